@@ -1,0 +1,112 @@
+"""A rules engine for the card game Dwarven Smithy."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
+from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.views import view
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Card, CardSet, Piece
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.state import Player, Result, ScoreLine, Stack, State
+from dwarven_smithy._records.view import Limits, PlayerView, RecordView, View, ZoneView
+from dwarven_smithy._rules.rules import Rules, new_game
+from dwarven_smithy.errors import (
+    CardFault,
+    CardTableError,
+    IllegalActionError,
+    MissingExtraError,
+    NotationError,
+    PluginError,
+    RecordError,
+    RulesError,
+    SaveError,
+    SmithyError,
+    StaleRevisionError,
+    UndoError,
+    UnknownCardError,
+    WrongSeatError,
+)
+
+__version__ = "0.1.0"
+
+# These load on first use, so that a program that only plays never imports cattrs.
+_LAZY = {
+    "Match": "_match.match",
+    "describe": "_formats.narration",
+    "dumps": "_saves.text",
+    "json_schema": "_saves.schema",
+    "load_cards": "_formats.card_tables",
+    "loads": "_saves.text",
+    "parse_action": "_formats.notation",
+    "save_cards": "_formats.card_tables",
+}
+
+if _TYPE_CHECKING:
+    from dwarven_smithy._formats.card_tables import load_cards, save_cards
+    from dwarven_smithy._formats.narration import describe
+    from dwarven_smithy._formats.notation import parse_action
+    from dwarven_smithy._match.match import Match
+    from dwarven_smithy._saves.schema import json_schema
+    from dwarven_smithy._saves.text import dumps, loads
+else:
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = globals()[name] = getattr(_import_module(f"{__name__}.{_LAZY[name]}"), name)
+        return found
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
+
+__all__ = [
+    "Action",
+    "Card",
+    "CardFault",
+    "CardSet",
+    "CardTableError",
+    "Event",
+    "IllegalActionError",
+    "Limits",
+    "Match",
+    "MissingExtraError",
+    "NotationError",
+    "Piece",
+    "Player",
+    "PlayerView",
+    "PluginError",
+    "RecordError",
+    "RecordView",
+    "Result",
+    "Rules",
+    "RulesError",
+    "SaveError",
+    "ScoreLine",
+    "SmithyError",
+    "Stack",
+    "StaleRevisionError",
+    "State",
+    "UndoError",
+    "UnknownCardError",
+    "View",
+    "WrongSeatError",
+    "ZoneView",
+    "apply",
+    "describe",
+    "dumps",
+    "json_schema",
+    "legal_actions",
+    "load_cards",
+    "loads",
+    "new_game",
+    "parse_action",
+    "result",
+    "sample_state",
+    "save_cards",
+    "step",
+    "view",
+    "why_not",
+]

@@ -1,0 +1,1 @@
+"""What a plugin declares. `dwarven_smithy.plugin` is its public face."""

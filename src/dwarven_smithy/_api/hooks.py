@@ -1,0 +1,146 @@
+"""The hooks. pluggy calls the declaring ones once, when `Rules` is built."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+import pluggy
+
+if TYPE_CHECKING:
+    from dwarven_smithy._api import effects
+    from dwarven_smithy._api.pending import Decision, Memory, Step
+    from dwarven_smithy._api.zones import Kind, Zone
+    from dwarven_smithy._engine.game import Game
+    from dwarven_smithy._engine.position import Position
+    from dwarven_smithy._records.cards import Card
+    from dwarven_smithy._records.events import Event
+
+PROJECT = "dwarven_smithy"
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
+
+
+@_hookspec
+def smithy_cards() -> Iterable[Card]:
+    """Add cards. Their ids become ``plugin-name:id``."""
+
+
+@_hookspec
+def smithy_kinds() -> Iterable[Kind]:
+    """Add kinds of card."""
+
+
+@_hookspec
+def smithy_abilities() -> Iterable[type[effects.Ability]]:
+    """Add abilities, for the plugin's own cards and for anybody's card table."""
+
+
+@_hookspec
+def smithy_zones() -> Iterable[Zone]:
+    """Add places for cards."""
+
+
+@_hookspec
+def smithy_actions() -> Iterable[effects.Offer[Any]]:
+    """Add actions to every seat's action phase."""
+
+
+@_hookspec
+def smithy_prohibitions() -> Iterable[effects.Prohibition[Any]]:
+    """Forbid actions."""
+
+
+@_hookspec
+def smithy_replacements() -> Iterable[effects.Replacement[Any]]:
+    """Replace base actions."""
+
+
+@_hookspec
+def smithy_phases() -> Iterable[effects.Phase]:
+    """Add phases to the turn."""
+
+
+@_hookspec
+def smithy_decisions() -> Iterable[type[Decision | Step]]:
+    """Declare the decisions and steps that the plugin puts on the stack."""
+
+
+@_hookspec
+def smithy_events() -> Iterable[type[Event]]:
+    """Declare the events that the plugin emits."""
+
+
+@_hookspec
+def smithy_memory() -> Iterable[type[Memory]]:
+    """Declare the plugin's own state."""
+
+
+@_hookspec
+def smithy_modifiers() -> Iterable[effects.Modifier | effects.Discount | effects.StandIn]:
+    """Change limits, prices and recipes for every seat."""
+
+
+@_hookspec
+def smithy_triggers() -> Iterable[effects.Trigger[Any]]:
+    """React to every seat's events."""
+
+
+@_hookspec
+def smithy_end_conditions() -> Iterable[effects.EndCondition]:
+    """Add ways to trigger the last round."""
+
+
+@_hookspec
+def smithy_scoring() -> Iterable[effects.Score]:
+    """Add lines to every seat's final score."""
+
+
+@_hookspec
+def smithy_player_counts() -> Iterable[int]:
+    """Say how many may play, in place of ``min_players`` and ``max_players``.
+
+    Where several plugins say, a count must suit them all.
+    """
+
+
+@_hookspec
+def smithy_setup(game: Game) -> None:
+    """Change the table after the deal, before the first turn."""
+
+
+@_hookspec
+def smithy_next_seat(position: Position, seat: int) -> int:
+    """Say whose turn is next. `seat` is whose it would be.
+
+    The last round keeps its number of turns, whoever takes them.
+    """
+
+
+@_hookspec
+def smithy_payments(
+    position: Position, seat: int, card: Card, payments: tuple[tuple[str, ...], ...]
+) -> Iterable[Iterable[str]]:
+    """Say what `seat` may pay to craft `card`. `payments` is what it could pay otherwise.
+
+    Each payment is one or more refined resources of the seat's workshop.
+    """
+
+
+@_hookspec
+def smithy_winners(
+    position: Position, scores: tuple[int, ...], winners: tuple[int, ...]
+) -> Iterable[int]:
+    """Say which seats win. `winners` is who would."""
+
+
+@_hookspec
+def smithy_migrate(
+    version: int, part: Literal["options", "card", "zone", "record"], saved: dict[str, Any]
+) -> dict[str, Any]:
+    """Bring one part of a save from the plugin's `version` to ``version + 1``.
+
+    It is called for each version in between, with the JSON of the plugin's options and of each of
+    its cards, zones and records.
+    """

@@ -1,0 +1,1 @@
+"""The `dwarven-smithy` command. Each subcommand has `add_arguments` and `run`."""

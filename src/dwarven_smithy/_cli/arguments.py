@@ -1,0 +1,38 @@
+"""The arguments that several subcommands share."""
+
+from __future__ import annotations
+
+import argparse
+
+import dwarven_smithy as ds
+
+
+def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
+    """Each is `None` or empty where it is left out, so a command can tell what was asked for."""
+    parser.add_argument("--variant", choices=("starter", "full"), help="default: full")
+    parser.add_argument(
+        "--last-round", choices=("one-more-turn", "equal-turns"), help="default: one-more-turn"
+    )
+    parser.add_argument("--cards", metavar="FILE", help="a card table, in place of the bundled one")
+    add_table_arguments(parser)
+
+
+def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="the card table's code page, such as cp1250")
+    parser.add_argument(
+        "--plugin",
+        dest="plugins",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a bundled or installed plugin; may be repeated",
+    )
+
+
+def rules_from(options: argparse.Namespace) -> ds.Rules:
+    return ds.Rules(
+        variant=options.variant or "full",
+        last_round=options.last_round or "one-more-turn",
+        cards=None if options.cards is None else ds.load_cards(options.cards, options.encoding),
+        plugins=options.plugins,
+    )

@@ -1,0 +1,1 @@
+"""The bundled cards, abilities and plugins, written against the public plugin API."""

@@ -1,0 +1,70 @@
+"""Abilities that reach into the decks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import attrs
+
+from dwarven_smithy.events import PhaseBegan
+from dwarven_smithy.plugin import (
+    GUILD_DECK,
+    HAND,
+    RESOURCE_DECK,
+    Ability,
+    Action,
+    Effect,
+    Game,
+    Offer,
+    Position,
+    Seen,
+    Trigger,
+)
+
+
+@attrs.frozen
+class Dig(Action):
+    """Pay to draw a resource card."""
+
+    notation = "dig"
+    says = "{seat} digs for a resource"
+    seen_by = Seen.EVERYONE
+
+
+_DIG = Dig()
+
+
+@attrs.frozen
+class Delve(Ability):
+    says = "Once a turn, you may pay {coins} to draw a resource card."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Offer(Dig, self._options, self._dig, why_not=self._why_not, once_per_turn=True)
+
+    def _options(self, position: Position, seat: int) -> Iterable[Dig]:
+        return () if self._why_not(position, seat, _DIG) else (_DIG,)
+
+    def _why_not(self, position: Position, seat: int, action: Dig) -> str | None:
+        if not position.has_room(HAND, seat):
+            return "your hand is full"
+        if position.coins(seat) < self.coins:
+            return f"digging costs {self.coins}; you have {position.coins(seat)}"
+        return None if position.size(RESOURCE_DECK) else "the resource deck is empty"
+
+    def _dig(self, game: Game, seat: int, action: Dig) -> None:
+        game.pay(seat, self.coins)
+        game.draw(seat, RESOURCE_DECK)
+
+
+@attrs.frozen
+class Survey(Ability):
+    says = "As your draw phase begins, look at the top {cards} of each deck."
+    cards: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(PhaseBegan, self._look, only=lambda _, event: event.phase == "draw")
+
+    def _look(self, game: Game, owner: int, event: PhaseBegan) -> None:
+        for deck in (GUILD_DECK, RESOURCE_DECK):
+            game.reveal(deck, to=owner, top=self.cards)

@@ -1,0 +1,22 @@
+"""The bundled cards. A seed's game must never change, so an edition is never edited."""
+
+from __future__ import annotations
+
+import csv
+import pkgutil
+from functools import cache
+from typing import Any
+
+from dwarven_smithy._records.cards import Card, CardSet
+
+_NUMBERS = ("copies", "value", "price")
+
+
+@cache
+def first_edition() -> CardSet:
+    table = (pkgutil.get_data(__package__ or "", "first_edition.csv") or b"").decode()
+    cards = []
+    for row in csv.DictReader(table.splitlines()):
+        cells: dict[str, Any] = {**row, **{column: int(row[column] or 0) for column in _NUMBERS}}
+        cards.append(Card(**cells))
+    return CardSet(cards)

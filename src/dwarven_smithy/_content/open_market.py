@@ -1,0 +1,81 @@
+"""The published game's seventh action: buy a card from another player's market."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+import attrs
+
+from dwarven_smithy.plugin import (
+    MARKET,
+    WORKSHOP,
+    Action,
+    Game,
+    Offer,
+    Piece,
+    Position,
+    Seat,
+    Seen,
+    hookimpl,
+)
+
+name = "open-market"
+version = 1
+
+_PLACES = {"market": MARKET, "workshop": WORKSHOP}
+_LEAST_GUILD_PRICE = 3
+
+
+@attrs.frozen
+class BuyFromPlayer(Action):
+    """Buy a card from another player's market. It stays raw or refined."""
+
+    notation = "buy {piece} from {seller} to {to}"
+    says = "{seat} buys {piece} from {seller}"
+    seen_by = Seen.EVERYONE
+    piece: Piece
+    seller: Seat
+    to: Literal["market", "workshop"]
+
+
+_purchase = lru_cache(maxsize=4096)(BuyFromPlayer)
+
+
+def _price(position: Position, piece: Piece) -> int:
+    """A resource costs its price; a guild card half its value, rounded up, and at least 3."""
+    card = position.card(piece)
+    if position.is_resource(piece):
+        return card.price
+    return max(_LEAST_GUILD_PRICE, (card.value + 1) // 2)
+
+
+def _options(position: Position, seat: int) -> Iterable[BuyFromPlayer]:
+    free = [to for to, zone in _PLACES.items() if position.has_room(zone, seat)]
+    coins = position.coins(seat)
+    for seller in position.others(seat) if free else ():
+        for piece in position.pieces(MARKET, seller):
+            if _price(position, piece) <= coins:
+                yield from (_purchase(piece, seller, to) for to in free)
+
+
+def _why_not(position: Position, seat: int, action: BuyFromPlayer) -> str:
+    if action.seller == seat:
+        return "you cannot buy from your own market"
+    if action.piece not in position.pieces(MARKET, action.seller):
+        return f"the market of seat {action.seller} has no {action.piece}"
+    if not position.has_room(_PLACES[action.to], seat):
+        return f"your {action.to} is full"
+    price = _price(position, action.piece)
+    return f"{action.piece.card} costs {price}; you have {position.coins(seat)}"
+
+
+def _buy(game: Game, seat: int, action: BuyFromPlayer) -> None:
+    game.pay(seat, _price(game, action.piece), to=action.seller)
+    game.move(action.piece, MARKET, _PLACES[action.to], action.seller, to_seat=seat)
+
+
+@hookimpl
+def smithy_actions() -> Iterable[Offer[BuyFromPlayer]]:
+    yield Offer(BuyFromPlayer, _options, _buy, why_not=_why_not)

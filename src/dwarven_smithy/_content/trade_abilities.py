@@ -1,0 +1,146 @@
+"""Abilities that change prices and trade.
+
+None makes endless coins: a price never drops below the value, and whatever gains is once a turn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import attrs
+
+from dwarven_smithy.actions import Choose, Decline
+from dwarven_smithy.events import Bought, Sold
+from dwarven_smithy.plugin import (
+    MARKET,
+    PRICE,
+    VALUE,
+    WAREHOUSE,
+    Ability,
+    Action,
+    Card,
+    CardId,
+    Decision,
+    Effect,
+    Game,
+    Modifier,
+    Offer,
+    Piece,
+    Position,
+    Query,
+    Seen,
+    Trigger,
+)
+
+
+@attrs.frozen
+class Bonus(Ability):
+    says = "Each {type} item sells for {coins} more."
+    type: str
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(VALUE, add=self.coins, cards=self._is_wanted)
+
+    def _is_wanted(self, card: Card) -> bool:
+        return card.kind == "item" and card.type == self.type
+
+
+@attrs.frozen
+class Haggle(Ability):
+    says = "Warehouse cards cost you {coins} less, but never less than their value."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(PRICE, add=-self.coins, at_least=self._value)
+
+    def _value(self, position: Position, query: Query) -> int | None:
+        return query.card.value if query.card else None
+
+
+@attrs.frozen
+class Exchange(Action):
+    """Give a market resource for a warehouse card."""
+
+    notation = "exchange {piece} for {card}"
+    says = "{seat} exchanges {piece} for {card}"
+    seen_by = Seen.EVERYONE
+    piece: Piece
+    card: CardId
+
+
+_exchange = lru_cache(maxsize=1024)(Exchange)
+
+
+@attrs.frozen
+class Barter(Ability):
+    says = "Once a turn, exchange a market resource for a warehouse card worth up to {extra} more."
+    extra: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Offer(Exchange, self._options, self._exchange, why_not=self._why, once_per_turn=True)
+
+    def _options(self, position: Position, seat: int) -> Iterable[Exchange]:
+        stock = [position.card(card) for card in position.cards(WAREHOUSE)]
+        for piece in filter(position.is_resource, position.pieces(MARKET, seat)):
+            given = position.card(piece)
+            for card in stock:
+                if card.id != given.id and card.value <= given.value + self.extra:
+                    yield _exchange(piece, card.id)
+
+    def _why(self, position: Position, seat: int, action: Exchange) -> str:
+        return (
+            "an exchange gives a resource from your market for a different warehouse card "
+            f"worth at most {self.extra} more"
+        )
+
+    def _exchange(self, game: Game, seat: int, action: Exchange) -> None:
+        game.move(action.card, WAREHOUSE, MARKET, seat, over_limit=True)
+        game.move(action.piece, MARKET, WAREHOUSE, seat, over_limit=True)
+
+
+@attrs.frozen
+class Toll(Ability):
+    says = "Once in each other player's turn, gain {coins} when they buy from the warehouse."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(Bought, self._collect, whose="others", once_per_turn=True)
+
+    def _collect(self, game: Game, owner: int, event: Bought) -> None:
+        game.gain(owner, self.coins)
+
+
+@attrs.frozen
+class Brokering(Decision):
+    seen_by = Seen.EVERYONE
+    answers = (Choose, Decline)
+    prompt = "Buy {card} at its value, into your market?"
+    card: CardId
+
+    def is_moot(self, position: Position) -> bool:
+        return not (
+            self.card in position.cards(WAREHOUSE)
+            and position.has_room(MARKET, self.seat)
+            and position.coins(self.seat) >= position.card(self.card).value
+        )
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return Choose(self.card), Decline()
+
+    def resolve(self, game: Game, action: Action) -> None:
+        if isinstance(action, Choose):
+            game.pay(self.seat, game.card(self.card).value)
+            game.move(self.card, WAREHOUSE, MARKET, self.seat)
+
+
+@attrs.frozen
+class FirstRefusal(Ability):
+    says = "You may buy the first resource that each other player sells in a turn, at its value."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(Sold, self._ask, whose="others", once_per_turn=True)
+
+    def _ask(self, game: Game, owner: int, event: Sold) -> None:
+        game.ask(Brokering(owner, event.card))

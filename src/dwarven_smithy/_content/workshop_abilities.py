@@ -1,0 +1,132 @@
+"""Abilities that change limits, refining and crafting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+import attrs
+
+from dwarven_smithy import plugin as api
+from dwarven_smithy.actions import Choose, Decline
+from dwarven_smithy.events import Completed, PhaseBegan, Played
+from dwarven_smithy.plugin import (
+    DISCARDS,
+    MARKET,
+    WORKSHOP,
+    Ability,
+    Action,
+    CardId,
+    Decision,
+    Effect,
+    Game,
+    Modifier,
+    Position,
+    Resources,
+    Seen,
+    Trigger,
+    UpTo,
+)
+
+_LIMITED: dict[str, api.Zone | api.Quantity] = {
+    "hand": api.HAND,
+    "workshop": WORKSHOP,
+    "market": MARKET,
+    "draw": api.DRAWS,
+}
+
+
+@attrs.frozen
+class Limit(Ability):
+    says = "Your {what} limit is {extra} higher."
+    what: Literal["hand", "workshop", "market", "draw"]
+    extra: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(_LIMITED[self.what], add=self.extra)
+
+
+@attrs.frozen
+class Discount(Ability):
+    says = "Items and King's items need 1 {resources} fewer."
+    resources: Resources
+
+    def effects(self) -> Iterable[Effect]:
+        yield api.Discount(self.resources)
+
+
+@attrs.frozen
+class StandIn(Ability):
+    says = "In each craft, 1 {pay} may stand in for 1 {instead_of}."
+    pay: Resources
+    instead_of: Resources
+
+    def effects(self) -> Iterable[Effect]:
+        yield api.StandIn(self.pay, self.instead_of)
+
+
+@attrs.frozen
+class RefineMarket(Ability):
+    says = "The raw cards of your market are refined with your workshop's."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(PhaseBegan, self._refine, only=lambda _, event: event.phase == "refine")
+
+    def _refine(self, game: Game, owner: int, event: PhaseBegan) -> None:
+        game.refine(owner, MARKET)
+
+
+@attrs.frozen
+class QuickRefine(Ability):
+    says = (
+        "The first raw {resources} that you play into your workshop each turn is refined at once."
+    )
+    resources: Resources
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(Played, self._refine, only=self._is_wanted, once_per_turn=True)
+
+    def _is_wanted(self, position: Position, event: Played) -> bool:
+        return (
+            event.to == "workshop"
+            and position.card(event.card).is_a(self.resources)
+            and f"raw {event.card}" in position.pieces(WORKSHOP, event.seat)
+        )
+
+    def _refine(self, game: Game, owner: int, event: Played) -> None:
+        game.refine(owner, card=event.card)
+
+
+@attrs.frozen
+class Salvaging(Decision):
+    seen_by = Seen.EVERYONE
+    answers = (Choose, Decline)
+    prompt = "Take one of {paid} back into your market?"
+    paid: Annotated[tuple[CardId, ...], UpTo(12)]
+
+    def is_moot(self, position: Position) -> bool:
+        return not (position.has_room(MARKET, self.seat) and self._left(position))
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return *map(Choose, self._left(position)), Decline()
+
+    def resolve(self, game: Game, action: Action) -> None:
+        if isinstance(action, Choose):
+            game.move(action.card, DISCARDS, MARKET, self.seat)
+
+    def _left(self, position: Position) -> list[str]:
+        return [card for card in self.paid if card in position.cards(DISCARDS)]
+
+
+@attrs.frozen
+class Salvage(Ability):
+    says = "Once a turn, as an item completes, you may take 1 of its resources into your market."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(Completed, self._ask, only=self._is_item, once_per_turn=True)
+
+    def _is_item(self, position: Position, event: Completed) -> bool:
+        return event.card is not None and position.card(event.card).kind == "item"
+
+    def _ask(self, game: Game, owner: int, event: Completed) -> None:
+        game.ask(Salvaging(owner, tuple(dict.fromkeys(event.paid))[:12]))

@@ -1,0 +1,1 @@
+"""The rules of play. The engine names no card and no ability."""

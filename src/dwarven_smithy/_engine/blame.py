@@ -1,0 +1,36 @@
+"""Errors that name the plugin at fault."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from dwarven_smithy.errors import PluginError
+
+T = TypeVar("T")
+
+# The plugin that holds the bundled abilities. Its names are not qualified.
+BASE = "base"
+
+
+def blame(plugin: str, fault: str, code: str = "bad-plugin") -> PluginError:
+    return PluginError(f"plugin {plugin!r} {fault}", code, plugin=plugin)
+
+
+def qualified(plugin: str, name: str) -> str:
+    return name if plugin == BASE else f"{plugin}:{name}"
+
+
+def guarded(plugin: str, function: Callable[..., T], *arguments: object) -> T:
+    """Call a plugin's code, and put its name on whatever it raises."""
+    try:
+        return function(*arguments)
+    except PluginError:
+        raise
+    except Exception as error:
+        raise failure(plugin, function, error) from error
+
+
+def failure(plugin: str, function: object, error: Exception) -> PluginError:
+    where = getattr(function, "__qualname__", type(function).__name__)
+    return blame(plugin, f"failed in {where}: {type(error).__name__}: {error}", "plugin-failed")

@@ -1,0 +1,174 @@
+"""Sets a game up."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dwarven_smithy._api.zones import GUILD_DECK, RESOURCE_DECK, Zone
+from dwarven_smithy._engine.chance import advanced, checked_seed, shuffled
+from dwarven_smithy._engine.flow import advance
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._records.cards import MAX_NAME
+from dwarven_smithy._records.state import (
+    Cards,
+    Holdings,
+    Secrets,
+    State,
+    Turn,
+    new_player,
+    new_state,
+)
+from dwarven_smithy._records.words import brief, counted, listed
+from dwarven_smithy.errors import RulesError
+
+if TYPE_CHECKING:
+    from dwarven_smithy._rules.rules import Rules
+
+
+class Setup(NamedTuple):
+    """The checked arguments of `new_game`, which are all that it takes to deal a game again."""
+
+    rules: Rules
+    names: tuple[str, ...]
+    seed: int
+    first_player: int
+    guild_deck: Cards
+    resource_deck: Cards
+
+
+def checked_setup(
+    rules: Rules, players: Any, seed: Any, first_player: Any, guild_deck: Any, resource_deck: Any
+) -> Setup:
+    book = rules._book
+    names = checked_names(book, players)
+    if not _is_whole(first_player) or not 0 <= first_player < len(names):
+        raise RulesError(
+            f"first_player must be a seat from 0 to {len(names) - 1}, not {brief(first_player)}",
+            option="first_player",
+        )
+    guild, resource = _top(book, GUILD_DECK, guild_deck), _top(book, RESOURCE_DECK, resource_deck)
+    return Setup(rules, names, checked_seed(seed), operator.index(first_player), guild, resource)
+
+
+def _is_whole(number: object) -> bool:
+    return hasattr(type(number), "__index__") and not isinstance(number, bool)
+
+
+def checked_names(book: Rulebook, players: Any) -> tuple[str, ...]:
+    is_count = _is_whole(players)
+    if not is_count and (isinstance(players, str | bytes) or not isinstance(players, Sequence)):
+        message = f"players must be a count or a list of names, not {brief(players)}"
+        raise RulesError(message, "bad-players", option="players")
+    count, allowed = operator.index(players) if is_count else len(players), book.parts.player_counts
+    if count not in allowed:
+        near = min(allowed, key=lambda other: abs(other - count))
+        raise RulesError(
+            f"these rules are for {listed(map(str, allowed), 'or')} players, not {brief(count)}; "
+            f"the nearest is {near}",
+            "bad-players",
+            option="players",
+        )
+    if is_count:
+        return tuple(f"Player {seat}" for seat in range(count))
+    for name in players:
+        if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
+            message = f"a player's name is text of 1 to {MAX_NAME} characters, not {brief(name)}"
+            raise RulesError(message, "bad-players", option="players")
+    return tuple(map(str, players))
+
+
+def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
+    option = f"{deck.name}_deck"
+    if cards == ():
+        return ()
+    if isinstance(cards, str | bytes | set | frozenset) or not isinstance(cards, Iterable):
+        raise RulesError(f"{option} must be a list of card ids, not {brief(cards)}", option=option)
+    ids = tuple(book.find_card(card).id for card in cards)
+    for id, count in Counter(ids).items():
+        if id not in book.copies:
+            fault = f"is not in the {book.options.variant} variant"
+        elif book.kind_of[id].deck is not deck:
+            fault = f"belongs to the {book.deck_of[id]} deck"
+        elif count > book.copies[id]:
+            fault = f"is listed {count} times, but the deck has {book.copies[id]}"
+        else:
+            continue
+        raise RulesError(f"{option}: {id} {fault}", option=option, card=id)
+    return ids
+
+
+def deal(setup: Setup) -> State:
+    game = dealt(setup)
+    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
+        game._run(plugin, hook, game)
+    if not (game._secrets.guild_deck and game._secrets.resource_deck):
+        raise RulesError(
+            "the plugins' set-up leaves a deck empty", "deck-too-small", option="cards"
+        )
+    advance(game)
+    return game._freeze()
+
+
+def dealt(setup: Setup) -> Game:
+    """The table after the deal, at the end of turn 0."""
+    book, seats = setup.rules._book, len(setup.names)
+    options, random = book.options, Random(f"deal {setup.seed:x}")
+    guild = _stacked(book, GUILD_DECK, setup.guild_deck, random)
+    resource = _stacked(book, RESOURCE_DECK, setup.resource_deck, random)
+    _require(guild, "guild", seats, options.starting_guild_cards)
+    _require(resource, "resource", seats, options.starting_workshop + options.starting_resources)
+
+    guild_cards, resources = iter(guild), iter(resource)
+    workshops = [
+        tuple(sorted(book.arriving[card] for card in islice(resources, options.starting_workshop)))
+        for _ in range(seats)
+    ]
+    players = []
+    for name, workshop in zip(setup.names, workshops, strict=True):
+        hand = [
+            *islice(resources, options.starting_resources),
+            *islice(guild_cards, options.starting_guild_cards),
+        ]
+        coins = options.starting_coins
+        players.append(new_player(coins, tuple(sorted(hand)), workshop, (), Holdings(name)))
+
+    secrets = Secrets(
+        tuple(guild_cards),
+        tuple(resources),
+        chance=advanced(f"{setup.seed:x}"),
+        zones=tuple(
+            ((),) * seats if zone.per_seat else (tuple(_stacked(book, zone, (), random)),)
+            for zone in book.extra_zones
+        ),
+        memory=tuple(
+            (record(),) * (seats if record.per_seat else 1) for record in book.parts.memory.values()
+        ),
+    )
+    turn = Turn(0, setup.first_player, setup.first_player)
+    last_phase = len(book.phases) - 1
+    return Game(
+        new_state(setup.rules, None, tuple(players), (), (), secrets, turn, last_phase, 0, ())
+    )
+
+
+def _stacked(book: Rulebook, deck: Zone, top: Cards, random: Random) -> list[str]:
+    cards: Iterable[str] = book.decks.get(deck, ())
+    if top:
+        cards = (Counter(cards) - Counter(top)).elements()
+    return [*top, *shuffled(cards, random)]
+
+
+def _require(cards: list[str], deck: str, seats: int, each: int) -> None:
+    if len(cards) <= seats * each:
+        raise RulesError(
+            f"the {deck} deck has {counted(len(cards), 'card')}, but {counted(seats, 'player')} "
+            f"need at least {seats * each + 1}: {seats * each} to deal, and one left to draw",
+            "deck-too-small",
+            option="cards",
+        )

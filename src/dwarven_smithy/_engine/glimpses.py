@@ -1,0 +1,45 @@
+"""Keeps track of the hidden cards that each viewer has seen.
+
+What a viewer knows must never depend on what it does not. So where it cannot tell whether a card
+that it knew has left a hand, it forgets that card either way.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from dwarven_smithy._records.state import Cards, Glimpse
+
+Glimpses = tuple[Glimpse, ...]
+Spot = tuple[str, int | None]
+
+
+def known(glimpses: Glimpses, viewer: int | None, spot: Spot) -> Cards:
+    for glimpse in glimpses:
+        if glimpse[:3] == (viewer, *spot):
+            return glimpse.cards
+    return ()
+
+
+def noted(glimpses: Glimpses, viewer: int | None, spot: Spot, cards: Iterable[str]) -> Glimpses:
+    """`glimpses` with all that `viewer` knows of `spot` set to `cards`."""
+    others = [glimpse for glimpse in glimpses if glimpse[:3] != (viewer, *spot)]
+    if cards := tuple(cards):
+        others.append(Glimpse(viewer, *spot, cards))
+    return in_order(others)
+
+
+def in_order(glimpses: Iterable[Glimpse]) -> Glimpses:
+    return tuple(sorted(glimpses, key=lambda glimpse: str(glimpse[:3])))
+
+
+def edited(glimpses: Glimpses, spot: Spot, edit: Callable[[int | None, Cards], Cards]) -> Glimpses:
+    """`glimpses` with `edit` applied to each viewer's knowledge of `spot`."""
+    changed = (g._replace(cards=edit(g.viewer, g.cards)) if g[1:3] == spot else g for g in glimpses)
+    return tuple(glimpse for glimpse in changed if glimpse.cards)
+
+
+def merged(known_cards: Cards, shown: Cards) -> Cards:
+    """What is known of a hand after `shown`: the two may be the same cards."""
+    return tuple(sorted((Counter(known_cards) | Counter(shown)).elements()))

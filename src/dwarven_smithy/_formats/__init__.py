@@ -1,0 +1,1 @@
+"""Text in and out: notation, narration, saves and card tables."""

@@ -1,0 +1,135 @@
+"""Reads the notation that `str(action)` writes."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from dwarven_smithy._engine.options import MAX_PLAYERS
+from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.words import brief, listed, short_name, suggest
+from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy.errors import NotationError, UnknownCardError
+
+_MAX_LENGTH = 5_000
+
+
+def parse_action(text: str, rules: Rules | None = None) -> Action:
+    """The action that `text` stands for, whether or not it is legal anywhere.
+
+    Letter case and extra spaces are forgiven, and a plugin's card may go by its short name.
+
+    :raises NotationError: for text that is no action under these rules.
+    """
+    book = rules_or_default(rules)._book
+    if not isinstance(text, str) or len(text) > _MAX_LENGTH:
+        raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
+    words = unicodedata.normalize("NFC", text.lower()).split()
+    verbs: dict[str, list[type[Action]]] = {}
+    for action in book.parts.actions.values():
+        verbs.setdefault(action.notation.split()[0], []).append(action)
+    if not words or words[0] not in verbs:
+        verb = words[0] if words else ""
+        help = suggest(verb, verbs) or f"; an action starts with {listed(verbs, 'or')}"
+        raise NotationError(f"{brief(verb)} is no action{help}", text=text)
+
+    reader = _Reader(book, words)
+    for action in verbs[words[0]]:
+        for fields in reader.matches(action, action.notation.split(), 0):
+            return action(**fields)
+    usage = listed((repr(_usage(action)) for action in verbs[words[0]]), "or")
+    raise NotationError(
+        f"cannot read {brief(' '.join(words))}: {reader.fault} (the form is {usage})",
+        reader.code,
+        text=text,
+    )
+
+
+def _usage(action: type[Action]) -> str:
+    return action.notation.format_map({n: _placeholder(s) for n, s in shapes(action).items()})
+
+
+def _placeholder(shape: Shape) -> str:
+    if shape.sort == "choice":
+        word = "|".join(map(str, shape.choices or ()))
+    else:
+        words = {"card": "CARD", "piece": "[raw] CARD", "seat": "SEAT", "bool": "yes|no"}
+        word = words.get(shape.sort, "NUMBER")
+    return f"{word} ..." if shape.is_tuple else word
+
+
+class _Reader:
+    """Matches words against a notation, and remembers the fault that came furthest."""
+
+    def __init__(self, book: Rulebook, words: Sequence[str]) -> None:
+        self._book, self._words = book, words
+        self._furthest = -1
+        self.fault, self.code = "", NotationError.code
+
+    def _fail(self, at: int, fault: str, code: str = NotationError.code) -> None:
+        if at > self._furthest:
+            self._furthest, self.fault, self.code = at, fault, code
+
+    def matches(self, action: type[Action], parts: list[str], at: int) -> Iterator[dict[str, Any]]:
+        word = self._words[at] if at < len(self._words) else None
+        if not parts:
+            if word is None:
+                yield {}
+            self._fail(at, f"{brief(word)} is too much")
+        elif word is None:
+            self._fail(at, "it stops too soon")
+        elif parts[0][0] != "{":
+            if word == parts[0]:
+                yield from self.matches(action, parts[1:], at + 1)
+            self._fail(at, f"expected {parts[0]!r}, not {brief(word)}")
+        else:
+            shape = shapes(action)[parts[0][1:-1]]
+            for value, after in self._values(shape, at):
+                for fields in self.matches(action, parts[1:], after):
+                    yield {shape.name: value, **fields}
+
+    def _values(self, shape: Shape, at: int) -> list[tuple[object, int]]:
+        """Each way to read a field at `at`, with the position after it."""
+        if self._words[at] == "none" and (shape.optional or shape.longest):
+            return [(() if shape.is_tuple else None, at + 1)]
+        elements: list[object] = []
+        found: list[tuple[object, int]] = []
+        while at < len(self._words) and (read := self._element(shape, at)):
+            if not shape.is_tuple:
+                return [read]
+            elements.append(read[0])
+            at = read[1]
+            found.append((tuple(elements), at))
+        return found[::-1]
+
+    def _element(self, shape: Shape, at: int) -> tuple[object, int] | None:
+        word = self._words[at]
+        if shape.sort in ("card", "piece"):
+            is_raw = shape.sort == "piece" and word == "raw" and at + 1 < len(self._words)
+            card = self._card(at + is_raw)
+            return (card and (f"raw {card}" if is_raw else card, at + is_raw + 1)) or None
+        if shape.sort in ("choice", "bool"):
+            choices = {str(c): c for c in shape.choices or ()} or {"yes": True, "no": False}
+            if word in choices:
+                return choices[word], at + 1
+            self._fail(at, f"{brief(word)} does not fit here{suggest(word, choices)}")
+            return None
+        digits = word.removeprefix("-")
+        allowed = shape.choices or range(MAX_PLAYERS)
+        if digits.isdecimal() and len(digits) < 20 and int(word) in allowed:
+            return int(word), at + 1
+        self._fail(at, f"expected {shape._replace(is_tuple=False)}, not {brief(word)}")
+        return None
+
+    def _card(self, at: int) -> str | None:
+        word = self._words[at]
+        try:
+            return self._book.find_card(word).id
+        except UnknownCardError as error:
+            alike = [repr(id) for id in self._book.all_cards if short_name(id) == word]
+            fault = f"{word!r} could be {listed(alike, 'or')}" if alike else str(error)
+            self._fail(at, fault, "unknown-card")
+            return None

@@ -1,0 +1,1 @@
+"""A game with its history, and its text record."""

@@ -1,0 +1,184 @@
+"""What a seat can decide."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+import attrs
+
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import CardId, Seen, shapes
+from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy.errors import IllegalActionError
+
+Place = Literal["market", "workshop"]
+Source = Literal["hand", "market", "workshop"]
+Deck = Literal["guild", "resource"]
+
+
+class Action:
+    """The base of all actions: frozen records whose ``str`` is their notation."""
+
+    __slots__ = ("__weakref__",)
+
+    notation: ClassVar[str]
+    """Lower-case words and one ``{field}`` for each field, such as ``"bid {coins}"``."""
+    seen_by: ClassVar[Seen] = Seen.OWNER
+    """Whether other seats are told which action this was."""
+    says: ClassVar[str] = ""
+    """How `describe` tells it, such as ``"{seat} bids {coins}"``."""
+
+    def __str__(self) -> str:
+        return self.notation.format_map(
+            {name: _written(getattr(self, name)) for name in shapes(type(self))}
+        )
+
+    def __attrs_post_init__(self) -> None:
+        # Types are checked here, once, so that play can share actions and trust them.
+        for name, shape in shapes(type(self)).items():
+            value = getattr(self, name)
+            if value is None and shape.optional:
+                continue
+            elements = value if shape.is_tuple and type(value) is tuple else (value,)
+            choices = shape.choices if shape.sort == "choice" else None
+            if (shape.is_tuple and type(value) is not tuple) or not all(
+                shape.has_type(element) and (choices is None or element in choices)
+                for element in elements
+            ):
+                near = suggest(value, map(str, choices or ()))
+                raise IllegalActionError(
+                    f"{type(self).__name__}.{name} must be {shape}, not {brief(value)}{near}",
+                    "malformed-action",
+                    field=name,
+                )
+            if shape.sort in ("piece", "card"):
+                exact = tuple(map(Piece if shape.sort == "piece" else str, elements))
+                object.__setattr__(self, name, exact if shape.is_tuple else exact[0])
+
+
+def _written(value: object) -> str:
+    if value is None or value == ():
+        return "none"
+    if isinstance(value, tuple):
+        return " ".join(map(_written, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
+
+
+@attrs.frozen
+class Play(Action):
+    """Put a card from the hand face up in the market or workshop."""
+
+    notation = "play {card} to {to}"
+    card: CardId
+    to: Place
+
+
+@attrs.frozen
+class Move(Action):
+    """Move a card between the market and the workshop."""
+
+    notation = "move {piece} to {to}"
+    piece: Piece
+    to: Place
+
+
+@attrs.frozen
+class Swap(Action):
+    """Exchange a market card and a workshop card, when both zones are full."""
+
+    notation = "swap {market} for {workshop}"
+    market: Piece
+    workshop: Piece
+
+
+@attrs.frozen
+class Discard(Action):
+    """Throw away a market card."""
+
+    notation = "discard {piece}"
+    piece: Piece
+
+
+@attrs.frozen
+class Sell(Action):
+    """Sell a market resource to the warehouse, or a tool to the bank as a tool completes."""
+
+    notation = "sell {piece}"
+    piece: Piece
+
+
+@attrs.frozen
+class Buy(Action):
+    """Buy a warehouse card."""
+
+    notation = "buy {card} to {to}"
+    card: CardId
+    to: Place
+
+
+@attrs.frozen
+class Craft(Action):
+    """Stack a guild card on refined resources. `paid` may be given in any order."""
+
+    notation = "craft {card} from {source} with {paid}"
+    card: CardId
+    source: Source
+    paid: tuple[CardId, ...]
+
+    def __attrs_post_init__(self) -> None:
+        Action.__attrs_post_init__(self)
+        object.__setattr__(self, "paid", tuple(sorted(self.paid)))
+
+
+@attrs.frozen
+class End(Action):
+    """End the action phase."""
+
+    notation = "end"
+
+
+@attrs.frozen
+class Draw(Action):
+    """Draw one card."""
+
+    notation = "draw {deck}"
+    deck: Deck
+
+
+@attrs.frozen
+class Keep(Action):
+    """Keep a tool that has just completed."""
+
+    notation = "keep {card}"
+    card: CardId
+
+
+@attrs.frozen
+class Dismiss(Action):
+    """Discard one apprentice too many."""
+
+    notation = "dismiss {card}"
+    card: CardId
+
+
+@attrs.frozen
+class Choose(Action):
+    """Answer an ability's or plugin's question with a card."""
+
+    notation = "choose {card}"
+    says = "{seat} chooses {card}"
+    card: CardId
+
+
+@attrs.frozen
+class Decline(Action):
+    """Turn down what an ability or plugin offers."""
+
+    notation = "decline"
+    says = "{seat} declines"
+
+
+ACT_ACTIONS = (Play, Move, Swap, Discard, Sell, Buy, Craft, End)
+BASE_ACTIONS = (*ACT_ACTIONS, Draw, Keep, Dismiss, Choose, Decline)

@@ -1,0 +1,194 @@
+"""What a record's annotations declare: the values that a field can take, and who sees it.
+
+Saving, hiding, sampling, parsing and numbering all work from these shapes.
+"""
+
+from __future__ import annotations
+
+import enum
+import types
+import typing
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
+
+import attrs
+
+from dwarven_smithy._records.cards import Piece
+
+
+class Seen(enum.Enum):
+    """Who sees a zone, a record or a field."""
+
+    EVERYONE = "everyone"
+    """All seats, and spectators."""
+    OWNER = "owner"
+    """The seat that it belongs to."""
+    NOBODY = "nobody"
+    """No seat."""
+
+    def _admits(self, viewer: int | None, owner: int | None) -> bool:
+        return self is Seen.EVERYONE or (
+            self is Seen.OWNER and viewer is not None and viewer == owner
+        )
+
+
+@attrs.frozen
+class Between:
+    """The range of a whole number, ends included: ``Annotated[int, Between(0, 20)]``."""
+
+    low: int
+    high: int
+
+
+@attrs.frozen
+class UpTo:
+    """The greatest length of a tuple: ``Annotated[tuple[CardId, ...], UpTo(3)]``."""
+
+    length: int
+
+
+class _Meaning(enum.Enum):
+    SEAT = "seat"
+    CARD = "card"
+    RESOURCES = "resources"
+
+
+Seat: TypeAlias = Annotated[int, _Meaning.SEAT]
+CardId: TypeAlias = Annotated[str, _Meaning.CARD]
+Resources: TypeAlias = Annotated[str, _Meaning.RESOURCES]
+
+Sort = Literal["bool", "int", "text", "choice", "seat", "card", "piece", "resources"]
+_PLAIN_SORTS: dict[object, Sort] = {bool: "bool", int: "int", str: "text", Piece: "piece"}
+
+
+class Shape(NamedTuple):
+    """One field of a record. For a tuple, `sort` and `choices` describe each element."""
+
+    name: str
+    sort: Sort
+    choices: range | tuple[str | int, ...] | None = None
+    optional: bool = False
+    is_tuple: bool = False
+    longest: int | None = None
+    seen_by: Seen | None = None
+
+    @property
+    def is_finite(self) -> bool:
+        if self.is_tuple and self.longest is None:
+            return False
+        return self.choices is not None or self.sort in ("bool", "seat", "card", "piece")
+
+    def elements(self, seats: int, cards: Collection[str], pieces: Collection[str]) -> Any:
+        """Every value that one element can take, in a fixed order."""
+        by_sort = {"bool": (False, True), "seat": range(seats), "card": cards, "piece": pieces}
+        return self.choices if self.choices is not None else by_sort.get(self.sort)
+
+    def admits(
+        self, value: object, seats: int, cards: Collection[str], pieces: Collection[str]
+    ) -> bool:
+        if value is None:
+            return self.optional
+        if not self.is_tuple:
+            value = (value,)
+        if type(value) is not tuple or (self.longest is not None and len(value) > self.longest):
+            return False
+        allowed = self.elements(seats, cards, pieces)
+        return all(self.has_type(v) and (allowed is None or v in allowed) for v in value)
+
+    def has_type(self, element: object) -> bool:
+        """Checked apart from the range, because ``True == 1`` and ``1.0 == 1``."""
+        if self.sort == "choice":
+            return type(element) in map(type, self.choices or ())
+        if self.sort in ("bool", "int", "seat"):
+            return type(element) is (bool if self.sort == "bool" else int)
+        return isinstance(element, str)
+
+    def __str__(self) -> str:
+        if isinstance(self.choices, range):
+            text = f"a whole number from {self.choices.start} to {self.choices.stop - 1}"
+        elif self.choices:
+            text = " or ".join(map(repr, self.choices))
+        else:
+            text = _NOUNS[self.sort]
+        if self.is_tuple:
+            limit = "" if self.longest is None else f" of at most {self.longest}"
+            text = f"a tuple{limit}, each {text}"
+        return text + (", or None" if self.optional else "")
+
+
+_NOUNS = {
+    "bool": "True or False",
+    "int": "a whole number",
+    "text": "text",
+    "seat": "a seat",
+    "card": "a card's id",
+    "piece": "a card's id, with or without 'raw'",
+    "resources": "a resource's id or kind",
+}
+
+_shapes: WeakKeyDictionary[type, Mapping[str, Shape]] = WeakKeyDictionary()
+
+
+def shapes(record: type) -> Mapping[str, Shape]:
+    """The fields of an attrs class. Raises `TypeError` for one that cannot be saved."""
+    if record not in _shapes:
+        try:
+            hints = typing.get_type_hints(record, include_extras=True)
+        except NameError as error:
+            raise TypeError(f"its annotations need a name at module level: {error}") from error
+        _shapes[record] = {
+            field.name: _shape(Shape(field.name, "text"), hints.get(field.name))
+            for field in attrs.fields(record)
+        }
+    return _shapes[record]
+
+
+def _shape(shape: Shape, hint: Any) -> Shape:
+    """Peel `hint` from the outside in, noting in `shape` what each layer declares."""
+    origin, parts = typing.get_origin(hint), typing.get_args(hint)
+    if origin is Annotated:
+        shape = _shape(shape, parts[0])
+        for mark in parts[1:]:
+            shape = _marked(shape, mark)
+        return shape
+    if origin in (typing.Union, types.UnionType) and len(parts) == 2 and not shape.is_tuple:
+        others = [part for part in parts if part is not type(None)]
+        if len(others) == 1:
+            return _shape(shape._replace(optional=True), others[0])
+    if origin is tuple and parts[1:] == (...,) and not shape.is_tuple:
+        return _shape(shape._replace(is_tuple=True), parts[0])
+    if origin is Literal and {type(part) for part in parts} in ({str}, {int}):
+        return shape._replace(sort="choice", choices=parts)
+    if isinstance(hint, type) and hint in _PLAIN_SORTS:
+        return shape._replace(sort=_PLAIN_SORTS[hint])
+    raise TypeError(
+        f"its field {shape.name!r} cannot be saved as {getattr(hint, '__name__', hint)}; use bool, "
+        "int, Literal, Seat, CardId or Piece, a tuple[..., ...] of one of them, or one `| None`"
+    )
+
+
+def _marked(shape: Shape, mark: object) -> Shape:
+    match mark:
+        case Seen():
+            return shape._replace(seen_by=mark)
+        case Between(low, high):
+            if shape.sort != "int" or type(low) is not int or type(high) is not int or low > high:
+                raise TypeError(f"its field {shape.name!r} cannot have the range {mark}")
+            return shape._replace(choices=range(low, high + 1))
+        case UpTo(length):
+            if not shape.is_tuple or type(length) is not int or length < 1:
+                raise TypeError(f"its field {shape.name!r} cannot have the length {mark}")
+            return shape._replace(longest=length)
+        case _Meaning():
+            return shape._replace(sort=mark.value)
+    return shape
+
+
+def hidden_fields(record: Any, viewer: int | None, owner: int | None) -> tuple[str, ...]:
+    """The fields of `record` that `viewer` does not see."""
+    return tuple(
+        name
+        for name, shape in shapes(type(record)).items()
+        if name != "seat" and not (shape.seen_by or record.seen_by)._admits(viewer, owner)
+    )

@@ -1,0 +1,180 @@
+"""What one seat knows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import Immutable, quick_constructor
+from dwarven_smithy._records.state import Cards, Pieces, Result, Stack, Turn, no_constructor
+
+if TYPE_CHECKING:
+    from dwarven_smithy._rules.rules import Rules
+
+
+@attrs.frozen(kw_only=True)
+class Limits:
+    """A seat's limits, with its abilities counted."""
+
+    hand: int
+    workshop: int
+    market: int
+    apprentices: int
+    tools: int
+    draws: int
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class PlayerView:
+    """One seat, as the viewer sees it."""
+
+    name: str
+    """What people call the player."""
+    coins: int
+    """The coins in its purse."""
+    hand: Cards
+    """The cards that the viewer knows to be in the hand: all of its own, and few of another's."""
+    hand_counts: Mapping[str, int]
+    """How many cards of each deck the hand holds, such as ``{"guild": 2, "resource": 4}``."""
+    workshop: Pieces
+    """The loose cards of the workshop, sorted. Each of `crafts` takes a place too."""
+    market: Pieces
+    """The cards of the market, sorted."""
+    crafts: tuple[Stack, ...]
+    """Unfinished crafts, oldest first."""
+    apprentices: Cards
+    """Active apprentices."""
+    tools: Cards
+    """Kept tools."""
+    kings_items: tuple[Stack, ...]
+    """Completed King's items, oldest first."""
+    limits: Limits
+    """How much the seat may hold and draw."""
+
+    __init__ = no_constructor
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class ZoneView:
+    """A deck or a plugin's zone, as the viewer sees it."""
+
+    name: str
+    """``guild``, ``resource``, or a plugin's qualified name for it."""
+    seat: int | None
+    """Its owner; `None` for a common zone."""
+    cards: Cards
+    """The cards that the viewer knows. Of a face-down pile, they are the top ones, in order."""
+    counts: Mapping[str, int]
+    """How many cards of each deck it holds, known or not."""
+
+    __init__ = no_constructor
+
+    @property
+    def size(self) -> int:
+        """How many cards it holds."""
+        return sum(self.counts.values())
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class RecordView:
+    """A pending decision or step, or a plugin's memory, as the viewer sees it."""
+
+    name: str
+    """``acting``, ``drawing``, ``keeping``, ``dismissing``, or another kind of record."""
+    seat: int | None
+    """The seat that it belongs to."""
+    fields: Mapping[str, Any]
+    """The fields that the viewer sees. The secret ones are left out."""
+
+    __init__ = no_constructor
+
+
+@attrs.frozen(init=False, repr=False)
+class View(Immutable):
+    """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
+
+    rules: Rules
+    """The options, cards and plugins."""
+    seat: int | None
+    """The viewer; `None` is a spectator."""
+    to_act: int | None
+    """The seat that decides now; `None` when the game is over."""
+    actions: tuple[Action, ...]
+    """The viewer's legal actions; empty unless it is to act."""
+    players: tuple[PlayerView, ...]
+    """By seat."""
+    warehouse: Cards
+    """Oldest first."""
+    discards: Cards
+    """Oldest first."""
+    guild_deck: ZoneView
+    """Its size, and any top cards that the viewer has seen."""
+    resource_deck: ZoneView
+    """Its size, and any top cards that the viewer has seen."""
+    zones: tuple[ZoneView, ...]
+    """Plugins' zones."""
+    memory: tuple[RecordView, ...]
+    """Plugins' own state."""
+    pending: tuple[RecordView, ...]
+    """The current decision, and then what waits behind it."""
+    phase: str
+    """``start``, ``refine``, ``complete``, ``act``, ``draw``, ``end``, or a plugin's phase."""
+    taken: int
+    """Actions taken, or cards drawn, so far in this phase."""
+    _turn: Turn
+
+    __init__ = no_constructor
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self.to_act is None
+
+    @property
+    def turn(self) -> int:
+        """The number of this turn, counting all seats' turns from 1."""
+        return self._turn.number
+
+    @property
+    def turn_seat(self) -> int:
+        """The seat whose turn it is."""
+        return self._turn.seat
+
+    @property
+    def first_player(self) -> int:
+        """The seat that began the game."""
+        return self._turn.first_player
+
+    @property
+    def turns_left(self) -> int | None:
+        """How many turns follow this one; `None` until the last round is triggered."""
+        return self._turn.turns_left
+
+    @property
+    def result(self) -> Result | None:
+        """The scores, once the game is over."""
+        return self._turn.result
+
+    def __repr__(self) -> str:
+        viewer = "a spectator" if self.seat is None else f"seat {self.seat}"
+        return f"<View of turn {self.turn} for {viewer}>"
+
+    # Drawing sits at the top of the package, so these two import it only when they are called.
+    def __str__(self) -> str:
+        from dwarven_smithy._drawing.text import table_text
+
+        return table_text(self)
+
+    def _repr_html_(self) -> str:
+        from dwarven_smithy._drawing.html import notebook_html
+
+        return notebook_html(self)
+
+
+new_view = quick_constructor(View)
+new_player_view = quick_constructor(PlayerView)
+new_zone_view = quick_constructor(ZoneView)
+new_record_view = quick_constructor(RecordView)

@@ -1,0 +1,243 @@
+"""Calls every plugin's hooks once, checks what they give, and builds the rulebook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._api import effects as fx
+from dwarven_smithy._api.zones import Quantity, Zone
+from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._engine.acting import ACT_RULES, DRAW_RULES
+from dwarven_smithy._engine.blame import BASE, blame, guarded, qualified
+from dwarven_smithy._engine.options import MAX_PLAYERS, Options
+from dwarven_smithy._engine.perks import Owned
+from dwarven_smithy._engine.position import is_number
+from dwarven_smithy._engine.rulebook import From, Rulebook, TurnPhase
+from dwarven_smithy._engine.turn import BASE_PHASES
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Card, CardSet, card_error
+from dwarven_smithy._records.events import GameEnded, Resigned, Undone
+from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.words import brief, short_name
+from dwarven_smithy._rules.card_checks import CardReader, UnclearError, author_of
+from dwarven_smithy._rules.record_checks import notations_overlap
+from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
+
+_STANDING_EFFECTS = {
+    "smithy_actions": fx.Offer,
+    "smithy_prohibitions": fx.Prohibition,
+    "smithy_modifiers": fx.Modifier | fx.Discount | fx.StandIn,
+    "smithy_triggers": fx.Trigger,
+    "smithy_scoring": fx.Score,
+}
+_HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
+_CALLBACKS = ("when", "cards", "react", "only", "options", "perform", "why_not", "reason", "coins")
+
+
+class Assembly:
+    """After construction: the `book`, the `table` as given, and `cards` with the plugins' too."""
+
+    def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
+        self._options = options
+        self._vocabulary = Vocabulary(plugins)
+        self._hooks, self._parts = self._vocabulary.hooks, self._vocabulary.parts
+        self._read_cards(table)
+        self._add_effects()
+        self._add_replacements()
+        self._add_turn()
+        self._add_player_counts()
+        self._check_notations()
+        self.book = Rulebook(
+            options, CardSet(map(self._with_text, self.cards.values())), self._parts
+        )
+        for record in self._parts.memory.values():
+            if misfit := self.book.misfit(record(), min(self._parts.player_counts)):
+                raise blame(self._parts.authors[record], f"has a default out of range: {misfit}")
+
+    def _read_cards(self, table: CardSet) -> None:
+        # A table that holds a plugin's cards, as a save does, replaces that plugin's own.
+        in_table = {author_of(card) for card in table.values()}
+        own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
+        everything = CardSet((*table.values(), *own))
+        object.__setattr__(everything, "_rows", table._rows or FrozenMap())
+        parts, variants = self._parts, [self._options.variant]
+        self._reader = reader = CardReader(
+            everything, parts.kinds, self._vocabulary.abilities, parts.plugins, variants
+        )
+        own_ids = {card.id[:80]: author_of(card) for card in own}
+        if faults := [fault for fault in reader.faults if fault.card not in own_ids]:
+            raise card_error(faults)
+        if reader.faults:
+            error = card_error(reader.faults, "its card list")
+            raise blame(own_ids[reader.faults[0].card or ""], f"cannot be used: {error}") from error
+        self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
+        self.table = CardSet(self.cards[id] for id in table)
+
+    def _without_generated_text(self, card: Card) -> Card:
+        """Wording may improve, so text that the abilities wrote is not part of the rules."""
+        if card.text and card.text == self._said(card) and card != first_edition().get(card.id):
+            return attrs.evolve(card, text="")
+        return card
+
+    def _said(self, card: Card) -> str:
+        sentences = []
+        for ability in self._reader.abilities[card.id]:
+            values = {
+                name: short_name(str(getattr(ability, name))) for name in shapes(type(ability))
+            }
+            name = short_name(self._parts.names[type(ability)])
+            plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
+            author = self._parts.authors[type(ability)]
+            sentences.append(guarded(author, ability.says.format_map, values) or plain)
+        return " ".join(sentences)
+
+    def _with_text(self, card: Card) -> Card:
+        return attrs.evolve(card, text=self._said(card)) if card.ability and not card.text else card
+
+    def _add_effects(self) -> None:
+        for hook, expected in _STANDING_EFFECTS.items():
+            counts: dict[str, int] = {}
+            for plugin, effect in self._hooks.declared(hook, expected):
+                if effect.whose != "own":
+                    raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
+                counts[plugin] = counts.get(plugin, 0) + 1
+                mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
+                self._parts.standing_effects.append(
+                    Owned(self._checked(plugin, effect), plugin, mark)
+                )
+        for id, abilities in sorted(self._reader.abilities.items()):
+            found: list[Owned] = []
+            for ability in abilities:
+                plugin = self._parts.authors[type(ability)]
+                for effect in guarded(plugin, _effects_of, ability):
+                    mark = f"{id}/{len(found) + 1}"
+                    found.append(Owned(self._checked(plugin, effect), plugin, mark, id))
+            if found:
+                self._parts.card_effects[id] = tuple(found)
+
+    def _checked(self, plugin: str, effect: Any) -> fx.Effect:
+        if not isinstance(effect, fx.Effect) or type(effect) is fx.Effect:
+            raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
+        _check_callbacks(plugin, effect)
+        allowed = ("own",) if isinstance(effect, fx.Offer | fx.Score) else ("own", "others", "any")
+        if effect.whose not in allowed:
+            raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
+        match effect:
+            case fx.Modifier():
+                self._check_modifier(plugin, effect)
+            case fx.Trigger(event):
+                if event not in self._parts.events.values():
+                    raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
+                if event in (GameEnded, Resigned, Undone):
+                    raise blame(plugin, f"waits for {event.__name__}, to which nothing can react")
+            case fx.Offer(action):
+                if action in ACT_RULES or action in DRAW_RULES:
+                    raise blame(plugin, f"offers the base action {action.__name__}; replace it")
+                self._vocabulary.add_action(plugin, action)
+            case fx.Prohibition(action):
+                if not (isinstance(action, type) and issubclass(action, Action)):
+                    raise blame(plugin, f"forbids {brief(action)}, which is no class of action")
+            case fx.Score(label):
+                checked_name(plugin, label)
+            case fx.Discount(resources):
+                return attrs.evolve(effect, resources=self._resources(plugin, resources))
+            case fx.StandIn(pay, instead_of):
+                pay, instead_of = self._resources(plugin, pay), self._resources(plugin, instead_of)
+                return attrs.evolve(effect, pay=pay, instead_of=instead_of)
+        return effect
+
+    def _resources(self, plugin: str, word: str) -> str:
+        try:
+            return self._reader.resource_words.meaning(word, plugin)
+        except UnclearError as error:
+            raise blame(plugin, f"changes what can be paid, but {error}") from None
+
+    def _check_modifier(self, plugin: str, modifier: fx.Modifier) -> None:
+        target = modifier.target
+        if isinstance(target, Zone):
+            limited = ("hand", "workshop", "market", "apprentices", "tools", "warehouse")
+            if target not in self._parts.names:
+                raise blame(plugin, f"modifies the zone {target.name}; list it in smithy_zones")
+            if target.limit is None and self._parts.names[target] not in limited:
+                raise blame(plugin, f"modifies the limit of {target.name}, which has none")
+        elif not isinstance(target, Quantity):
+            raise blame(plugin, f"modifies {brief(target)}, which is no Zone or Quantity")
+        amounts = [getattr(modifier, s) for s in fx.STAGES if getattr(modifier, s) is not None]
+        if not amounts or not all(callable(amount) or is_number(amount) for amount in amounts):
+            raise blame(plugin, f"must give its Modifier of {target.name} a number or a function")
+
+    def _add_replacements(self) -> None:
+        for plugin, replacement in self._hooks.declared("smithy_replacements", fx.Replacement):
+            action = replacement.action
+            _check_callbacks(plugin, replacement)
+            if action not in (*ACT_RULES, *DRAW_RULES):
+                raise blame(plugin, f"replaces {brief(action)}, which cannot be replaced")
+            if rival := self._parts.replacements.get(action):
+                fault = f"replaces {action.__name__}, which plugin {rival.plugin!r} replaces too"
+                raise blame(plugin, fault, "replaced-twice")
+            self._parts.replacements[action] = From(plugin, replacement)
+
+    def _add_turn(self) -> None:
+        parts, added = self._parts, {}
+        for plugin, phase in self._hooks.declared("smithy_phases", fx.Phase):
+            name = qualified(plugin, checked_name(plugin, phase.name))
+            if name in added:
+                raise blame(plugin, f"has two phases called {phase.name!r}", "name-clash")
+            if phase.after not in list(BASE_PHASES)[:-1] or not callable(phase.begin):
+                fault = f"must give the phase {phase.name!r} a function, and a base phase to follow"
+                raise blame(plugin, fault)
+            added[name] = From(plugin, phase)
+        in_order = sorted(added, key=lambda name: (-added[name].it.priority, name))
+        for base, begin in BASE_PHASES.items():
+            parts.phases.append(TurnPhase(base, BASE, begin))
+            parts.phases += [
+                TurnPhase(name, added[name].plugin, added[name].it.begin)
+                for name in in_order
+                if added[name].it.after == base
+            ]
+        for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
+            checked_name(plugin, condition.name)
+            parts.end_conditions.append(From(plugin, condition))
+        parts.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
+
+    def _add_player_counts(self) -> None:
+        said: dict[str, set[int]] = {
+            p: set() for p, _ in self._hooks.functions("smithy_player_counts")
+        }
+        for plugin, count in self._hooks.declared("smithy_player_counts", int):
+            if not 1 <= count <= MAX_PLAYERS:
+                raise blame(plugin, f"allows {count} players; the most is {MAX_PLAYERS}")
+            said[plugin].add(count)
+        printed = range(self._options.min_players, self._options.max_players + 1)
+        counts = set.intersection(*said.values()) if said else set(printed)
+        if not counts:
+            raise blame(next(iter(said)), f"allows no player count that suits all of {list(said)}")
+        self._parts.player_counts = tuple(sorted(counts))
+
+    def _check_notations(self) -> None:
+        authors = self._parts.authors
+        for one, other in combinations(self._parts.actions.values(), 2):
+            if notations_overlap(one, other, self.cards):
+                culprit, rival = sorted((one, other), key=lambda action: authors[action] == BASE)
+                whose = "the base game" if authors[rival] == BASE else f"plugin {authors[rival]!r}"
+                fault = (
+                    f"writes {culprit.notation!r}, which reads like {rival.notation!r} of {whose}"
+                )
+                raise blame(authors[culprit], fault, "name-clash")
+
+
+def _effects_of(ability: fx.Ability) -> Iterable[object]:
+    return list(ability.effects())
+
+
+def _check_callbacks(plugin: str, effect: object) -> None:
+    for name in _CALLBACKS:
+        callback = getattr(effect, name, None)
+        if callback is not None and not callable(callback):
+            fault = f"gives {type(effect).__name__} {name}={brief(callback)}, which is no function"
+            raise blame(plugin, fault)

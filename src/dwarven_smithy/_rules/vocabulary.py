@@ -1,0 +1,157 @@
+"""The named things that plugins add, which need no cards to make sense."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import attrs
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._api.effects import Ability
+from dwarven_smithy._api.pending import Decision, Memory, Step
+from dwarven_smithy._api.zones import Kind, Zone
+from dwarven_smithy._content import base
+from dwarven_smithy._engine.blame import BASE, blame, qualified
+from dwarven_smithy._engine.rulebook import Parts
+from dwarven_smithy._engine.turn import BASE_PENDING
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import BASE_EVENTS, Event
+from dwarven_smithy._records.fields import Seen, shapes
+from dwarven_smithy._records.words import brief, hyphenated, is_id, short_name, suggest
+from dwarven_smithy._rules.card_checks import FIXED_ABILITIES
+from dwarven_smithy._rules.hook_calls import Hooks
+from dwarven_smithy._rules.record_checks import check_record
+
+# `dumps(action)` has no rules to ask, so each class remembers the last plugin that declared it:
+# its qualified name, and the plugin's save version.
+saved_names: WeakKeyDictionary[type, tuple[str, int]] = WeakKeyDictionary(
+    {record: (hyphenated(record.__name__), 1) for record in (*BASE_ACTIONS, *BASE_EVENTS)}
+)
+
+
+def checked_name(plugin: str, name: object) -> str:
+    if not isinstance(name, str) or not is_id(name):
+        raise blame(plugin, f"uses the name {brief(name)}; use lower-case words joined by hyphens")
+    return name
+
+
+class Vocabulary:
+    def __init__(self, plugins: Mapping[str, object]) -> None:
+        self.parts = parts = Parts(plugins=dict(plugins))
+        self.hooks = hooks = Hooks({BASE: base, **plugins})
+        self.abilities: dict[str, type[Ability]] = {}
+        for table, things in (
+            (parts.zones, zones.BASE_ZONES),
+            (parts.kinds, zones.BASE_KINDS),
+            (parts.actions, BASE_ACTIONS),
+            (parts.events, BASE_EVENTS),
+            (parts.pending, BASE_PENDING),
+        ):
+            for thing in things:
+                self._add(table, BASE, thing)
+
+        for plugin, zone in hooks.declared("smithy_zones", Zone):
+            self._add(parts.zones, plugin, zone)
+            _check_zone(plugin, zone)
+        for plugin, kind in hooks.declared("smithy_kinds", Kind):
+            self._add(parts.kinds, plugin, kind)
+            self._check_kind(plugin, kind)
+        for zone in parts.zones.values():
+            self._check_holds(zone)
+        for plugin, ability in hooks.declared("smithy_abilities"):
+            self._add_record(self.abilities, plugin, ability, Ability)
+            _check_ability(plugin, ability)
+        for plugin, event in hooks.declared("smithy_events"):
+            self._add_record(parts.events, plugin, event, Event)
+        for plugin, memory in hooks.declared("smithy_memory"):
+            self._add_record(parts.memory, plugin, memory, Memory)
+        for plugin, pending in hooks.declared("smithy_decisions"):
+            self._add_record(parts.pending, plugin, pending, (Decision, Step))
+            for answer in getattr(pending, "answers", ()):
+                self.add_action(plugin, answer)
+
+    def cards(self) -> list[Card]:
+        """The plugins' cards, with their ids qualified."""
+        found: dict[str, Card] = {}
+        for plugin, card in self.hooks.declared("smithy_cards", Card):
+            id = qualified(plugin, card.id.removeprefix(f"{plugin}:"))
+            if id in found:
+                raise blame(plugin, f"has two cards with the id {card.id!r}", "name-clash")
+            found[id] = attrs.evolve(card, id=id)
+        return list(found.values())
+
+    def add_action(self, plugin: str, action: Any) -> None:
+        """Several offers and decisions may share a class, so it is declared by its first use."""
+        if action not in self.parts.actions.values():
+            self._add_record(self.parts.actions, plugin, action, Action)
+
+    def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
+        check_record(plugin, record, base_class)
+        name = self._add(table, plugin, record)
+        saved_names[record] = (name, getattr(self.parts.plugins.get(plugin), "version", 1))
+
+    def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
+        word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name
+        name = qualified(plugin, checked_name(plugin, word))
+        if name in table or thing in self.parts.names:
+            rival = self.parts.authors.get(thing, plugin)
+            fault = f"declares {word!r}, which plugin {rival!r} has declared already"
+            raise blame(plugin, fault, "name-clash")
+        table[name] = thing
+        self.parts.names[thing], self.parts.authors[thing] = name, plugin
+        return name
+
+    def _check_kind(self, plugin: str, kind: Kind) -> None:
+        if kind.name in (base_kind.name for base_kind in zones.BASE_KINDS):
+            raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
+        for zone in (kind.deck, kind.completes_to or kind.deck):
+            if zone not in self.parts.zones.values():
+                raise blame(plugin, f"uses {brief(zone)} for {kind.name}; list it in smithy_zones")
+        if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
+            raise blame(
+                plugin, f"must give the kind {kind.name} a common face-down pile as its deck"
+            )
+        is_resource = kind.deck is zones.RESOURCE_DECK
+        if (kind.completes_to and is_resource) or (kind.arrives_raw and not is_resource):
+            raise blame(
+                plugin, f"mixes up {kind.name}: only resources are raw, and none is crafted"
+            )
+        choosy = (zones.KINGS_ITEMS, zones.WAREHOUSE, zones.GUILD_DECK, zones.RESOURCE_DECK)
+        target = kind.completes_to
+        if target in choosy or (target and target.holds and kind.name not in target.holds):
+            raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
+
+    def _check_holds(self, zone: Zone) -> None:
+        known = {*self.parts.kinds, *map(short_name, self.parts.kinds)}
+        for word in zone.holds:
+            if word not in known:
+                fault = (
+                    f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
+                )
+                raise blame(self.parts.authors[zone], fault)
+
+
+def _check_zone(plugin: str, zone: Zone) -> None:
+    if not isinstance(zone.seen_by, Seen) or not isinstance(zone.holds, tuple):
+        raise blame(plugin, f"must give {zone.name} a Seen for `seen_by`, and a tuple for `holds`")
+    if zone.seen_by is Seen.OWNER and not zone.per_seat:
+        raise blame(plugin, f"shows {zone.name} to its owner, so it needs per_seat=True")
+    if zone.active and not (zone.per_seat and zone.seen_by is Seen.EVERYONE):
+        raise blame(plugin, f"makes {zone.name} active, so it must be public and per seat")
+    if zone.limit is not None and (type(zone.limit) is not int or zone.limit < 0):
+        raise blame(plugin, f"gives {zone.name} the limit {brief(zone.limit)}")
+
+
+def _check_ability(plugin: str, ability: type[Ability]) -> None:
+    name = ability.__name__
+    if plugin != BASE and hyphenated(name) in FIXED_ABILITIES:
+        raise blame(plugin, f"cannot reuse the fixed ability {hyphenated(name)!r}", "name-clash")
+    if ability.effects is Ability.effects:
+        raise blame(plugin, f"must give the ability {name} a method effects()")
+    for field, shape in shapes(ability).items():
+        if shape.is_tuple or shape.sort not in ("int", "text", "choice", "card", "resources"):
+            fault = f"must make {name}.{field} an int, str, Literal, CardId or Resources"
+            raise blame(plugin, fault, "bad-record-class")

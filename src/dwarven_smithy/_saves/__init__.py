@@ -1,0 +1,1 @@
+"""JSON saves, through cattrs. Their layout is their own, and is kept for good."""

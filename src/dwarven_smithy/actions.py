@@ -1,0 +1,35 @@
+"""The actions of the base game. `str(action)` is the notation, and `parse_action` reads it."""
+
+from dwarven_smithy._records.actions import (
+    Action,
+    Buy,
+    Choose,
+    Craft,
+    Decline,
+    Discard,
+    Dismiss,
+    Draw,
+    End,
+    Keep,
+    Move,
+    Play,
+    Sell,
+    Swap,
+)
+
+__all__ = [
+    "Action",
+    "Buy",
+    "Choose",
+    "Craft",
+    "Decline",
+    "Discard",
+    "Dismiss",
+    "Draw",
+    "End",
+    "Keep",
+    "Move",
+    "Play",
+    "Sell",
+    "Swap",
+]

@@ -1,0 +1,170 @@
+"""Sets up a position in a line or two, and plays on from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypedDict, Unpack
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._api.pending import Memory
+from dwarven_smithy._api.zones import Zone
+from dwarven_smithy._engine.deal import checked_setup, dealt
+from dwarven_smithy._engine.draft import without
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine.turn import Acting, Drawing, alone
+from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._records.actions import Action, End
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.state import State, Turn
+from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy.errors import SmithyError
+
+CardList = str | Iterable[str]
+
+
+class _Seating(TypedDict, total=False):
+    coins: int
+    hand: CardList
+    workshop: CardList
+    market: CardList
+    apprentices: CardList
+    tools: CardList
+    kings_items: CardList
+    zones: Mapping[Zone, CardList]
+    memory: Iterable[Memory]
+
+
+_ZONES = {zone.name.replace("-", "_"): zone for zone in zones.BASE_ZONES if zone.per_seat}
+
+
+def arrange(
+    rules: Rules | None = None,
+    *,
+    players: int = 2,
+    seed: int = 0,
+    warehouse: CardList = (),
+    guild_deck: CardList = (),
+    resource_deck: CardList = (),
+    emptied: Iterable[Zone] = (),
+    others: Mapping[int, _Seating] | None = None,
+    **own: Unpack[_Seating],
+) -> State:
+    """A state at the start of seat 0's action phase, where players hold only what is named.
+
+    Seat 0's keywords are ``coins``, ``hand``, ``workshop``, ``market``, ``apprentices``,
+    ``tools``, ``kings_items``, ``zones`` (from a plugin's `Zone` to its cards) and ``memory``
+    (`Memory` records). Cards are a list, or text such as ``"2 iron, raw ruby"``. Plugins' set-up
+    runs first, and then the named cards are taken from wherever they lie.
+
+    :param guild_deck: Cards on top of the deck, first drawn first; likewise `resource_deck`.
+    :param emptied: Zones whose other cards go to the discards, so that only the named are left.
+    :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
+    """
+    game = dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ()))
+    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
+        game._run(plugin, hook, game)
+    for seat in game.seats:
+        for zone in (zones.HAND, zones.WORKSHOP):
+            for card in game.cards(zone, seat):
+                game.move(card, zone, game._book.kind_of[card].deck, seat, bottom=True)
+
+    wanted: list[tuple[Zone, int | None, CardList]] = [
+        (zones.WAREHOUSE, None, warehouse),
+        (zones.GUILD_DECK, None, guild_deck),
+        (zones.RESOURCE_DECK, None, resource_deck),
+    ]
+    for seat, seating in {0: own, **(others or {})}.items():
+        wanted += _seated(game, game._seat(seat), seating)
+    placed = [(zone, owner, _lifted(game, zone, cards)) for zone, owner, cards in wanted]
+    for zone in emptied:
+        for owner in game.seats if zone.per_seat else (None,):
+            game._discards += game.cards(zone, owner)
+            game._store(zone, owner, ())
+    for zone, owner, cards in placed:
+        is_pile = zone.seen_by is Seen.NOBODY
+        for card in reversed(cards) if is_pile else cards:
+            game._put(zone, owner, card)
+
+    game._know(())
+    game._turn = Turn(1, 0, 0)
+    game._phase, game._taken, game._pending = game._book.phase_numbers["act"], 0, alone(Acting, 0)
+    return game._freeze()
+
+
+def _seated(
+    game: Game, seat: int, seating: Mapping[str, Any]
+) -> Iterable[tuple[Zone, int | None, CardList]]:
+    for key, value in seating.items():
+        if key == "coins":
+            game.pay(seat, game.coins(seat))
+            game.gain(seat, value)
+        elif key == "memory":
+            for record in value:
+                game.remember(record, seat)
+        elif key == "zones":
+            yield from ((zone, game._owner(zone, seat), cards) for zone, cards in value.items())
+        elif key in _ZONES:
+            yield _ZONES[key], seat, value
+        else:
+            raise SmithyError(f"a seat has no {brief(key)}{suggest(key, _Seating.__annotations__)}")
+
+
+def _lifted(game: Game, zone: Zone, cards: CardList) -> list[str]:
+    """Take the named cards off the table, and return them as they will lie in `zone`."""
+    book, lifted = game._book, []
+    for name in _names(cards):
+        piece = Piece(name)
+        card = game._in_play(piece.card)
+        if not book.fits(card, zone):
+            raise SmithyError(f"the {zone.name} holds no {book.kind_of[card].name}, so not {card}")
+        spots = [(book.kind_of[card].deck, None)] + [
+            (other, owner)
+            for other in book.extra_zones
+            for owner in (game.seats if other.per_seat else (None,))
+        ]
+        spot = next((spot for spot in spots if card in game._contents(*spot)), None)
+        if spot is None:
+            raise SmithyError(
+                f"the position needs more {card} than there are ({book.copies[card]})"
+            )
+        game._store(*spot, without(game._contents(*spot), card))
+        is_place = zone in (zones.WORKSHOP, zones.MARKET)
+        lifted.append((book.arriving if piece.raw else book.refined)[card] if is_place else card)
+    return lifted
+
+
+def _names(cards: CardList) -> list[str]:
+    names: list[str] = []
+    for entry in filter(str.strip, cards.split(",") if isinstance(cards, str) else cards):
+        count, _, rest = entry.strip().partition(" ")
+        names += [rest.strip()] * int(count) if count.isdecimal() else [entry.strip()]
+    return names
+
+
+def play(state: State, *actions: str | Action) -> State:
+    """Apply actions, or their notation, one after another."""
+    for action in actions:
+        state = apply(
+            state, parse_action(action, state.rules) if isinstance(action, str) else action
+        )
+    return state
+
+
+def next_turn(state: State, seat: int = 0) -> State:
+    """Pass until the action phase of the seat's next turn.
+
+    Everyone ends at once, and draws resources while there are any. It stops early at any other
+    kind of decision, and when the game is over.
+    """
+    turn = state._turn.number
+    while not state.is_over and type(decision := state._pending[-1]) in (Acting, Drawing):
+        if type(decision) is Drawing:
+            state = apply(state, legal_actions(state)[-1])
+        elif decision.seat == seat and state._turn.number > turn:
+            break
+        else:
+            state = apply(state, End())
+    return state
