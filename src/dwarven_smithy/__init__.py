@@ -52,13 +52,13 @@ if _TYPE_CHECKING:
     from dwarven_smithy._saves.text import dumps, loads
 else:
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         found = globals()[name] = getattr(_import_module(f"{__name__}.{_LAZY[name]}"), name)
         return found
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return [*__all__, "__version__"]
 
 

@@ -1,5 +1,6 @@
 """The hooks. pluggy calls the declaring ones once, when `Rules` is built."""
 
+# mypy: disable-error-code="empty-body"
 from __future__ import annotations
 
 from collections.abc import Iterable

@@ -22,7 +22,7 @@ class StateRecord:
     __slots__ = ()
 
     seen_by: ClassVar[Seen] = Seen.OWNER
-    """Who sees the fields that have no `Seen` of their own. The record's kind and seat are public."""
+    """Who sees the fields that have no `Seen` of their own. Its kind and seat are public."""
 
     def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
         """Make the `hidden` fields plausible, for `sample_state`.

@@ -25,6 +25,7 @@ from dwarven_smithy._records.state import (
     Secrets,
     Stack,
     State,
+    Turn,
     new_player,
     new_state,
 )
@@ -265,7 +266,7 @@ class Draft(Position):
     def _note_draw(self, deck: Zone, *, emptied: bool) -> None:
         turn = self._turn
         if not turn.drew:
-            self._turn = type(turn)(*turn[:4], True, *turn[5:])
+            self._turn = Turn._make((*turn[:4], True, *turn[5:]))
         if emptied:
             self._begin_last_round(f"{deck.name}-deck")
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 import attrs
 
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy.errors import RulesError
-
-Variant = Literal["starter", "full"]
-LastRound = Literal["one-more-turn", "equal-turns"]
 
 MAX_PLAYERS = 16
 
@@ -42,9 +39,9 @@ def _choice(*choices: str) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Options:
-    variant: Variant = _choice("full", "starter")
+    variant: str = _choice("full", "starter")
     """``full`` plays the sets ``core`` and ``full``; ``starter`` plays ``core`` and ``starter``."""
-    last_round: LastRound = _choice("one-more-turn", "equal-turns")
+    last_round: str = _choice("one-more-turn", "equal-turns")
     """``one-more-turn`` for everyone, or ``equal-turns``, which first finishes the round."""
     min_players: int = _number(2, 1, MAX_PLAYERS)
     """The fewest players."""

@@ -134,7 +134,7 @@ class Position:
         return self._players[self._seat(seat)]._holdings.crafts
 
     def size(self, zone: Zone, seat: int | None = None) -> int:
-        """How many places of the zone are taken, by crafts too. Unlike its cards, this is public."""
+        """How many places of the zone are taken, by crafts too. This is always public."""
         owner = self._owner(zone, seat)
         size = len(self._contents(zone, owner))
         if zone is zones.WORKSHOP and owner is not None:

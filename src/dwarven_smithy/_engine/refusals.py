@@ -42,8 +42,8 @@ def absent(
     if other is not None:
         hint = f"; its {id} is {'raw' if other.raw else 'not raw'}, so write {str(other)!r}"
     else:
-        near = nearest(card, cards)
-        hint = f"; did you mean {str(near)!r}?" if near else ""
+        alike = nearest(card, cards)
+        hint = f"; did you mean {str(alike)!r}?" if alike else ""
     return refusal(action, f"not-in-{zone}", f"{place} has no {card}{hint}", card=str(card))
 
 

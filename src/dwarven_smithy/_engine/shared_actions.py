@@ -42,9 +42,13 @@ _FREE_PLACES: tuple[tuple[Place, ...], ...] = (
 Table = dict[str, tuple[Action, ...]]
 
 # The engine's own arguments need no checks.
-_play, _move, _swap, _discard, _sell, _buy, _craft = map(
-    quick_constructor, (Play, Move, Swap, Discard, Sell, Buy, Craft)
-)
+_play = quick_constructor(Play)
+_move = quick_constructor(Move)
+_swap = quick_constructor(Swap)
+_discard = quick_constructor(Discard)
+_sell = quick_constructor(Sell)
+_buy = quick_constructor(Buy)
+_craft = quick_constructor(Craft)
 
 
 class SharedActions:

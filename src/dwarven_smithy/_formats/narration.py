@@ -64,7 +64,7 @@ def _values(record: object) -> dict[str, Any]:
 
 
 class Narrator:
-    """Fills templates. In ``{field:words}`` the words stand for a value that is hidden or `None`."""
+    """Fills templates. In ``{field:words}`` the words stand for a hidden value, or `None`."""
 
     def __init__(self, game: State | View) -> None:
         self._rules = game.rules

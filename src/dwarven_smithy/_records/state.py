@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 import attrs
 
@@ -167,15 +168,5 @@ class State(Immutable):
         return f"<State at turn {self._turn.number}, {status}, coins {coins}>"
 
 
-new_player = quick_constructor(Player)
-new_state = quick_constructor(State)
-
-
-def replaced(record: Any, **changes: object) -> Any:
-    """`attrs.evolve` for the records that have no constructor. Too slow for play."""
-    copy = object.__new__(type(record))
-    for field in attrs.fields(type(record)):
-        value = changes.pop(field.alias, getattr(record, field.name))
-        object.__setattr__(copy, field.name, value)
-    assert not changes, changes
-    return copy
+new_player: Callable[..., Player] = quick_constructor(Player)
+new_state: Callable[..., State] = quick_constructor(State)

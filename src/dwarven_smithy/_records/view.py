@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -174,7 +174,7 @@ class View(Immutable):
         return notebook_html(self)
 
 
-new_view = quick_constructor(View)
-new_player_view = quick_constructor(PlayerView)
-new_zone_view = quick_constructor(ZoneView)
-new_record_view = quick_constructor(RecordView)
+new_view: Callable[..., View] = quick_constructor(View)
+new_player_view: Callable[..., PlayerView] = quick_constructor(PlayerView)
+new_zone_view: Callable[..., ZoneView] = quick_constructor(ZoneView)
+new_record_view: Callable[..., RecordView] = quick_constructor(RecordView)

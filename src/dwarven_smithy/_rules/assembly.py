@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import Any
 
 import attrs
 
@@ -120,7 +119,7 @@ class Assembly:
             if found:
                 self._parts.card_effects[id] = tuple(found)
 
-    def _checked(self, plugin: str, effect: Any) -> fx.Effect:
+    def _checked(self, plugin: str, effect: object) -> fx.Effect:
         if not isinstance(effect, fx.Effect) or type(effect) is fx.Effect:
             raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
         _check_callbacks(plugin, effect)

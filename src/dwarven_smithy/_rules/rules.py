@@ -81,7 +81,7 @@ class Rules(Options, Immutable):
         built = Assembly(options, first_edition() if cards is None else CardSet(cards), active)
         by_id = tuple(built.cards[id] for id in sorted(built.cards))
         key = (options, by_id, tuple(map(identity, active.values())))
-        self.__attrs_init__(  # type: ignore[attr-defined]
+        self.__attrs_init__(
             **attrs.asdict(options),
             cards=built.book.all_cards,
             plugins=tuple(active.values()),

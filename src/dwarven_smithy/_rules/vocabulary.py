@@ -28,7 +28,7 @@ from dwarven_smithy._rules.record_checks import check_record
 # `dumps(action)` has no rules to ask, so each class remembers the last plugin that declared it:
 # its qualified name, and the plugin's save version.
 saved_names: WeakKeyDictionary[type, tuple[str, int]] = WeakKeyDictionary(
-    {record: (hyphenated(record.__name__), 1) for record in (*BASE_ACTIONS, *BASE_EVENTS)}
+    (record, (hyphenated(record.__name__), 1)) for record in (*BASE_ACTIONS, *BASE_EVENTS)
 )
 
 
