@@ -1,0 +1,1 @@
+"""Draws games as text and as HTML. It needs no extra."""

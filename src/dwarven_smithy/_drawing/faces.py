@@ -1,0 +1,133 @@
+"""The faces and backs of cards, as HTML."""
+
+from __future__ import annotations
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+
+from dwarven_smithy._drawing.page import escape
+from dwarven_smithy._drawing.text import resources_text
+from dwarven_smithy._formats.narration import plain_words
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy._records.words import short_name
+from dwarven_smithy._rules.rules import Rules
+
+# Outlines on a square of 24, by type or else by kind.
+_EMBLEMS = {
+    "metal": "M1 21l2-7h7l1.5 7zM12.5 21l1.5-7h7l2 7zM6.5 12.5l2-7h7l2 7z",
+    "gem": "M6 3h3L7 8H2zM10.2 3h3.6l2 5H8.2zM15 3h3l4 5h-5zM2 9.2h5L11 21zM8.3 9.2h7.4L12"
+    " 21zM17 9.2h5L13 21z",
+    "runestone": "M9 1l8 2 4 9-2 11H5L3 9zM9 6v14h1.7v-5l3.6 5h2l-4.3-6 3.5-4zM10.7 9l2.2 1.3-2."
+    "2 2.4z",
+    "apprentice": "M5 9a7 7 0 0114 0zM4 8C1 7 1 4 2 1c1 3 2 4 3.5 4zM20 8c3-1 3-4 2-7-1 3-2 4-3.5"
+    " 4zM5 10.2h2l1 3 4-1 4 1 1-3h2c1 6-3 9-7 13-4-4-8-7-7-13zM10 15v1h4v-1z",
+    "tool": "M1 6h6V5h16v4c-4 0-6 2-6 4s1 3 3 4v3h-4l-1-1.5h-4L10 20H6v-3c3-1 4-3 3-5-4 0-7-2-8-6z",
+    "kings-item": "M1 6l6 5 5-8 5 8 6-5-3 11H4zM4 18.5h16V21H4z",
+    "weapon": "M11 1h2v22h-2zM10 6v4c-2 0-3 2-4 4C1 11 1 5 6 2c1 2 2 4 4 4zM14 6v4c2 0 3 2 4 "
+    "4 5-3 5-9 0-12-1 2-2 4-4 4z",
+    "armour": "M8 2c1 3 7 3 8 0l7 4-2 5-3-1v7H6v-7l-3 1-2-5zM6 18.2h12l1 3.8H5z",
+    "shield": "M12 1l9 3v7c0 6-4 10-9 12-5-2-9-6-9-12V4zM12 3.5v8H5c0 4 3 7.5 7 9.3V11.5h7V5.7z",
+    "mundane": "M4 3h12v2H4zM4 6h12v2h5v9h-5v3H4zM16 10v5h3v-5zM7 8v10h1V8zM12 8v10h1V8zM3 21h"
+    "14v2H3z",
+    "other": "M12 1l3 8 8 3-8 3-3 8-3-8-8-3 8-3zM12 9.5L9.5 12l2.5 2.5 2.5-2.5z",
+}
+_COLOURS = {
+    "apprentice": "#3d7a58",
+    "tool": "#4a6785",
+    "item": "#a04a2c",
+    "kings-item": "#6b3fa0",
+    # Words that resources' ids tend to hold. Any other card gets a hue of its own.
+    "copper": "#b5622f",
+    "bronze": "#96692c",
+    "iron": "#5b626b",
+    "silver": "#8792a3",
+    "gold": "#b88a00",
+    "mithril": "#2c8f99",
+    "amber": "#d1770a",
+    "ruby": "#bb2040",
+    "emerald": "#178550",
+    "sapphire": "#2753b8",
+    "diamond": "#4a9bd6",
+    "earth": "#66752f",
+    "fire": "#d2431a",
+}
+
+
+def card_colour(card: Card) -> str:
+    is_resource = card.kind in ("metal", "gem", "runestone")
+    words = short_name(card.id).split("-") if is_resource else [card.kind]
+    hue = zlib.crc32("-".join(words).encode(errors="replace")) % 360
+    return next((_COLOURS[word] for word in words if word in _COLOURS), f"hsl({hue} 45% 38%)")
+
+
+def _emblem(name: str) -> str:
+    outline = _EMBLEMS.get(name, _EMBLEMS["other"])
+    return (
+        f'<svg class="ds-emblem" viewBox="0 0 24 24" aria-hidden="true"><path d="{outline}"/></svg>'
+    )
+
+
+def _pips(resources: Iterable[str], rules: Rules) -> str:
+    """A recipe or a payment, one resource to a line."""
+    lines = []
+    for id, count in Counter(resources).items():
+        card = rules.cards[id]
+        dots = f'<i class="ds-pip" style="--ds-card:{card_colour(card)}"></i>' * min(count, 3)
+        number = f"{count} " * (count > 3)
+        lines.append(f'<span class="ds-need">{dots} {number}{escape(card.name)}</span>')
+    return f'<span class="ds-recipe">{"".join(lines)}</span>'
+
+
+def _craft(paid: Cards, rules: Rules) -> str:
+    return f'<span class="ds-banner">crafting</span>{_pips(paid, rules)}'
+
+
+def card_face(
+    card: Card, rules: Rules, *, raw: bool = False, full: bool = False, paid: Cards | None = None
+) -> str:
+    """A card. A `full` one is larger and has its rules text; otherwise that is its tooltip.
+
+    An unfinished craft shows what was `paid` in place of its recipe.
+    """
+    kind = plain_words(card.kind) + (f", {card.type}" if card.type else "")
+    facts = [f"{'raw ' * raw}{card.name} ({kind})."]
+    facts += [f"Value {card.value}."] * bool(card.value) + [f"Price {card.price}."] * bool(
+        card.price
+    )
+    facts += [f"Recipe: {resources_text(card.recipe, rules)}."] * bool(card.recipe)
+    if paid is not None:
+        foot = _craft(paid, rules)
+    elif card.recipe:
+        foot = _pips(card.recipe, rules)
+    else:
+        caption = "raw" if raw else plain_words(card.kind)
+        foot = f'<span class="ds-kind">{escape(caption)}</span>'
+    if full:
+        foot += f'<span class="ds-text">{escape(card.text)}</span>'
+    value = f'<b class="ds-coin">{card.value}</b>' if card.value else ""
+    emblem = _emblem(card.type if card.kind == "item" else card.kind)
+    looks = {"raw": raw, "full": full, "craft": paid is not None, "plain": not card.recipe}
+    classes = "".join(f" ds-{look}" for look, applies in looks.items() if applies)
+    return (
+        f'<span class="ds-card{classes}" '
+        f'style="--ds-card:{card_colour(card)}" title="{escape(" ".join([*facts, card.text]))}">'
+        f'<span class="ds-art">{emblem}{value}</span>'
+        f'<span class="ds-name">{escape(card.name)}</span>{foot}</span>'
+    )
+
+
+def card_back(deck: str, rules: Rules, *, paid: Cards | None = None) -> str:
+    """The back of a card of `deck`, or of a secret King's item."""
+    emblem, colour = {
+        "guild": ("tool", "#6e2a24"),
+        "resource": ("gem", "#27475e"),
+        "kings-item": ("kings-item", "#46296b"),
+    }.get(deck, ("other", "#37523b"))
+    caption = f'<span class="ds-kind">{escape(plain_words(deck))}</span>'
+    foot, craft = (caption, "") if paid is None else (_craft(paid, rules), " ds-craft")
+    return (
+        f'<span class="ds-card ds-back{craft}" style="--ds-card:{colour}">'
+        f"{_emblem(emblem)}{foot}</span>"
+    )
