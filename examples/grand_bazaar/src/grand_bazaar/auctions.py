@@ -1,0 +1,213 @@
+"""Auctions: after acting, a player may offer a hand card, and the others bid out of turn.
+
+All that is still to happen is a record on the stack, so a game can be saved between two bids.
+"""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Annotated, Self
+
+import attrs
+
+from dwarven_smithy.actions import Decline
+from dwarven_smithy.plugin import (
+    HAND,
+    Action,
+    Between,
+    CardId,
+    Decision,
+    Event,
+    Game,
+    Memory,
+    Position,
+    Seat,
+    Seen,
+    Step,
+    UpTo,
+    Zone,
+)
+
+MAX_BID = 20
+LOT = Zone("lot", seen_by=Seen.EVERYONE)
+
+Coins = Annotated[int, Between(0, MAX_BID)]
+Queue = Annotated[tuple[Seat, ...], UpTo(14)]  # At most 16 play: less the seller and the bidder.
+
+
+@attrs.frozen
+class Auction(Action):
+    notation = "auction {card}"
+    says = "{seat} puts {card} up for auction"
+    seen_by = Seen.EVERYONE
+    card: CardId
+
+
+@attrs.frozen
+class Bid(Action):
+    notation = "bid {coins}"
+    says = "{seat} bids {coins:coin}"
+    seen_by = Seen.EVERYONE
+    coins: Coins
+
+
+@attrs.frozen
+class Seal(Action):
+    """A secret bid. Sealing 0 is no bid, and looks the same to the others."""
+
+    notation = "seal {coins}"
+    says = "{seat} seals a bid of {coins:coin}"
+    seen_by = Seen.OWNER
+    coins: Coins
+
+
+@attrs.frozen(kw_only=True)
+class BidOpened(Event):
+    seen_by = Seen.EVERYONE
+    says = "{seat}'s envelope holds {coins:coin}"
+    coins: int
+
+
+@attrs.frozen(kw_only=True)
+class LotSold(Event):
+    seen_by = Seen.EVERYONE
+    says = "{seat} sells {card} to {buyer} for {coins:coin}"
+    card: CardId
+    buyer: Seat
+    coins: int
+
+
+@attrs.frozen
+class HighBid(Memory):
+    seen_by = Seen.EVERYONE
+    bidder: Seat | None = None
+    coins: Coins = 0
+
+
+def _bids(position: Position, seat: int) -> range:
+    """From the lot's reserve, or just over the high bid, up to what the seat can pay."""
+    lot = position.card(position.cards(LOT)[0])
+    reserve = min(max(lot.price, lot.value // 2), MAX_BID)
+    least = max(reserve, position.recall(HighBid).coins + 1)
+    return range(least, min(position.coins(seat), MAX_BID) + 1)
+
+
+def _explain_bids(position: Position, seat: int) -> str:
+    bids = _bids(position, seat)
+    return f"you can bid from {bids[0]} to {bids[-1]}" if bids else "you can make no bid"
+
+
+def begin(game: Game, seat: int, *, sealed: bool) -> None:
+    game.ask(Offering(seat, sealed))
+
+
+@attrs.frozen
+class Offering(Decision):
+    seen_by = Seen.EVERYONE
+    answers = (Auction, Decline)
+    prompt = "Auction a card from your hand?"
+    sealed: bool
+
+    def is_moot(self, position: Position) -> bool:
+        return not (position.size(HAND, self.seat) and position.others(self.seat))
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return *map(Auction, position.cards(HAND, self.seat)), Decline()
+
+    def why_not(self, position: Position, action: Action) -> str:
+        return "you can auction only a card in your hand"
+
+    def resolve(self, game: Game, action: Action) -> None:
+        if isinstance(action, Auction):
+            game.move(action.card, HAND, LOT, self.seat)
+            rivals = game.others(self.seat)
+            bidding = SealedBidding if self.sealed else OpenBidding
+            game.ask(bidding(rivals[0], action.card, rivals[1:]))
+            game.then(Hammer(self.seat, action.card))
+
+
+@attrs.frozen
+class OpenBidding(Decision):
+    """A seat that bids goes to the back of the queue, and one that declines leaves it."""
+
+    seen_by = Seen.EVERYONE
+    answers = (Bid, Decline)
+    prompt = "Bid for {card}?"
+    card: CardId
+    waiting: Queue
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return *map(Bid, _bids(position, self.seat)), Decline()
+
+    def why_not(self, position: Position, action: Action) -> str:
+        return _explain_bids(position, self.seat)
+
+    def resolve(self, game: Game, action: Action) -> None:
+        queue = self.waiting
+        if isinstance(action, Bid):
+            game.remember(HighBid(self.seat, action.coins))
+            queue += (self.seat,)
+        if queue and queue[0] != game.recall(HighBid).bidder:
+            game.ask(OpenBidding(queue[0], self.card, queue[1:]))
+
+
+@attrs.frozen
+class SealedBidding(Decision):
+    """Each seat bids once. Its envelope waits on the stack behind the seats still to bid."""
+
+    seen_by = Seen.EVERYONE
+    answers = (Seal,)
+    prompt = "Seal a bid for {card}, or 0 for no bid"
+    card: CardId
+    waiting: Queue
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return map(Seal, (0, *_bids(position, self.seat)))
+
+    def why_not(self, position: Position, action: Action) -> str:
+        return f"{_explain_bids(position, self.seat)}; seal 0 to stay out"
+
+    def resolve(self, game: Game, action: Action) -> None:
+        assert isinstance(action, Seal)
+        if self.waiting:
+            game.ask(SealedBidding(self.waiting[0], self.card, self.waiting[1:]))
+        game.then(Envelope(self.seat, action.coins))
+
+
+@attrs.frozen
+class Envelope(Step):
+    """A sealed bid, which only its bidder sees until the step runs."""
+
+    seen_by = Seen.OWNER
+    coins: Coins
+
+    def run(self, game: Game) -> None:
+        game.disclose()
+        game.emit(BidOpened(seat=self.seat, coins=self.coins))
+        # The last envelope is opened first, so a tie goes to the seat that sealed earlier.
+        if self.coins and self.coins >= game.recall(HighBid).coins:
+            game.remember(HighBid(self.seat, self.coins))
+
+    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
+        """Guess only bids that the seat could have made."""
+        return attrs.evolve(self, coins=random.choice((0, *_bids(position, self.seat))))
+
+
+@attrs.frozen
+class Hammer(Step):
+    """The lot goes to the high bidder, or else back to the seller, even into a full hand."""
+
+    seen_by = Seen.EVERYONE
+    card: CardId
+
+    def run(self, game: Game) -> None:
+        high = game.recall(HighBid)
+        if high.bidder is None:
+            game.move(self.card, LOT, HAND, self.seat, over_limit=True)
+            return
+        game.emit(LotSold(seat=self.seat, card=self.card, buyer=high.bidder, coins=high.coins))
+        game.pay(high.bidder, high.coins, to=self.seat)
+        game.move(self.card, LOT, HAND, high.bidder, over_limit=True)
+        game.remember(HighBid())
+
+
+PENDING = (Offering, OpenBidding, SealedBidding, Envelope, Hammer)

@@ -1,0 +1,192 @@
+"""Traits: two-sided cards that take an apprentice's or a tool's place, and flip at a cost.
+
+An adopted trait lies in the base game's own zone, so limits, dismissing and selling need no code.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal
+
+import attrs
+
+from dwarven_smithy.events import Dismissed, SoldToBank
+from dwarven_smithy.plugin import (
+    APPRENTICES,
+    DRAWS,
+    GUILD_DECK,
+    HAND,
+    MARKET,
+    TOOLS,
+    WORKSHOP,
+    Ability,
+    Action,
+    Card,
+    CardId,
+    Discount,
+    Effect,
+    Game,
+    Kind,
+    Memory,
+    Modifier,
+    Offer,
+    Position,
+    Score,
+    Seen,
+    Trigger,
+    UpTo,
+    Zone,
+)
+from grand_bazaar import auctions, contracts, equipment
+
+Place = Literal["apprentice", "tool"]
+
+FLIP_COST = 2
+KIND = Kind("trait", deck=GUILD_DECK)
+# There is one copy of each, so an id is enough to say which card is flipped.
+CARDS = tuple(
+    Card(id=id, kind="trait", ability=id) for id in ("restless", "thrifty", "shrewd", "vain")
+)
+
+_PLACES: dict[Place, Zone] = {"apprentice": APPRENTICES, "tool": TOOLS}
+_SOURCES = (HAND, MARKET, WORKSHOP)
+
+
+@attrs.frozen
+class Flipped(Memory):
+    """The adopted traits that show their back."""
+
+    seen_by = Seen.EVERYONE
+    traits: Annotated[tuple[CardId, ...], UpTo(len(CARDS))] = ()
+
+
+def _is_flipped(position: Position, trait: str) -> bool:
+    return position.card(trait).id in position.recall(Flipped).traits
+
+
+def _turn_over(game: Game, trait: str) -> None:
+    flipped = set(game.recall(Flipped).traits) ^ {trait}
+    game.remember(Flipped(tuple(sorted(flipped))))
+
+
+def _front(trait: str) -> Callable[[Position, int], bool]:
+    return lambda position, owner: not _is_flipped(position, trait)
+
+
+def _back(trait: str) -> Callable[[Position, int], bool]:
+    return lambda position, owner: _is_flipped(position, trait)
+
+
+@attrs.frozen
+class Restless(Ability):
+    says = "Front: hold and draw 1 more card. Back: your workshop has 2 more places."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(HAND, add=1, when=_front("restless"))
+        yield Modifier(DRAWS, add=1, when=_front("restless"))
+        yield Modifier(WORKSHOP, add=2, when=_back("restless"))
+
+
+@attrs.frozen
+class Thrifty(Ability):
+    says = "Front: a discount of 1 copper. Back: a discount of 1 gem."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Discount("copper", when=_front("thrifty"))
+        yield Discount("gem", when=_back("thrifty"))
+
+
+@attrs.frozen
+class Shrewd(Ability):
+    says = "Front: contracts pay you 2 more. Back: gain 2 when you sell a card at auction."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(contracts.BONUS, add=2, when=_front("shrewd"))
+        yield Trigger(auctions.LotSold, self._take_a_cut, when=_back("shrewd"))
+
+    def _take_a_cut(self, game: Game, owner: int, event: auctions.LotSold) -> None:
+        game.gain(owner, 2)
+
+
+@attrs.frozen
+class Vain(Ability):
+    says = "Front: wear 1 more piece of equipment. Back: at the end, score 3 for each piece worn."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(equipment.WORN, add=1, when=_front("vain"))
+        yield Score("vain", self._finery, when=_back("vain"))
+
+    def _finery(self, position: Position, owner: int) -> int:
+        return 3 * position.size(equipment.WORN, owner)
+
+
+def _traits(position: Position, seat: int, zones: Iterable[Zone]) -> dict[str, Zone]:
+    """The seat's traits in these zones, and where each lies."""
+    return {
+        card: zone
+        for zone in zones
+        for card in position.cards(zone, seat)
+        if position.card(card).is_a("trait")
+    }
+
+
+@attrs.frozen
+class Adopt(Action):
+    notation = "adopt {trait} as {place}"
+    says = "{seat} adopts {trait} as {place}"
+    seen_by = Seen.EVERYONE
+    trait: CardId
+    place: Place
+
+
+def _adoptions(position: Position, seat: int) -> Iterable[Adopt]:
+    for trait in _traits(position, seat, _SOURCES):
+        for place, zone in _PLACES.items():
+            if position.has_room(zone, seat):
+                yield Adopt(trait, place)
+
+
+def _why_not_adopt(position: Position, seat: int, action: Adopt) -> str:
+    if action.trait not in _traits(position, seat, _SOURCES):
+        return f"{action.trait} is not a trait in your hand, market or workshop"
+    return f"you have no free place for another {action.place}"
+
+
+def _adopt(game: Game, seat: int, action: Adopt) -> None:
+    source = _traits(game, seat, _SOURCES)[action.trait]
+    game.move(action.trait, source, _PLACES[action.place], seat)
+
+
+@attrs.frozen
+class Flip(Action):
+    notation = "flip {trait}"
+    says = "{seat} flips {trait}"
+    seen_by = Seen.EVERYONE
+    trait: CardId
+
+
+def _flips(position: Position, seat: int) -> Iterable[Flip]:
+    if position.coins(seat) >= FLIP_COST:
+        yield from map(Flip, _traits(position, seat, _PLACES.values()))
+
+
+def _why_not_flip(position: Position, seat: int, action: Flip) -> str:
+    if action.trait not in _traits(position, seat, _PLACES.values()):
+        return f"{action.trait} is not a trait that you have adopted"
+    return f"a flip costs {FLIP_COST} coins; you have {position.coins(seat)}"
+
+
+def _flip(game: Game, seat: int, action: Flip) -> None:
+    game.pay(seat, FLIP_COST)
+    _turn_over(game, action.trait)
+
+
+def _forget_side(game: Game, seat: int, event: Dismissed | SoldToBank) -> None:
+    if _is_flipped(game, event.card):
+        _turn_over(game, event.card)
+
+
+ABILITIES = (Restless, Thrifty, Shrewd, Vain)
+OFFERS = (
+    Offer(Adopt, _adoptions, _adopt, why_not=_why_not_adopt),
+    Offer(Flip, _flips, _flip, why_not=_why_not_flip, once_per_turn=True),
+)
+TRIGGERS = (Trigger(Dismissed, _forget_side), Trigger(SoldToBank, _forget_side))
