@@ -1,0 +1,7 @@
+"""Opponents. Each sees only its view, and plays any plugin's game legally and to the end."""
+
+from dwarven_smithy.bots._bot import Bot
+from dwarven_smithy.bots._greedy import GreedyBot
+from dwarven_smithy.bots._random import RandomBot
+
+__all__ = ["Bot", "GreedyBot", "RandomBot"]

@@ -1,0 +1,155 @@
+"""A scratch copy of a seat's cards, which turns intentions into legal base actions."""
+
+from __future__ import annotations
+
+from bisect import insort
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from dwarven_smithy._records.actions import Action, Buy, Discard, Move, Play, Sell, Swap
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy.bots._outlook import Outlook
+
+_SOURCES = ("hand", "market", "workshop")
+_OTHER = {"market": "workshop", "workshop": "market"}
+
+
+class Step(NamedTuple):
+    """An action, and the hand, workshop and market that it expects to find."""
+
+    action: Action
+    expects: tuple[Cards, Cards, Cards]
+
+
+@lru_cache(maxsize=8192)
+def _action(kind: type[Any], *fields: str) -> Action:
+    made: Action = kind(*fields)
+    return made
+
+
+class Bench:
+    """Each method does what it can, and says whether it succeeded."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        player, limits = outlook.player, outlook.limits
+        self._outlook, self._book = outlook, outlook.book
+        self.hand: list[str] = list(player._hand)
+        self.workshop: list[str] = list(player._workshop)
+        self.market: list[str] = list(player._market)
+        self._places = {"workshop": self.workshop, "market": self.market}
+        self._sizes = {
+            "workshop": limits.workshop - len(player._holdings.crafts),
+            "market": limits.market,
+        }
+        self._warehouse = list(outlook.warehouse)
+        self._coins = player.coins
+        self.steps: list[Step] = []
+
+    def size(self, place: str) -> int:
+        """How many loose cards the place holds when it is full."""
+        return max(0, self._sizes[place])
+
+    def has_room(self, place: str) -> bool:
+        return len(self._places[place]) < self._sizes[place]
+
+    def note(self, action: Action) -> None:
+        expects = tuple(self.hand), tuple(self.workshop), tuple(self.market)
+        self.steps.append(Step(action, expects))
+
+    def play(self, card: str, to: str) -> None:
+        self.note(_action(Play, card, to))
+        self.hand.remove(card)
+        insort(self._places[to], self._book.arriving[card])
+
+    def _move(self, piece: str, to: str) -> None:
+        self.note(_action(Move, piece, to))
+        self._places[_OTHER[to]].remove(piece)
+        insort(self._places[to], piece)
+
+    def _surplus(self, place: str, staying: list[str]) -> str | None:
+        """A card of the place that need not stay there. Raw ones are the last to be offered."""
+        pieces = self._places[place]
+        spare = [piece for piece in pieces if pieces.count(piece) > staying.count(piece)]
+        if place == "workshop":
+            spare.sort(key=self._book.copies.__contains__, reverse=True)
+        return spare[0] if spare else None
+
+    def make_room(self, place: str, staying: list[str]) -> bool:
+        """Free a place by moving a card across, other than those `staying`."""
+        while not self.has_room(place):
+            piece = self._surplus(place, staying)
+            if piece is None or not self.has_room(_OTHER[place]):
+                return False
+            self._move(piece, _OTHER[place])
+        return True
+
+    def shift(self, piece: str, to: str, staying: list[str]) -> bool:
+        """Bring a card across from the other place, by a swap if both are full."""
+        if self.make_room(to, staying):
+            self._move(piece, to)
+            return True
+        other = self._surplus(to, [*staying, *[piece] * len(self._places[to])])
+        if other is None or self.has_room(_OTHER[to]):
+            return False
+        self.note(_action(Swap, *((other, piece) if to == "market" else (piece, other))))
+        for place, leaving, coming in ((to, other, piece), (_OTHER[to], piece, other)):
+            self._places[place].remove(leaving)
+            insort(self._places[place], coming)
+        return True
+
+    def fetch(self, piece: str, staying: list[str]) -> bool:
+        """Have one more such piece in the workshop than those `staying`, which it then joins."""
+        card = self._book.id_of[piece]
+        if self.workshop.count(piece) <= staying.count(piece):
+            if piece in self.market:
+                if not self.shift(piece, "workshop", staying):
+                    return False
+            elif self.in_hand(piece) and self.make_room("workshop", staying):
+                self.play(card, "workshop")
+            else:
+                return False
+        staying.append(piece)
+        return True
+
+    def in_hand(self, piece: str) -> bool:
+        card = self._book.id_of[piece]
+        return card in self.hand and self._book.arriving[card] == piece
+
+    def buy(self, card: str, staying: list[str]) -> bool:
+        if card not in self._warehouse or self._outlook.prices[card] > self._coins:
+            return False
+        if not self.make_room("workshop", staying):
+            return False
+        self.note(_action(Buy, card, "workshop"))
+        self._coins -= self._outlook.prices[card]
+        self._warehouse.remove(card)
+        insort(self.workshop, self._book.arriving[card])
+        return True
+
+    def craft(self, card: str, paid: list[str]) -> None:
+        """`paid` lies in the workshop already."""
+        sources = (self.hand, self.market, self.workshop)
+        source = next(number for number in (2, 1, 0) if card in sources[number])
+        self.note(self._book.shared.crafts[card, tuple(sorted(paid))][source])
+        sources[source].remove(card)
+        for resource in paid:
+            self.workshop.remove(resource)
+        self._sizes["workshop"] -= 1
+
+    def part_with(self, piece: str) -> bool:
+        """Sell a resource, or discard any other card, by way of the market."""
+        card = self._book.id_of[piece]
+        if piece not in self.market:
+            if self.in_hand(piece) and self.make_room("market", []):
+                self.play(card, "market")
+            elif piece not in self.workshop or not self.shift(piece, "market", []):
+                return False
+        if card in self._book.prices:
+            self.note(_action(Sell, piece))
+            self._coins += self._outlook.appraisal.values[card]
+            self._warehouse.append(card)
+            del self._warehouse[: max(0, len(self._warehouse) - self._book.options.warehouse_size)]
+        else:
+            self.note(_action(Discard, piece))
+        self.market.remove(piece)
+        return True

@@ -1,0 +1,99 @@
+"""Judges positions, and by them the actions that only a plugin or an ability understands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._engine.chance import below, shuffled
+from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.turn import Acting, Drawing
+from dwarven_smithy._records.actions import Action, Decline
+from dwarven_smithy._records.state import State
+from dwarven_smithy.bots._outlook import Outlook, Style
+from dwarven_smithy.bots._projects import Allotment
+
+_MOST_OPTIONS = 24
+_MOST_FOLLOW_UPS = 24
+# A rival's coin counts for less than one's own, as a deal between two still beats no deal.
+_ENVY = 0.25
+
+
+def banked(position: Position, seat: int) -> int:
+    """The seat's score if the game ended now."""
+    player, cards = position._players[seat], position._book.card_of
+    score = player.coins
+    for stack in player._holdings.kings_items:
+        score += cards[stack.card or ""].value
+    for owned in position._perks(seat).scores:
+        if position._holds(owned, seat):
+            score += position._run(owned.plugin, owned.effect.coins, position, seat)
+    return score
+
+
+def prospects(state: State, seat: int, style: Style) -> float:
+    """The seat's score, and what the cards that it holds should add to it."""
+    if state._turn.result is not None:
+        return state._turn.result.scores[seat]
+    outlook = Outlook(state, seat, style)
+    position, holdings, appraisal = outlook.position, outlook.player._holdings, outlook.appraisal
+    total = banked(position, seat) + Allotment(outlook).potential()
+    for stack in holdings.crafts:
+        if outlook.turns or not stack.paid or position.phase == "complete":
+            total += outlook.worth(stack.card or "")
+    active = [*holdings.apprentices, *holdings.tools]
+    for zone in outlook.book.extra_zones:
+        if zone.active:
+            active += position.cards(zone, seat)
+        elif zone.per_seat and zone.seen_by is not zones.Seen.NOBODY:
+            total += position.size(zone, seat) * appraisal.mean_resource * outlook.chance_of(1)
+    for card in active:
+        total += outlook.service(card) - appraisal.legacy[card] * (1 - outlook.chance_of(3) / 2)
+    return total
+
+
+def standing(state: State, seat: int, style: Style) -> float:
+    """The seat's prospects, less a little for what the others have banked."""
+    result, position = state._turn.result, Position(state)
+    rivals = position.others(seat)
+    theirs = sum(result.scores[r] if result else banked(position, r) for r in rivals)
+    total = prospects(state, seat, style) - _ENVY * theirs / max(1, len(rivals))
+    if result is not None and seat not in result.winners:
+        total -= 1_000
+    return total
+
+
+def _settled(state: State, random: Random) -> State:
+    """The state once the questions that an action raised are answered, passively or by chance."""
+    for _ in range(_MOST_FOLLOW_UPS):
+        if state.is_over or type(state._pending[-1]) in (Acting, Drawing):
+            break
+        actions = legal_actions(state)
+        passive = next((action for action in actions if type(action) is Decline), None)
+        state = apply(state, passive or actions[below(len(actions), random)])
+    return state
+
+
+def best_outcome(
+    samples: Sequence[State], actions: Sequence[Action], style: Style, random: Random
+) -> tuple[Action, float] | None:
+    """The action that leaves the seat to act standing best, and that standing.
+
+    Equals are picked by chance, so that a question which repeats is not answered alike for ever.
+    """
+    seat = samples[0].to_act or 0
+    legal = [set(legal_actions(sample)) for sample in samples]
+    options = shuffled(actions, random)
+    options.sort(key=lambda action: type(action) is not Decline)
+    luck, best = random.random(), None
+    for action in options[:_MOST_OPTIONS]:
+        outcomes = [
+            standing(_settled(apply(sample, action), Random(luck + number)), seat, style)
+            for number, sample in enumerate(samples)
+            if action in legal[number]
+        ]
+        if outcomes and (best is None or sum(outcomes) / len(outcomes) > best[1] + 1e-9):
+            best = action, sum(outcomes) / len(outcomes)
+    return best

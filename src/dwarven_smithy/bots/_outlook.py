@@ -1,0 +1,121 @@
+"""A seat's prospects: how long the game will last, and what each card would bring."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._records.state import State
+from dwarven_smithy.bots._appraisal import appraisal_of
+
+_GUILD_SHARE_OF_DRAWS = 0.33
+_TURNS_A_KINGS_ITEM = 4.0
+_LONGEST_OUTLOOK = 16.0
+
+
+class Style(NamedTuple):
+    """The planner's tastes. `SearchBot` varies them to find plans worth comparing."""
+
+    # What is left of a gain that comes one turn later.
+    patience: float = 0.85
+    # How many turns a recipe may wait for the resources that it lacks.
+    wait: float = 2.0
+    # Coins added to every price, to stand for the place that a bought card takes.
+    thrift: float = 0.0
+    # Factors on the worth of abilities, of spare resources, and of a draw.
+    abilities: float = 1.0
+    hoarding: float = 1.0
+    drawing: float = 1.0
+    # Draw guild cards up to this many, and so many more for each resource held.
+    guild_cards: float = 1.5
+    guild_cards_a_resource: float = 0.25
+    # A card whose worth is multiplied by `favour`.
+    favourite: str = ""
+    favour: float = 1.0
+
+
+def turns_to_come(state: State, seat: int) -> float:
+    """How many more turns `seat` will begin: exact in the last round, and otherwise a guess."""
+    turn, seats = state._turn, len(state.players)
+    if turn.turns_left is not None:
+        return (turn.turns_left + (turn.seat - seat) % seats) // seats
+    options, secrets = state.rules._book.options, state._secrets
+    draws = max(1, options.draw_limit) * seats
+    rounds = min(
+        len(secrets.guild_deck) / (draws * _GUILD_SHARE_OF_DRAWS),
+        len(secrets.resource_deck) / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
+    )
+    kind_of = state.rules._book.kind_of
+    for owner, player in enumerate(state.players):
+        holdings = player._holdings
+        lacking = options.kings_items_to_end - len(holdings.kings_items)
+        under_way = 0
+        for stack in holdings.crafts:
+            under_way += kind_of[stack.card or ""] is zones.KINGS_ITEM
+        if lacking > under_way:
+            rounds = min(rounds, (lacking - under_way) * _TURNS_A_KINGS_ITEM)
+        else:
+            rounds = min(rounds, int(lacking > 0 and owner == turn.seat))
+    return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != turn.seat))
+
+
+class Outlook:
+    """One seat's side of a state. It reads nothing that the seat's view would not show."""
+
+    def __init__(self, state: State, seat: int, style: Style) -> None:
+        book = state.rules._book
+        self.book, self.seat, self.style = book, seat, style
+        self.appraisal = appraisal_of(book)
+        self.position = position = Position(state)
+        self.player = state.players[seat]
+        self.warehouse = state._warehouse
+        self.limits = position._limits(seat)
+        self.terms = position._terms(seat)
+        self.turns = turns_to_come(state, seat)
+
+        modifiers = position._perks(seat).modifiers
+        self._sales_vary = zones.VALUE in modifiers
+        self.prices: Mapping[str, int] = book.prices
+        if zones.PRICE in modifiers:
+            self.prices = {card: position.price(seat, card) for card in self.warehouse}
+        # A spare resource can still become part of something only while there is time.
+        self.hoarding = style.hoarding * self.chance_of(2.5)
+
+    def chance_of(self, turns: float) -> float:
+        """How likely the seat is to get so many more turns."""
+        return max(0.0, min(1.0, self.turns - turns + 1))
+
+    def sale(self, card: str) -> int:
+        if self._sales_vary:
+            return self.position.value(self.seat, card)
+        return self.appraisal.values[card]
+
+    def service(self, card: str, delay: int = 0) -> float:
+        """What the card's abilities will earn, if they start work `delay` turns from now."""
+        turns = max(0.0, self.turns - delay - 0.5)
+        appraisal = self.appraisal
+        return self.style.abilities * (appraisal.income[card] * turns + appraisal.legacy[card])
+
+    def worth(self, card: str, delay: int = 1) -> float:
+        """What it brings to complete the card, `delay` turns from now."""
+        kind, holdings = self.book.kind_of[card], self.player._holdings
+        worth: float
+        if kind is zones.ITEM:
+            worth = self.sale(card)
+        elif kind is zones.APPRENTICE:
+            worth = self.service(card, delay)
+            if len(holdings.apprentices) >= self.limits.apprentices:
+                worth -= min((self.service(a, delay) for a in holdings.apprentices), default=worth)
+        elif kind is zones.TOOL:
+            worth = self.service(card, delay)
+            if len(holdings.tools) >= self.limits.tools:
+                losses = (self.service(tool, delay) - self.sale(tool) for tool in holdings.tools)
+                worth -= min(losses, default=worth)
+            worth = max(worth, self.sale(card))
+        else:
+            worth = self.appraisal.values[card]
+            if kind.completes_to is not None and kind.completes_to.active:
+                worth = max(worth, self.service(card, delay))
+        return worth * self.style.favour if card == self.style.favourite else worth

@@ -1,0 +1,135 @@
+"""Plans a whole action phase: craft, buy, clear out, and lay out the rest for refining."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._engine.shared_actions import END
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy.bots._bench import Bench, Step
+from dwarven_smithy.bots._outlook import Outlook
+from dwarven_smithy.bots._projects import Allotment, Project
+
+# In margins: what one more draw is worth, and an idle guild card that might yet find a use.
+_DRAW = 0.5
+_IDLE_CARD = 0.01
+
+
+def plan_turn(outlook: Outlook, payments: Mapping[str, Sequence[Cards]] = {}) -> list[Step]:
+    """The actions of the phase, ending with ``end``."""
+    return _Planner(outlook, Allotment(outlook, payments)).steps()
+
+
+class _Planner:
+    def __init__(self, outlook: Outlook, allotment: Allotment) -> None:
+        self.outlook, self.book = outlook, outlook.book
+        self.allotment = allotment
+        self.bench = Bench(outlook)
+        # Each card that is not crafted now, with what parting with it would lose. Dearest first.
+        self.stock = self._ranked_stock()
+
+    def _ranked_stock(self) -> list[tuple[float, str]]:
+        outlook, allotment, arriving = self.outlook, self.allotment, self.book.arriving
+        promise, hoarding = outlook.appraisal.promise, outlook.hoarding
+        idle = _IDLE_CARD * outlook.appraisal.margin
+        stock = [(idle, card) for card in allotment.others]
+        for gain, card, ready, raw, bought, lacking, craft_now in allotment.projects:
+            if not craft_now:
+                # A project that waits ties up all its places, so they share what it gains.
+                share = gain / (1 + (len(ready) + len(raw) + len(bought)) / 2) if lacking else gain
+                stock.append((share + idle, card))
+                stock += [(share + hoarding * promise[r], r) for r in ready]
+                stock += [(share + hoarding * promise[r], arriving[r]) for r in (*raw, *bought)]
+        spares = allotment.ready + allotment.raw
+        for at, resource in enumerate(spares):
+            piece = resource if at < len(allotment.ready) else arriving[resource]
+            stock.append((hoarding * promise[resource] / spares[: at + 1].count(resource), piece))
+        stock.sort(key=itemgetter(0), reverse=True)
+        return stock
+
+    def steps(self) -> list[Step]:
+        projects = self.allotment.projects
+        for project in projects:
+            if project.craft_now:
+                self._craft(project)
+        for project in projects:
+            if not project.craft_now:
+                for resource in project.bought:
+                    self._buy(resource)
+        self._clear_out()
+        if self.outlook.turns:
+            self._lay_out()
+        self.bench.note(END)
+        return self.bench.steps
+
+    def _craft(self, project: Project) -> None:
+        bench, paid = self.bench, list[str]()
+        for resource in project.ready:
+            if not (
+                bench.fetch(resource, paid)
+                or (self._free_a_place() and bench.fetch(resource, paid))
+            ):
+                return
+        for resource in project.bought:
+            if not (
+                bench.buy(resource, paid) or (self._free_a_place() and bench.buy(resource, paid))
+            ):
+                return
+            paid.append(resource)
+        bench.craft(project.card, paid)
+
+    def _buy(self, resource: str) -> None:
+        bench, piece = self.bench, self.book.arriving[resource]
+        if not (bench.buy(resource, []) or (self._free_a_place() and bench.buy(resource, []))):
+            entries = [entry for entry in self.stock if entry[1] == piece]
+            if entries:
+                self.stock.remove(entries[-1])
+
+    def _free_a_place(self) -> bool:
+        """On a full table, part with the least of its cards."""
+        bench = self.bench
+        if bench.has_room("market") or bench.has_room("workshop"):
+            return False
+        for entry in reversed(self.stock):
+            piece = entry[1]
+            if (piece in bench.market or piece in bench.workshop) and bench.part_with(piece):
+                self.stock.remove(entry)
+                return True
+        return False
+
+    def _clear_out(self) -> None:
+        """Part with what would otherwise cost a draw, and in the last turn with all that sells."""
+        outlook, bench, stock = self.outlook, self.bench, self.stock
+        if not outlook.turns:
+            places, dear = 0, float("inf")
+            leaving = [entry for entry in stock if self.book.id_of[entry[1]] in self.book.prices]
+        else:
+            places = bench.size("workshop") + bench.size("market") + self._hand_places()
+            dear = _DRAW * outlook.style.drawing * outlook.appraisal.margin
+            leaving = [entry for entry in stock[places:] if entry[0] < dear]
+        # The table's cards go first, to open the way for the hand's.
+        leaving.sort(key=lambda e: (e[1] not in bench.market, e[1] not in bench.workshop))
+        for entry in leaving:
+            if entry in stock and (
+                bench.part_with(entry[1]) or (self._free_a_place() and bench.part_with(entry[1]))
+            ):
+                stock.remove(entry)
+
+    def _hand_places(self) -> int:
+        """How many cards can stay in the hand without costing a draw."""
+        return max(0, self.outlook.limits.hand - self.outlook.limits.draws)
+
+    def _lay_out(self) -> None:
+        bench, book, refining = self.bench, self.book, list[str]()
+        for _, piece in self.stock:
+            if piece not in book.copies and len(refining) < bench.size("workshop"):
+                bench.fetch(piece, refining)
+        # King's items stay in the hand if they can, to be crafted face down.
+        by_secrecy = sorted(bench.hand, key=lambda card: book.kind_of[card] is zones.KINGS_ITEM)
+        for card in by_secrecy[: max(0, len(bench.hand) - self._hand_places())]:
+            if bench.has_room("market"):
+                bench.play(card, "market")
+            elif bench.has_room("workshop"):
+                bench.play(card, "workshop")

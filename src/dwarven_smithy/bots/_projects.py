@@ -1,0 +1,189 @@
+"""Shares a seat's resources, and the warehouse's, among the recipes that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy.bots._outlook import Outlook
+
+
+class Project(NamedTuple):
+    """A guild card, and the resources set aside for it."""
+
+    # The expected profit, over what the resources are worth anyway.
+    gain: float
+    card: str
+    ready: Sequence[str] = ()
+    raw: Sequence[str] = ()
+    bought: Sequence[str] = ()
+    lacking: Sequence[str] = ()
+    craft_now: bool = False
+
+
+class Allotment:
+    """The best project takes its resources first, then the best of the rest, and so on.
+
+    Afterwards `ready` and `raw` hold the spare resources.
+    """
+
+    def __init__(self, outlook: Outlook, payments: Mapping[str, Sequence[Cards]] = {}) -> None:
+        """`payments` are ways to pay that a plugin allows, beside the recipes."""
+        self._outlook, self._payments = outlook, payments
+        book, player = outlook.book, outlook.player
+        self.ready: list[str] = []
+        self.raw: list[str] = []
+        self.others: list[str] = []
+        self._on_sale = list(outlook.warehouse)
+        self._coins = player.coins
+        self._room = outlook.limits.workshop - len(player._holdings.crafts)
+
+        guild_cards = []
+        for piece in (*player._workshop, *player._market, *map(book.arriving.get, player._hand)):
+            card = book.id_of[piece or ""]
+            if card in book.prices:
+                (self.ready if piece == card else self.raw).append(card)
+            elif card in book.craftable:
+                guild_cards.append(card)
+            else:
+                self.others.append(card)
+
+        self.projects: list[Project] = []
+        waiting = sorted(map(self._best, guild_cards), key=_gain)
+        while waiting:
+            project = waiting.pop()
+            if self.projects and project.gain > 0:
+                project = self._best(project.card)
+                if waiting and project.gain < waiting[-1].gain:
+                    waiting.append(project)
+                    waiting.sort(key=_gain)
+                    continue
+            self._commit(project)
+
+    def _commit(self, project: Project) -> None:
+        self.projects.append(project)
+        self._room -= project.craft_now
+        for resource in project.ready:
+            self.ready.remove(resource)
+        for resource in project.raw:
+            self.raw.remove(resource)
+        for resource in project.bought:
+            self._on_sale.remove(resource)
+            self._coins -= self._outlook.prices[resource]
+
+    def _best(self, card: str) -> Project:
+        best, outlook = Project(0.0, card), self._outlook
+        if outlook.turns < 1:
+            return best
+        recipes = outlook.terms.recipes[card]
+        if card in self._payments:
+            recipes = (*recipes, *self._payments[card])
+        if outlook.terms.substitutes:
+            recipes = (*recipes, *(r for recipe in recipes for r in self._with_stand_ins(recipe)))
+        for recipe in recipes:
+            project = self._now(card, recipe) or self._later(card, recipe)
+            if project.gain > best.gain:
+                best = project
+        return best
+
+    def _with_stand_ins(self, recipe: Cards) -> list[Cards]:
+        """The recipe, with stand-ins for what is not ready, and for what is not even owned."""
+        found, values = [], self._outlook.appraisal.values
+        for owned in (self.ready, self.ready + self.raw):
+            spare, paid, lacking = list(owned), [], []
+            for resource in recipe:
+                if resource in spare:
+                    spare.remove(resource)
+                    paid.append(resource)
+                else:
+                    lacking.append(resource)
+            spare.sort(key=values.__getitem__)
+            for pay, instead_of, per_craft in self._outlook.terms._stand_ins:
+                for resource in [r for r in lacking if r in instead_of][:per_craft]:
+                    if stand_in := next((r for r in spare if r in pay), None):
+                        spare.remove(stand_in)
+                        lacking.remove(resource)
+                        paid.append(stand_in)
+            if (changed := tuple(sorted(paid + lacking))) != recipe:
+                found.append(changed)
+        return found
+
+    def _now(self, card: str, recipe: Cards) -> Project | None:
+        """The project, if it can be crafted this turn. Recipes are sorted."""
+        outlook, ready, bought = self._outlook, [], []
+        previous, copy, price = "", 0, 0
+        for resource in recipe:
+            copy = copy + 1 if resource == previous else 1
+            previous = resource
+            short = copy - self.ready.count(resource)
+            if short <= 0:
+                ready.append(resource)
+            elif (
+                short <= self._on_sale.count(resource)
+                and outlook.book.arriving[resource] == resource
+            ):
+                bought.append(resource)
+                price += outlook.prices[resource]
+            else:
+                return None
+        if price > self._coins or len(recipe) > self._room:
+            return None
+        gain = outlook.worth(card) - price - outlook.style.thrift * len(bought) - self._cost(ready)
+        return Project(gain, card, ready, (), bought, (), True)
+
+    def _later(self, card: str, recipe: Cards) -> Project:
+        outlook, style, appraisal = self._outlook, self._outlook.style, self._outlook.appraisal
+        ready, raw, bought, lacking = [], [], [], []
+        previous, copy, coins = "", 0, self._coins
+        for resource in recipe:
+            copy = copy + 1 if resource == previous else 1
+            previous = resource
+            # Raw cards go first, to leave the refined ones for what can be crafted now.
+            if (short := copy - self.raw.count(resource)) <= 0:
+                raw.append(resource)
+            elif (short := short - self.ready.count(resource)) <= 0:
+                ready.append(resource)
+            elif short <= self._on_sale.count(resource) and outlook.prices[resource] <= coins:
+                bought.append(resource)
+                coins -= outlook.prices[resource]
+            else:
+                lacking.append(resource)
+
+        if len(recipe) > outlook.limits.workshop:
+            return Project(0.0, card)
+        margin = outlook.worth(card, 3 if lacking else 2) - self._cost(recipe)
+        wait = max(0.0, min(style.wait, outlook.turns - 2))
+        gain = margin * style.patience * outlook.chance_of(2)
+        if lacking:
+            gain *= style.patience
+            for resource in lacking:
+                gain *= 1 - appraisal.absence[resource] ** wait
+        outlay = 0.0
+        for resource in tuple(bought):
+            markup = outlook.prices[resource] + style.thrift - self._cost((resource,))
+            hope = (1 - appraisal.absence[resource] ** wait) * (1 if lacking else style.patience)
+            if gain - markup > gain * hope:
+                outlay += markup
+            else:
+                gain *= hope
+                bought.remove(resource)
+                lacking.append(resource)
+        return Project(gain - outlay if margin > 0 else 0.0, card, ready, raw, bought, lacking)
+
+    def _cost(self, resources: Sequence[str]) -> float:
+        appraisal, hoarding, cost = self._outlook.appraisal, self._outlook.hoarding, 0.0
+        for resource in resources:
+            cost += appraisal.values[resource] + hoarding * appraisal.promise[resource]
+        return cost
+
+    def potential(self) -> float:
+        """What all the seat's loose cards should come to."""
+        owned = self.ready + self.raw
+        for project in self.projects:
+            owned += [*project.ready, *project.raw]
+        return self._cost(owned) + sum(project.gain for project in self.projects)
+
+
+_gain = itemgetter(0)
