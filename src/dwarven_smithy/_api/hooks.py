@@ -143,5 +143,5 @@ def smithy_migrate(
     """Bring one part of a save from the plugin's `version` to ``version + 1``.
 
     It is called for each version in between, with the JSON of the plugin's options and of each of
-    its cards, zones and records.
+    its cards, zones and records. Returning ``{}`` drops a card, zone or record.
     """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import attrs
 
@@ -31,7 +31,8 @@ class Event:
         if not self.seen_by._admits(seat, self.seat):
             return None
         secrets = self._secrets(seat)
-        return attrs.evolve(self, **dict.fromkeys(secrets)) if secrets else self
+        blanks: dict[str, Any] = dict.fromkeys(secrets)
+        return attrs.evolve(self, **blanks) if secrets else self
 
     def _secrets(self, viewer: int | None) -> tuple[str, ...]:
         return hidden_fields(self, viewer, self.seat)

@@ -38,6 +38,15 @@ _HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy
 _CALLBACKS = ("when", "cards", "react", "only", "options", "perform", "why_not", "reason", "coins")
 
 
+class SavedCards(CardSet):
+    """All the cards of a saved game. Cards that its plugins have gained since do not join it."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SavedCards, (tuple(self.values()),)
+
+
 class Assembly:
     """After construction: the `book`, the `table` as given, and `cards` with the plugins' too."""
 
@@ -59,8 +68,10 @@ class Assembly:
                 raise blame(self._parts.authors[record], f"has a default out of range: {misfit}")
 
     def _read_cards(self, table: CardSet) -> None:
-        # A table that holds a plugin's cards, as a save does, replaces that plugin's own.
+        # A table that holds some of a plugin's cards replaces that plugin's own.
         in_table = {author_of(card) for card in table.values()}
+        if isinstance(table, SavedCards):
+            in_table.update(self._parts.plugins)
         own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
         everything = CardSet((*table.values(), *own))
         object.__setattr__(everything, "_rows", table._rows or FrozenMap())
@@ -75,7 +86,7 @@ class Assembly:
             error = card_error(reader.faults, "its card list")
             raise blame(own_ids[reader.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
-        self.table = CardSet(self.cards[id] for id in table)
+        self.table = type(table)(self.cards[id] for id in table)
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""

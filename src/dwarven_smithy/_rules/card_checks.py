@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import attrs
 
 from dwarven_smithy._api.effects import Ability
 from dwarven_smithy._api.zones import RESOURCE_DECK, Kind
-from dwarven_smithy._content.editions import first_edition
-from dwarven_smithy._engine.blame import BASE
+from dwarven_smithy._content.trade_abilities import Bonus
 from dwarven_smithy._records import cards as limits
-from dwarven_smithy._records.cards import SETS, Card, CardSet
-from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.words import brief, counted, is_id, listed, short_name, suggest
+from dwarven_smithy._records.cards import SETS, Card, CardSet, keyword
+from dwarven_smithy._records.words import brief, is_id, listed, short_name, slug, suggest
+from dwarven_smithy._rules.card_abilities import AbilityReader, author_of
+from dwarven_smithy._rules.names import Names, UnclearError
 from dwarven_smithy.errors import CardFault
+
+__all__ = ["FIXED_ABILITIES", "RESERVED_IDS", "CardReader", "UnclearError", "author_of"]
 
 # The closed list of words that the notation or the abilities need for themselves.
 RESERVED_IDS = (
@@ -23,45 +25,13 @@ RESERVED_IDS = (
     *("hand", "market", "workshop", "guild", "resource"),
 )
 FIXED_ABILITIES = ("discount", "limit", "bonus")
-_MAX_ARGUMENT = 1_000
-
-
-class UnclearError(Exception):
-    """A word that means nothing, or more than one thing."""
-
-
-class Names:
-    """Looks up short and qualified names."""
-
-    def __init__(self, noun: str, names: Iterable[str]) -> None:
-        self._noun = noun
-        self._names = dict.fromkeys(names)
-        self._qualified: dict[str, list[str]] = {}
-        for name in self._names:
-            if ":" in name:
-                self._qualified.setdefault(short_name(name), []).append(name)
-
-    def meaning(self, word: str, author: str, *, plugins_first: bool = False) -> str:
-        """The author's own comes first, then the base game's, then the one plugin that has it."""
-        if f"{author}:{word}" in self._names:
-            return f"{author}:{word}"
-        others = self._qualified.get(word, [])
-        if word in self._names and not (plugins_first and others):
-            return word
-        if len(others) == 1:
-            return others[0]
-        if others:
-            raise UnclearError(f"{word!r} could be {listed(map(repr, others), 'or')}; write which")
-        raise UnclearError(f"{brief(word)} is no {self._noun}{suggest(word, self._names)}")
-
-
-def author_of(card: Card) -> str:
-    """The plugin that the card belongs to, or an empty string."""
-    return card.id.rpartition(":")[0]
 
 
 class CardReader:
-    """After construction, holds the `cards` with their names qualified, and their `abilities`."""
+    """After construction, holds the `cards` with their names qualified, and their `abilities`.
+
+    A word that cannot be understood stays as it was written, and causes no further faults.
+    """
 
     def __init__(
         self,
@@ -73,63 +43,88 @@ class CardReader:
     ) -> None:
         self.faults: list[CardFault] = []
         self.abilities: dict[str, list[Ability]] = {}
-        self._rows, self._kinds, self._ability_classes = cards._rows, kinds, abilities
-        self._plugins = plugins
-        self._kind_names, self._ability_names = Names("kind", kinds), Names("ability", abilities)
+        self._rows, self._kinds, self._plugins = cards._rows, kinds, plugins
+        self._kind_names = Names("kind", kinds)
         self._check_totals(cards)
 
         with_kinds = [self._with_kind(card) for card in cards.values()]
-        resources = [card.id for card in with_kinds if self._is_resource(card)]
-        resource_kinds = [name for name, kind in kinds.items() if kind.deck is RESOURCE_DECK]
-        self._resources = Names("resource", resources)
-        self.resource_words = Names("resource or kind of resource", [*resources, *resource_kinds])
-        self._card_names = Names("card", cards)
-        self.cards = CardSet(self._read(card) for card in with_kinds)
-        for variant in variants:
-            self._check_supply(variant)
+        self._index(with_kinds, abilities)
+        read = []
+        for card in with_kinds:
+            card, self.abilities[card.id] = self._read(card)
+            read.append(card)
+        self.cards = CardSet(read)
+        self._check_supply(list(variants))
         self.faults.sort(key=lambda fault: fault.row or 0)
 
-    def _fault(self, card: Card, column: str, message: str) -> None:
-        self.faults.append(CardFault(message, self._rows.get(card.id), column, card.id[:80]))
+    def _index(self, cards: Sequence[Card], abilities: Mapping[str, type[Ability]]) -> None:
+        titles = {card.id: card.name[: limits.MAX_NAME] for card in cards}
+        resources = [card for card in cards if card.kind not in self._kinds or self._sells(card)]
+        self._resource_titles = {card.id: titles[card.id] for card in resources}
+        resource_kinds = [name for name, kind in self._kinds.items() if kind.deck is RESOURCE_DECK]
+        self._resources = Names("resource", self._resource_titles, self._resource_titles)
+        self.resource_words = Names(
+            "resource or kind of resource",
+            [*self._resource_titles, *resource_kinds, *(card.kind for card in resources)],
+            self._resource_titles,
+        )
+        self._card_names = Names("card", titles, titles)
+        types = {card.type: card.type.replace("-", "") for card in cards if card.type}
+        self._types = Names("type", types, types)
+        self._abilities = AbilityReader(
+            abilities, self._card_names, self.resource_words, self._types
+        )
 
-    def _is_resource(self, card: Card) -> bool:
+    def _fault(self, card: Card, column: str, message: str) -> None:
+        self.faults.append(self._at(card, column, message))
+
+    def _at(self, card: Card, column: str, message: str) -> CardFault:
+        return CardFault(message, self._rows.get(card.id), column, card.id[:80])
+
+    def _unclear(self, card: Card, column: str, error: UnclearError) -> None:
+        self._fault(card, column, str(error))
+
+    def _sells(self, card: Card) -> bool:
+        """Whether it is a resource, which the warehouse buys and sells."""
         return card.kind in self._kinds and self._kinds[card.kind].deck is RESOURCE_DECK
 
     def _check_totals(self, cards: CardSet) -> None:
         if len(cards) > limits.MAX_CARDS:
             raise limits.card_error([CardFault(f"there are over {limits.MAX_CARDS:,} cards")])
-        copies = [card.copies for card in cards.values() if card.copies <= limits.MAX_COPIES]
+        copies = [card.copies for card in cards.values() if 0 <= card.copies <= limits.MAX_COPIES]
         if sum(copies) > limits.MAX_COPIES_IN_ALL:
-            self.faults.append(CardFault(f"there are over {limits.MAX_COPIES_IN_ALL:,} copies"))
+            fault = f"there are over {limits.MAX_COPIES_IN_ALL:,} copies in all"
+            self.faults.append(CardFault(fault, column="copies"))
 
     def _with_kind(self, card: Card) -> Card:
         try:
             kind = self._kind_names.meaning(card.kind, author_of(card))
         except UnclearError as error:
-            self._fault(card, "kind", str(error))
+            self._unclear(card, "kind", error)
             return card
         return card if kind == card.kind else attrs.evolve(card, kind=kind)
 
-    def _read(self, card: Card) -> Card:
+    def _read(self, card: Card) -> tuple[Card, list[Ability]]:
         self._check_id(card)
         self._check_cells(card)
-        self.abilities[card.id] = []
-        for text in filter(str.strip, card.ability.split(";")):
-            try:
-                self.abilities[card.id].append(self._ability(card, *text.lower().split()))
-            except UnclearError as error:
-                self._fault(card, "ability", str(error))
         recipe = self._recipe(card)
-        return card if recipe == card.recipe else attrs.evolve(card, recipe=recipe)
+        abilities, ability = self._read_abilities(card)
+        if (recipe, ability) != (card.recipe, card.ability):
+            card = attrs.evolve(card, recipe=recipe, ability=ability)
+        return card, abilities
 
     def _check_id(self, card: Card) -> None:
         plugin, word = author_of(card), short_name(card.id)
-        if not is_id(word) or len(word) > limits.MAX_NAME or card.id.startswith(":"):
-            self._fault(card, "id", "an id is lower-case words joined by hyphens")
+        if len(word) > limits.MAX_NAME:
+            self._fault(card, "id", f"is longer than {limits.MAX_NAME} characters")
+        elif not is_id(word) or (":" in card.id and not is_id(plugin)):
+            example = brief(slug(card.id) or "iron-axe")
+            self._fault(card, "id", f"an id is lower-case words joined by hyphens, as {example} is")
         elif word in RESERVED_IDS or word.removesuffix("x").isdecimal():
             self._fault(card, "id", f"{word!r} clashes with the notation; give it another id")
         elif plugin and plugin not in self._plugins:
-            self._fault(card, "id", f"it belongs to plugin {brief(plugin)}, which is not active")
+            fault = f"it belongs to plugin {brief(plugin)}, which is not active"
+            self._unclear(card, "id", UnclearError(fault, unknown=card.id))
 
     def _check_cells(self, card: Card) -> None:
         if card.set not in SETS:
@@ -144,91 +139,81 @@ class CardReader:
             most = limits.MAX_TEXT if column in texts else limits.MAX_NAME
             if len(text) > most:
                 self._fault(card, column[:80], f"is longer than {most:,} characters")
-        if self._is_resource(card) and card.price < card.value:
+        if self._sells(card) and 0 <= card.price < card.value <= coins:
             self._fault(
                 card,
                 "price",
-                f"the price ({brief(card.price)}) is below the value ({brief(card.value)}), "
+                f"the price ({card.price}) is below the value ({card.value}), "
                 "so buying and selling would make endless coins",
             )
 
+    def _recipe_words(self, card: Card) -> Sequence[str]:
+        return card.recipe
+
     def _recipe(self, card: Card) -> tuple[str, ...]:
         kind = self._kinds.get(card.kind)
-        if len(card.recipe) > limits.MAX_RECIPE:
+        try:
+            words = self._recipe_words(card)
+        except UnclearError as error:
+            self._fault(card, "recipe", str(error))
+            return ()
+        if len(words) > limits.MAX_RECIPE:
             self._fault(card, "recipe", f"a recipe has at most {limits.MAX_RECIPE} cards")
             return ()
-        if kind and kind.completes_to is None and card.recipe:
+        if kind and kind.completes_to is None and words:
             self._fault(card, "recipe", f"a {kind.name} is not crafted, so it has no recipe")
-        if kind and kind.completes_to is not None and not card.recipe:
+            return ()
+        if kind and kind.completes_to is not None and not words:
             self._fault(card, "recipe", "it needs a recipe of at least one resource")
-        meanings = {}
-        for word in dict.fromkeys(card.recipe):
-            try:
-                meanings[word] = self._resources.meaning(word, author_of(card))
-            except UnclearError as error:
-                is_kind = word in self._kinds
-                self._fault(
-                    card,
-                    "recipe",
-                    f"name a resource, not the kind {word!r}" if is_kind else str(error),
-                )
-        return tuple(sorted(meanings[word] for word in card.recipe if word in meanings))
+        meanings = {word: self._resource(card, word) for word in dict.fromkeys(words)}
+        return tuple(sorted(meanings[word] for word in words))
 
-    def _check_supply(self, variant: str) -> None:
-        in_play = {id: card for id, card in self.cards.items() if card.set in ("core", variant)}
-        for card in in_play.values():
-            for resource, needed in Counter(card.recipe if card.copies else ()).items():
-                supply = in_play[resource].copies if resource in in_play else 0
-                if needed > supply:
-                    self._fault(
-                        card,
-                        "recipe",
-                        f"it can never be paid: it needs {needed} {resource}, and the {variant} "
-                        f"variant has {brief(supply)}",
-                    )
-
-    def _ability(self, card: Card, word: str, *arguments: str) -> Ability:
-        name = self._ability_name(card, word)
-        cls = self._ability_classes[name]
-        fields = attrs.fields(cls)  # type: ignore[arg-type]
-        required = sum(field.default is attrs.NOTHING for field in fields)
-        if not required <= len(arguments) <= len(fields):
-            usage = " ".join((word, *(field.name.upper() for field in fields)))
-            raise UnclearError(f"{word} takes {counted(len(fields), 'argument')}: {usage}")
-        values = {
-            field.alias: self._argument(card, shapes(cls)[field.name], argument)
-            for field, argument in zip(fields, arguments, strict=False)
-        }
+    def _resource(self, card: Card, word: str) -> str:
         try:
-            return cls(**values)
-        except (ValueError, TypeError) as error:  # The author's own validators.
-            raise UnclearError(f"{word}: {error}") from error
-
-    def _ability_name(self, card: Card, word: str) -> str:
-        bundled = word.removeprefix(f"{BASE}:")
-        if bundled in self._ability_classes and ":" not in bundled:
-            # A plugin may take a bundled word, but the bundled cards keep their meaning.
-            original = first_edition().get(card.id)
-            if bundled != word or (original and original.ability == card.ability):
-                return bundled
-        return self._ability_names.meaning(word, author_of(card), plugins_first=True)
-
-    def _argument(self, card: Card, shape: Shape, word: str) -> object:
-        if shape.sort in ("card", "resources"):
-            names = self._card_names if shape.sort == "card" else self.resource_words
-            return names.meaning(word, author_of(card))
-        if shape.sort == "choice":
-            choices = {str(choice): choice for choice in shape.choices or ()}
-            if word not in choices:
-                raise UnclearError(f"{brief(word)} is no {shape.name}{suggest(word, choices)}")
-            return choices[word]
-        if shape.sort != "int":
+            return self._resources.meaning(word, author_of(card))
+        except UnclearError as error:
+            if error.unknown and self._kind_names.by_name(keyword(word), author_of(card)):
+                self._fault(card, "recipe", f"name a resource, not the kind {brief(word)}")
+            elif error.unknown and self._card_names.candidates(word, author_of(card)):
+                self._fault(card, "recipe", f"{brief(word)} is a card, but no resource")
+            else:
+                self._unclear(card, "recipe", error)
             return word
-        allowed = shape.choices or range(_MAX_ARGUMENT + 1)
-        digits = word.removeprefix("-")
-        if not (digits.isdecimal() and len(digits) < 10 and int(word) in allowed):
-            raise UnclearError(
-                f"{shape.name} must be a whole number from {allowed[0]} to {allowed[-1]:,}, "
-                f"not {brief(word)}"
-            )
-        return int(word)
+
+    def _read_abilities(self, card: Card) -> tuple[list[Ability], str]:
+        texts = card.ability.split("; ") if card.ability else []
+        if len(texts) > limits.MAX_ABILITIES:
+            self._fault(card, "ability", f"a card has at most {limits.MAX_ABILITIES} abilities")
+            return [], card.ability
+        abilities = []
+        for index, text in enumerate(texts):
+            try:
+                ability, texts[index] = self._abilities.read(card, text)
+            except UnclearError as error:
+                self._unclear(card, "ability", error)
+                continue
+            abilities.append(ability)
+            if type(ability) is Bonus and ability.type not in self._types:
+                self._check_bonus(card, ability.type)
+        return abilities, "; ".join(texts)
+
+    def _check_bonus(self, card: Card, type: str) -> None:
+        if near := self._types.slip_for(type):
+            fault = f"no card has the type {brief(type)}; did you mean {brief(near)}?"
+            self._fault(card, "ability", fault)
+
+    def _check_supply(self, variants: Sequence[str]) -> None:
+        for card in self.cards.values():
+            for id, needed in Counter(card.recipe if card.copies else ()).items():
+                resource = self.cards.get(id)
+                if not resource or resource.set not in SETS or resource.copies < 0:
+                    continue
+                lacks = [
+                    f"the {variant} variant has {supply}"
+                    for variant in variants
+                    if card.set in ("core", variant)
+                    and (supply := resource.copies * (resource.set in ("core", variant))) < needed
+                ]
+                if lacks:
+                    fault = f"it can never be paid: it needs {needed} {id}, but {listed(lacks)}"
+                    self._fault(card, "recipe", fault)

@@ -78,7 +78,8 @@ class Rules(Options, Immutable):
                 raise RulesError(f"there is no option {brief(name)}{near}", option=name)
         given: dict[str, Any] = {"variant": variant, "last_round": last_round, **numbers}
         options, active = Options(**given), activated(plugins)
-        built = Assembly(options, first_edition() if cards is None else CardSet(cards), active)
+        table = first_edition() if cards is None else cards
+        built = Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active)
         by_id = tuple(built.cards[id] for id in sorted(built.cards))
         key = (options, by_id, tuple(map(identity, active.values())))
         self.__attrs_init__(
@@ -114,13 +115,14 @@ class Rules(Options, Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         # A module does not pickle, so it travels as its name.
         plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
-        cards = None if self._table == first_edition() else self._table
+        is_bundled = type(self._table) is CardSet and self._table == first_edition()
+        cards = None if is_bundled else self._table
         return _unpickled, (attrs.asdict(self._key[0]), cards, plugins)
 
     def __repr__(self) -> str:
         usual = attrs.asdict(Options())
         parts = [f"{n}={getattr(self, n)!r}" for n in usual if getattr(self, n) != usual[n]]
-        if self._table != first_edition():
+        if {id: card for id, card in self._table.items() if ":" not in id} != first_edition():
             parts.append(f"cards={self._table!r}")
         if self.plugins:
             parts.append(f"plugins={[plugin.name for plugin in self._key[2]]}")
