@@ -1,0 +1,99 @@
+"""Shares a run's games out in batches, and hands their tallies back in order."""
+
+from __future__ import annotations
+
+import pickle
+import time
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from functools import lru_cache
+from typing import NamedTuple
+
+from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.simulation._pool import Pool
+from dwarven_smithy.simulation._tally import Tally, tally_games
+
+# Long enough to make the sending cheap, and short enough for a lively bar and little lost work.
+_BATCH_SECONDS = 0.3
+_BATCHES_A_JOB = 4
+
+Tallies = Generator[Tally, None, None]
+
+
+class WorkerError(Exception):
+    """An executor could not play a batch. The reason is the ``__cause__``."""
+
+
+class _Batch(NamedTuple):
+    tally: Tally
+    seconds: float
+
+    @property
+    def next_size(self) -> int:
+        """Sizes follow the clock, which is safe because they change no result."""
+        games = self.tally.deals
+        return max(1, min(4 * games, int(games * _BATCH_SECONDS / max(self.seconds, 1e-6))))
+
+
+def played_here(plan: Plan, games: int) -> Tallies:
+    start, size = 0, 1
+    while start < games:
+        batch = _play(plan, range(start, min(start + size, games)))
+        start, size = start + size, batch.next_size
+        yield batch.tally
+
+
+def played_by_processes(plan: Plan, games: int, jobs: int) -> Tallies:
+    with Pool(jobs) as pool:
+        yield from played_on(pool, plan, games, jobs)
+
+
+def played_on(executor: Executor, plan: Plan, games: int, jobs: int) -> Tallies:
+    parcel = plan if isinstance(executor, ThreadPoolExecutor) else _packed(plan)
+    window: deque[Future[_Batch]] = deque()
+    start, size = 0, 1
+    try:
+        while window or start < games:
+            while start < games and len(window) < _BATCHES_A_JOB * jobs:
+                # Batches shrink towards the end, so that the workers finish together.
+                stop = start + max(1, min(size, (games - start) // (2 * jobs)))
+                window.append(executor.submit(_play, parcel, range(start, stop)))
+                start = stop
+            while not window[0].done():
+                wait([window[0]], timeout=0.25)  # On Windows, an endless wait ignores Ctrl-C.
+            batch = window.popleft().result()
+            size = batch.next_size
+            yield batch.tally
+    except Exception as error:
+        raise WorkerError from error
+    finally:
+        # Our own pool drops its work itself, and older Pythons trip over its cancelled futures.
+        if not isinstance(executor, Pool):
+            for future in window:
+                future.cancel()
+
+
+def _play(parcel: Plan | bytes, games: range) -> _Batch:
+    plan = _unpacked(parcel) if isinstance(parcel, bytes) else parcel
+    began = time.perf_counter()
+    return _Batch(tally_games(plan, games), time.perf_counter() - began)
+
+
+def _packed(plan: Plan) -> bytes:
+    try:
+        return pickle.dumps(plan)
+    except Exception as error:
+        raise SmithyError(
+            f"the bots and plugins cannot be sent to other processes ({error}); "
+            "define them at the top level of a module",
+            "not-picklable",
+        ) from error
+
+
+@lru_cache(maxsize=2)
+def _unpacked(parcel: bytes) -> Plan:
+    """A worker builds the rules once, and keeps their warm caches for all its batches."""
+    plan: Plan = pickle.loads(parcel)
+    return plan

@@ -1,0 +1,110 @@
+"""Turns a tally into results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import Any
+
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy.simulation._deals import same_decks
+from dwarven_smithy.simulation._games import Key
+from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.simulation._results import (
+    CardFigures,
+    Comparison,
+    Estimate,
+    Figures,
+    Simulation,
+)
+from dwarven_smithy.simulation._statistics import Products, Sums, difference, mean, share
+from dwarven_smithy.simulation._tally import Tally
+
+_BASE_ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
+_SHARES = {"wins_by_seat", "wins_by_bot", "endings", "action_limit_reached", "drawn", "crafted"}
+
+
+def simulation(plan: Plan, tally: Tally, asked: int, table: int = 0) -> Simulation:
+    def estimate(key: Key) -> Estimate:
+        sums = _sums(tally, table, key)
+        if key[0] in _SHARES:
+            return share(sums)
+        return mean(sums, 1.0 if key[0] == "win_shift" else inf)
+
+    totals, rules = tally.tables[table], plan.tables[table]
+    return Simulation(
+        **_figures(plan, [rules], _endings(tally, [table]), estimate),
+        rules=rules,
+        players=plan.players,
+        bots=tuple(entrant.name for entrant in plan.entrants),
+        seed=plan.seed,
+        games=tally.deals - totals.crashed,
+        interrupted=tally.deals < asked,
+        crashed=totals.crashed,
+        crashes=totals.crashes,
+        score_counts=FrozenMap(sorted(totals.scores.items())),
+        turn_counts=FrozenMap(sorted(totals.turns.items())),
+    )
+
+
+def comparison(plan: Plan, tally: Tally, asked: int) -> Comparison:
+    def estimate(key: Key) -> Estimate:
+        bound = 1.0 if key[0] in _SHARES else 2.0 if key[0] == "win_shift" else inf
+        return difference(_sums(tally, 0, key), _sums(tally, 1, key), _products(tally, key), bound)
+
+    return Comparison(
+        first=simulation(plan, tally, asked, 0),
+        second=simulation(plan, tally, asked, 1),
+        difference=Figures(**_figures(plan, plan.tables, _endings(tally, [0, 1]), estimate)),
+        same_decks=same_decks(*plan.tables),
+    )
+
+
+def _figures(
+    plan: Plan, tables: Sequence[Rules], endings: Sequence[str], estimate: Callable[[Key], Estimate]
+) -> dict[str, Any]:
+    """The fields of `Figures`."""
+    seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
+    books = [rules._book for rules in tables]
+    cards = {
+        card: CardFigures(
+            drawn=estimate(("drawn", card)),
+            crafted=estimate(("crafted", card)) if card in books[0].craftable else None,
+            win_shift=estimate(("win_shift", card)),
+        )
+        for card in books[0].copies
+        if card in books[-1].copies
+    }
+    figures: dict[str, Any] = {"cards": FrozenMap(cards)}
+    for name in ("wins_by_seat", "score_by_seat"):
+        figures[name] = tuple(estimate((name, seat)) for seat in seats)
+    for name, subjects in (("wins_by_bot", bots), ("score_by_bot", bots), ("endings", endings)):
+        figures[name] = FrozenMap({subject: estimate((name, subject)) for subject in subjects})
+    for name in ("top_score", "turns", "decisions", "action_limit_reached"):
+        figures[name] = estimate((name, None))
+    return figures
+
+
+def _endings(tally: Tally, tables: Sequence[int]) -> list[str]:
+    seen = {reason for reasons in tally.reasons for table in tables if (reason := reasons[table])}
+    return [*_BASE_ENDINGS, *sorted(seen.difference(_BASE_ENDINGS))]
+
+
+def _sums(tally: Tally, table: int, key: Key) -> Sums:
+    if key[0] != "endings":
+        return Sums(*tally.tables[table].sums.get(key, ()))
+    games = tally.deals - tally.tables[table].crashed
+    ended = sum(count for reasons, count in tally.reasons.items() if reasons[table] == key[1])
+    return Sums(games, y=ended, x=games, yy=ended, yx=ended, xx=games)
+
+
+def _products(tally: Tally, key: Key) -> Products:
+    if key[0] != "endings":
+        return Products(*tally.products.get(key, ()))
+    terms = [
+        Products.of((count * (first == key[1]), count), (second == key[1], 1))
+        for (first, second), count in tally.reasons.items()
+        if first and second
+    ]
+    return Products(*map(sum, zip(*terms, strict=True)))

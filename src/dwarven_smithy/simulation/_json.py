@@ -1,0 +1,42 @@
+"""Results as JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+
+import attrs
+
+from dwarven_smithy._rules.rules import Rules
+
+FORMAT = 1
+
+
+def to_json(results: object) -> str:
+    head = {"format": FORMAT, "type": type(results).__name__.lower()}
+    return json.dumps(head | _fields(results), indent=2, allow_nan=False)
+
+
+def _fields(record: object) -> dict[str, object]:
+    names = attrs.fields_dict(type(record))
+    return {name: _plain(getattr(record, name)) for name in names}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Rules):
+        options, _, plugins = value._key
+        return {
+            **_fields(options),
+            "plugins": [_plain(plugin._asdict()) for plugin in plugins],
+            "cards": {id: _fields(value.cards[id]) for id in value._book.copies},
+        }
+    if attrs.has(type(value)):
+        return _fields(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

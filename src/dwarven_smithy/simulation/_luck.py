@@ -1,0 +1,88 @@
+"""Follows who drew which cards, against what the decks promised.
+
+Comparing players who drew a card with those who did not would credit it with all the good of
+drawing many cards. But given the choice of a deck, the card that comes is pure chance. So a seat's
+*luck* with a card, the copies that it drew less the chances that it had, has a mean of zero however
+it plays, and goes with winning only as far as the card itself wins games.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._records.events import CardMoved, Drew, Event
+from dwarven_smithy._records.state import State
+from dwarven_smithy.simulation._statistics import Observation
+
+# Chances are whole numbers of this unit.
+CERTAIN = 2**40
+
+
+class Luck:
+    """The draws of one game, from the deal on."""
+
+    def __init__(self, state: State) -> None:
+        self.drawn: set[str] = set()
+        self._book = book = state.rules._book
+        self._luck: list[dict[str, int]] = [defaultdict(int) for _ in state.players]
+        # For each card, the sum over its draws of the chance that another would have come.
+        self._surprise: dict[str, int] = defaultdict(int)
+        holdings = [
+            [book.id_of[card] for card in (*player._hand, *player._workshop, *player._market)]
+            for player in state.players
+        ]
+        for deck in dict.fromkeys(book.deck_of.values()):
+            dealt = [[card for card in held if book.deck_of[card] == deck] for held in holdings]
+            whole_deck = book.decks[book.parts.zones[deck]]
+            for seat, cards in enumerate(dealt):
+                self._note(seat, cards, whole_deck)
+                self.drawn.update(cards)
+
+    def follow(self, before: State, events: Iterable[Event]) -> None:
+        """Take in the events of the action that was taken in `before`."""
+        taken: dict[str, int] = {}
+        for event in events:
+            if type(event) is Drew and event.card is not None:
+                self.drawn.add(event.card)
+                place = taken.get(event.deck, 0)
+                taken[event.deck] = place + 1
+                pile = Position(before).cards(self._book.parts.zones[event.deck])[place:]
+                if pile[:1] == (event.card,) and place >= _cards_seen(before, event.deck):
+                    self._note(event.seat, pile[:1], pile)
+            elif type(event) is CardMoved and self._leaves_deck(event):
+                # It may have been picked out, so it counts as drawn but not as luck.
+                self.drawn.add(event.card or "")
+
+    def _leaves_deck(self, move: CardMoved) -> bool:
+        """Whether a card goes from its deck to a player."""
+        return move.source == self._book.deck_of[move.card or ""] and move.target_seat is not None
+
+    def win_shifts(self, wins: Sequence[int], whole_win: int) -> dict[str, Observation]:
+        """For each card, this game's part in the slope of winning on luck."""
+        amounts: dict[str, int] = defaultdict(int)
+        for luck, win in zip(self._luck, wins, strict=True):
+            above_fair = win - whole_win // len(wins)
+            for card, copies in luck.items():
+                amounts[card] += above_fair * copies
+        return {card: (y, self._surprise[card] * whole_win) for card, y in amounts.items()}
+
+    def _note(self, seat: int, cards: Sequence[str], pile: Sequence[str]) -> None:
+        """The seat got `cards`, all at once and at random, out of `pile`."""
+        size, taken = len(pile), len(cards)
+        if not 0 < taken < size:
+            return
+        luck, copies = self._luck[seat], Counter(pile)
+        for card, count in copies.items():
+            luck[card] -= CERTAIN * taken * count // size
+        for card in cards:
+            luck[card] += CERTAIN
+            # Cards that come together are not independent; the last factor allows for that.
+            others = size - copies[card]
+            self._surprise[card] += CERTAIN * others * (size - taken) // (size * (size - 1))
+
+
+def _cards_seen(state: State, deck: str) -> int:
+    """How many of the deck's top cards somebody knows. Drawing those is a choice, not luck."""
+    return max((len(g.cards) for g in state._secrets.glimpses if g.zone == deck), default=0)

@@ -1,0 +1,124 @@
+"""The front door of simulation."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import TypeVar
+
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy.errors import RulesError, SmithyError
+from dwarven_smithy.simulation import _batches, _figures
+from dwarven_smithy.simulation._plan import Bots, Plan, checked_count, checked_plan
+from dwarven_smithy.simulation._results import Comparison, Simulation
+from dwarven_smithy.simulation._tally import Tally
+
+R = TypeVar("R")
+
+MAX_PROCESSES = 61 if os.name == "nt" else 1024
+
+
+def simulate(
+    games: int,
+    *,
+    players: int | None = None,
+    bots: Bots = ("greedy",),
+    rules: Rules | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Simulation:
+    """Play `games` games between bots. The results do not depend on where they are played.
+
+    Ctrl-C returns the results so far, marked as `interrupted`.
+
+    :param players: By default, the fewest that the rules allow and that seat all the bots.
+    :param bots: ``"greedy"``, ``"random"``, ``"search"``, or anything that makes a bot when it is
+        called with ``seed=``. They repeat to fill the seats, and move one seat with each game.
+        A mapping gives them names.
+    :param seed: `None` picks one, which the results tell.
+    :param jobs: How many processes to start; by default the games are played in this one.
+        With an `executor`, how many workers it has; by default, as many as there are cores here.
+    :param executor: Any `concurrent.futures.Executor`. It is left running.
+    :param progress: Called now and then with the number of games played so far.
+    :raises SmithyError: for a bad argument; or, with the code ``workers-failed`` and the results
+        so far in ``facts["results"]``, if the workers are lost.
+    """
+    plan = checked_plan([rules], players, bots, seed)
+    return _run(plan, games, jobs, executor, progress, _figures.simulation)
+
+
+def compare(
+    first: Rules,
+    second: Rules,
+    games: int,
+    *,
+    players: int | None = None,
+    bots: Bots = ("greedy",),
+    seed: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Comparison:
+    """Play the same `games` deals under two sets of rules, such as two card tables.
+
+    Where the decks differ, the cards that both have lie in the same order, and new cards take the
+    places of those that are gone. The other arguments are those of `simulate`.
+    """
+    plan = checked_plan([first, second], players, bots, seed)
+    return _run(plan, games, jobs, executor, progress, _figures.comparison)
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _run(
+    plan: Plan,
+    games: int,
+    jobs: int | None,
+    executor: Executor | None,
+    progress: Callable[[int], object] | None,
+    conclude: Callable[[Plan, Tally, int], R],
+) -> R:
+    games = checked_count(games, "games")
+    if progress is not None and not callable(progress):
+        raise RulesError(f"progress must be a function, not {brief(progress)}", option="progress")
+    total = Tally.empty(plan)
+    try:
+        with contextlib.closing(_tallies(plan, games, jobs, executor)) as tallies:
+            for tally in tallies:
+                total += tally
+                if progress is not None:
+                    progress(total.deals)
+    except KeyboardInterrupt:
+        pass
+    except _batches.WorkerError as failure:
+        cause = failure.__cause__
+        raise SmithyError(
+            f"the workers failed after {total.deals} of {games} games: "
+            f"{type(cause).__name__}: {cause}",
+            "workers-failed",
+            results=conclude(plan, total, games),
+        ) from cause
+    return conclude(plan, total, games)
+
+
+def _tallies(plan: Plan, games: int, jobs: int | None, executor: object) -> _batches.Tallies:
+    jobs = None if jobs is None else checked_count(jobs, "jobs")
+    if executor is None:
+        if jobs in (None, 1):
+            return _batches.played_here(plan, games)
+        return _batches.played_by_processes(plan, games, min(jobs or 1, games, MAX_PROCESSES))
+    if not isinstance(executor, Executor):
+        hint = "; for Dask, give client.get_executor()" if hasattr(executor, "get_executor") else ""
+        message = f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}"
+        raise RulesError(message, option="executor")
+    return _batches.played_on(executor, plan, games, jobs or cores())
