@@ -1,0 +1,279 @@
+"""A game with its history, for servers and user interfaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._engine import play
+from dwarven_smithy._engine.deal import Setup, checked_setup, deal
+from dwarven_smithy._engine.draft import Journal
+from dwarven_smithy._engine.position import no_such_seat
+from dwarven_smithy._engine.views import view
+from dwarven_smithy._formats.files import FilePath, write_atomically
+from dwarven_smithy._match.history import Move, Revision
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.events import Event, Undone
+from dwarven_smithy._records.frozen import Immutable
+from dwarven_smithy._records.state import State
+from dwarven_smithy._records.view import View
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy.errors import (
+    IllegalActionError,
+    RulesError,
+    SmithyError,
+    StaleRevisionError,
+    UndoError,
+    WrongSeatError,
+)
+
+
+@attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
+class Match(Immutable):
+    """A frozen game with its history. `act`, `undo` and `resign` return a new match.
+
+    It takes the arguments of `new_game`, or a `State` to start from. It holds every secret: send a
+    seat only `view` and `log`.
+    """
+
+    state: State
+    """The game as it stands."""
+    _start: Setup | State
+    _latest: Revision
+
+    def __init__(
+        self,
+        players: int | Sequence[str] | State,
+        *,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        first_player: int = 0,
+        guild_deck: Iterable[str] = (),
+        resource_deck: Iterable[str] = (),
+    ) -> None:
+        arguments = (seed, first_player, guild_deck, resource_deck)
+        start: Setup | State
+        if isinstance(players, State):
+            if arguments != (None, 0, (), ()) or rules not in (None, players.rules):
+                raise RulesError("a match that starts from a state takes no other arguments")
+            start = state = players
+        else:
+            start = checked_setup(rules_or_default(rules), players, *arguments)
+            state = deal(start)
+        self.__attrs_init__(state, start, Revision(None, None, state))
+
+    @property
+    def revision(self) -> int:
+        """0 at the start, and one more for each action, undo or resignation."""
+        return self._latest.number
+
+    def act(self, seat: int, action: Action, revision: int | None = None) -> Match:
+        """Take an action for `seat`, if the match is still at `revision`.
+
+        :raises StaleRevisionError: if it is not.
+        :raises WrongSeatError: if another seat is to decide.
+        :raises IllegalActionError: as `apply` does.
+        """
+        self._check(seat, revision)
+        to_act = self.state.to_act
+        if to_act is not None and seat != to_act:
+            message = f"seat {to_act} is to decide, not seat {seat}"
+            raise WrongSeatError(message, seat=seat, to_act=to_act)
+        journal = Journal(seat)
+        state = play.journaled(self.state, action, journal)
+        move = Move(seat, "act", action, tuple(journal.events), journal.touched_secrets)
+        return self._after(move, state)
+
+    def can_undo(self, seat: int) -> bool:
+        """Whether the seat's last action is one that `undo` may take back."""
+        self._check(seat, None)
+        return self._why_no_undo(seat) is None
+
+    def undo(self, seat: int, revision: int | None = None) -> Match:
+        """Take back the seat's last action. The revision still rises.
+
+        :raises UndoError: if that action revealed something, or another seat has decided since.
+        """
+        self._check(seat, revision)
+        if refusal := self._why_no_undo(seat):
+            raise refusal
+        undone = self._latest.standing.number
+        move = Move(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
+        return self._after(move, self.state_at(undone - 1))
+
+    def resign(self, seat: int, revision: int | None = None) -> Match:
+        """End the match, whoever is to act. It is scored as it stands, and `seat` cannot win."""
+        self._check(seat, revision)
+        if self.state.is_over:
+            raise IllegalActionError("the game is over", "game-over")
+        journal = Journal(seat)
+        state = play.resigned(self.state, seat, journal)
+        return self._after(Move(seat, "resign", None, tuple(journal.events), True), state)
+
+    def view(self, seat: int | None) -> View:
+        """What `seat` knows now. ``None`` is a spectator."""
+        return view(self.state, seat)
+
+    def log(self, seat: int | None, since: int = 0, until: int | None = None) -> tuple[Event, ...]:
+        """The events that `seat` is told, from the revisions after `since` up to `until`.
+
+        The log only grows: an undo adds an `Undone` event.
+        """
+        if seat is not None:
+            self._check(seat, None)
+        told = (event.for_seat(seat) for event in self.events(since, until))
+        return tuple(event for event in told if event is not None)
+
+    def events(self, since: int = 0, until: int | None = None) -> tuple[Event, ...]:
+        """As `log`, with every secret."""
+        last = self._latest if until is None else self._revision(until)
+        self._revision(since)
+        return tuple(e for r in last.since(since) if r.move for e in r.move.events)
+
+    def state_at(self, n: int) -> State:
+        """The state at revision `n`.
+
+        A loaded match replays its moves for this. If a rule has been corrected since, and they no
+        longer lead to the saved state, it raises an error with the code ``history-changed``.
+        """
+        revision = self._revision(n)
+        if revision.state is None:
+            self._replay()
+        assert revision.state is not None
+        return revision.state
+
+    # Saves and records are built on matches, so these import them only when they are called.
+
+    def record(self) -> str:
+        """A readable text that replays the match: the set-up, and then one action a line."""
+        from dwarven_smithy._match.record import write_record
+
+        return write_record(self)
+
+    @staticmethod
+    def from_record(
+        text: str, *, rules: Rules | None = None, plugins: Iterable[object] = ()
+    ) -> Match:
+        """Replay a `record`. `rules` and `plugins` are as for `loads`.
+
+        :raises RecordError: with the number of the first bad line, and the reason.
+        """
+        from dwarven_smithy._match.record import read_record
+
+        return read_record(text, rules, plugins)
+
+    def save(self, path: FilePath) -> None:
+        """Write ``dumps(match)`` to a file, atomically."""
+        from dwarven_smithy._saves.text import dumps
+
+        write_atomically(path, dumps(self))
+
+    def save_record(self, path: FilePath) -> None:
+        """Write the `record` to a file, atomically."""
+        write_atomically(path, self.record())
+
+    @staticmethod
+    def load(
+        path: FilePath, *, rules: Rules | None = None, plugins: Iterable[object] = ()
+    ) -> Match:
+        """Open a file that `save` or `save_record` wrote."""
+        from dwarven_smithy._match.record import read_file
+
+        return read_file(path, rules, plugins)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Match):
+            return NotImplemented
+        return (self.state, self._start) == (other.state, other._start) and (
+            self._latest is other._latest or self._moves() == other._moves()
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.state, self.revision))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Match._restored, (self._start, self._moves(), self.state)
+
+    def __repr__(self) -> str:
+        return f"<Match at revision {self.revision}: {repr(self.state)[1:]}"
+
+    @staticmethod
+    def _restored(start: Setup | State, moves: Iterable[Move], state: State) -> Match:
+        latest = Revision(None, None, start if isinstance(start, State) else None)
+        for move in moves:
+            latest = Revision(latest, move, None)
+        latest.state, latest.was_loaded = state, True
+        return _assembled(state, start, latest)
+
+    def _moves(self) -> list[Move]:
+        return [revision.move for revision in self._latest.since(0) if revision.move]
+
+    def _after(self, move: Move, state: State) -> Match:
+        return _assembled(state, self._start, Revision(self._latest, move, state))
+
+    def _check(self, seat: object, revision: object) -> None:
+        if type(seat) is not int or not 0 <= seat < len(self.state.players):
+            raise no_such_seat(seat, len(self.state.players))
+        if revision is not None and (type(revision) is not int or revision != self.revision):
+            message = f"the match is at revision {self.revision}, not {brief(revision)}"
+            raise StaleRevisionError(message, revision=revision, current=self.revision)
+
+    def _revision(self, number: object) -> Revision:
+        if type(number) is not int or not 0 <= number <= self.revision:
+            message = f"there is no revision {brief(number)}; the match has 0 to {self.revision}"
+            raise SmithyError(message, "no-such-revision", revision=number)
+        return self._latest.at(number)
+
+    def _why_no_undo(self, seat: int) -> UndoError | None:
+        move = self._latest.standing.move
+        if self.state.is_over:
+            return UndoError("the game is over", "game-over")
+        if move is None:
+            return UndoError("there is nothing to undo", "nothing-to-undo")
+        if move.seat != seat:
+            return UndoError(f"seat {move.seat} made the last decision", "another-seat-decided")
+        if move.revealing:
+            return UndoError("your last action revealed something", "learned-something")
+        return None
+
+    def _replay(self) -> None:
+        """Fill in the states of a loaded match, but only if they lead to the saved one."""
+        revisions = self._latest.since(-1)
+        saved = next(revision for revision in reversed(revisions) if revision.was_loaded)
+        changed = SmithyError(
+            "the earlier states of this match cannot be reached: under today's rules its moves "
+            "do not lead to its saved state",
+            "history-changed",
+        )
+        try:
+            start = self._start
+            states = [start if isinstance(start, State) else deal(start)]
+            for revision in revisions[1 : saved.number + 1]:
+                states.append(_replayed(revision, states))
+        except (IllegalActionError, RulesError) as error:
+            raise changed from error
+        if states[-1] != saved.state:
+            raise changed
+        for revision, state in zip(revisions, states, strict=False):
+            revision.state = state
+
+
+def _replayed(revision: Revision, earlier: Sequence[State]) -> State:
+    move = revision.move
+    assert move is not None
+    if move.kind == "undo":
+        return earlier[revision.standing.number]
+    if move.kind == "resign":
+        return play.resigned(earlier[-1], move.seat, Journal(move.seat))
+    if move.action is None or move.seat != earlier[-1].to_act:
+        raise IllegalActionError(f"seat {move.seat} could not make revision {revision.number}")
+    return play.apply(earlier[-1], move.action)
+
+
+def _assembled(state: State, start: Setup | State, latest: Revision) -> Match:
+    match = object.__new__(Match)
+    match.__attrs_init__(state, start, latest)
+    return match

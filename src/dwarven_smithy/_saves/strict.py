@@ -1,0 +1,152 @@
+"""A cattrs converter that coerces nothing and allows no unknown key, and errors with a path."""
+
+from __future__ import annotations
+
+import json
+import typing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import attrs
+import cattrs
+from cattrs.cols import homogenous_tuple_structure_factory
+from cattrs.gen import make_dict_structure_fn
+
+from dwarven_smithy._records.words import brief, printable, suggest
+from dwarven_smithy.errors import PluginError, SaveError, SmithyError
+
+T = TypeVar("T")
+
+_NOUNS = {
+    int: "a whole number",
+    str: "text",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def fault(path: str, message: str, code: str = SaveError.code, **facts: object) -> SaveError:
+    path = printable(path)
+    return SaveError(f"{path}: {message}", code, path=path, **facts)
+
+
+@contextmanager
+def at(path: str) -> Iterator[None]:
+    """Give a path to the errors of code that knows none."""
+    try:
+        yield
+    except (SaveError, PluginError):
+        raise
+    except SmithyError as error:
+        raise fault(path, str(error)) from error
+
+
+def _exactly(kind: type, then: Callable[[Any, Any], Any] | None = None) -> Callable[..., Any]:
+    def structure(value: object, hint: object) -> Any:
+        if type(value) is not kind:
+            raise TypeError(f"expected {_NOUNS[kind]}, not {brief(value)}")
+        return then(value, hint) if then else value
+
+    return structure
+
+
+def _tuple_hook(hint: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
+    return _exactly(list, homogenous_tuple_structure_factory(hint, converter))
+
+
+def _class_hook(cls: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
+    attrs.resolve_types(cls)
+    return _exactly(dict, make_dict_structure_fn(cls, converter))
+
+
+def _dict_hook(hint: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
+    value_type = typing.get_args(hint)[1]
+    if value_type is Any:
+        return _exactly(dict)
+    value = converter.get_structure_hook(value_type)
+    return _exactly(dict, lambda items, _: {key: value(items[key], value_type) for key in items})
+
+
+def _is_a(container: object) -> Callable[[Any], bool]:
+    return lambda hint: typing.get_origin(hint) is container
+
+
+_converter = cattrs.Converter(forbid_extra_keys=True)
+for _kind in (int, str, bool):
+    _converter.register_structure_hook(_kind, _exactly(_kind))
+_converter.register_structure_hook_factory(_is_a(tuple), _tuple_hook)
+_converter.register_structure_hook_factory(_is_a(dict), _dict_hook)
+_converter.register_structure_hook_factory(attrs.has, _class_hook)
+
+unstructure: Callable[[object], Any] = _converter.unstructure
+
+
+def structure(data: object, cls: type[T], path: str) -> T:
+    try:
+        return _converter.structure(data, cls)
+    except (cattrs.BaseValidationError, TypeError) as error:
+        raise _first_fault(error, path) from None
+
+
+def _first_fault(error: BaseException, path: str) -> SaveError:
+    if isinstance(error, cattrs.BaseValidationError):
+        inner = error.exceptions[0]
+        # A misspelt key is both unknown and missing, and the first says more.
+        inner = next((e for e in error.exceptions if hasattr(e, "extra_fields")), inner)
+        for note in getattr(inner, "__notes__", ()):
+            if isinstance(note, cattrs.AttributeValidationNote):
+                path += f".{note.name}"
+            elif isinstance(note, cattrs.IterableValidationNote):
+                path += f"[{note.index}]"
+        return _first_fault(inner, path)
+    if isinstance(error, cattrs.ForbiddenExtraKeysError):
+        return unknown_key(path, min(error.extra_fields), attrs.fields_dict(error.cl))
+    if isinstance(error, KeyError):
+        return fault(path, "it is missing")
+    return fault(path, printable(str(error))[:200])
+
+
+def unknown_key(path: str, key: str, known: typing.Iterable[str]) -> SaveError:
+    return fault(f"{path}.{key[:80]}", f"the key {brief(key)} is unknown{suggest(key, known)}")
+
+
+def require_keys(data: object, keys: typing.Collection[str], path: str) -> dict[str, Any]:
+    """`data`, if it is an object with just these keys."""
+    if not isinstance(data, dict):
+        raise fault(path, f"expected an object, not {brief(data)}")
+    for key in data:
+        if key not in keys:
+            raise unknown_key(path, key, keys)
+    for key in keys:
+        if key not in data:
+            raise fault(f"{path}.{key}", "it is missing")
+    return data
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise fault("$", f"it is cut short or is not JSON: {error.msg} ({where})") from None
+    except ValueError:
+        raise fault("$", "it holds a number of thousands of digits") from None
+    except RecursionError:
+        raise too_deep() from None
+
+
+def too_deep() -> SaveError:
+    return fault("$", "it is nested far too deeply", "too-large")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise fault("$", f"an object has the key {brief(key)} twice")
+            seen.add(key)
+    return data

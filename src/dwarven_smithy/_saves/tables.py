@@ -1,0 +1,150 @@
+"""The parts that saved states and saved views share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from dwarven_smithy._engine.deal import checked_names
+from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.state import Cards, Pieces, Result, ScoreLine, Stack, Turn
+from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.records import RecordReader
+from dwarven_smithy._saves.rules import Migrations
+from dwarven_smithy._saves.strict import at, fault
+
+
+def saved_stacks(stacks: Iterable[Stack]) -> tuple[layout.SavedStack, ...]:
+    return tuple(layout.SavedStack(stack.card, stack.paid, stack.could_be) for stack in stacks)
+
+
+def saved_turn(turn: Turn, phase: str, taken: int) -> layout.SavedTurn:
+    return layout.SavedTurn(
+        number=turn.number,
+        seat=turn.seat,
+        first_player=turn.first_player,
+        phase=phase,
+        taken=taken,
+        drew=turn.drew,
+        idle_turns=turn.idle_turns,
+        ending=turn.ending,
+        turns_left=turn.turns_left,
+        used=tuple(layout.SavedUse(*use) for use in turn.used),
+        plugin_decisions=turn.plugin_decisions,
+    )
+
+
+def saved_result(result: Result | None) -> layout.SavedResult | None:
+    if result is None:
+        return None
+    breakdown = tuple(
+        tuple(layout.SavedScoreLine(line.label, line.coins, line.card) for line in lines)
+        for lines in result.breakdown
+    )
+    return layout.SavedResult(result.scores, result.winners, breakdown, result.reason)
+
+
+class TableReader:
+    """Checks names as it reads. `consistency` checks how the parts fit together."""
+
+    def __init__(
+        self, book: Rulebook, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
+    ) -> None:
+        self.book, self.migrations, self.path, self.seats = book, migrations, path, len(seats)
+        with at(f"{path}.players"):
+            checked_names(book, [seat.name for seat in seats])
+        self.records = RecordReader(book, self.seats)
+
+    def cards(self, ids: Cards, where: str) -> Cards:
+        self._check_known(ids, self.book.copies, where)
+        return tuple(map(self.book.id_of.__getitem__, ids))
+
+    def sorted_cards(self, ids: Cards, where: str) -> Cards:
+        return tuple(sorted(self.cards(ids, where)))
+
+    def pieces(self, names: Cards, where: str) -> Pieces:
+        self._check_known(names, self.book.pieces, where)
+        pieces: list[Piece] = sorted(map(self.book.pieces.__getitem__, names))
+        return tuple(pieces)
+
+    def _check_known(self, names: Cards, known: Any, where: str) -> None:
+        for index, name in enumerate(names):
+            if name not in known:
+                message = f"{brief(name)} is no card of this game{suggest(name, known)}"
+                raise fault(f"{self.path}.{where}[{index}]", message)
+
+    def stacks(self, stacks: Iterable[layout.SavedStack], where: str) -> tuple[Stack, ...]:
+        read = []
+        for index, stack in enumerate(stacks):
+            if stack.card is not None and stack.card not in self.book.copies:
+                message = f"{brief(stack.card)} is no card of this game"
+                raise fault(f"{self.path}.{where}[{index}].card", message)
+            paid = self.sorted_cards(stack.paid, f"{where}[{index}].paid")
+            could_be = self.sorted_cards(stack.could_be, f"{where}[{index}].could_be")
+            read.append(Stack(card=stack.card, paid=paid, could_be=could_be))
+        return tuple(read)
+
+    def phase(self, turn: layout.SavedTurn) -> int:
+        if turn.phase not in self.book.phase_numbers:
+            near = suggest(turn.phase, self.book.phase_numbers)
+            raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
+        return self.book.phase_numbers[turn.phase]
+
+    def turn(self, table: layout.SavedTable) -> Turn:
+        turn, saved, result = table.turn, table.result, None
+        if saved is not None:
+            breakdown = tuple(
+                tuple(ScoreLine(label=n.label, coins=n.coins, card=n.card) for n in lines)
+                for lines in saved.breakdown
+            )
+            result = Result(
+                scores=saved.scores, winners=saved.winners, breakdown=breakdown, reason=saved.reason
+            )
+        return Turn(
+            number=turn.number,
+            seat=turn.seat,
+            first_player=turn.first_player,
+            idle_turns=turn.idle_turns,
+            drew=turn.drew,
+            ending=turn.ending,
+            turns_left=turn.turns_left,
+            used=tuple(sorted((use.seat, use.effect) for use in turn.used)),
+            plugin_decisions=turn.plugin_decisions,
+            result=result,
+        )
+
+    def by_slot(
+        self, where: str, declared: dict[str, Any], keys: Sequence[tuple[object, object]]
+    ) -> list[tuple[Any, list[tuple[int | None, int | None]]]]:
+        """For each declared zone or memory: each owner, with its index among the saved `keys`.
+
+        The index is `None` for one that its plugin has added since the save.
+        """
+        wanted = {
+            (name, owner): name
+            for name, thing in declared.items()
+            for owner in (range(self.seats) if thing.per_seat else (None,))
+        }
+        indexes: dict[object, int] = {}
+        for index, (name, seat) in enumerate(keys):
+            is_plain = isinstance(name, str) and (seat is None or type(seat) is int)
+            if not is_plain or (name, seat) not in wanted or (name, seat) in indexes:
+                message = f"{brief(name)} of seat {brief(seat)} is unknown, or is there twice"
+                raise fault(f"{self.path}.{where}[{index}]", message)
+            indexes[name, seat] = index
+        slots: dict[str, list[tuple[int | None, int | None]]] = {name: [] for name in declared}
+        for (name, owner), _ in wanted.items():
+            if (name, owner) not in indexes and name not in self.migrations:
+                raise fault(f"{self.path}.{where}", f"{name} of seat {owner} is missing")
+            slots[name].append((owner, indexes.get((name, owner))))
+        return [(declared[name], owners) for name, owners in slots.items()]
+
+    def zone_slots(self, zones: Sequence[layout.SavedZone]) -> Any:
+        declared = {self.book.parts.names[zone]: zone for zone in self.book.extra_zones}
+        return self.by_slot("zones", declared, [(zone.name, zone.seat) for zone in zones])
+
+    def memory_slots(self, memory: Sequence[layout.Record]) -> Any:
+        keys = [(record.get("type"), record.get("seat", "no seat")) for record in memory]
+        return self.by_slot("memory", self.book.parts.memory, keys)

@@ -1,0 +1,187 @@
+"""Views to and from their saved layout."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.views import view as view_of
+from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
+from dwarven_smithy._records.fields import hidden_fields, shapes
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.view import (
+    Limits,
+    PlayerView,
+    RecordView,
+    View,
+    ZoneView,
+    new_player_view,
+    new_record_view,
+    new_view,
+    new_zone_view,
+)
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.consistency import check_state
+from dwarven_smithy._saves.records import to_json
+from dwarven_smithy._saves.rules import Migrations
+from dwarven_smithy._saves.states import read_player
+from dwarven_smithy._saves.strict import at, fault, require_keys
+from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks, saved_turn
+
+
+def saved_view(view: View) -> layout.SavedView:
+    return layout.SavedView(
+        turn=saved_turn(view._turn, view.phase, view.taken),
+        result=saved_result(view.result),
+        warehouse=view.warehouse,
+        discards=view.discards,
+        pending=tuple(map(_saved_record, view.pending)),
+        memory=tuple(map(_saved_record, view.memory)),
+        seat=view.seat,
+        to_act=view.to_act,
+        actions=tuple(to_json(action, view.rules._book) for action in view.actions),
+        players=tuple(map(_saved_seat, view.players)),
+        guild_deck=_saved_zone(view.guild_deck),
+        resource_deck=_saved_zone(view.resource_deck),
+        zones=tuple(map(_saved_zone, view.zones)),
+    )
+
+
+def _saved_record(shown: RecordView) -> layout.Record:
+    return {"type": shown.name, "seat": shown.seat, **shown.fields}
+
+
+def _saved_zone(zone: ZoneView) -> layout.SavedZoneView:
+    return layout.SavedZoneView(zone.name, zone.seat, zone.cards, dict(sorted(zone.counts.items())))
+
+
+def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
+    fields = attrs.asdict(player, recurse=False)
+    fields.update(
+        crafts=saved_stacks(player.crafts),
+        kings_items=saved_stacks(player.kings_items),
+        hand_counts=dict(sorted(player.hand_counts.items())),
+        limits=layout.SavedLimits(**attrs.asdict(player.limits)),
+    )
+    return layout.SavedSeatView(**fields)
+
+
+def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, path: str) -> View:
+    reader = _ViewReader(rules._book, migrations, saved.players, path)
+    if saved.seat is not None and saved.seat not in range(reader.seats):
+        raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
+    reader.viewer = saved.seat
+    reader.phase(saved.turn)
+    for key, name in (("guild_deck", "guild"), ("resource_deck", "resource")):
+        if (getattr(saved, key).name, getattr(saved, key).seat) != (name, None):
+            raise fault(f"{path}.{key}", f"its name must be {name!r}, and its seat null")
+    view = new_view(
+        rules,
+        saved.seat,
+        saved.to_act,
+        tuple(
+            reader.records.action(a, f"{path}.actions[{n}]") for n, a in enumerate(saved.actions)
+        ),
+        tuple(reader.player(seat, index) for index, seat in enumerate(saved.players)),
+        reader.cards(saved.warehouse, "warehouse"),
+        reader.cards(saved.discards, "discards"),
+        reader.zone(saved.guild_deck, "guild_deck"),
+        reader.zone(saved.resource_deck, "resource_deck"),
+        reader.zones(saved),
+        reader.memory(saved),
+        tuple(reader.pending(record, f"pending[{n}]") for n, record in enumerate(saved.pending)),
+        saved.turn.phase,
+        saved.turn.taken,
+        reader.turn(saved),
+    )
+    _check_view(view, path)
+    return view
+
+
+def _check_view(view: View, path: str) -> None:
+    """A view is possible if a state can be made from it that gives it back.
+
+    Its actions and limits are taken as they are, so that it opens after a rule is corrected.
+    """
+    with at(path):
+        sample = sample_state(view, 0)
+    check_state(sample, path)
+    if bool(view.actions) != (view.to_act is not None and view.seat == view.to_act):
+        raise fault(f"{path}.actions", "only the seat that is to act has actions")
+    again = view_of(sample, view.seat)
+    pairs: list[tuple[str, object, object]] = [(path, view, again)]
+    pairs += [(f"{path}.players[{n}]", p, again.players[n]) for n, p in enumerate(view.players)]
+    for where, loaded, expected in pairs:
+        for name in attrs.fields_dict(type(loaded)):  # type: ignore[arg-type]
+            is_exempt = name in ("actions", "limits", "players")
+            if not is_exempt and getattr(loaded, name) != getattr(expected, name):
+                raise fault(f"{where}.{name}", "it does not fit the rest", "impossible-save")
+
+
+class _ViewReader(TableReader):
+    viewer: int | None
+
+    def counts(self, counts: dict[str, int], where: str) -> Mapping[str, int]:
+        if not all(0 <= count <= MAX_COPIES_IN_ALL for count in counts.values()):
+            raise fault(f"{self.path}.{where}", "a count is negative, or far too large")
+        return FrozenMap(counts)
+
+    def player(self, saved: layout.SavedSeatView, index: int) -> PlayerView:
+        player = read_player(self, saved, index)
+        name, crafts, apprentices, tools, kings_items, _ = player._holdings
+        counts = self.counts(saved.hand_counts, f"players[{index}].hand_counts")
+        return new_player_view(
+            *(name, player.coins, player._hand, counts, player._workshop, player._market),
+            *(crafts, apprentices, tools, kings_items, Limits(**attrs.asdict(saved.limits))),
+        )
+
+    def zone(self, saved: layout.SavedZoneView, where: str) -> ZoneView:
+        cards = self.cards(saved.cards, f"{where}.cards")
+        counts = self.counts(saved.counts, f"{where}.counts")
+        return new_zone_view(saved.name, saved.seat, cards, counts)
+
+    def zones(self, saved: layout.SavedView) -> tuple[ZoneView, ...]:
+        return tuple(
+            new_zone_view(self.book.parts.names[zone], owner, (), self.book.backs(()))
+            if index is None
+            else self.zone(saved.zones[index], f"zones[{index}]")
+            for zone, owners in self.zone_slots(saved.zones)
+            for owner, index in owners
+        )
+
+    def memory(self, saved: layout.SavedView) -> tuple[RecordView, ...]:
+        views = []
+        for cls, owners in self.memory_slots(saved.memory):
+            for owner, index in owners:
+                if index is None:
+                    hidden = hidden_fields(cls(), self.viewer, owner)
+                    fields = {n: getattr(cls(), n) for n in shapes(cls) if n not in hidden}
+                    views.append(
+                        new_record_view(self.book.parts.names[cls], owner, FrozenMap(fields))
+                    )
+                else:
+                    views.append(self._record(cls, saved.memory[index], owner, f"memory[{index}]"))
+        return tuple(views)
+
+    def pending(self, data: layout.Record, where: str) -> RecordView:
+        path = f"{self.path}.{where}"
+        cls = self.records.class_of(self.book.parts.pending, data, path)
+        seat = self.records.fields({"seat": shapes(cls)["seat"]}, {"seat": None, **data}, path)
+        return self._record(cls, data, seat["seat"], where)
+
+    def _record(self, cls: Any, data: layout.Record, owner: int | None, where: str) -> RecordView:
+        path = f"{self.path}.{where}"
+        seen = {
+            name: shape
+            for name, shape in shapes(cls).items()
+            if name != "seat" and (shape.seen_by or cls.seen_by)._admits(self.viewer, owner)
+        }
+        require_keys(data, ("type", "seat", *seen), path)
+        return new_record_view(
+            data["type"], owner, FrozenMap(self.records.fields(seen, data, path))
+        )
