@@ -32,6 +32,11 @@ class StateRecord:
         """
         return self
 
+    def _resampled(
+        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
+    ) -> Self:
+        return self.resample(position, hidden, random)
+
 
 class Memory(StateRecord):
     """The base of a plugin's own state: a frozen attrs record whose fields all have defaults."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -50,8 +50,11 @@ def find_plugin(name: str) -> Any:
     return plugin
 
 
-def activated(plugins: Any) -> dict[str, Any]:
-    """The plugins by name, in the order of their names, so that the caller's order is lost."""
+def activated(plugins: Any, *, present: Container[str] = ()) -> dict[str, Any]:
+    """The plugins by name, in the order of their names, so that the caller's order is lost.
+
+    `present` names more plugins that will be active beside them.
+    """
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
         raise RulesError(
             f"plugins must be a list, such as plugins=[{brief(plugins)}]", option="plugins"
@@ -68,7 +71,7 @@ def activated(plugins: Any) -> dict[str, Any]:
         if not isinstance(needs, tuple | list) or not all(isinstance(n, str) for n in needs):
             raise blame(name, f"must give `requires` as a tuple of names, not {brief(needs)}")
         for needed in needs:
-            if needed not in by_name:
+            if needed not in by_name and needed not in present:
                 raise blame(name, f"needs plugin {needed!r}; add it to plugins", "missing-plugin")
     return dict(sorted(by_name.items()))
 

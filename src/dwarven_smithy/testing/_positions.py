@@ -12,6 +12,7 @@ from dwarven_smithy._engine.deal import checked_setup, dealt
 from dwarven_smithy._engine.draft import without
 from dwarven_smithy._engine.game import Game
 from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.turn import Acting, Drawing, alone
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._records.actions import Action, End
@@ -147,24 +148,33 @@ def _names(cards: CardList) -> list[str]:
 def play(state: State, *actions: str | Action) -> State:
     """Apply actions, or their notation, one after another."""
     for action in actions:
-        state = apply(
-            state, parse_action(action, state.rules) if isinstance(action, str) else action
-        )
+        state = apply(state, _action(state, action))
     return state
 
 
-def next_turn(state: State, seat: int = 0) -> State:
+def _action(state: State, action: str | Action) -> Action:
+    return parse_action(action, state.rules) if isinstance(action, str) else action
+
+
+def next_turn(state: State, seat: int = 0, *, answers: Iterable[str | Action] = ()) -> State:
     """Pass until the action phase of the seat's next turn.
 
-    Everyone ends at once, and draws resources while there are any. It stops early at any other
-    kind of decision, and when the game is over.
+    Everyone ends at once, and draws resources while there are any. Any other decision gets the
+    first of `answers` that is legal, such as ``["decline"]``. It stops early at a decision that
+    none of them answers, and when the game is over.
     """
-    turn = state._turn.number
-    while not state.is_over and type(decision := state._pending[-1]) in (Acting, Drawing):
+    turn = Position(state).turn
+    given = [_action(state, a) for a in ([answers] if isinstance(answers, str) else answers)]
+    while not state.is_over:
+        decision, legal = state._pending[-1], legal_actions(state)
         if type(decision) is Drawing:
-            state = apply(state, legal_actions(state)[-1])
-        elif decision.seat == seat and state._turn.number > turn:
-            break
-        else:
+            state = apply(state, legal[-1])
+        elif type(decision) is Acting:
+            if decision.seat == seat and state._turn.number > turn:
+                break
             state = apply(state, End())
+        elif fitting := [answer for answer in given if answer in legal]:
+            state = apply(state, fitting[0])
+        else:
+            break
     return state

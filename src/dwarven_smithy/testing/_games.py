@@ -1,0 +1,232 @@
+"""Plays the games that `check_plugin` goes over, steered towards what the plugins add.
+
+Only the deal and the moves are steered, so `new_game` and the moves reproduce any of them.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+import attrs
+
+from dwarven_smithy._api import zones
+from dwarven_smithy._api.pending import Decision
+from dwarven_smithy._engine.chance import below, shuffled
+from dwarven_smithy._engine.play import legal_actions, step
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.turn import Acting
+from dwarven_smithy._records import actions, events
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.state import State
+from dwarven_smithy._rules.card_checks import author_of
+from dwarven_smithy._rules.rules import Rules, new_game
+
+MOST_STEPS = 20_000
+_LIVELY_STEPS = 70
+_RACING_STEPS = 600
+
+
+class Goal(NamedTuple):
+    """Something of a plugin's that the games should exercise."""
+
+    sort: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.sort} {self.name}"
+
+
+@attrs.define
+class Playthrough:
+    """If something raised, it was the deal, or else listing or taking the last of the `moves`."""
+
+    rules: Rules
+    setup: dict[str, Any]
+    moves: list[Action] = attrs.Factory(list)
+    states: list[State] = attrs.Factory(list)
+    met: set[Goal] = attrs.Factory(set)
+    error: Exception | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.error is None and self.states[-1].is_over
+
+
+def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
+    parts = rules._book.parts
+    goals = {
+        Goal("card", card.id)
+        for card in rules.cards.values()
+        if card.copies
+        and (
+            author_of(card) in plugins
+            or parts.authors[parts.kinds[card.kind]] in plugins
+            or any(owned.plugin in plugins for owned in parts.card_effects.get(card.id, ()))
+        )
+    }
+    for thing, plugin in parts.authors.items():
+        if plugin in plugins and isinstance(thing, type):
+            for sort, base in (("action", Action), ("decision", Decision)):
+                if issubclass(thing, base):
+                    goals.add(Goal(sort, parts.names[thing]))
+    return goals
+
+
+def play_through(
+    rules: Rules, players: int, goals: Sequence[Goal], race_to: str | None, random: Random
+) -> Playthrough:
+    """One game. Earlier `goals` matter more. Players empty the deck `race_to`, or soon stall."""
+    wanted = [goal.name for goal in goals if goal.sort == "card"]
+    setup: dict[str, Any] = {
+        "players": players,
+        "seed": below(1_000_000, random),
+        "first_player": below(players, random),
+        **_stacked(rules, players, wanted, random),
+    }
+    game, player = Playthrough(rules, setup), _Player(set(wanted), race_to, random)
+    try:
+        game.states.append(state := new_game(rules=rules, **setup))
+        game.met.update(_met_at_set_up(state))
+        while not state.is_over and len(game.moves) < MOST_STEPS:
+            game.moves.append(action := player.choose(state, len(game.moves)))
+            after, told = step(state, action)
+            game.met.update(_met(state, action, told))
+            game.states.append(state := after)
+    except Exception as error:
+        game.error = error
+    return game
+
+
+def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> dict[str, list[str]]:
+    """Tops for the decks that deal each seat cards worth crafting, and what they take."""
+    book = rules._book
+    left = Counter(book.copies)
+
+    def taken(choices: Sequence[str], count: int) -> list[str]:
+        found: list[str] = []
+        for card in choices:
+            if left[card] and len(found) < count:
+                left[card] -= 1
+                found.append(card)
+        return found
+
+    guild = [card for card in wanted if book.deck_of.get(card) == "guild"]
+    spare = [card for card in wanted if book.deck_of.get(card) == "resource"]
+    any_guild = shuffled(book.decks[zones.GUILD_DECK], random)
+    any_resource = shuffled(book.decks[zones.RESOURCE_DECK], random)
+    # One card of each hand is left to chance, as plugins react to the base cards too.
+    each = rules.starting_guild_cards
+    hands = [taken([*guild[seat:], *guild, *any_guild], min(each, 1)) for seat in range(players)]
+    hands = [hand + taken(any_guild, each - len(hand)) for hand in hands]
+    to_draw = taken([card for card in guild if all(card not in hand for hand in hands)], 8)
+
+    workshops, held = [], []
+    size = rules.starting_workshop
+    for hand in hands:
+        first, *rest = [book.card_of[card].recipe for card in hand] or [()]
+        needs = [*first, *shuffled(spare, random)[:2], *(card for r in rest for card in r)]
+        dealt = taken([*needs, *any_resource], size + rules.starting_resources)
+        workshops += dealt[:size]
+        held += dealt[size:]
+    later = taken([*spare, *(r for card in to_draw for r in book.card_of[card].recipe)], 12)
+    return {
+        "guild_deck": [*(card for hand in hands for card in hand), *to_draw],
+        "resource_deck": [*workshops, *held, *later],
+    }
+
+
+def _met_at_set_up(state: State) -> set[Goal]:
+    """Cards that are never crafted are in play once they lie in a zone other than their deck."""
+    book, position = state.rules._book, Position(state)
+    return {
+        Goal("card", card)
+        for zone in book.extra_zones
+        for seat in position.seats
+        for card in position.cards(zone, seat)
+        if _is_passive(state, card) and zone is not book.kind_of[card].deck
+    }
+
+
+def _is_passive(state: State, card: str) -> bool:
+    book = state.rules._book
+    return card not in book.craftable and card not in book.parts.card_effects
+
+
+def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal]:
+    names = state.rules._book.parts.names
+    met = {Goal("action", names[type(action)]), Goal("decision", names[type(state._pending[-1])])}
+    cards = [card for player in state.players for _, card in player._holdings.influences]
+    for event in told:
+        match event:
+            case events.Completed(card=str(card)):
+                cards += event.paid
+                cards += [card] if card not in state.rules._book.parts.card_effects else []
+            case events.CardMoved(card=str(card)) | events.Played(card=card):
+                cards += [card] if _is_passive(state, card) else []
+    return met | {Goal("card", card) for card in cards}
+
+
+class _Player:
+    """Plays every seat at random, with odds that favour crafts and the plugins' own actions."""
+
+    def __init__(self, wanted: set[str], race_to: str | None, random: Random) -> None:
+        self._wanted, self._race_to, self._random = wanted, race_to, random
+
+    def choose(self, state: State, steps: int) -> Action:
+        legal = legal_actions(state)
+        # Should stalling not end the game, everything else gets its chance again.
+        steps %= 2 * _RACING_STEPS
+        if steps >= _LIVELY_STEPS and not (self._race_to and steps < _RACING_STEPS):
+            odds = [50.0 if type(action) is actions.End else 1.0 for action in legal]
+        elif steps >= _LIVELY_STEPS:
+            odds = [self._racing_odds(action) for action in legal]
+        else:
+            needs = self._needs(state) if type(state._pending[-1]) is Acting else Counter()
+            odds = [self._lively_odds(action, needs) for action in legal]
+        # A sort of action gets the same share, however many of it there are.
+        alike = Counter(zip(map(type, legal), odds, strict=True))
+        shares = [o / alike[type(action), o] for action, o in zip(legal, odds, strict=True)]
+        mark = self._random.random() * sum(shares)
+        for action, share in zip(legal, shares, strict=True):
+            if (mark := mark - share) < 0:
+                return action
+        return legal[-1]
+
+    def _needs(self, state: State) -> Counter[str]:
+        """What the seat's cards take, less what its workshop has; negative for what is spare."""
+        position, seat = Position(state), state.to_act
+        workshop = position.cards(zones.WORKSHOP, seat)
+        held = (*position.cards(zones.HAND, seat), *position.cards(zones.MARKET, seat), *workshop)
+        needs = Counter(resource for card in held for resource in position.card(card).recipe)
+        needs.update(card for card in held if card in self._wanted)
+        needs.subtract(workshop)
+        return needs
+
+    def _lively_odds(self, action: Action, needs: Counter[str]) -> float:
+        match action:
+            case actions.Craft(card, _, paid):
+                return 100 if self._wanted.intersection((card, *paid)) else 15
+            case actions.Play(card, "workshop") | actions.Buy(card, "workshop"):
+                return 8 if needs[card] > 0 else 0.2
+            case actions.Move(piece, "workshop"):
+                return 8 if needs[piece.card] > 0 else 0.2
+            case actions.Move(piece):
+                return 1 if needs[piece.card] < 0 else 0.1
+            case actions.Keep():
+                return 10
+            case actions.Discard() | actions.Swap():
+                return 0.5
+        return 2 if type(action) in actions.BASE_ACTIONS else 4
+
+    def _racing_odds(self, action: Action) -> float:
+        match action:
+            case actions.Draw(deck):
+                return 100 if deck == self._race_to else 0.1
+            case actions.Play(_, "market") | actions.Sell() | actions.Discard() | actions.Craft():
+                return 30
+            case actions.Play() | actions.Move() | actions.Swap() | actions.Buy():
+                return 0.1
+        return 2

@@ -1,0 +1,220 @@
+"""The promises that hold at every step of a game, with any plugin."""
+
+from __future__ import annotations
+
+import random as global_random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+from dwarven_smithy._engine.chance import below, shuffled
+from dwarven_smithy._engine.deal import checked_setup, dealt
+from dwarven_smithy._engine.draft import Journal
+from dwarven_smithy._engine.flow import advance
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.play import apply, journaled, legal_actions, why_not
+from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.views import view
+from dwarven_smithy._formats.narration import describe
+from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action
+from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.state import State
+from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._saves.consistency import check_state
+from dwarven_smithy._saves.text import dumps, loads
+from dwarven_smithy.errors import IllegalActionError, NotationError, PluginError, SaveError
+from dwarven_smithy.testing._faults import FaultError, difference
+from dwarven_smithy.testing._secrecy import (
+    Transition,
+    Twins,
+    outcome_of,
+    random_value,
+    viewer_name,
+)
+
+_USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
+
+
+@contextmanager
+def without_global_random() -> Iterator[None]:
+    """This fault comes before any other, which it may well have caused."""
+    before = global_random.getstate()
+    try:
+        yield
+    finally:
+        if global_random.getstate() != before:
+            fault = f"uses the global random, so a seed does not fix the game; {_USE_THE_GAME}"
+            raise FaultError("global-random", fault)
+
+
+def require_same(one: object, other: object, path: str) -> None:
+    if one != other:
+        raise FaultError(
+            "not-deterministic",
+            f"does not do the same thing twice: {difference(one, other, path)}. Keep state in a "
+            f"Memory, not in a module or class, and {_USE_THE_GAME}",
+        )
+
+
+class Inspector:
+    """Checks games of one `Rules`. Equal actions and events are checked just once."""
+
+    def __init__(self, rules: Rules, random: Random) -> None:
+        self._rules, self._random = rules, random
+        self._checked: set[object] = set()
+        self._seen: list[Action] = []
+        actions = rules._book.parts.actions.values()
+        self._added = [action for action in actions if action not in BASE_ACTIONS]
+        self.unplayable_sample: PluginError | None = None
+
+    def check_set_up(self, setup: dict[str, Any], expected: State | None) -> None:
+        table = dealt(checked_setup(self._rules, **setup))._freeze()
+        self._check_transition(table, None, _set_up, expected)
+
+    def check_step(self, state: State, action: Action, expected: State | None) -> None:
+        def take(before: State, journal: Journal) -> State:
+            return journaled(before, action, journal)
+
+        self._check_transition(state, action, take, expected)
+
+    def _check_transition(
+        self, state: State, action: Action | None, run: Transition, expected: State | None
+    ) -> None:
+        real = outcome_of(run, state)
+        require_same(real, outcome_of(run, state), "outcome")
+        require_same(real.state, expected or real.state, "state")
+        if action is not None:
+            require_same(real.state, apply(state, action), "state")
+        _check_possible(real.state)
+        twins = Twins(state, action, run, real, self._random)
+        for viewer in (*range(len(state.players)), None):
+            twins.check(viewer)
+            for event in (*real.events, *real.told(viewer)):
+                if self._is_new(event):
+                    self._check_saving(event)
+                    describe(event, state)
+
+    def check_position(self, state: State) -> None:
+        legal = legal_actions(state)
+        require_same(legal, legal_actions(state), "legal_actions")
+        for action in legal:
+            self._check_listed(state, action)
+        unlisted = [action for action in self._probes(state) if action not in legal]
+        refusals = [_refusal(state, action) for action in unlisted]
+        self._check_saving(state)
+        viewers = (*range(len(state.players)), None)
+        anyone = viewers[below(len(viewers), self._random)]
+        self._check_saving(view(state, anyone))
+        for viewer in dict.fromkeys((state.to_act, anyone)):
+            sample = self._checked_sample(state, viewer)
+            if viewer == state.to_act:
+                for action, refusal in zip(unlisted, refusals, strict=True):
+                    if (other := _refusal(sample, action)) != refusal:
+                        where = difference(refusal, other, "the refusal")
+                        raise _leak(viewer, where, action)
+
+    def _check_listed(self, state: State, action: Action) -> None:
+        try:
+            apply(state, action)
+        except IllegalActionError as error:
+            fault = f"lists '{action}', and then refuses it: {error}"
+            raise FaultError("refuses-listed", fault, action) from error
+        except PluginError as error:
+            fault = f"lists '{action}', and then fails to do it: {error}"
+            raise FaultError("refuses-listed", fault, action) from error
+        if self._is_new(action):
+            self._seen.append(action)
+            self._check_saving(action)
+            try:
+                read: object = parse_action(str(action), self._rules)
+            except NotationError as error:
+                read = error
+            if read != action:
+                fault = f"writes {action!r} as '{action}', which is read back as {read!r}"
+                raise FaultError("bad-notation", fault)
+
+    def _probes(self, state: State) -> list[Action]:
+        """Actions that were legal somewhere, and made-up ones of the classes that plugins add."""
+        random = self._random
+        probes = [self._seen[below(len(self._seen), random)] for _ in range(2) if self._seen]
+        for action in shuffled(self._added, random)[:2]:
+            fields = {
+                name: random_value(shape, state, random, below((shape.longest or 0) + 1, random))
+                for name, shape in shapes(action).items()
+            }
+            try:
+                probes.append(action(**fields))
+            except Exception:
+                continue  # The author's own validators may refuse it.
+        return probes
+
+    def _checked_sample(self, state: State, viewer: int | None) -> State:
+        shown = view(state, viewer)
+        sample = sample_state(shown, below(2**32, self._random))
+        try:
+            again = view(sample, viewer)
+        except PluginError as error:
+            fault = f"needs a secret to show {viewer_name(viewer)} its view: {error}"
+            raise FaultError("leak", fault) from error
+        if again != shown:
+            raise _leak(viewer, difference(shown, again, "view"))
+        _check_possible(sample)
+        if not sample.is_over and self.unplayable_sample is None:
+            try:
+                legal = legal_actions(sample)
+                apply(sample, legal[below(len(legal), self._random)])
+            except PluginError as error:
+                self.unplayable_sample = error
+        return sample
+
+    def _is_new(self, thing: object) -> bool:
+        known = len(self._checked)
+        self._checked.add(thing)
+        return len(self._checked) > known
+
+    def _check_saving(self, thing: Any) -> None:
+        name = type(thing).__name__
+        try:
+            loaded = loads(dumps(thing), rules=self._rules)
+        except SaveError as error:
+            raise FaultError("bad-save", f"makes a {name} that cannot be saved: {error}") from error
+        if loaded != thing:
+            where = difference(thing, loaded, name)
+            raise FaultError("bad-save", f"makes a {name} that saving changes: {where}")
+
+
+def _set_up(table: State, journal: Journal) -> State:
+    game = Game(table, journal)
+    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
+        game._run(plugin, hook, game)
+    advance(game)
+    return game._freeze()
+
+
+def _check_possible(state: State) -> None:
+    try:
+        check_state(state)
+    except SaveError as error:
+        raise FaultError("impossible-state", f"makes an impossible state: {error}") from error
+
+
+def _refusal(state: State, action: Action) -> tuple[str, str]:
+    try:
+        error = why_not(state, action)
+    except PluginError as failure:
+        fault = f"fails to refuse '{action}', which it does not list: {failure}"
+        raise FaultError("accepts-unlisted", fault, action) from failure
+    if error is None:
+        raise FaultError("accepts-unlisted", f"accepts '{action}', which it does not list", action)
+    return error.code, str(error)
+
+
+def _leak(viewer: int | None, where: str, move: Action | None = None) -> FaultError:
+    return FaultError(
+        "leak",
+        f"leaks a secret to {viewer_name(viewer)}. In two games that differ only in what is "
+        f"hidden, {where}",
+        move,
+    )

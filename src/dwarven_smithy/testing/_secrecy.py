@@ -1,0 +1,241 @@
+"""Finds leaks: a step must look the same to a viewer in a twin that differs only in secrets.
+
+A step may show cards, by drawing, playing, moving or revealing them. So the twin is given those
+same cards, and proves nothing if it shows others all the same, as a random steal may.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any, NamedTuple
+
+import attrs
+
+from dwarven_smithy._engine import glimpses
+from dwarven_smithy._engine.chance import below
+from dwarven_smithy._engine.draft import Draft, Journal
+from dwarven_smithy._engine.glimpses import Spot
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.views import view
+from dwarven_smithy._records import events
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
+from dwarven_smithy._records.state import Cards, State
+from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.testing._faults import FaultError, difference
+
+Transition = Callable[[State, Journal], State]
+Pins = dict[Spot, Cards]
+
+
+class Outcome(NamedTuple):
+    state: State
+    events: tuple[Event, ...]
+    disclosed: bool
+
+    def told(self, viewer: int | None) -> tuple[Event, ...]:
+        return tuple(filter(None, (event.for_seat(viewer) for event in self.events)))
+
+
+def outcome_of(transition: Transition, state: State) -> Outcome:
+    journal = Journal(state.to_act)
+    return Outcome(transition(state, journal), tuple(journal.events), journal.disclosed)
+
+
+def viewer_name(viewer: int | None) -> str:
+    return "a spectator" if viewer is None else f"seat {viewer}"
+
+
+def random_value(shape: Any, state: State, random: Random, length: int) -> Any:
+    """A value in the field's declared range; if it is a tuple, of this `length`."""
+    book = state.rules._book
+    values = shape.elements(len(state.players), (*book.copies,), (*book.pieces.values(),))
+    picks = tuple(
+        values[below(len(values), random)] for _ in range(length if shape.is_tuple else 1)
+    )
+    return picks if shape.is_tuple else picks[0]
+
+
+class Twins:
+    """The secrecy of one step. `action` is `None` for the set-up."""
+
+    def __init__(
+        self, state: State, action: Action | None, run: Transition, real: Outcome, random: Random
+    ) -> None:
+        self._state, self._action, self._run, self._real = state, action, run, real
+        self._book, self._position, self._random = state.rules._book, Position(state), random
+
+    def check(self, viewer: int | None) -> None:
+        if self._real.disclosed:
+            return
+        for pins in self._pinnings(viewer):
+            if self._compare(viewer, self._with_other_cards(viewer, pins), "cards that are hidden"):
+                break
+        # Before the set-up, every field has its default, which is no secret.
+        if self._action is not None and (found := self._with_other_fields(viewer)):
+            self._compare(viewer, *found)
+
+    def _compare(self, viewer: int | None, twin: State, secret: str) -> bool:
+        """Whether the twin could be compared."""
+        real = self._real
+        try:
+            other = outcome_of(self._run, twin)
+            mine, theirs = view(real.state, viewer), view(other.state, viewer)
+        except SmithyError:
+            return False  # The action, or a hidden field, names a card that the twin lacks.
+        faces, backs = self._shown(real, viewer)
+        other_faces, other_backs = self._shown(other, viewer)
+        same_backs = backs == other_backs or len(backs) != len(other_backs)
+        if other.disclosed or faces != other_faces or not same_backs:
+            return False
+        if real.told(viewer) != other.told(viewer):
+            where = difference(real.told(viewer), other.told(viewer), "events")
+        elif mine != theirs:
+            where = difference(mine, theirs, "view")
+        else:
+            return True
+        raise FaultError(
+            "leak",
+            f"leaks a secret to {viewer_name(viewer)}. In two games that differ only in {secret}, "
+            f"{where}. If players are meant to learn this, declare it as Seen.EVERYONE, or call "
+            "game.reveal() or game.disclose()",
+        )
+
+    def _passages(self, outcome: Outcome) -> Iterator[tuple[Event, Spot, Cards]]:
+        """Each time that cards left a hidden zone, or were shown there."""
+        for event in outcome.events:
+            spot: Spot
+            cards: Any
+            match event:
+                case events.Drew():
+                    spot, cards = (event.deck, None), (event.card,)
+                case events.Played():
+                    spot, cards = ("hand", event.seat), (event.card,)
+                case events.Crafted():
+                    spot, cards = (event.source, event.seat), (event.card,)
+                case events.CardMoved():
+                    spot, cards = (event.source, event.source_seat), (event.card,)
+                case events.Revealed():
+                    spot, cards = (event.zone, event.owner), event.cards
+                case _:
+                    continue
+            zone = self._book.parts.zones.get(spot[0])
+            if zone and zone.seen_by is not Seen.EVERYONE and cards and None not in cards:
+                yield event, (spot[0], spot[1] if zone.per_seat else None), cards
+
+    def _shown(self, outcome: Outcome, viewer: int | None) -> tuple[list[Any], list[Any]]:
+        """The faces that the step shows the viewer by right, and the backs of what else moves."""
+        faces, backs = [], []
+        for event, spot, cards in self._passages(outcome):
+            if self._book.parts.zones[spot[0]].seen_by._admits(viewer, spot[1]):
+                continue
+            if event.for_seat(viewer) == event:
+                faces.append((spot, cards))
+            elif not isinstance(event, events.Revealed):
+                backs.append(self._book.deck_of[cards[0]])
+        return faces, backs
+
+    def _contents(self, spot: Spot) -> Cards:
+        return self._position._contents(self._book.parts.zones[spot[0]], spot[1])
+
+    def _pinnings(self, viewer: int | None) -> Iterator[Pins]:
+        """The hidden cards to leave where they are: first as few as might do, and then more."""
+        actor, zones = self._state.to_act, self._book.parts.zones
+        own = [
+            (n, actor) for n, z in zones.items() if z.seen_by is Seen.OWNER and actor is not None
+        ]
+        shown: dict[Spot, Counter[str]] = {}
+        involved: list[Spot] = []
+        for event, spot, cards in self._passages(self._real):
+            involved.append(spot)
+            if event.for_seat(viewer) == event:
+                shown.setdefault(spot, Counter()).update(cards)
+        for spot in own:
+            shown[spot] = shown.get(spot, Counter()) | Counter(_cards_named(self._action))
+        pins = {spot: self._holding(spot, cards) for spot, cards in shown.items()}
+        yield pins
+        for more in (involved, own, [glimpse[1:3] for glimpse in self._state._secrets.glimpses]):
+            if more:
+                pins = pins | {spot: self._contents(spot) for spot in more}
+                yield pins
+
+    def _holding(self, spot: Spot, cards: Counter[str]) -> Cards:
+        """Those of `cards` that a hand has, or the top of a pile down to the last of them."""
+        contents = self._contents(spot)
+        left = cards & Counter(contents)
+        if self._book.parts.zones[spot[0]].seen_by is not Seen.NOBODY:
+            return tuple(sorted(left.elements()))
+        depth = 0
+        while +left:
+            left[contents[depth]] -= 1
+            depth += 1
+        return contents[:depth]
+
+    def _with_other_cards(self, viewer: int | None, pins: Pins) -> State:
+        secrets, informed = self._state._secrets, Draft(self._state)
+        known = own = tuple(glimpse for glimpse in secrets.glimpses if glimpse.viewer == viewer)
+        for spot, cards in pins.items():
+            before = glimpses.known(known, viewer, spot)
+            is_pile = self._book.parts.zones[spot[0]].seen_by is Seen.NOBODY
+            after = max(before, cards, key=len) if is_pile else glimpses.merged(before, cards)
+            known = glimpses.noted(known, viewer, spot, after)
+        informed._know(known)
+        twin = Draft(sample_state(view(informed._freeze(), viewer), below(2**32, self._random)))
+        twin._secrets = twin._secrets._replace(
+            chance=secrets.chance, glimpses=own, memory=secrets.memory
+        )
+        twin._pending = self._state._pending
+        return twin._freeze()
+
+    def _with_other_fields(self, viewer: int | None) -> tuple[State, str] | None:
+        twin, varied = Draft(self._state), set()
+
+        def other(record: Any, owner: int | None) -> Any:
+            changed = self._varied(record, hidden_fields(record, viewer, owner))
+            if changed != record:
+                varied.add(type(record).__name__)
+            return changed
+
+        memory = tuple(
+            tuple(other(record, at if record.per_seat else None) for at, record in enumerate(row))
+            for row in twin._secrets.memory
+        )
+        twin._secrets = twin._secrets._replace(memory=memory)
+        twin._pending = tuple(other(record, record.seat) for record in twin._pending)
+        if not varied:
+            return None
+        return twin._freeze(), f"the hidden fields of {' and '.join(sorted(varied))}"
+
+    def _varied(self, record: Any, hidden: tuple[str, ...]) -> Any:
+        """A tuple keeps its length and `None` stays, as all can count the sealed bids so far."""
+        if not hidden:
+            return record
+        changes = {}
+        for name in hidden:
+            shape, value = shapes(type(record))[name], getattr(record, name)
+            if value is not None:
+                length = len(value) if shape.is_tuple else 1
+                changes[name] = random_value(shape, self._state, self._random, length)
+        try:
+            better = attrs.evolve(record, **changes).resample(self._position, hidden, self._random)
+        except Exception:
+            return record  # The check of samples reports a sampler that fails.
+        return better if all(_same_form(record, better, name) for name in hidden) else record
+
+
+def _same_form(one: object, other: object, field: str) -> bool:
+    mine, theirs = getattr(one, field), getattr(other, field)
+    if isinstance(mine, tuple) and isinstance(theirs, tuple):
+        return len(mine) == len(theirs)
+    return (mine is None) == (theirs is None)
+
+
+def _cards_named(action: Action | None) -> Iterator[str]:
+    for name, shape in shapes(type(action)).items() if action else ():
+        value = getattr(action, name)
+        if shape.sort == "card" and value is not None and name != "paid":
+            yield from value if shape.is_tuple else (value,)
