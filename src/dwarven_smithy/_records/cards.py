@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.words import brief, counted, short_name, slug, suggest
+from dwarven_smithy._records.words import brief, counted, printable, short_name, slug, suggest
 from dwarven_smithy.errors import CardFault, CardTableError, UnknownCardError
 
 COLUMNS = (
@@ -22,6 +23,7 @@ MAX_CARDS = 5_000
 MAX_COPIES = 1_000
 MAX_COPIES_IN_ALL = 50_000
 MAX_RECIPE = 12
+MAX_ABILITIES = 20
 MAX_COINS_ON_CARD = 1_000_000
 MAX_NAME = 200
 MAX_TEXT = 5_000
@@ -43,6 +45,31 @@ class Piece(str):
         return self.startswith("raw ")
 
 
+def folded(text: str) -> str:
+    """`text` without the differences that people overlook: letter case, spacing, wide letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def keyword(text: str) -> str:
+    """A kind or type as the rules spell it: ``King's item`` is ``kings-item``."""
+    return "-".join(folded(text).translate(_KEYWORD_MARKS).split())
+
+
+_KEYWORD_MARKS = str.maketrans("-_\u2010\u2013\u2014", " " * 5, "'`\u2018\u2019\u02bc")
+
+
+class _Extra(FrozenMap[str, str]):
+    """A card's other columns. As in the table, a column's name may be in any letter case."""
+
+    __slots__ = ()
+
+    def __getitem__(self, column: str) -> str:
+        return self._items[folded(column) if isinstance(column, str) else column]
+
+    def __contains__(self, column: object) -> bool:
+        return isinstance(column, str) and folded(column) in self._items
+
+
 @attrs.frozen(init=False)
 class Card:
     """One row of a card table.
@@ -58,7 +85,7 @@ class Card:
     """``metal``, ``gem``, ``runestone``, ``apprentice``, ``tool``, ``item``, ``kings-item``, or
     a plugin's kind."""
     type: str
-    """Of an item or King's item, such as ``weapon``; otherwise empty."""
+    """Of an item or King's item, such as ``weapon`` or ``two-handed``; otherwise empty."""
     set: str
     """``core``, ``starter`` or ``full``."""
     copies: int
@@ -70,11 +97,11 @@ class Card:
     recipe: tuple[str, ...]
     """One resource id for each card to pay, sorted."""
     ability: str
-    """Abilities with their arguments, separated by ``;``."""
+    """Abilities with their arguments, in lower case, separated by ``;``."""
     text: str
     """Rules text for people."""
     extra: Mapping[str, str]
-    """The table's other columns."""
+    """Its cells in the table's other columns, by lower-case name. Empty cells are left out."""
 
     def __init__(
         self,
@@ -96,19 +123,17 @@ class Card:
         numbers = dict(copies=copies, value=value, price=price)
         _require(texts, str, "text")
         _require(numbers, int, "a whole number")
-        if not isinstance(extra, Mapping) or not all(
-            isinstance(cell, str) for pair in extra.items() for cell in pair
-        ):
-            raise card_error([CardFault("must map text to text", column="extra")])
-        fields = {
+        fields: dict[str, Any] = {
             **texts,
             **numbers,
             "id": id or slug(name),
             "name": name or short_name(id).replace("-", " ").title(),
+            "type": keyword(type),
             "recipe": _read_recipe(recipe),
-            "extra": FrozenMap(extra),
+            "ability": _read_ability(ability),
+            "extra": _read_extra(extra),
         }
-        self.__attrs_init__(**fields)  # type: ignore[attr-defined]
+        self.__attrs_init__(**fields)
 
     def is_a(self, word: str) -> bool:
         """Whether `word` is this card's id or kind, with or without its plugin's name."""
@@ -119,6 +144,25 @@ def _require(cells: Mapping[str, object], wanted: type, noun: str) -> None:
     for column, cell in cells.items():
         if not isinstance(cell, wanted) or isinstance(cell, bool):
             raise card_error([CardFault(f"must be {noun}, not {brief(cell)}", column=column)])
+
+
+def _read_extra(extra: object) -> _Extra:
+    if isinstance(extra, _Extra):
+        return extra
+    if not isinstance(extra, Mapping) or not all(
+        isinstance(cell, str) for pair in extra.items() for cell in pair
+    ):
+        raise card_error([CardFault("must map text to text", column="extra")])
+    cells = {folded(column): cell for column, cell in extra.items()}
+    if len(cells) < len(extra) or not cells.keys().isdisjoint(("", *COLUMNS)):
+        fault = "each column needs a name of its own, whatever the letter case"
+        raise card_error([CardFault(fault, column="extra")])
+    return _Extra({column: cell for column, cell in cells.items() if cell})
+
+
+def _read_ability(ability: str) -> str:
+    parts = unicodedata.normalize("NFC", ability.lower()).split(";")
+    return "; ".join(" ".join(part.split()) for part in parts if part.strip())
 
 
 def _read_recipe(recipe: str | Iterable[str]) -> tuple[str, ...]:
@@ -146,8 +190,8 @@ def recipe_text(resources: Iterable[str]) -> str:
 def card_error(faults: Iterable[CardFault], source: str = "the card set") -> CardTableError:
     """One error that lists all `faults`."""
     faults = tuple(faults)
-    lines = "".join(f"\n  {fault}" for fault in faults)
-    return CardTableError(f"{source} has {counted(len(faults), 'fault')}:{lines}", faults=faults)
+    lines = [f"{source} has {counted(len(faults), 'fault')}:", *map(str, faults)]
+    return CardTableError("\n  ".join(map(printable, lines)), faults=faults)
 
 
 class CardSet(FrozenMap[str, Card]):

@@ -1,0 +1,105 @@
+"""``dwarven-smithy cards``: checks a card table, and lists or exports it."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import add_table_arguments
+from dwarven_smithy._formats.card_tables.checking import variants_of
+from dwarven_smithy._formats.card_tables.loading import cards_and_notes
+from dwarven_smithy._records.cards import recipe_text
+from dwarven_smithy._records.words import counted, listed, printable, short_name
+
+_COLUMNS = ("id", "name", "kind", "type", "set", "copies", "value", "price", "recipe")
+_NUMBERS = ("copies", "value", "price")
+_WIDEST = 32  # A longer cell pushes its own row along, and no other.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="a .csv, .tsv or .xlsx; default: the bundled cards"
+    )
+    parser.add_argument(
+        "--export", metavar="FILE", help="write the cards as .csv, .tsv or .xlsx, for editing"
+    )
+    add_table_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    table, variants = None, ["starter", "full"]
+    if options.file is not None:
+        table, notes = cards_and_notes(options.file, options.encoding, options.plugins)
+        variants = variants_of(table)
+        for note in notes:
+            print(printable(f"dwarven-smithy: warning: {note}"), file=sys.stderr)
+    games = [ds.Rules(variant=name, cards=table, plugins=options.plugins) for name in variants]
+    cards = games[0].cards
+    if options.export is not None:
+        # Text that the abilities wrote would go stale as soon as the designer changed them.
+        _, as_written, _ = games[0]._key
+        by_id = {card.id: card for card in as_written} | dict(table or {})
+        ds.save_cards([by_id[id] for id in cards], options.export)
+        if Path(options.export).is_file():  # It may be standard output.
+            print(printable(f"Wrote {counted(len(cards), 'card')} to {options.export}."))
+        return 0
+    print(*_listing(cards), sep="\n")
+    copies = sum(card.copies for card in cards.values())
+    print(f"\n{counted(len(cards), 'card')} ({copies} with their copies), and no faults.")
+    print(*map(_summary, games), sep="\n")
+    return 0
+
+
+def _listing(cards: ds.CardSet) -> Iterator[str]:
+    rows = [_cells(card) for card in cards.values()]
+    widths = [min(max(map(_width, cells)), _WIDEST) for cells in zip(_COLUMNS, *rows, strict=True)]
+    yield _line([column.upper() for column in _COLUMNS], widths)
+    for card, cells in zip(cards.values(), rows, strict=True):
+        yield _line(cells, widths)
+        if card.ability:
+            yield printable(f"    {card.ability}: {card.text}")
+
+
+def _cells(card: ds.Card) -> list[str]:
+    shown = {"kind": short_name(card.kind), "recipe": recipe_text(card.recipe)}
+    shown |= {"value": str(card.value or ""), "price": str(card.price or "")}
+    return [printable(shown.get(column, str(getattr(card, column)))) for column in _COLUMNS]
+
+
+def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
+    padded = []
+    for column, cell, width in zip(_COLUMNS, cells, widths, strict=True):
+        gap = " " * (width - _width(cell))
+        padded.append(gap + cell if column in _NUMBERS else cell + gap)
+    return "  ".join(padded).rstrip()
+
+
+def _width(text: str) -> int:
+    """How many columns of a terminal `text` takes."""
+    visible = [letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf")]
+    return len(visible) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in visible)
+
+
+def _summary(rules: ds.Rules) -> str:
+    decks = Counter({"resource": 0, "guild": 0})
+    for card, copies in rules._book.copies.items():
+        decks[short_name(rules._book.deck_of[card])] += copies
+    sizes = listed(counted(size, f"{deck} card") for deck, size in decks.items())
+    counts = [str(count) for count in rules.player_counts if _can_deal(rules, count)]
+    verdict = f"enough for {listed(counts, 'or')} players" if counts else "too few to deal a game"
+    return f"The {rules.variant} variant has {sizes}: {verdict}."
+
+
+def _can_deal(rules: ds.Rules, players: int) -> bool:
+    try:
+        ds.new_game(players, seed=0, rules=rules)
+    except ds.RulesError as error:
+        if error.code != "deck-too-small":
+            raise
+        return False
+    return True

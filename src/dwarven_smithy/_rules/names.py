@@ -1,0 +1,110 @@
+"""Finds what a word on a card stands for: a kind, an ability, a type or another card."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from dwarven_smithy._records.cards import MAX_NAME, folded
+from dwarven_smithy._records.words import brief, listed, nearest, short_name, slug, suggest
+
+# Seeking a near name compares the word with every name, letter by letter. A budget for all such
+# comparisons keeps thousands of faults among thousands of names from taking quadratic time.
+_HINT_BUDGET = 5_000_000
+
+
+class UnclearError(Exception):
+    """Words that mean nothing, or more than one thing."""
+
+    def __init__(self, message: str, *, unknown: str = "") -> None:
+        super().__init__(message)
+        self.unknown = unknown
+        # The ability whose arguments these words are, if they are.
+        self.ability = ""
+
+
+class Names:
+    """Looks up short and qualified names, and the `titles` that people read on cards."""
+
+    def __init__(
+        self, noun: str, names: Iterable[str], titles: Mapping[str, str] | None = None
+    ) -> None:
+        self._noun = noun
+        self._names = dict.fromkeys(names)
+        self._titles = titles or {}
+        self._qualified: dict[str, list[str]] = {}
+        for name in self._names:
+            if ":" in name:
+                self._qualified.setdefault(short_name(name), []).append(name)
+        self._letters = sum(map(len, self._names))
+        self._budget = _HINT_BUDGET
+        self._hints: dict[str, str] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def meaning(self, word: str, author: str, *, plugins_first: bool = False) -> str:
+        """The author's own comes first, then the base game's, then the one plugin that has it."""
+        found = self.by_name(word, author, plugins_first=plugins_first)
+        found = found or self.by_title(word, author)
+        if not found:
+            raise UnclearError(f"{brief(word)} is no {self._noun}{self.hint(word)}", unknown=word)
+        if len(found) > 1:
+            choices = listed(map(brief, found[:5]), "or")
+            raise UnclearError(f"{brief(word)} could be {choices}; write which")
+        return found[0]
+
+    def candidates(self, word: str, author: str) -> Sequence[str]:
+        return self.by_name(word, author) or self.by_title(word, author)
+
+    def by_name(self, word: str, author: str, *, plugins_first: bool = False) -> Sequence[str]:
+        if f"{author}:{word}" in self._names:
+            return [f"{author}:{word}"]
+        others = self._qualified.get(word, [])
+        return [word] if word in self._names and not (plugins_first and others) else others
+
+    def by_title(self, text: str, author: str) -> Sequence[str]:
+        """Accents and punctuation count only where they tell two cards apart."""
+        if self._titles and len(text) <= 2 * MAX_NAME:
+            for index, spelling in zip(self._indexes, (folded, slug), strict=True):
+                key = spelling(text)
+                for owner in (author, "", None):
+                    if key and (owner, key) in index:
+                        return index[owner, key]
+        return ()
+
+    @cached_property
+    def _indexes(self) -> list[dict[tuple[str | None, str], list[str]]]:
+        indexes = []
+        for spelling in (folded, slug):
+            index: dict[tuple[str | None, str], list[str]] = {}
+            for name, title in self._titles.items():
+                for key in {spelling(name), spelling(short_name(name)), spelling(title)}:
+                    for owner in (name.rpartition(":")[0], None):
+                        index.setdefault((owner, key), []).append(name)
+            indexes.append(index)
+        return indexes
+
+    def hint(self, word: str) -> str:
+        """The end of a message about an unknown `word`."""
+        if word not in self._hints:
+            self._hints[word] = suggest(word, self._names) if self._afford(word) else ""
+        return self._hints[word]
+
+    def slip_for(self, word: str) -> str | None:
+        """The name that `word` is almost surely a slip for, rather than a word of its own."""
+        return slip_for(word, self._names) if self._afford(word) else None
+
+    def _afford(self, word: str) -> bool:
+        cost = self._letters * min(len(word) + 1, 100)
+        if cost > self._budget:
+            return False
+        self._budget -= cost
+        return True
+
+
+def slip_for(word: str, names: Iterable[str]) -> str | None:
+    """The name that differs from `word` by about a letter, or by the order of its letters."""
+    names, letters = list(names), sorted(word)
+    jumbled = (name for name in names if len(name) == len(word) and sorted(name) == letters)
+    return nearest(word, names, 0.8) or next(jumbled, None)
