@@ -3,15 +3,6 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.views import view
-from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.cards import Card, CardSet, Piece
-from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.state import Player, Result, ScoreLine, Stack, State
-from dwarven_smithy._records.view import Limits, PlayerView, RecordView, View, ZoneView
-from dwarven_smithy._rules.rules import Rules, new_game
 from dwarven_smithy.errors import (
     CardFault,
     CardTableError,
@@ -31,32 +22,50 @@ from dwarven_smithy.errors import (
 
 __version__ = "0.1.0"
 
-# These load on first use, so that a program that only plays never imports cattrs.
-_LAZY = {
-    "Match": "_match.match",
-    "describe": "_formats.narration",
-    "dumps": "_saves.text",
-    "json_schema": "_saves.schema",
-    "load_cards": "_formats.card_tables",
-    "loads": "_saves.text",
-    "parse_action": "_formats.notation",
-    "save_cards": "_formats.card_tables",
+# Each name loads on first use. So a program that only plays never imports cattrs, and one that
+# only catches errors imports nothing more.
+_HOMES = {
+    "_engine.play": "apply legal_actions result step why_not",
+    "_engine.sampling": "sample_state",
+    "_engine.views": "view",
+    "_formats.card_tables": "load_cards save_cards",
+    "_formats.narration": "describe",
+    "_formats.notation": "parse_action",
+    "_match.match": "Match",
+    "_records.actions": "Action",
+    "_records.cards": "Card CardSet Piece",
+    "_records.events": "Event",
+    "_records.state": "Player Result ScoreLine Stack State",
+    "_records.view": "Limits PlayerView RecordView View ZoneView",
+    "_rules.rules": "Rules new_game",
+    "_saves.schema": "json_schema",
+    "_saves.text": "dumps loads",
 }
 
 if _TYPE_CHECKING:
+    from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
+    from dwarven_smithy._engine.sampling import sample_state
+    from dwarven_smithy._engine.views import view
     from dwarven_smithy._formats.card_tables import load_cards, save_cards
     from dwarven_smithy._formats.narration import describe
     from dwarven_smithy._formats.notation import parse_action
     from dwarven_smithy._match.match import Match
+    from dwarven_smithy._records.actions import Action
+    from dwarven_smithy._records.cards import Card, CardSet, Piece
+    from dwarven_smithy._records.events import Event
+    from dwarven_smithy._records.state import Player, Result, ScoreLine, Stack, State
+    from dwarven_smithy._records.view import Limits, PlayerView, RecordView, View, ZoneView
+    from dwarven_smithy._rules.rules import Rules, new_game
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import dumps, loads
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        found = globals()[name] = getattr(_import_module(f"{__name__}.{_LAZY[name]}"), name)
-        return found
+        for home, names in _HOMES.items():
+            if name in names.split():
+                found = globals()[name] = getattr(_import_module(f"{__name__}.{home}"), name)
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

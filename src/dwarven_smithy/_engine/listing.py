@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from dwarven_smithy._engine.payments import Terms, stocks
+from dwarven_smithy._engine.payments import Terms, crafts_of
 from dwarven_smithy._engine.shared_actions import (
     DRAW_GUILD,
     DRAW_RESOURCE,
@@ -31,64 +31,54 @@ def act_actions(
     payments: Callable[[str, Cards], tuple[Cards, ...]] | None = None,
 ) -> list[Action]:
     """`payments` overrides `terms`. Zones are sorted, so copies of a card are neighbours."""
-    shared, craftable, resources = book.shared, book.craftable, book.prices
-    workshop, market = player._workshop, player._market
+    hand, workshop, market = player._hand, player._workshop, player._market
     free = MARKET_FREE if len(market) < limits.market else 0
     if len(workshop) + len(player._holdings.crafts) < limits.workshop:
         free += WORKSHOP_FREE
+    from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
+
+    refined = tuple(filter(book.is_refined_resource, workshop))
+    if payments is None and terms.substitutes.isdisjoint(refined):
+        craftable = book.craftable_from[terms, refined]
+    else:
+        cards = book.craftable.intersection(hand + market + workshop)
+        craftable = crafts_of(book, sorted(cards), refined, payments or terms.payments)
 
     actions: list[Action] = []
-    refined = []
-    # Each guild card with its source, as an index into `SharedActions.crafts`.
-    to_craft = []
-
-    table, previous = shared.from_hand[free], ""
-    for card in player._hand:
+    previous = ""
+    for card in hand:
         if card != previous:
             previous = card
-            actions += table[card]
+            actions += from_hand[card]
             if card in craftable:
-                to_craft.append((card, 0))
+                actions += craftable[card][0]
 
-    table, previous = shared.from_market[free], ""
+    previous = ""
     for card in market:
         if card != previous:
             previous = card
-            actions += table[card]
+            actions += from_market[card]
             if card in craftable:
-                to_craft.append((card, 1))
-            if not free:
-                swaps = shared.swaps[card]
-                actions += [swaps[other] for other in dict.fromkeys(workshop) if other != card]
+                actions += craftable[card][1]
 
-    table, previous = shared.from_workshop[free], ""
+    previous = ""
     for card in workshop:
-        if card in resources:
-            refined.append(card)
         if card != previous:
             previous = card
-            actions += table[card]
+            actions += from_workshop[card]
             if card in craftable:
-                to_craft.append((card, 2))
+                actions += craftable[card][2]
 
-    if free and warehouse:
-        table, coins = shared.from_warehouse[free], player.coins
+    if not free:
+        swaps, others = book.shared.swaps, dict.fromkeys(workshop)
+        for card in dict.fromkeys(market):
+            # A card has no swap with its own kind, and `filter` drops that `None`.
+            actions += filter(None, map(swaps[card].__getitem__, others))
+    elif warehouse:
+        coins = player.coins
         for card in dict.fromkeys(warehouse):
             if prices[card] <= coins:
-                actions += table[card]
-
-    if refined and to_craft:
-        if payments is None and not terms.substitutes:
-            stock, needs = stocks[tuple(refined)], terms.needs
-            for card, source in to_craft:
-                for need, crafts in needs[card]:
-                    if need <= stock:
-                        actions.append(crafts[source])
-        else:
-            for card, source in to_craft:
-                card = book.id_of[card]
-                for paid in (payments or terms.payments)(card, tuple(refined)):
-                    actions.append(shared.crafts[card, paid][source])
+                actions += from_warehouse[card]
 
     actions.append(END)
     return actions

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # A multiset of resources, with each copy numbered, so that "is it enough" is a subset test.
 Stock = frozenset[tuple[str, int]]
+# For each card, its actions from the hand, from the market and from the workshop.
+Crafts = dict[str, tuple[tuple[Craft, ...], ...]]
 StandIns = tuple[tuple[str, str, int | None], ...]
 
 
@@ -38,9 +41,6 @@ class Terms:
         ]
         self.substitutes = frozenset[str]().union(*(pay for pay, _, _ in self._stand_ins))
         self.recipes: Cache[str, tuple[Cards, ...]] = Cache(self._recipes, 1024)
-        self.needs: Cache[str, tuple[tuple[Stock, tuple[Craft, ...]], ...]] = Cache(
-            self._needs, 1024
-        )
         self._substituted: Cache[tuple[str, Cards], tuple[Cards, ...]] = Cache(
             self._substitute, 256
         )
@@ -51,7 +51,18 @@ class Terms:
         if not self.substitutes.isdisjoint(refined):
             return self._substituted[card, refined]
         stock = stocks[refined]
-        return tuple([crafts[0].paid for need, crafts in self.needs[card] if need <= stock])
+        return tuple([recipe for recipe in self.recipes[card] if stocks[recipe] <= stock])
+
+    def craftable_from(self, refined: Cards) -> Crafts:
+        """Every craft that the `refined` resources allow without a stand-in."""
+        stock = stocks[refined]
+        cards = [card for card, need in self._needs if need <= stock]
+        return crafts_of(self._book, cards, refined, self.payments)
+
+    @cached_property
+    def _needs(self) -> list[tuple[str, Stock]]:
+        cards = sorted(self._book.craftable)
+        return [(card, stocks[recipe]) for card in cards for recipe in self.recipes[card]]
 
     def _recipes(self, card: str) -> tuple[Cards, ...]:
         """The smallest recipes that the discounts leave of `card`'s."""
@@ -66,11 +77,6 @@ class Terms:
 
     def _kings_items_for(self, paid: Cards) -> Cards:
         return tuple(card for card in self._book.kings_items if paid in self.payments(card, paid))
-
-    def _needs(self, card: str) -> tuple[tuple[Stock, tuple[Craft, ...]], ...]:
-        crafts = self._book.shared.crafts
-        card = self._book.id_of[card]
-        return tuple((stocks[recipe], crafts[card, recipe]) for recipe in self.recipes[card])
 
     def _substitute(self, key: tuple[str, Cards]) -> tuple[Cards, ...]:
         card, refined = key
@@ -97,6 +103,16 @@ class Terms:
             if left[n] and wanted in instead_of:
                 for resource in pay - {wanted}:
                     yield resource, (*left[:n], left[n] - 1, *left[n + 1 :])
+
+
+def crafts_of(
+    book: Rulebook,
+    cards: Iterable[str],
+    refined: Cards,
+    payments: Callable[[str, Cards], tuple[Cards, ...]],
+) -> Crafts:
+    found = {card: payments(card, refined) for card in map(book.id_of.__getitem__, cards)}
+    return {card: book.shared.crafts[card, ways] for card, ways in found.items() if ways}
 
 
 def _fit(saved: Cards, discounts: Sequence[frozenset[str]]) -> bool:

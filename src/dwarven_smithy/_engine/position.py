@@ -303,7 +303,7 @@ class Position:
         )
 
     def _refined(self, seat: int) -> Cards:
-        return tuple(filter(self._book.prices.__contains__, self._players[seat]._workshop))
+        return tuple(filter(self._book.is_refined_resource, self._players[seat]._workshop))
 
     def _payments(self, seat: int, card: str, refined: Cards) -> tuple[Cards, ...]:
         book = self._book

@@ -14,7 +14,7 @@ from dwarven_smithy._api.pending import Memory
 from dwarven_smithy._api.zones import Kind, Zone
 from dwarven_smithy._engine.cache import Cache
 from dwarven_smithy._engine.options import Options
-from dwarven_smithy._engine.payments import Terms
+from dwarven_smithy._engine.payments import Crafts, Terms
 from dwarven_smithy._engine.perks import Owned, Perks
 from dwarven_smithy._engine.shared_actions import SharedActions
 from dwarven_smithy._records.cards import Card, CardSet, Piece, unknown_card
@@ -103,6 +103,9 @@ class Rulebook:
         self.shared = SharedActions(self)
         self.perks: Cache[Influences, Perks] = Cache(lambda key: Perks(self, key), 1024)
         self.terms: Cache[Any, Terms] = Cache(lambda key: Terms(self, *key), 256)
+        self.craftable_from: Cache[tuple[Terms, Cards], Crafts] = Cache(
+            lambda key: Terms.craftable_from(*key), 8192
+        )
         self._counts: Cache[Cards, Mapping[str, int]] = Cache(_counted, 1024)
 
     def _index_cards(self, cards: Sequence[Card]) -> None:
@@ -131,6 +134,7 @@ class Rulebook:
         self.resources = tuple(dict.fromkeys(self.decks[base.RESOURCE_DECK]))
         self.kings_items = tuple(id for id in self.copies if self.kind_of[id] is base.KINGS_ITEM)
         self.craftable = {id for id in self.copies if self.kind_of[id].completes_to is not None}
+        self.is_refined_resource = frozenset(map(self.refined.get, self.resources)).__contains__
         self.prices = {id: self.card_of[id].price for id in self.resources}
 
     def find_card(self, name: str, plugin: str = "") -> Card:

@@ -52,25 +52,21 @@ _craft = quick_constructor(Craft)
 
 
 class SharedActions:
-    """For each zone, by free places and then by card: the actions that start from that card."""
-
     def __init__(self, book: Rulebook) -> None:
-        self.from_hand: list[Table] = []
-        self.from_market: list[Table] = []
-        self.from_workshop: list[Table] = []
-        self.from_warehouse: list[Table] = []
-        pieces = book.pieces.values()
-        for places in _FREE_PLACES:
-            self.from_hand.append({c: tuple(_play(c, to) for to in places) for c in book.copies})
-            self.from_warehouse.append(
-                {c: tuple(_buy(c, to) for to in places) for c in book.resources}
-            )
-            self.from_workshop.append(
-                {p: (_move(p, "market"),) if "market" in places else () for p in pieces}
-            )
-            self.from_market.append({p: _market_actions(book, p, places) for p in pieces})
-        self.swaps: Cache[Piece, Cache[Piece, Swap]] = Cache(_swaps_of, 256)
-        self.crafts: Cache[tuple[str, Cards], tuple[Craft, ...]] = Cache(_crafts, 4096)
+        self.by_free_places = [_tables(book, places) for places in _FREE_PLACES]
+        self.swaps: Cache[str, Cache[str, Swap | None]] = Cache(_swaps_of, 256)
+        self.crafts = Cache(_crafts, 1024)
+
+
+def _tables(book: Rulebook, places: tuple[Place, ...]) -> tuple[Table, Table, Table, Table]:
+    """For the hand, market, workshop and warehouse: the actions that start from each card."""
+    pieces = book.pieces.values()
+    return (
+        {card: tuple(_play(card, to) for to in places) for card in book.copies},
+        {piece: _market_actions(book, piece, places) for piece in pieces},
+        {piece: (_move(piece, "market"),) if "market" in places else () for piece in pieces},
+        {card: tuple(_buy(card, to) for to in places) for card in book.resources},
+    )
 
 
 def _market_actions(book: Rulebook, piece: Piece, places: tuple[Place, ...]) -> tuple[Action, ...]:
@@ -80,10 +76,13 @@ def _market_actions(book: Rulebook, piece: Piece, places: tuple[Place, ...]) -> 
     return (*actions, _discard(piece))
 
 
-def _swaps_of(market: Piece) -> Cache[Piece, Swap]:
-    return Cache(lambda workshop: _swap(market, workshop), 256)
+def _swaps_of(market: str) -> Cache[str, Swap | None]:
+    return Cache(lambda workshop: None if market == workshop else _swap(market, workshop), 256)
 
 
-def _crafts(key: tuple[str, Cards]) -> tuple[Craft, ...]:
-    card, paid = key
-    return tuple(_craft(card, source, paid) for source in ("hand", "market", "workshop"))
+def _crafts(key: tuple[str, tuple[Cards, ...]]) -> tuple[tuple[Craft, ...], ...]:
+    card, payments = key
+    return tuple(
+        tuple(_craft(card, source, paid) for paid in payments)
+        for source in ("hand", "market", "workshop")
+    )

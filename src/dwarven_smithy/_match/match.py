@@ -250,7 +250,7 @@ class Match(Immutable):
         )
         try:
             start = self._start
-            states = [start if isinstance(start, State) else deal(start)]
+            states = [deal(start) if isinstance(start, Setup) else start]
             for revision in revisions[1 : saved.number + 1]:
                 states.append(_replayed(revision, states))
         except (IllegalActionError, RulesError) as error:
