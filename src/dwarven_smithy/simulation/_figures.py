@@ -28,6 +28,8 @@ _SHARES = {"wins_by_seat", "wins_by_bot", "endings", "action_limit_reached", "dr
 def simulation(plan: Plan, tally: Tally, asked: int, table: int = 0) -> Simulation:
     def estimate(key: Key) -> Estimate:
         sums = _sums(tally, table, key)
+        if key[0] == "wins_by_bot" and len(dict(plan.entrants)) == 1:
+            return mean(sums, 1.0)  # A bot that fills every seat has no luck with its wins.
         if key[0] in _SHARES:
             return share(sums)
         return mean(sums, 1.0 if key[0] == "win_shift" else inf)

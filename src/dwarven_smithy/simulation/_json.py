@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import attrs
 
@@ -18,7 +19,7 @@ def to_json(results: object) -> str:
     return json.dumps(head | _fields(results), indent=2, allow_nan=False)
 
 
-def _fields(record: object) -> dict[str, object]:
+def _fields(record: Any) -> dict[str, object]:
     names = attrs.fields_dict(type(record))
     return {name: _plain(getattr(record, name)) for name in names}
 

@@ -100,7 +100,7 @@ def _factory(bot: Any) -> BotFactory:
 def _name(factory: BotFactory) -> str:
     if isinstance(factory, partial):
         options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
-        return f"{_name(factory.func)}({options})"
+        return f"{_name(factory.func)}({options})" if options else _name(factory.func)
     name: str = getattr(factory, "__name__", type(factory).__name__)
     if getattr(factory, "__module__", "").startswith("dwarven_smithy.bots"):
         return name.removesuffix("Bot").lower()

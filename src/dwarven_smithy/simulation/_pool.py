@@ -29,7 +29,7 @@ class Pool(ProcessPoolExecutor):
             return super().submit(_watched, fn, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        with _interrupts_held(), self._stop_reader, self._stop_writer:
+        with self._stop_reader, self._stop_writer:
             self._stop_writer.send_bytes(b"stop")
             super().shutdown(wait, cancel_futures=cancel_futures)
 

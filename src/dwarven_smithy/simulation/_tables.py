@@ -32,7 +32,7 @@ class Style(NamedTuple):
 
     def change(self, estimate: Estimate | None) -> Cell:
         cell = Style(self.scale, sign="+").cell(estimate)
-        return cell._replace(marked=estimate is not None and is_clear(estimate))
+        return cell._replace(marked=estimate is not None and _is_clear(estimate))
 
 
 NUMBER, PERCENT, POINTS = Style(), Style(100, "%"), Style(100, sign="+")
@@ -44,9 +44,6 @@ class Cell(NamedTuple):
     # Whether the interval of a shift or a change leaves out zero.
     marked: bool = False
 
-    def __str__(self) -> str:
-        return f"{self.text} {self.interval}".strip()
-
 
 class Table(NamedTuple):
     # The first heading, that of the labels, is also the table's title.
@@ -55,28 +52,55 @@ class Table(NamedTuple):
     note: str = ""
 
 
-SHIFT_NOTE = (
+_SHIFT_NOTE = (
     "Drawn: the share of games in which the card was dealt or drawn. Crafted: the share of those "
     "in which it was crafted. Win shift: the points that drawing a copy, in place of another card "
     "of its deck, adds to the chance of winning."
 )
-MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
+_MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
 
 
-def is_clear(estimate: Estimate) -> bool:
+def _is_clear(estimate: Estimate) -> bool:
     return estimate.low > 0 or estimate.high < 0
 
 
-def headline(run: Simulation) -> str:
-    bots = listed(dict.fromkeys(run.bots))
-    games = f"{run.games:,} {'game' if run.games == 1 else 'games'}"
-    return f"{games} of {counted(run.players, 'player')} ({bots}), seed {run.seed}"
+def simulation_lines(run: Simulation) -> list[str]:
+    return [_headline(run, run.games), f"Rules: {_rules_line(run.rules)}."]
 
 
-def rules_line(rules: Rules) -> str:
-    options, usual = attrs.asdict(rules._key[0]), attrs.asdict(Options())
+def comparison_lines(comparison: Comparison) -> list[str]:
+    first, second = comparison.first, comparison.second
+    deals = (
+        "Both had identical deals."
+        if comparison.same_decks
+        else "The decks differ: the cards that both have lay in the same order, and new cards took "
+        "the places of those that are gone."
+    )
+    return [
+        _headline(first, first.games + first.crashed),
+        f"First: {_rules_line(first.rules)}.",
+        f"Second: {_rules_line(second.rules)}.",
+        f"Cards that differ: {_changed_cards(first.rules, second.rules)}.",
+        f"{deals} A change is the second less the first, in points where they are percentages.",
+    ]
+
+
+def _changed_cards(first: Rules, second: Rules) -> str:
+    in_play = [{rules.cards[id] for id in rules._book.copies} for rules in (first, second)]
+    ids = sorted({card.id for card in in_play[0] ^ in_play[1]})
+    return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
+
+
+def _headline(run: Simulation, games: int) -> str:
+    return (
+        f"{games:,} {'game' if games == 1 else 'games'} of {counted(run.players, 'player')} "
+        f"({listed(dict.fromkeys(run.bots))}), seed {run.seed}. Intervals are 95%."
+    )
+
+
+def _rules_line(rules: Rules) -> str:
+    options, usual = attrs.asdict(rules._key[0]), attrs.asdict(Options(variant=rules.variant))
     changed = [f"{name} {value}" for name, value in options.items() if value != usual[name]]
-    changed = [words for words in changed if not words.startswith("variant ")]
     plugins = [f"plugin {plugin.name}" for plugin in rules._key[2]]
     cards = f"{sum(rules._book.copies.values()):,} cards"
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
@@ -86,47 +110,50 @@ def warnings(*runs: Simulation) -> Iterator[str]:
     if runs[0].interrupted:
         yield "The run was stopped early. These are the results so far."
     if crashed := sum(run.crashed for run in runs):
-        yield f"{counted(crashed, 'game')} crashed, and the figures leave that play out."
+        yield f"{counted(crashed, 'game')} crashed. The figures are of the other games."
 
 
-def deals_note(comparison: Comparison) -> str:
-    if comparison.same_decks:
-        return "Both sides had identical deals. Changes are the second less the first."
-    return (
-        "The decks differ, so shared cards lay in the same order, and new cards took the places "
-        "of those that are gone. Changes are the second less the first."
-    )
-
-
-def crash_line(crash: Crash) -> str:
-    if crash.seat is None:
-        return f"Game {crash.game} (seed {crash.seed}) crashed in the set-up"
-    doing = "before it chose" if crash.action is None else f"on the action: {crash.action}"
-    return f"Game {crash.game} crashed at seat {crash.seat} ({crash.bot}), {doing}"
+def crashes(runs: list[Simulation]) -> Iterator[tuple[str, Crash]]:
+    """Each reported crash, after a line that says where it happened."""
+    for run, side in zip(runs, (" (first)", " (second)") if runs[1:] else ("",), strict=True):
+        for crash in run.crashes:
+            doing = "before it chose" if crash.action is None else f"on: {crash.action}"
+            where = f"at seat {crash.seat} ({crash.bot}), {doing}"
+            if crash.seat is None:
+                where = f"in the set-up, with seed {crash.seed}"
+            yield f"Game {crash.game}{side} crashed {where}", crash
 
 
 def ending_label(reason: str) -> str:
     return "stalled (a guard)" if reason == "stalled" else reason
 
 
-def glance(run: Simulation, name: Callable[[str], str]) -> Table:
-    """The extremes, which are what a designer checks first."""
-    rows = []
-    seat, wins = max(enumerate(run.wins_by_seat), key=lambda s: abs(s[1].value - 1 / run.players))
-    rows.append((f"Least fair seat: {seat} (fair is {1 / run.players:.1%})", [PERCENT.cell(wins)]))
+def extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, Style]]:
+    """A label, and the id and figure of the card that earns it."""
     crafted = {id: card.crafted for id, card in run.cards.items() if card.crafted}
     shifts = {id: card.win_shift for id, card in run.cards.items()}
     for label, estimates, pick, style in (
-        ("Least crafted card", crafted, min, PERCENT),
         ("Highest win shift", shifts, max, POINTS),
         ("Lowest win shift", shifts, min, POINTS),
+        ("Least crafted", crafted, min, PERCENT),
     ):
         if known := [(e.value, id) for id, e in estimates.items() if not math.isnan(e.value)]:
             card = pick(known)[1]
-            rows.append((f"{label}: {name(card)}", [style.cell(estimates[card])]))
-    rows.append(("Turns a player", [NUMBER.cell(run.turns)]))
-    rows.append(("Games that the stall guard ended", [PERCENT.cell(run.endings["stalled"])]))
-    return Table(("At a glance", ""), rows)
+            yield label, card, estimates[card], style
+
+
+def glance(run: Simulation, name: Callable[[str], str]) -> Table:
+    """The extremes, which are what a designer checks first."""
+    fair = 1 / run.players
+    seat, wins = max(enumerate(run.wins_by_seat), key=lambda s: round(abs(s[1].value - fair), 9))
+    rows = [
+        *((f"{label}: {name(id)}", style.cell(e)) for label, id, e, style in extreme_cards(run)),
+        (f"Least fair seat: {seat} (fair is {fair:.1%})", PERCENT.cell(wins)),
+        ("Turns a player", NUMBER.cell(run.turns)),
+        ("Guard: stalled", PERCENT.cell(run.endings["stalled"])),
+        ("Guard: action limit reached", PERCENT.cell(run.action_limit_reached)),
+    ]
+    return Table(("At a glance", ""), [(label, [cell]) for label, cell in rows])
 
 
 def player_tables(run: Simulation) -> list[Table]:
@@ -150,13 +177,13 @@ def game_tables(run: Simulation) -> list[Table]:
 def card_table(run: Simulation, name: Callable[[str], str]) -> Table:
     rows = [
         (name(id), [PERCENT.cell(c.drawn), PERCENT.cell(c.crafted), POINTS.change(c.win_shift)])
-        for id in by_shift(run)
+        for id in _by_shift(run)
         for c in [run.cards[id]]
     ]
-    return Table(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{SHIFT_NOTE} {MARK_NOTE}")
+    return Table(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{_SHIFT_NOTE} {_MARK_NOTE}")
 
 
-def by_shift(figures: Figures) -> list[str]:
+def _by_shift(figures: Figures) -> list[str]:
     """The cards' ids, the strongest first and those with no data last."""
     shifts = {id: card.win_shift.value for id, card in figures.cards.items()}
     return sorted(shifts, key=lambda id: math.inf if math.isnan(shifts[id]) else -shifts[id])
@@ -188,7 +215,7 @@ def comparison_tables(comparison: Comparison, name: Callable[[str], str]) -> lis
         table("Ended by", lambda s: {ending_label(r): (PERCENT, e) for r, e in s.endings.items()}),
         cards("Drawn", "drawn", PERCENT),
         cards("Crafted", "crafted", PERCENT),
-        cards("Win shift", "win_shift", POINTS, f"{SHIFT_NOTE} {MARK_NOTE}"),
+        cards("Win shift", "win_shift", POINTS, f"{_SHIFT_NOTE} {_MARK_NOTE}"),
     ]
 
 

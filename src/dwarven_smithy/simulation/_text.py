@@ -2,65 +2,45 @@
 
 from __future__ import annotations
 
-import textwrap
-import unicodedata
-from collections.abc import Iterator
-
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._drawing.cells import columns, wrap
 from dwarven_smithy.simulation import _tables
 from dwarven_smithy.simulation._results import Comparison, Simulation
-from dwarven_smithy.simulation._tables import Table
-
-_INTERVALS = "Brackets hold 95% intervals."
+from dwarven_smithy.simulation._tables import Cell, Table
 
 
 def to_text(results: object) -> str:
+    # What matters most comes last, where it stays on the screen.
     if isinstance(results, Comparison):
-        runs = [results.first, results.second]
-        head = [
-            f"First: {_tables.rules_line(results.first.rules)}",
-            f"Second: {_tables.rules_line(results.second.rules)}",
-            _tables.deals_note(results),
-        ]
-        tables = _tables.comparison_tables(results, str)
+        runs, head = [results.first, results.second], _tables.comparison_lines(results)
+        wins, scores, games, endings, *cards = _tables.comparison_tables(results, str)
+        tables = [_narrowed(table) for table in (*cards, wins, scores, games, endings)]
     else:
         assert isinstance(results, Simulation)
-        runs = [results]
-        head = [f"Rules: {_tables.rules_line(results.rules)}"]
+        runs, head = [results], _tables.simulation_lines(results)
         tables = [
             _tables.card_table(results, str),
             *_tables.player_tables(results),
             *_tables.game_tables(results),
             _tables.glance(results, str),
         ]
-    head = [_tables.headline(runs[0]), *head, _INTERVALS]
-    blocks = [[line for words in head for line in textwrap.wrap(words, 80)]]
+    blocks = [[line for words in head for line in wrap(words)]]
     if any(run.games for run in runs):
-        blocks += [list(_lines(table)) for table in tables]
-    for run, side in zip(runs, (" (first)", " (second)") if runs[1:] else ("",), strict=True):
-        blocks += [
-            [f"{_tables.crash_line(crash)}{side}", *(f"  {e}" for e in crash.error.split("\n"))]
-            for crash in run.crashes
-        ]
+        blocks += map(_lines, tables)
+    blocks += [wrap(line) + wrap(crash.error, lead="  ") for line, crash in _tables.crashes(runs)]
     blocks.append(list(_tables.warnings(*runs)))
-    return "\n\n".join("\n".join(map(printable, lines)) for lines in blocks if lines)
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def _lines(table: Table) -> Iterator[str]:
-    labels = [table.headings[0], *(label for label, _ in table.rows)]
-    label_width = max(map(_width, labels))
-    columns = [[label + " " * (label_width - _width(label)) for label in labels]]
-    for index, heading in enumerate(table.headings[1:]):
-        cells = [cells[index] for _, cells in table.rows]
-        digits = max((len(cell.text) for cell in cells), default=0)
-        texts = [heading, *(f"{c.text:>{digits}} {c.interval}{'*' * c.marked}" for c in cells)]
-        width = max(map(len, texts))
-        columns.append([text.ljust(width) for text in texts])
-    for row in zip(*columns, strict=True):
-        yield "  ".join(row).rstrip()
-    yield from textwrap.wrap(table.note, 80)
+def _narrowed(table: Table) -> Table:
+    """A comparison fits 80 columns if only the change keeps its interval."""
+    rows = [(label, [Cell(a.text), Cell(b.text), change]) for label, (a, b, change) in table.rows]
+    return table._replace(rows=rows)
 
 
-def _width(text: str) -> int:
-    letters = (letter for letter in text if not unicodedata.combining(letter))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+def _lines(table: Table) -> list[str]:
+    rows = [[label] for label, _ in table.rows]
+    for cells in zip(*(cells for _, cells in table.rows), strict=True):
+        digits = max(len(cell.text) for cell in cells)
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(f"{cell.text:>{digits}} {cell.interval}{'*' * cell.marked}")
+    return columns([table.headings, *rows]) + (wrap(table.note) if table.note else [])

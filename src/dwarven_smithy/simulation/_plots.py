@@ -1,0 +1,132 @@
+"""Plots as inline SVG, in which words stay text."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import math
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dwarven_smithy._drawing.cells import clip
+from dwarven_smithy._drawing.page import INK, MUTED, RULE, escape
+from dwarven_smithy._formats.extras import require
+from dwarven_smithy.simulation._results import Estimate
+
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "dwarven-smithy",  # The same results give the same page.
+    "text.parse_math": False,
+    "font.size": 9,
+    "text.color": INK,
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": RULE,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "ytick.labelcolor": INK,
+}
+# In inches.
+_WIDTH, _ROW, _TOP, _BOTTOM, _LETTER = 5.4, 0.21, 0.3, 0.5, 0.075
+_LONGEST_LABEL = 28
+_BARS = 40
+
+
+class Dot(NamedTuple):
+    label: str
+    estimate: Estimate
+    colour: str
+
+
+def intervals(title: str, axis: str, dots: Sequence[Dot], *, line: float | None = None) -> str:
+    """Fractions in per cent, one to a row, with a dashed `line` to judge them by."""
+    dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
+    if not dots:
+        return ""
+    labels = [clip(dot.label, _LONGEST_LABEL) for dot in dots]
+    margin = 0.2 + _LETTER * max(len(label) * (1 if label.isascii() else 1.5) for label in labels)
+    with _styled():
+        axes = _axes(title, axis, _ROW * len(dots) + 0.4, min(margin, _WIDTH / 2))
+        rows, colours = range(len(dots)), [dot.colour for dot in dots]
+        lows, highs = ([100 * getattr(d.estimate, end) for d in dots] for end in ("low", "high"))
+        axes.hlines(rows, lows, highs, colors=colours, linewidth=2, alpha=0.6)
+        axes.scatter([100 * dot.estimate.value for dot in dots], rows, c=colours, s=22, zorder=3)
+        if line is not None:
+            axes.axvline(100 * line, color=INK, linewidth=0.8, linestyle="--")
+        axes.set_yticks(rows, labels)
+        axes.set_ylim(len(dots) - 0.3, -0.7)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+        return _svg(axes.figure, title)
+
+
+def histogram(
+    title: str, axis: str, series: Mapping[str, tuple[Mapping[int, int], str]], *, per: int = 1
+) -> str:
+    """Each of `series` is counts and a colour. The axis shows the counted numbers over `per`."""
+    numbers = [number for counts, _ in series.values() for number in counts]
+    if not numbers:
+        return ""
+    least, most = min(numbers), max(numbers)
+    step = (most - least) // _BARS + 1
+    edges = [(start - 0.5) / per for start in range(least, most + step + 1, step)]
+    with _styled():
+        axes = _axes(title, axis, 1.5, 0.6)
+        for later, (label, (counts, colour)) in enumerate(series.items()):
+            bars: Counter[int] = Counter()
+            for number, count in counts.items():
+                bars[(number - least) // step] += count
+            shares = [100 * bars[bar] / max(bars.total(), 1) for bar in range(len(edges) - 1)]
+            look = {"linewidth": 1.5} if later else {"fill": True, "alpha": 0.6}
+            axes.stairs(shares, edges, color=colour, label=label, **look)
+        if len(series) > 1:
+            axes.legend(frameon=False)
+        axes.set_ylabel("%")
+        axes.grid(axis="y")
+        return _svg(axes.figure, title)
+
+
+def _matplotlib(module: str) -> Any:
+    return require(f"matplotlib.{module}", "report", "the HTML report")
+
+
+@contextlib.contextmanager
+def _styled() -> Iterator[None]:
+    with _matplotlib("style").context(["default", _STYLE]), warnings.catch_warnings():
+        # The browser draws the letters, so it does not matter which ones matplotlib lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _axes(title: str, axis: str, height: float, margin: float) -> Any:
+    whole = height + _TOP + _BOTTOM
+    figure = _matplotlib("figure").Figure(figsize=(_WIDTH, whole))
+    box = (margin / _WIDTH, _BOTTOM / whole, (_WIDTH - margin - 0.2) / _WIDTH, height / whole)
+    axes = figure.add_axes(box)
+    axes.set_title(title, loc="left", fontsize=10, fontweight="bold")
+    axes.set_xlabel(axis)
+    return axes
+
+
+def _svg(figure: Any, title: str) -> str:
+    file = io.StringIO()
+    metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(file, format="svg", metadata=metadata, transparent=True)
+    svg = file.getvalue()
+    prefix = re.sub(r"\W+", "-", title.lower())
+
+    def for_page(tag: re.Match[str]) -> str:
+        """Plots share one document, so each needs ids of its own, and none needs a namespace."""
+        plain = re.sub(r' xmlns(:xlink)?="[^"]*"', "", tag[0])
+        return re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}-", plain)
+
+    svg = re.sub(r"<[^>]*>", for_page, svg[svg.index("<svg") :])
+    return svg.replace("<svg", f'<svg class="ds-plot" role="img" aria-label="{escape(title)}"', 1)
