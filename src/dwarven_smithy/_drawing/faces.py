@@ -92,11 +92,13 @@ def card_face(
     An unfinished craft shows what was `paid` in place of its recipe.
     """
     kind = plain_words(card.kind) + (f", {card.type}" if card.type else "")
-    facts = [f"{'raw ' * raw}{card.name} ({kind})."]
-    facts += [f"Value {card.value}."] * bool(card.value) + [f"Price {card.price}."] * bool(
-        card.price
-    )
-    facts += [f"Recipe: {resources_text(card.recipe, rules)}."] * bool(card.recipe)
+    # The replay page's close-up shows all but the first line.
+    recipe = f": {resources_text(card.recipe, rules)}" if card.recipe else ""
+    tooltip = [
+        f"{'raw ' * raw}{card.name}{recipe}",
+        f"{kind[:1].upper()}{kind[1:]}." + f" Price {card.price}." * bool(card.price),
+        card.text,
+    ]
     if paid is not None:
         foot = _craft(paid, rules)
     elif card.recipe:
@@ -112,7 +114,7 @@ def card_face(
     classes = "".join(f" ds-{look}" for look, applies in looks.items() if applies)
     return (
         f'<span class="ds-card{classes}" '
-        f'style="--ds-card:{card_colour(card)}" title="{escape(" ".join([*facts, card.text]))}">'
+        f'style="--ds-card:{card_colour(card)}" title="{"&#10;".join(map(escape, tooltip))}">'
         f'<span class="ds-art">{emblem}{value}</span>'
         f'<span class="ds-name">{escape(card.name)}</span>{foot}</span>'
     )

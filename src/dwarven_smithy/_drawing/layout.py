@@ -154,8 +154,8 @@ def ranking(view: View) -> list[int]:
 
 def open_view(state: State) -> View:
     """The table with all that any one seat knows of its own cards. It is for drawing only."""
-    public = view_of(state, None)
-    own = {None: public, **{seat: view_of(state, seat) for seat in range(len(state.players))}}
+    own = {seat: view_of(state, seat) for seat in (None, *range(len(state.players)))}
+    public = own[None]
 
     def as_owners_see(field: str) -> tuple[RecordView | ZoneView, ...]:
         shown = getattr(public, field)

@@ -13,7 +13,7 @@ from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import counted
 from dwarven_smithy._rules.rules import Rules
 
-_LABEL = 18
+LABEL = 18
 
 
 def table_text(view: View) -> str:
@@ -40,17 +40,17 @@ def is_worth_drawing(row: Row) -> bool:
 
 def seat_title(view: View, seat: int) -> str:
     player = view.players[seat]
-    marks = [f"seat {seat}", *["you"] * (seat == view.seat), *["to act"] * (seat == view.to_act)]
-    return f"{player.name} ({', '.join(marks)}): {counted(player.coins, 'coin')}"
+    you, to_act = " (you)" * (seat == view.seat), ", to act" * (seat == view.to_act)
+    return f"{player.name}{you}, seat {seat}{to_act}: {counted(player.coins, 'coin')}"
 
 
 def row_label(row: Row) -> str:
     label = row.title if row.is_pile else f"{row.title} {row.filling}"
-    return f"  {pad(clip(label, 40), _LABEL - 3)} "
+    return f"  {pad(clip(label, 40), LABEL - 3)} "
 
 
 def row_lines(row: Row, rules: Rules, cells: int = WIDTH) -> list[str]:
-    return wrap(row_text(row, rules), cells, lead=row_label(row), indent=" " * _LABEL)
+    return wrap(row_text(row, rules), cells, lead=row_label(row), indent=" " * LABEL)
 
 
 def row_text(row: Row, rules: Rules) -> str:

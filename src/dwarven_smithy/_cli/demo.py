@@ -1,0 +1,56 @@
+"""`dwarven-smithy demo`: bots play a whole game, and it is told turn by turn."""
+
+from __future__ import annotations
+
+import argparse
+import secrets
+from collections.abc import Iterator
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.dwarves import dwarves
+from dwarven_smithy._drawing.layout import open_view
+from dwarven_smithy._drawing.story import closing_lines, current_turn, opening_lines, story_lines
+from dwarven_smithy._engine.deal import checked_names
+from dwarven_smithy._records.words import counted
+from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.events import Bought, CoinsChanged, GameEnded, Sold, SoldToBank, TurnBegan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, default=2, metavar="N", help="default: 2")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed tells the same game")
+    add_rules_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    rules = rules_from(options)
+    seed = secrets.randbelow(100_000) if options.seed is None else options.seed
+    seats = len(checked_names(rules._book, options.players))
+    state = ds.new_game(dwarves(seats), seed=seed, rules=rules)
+    print(f"A game between bots, from seed {seed}.")
+    for line in _told(state, seed):
+        print(line)
+    return 0
+
+
+def _told(state: ds.State, seed: int) -> Iterator[str]:
+    bots = [GreedyBot(seed=seed + seat) for seat in range(len(state.players))]
+    start = open_view(state)
+    yield from opening_lines(start)
+    purses = [player.coins for player in state.players]
+    turn = [current_turn(start)]
+    while state.to_act is not None:
+        view = ds.view(state, state.to_act)
+        state, events = ds.step(state, bots[state.to_act].choose(view, view.actions))
+        for event in events:
+            if isinstance(event, TurnBegan | GameEnded):
+                yield from story_lines(turn, start)
+                yield f"  Ends the turn with {counted(purses[turn[0].seat], 'coin')}."
+                turn = []
+            # One step runs on into the next turn, so the state cannot say where a turn ended.
+            elif isinstance(event, Sold | SoldToBank | CoinsChanged | Bought):
+                purses[event.seat] += -event.coins if isinstance(event, Bought) else event.coins
+            turn.append(event)
+    yield ""
+    yield from closing_lines(ds.view(state, None))

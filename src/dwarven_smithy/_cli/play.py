@@ -1,0 +1,100 @@
+"""`dwarven-smithy play`: a game against bots, or between friends at one keyboard."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.table.help import welcome
+from dwarven_smithy._cli.table.save_file import SaveFile
+from dwarven_smithy._cli.table.screen import Screen
+from dwarven_smithy._cli.table.seating import bot_kind, seat_names
+from dwarven_smithy._cli.table.session import Session
+from dwarven_smithy._formats.files import read_bytes
+from dwarven_smithy._records.words import listed
+from dwarven_smithy._saves.text import MAX_SAVE
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="the saved game to go on with, or where to save a new one; default: a new game in "
+        "the first free smithy-N.json",
+    )
+    parser.add_argument("--players", type=int, metavar="N", help="seats; bots fill the free ones")
+    parser.add_argument("--names", type=_words, metavar="ANN,BEN", help="the people who play")
+    parser.add_argument(
+        "--bots", type=_words, metavar="KINDS", help="each is random, greedy (default) or search"
+    )
+    parser.add_argument("--first", type=int, metavar="SEAT", help="who begins; default: 0")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
+    add_rules_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    screen = Screen()
+    if options.file is not None and os.path.lexists(options.file):
+        match, file = _resumed(options)
+        screen.say(f"Going on with {file.path}. Type 'help' for help.")
+    else:
+        rules = rules_from(options)
+        names = seat_names(rules, options.names, options.bots, options.players)
+        match = ds.Match(names, seed=options.seed, rules=rules, first_player=options.first or 0)
+        file = SaveFile.create(options.file, match) if options.file else SaveFile.numbered(match)
+        screen.show(welcome(screen.cells))
+        screen.say(f"This new game is saved in {file.path} after every action.")
+        if screen.is_interactive:
+            screen.show([""])
+            try:
+                screen.ask("Press Enter to begin. ")
+            except EOFError:
+                return 0
+    return Session(match, file, screen, options.seed).run()
+
+
+def _resumed(options: argparse.Namespace) -> tuple[ds.Match, SaveFile]:
+    path = options.file
+    if not os.path.isfile(path):
+        raise ds.SmithyError(f"{path} is not a file that a game can be kept in", "bad-file")
+    # Read first: if the file changes between the two reads, it is then left alone.
+    held = read_bytes(path, MAX_SAVE)
+    match = ds.Match.load(path)
+    if differing := _differences(options, match):
+        raise ds.SmithyError(
+            f"{path} holds a game that does not fit {listed(differing)}; give the file alone to go "
+            "on with it, or name another file for a new game",
+            "file-exists",
+        )
+    return match, SaveFile(path, held)
+
+
+def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
+    """The options that ask for another game. The command that began a game also resumes it."""
+    view = match.view(None)
+    rules, names = view.rules, [player.name for player in view.players]
+    kinds = list(filter(None, map(bot_kind, names)))
+    saved = {
+        "players": len(names),
+        "names": [name for name in names if not bot_kind(name)],
+        "bots": kinds[: len(options.bots or ())],
+        "first": view.first_player,
+        "seed": getattr(match._start, "seed", None),
+        "variant": rules.variant,
+        "last_round": rules.last_round,
+    }
+    differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
+    if options.cards is not None or options.plugins:
+        asked = rules_from(options)
+        if options.plugins and [*asked._book.parts.plugins] != [*rules._book.parts.plugins]:
+            differing.append("plugin")
+        if options.cards is not None and dict(asked._table) != dict(rules._table):
+            differing.append("cards")
+    return [f"--{name.replace('_', '-')}" for name in differing]

@@ -1,0 +1,69 @@
+"""`dwarven-smithy replay`: tells a saved match, as text or as a page."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterator
+from itertools import chain
+
+import dwarven_smithy as ds
+from dwarven_smithy._drawing.cells import wrap
+from dwarven_smithy._drawing.replay import Witness, replay_html
+from dwarven_smithy._drawing.story import closing_lines, opening_lines, story_lines
+from dwarven_smithy._formats.files import write_atomically
+from dwarven_smithy._records.words import printable
+
+_PAGE_STARTS = (b"<!doctype html", b"<html")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a saved match, or its text record")
+    parser.add_argument("--html", metavar="OUT", help="write a page that steps through the game")
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--seat", type=int, metavar="N", help="only what this seat knew, from 0")
+    who.add_argument("--spectator", action="store_true", help="only what was public")
+
+
+def run(options: argparse.Namespace) -> int:
+    match = ds.Match.load(options.file)
+    sees_all = options.seat is None and not options.spectator
+    witness = Witness(match, options.seat, sees_all=sees_all)
+    if options.html is None:
+        for line in _told(witness):
+            print(line)
+        return 0
+    _check_target(options.html, options.file)
+    write_atomically(options.html, replay_html(witness))
+    if os.path.isfile(options.html) and not options.html.startswith("/dev/"):
+        print(printable(f"Wrote {options.html}: {witness.outlook}."))
+    return 0
+
+
+def _check_target(out: str, source: str) -> None:
+    """A page can be made again, so it may be replaced. A game, or anything else, may not."""
+    if not os.path.isfile(out):
+        return
+    if os.path.samefile(out, source):
+        raise ds.SmithyError(f"{out} is the match itself; name another file", "bad-file", file=out)
+    try:
+        with open(out, "rb") as file:
+            start = file.read(64).lstrip().lower()
+    except OSError:
+        start = b"unreadable"
+    if start and not start.startswith(_PAGE_STARTS):
+        message = f"{out} exists and is not a web page; name another file"
+        raise ds.SmithyError(message, "bad-file", file=out)
+
+
+def _told(witness: Witness) -> Iterator[str]:
+    first, last = witness.view(0), witness.view(witness.match.revision)
+    yield from wrap(f"This replay shows {witness.outlook}.")
+    yield from opening_lines(first)
+    revisions = range(witness.match.revision + 1)
+    yield from story_lines(chain.from_iterable(map(witness.events, revisions)), last)
+    yield ""
+    if last.is_over:
+        yield from closing_lines(last)
+    else:
+        yield from ("The game is not over. This is how it stands.", "", str(last))

@@ -1,0 +1,1 @@
+"""The table that `dwarven-smithy play` lays in a terminal."""

@@ -1,0 +1,126 @@
+"""Reads an action as a person types it: by cards' names, and with words left out."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+import dwarven_smithy as ds
+from dwarven_smithy import actions
+from dwarven_smithy._records.actions import Source
+from dwarven_smithy._records.words import short_name, slug
+from dwarven_smithy.plugin import Position
+
+_MOST_WORDS = 60
+
+
+class Reader:
+    def __init__(self, rules: ds.Rules) -> None:
+        self._rules = rules
+        self.verbs = {action.notation.split()[0] for action in rules._book.parts.actions.values()}
+        in_play_last = sorted(rules.cards.values(), key=lambda c: c.id in rules._book.copies)
+        self._ids = {slug(card.name): card.id for card in in_play_last}
+        self._ids |= {short_name(card.id): card.id for card in in_play_last}
+        self._ids |= {id: id for id in rules.cards}
+
+    def words(self, text: str) -> list[str]:
+        """The words of `text`, with each card's name made into its id."""
+        left, words = text.lower().split()[:_MOST_WORDS], []
+        while left:
+            spelt = ((n, slug(" ".join(left[:n]))) for n in range(len(left), 0, -1))
+            length, name = next(((n, s) for n, s in spelt if s in self._ids), (1, left[0]))
+            words.append(self._ids.get(name, name))
+            left = left[length:]
+        return words
+
+    def cards(self, text: str) -> list[ds.Card]:
+        """The card that `text` names, or else those whose names hold it."""
+        name = slug(text)
+        exact = self._ids.get(text.lower()) or self._ids.get(name)
+        ids = [exact] if exact else [id for key, id in self._ids.items() if name and name in key]
+        return [self._rules.cards[id] for id in dict.fromkeys(ids)]
+
+    def meanings(self, text: str, state: ds.State) -> list[ds.Action]:
+        """The legal actions that `text` may stand for. If there is none, an error says why."""
+        legal, words = ds.legal_actions(state), self.words(text)
+        try:
+            written = self._parsed(text, words)
+        except ds.NotationError:
+            if found := self._shortened(words, state):
+                return found
+            if attempt := self._attempt(words, state):
+                raise self._refusal(state, attempt) from None
+            verb = next(iter(words), "")
+            if len(words) == 1 and verb in self.verbs:
+                raise ds.IllegalActionError(f"you cannot {verb} anything now") from None
+            raise
+        if written in legal:
+            return [written]
+        # What is written in full is taken at its word, but for a forgotten "raw".
+        typed = str(written).split()
+        if found := [a for a in legal if [w for w in str(a).split() if w != "raw"] == typed]:
+            return found
+        raise self._refusal(state, written)
+
+    def _parsed(self, text: str, words: Sequence[str]) -> ds.Action:
+        with contextlib.suppress(ds.NotationError):
+            return ds.parse_action(text, self._rules)
+        return ds.parse_action(" ".join(words), self._rules)
+
+    def _shortened(self, words: list[str], state: ds.State) -> list[ds.Action]:
+        legal = ds.legal_actions(state)
+        verbs = {str(action).split()[0] for action in legal}
+        if words == ["e"]:
+            words = ["end"]
+        elif len(verbs) == 1 and words[0] not in self.verbs:
+            words = [*verbs, *words]
+        elif len(words) == 1 and words[0] not in verbs:
+            return []  # One stray key should do nothing.
+        return [action for action in legal if self._fits(words, str(action).split())]
+
+    def _fits(self, typed: list[str], notation: list[str]) -> bool:
+        """Whether the typed words stand for the verb and for some of the rest, in order."""
+        if not notation[0].startswith(typed[0]):
+            return False
+        # "craft iron" does not mean whatever happens to be paid with iron.
+        named = [[w for w in words if w in self._rules.cards][:1] for words in (typed, notation)]
+        if notation[0] == "craft" and typed[1:2] == named[0] and named[0] not in ([], named[1]):
+            return False
+        rest = iter(notation[1:])
+        return all(any(self._stands_for(word, full) for full in rest) for word in typed[1:])
+
+    def _stands_for(self, word: str, full: str) -> bool:
+        if word in self._rules.cards or word.isdecimal():
+            return word == full
+        return f"-{word}" in f"-{short_name(full)}"
+
+    def _attempt(self, words: list[str], state: ds.State) -> ds.Action | None:
+        """The whole action that a shortened one was after, so that the rules can say why not."""
+        assert state.to_act is not None
+        if words[:1] == ["craft"] and len(words) > 1 and len(cards := self.cards(words[1])) == 1:
+            card, player = cards[0], ds.view(state, state.to_act).players[state.to_act]
+            source: Source = "hand"
+            if card.id not in player.hand and card.id in (*player.market, *player.workshop):
+                source = "market" if card.id in player.market else "workshop"
+            in_play = card.id in self._rules._book.copies
+            recipes = Position(state).recipes(state.to_act, card.id) if in_play else ()
+            return actions.Craft(card.id, source, recipes[0] if recipes else (card.id,))
+        places = [place for place in ("workshop", "market") if place.startswith(words[-1])]
+        stem = words[:-1] if places else words
+        for place in places or ("workshop",):
+            with contextlib.suppress(ds.NotationError):
+                ending = [place] if stem[-1:] == ["to"] else ["to", place]
+                return ds.parse_action(" ".join([*stem, *ending]), self._rules)
+        return None
+
+    def _refusal(self, state: ds.State, action: ds.Action) -> ds.SmithyError:
+        assert state.to_act is not None
+        error = ds.why_not(state, action) or ds.IllegalActionError("write the whole action")
+        if isinstance(action, actions.Sell | actions.Discard) and error.code == "not-in-market":
+            player, card = ds.view(state, state.to_act).players[state.to_act], action.piece.card
+            in_market = any(piece.card == card for piece in player.market)
+            in_workshop = any(piece.card == card for piece in player.workshop)
+            if not in_market and (card in player.hand or in_workshop):
+                first = f"{'play' if card in player.hand else 'move'} {card} to market"
+                return ds.IllegalActionError(f"it must be in your market; first type '{first}'")
+        return error

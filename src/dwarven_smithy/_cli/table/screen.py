@@ -1,0 +1,106 @@
+"""The terminal. All that it prints is plain text with styles laid over it, never markup."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Any
+
+import dwarven_smithy as ds
+from dwarven_smithy._drawing.cells import WIDTH, wrap
+from dwarven_smithy._formats.extras import require
+from dwarven_smithy._records.words import printable
+
+# The terminal's own sixteen colours, so that they suit its background.
+_KIND_STYLES = {
+    "metal": "cyan",
+    "gem": "magenta",
+    "runestone": "bright_blue",
+    "apprentice": "green",
+    "tool": "green",
+    "kings-item": "bold yellow",
+}
+_NARROWEST = 50
+_ERASE_SCROLLBACK = "\x1b[3J"
+
+
+class Screen:
+    def __init__(self) -> None:
+        consoles = require("rich.console", "cli", "dwarven-smithy play")
+        self._text = require("rich.text", "cli", "dwarven-smithy play").Text
+        self._console = consoles.Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._styles: dict[str, str] = {}
+        self._names = re.compile("(?!)")
+        self._readline: Any = None
+        self.is_interactive = sys.stdin is not None and sys.stdin.isatty()
+        if self.is_interactive:
+            with contextlib.suppress(ImportError):  # Line editing is a comfort, where there is any.
+                import readline
+
+                self._readline = readline
+
+    @property
+    def cells(self) -> int:
+        return max(_NARROWEST, min(int(self._console.width), WIDTH))
+
+    def learn_names(self, rules: ds.Rules) -> None:
+        """Colour these cards' names by their kind, wherever they are printed."""
+        self._styles = {
+            printable(card.name): _KIND_STYLES.get(card.kind, "yellow")
+            for card in rules.cards.values()
+        }
+        longest_first = sorted(self._styles, key=len, reverse=True)
+        self._names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    def show(self, lines: Iterable[str], style: str = "") -> None:
+        """Print lines that fit already. One that starts at the margin is a heading."""
+        for line in map(printable, lines):
+            text = self._text(line, style=style)
+            if not style:
+                if not line.startswith((" ", "[")):
+                    text.stylize("bold")
+                for name in self._names.finditer(line):
+                    text.stylize(self._styles[name[0]], *name.span())
+                text.highlight_regex(r"\[\d+\]", "bold")
+                text.highlight_regex(r"\braw\b", "italic")
+                text.highlight_regex(r"\bREADY\b", "bold green")
+            self._console.print(text)
+
+    def say(self, paragraph: str, style: str = "none") -> None:
+        self.show(wrap(paragraph, self.cells), style)
+
+    def refuse(self, reason: str) -> None:
+        self.say(f"No: {reason}{'' if reason.endswith(('.', '?')) else '.'}", "red")
+
+    def ask(self, prompt: str = "> ") -> str:
+        """One line of input. Raises `EOFError` when there is no more."""
+        if sys.stdin is None:
+            raise EOFError
+        try:
+            answer = input(prompt)
+        except UnicodeDecodeError:
+            answer = "\ufffd"
+        if not self.is_interactive:  # Nothing has echoed it.
+            self.show([answer], "none")
+        return answer.strip()
+
+    def thinking(self, name: str) -> AbstractContextManager[object]:
+        if not self._console.is_terminal or self._console.is_dumb_terminal:
+            return contextlib.nullcontext()
+        words = self._text(printable(f"{name} is thinking"))
+        status: AbstractContextManager[object] = self._console.status(words, spinner="line")
+        return status
+
+    def forget(self) -> None:
+        """Leave the next player nothing to read, to scroll back to, or to recall with a key."""
+        if self._readline is not None:
+            self._readline.clear_history()
+        if self._console.is_terminal and not self._console.is_dumb_terminal:
+            self._console.clear()
+            self._console.file.write(_ERASE_SCROLLBACK)
+            self._console.file.flush()
+        else:
+            self._console.line(self._console.height)
