@@ -6,11 +6,10 @@ from bisect import insort
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dwarven_smithy._records.actions import Action, Buy, Discard, Move, Play, Sell, Swap
+from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, Move, Play, Sell, Swap
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._outlook import Outlook
 
-_SOURCES = ("hand", "market", "workshop")
 _OTHER = {"market": "workshop", "workshop": "market"}
 
 
@@ -22,7 +21,7 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def _action(kind: type[Any], *fields: str) -> Action:
+def _action(kind: type[Any], *fields: str | Cards) -> Action:
     made: Action = kind(*fields)
     return made
 
@@ -128,9 +127,9 @@ class Bench:
 
     def craft(self, card: str, paid: list[str]) -> None:
         """`paid` lies in the workshop already."""
-        sources = (self.hand, self.market, self.workshop)
-        source = next(number for number in (2, 1, 0) if card in sources[number])
-        self.note(self._book.shared.crafts[card, tuple(sorted(paid))][source])
+        sources = {**self._places, "hand": self.hand}
+        source = next(name for name, cards in sources.items() if card in cards)
+        self.note(_action(Craft, card, source, tuple(sorted(paid))))
         sources[source].remove(card)
         for resource in paid:
             self.workshop.remove(resource)

@@ -33,11 +33,11 @@ def banked(position: Position, seat: int) -> int:
     return score
 
 
-def prospects(state: State, seat: int, style: Style) -> float:
+def prospects(state: State, seat: int, style: Style, turns: float | None = None) -> float:
     """The seat's score, and what the cards that it holds should add to it."""
     if state._turn.result is not None:
         return state._turn.result.scores[seat]
-    outlook = Outlook(state, seat, style)
+    outlook = Outlook(state, seat, style, turns)
     position, holdings, appraisal = outlook.position, outlook.player._holdings, outlook.appraisal
     total = banked(position, seat) + Allotment(outlook).potential()
     for stack in holdings.crafts:

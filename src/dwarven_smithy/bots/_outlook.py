@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from dwarven_smithy._api import zones
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.state import State
-from dwarven_smithy.bots._appraisal import appraisal_of
+from dwarven_smithy.bots._appraisal import RESOURCES_SEEN_A_TURN, appraisal_of
 
 _GUILD_SHARE_OF_DRAWS = 0.33
 _TURNS_A_KINGS_ITEM = 4.0
@@ -21,7 +22,7 @@ class Style(NamedTuple):
     # What is left of a gain that comes one turn later.
     patience: float = 0.85
     # How many turns a recipe may wait for the resources that it lacks.
-    wait: float = 2.0
+    wait: float = 2.5
     # Coins added to every price, to stand for the place that a bought card takes.
     thrift: float = 0.0
     # Factors on the worth of abilities, of spare resources, and of a draw.
@@ -29,8 +30,10 @@ class Style(NamedTuple):
     hoarding: float = 1.0
     drawing: float = 1.0
     # Draw guild cards up to this many, and so many more for each resource held.
-    guild_cards: float = 1.5
+    guild_cards: float = 1.9
     guild_cards_a_resource: float = 0.25
+    # Whether to judge a resource's rarity by the cards not yet seen, or by the printed copies.
+    counts_cards: bool = False
     # A card whose worth is multiplied by `favour`.
     favourite: str = ""
     favour: float = 1.0
@@ -44,7 +47,8 @@ def turns_to_come(state: State, seat: int) -> float:
     options, secrets = state.rules._book.options, state._secrets
     draws = max(1, options.draw_limit) * seats
     rounds = min(
-        len(secrets.guild_deck) / (draws * _GUILD_SHARE_OF_DRAWS),
+        # The last guild cards are drawn only by choice, so never count on that being soon.
+        max(1, len(secrets.guild_deck) / (draws * _GUILD_SHARE_OF_DRAWS)),
         len(secrets.resource_deck) / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
     )
     kind_of = state.rules._book.kind_of
@@ -61,10 +65,20 @@ def turns_to_come(state: State, seat: int) -> float:
     return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != turn.seat))
 
 
+def _counted_absence(state: State, seat: int) -> dict[str, float]:
+    resources = state.rules._book.prices
+    unseen = Counter(state._secrets.resource_deck)
+    for other, player in enumerate(state.players):
+        if other != seat:
+            unseen.update([card for card in player._hand if card in resources])
+    supply = unseen.total() or 1
+    return {r: (1 - unseen.get(r, 0) / supply) ** RESOURCES_SEEN_A_TURN for r in resources}
+
+
 class Outlook:
     """One seat's side of a state. It reads nothing that the seat's view would not show."""
 
-    def __init__(self, state: State, seat: int, style: Style) -> None:
+    def __init__(self, state: State, seat: int, style: Style, turns: float | None = None) -> None:
         book = state.rules._book
         self.book, self.seat, self.style = book, seat, style
         self.appraisal = appraisal_of(book)
@@ -73,7 +87,10 @@ class Outlook:
         self.warehouse = state._warehouse
         self.limits = position._limits(seat)
         self.terms = position._terms(seat)
-        self.turns = turns_to_come(state, seat)
+        self.turns = turns_to_come(state, seat) if turns is None else turns
+        self.absence = (
+            _counted_absence(state, seat) if style.counts_cards else self.appraisal.absence
+        )
 
         modifiers = position._perks(seat).modifiers
         self._sales_vary = zones.VALUE in modifiers

@@ -134,7 +134,7 @@ class Allotment:
         return Project(gain, card, ready, (), bought, (), True)
 
     def _later(self, card: str, recipe: Cards) -> Project:
-        outlook, style, appraisal = self._outlook, self._outlook.style, self._outlook.appraisal
+        outlook, style = self._outlook, self._outlook.style
         ready, raw, bought, lacking = [], [], [], []
         previous, copy, coins = "", 0, self._coins
         for resource in recipe:
@@ -159,11 +159,11 @@ class Allotment:
         if lacking:
             gain *= style.patience
             for resource in lacking:
-                gain *= 1 - appraisal.absence[resource] ** wait
+                gain *= 1 - outlook.absence[resource] ** wait
         outlay = 0.0
         for resource in tuple(bought):
             markup = outlook.prices[resource] + style.thrift - self._cost((resource,))
-            hope = (1 - appraisal.absence[resource] ** wait) * (1 if lacking else style.patience)
+            hope = (1 - outlook.absence[resource] ** wait) * (1 if lacking else style.patience)
             if gain - markup > gain * hope:
                 outlay += markup
             else:
