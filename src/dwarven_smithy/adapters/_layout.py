@@ -1,0 +1,176 @@
+"""The parts of an observation: their names, places and bounds."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._api.zones import Zone
+from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy.adapters._axes import Axes, by_name, label, size
+from dwarven_smithy.adapters._numbering import Numbering
+
+# Where the rules set no bound, a number is clipped to this.
+_PLENTY = 1_000
+_LARGEST = 2**100
+LIMITS = ("hand", "workshop", "market", "apprentices", "tools", "draws")
+
+
+@attrs.frozen
+class Part:
+    """A block of the observation: one row, or one for each seat with the viewer's first."""
+
+    # Where each row starts.
+    rows: tuple[int, ...]
+    per_seat: bool
+    columns: Mapping[Any, int]
+    labels: Sequence[str]
+
+
+class Layout:
+    """The order of the parts, and of their columns, is version 1's for good."""
+
+    def __init__(self, axes: Axes, numbering: Numbering) -> None:
+        self.axes = axes
+        self.parts: dict[str, Part] = {}
+        self.slices: dict[str, slice] = {}
+        self.high = array("f")
+        self._add_turn()
+        self._add_seats()
+        self._add_table()
+        self._add_records()
+        self._add_list("chosen", numbering.letters, numbering.longest, names=numbering.name)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        seats = [f"+{row}" for row in range(self.axes.players)]
+        return tuple(
+            f"{name}[{', '.join(filter(None, (row, column)))}]" if row or column else name
+            for name, part in self.parts.items()
+            for row in (seats if part.per_seat else [""])
+            for column in part.labels
+        )
+
+    def _add(
+        self,
+        name: str,
+        columns: Sequence[Any] = ("",),
+        high: int | Iterable[int] = 1,
+        *,
+        per_seat: bool = False,
+        names: Any = str,
+    ) -> None:
+        start, rows = len(self.high), self.axes.players if per_seat else 1
+        highs = [high] * len(columns) if isinstance(high, int) else high
+        self.high.extend([min(max(most, 1), _LARGEST) for most in highs] * rows)
+        places = {column: place for place, column in enumerate(columns)}
+        starts = tuple(start + row * len(columns) for row in range(rows))
+        self.parts[name] = Part(starts, per_seat, places, tuple(map(names, columns)))
+        self.slices[name] = slice(start, len(self.high))
+
+    def _add_list(self, name: str, columns: Sequence[Any], longest: int, **how: Any) -> None:
+        self._add(name, columns, longest, **how)
+        self._add(f"{name}.order", columns, longest, **how)
+
+    def _add_cards(self, name: str, cards: Sequence[str], *, per_seat: bool = True) -> None:
+        book = self.axes.book
+        copies = [book.copies[book.id_of[card]] for card in cards]
+        self._add(name, cards, copies, per_seat=per_seat)
+
+    def _add_turn(self) -> None:
+        axes, options = self.axes, self.axes.book.options
+        for name in ("to-act", "turn-seat", "first-player"):
+            self._add(name, per_seat=True)
+        self._add("phase", [phase.name for phase in axes.book.phases])
+        self._add("taken", high=max(options.action_limit, options.draw_limit))
+        self._add("turn", high=_PLENTY)
+        self._add("last-round")
+        self._add("turns-left", high=2 * axes.players)
+        self._add("idle-turns", high=options.stall_rounds * axes.players)
+        self._add("drew")
+        once = {o.mark: o.card for o in axes.effects if getattr(o.effect, "once_per_turn", False)}
+        marks = sorted(once)
+        copies = [axes.book.copies.get(once[mark] or "", 1) for mark in marks]
+        self._add("used", marks, copies, per_seat=True)
+
+    def _add_seats(self) -> None:
+        axes, book = self.axes, self.axes.book
+        worth = sum(book.card_of[card].value * copies for card, copies in book.copies.items())
+        coins = max(_PLENTY, axes.players * book.options.starting_coins + 2 * worth)
+        self._add("coins", high=coins, per_seat=True)
+        self._add("limits", LIMITS, axes.cards_in_all, per_seat=True)
+        self._add_cards("hand", axes.cards)
+        self._add("hand.backs", axes.decks, axes.cards_in_all, per_seat=True)
+        self._add_cards("workshop", axes.pieces)
+        self._add_cards("market", axes.pieces)
+        self._add_cards("apprentices", axes.cards)
+        self._add_cards("tools", axes.cards)
+        kings_items = sum(book.copies[card] for card in axes.kings_items)
+        for name, cards in (("crafts", axes.cards), ("kings-items", axes.kings_items)):
+            self._add_cards(name, cards)
+            self._add(f"{name}.paid", axes.resources, axes.cards_in_all, per_seat=True)
+            self._add(f"{name}.face-down", high=kings_items, per_seat=True)
+            self._add(f"{name}.could-be", axes.kings_items, kings_items, per_seat=True)
+
+    def _add_table(self) -> None:
+        axes, book = self.axes, self.axes.book
+        self._add_cards("discards", axes.cards, per_seat=False)
+        self._add_zone("warehouse", book.parts.zones["warehouse"])
+        for name in ("guild", "resource"):
+            self._add_zone(f"zone.{name}", book.parts.zones[name])
+        for name, zone in by_name({book.parts.names[zone]: zone for zone in book.extra_zones}):
+            self._add_zone(f"zone.{name}", zone)
+
+    def _add_zone(self, name: str, zone: Zone) -> None:
+        axes = self.axes
+        cards = [card for card in axes.cards if axes.book.fits(card, zone)]
+        most = sum(axes.book.copies[card] for card in cards)
+        self._add_cards(name, cards, per_seat=zone.per_seat)
+        self._add(f"{name}.order", cards, most, per_seat=zone.per_seat)
+        if name != "warehouse":
+            self._add(f"{name}.backs", axes.decks, most, per_seat=zone.per_seat)
+
+    def _add_records(self) -> None:
+        parts = self.axes.book.parts
+        # The bundled abilities' decisions are here under any rules. One that a later release adds
+        # must be left out of version 1 unless the rules have a card that can ask it.
+        pending = by_name(parts.pending)
+        self._add("decision", [name for name, _ in pending])
+        self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
+        for name, record in pending:
+            self._add_fields(f"pending.{name}", record, per_seat=True)
+        for name, memory in by_name(parts.memory):
+            self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
+
+    def _add_fields(self, prefix: str, record: Any, *, per_seat: bool) -> None:
+        for shape in _ever_seen(record, has_owner=per_seat):
+            name, values = f"{prefix}.{shape.name}", self.axes.values(shape)
+            if is_number(shape):
+                places = [str(n + 1) for n in range(shape.longest or 0)] or [""]
+                self._add(name, places, size(values) - 1 + lift(shape), per_seat=per_seat)
+                continue
+            how: dict[str, Any] = {"per_seat": per_seat, "names": partial(label, shape)}
+            if shape.is_tuple:
+                self._add_list(name, values, shape.longest or 0, **how)
+            else:
+                self._add(name, values, **how)
+
+
+def _ever_seen(record: Any, *, has_owner: bool) -> Iterator[Shape]:
+    for name, shape in shapes(record).items():
+        seen_by = shape.seen_by or record.seen_by
+        if name != "seat" and (seen_by is Seen.EVERYONE or (seen_by is Seen.OWNER and has_owner)):
+            yield shape
+
+
+def is_number(shape: Shape) -> bool:
+    return shape.sort in ("int", "bool")
+
+
+def lift(shape: Shape) -> int:
+    """Where a number may be missing, 0 says so, and the lowest value is 1."""
+    return int(shape.optional or shape.is_tuple)

@@ -1,0 +1,204 @@
+"""Gives every action that the rules declare one number, or a few that spell it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from dwarven_smithy._engine.cache import Cache
+from dwarven_smithy._engine.refusals import not_an_action
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.words import brief
+from dwarven_smithy.adapters._axes import Axes, label, size
+from dwarven_smithy.adapters._listing import Values, listed_whole
+from dwarven_smithy.errors import IllegalActionError
+
+Numbers = tuple[int, ...]
+
+# A range of more values than this is spelt as digits of this base, the highest first.
+_BASE = 100
+
+
+class _Whole(NamedTuple):
+    """A choice that is a complete action."""
+
+    kind: type[Any]
+    values: Values
+
+
+class _Letter(NamedTuple):
+    """A choice that gives one field's value, or one element or digit of it."""
+
+    kind: type[Any]
+    field: str
+    # What the digit is worth; 0 where the value is not spelt in digits.
+    weight: int
+    # `None` ends a tuple, or leaves an optional field empty.
+    value: Any
+
+
+class Numbering:
+    """The whole actions come first, and the letters after them."""
+
+    def __init__(self, axes: Axes) -> None:
+        self._axes = axes
+        wholes: list[_Whole] = []
+        letters: list[_Letter] = []
+        self.longest = 1
+        for kind in axes.actions:
+            listed, is_all = listed_whole(axes, kind)
+            wholes += [_Whole(kind, values) for values in listed]
+            if not is_all:
+                letters += self._alphabet(kind)
+                self.longest = max(self.longest, sum(map(self._length, shapes(kind).values())))
+        self._choices: list[_Whole | _Letter] = [*wholes, *letters]
+        self._number_of = {choice: number for number, choice in enumerate(self._choices)}
+        self.size = len(self._choices)
+        self.letters = range(len(wholes), self.size)
+        self._known: Cache[tuple[Action, int], Numbers] = Cache(self._numbers, 16_384)
+
+    def numbers(self, action: Action, seat: int) -> Numbers:
+        if not isinstance(action, Action):
+            raise not_an_action(action)
+        return self._known[action, seat]
+
+    def following(
+        self, actions: Iterable[Action], seat: int, chosen: Numbers
+    ) -> dict[int, Action | None]:
+        """Each number that leads on from `chosen`, with the action that it completes, if any."""
+        known, at = self._known, len(chosen)
+        found: dict[int, Action | None] = {}
+        for action in actions:
+            numbers = known[action, seat]
+            if not at or (len(numbers) > at and numbers[:at] == chosen):
+                found[numbers[at]] = action if len(numbers) == at + 1 else None
+        return found
+
+    def action(self, numbers: Numbers, seat: int) -> Action | None:
+        """`None` if more numbers must follow."""
+        choices = [self._choices[number] for number in numbers]
+        if not choices:
+            return None
+        first = choices[0]
+        fields = shapes(first.kind).values()
+        rest = iter(choices)
+        if isinstance(first, _Whole):
+            values: Sequence[Any] = first.values
+            next(rest)
+        else:
+            try:
+                values = [self._read(first.kind, shape, rest) for shape in fields]
+            except StopIteration:
+                return None
+        if (surplus := next(rest, None)) is not None:
+            raise self._misspelt(surplus)
+        action: Action = first.kind(
+            **{
+                shape.name: self._axes.relative(shape, value, -seat)
+                for shape, value in zip(fields, values, strict=True)
+            }
+        )
+        self._check(action)
+        return action
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(self.name, range(self.size)))
+
+    def name(self, number: int) -> str:
+        choice = self._choices[number]
+        fields = shapes(choice.kind)
+        if isinstance(choice, _Whole):
+            words = map(label, fields.values(), choice.values)
+            return str(choice.kind.notation.format_map(dict(zip(fields, words, strict=True))))
+        shape = fields[choice.field]
+        field = f"{self._axes.book.parts.names[choice.kind]}.{choice.field}"
+        if choice.weight:
+            return f"{field} += {choice.value} * {choice.weight}"
+        if shape.is_tuple and choice.value is None:
+            return f"{field} ends"
+        return f"{field} = {label(shape, choice.value)}"
+
+    def _weights(self, shape: Shape) -> list[int]:
+        """What each digit of a wide range is worth; empty for any other field."""
+        count, weights = size(self._axes.values(shape)), [1]
+        while shape.sort == "int" and weights[0] * _BASE < count:
+            weights.insert(0, weights[0] * _BASE)
+        return weights if len(weights) > 1 else []
+
+    def _length(self, shape: Shape) -> int:
+        """The most letters that a field takes."""
+        each = len(self._weights(shape)) or 1
+        return each * (shape.longest or self._axes.cards_in_all) + 1 if shape.is_tuple else each
+
+    def _alphabet(self, kind: type) -> Iterator[_Letter]:
+        for name, shape in shapes(kind).items():
+            values, weights = self._axes.values(shape), self._weights(shape)
+            for weight in weights:
+                digits = min(_BASE, (size(values) - 1) // weight + 1)
+                yield from (_Letter(kind, name, weight, digit) for digit in range(digits))
+            if not weights:
+                yield from (_Letter(kind, name, 0, value) for value in values)
+            if shape.is_tuple or shape.optional:
+                yield _Letter(kind, name, 0, None)
+
+    def _numbers(self, key: tuple[Action, int]) -> Numbers:
+        action, seat = key
+        self._check(action)
+        kind, fields = type(action), shapes(type(action)).values()
+        values = tuple(self._axes.relative(s, getattr(action, s.name), seat) for s in fields)
+        if (number := self._number_of.get(_Whole(kind, values))) is not None:
+            return (number,)
+        return tuple(
+            self._number_of[letter]
+            for shape, value in zip(fields, values, strict=True)
+            for letter in self._spell(kind, shape, value)
+        )
+
+    def _spell(self, kind: type, shape: Shape, value: Any) -> Iterator[_Letter]:
+        weights = self._weights(shape)
+        for element in (*value, None) if shape.is_tuple else (value,):
+            if element is None or not weights:
+                yield _Letter(kind, shape.name, 0, element)
+                continue
+            above_lowest = element - self._axes.values(shape)[0]
+            for weight in weights:
+                yield _Letter(kind, shape.name, weight, above_lowest // weight % _BASE)
+
+    def _read(self, kind: type, shape: Shape, choices: Iterator[_Whole | _Letter]) -> Any:
+        """The inverse of `_spell`. Raises `StopIteration` if the choices run out."""
+        if not shape.is_tuple:
+            return self._read_element(kind, shape, choices)
+        elements = []
+        while (element := self._read_element(kind, shape, choices)) is not None:
+            elements.append(element)
+        return tuple(elements)
+
+    def _read_element(self, kind: type, shape: Shape, choices: Iterator[_Whole | _Letter]) -> Any:
+        above_lowest = 0
+        for place, weight in enumerate(self._weights(shape) or [0]):
+            letter = next(choices)
+            if not isinstance(letter, _Letter) or letter[:2] != (kind, shape.name):
+                raise self._misspelt(letter)
+            if place == 0 and letter.weight == 0:
+                return letter.value
+            if letter.weight != weight:
+                raise self._misspelt(letter)
+            above_lowest += letter.value * weight
+        return self._axes.values(shape)[0] + above_lowest
+
+    def _check(self, action: Action) -> None:
+        book = self._axes.book
+        if type(action) not in self._axes.actions:
+            message = f"these rules have no action {brief(action)}"
+            raise IllegalActionError(message, "unknown-action", action=action)
+        if misfit := book.misfit(action, self._axes.players):
+            message = f"{brief(str(action))} has no number: {misfit}"
+            raise IllegalActionError(message, "unknown-action", action=action)
+
+    def _misspelt(self, choice: _Whole | _Letter) -> IllegalActionError:
+        number = self._number_of[choice]
+        message = f"the numbers spell no action: {number} ({self.name(number)}) is out of place"
+        return IllegalActionError(message, "bad-action-number", number=number)

@@ -1,0 +1,55 @@
+"""Perfect recall for OpenSpiel: a digest of all that each seat has been told and has done."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+
+import attrs
+
+from dwarven_smithy._engine.play import step
+from dwarven_smithy._engine.views import view
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import Immutable
+from dwarven_smithy._records.state import State
+from dwarven_smithy.adapters.encoding import Encoding
+
+
+@attrs.frozen
+class Recall(Immutable):
+    """The digests as of `state`, and the actions since.
+
+    Those are worked in only on demand, so that a rollout, which never asks, builds no events.
+    """
+
+    state: State
+    digests: tuple[str, ...]
+    since: tuple[Action, ...] = ()
+
+    @classmethod
+    def starting_at(cls, state: State, encoding: Encoding) -> Recall:
+        return cls(state, tuple(_digest(encoding, state, seat) for seat in range(encoding.players)))
+
+    def after(self, action: Action) -> Recall:
+        return Recall(self.state, self.digests, (*self.since, action))
+
+    def caught_up(self, encoding: Encoding) -> Recall:
+        state, digests = self.state, list(self.digests)
+        for action in self.since:
+            actor = state.to_act
+            state, events = step(state, action)
+            for seat, before in enumerate(digests):
+                told = [seen for event in events if (seen := event.for_seat(seat))]
+                done = action if seat == actor else None
+                digests[seat] = _digest(encoding, state, seat, before, done, told)
+        return Recall(state, tuple(digests))
+
+    def knowing(self, seat: int, digest: str) -> Recall:
+        """With that seat's digest replaced."""
+        digests = (*self.digests[:seat], digest, *self.digests[seat + 1 :])
+        return Recall(self.state, digests, self.since)
+
+
+def _digest(encoding: Encoding, state: State, seat: int, *facts: object) -> str:
+    """The view counts as well as the events, since a plugin's memory changes with no event."""
+    observation = encoding.observe(view(state, seat)).tobytes()
+    return sha256(observation + repr(facts).encode()).hexdigest()[:32]

@@ -1,0 +1,94 @@
+"""Importing this registers the OpenSpiel game ``dwarven_smithy``. It needs the ``openspiel`` extra.
+
+Its parameters are ``players``, ``variant``, ``last_round``, ``plugins`` (names joined by ``+``),
+``cards`` (the path of a card table) and ``version``. For any other rules, see `register`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from dwarven_smithy._formats.card_tables import load_cards
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy.adapters._spiel_game import SpielGame, game_type, pyspiel
+from dwarven_smithy.adapters.encoding import Encoding
+from dwarven_smithy.errors import RulesError
+
+__all__ = ["register"]
+
+_NAME = "dwarven_smithy"
+_PARAMETERS = {
+    "players": 2,
+    "variant": "full",
+    "last_round": "one-more-turn",
+    "plugins": "",
+    "cards": "",
+    "version": 1,
+}
+_registered: set[str] = set()
+
+
+def register(name: str, rules: Rules) -> None:
+    """Register another game, played by `rules`, with the parameters ``players`` and ``version``.
+
+    Registering a name again replaces its rules. A process that opens its serialized states must
+    have made the same call.
+
+    :param name: For ``pyspiel.load_game``: lower-case letters, digits and underscores.
+    """
+    rules = rules_or_default(rules)
+    if not isinstance(name, str) or not re.fullmatch("[a-z][a-z0-9_]*", name):
+        message = f"a game's name is lower-case letters, digits and underscores, not {brief(name)}"
+        raise RulesError(message, option="name")
+    if name in pyspiel.registered_names() and name not in _registered:
+        raise RulesError(f"OpenSpiel already has a game called {name!r}", option="name")
+    counts = rules.player_counts
+    parameters = {"players": 2 if 2 in counts else counts[0], "version": 1}
+    _registered.add(name)
+
+    # A class, as OpenSpiel drops it after Python has shut down, which a function does not survive.
+    class RegisteredGame(_Game):
+        def __init__(self, given: Mapping[str, Any]) -> None:
+            encoding = Encoding(given["players"], rules, version=given["version"])
+            super().__init__(name, parameters, given, encoding)
+
+    pyspiel.register_game(game_type(name, parameters, rules), RegisteredGame)
+
+
+class _Game(SpielGame):
+    def __reduce__(self) -> tuple[Any, ...]:
+        # OpenSpiel's own pickling drops the Python half of a game.
+        return _loaded, (self.get_type().short_name, self.get_parameters())
+
+
+def _loaded(name: str, parameters: dict[str, Any]) -> Any:
+    return pyspiel.load_game(name, parameters)
+
+
+class _StandardGame(_Game):
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        rules = Rules(
+            variant=given["variant"],
+            last_round=given["last_round"],
+            plugins=[name.strip() for name in given["plugins"].split("+") if name.strip()],
+            cards=load_cards(_checked_path(given["cards"])) if given["cards"] else None,
+        )
+        encoding = Encoding(given["players"], rules, version=given["version"])
+        super().__init__(_NAME, _PARAMETERS, given, encoding)
+
+
+def _checked_path(path: str) -> str:
+    """A game is serialized as ``name(key=value,...)``, which has no way to quote a value."""
+    if re.search(r"[,=()\n]", path):
+        raise RulesError(
+            f"OpenSpiel could not serialize a game whose cards are at {brief(path)}; use a path "
+            "without commas, brackets or '=', or register(name, Rules(cards=load_cards(path)))",
+            option="cards",
+        )
+    return path
+
+
+pyspiel.register_game(game_type(_NAME, _PARAMETERS, rules_or_default(None)), _StandardGame)
