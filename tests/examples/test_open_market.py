@@ -2,7 +2,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.plugin import MARKET, WORKSHOP, Position
-from dwarven_smithy.testing import arrange, play
+from dwarven_smithy.testing import arrange, check_plugin, play
 
 RULES = ds.Rules(plugins=["open-market"])
 IRON = RULES.cards["iron"]
@@ -106,3 +106,7 @@ def test_everyone_is_told_of_a_purchase():
     _, events = ds.step(state, ds.parse_action("buy raw iron from 2 to workshop", RULES))
     assert [event.for_seat(None) for event in events] == list(events)
     assert ds.describe(events[0], state) == "Player 0 buys raw Iron from Player 2."
+
+
+def test_it_passes_check_plugin():
+    assert check_plugin("open-market", games=2).unexercised == ()

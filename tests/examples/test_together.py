@@ -12,7 +12,7 @@ import pytest
 import dwarven_smithy as ds
 import first_apprentice
 import grand_bazaar
-from dwarven_smithy.testing import arrange, next_turn, play
+from dwarven_smithy.testing import arrange, check_plugin, next_turn, play
 from grand_bazaar import GrandBazaar
 from grand_bazaar.contracts import BOARD
 
@@ -42,6 +42,13 @@ def test_the_order_of_the_plugins_changes_nothing(sealed):
         for plugins in permutations(all_three(sealed))
     )
     assert others == [first] * 5
+
+
+@pytest.mark.filterwarnings("ignore::dwarven_smithy.testing.CheckWarning")
+def test_all_three_pass_check_plugin_with_every_card_and_action_exercised():
+    report = check_plugin(*all_three(sealed=True))
+    assert set(report.unexercised) <= {"decision grand-bazaar:overloaded"}
+    assert report.notes == ()
 
 
 def test_the_plugins_rules_combine():

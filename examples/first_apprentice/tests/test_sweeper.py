@@ -19,4 +19,4 @@ def test_a_card_pushed_out_of_the_warehouse_pays_nothing():
 
 
 def test_the_plugin_keeps_the_engines_promises():
-    check_plugin("first-apprentice")
+    assert check_plugin("first-apprentice").unexercised == ()

@@ -67,7 +67,11 @@ class GrandBazaar:
 
     @hookimpl
     def smithy_decisions(self) -> Iterable[type[Decision | Step]]:
-        return equipment.Overloaded, *auctions.PENDING
+        yield from (equipment.Overloaded, auctions.Offering, auctions.Hammer)
+        if self.sealed_bids:
+            yield from (auctions.SealedBidding, auctions.Envelope)
+        else:
+            yield auctions.OpenBidding
 
     @hookimpl
     def smithy_events(self) -> Iterable[type[Event]]:

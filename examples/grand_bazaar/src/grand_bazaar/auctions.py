@@ -12,6 +12,7 @@ import attrs
 from dwarven_smithy.actions import Decline
 from dwarven_smithy.plugin import (
     HAND,
+    MAX_PLAYERS,
     Action,
     Between,
     CardId,
@@ -31,7 +32,7 @@ MAX_BID = 20
 LOT = Zone("lot", seen_by=Seen.EVERYONE)
 
 Coins = Annotated[int, Between(0, MAX_BID)]
-Queue = Annotated[tuple[Seat, ...], UpTo(14)]  # At most 16 play: less the seller and the bidder.
+Queue = Annotated[tuple[Seat, ...], UpTo(MAX_PLAYERS)]
 
 
 @attrs.frozen
@@ -208,6 +209,3 @@ class Hammer(Step):
         game.pay(high.bidder, high.coins, to=self.seat)
         game.move(self.card, LOT, HAND, high.bidder, over_limit=True)
         game.remember(HighBid())
-
-
-PENDING = (Offering, OpenBidding, SealedBidding, Envelope, Hammer)

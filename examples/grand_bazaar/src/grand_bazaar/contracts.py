@@ -14,7 +14,6 @@ from dwarven_smithy.plugin import (
     Game,
     Kind,
     Modifier,
-    Position,
     Quantity,
     Seen,
     Trigger,
@@ -73,13 +72,8 @@ def _matches(contract: Card, item: Card) -> bool:
     return contract.type == item.type and (not made_of or made_of in item.recipe)
 
 
-def _is_item(position: Position, event: Completed) -> bool:
-    """King's items meet no contract, because a bonus would give their secret away."""
-    return event.card is not None and position.card(event.card).is_a("item")
-
-
 def _meet_contract(game: Game, seat: int, event: Completed) -> None:
-    assert event.card is not None
+    assert event.card is not None  # Only what seats are told has secrets left out.
     item = game.card(event.card)
     met = [contract for contract in map(game.card, game.cards(BOARD)) if _matches(contract, item)]
     if met:
@@ -90,4 +84,5 @@ def _meet_contract(game: Game, seat: int, event: Completed) -> None:
         fill_board(game)
 
 
-TRIGGER = Trigger(Completed, _meet_contract, only=_is_item)
+# King's items meet no contract, because a bonus would give their secret away.
+TRIGGER = Trigger(Completed, _meet_contract, cards=lambda card: card.is_a("item"))

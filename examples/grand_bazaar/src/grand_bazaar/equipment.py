@@ -56,10 +56,6 @@ class Overloaded(Decision):
         game.discard(action.card, WORN, self.seat)
 
 
-def _is_equipment(position: Position, event: Completed) -> bool:
-    return event.card is not None and position.card(event.card).is_a("equipment")
-
-
 def _check_load(game: Game, seat: int, event: Completed) -> None:
     game.ask(Overloaded(seat))
 
@@ -68,5 +64,5 @@ def _worth(position: Position, seat: int) -> int:
     return sum(position.card(card).value for card in position.cards(WORN, seat))
 
 
-TRIGGER = Trigger(Completed, _check_load, only=_is_equipment)
+TRIGGER = Trigger(Completed, _check_load, cards=lambda card: card.is_a("equipment"))
 SCORE = Score("equipment", _worth)

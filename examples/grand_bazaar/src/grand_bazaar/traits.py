@@ -42,8 +42,11 @@ Place = Literal["apprentice", "tool"]
 FLIP_COST = 2
 KIND = Kind("trait", deck=GUILD_DECK)
 # There is one copy of each, so an id is enough to say which card is flipped.
-CARDS = tuple(
-    Card(id=id, kind="trait", ability=id) for id in ("restless", "thrifty", "shrewd", "vain")
+CARDS = (
+    Card(name="Restless", kind="trait", ability="restless"),
+    Card(name="Thrifty", kind="trait", ability="thrifty"),
+    Card(name="Shrewd", kind="trait", ability="shrewd"),
+    Card(name="Vain", kind="trait", ability="vain"),
 )
 
 _PLACES: dict[Place, Zone] = {"apprentice": APPRENTICES, "tool": TOOLS}
@@ -58,49 +61,45 @@ class Flipped(Memory):
     traits: Annotated[tuple[CardId, ...], UpTo(len(CARDS))] = ()
 
 
-def _is_flipped(position: Position, trait: str) -> bool:
-    return position.card(trait).id in position.recall(Flipped).traits
-
-
 def _turn_over(game: Game, trait: str) -> None:
     flipped = set(game.recall(Flipped).traits) ^ {trait}
     game.remember(Flipped(tuple(sorted(flipped))))
 
 
-def _front(trait: str) -> Callable[[Position, int], bool]:
-    return lambda position, owner: not _is_flipped(position, trait)
+def _front(trait: Card) -> Callable[[Position, int], bool]:
+    return lambda position, owner: trait.id not in position.recall(Flipped).traits
 
 
-def _back(trait: str) -> Callable[[Position, int], bool]:
-    return lambda position, owner: _is_flipped(position, trait)
+def _back(trait: Card) -> Callable[[Position, int], bool]:
+    return lambda position, owner: trait.id in position.recall(Flipped).traits
 
 
 @attrs.frozen
 class Restless(Ability):
     says = "Front: hold and draw 1 more card. Back: your workshop has 2 more places."
 
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(HAND, add=1, when=_front("restless"))
-        yield Modifier(DRAWS, add=1, when=_front("restless"))
-        yield Modifier(WORKSHOP, add=2, when=_back("restless"))
+    def effects_on(self, card: Card) -> Iterable[Effect]:
+        yield Modifier(HAND, add=1, when=_front(card))
+        yield Modifier(DRAWS, add=1, when=_front(card))
+        yield Modifier(WORKSHOP, add=2, when=_back(card))
 
 
 @attrs.frozen
 class Thrifty(Ability):
     says = "Front: a discount of 1 copper. Back: a discount of 1 gem."
 
-    def effects(self) -> Iterable[Effect]:
-        yield Discount("copper", when=_front("thrifty"))
-        yield Discount("gem", when=_back("thrifty"))
+    def effects_on(self, card: Card) -> Iterable[Effect]:
+        yield Discount("copper", when=_front(card))
+        yield Discount("gem", when=_back(card))
 
 
 @attrs.frozen
 class Shrewd(Ability):
     says = "Front: contracts pay you 2 more. Back: gain 2 when you sell a card at auction."
 
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(contracts.BONUS, add=2, when=_front("shrewd"))
-        yield Trigger(auctions.LotSold, self._take_a_cut, when=_back("shrewd"))
+    def effects_on(self, card: Card) -> Iterable[Effect]:
+        yield Modifier(contracts.BONUS, add=2, when=_front(card))
+        yield Trigger(auctions.LotSold, self._take_a_cut, when=_back(card))
 
     def _take_a_cut(self, game: Game, owner: int, event: auctions.LotSold) -> None:
         game.gain(owner, 2)
@@ -110,9 +109,9 @@ class Shrewd(Ability):
 class Vain(Ability):
     says = "Front: wear 1 more piece of equipment. Back: at the end, score 3 for each piece worn."
 
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(equipment.WORN, add=1, when=_front("vain"))
-        yield Score("vain", self._finery, when=_back("vain"))
+    def effects_on(self, card: Card) -> Iterable[Effect]:
+        yield Modifier(equipment.WORN, add=1, when=_front(card))
+        yield Score("vain", self._finery, when=_back(card))
 
     def _finery(self, position: Position, owner: int) -> int:
         return 3 * position.size(equipment.WORN, owner)
@@ -131,7 +130,7 @@ def _traits(position: Position, seat: int, zones: Iterable[Zone]) -> dict[str, Z
 @attrs.frozen
 class Adopt(Action):
     notation = "adopt {trait} as {place}"
-    says = "{seat} adopts {trait} as {place}"
+    says = "{seat} adopts {trait} into a free {place} place"
     seen_by = Seen.EVERYONE
     trait: CardId
     place: Place
@@ -180,7 +179,7 @@ def _flip(game: Game, seat: int, action: Flip) -> None:
 
 
 def _forget_side(game: Game, seat: int, event: Dismissed | SoldToBank) -> None:
-    if _is_flipped(game, event.card):
+    if event.card in game.recall(Flipped).traits:
         _turn_over(game, event.card)
 
 
