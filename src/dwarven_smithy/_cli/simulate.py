@@ -165,7 +165,8 @@ def _workers(options: argparse.Namespace) -> Iterator[tuple[Executor | None, int
         return
     distributed = require("distributed", "dask", "--dask")
     # Dask logs with tracebacks what we tell in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         if not options.dask.strip():
             raise ValueError("the address is empty")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from typing import TypeVar
 
 from dwarven_smithy._records.words import brief
@@ -102,9 +102,11 @@ def _run(
         pass
     except _batches.WorkerError as failure:
         cause = failure.__cause__
+        why = f"{type(cause).__name__}: {cause}"
+        if isinstance(cause, CancelledError):
+            why = "their work was cancelled, or the connection to them was lost"
         raise SmithyError(
-            f"the workers failed after {total.deals} of {games} games: "
-            f"{type(cause).__name__}: {cause}",
+            f"the workers failed after {total.deals} of {games} games: {why}",
             "workers-failed",
             results=conclude(plan, total, games),
         ) from cause

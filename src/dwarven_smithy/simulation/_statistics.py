@@ -17,7 +17,7 @@ from dwarven_smithy.simulation._results import Estimate
 Observation = tuple[int, int]
 
 _Z = 1.959964
-_T_FOR_FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+_T_FOR_FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445, 5: 2.570582}
 
 
 class Sums(NamedTuple):

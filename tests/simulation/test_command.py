@@ -1,0 +1,164 @@
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli import simulate as command
+from dwarven_smithy._cli.main import main
+from dwarven_smithy.simulation import simulate
+from simulation.kit import Crafter, item, tiny
+
+KIT = "simulation.kit"
+
+
+def write_table(path, axe_value=5):
+    path.write_text(
+        "id,kind,copies,value,price,recipe\n"
+        f"iron,metal,22,1,2,\naxe,item,5,{axe_value},,iron\nring,item,2,9,,2 iron\n"
+    )
+    return str(path)
+
+
+@pytest.fixture
+def arguments(tmp_path):
+    table = write_table(tmp_path / "cards.csv")
+    return ["simulate", "--cards", table, "--games", "12", "--seed", "1", "--jobs", "1"]
+
+
+def test_it_prints_tables_and_no_bar_into_a_pipe(capsys):
+    assert main(["simulate", "--games", "2", "--bots", "Greedy, random", "--jobs", "1"]) == 0
+    out, err = capsys.readouterr()
+    assert err == ""
+    assert out.startswith("2 games of 2 players (greedy and random), seed ")
+    for heading in ("Card ", "Seat ", "Bot ", "Games ", "Ended by ", "At a glance"):
+        assert f"\n\n{heading}" in out
+
+
+def test_json_holds_the_functions_results(arguments, capsys):
+    assert main([*arguments, "--bots", f"{KIT}:Crafter", "--json"]) == 0
+    out = capsys.readouterr().out
+    run = simulate(12, bots=[Crafter], rules=ds.Rules(cards=ds.load_cards(arguments[2])), seed=1)
+    assert out == run.to_json() + "\n"
+    data = json.loads(out)
+    assert (data["format"], data["type"], data["games"], data["seed"]) == (1, "simulation", 12, 1)
+    assert data["cards"]["axe"]["win_shift"]["low"] == run.cards["axe"].win_shift.low
+    assert data["rules"]["cards"]["ring"]["recipe"] == ["iron", "iron"]
+
+
+def test_json_has_null_for_what_is_unknown():
+    rules = tiny(item("axe", copies=5), plugins=["open-market"])
+    data = json.loads(simulate(1, bots=[Crafter], rules=rules, seed=1).to_json())
+    assert (data["turns"]["low"], data["cards"]["iron"]["crafted"]) == (None, None)
+    assert data["rules"]["plugins"] == [{"name": "open-market", "version": 1, "options": {}}]
+
+
+def test_it_compares_two_tables_and_writes_a_report(arguments, tmp_path, capsys):
+    pytest.importorskip("matplotlib")
+    other, report = write_table(tmp_path / "other.csv", axe_value=50), tmp_path / "report.html"
+    more = ["--compare", other, "--bots", f"{KIT}:Crafter", "--json"]
+    assert main([*arguments, *more, "--report", str(report)]) == 0
+    assert json.loads(capsys.readouterr().out)["difference"]["top_score"]["low"] > 0
+    assert "Balance comparison" in report.read_text(encoding="utf-8")
+
+
+def test_crashes_fail_the_command_and_leave_records(arguments, tmp_path, capsys):
+    folder = tmp_path / "crashes"
+    assert main([*arguments, "--bots", f"{KIT}:Flaky", "--crashes", str(folder)]) == 1
+    out, err = capsys.readouterr()
+    assert "dropped the hammer" in out
+    assert "\x1b" not in out
+    assert "Traceback" not in out + err
+    record = min(folder.glob("*.txt"))
+    assert ds.Match.load(record).revision >= 4
+    assert "Traceback" in record.with_suffix(".log").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (["--report", "missing/report.html"], "cannot write missing"),
+        (["--report", "."], "it is a folder"),
+        (["--report", "cards.csv"], "it is the card table"),
+        (["--crashes", "cards.csv"], "cannot write cards.csv"),
+        (["--compare", "missing.csv"], "cannot read missing.csv"),
+        (["--bots", "nowhere:Bot"], "cannot import the bot 'nowhere:Bot'"),
+    ],
+)
+def test_faults_are_found_before_any_game(more, message, arguments, tmp_path, monkeypatch, capsys):
+    pytest.importorskip("matplotlib")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(command, "simulate", pytest.fail)
+    assert main([*arguments, *more]) == 1
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "option"),
+    [("matplotlib", "report", "--report"), ("distributed", "dask", "--dask")],
+)
+def test_a_missing_extra_is_one_line_before_any_game(module, extra, option, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr(command, "simulate", pytest.fail)
+    assert main(["simulate", option, "unused"]) == 1
+    assert capsys.readouterr().err.endswith(f"pip install 'dwarven-smithy[{extra}]'\n")
+
+
+def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end(arguments, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    assert main(arguments) == 0
+    *_, full, wiped, _ = terminal.getvalue().split("\r")
+    assert full.startswith(f"[{'#' * 30}] 12/12 games")
+    assert wiped == " " * 79
+
+
+@pytest.fixture
+def stuck(arguments, tmp_path):
+    """The command, once both of its workers have played some games and are stuck in another."""
+    if os.name != "posix":
+        pytest.skip("needs process groups")
+    (sleepers := tmp_path / "sleepers").mkdir()
+    paths = os.pathsep.join([str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH", "")])
+    more = ["--games", "100000", "--jobs", "2", "--bots", f"{KIT}:Sleeper", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "dwarven_smithy", *arguments, *more],
+        env={**os.environ, "PYTHONPATH": paths, "SLEEPERS": str(sleepers)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background jobs ignore Ctrl-C, and hand that down.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while len(list(sleepers.iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.05)
+        yield process
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+# The workers share the command's pipes, so `communicate` returns only once all of them are gone.
+
+
+def test_ctrl_c_keeps_the_results_so_far_and_ends_the_workers(stuck):
+    os.killpg(stuck.pid, signal.SIGINT)
+    out, err = stuck.communicate(timeout=120)
+    assert (stuck.returncode, err) == (130, "")
+    assert json.loads(out)["interrupted"]
+    assert json.loads(out)["games"] > 0
+
+
+def test_workers_do_not_outlive_a_command_that_is_killed(stuck):
+    stuck.kill()
+    assert stuck.communicate(timeout=120)[0] == ""

@@ -1,0 +1,71 @@
+"""Against a real Dask cluster of processes, on this machine alone."""
+
+import json
+import os
+import signal
+import socket
+from pathlib import Path
+
+import pytest
+
+from dwarven_smithy._cli import simulate as command
+from dwarven_smithy._cli.main import main
+from dwarven_smithy.simulation import _batches, simulate
+from simulation.kit import Crafter, Flaky, tiny
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        distributed.LocalCluster(
+            n_workers=0,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # Even with no dashboard, the scheduler serves status pages. Keep those local too.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        patch.syspath_prepend(Path(__file__).parents[1])
+        cluster.scale(2)
+        client.wait_for_workers(2, timeout=120)
+        yield client
+
+
+def test_the_command_gives_the_same_json_on_a_cluster(client, capsys):
+    arguments = ["simulate", "--games", "4", "--bots", "random", "--seed", "1", "--json"]
+    assert main([*arguments, "--dask", client.scheduler.address]) == 0
+    on_cluster = capsys.readouterr().out
+    assert main([*arguments, "--jobs", "1"]) == 0
+    assert on_cluster == capsys.readouterr().out
+    assert json.loads(on_cluster)["games"] == 4
+
+
+def test_a_worker_stopped_midway_changes_no_result(client, monkeypatch):
+    monkeypatch.setattr(_batches, "_BATCH_SECONDS", 0.01)
+    run = {"bots": [Flaky, Crafter], "rules": tiny(), "seed": 1}
+    address, pid = client.run(os.getpid).popitem()
+    stopped_at = []
+
+    def stop_a_worker(done):
+        if done >= 30 and not stopped_at:
+            os.kill(pid, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+            stopped_at.append(done)
+
+    executor = client.get_executor(pure=False)
+    on_cluster = simulate(200, executor=executor, jobs=2, progress=stop_a_worker, **run)
+    assert stopped_at[0] < 150
+    assert address not in client.nthreads()
+    assert on_cluster == simulate(200, **run)
+
+
+def test_a_scheduler_that_does_not_answer_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(command, "_DASK_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # It holds the port, and never listens.
+        assert main(["simulate", "--dask", f"tcp://127.0.0.1:{ours.getsockname()[1]}"]) == 1
+    assert capsys.readouterr().err.startswith("dwarven-smithy: cannot reach a Dask scheduler")
