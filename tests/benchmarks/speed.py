@@ -80,7 +80,7 @@ def open_spiel_game(name):
 
 
 def interleaved(engines, rounds, seconds):
-    """Give the engines turns of whole games. Returns each one's rates by round, and its branching."""
+    """Give the engines turns of whole games. Returns their rates by round, and branching."""
     choose = random.Random(0).choice
     seeds = {name: itertools.count() for name in engines}
     rates = {name: [] for name in engines}

@@ -30,9 +30,12 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def rules_from(options: argparse.Namespace) -> ds.Rules:
+    cards = None
+    if options.cards is not None:
+        cards = ds.load_cards(options.cards, options.encoding, plugins=options.plugins)
     return ds.Rules(
         variant=options.variant or "full",
         last_round=options.last_round or "one-more-turn",
-        cards=None if options.cards is None else ds.load_cards(options.cards, options.encoding),
+        cards=cards,
         plugins=options.plugins,
     )

@@ -197,7 +197,7 @@ class _Sampler:
         if not hidden:
             return record
         plugin, position = self.book.parts.authors[type(record)], Position(draft._freeze())
-        better = position._run(plugin, record.resample, position, hidden, self.random)
+        better = position._run(plugin, record._resampled, position, shown.seat, hidden, self.random)
         if type(better) is not type(record) or any(
             getattr(better, name) != getattr(record, name) for name in fields if name not in hidden
         ):
