@@ -57,7 +57,7 @@ def cards_and_notes(
     checker = TableChecker(rows, active, size)
     if checker.faults:
         raise card_error([*notes, *checker.faults], str(path))
-    return checker.table, notes + checker.notes
+    return checker.table, [*notes, *rows.notes, *checker.notes]
 
 
 def _rows(data: bytes, encoding: str | None, notes: list[CardFault]) -> Iterator[Row]:

@@ -27,7 +27,7 @@ from dwarven_smithy._records.cards import (
     Card,
     keyword,
 )
-from dwarven_smithy._records.words import brief, slug
+from dwarven_smithy._records.words import brief, counted, slug
 from dwarven_smithy._rules.names import slip_for
 from dwarven_smithy.errors import CardFault
 
@@ -50,13 +50,14 @@ _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 class RowReader:
-    """After construction: the `cards` and their `recipes` as written, by row, and the `faults`."""
+    """After construction: `cards` and their `recipes` as written, by row; `faults`; `notes`."""
 
     def __init__(self, rows: Iterator[Row]) -> None:
         self.cards: dict[int, Card] = {}
         self.recipes: dict[int, str] = {}
         self.faults: list[CardFault] = []
         self._unnamed: set[int] = set()
+        self._without_copies: list[int] = []
         titles = []
         while not is_header((header := next(rows)).cells):
             titles.append(header)
@@ -70,6 +71,15 @@ class RowReader:
                 self._read_row(row)
         if not count:
             raise UnreadableError("there are no cards under the header", header.number)
+
+    @property
+    def notes(self) -> list[CardFault]:
+        """Among other rows' numbers, an empty cell may have been forgotten or meant as none."""
+        rows = self._without_copies
+        if len(rows) in (0, len(self.cards)):
+            return []
+        where = f" here and in {counted(len(rows) - 1, 'more row')}" if rows[1:] else ""
+        return [CardFault(f"is empty{where}, which is read as 1", rows[0], "copies")]
 
     def _read_header(self, header: Row) -> list[str]:
         columns = [column_name(cell) for cell in header.cells]
@@ -127,6 +137,8 @@ class RowReader:
                 numbers[column] = _whole_number(cells[column])
             except ValueError as error:
                 faults[column] = str(error)
+        if "copies" not in cells:
+            self._without_copies.append(row.number)
         if "copies" in faults:
             numbers["copies"] = MAX_RECIPE  # Enough that no recipe is blamed for it.
 

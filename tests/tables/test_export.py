@@ -1,0 +1,78 @@
+"""What is exported loads back equal, and never runs as a formula."""
+
+import csv
+import io
+import os
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dwarven_smithy as ds
+from dwarven_smithy._formats.card_tables.sheet import tidy
+
+SUFFIXES = ("csv", "tsv", "xlsx")
+TRICKY = ("=1+1", "+1 card", "-2", "@SUM(A1)", "'=1", "a;=1", "a\n=1", "＝1", "#N/A", "'Tis", "007")
+
+
+def cards_saying(texts):
+    return ds.CardSet(
+        ds.Card(id=f"c{n}", name=" ".join(text.split()), kind="gem", text=text, extra={"=x": text})
+        for n, text in enumerate(texts)
+    )
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("cards", [ds.Rules().cards, cards_saying([*TRICKY, "\x1b", "_x001B_"])])
+def test_an_export_loads_back_equal(tmp_path, cards, suffix):
+    ds.save_cards(cards, path := tmp_path / f"cards.{suffix}")
+    assert list(ds.load_cards(path).values()) == list(cards.values())
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@settings(derandomize=True, max_examples=25, deadline=None, database=None)
+@given(st.lists(st.text("'\"=-+@;,\t\n a\\ž\0_", max_size=6).map(tidy), min_size=5, max_size=20))
+def test_any_text_loads_back_equal(tmp_path_factory, suffix, texts):
+    cards = cards_saying(texts)
+    ds.save_cards(cards, path := tmp_path_factory.getbasetemp() / f"any.{suffix}")
+    assert ds.load_cards(path) == cards
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+@pytest.mark.parametrize("delimiter", ";\t,")
+def test_no_cell_of_a_text_file_starts_like_a_formula(tmp_path, suffix, delimiter):
+    ds.save_cards(cards_saying(TRICKY), path := tmp_path / f"cards.{suffix}")
+    rows = csv.reader(io.StringIO(path.read_text("utf-8-sig")), delimiter=delimiter)
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@＝"))]
+
+
+def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):
+    ds.save_cards(cards_saying(TRICKY), path := tmp_path / "cards.xlsx")
+    sheet = openpyxl.load_workbook(path).active
+    assert [(c.value, c.data_type) for c in sheet["K"][1:]] == [(text, "s") for text in TRICKY]
+    assert sheet["F2"].value == 1
+
+
+def test_a_csv_file_tells_excel_that_it_is_utf_8(tmp_path):
+    ds.save_cards([ds.Card(name="Měď", kind="metal")], path := tmp_path / "cards.CSV")
+    assert path.read_bytes().decode() == (
+        "\ufeffid,name,kind,type,set,copies,value,price,recipe,ability,text\r\n"
+        "med,Měď,metal,,core,1,,,,,\r\n"
+    )
+
+
+def test_a_failed_export_leaves_the_old_file(tmp_path, write, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = write("old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(ds.SmithyError, match="No space"):
+        ds.save_cards(ds.Rules().cards, path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_an_unknown_format_is_refused(tmp_path):
+    with pytest.raises(ds.SmithyError, match=r"choose \.csv, \.tsv or \.xlsx"):
+        ds.save_cards(ds.Rules().cards, tmp_path / "cards.ods")

@@ -1,0 +1,141 @@
+"""Excel workbooks."""
+
+import csv
+import datetime
+import io
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+
+import dwarven_smithy as ds
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+@pytest.fixture
+def book(sample):
+    book = openpyxl.Workbook()
+    for row in csv.reader(io.StringIO(sample)):
+        book.active.append([float(cell) if cell.isdigit() else cell or None for cell in row])
+    return book
+
+
+def saved(book, *changes, added=None):
+    """The workbook's bytes, with (old, new) changes to its XML that openpyxl would not make."""
+    plain, changed = io.BytesIO(), io.BytesIO()
+    book.save(plain)
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(changed, "w", zipfile.ZIP_DEFLATED) as new:
+        parts = {name: old.read(name).decode().replace(" />", "/>") for name in old.namelist()}
+        for before, after in changes:
+            assert any(before in xml for xml in parts.values())
+            parts = {name: xml.replace(before, after) for name, xml in parts.items()}
+        for name, xml in (parts | (added or {})).items():
+            new.writestr(name, xml)
+    return changed.getvalue()
+
+
+def test_a_workbook_gives_the_same_cards_as_text(load, book, sample):
+    book.active.insert_rows(1, 2)
+    book.active.insert_cols(1)
+    book.active["A1"] = "My cards"
+    book.create_sheet("Notes", 0)["A1"] = "Remember the runes"
+    assert load(saved(book)) == load(sample)
+
+
+@pytest.mark.parametrize("size", ["A1:A1", "A1:XFD1048576"])
+def test_the_size_that_a_sheet_declares_is_not_believed(load, book, sample, size):
+    assert load(saved(book, ('ref="A1:J9"', f'ref="{size}"'))) == load(sample)
+
+
+def test_formatting_far_from_the_cards_does_not_matter(load, book, sample):
+    book.active["XFD1048576"].number_format = "0"
+    assert load(saved(book)) == load(sample)
+
+
+def test_two_tables_are_refused_until_one_is_hidden(load, fault, book, sample):
+    copy = book.copy_worksheet(book.active)
+    assert "'Sheet' and 'Sheet Copy'" in fault(saved(book)).message
+    copy.sheet_state = "hidden"
+    assert load(saved(book)) == load(sample)
+
+
+def test_a_cell_merged_down_speaks_for_each_row(load, book):
+    book.active.merge_cells("E5:E7")
+    assert [card.copies for card in load(saved(book)).values()][3:7] == [6, 6, 6, 2]
+
+
+def test_a_formula_gives_its_saved_result(load, book):
+    book.active["F5"], book.active["J5"] = "=1.4*10", '=""'
+    cards = load(
+        saved(
+            book,
+            ("<f>1.4*10</f><v/>", "<f>1.4*10</f><v>13.999999999999998</v>"),
+            ('<c r="J5">', '<c r="J5" t="str">'),
+        )
+    )
+    assert (cards["iron-axe"].value, cards["iron-axe"].text) == (14, "")
+
+
+@pytest.mark.parametrize("result", ["<v/>", "<v>0</v>"])
+def test_a_formula_that_was_never_calculated_is_a_fault(fault, book, result):
+    book.active["F5"] = "=6+7"
+    found = fault(saved(book, ("</f><v/>", f"</f>{result}")))
+    assert (found.row, found.column, "formula" in found.message) == (5, "value", True)
+
+
+@pytest.mark.parametrize(
+    ("address", "value", "words"),
+    [
+        ("E5", datetime.date(2024, 1, 3), "date"),
+        ("A5", datetime.datetime(2024, 3, 4), "date"),
+        ("J5", datetime.time(1, 2), "date or time"),
+        ("A5", "#REF!", "error '#REF!'"),
+        ("E5", True, "not 'TRUE'"),
+        ("E5", 2.5, "not '2.5'"),
+    ],
+)
+def test_a_cell_of_the_wrong_sort_is_a_fault(fault, book, address, value, words):
+    book.active[address] = value
+    found = fault(saved(book))
+    assert (found.row, words in found.message) == (5, True)
+
+
+def test_a_date_in_a_column_of_the_designers_own_is_kept(load, book):
+    book.active["K1"], book.active["K2"] = "Edited", datetime.date(2024, 1, 3)
+    assert load(saved(book))["iron"].extra == {"edited": "2024-01-03"}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("<worksheet", '<!DOCTYPE w [<!ENTITY a "b">]><worksheet'), "DOCTYPE"),
+        (("</sheetData>", "</sheetData>" + "<a>" * 60 + "</a>" * 60), "nested over 50"),
+        (('<row r="9"', '<row r="2000000"'), "over 1,048,576 rows"),
+        (('<row r="9"', '<row r="3"'), "out of order"),
+        (('r="I9"', 'r="XFD9"'), "over 100 columns"),
+        (("</sheetData>", ""), "damaged"),
+    ],
+)
+def test_a_workbook_past_the_limits_is_refused(fault, book, change, words):
+    assert words in fault(saved(book, change)).message
+
+
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused(fault, book):
+    data = saved(book, added={SHEET: " " * (32 * 2**20 + 1)})
+    assert len(data) < 100_000
+    assert "unpacks to over 32 MiB" in fault(data).message
+
+
+def test_another_archive_is_named(fault):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("content.xml", "<a/>")
+    assert ".ods" in fault(data.getvalue()).message
+
+
+def test_the_missing_extra_is_named(load, book, monkeypatch):
+    data = saved(book)
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    with pytest.raises(ds.MissingExtraError, match=r"dwarven-smithy\[xlsx\]"):
+        load(data)
