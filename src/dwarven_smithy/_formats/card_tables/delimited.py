@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import islice
 
 from dwarven_smithy._formats.card_tables.sheet import (
+    MAX_LINE,
     MAX_ROWS,
     MAX_TITLE_ROWS,
     Failed,
@@ -119,8 +120,14 @@ def read(text: str) -> Iterator[Row]:
 
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+        if len(line) > MAX_LINE:
+            raise UnreadableError(f"line {number} is longer than {MAX_LINE:,} characters")
+        yield line
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

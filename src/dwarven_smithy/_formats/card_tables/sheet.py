@@ -11,6 +11,7 @@ from dwarven_smithy._records.words import brief, listed, nearest
 
 MAX_FILE = 16 * 2**20
 MAX_ROWS = 2**20  # A whole sheet, because a spreadsheet may save all its empty rows.
+MAX_LINE = 1_000_000
 MAX_COLUMNS = 100
 MAX_TITLE_ROWS = 100
 
