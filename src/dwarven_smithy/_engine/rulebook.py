@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -24,6 +23,8 @@ from dwarven_smithy._records.state import Cards, Influences
 from dwarven_smithy._records.words import brief, short_name
 
 T = TypeVar("T")
+
+_BITS_FOR_A_COUNT = 24
 
 
 class From(NamedTuple, Generic[T]):
@@ -106,7 +107,12 @@ class Rulebook:
         self.craftable_from: Cache[tuple[Terms, Cards], Crafts] = Cache(
             lambda key: Terms.craftable_from(*key), 8192
         )
-        self._counts: Cache[Cards, Mapping[str, int]] = Cache(_counted, 1024)
+        self._deck_names = [parts.names[deck] for deck in self.decks]
+        self._back_of = {
+            card: 1 << _BITS_FOR_A_COUNT * self._deck_names.index(deck)
+            for card, deck in self.deck_of.items()
+        }.__getitem__
+        self._backs: Cache[int, Mapping[str, int]] = Cache(self._unpacked_backs, 1024)
 
     def _index_cards(self, cards: Sequence[Card]) -> None:
         """Tables by id and by piece. A refined piece equals its id, so one table serves both."""
@@ -168,7 +174,15 @@ class Rulebook:
 
     def backs(self, cards: Cards) -> Mapping[str, int]:
         """How many of `cards` come from each deck."""
-        return self._counts[tuple(map(self.deck_of.__getitem__, cards))]
+        # The key is the counts alone. If it kept the cards' order, a pickle would show which
+        # hidden hands share a cached object.
+        return self._backs[sum(map(self._back_of, cards))]
+
+    def _unpacked_backs(self, packed: int) -> Mapping[str, int]:
+        counts = {}
+        for deck in self._deck_names:
+            packed, counts[deck] = divmod(packed, 1 << _BITS_FOR_A_COUNT)
+        return FrozenMap({d: n for d, n in counts.items() if n or d in ("guild", "resource")})
 
     def influences(self, active: Sequence[Iterable[str]]) -> list[Influences]:
         """For each seat, the cards that affect it, given each seat's active cards."""
@@ -188,7 +202,3 @@ class Rulebook:
             if not shape.admits(value, seats, self.copies, self.pieces):
                 return f"{type(record).__name__}.{name} must be {shape}, not {brief(value)}"
         return None
-
-
-def _counted(decks: Cards) -> Mapping[str, int]:
-    return FrozenMap({"guild": 0, "resource": 0, **Counter(sorted(decks))})

@@ -103,7 +103,7 @@ def read_record(text: str, rules: Rules | None, plugins: Iterable[object]) -> Ma
         if key.isdecimal() and len(key) < 10:
             match = match or header.start(rules, plugins, number)
             with _line(number):
-                match = _moved(match, int(key), value)
+                match = _moved(match, int(key), value.partition("#")[0].strip())
         elif match:
             raise _bad_line(number, f"expected a seat's number, not {brief(key)}")
         else:

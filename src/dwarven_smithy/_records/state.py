@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
@@ -107,14 +107,19 @@ class Secrets(NamedTuple):
     memory: tuple[tuple[Memory, ...], ...] = ()
 
 
-def no_constructor(self: object, *args: object, **kwargs: object) -> NoReturn:
-    raise TypeError(
-        f"{type(self).__name__} has no public constructor; start with new_game() or loads()"
-    )
+class Dealt:
+    """A record that only the engine makes, so that its layout can change."""
+
+    __slots__ = ()
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        raise TypeError(
+            f"{type(self).__name__} has no public constructor; start with new_game() or loads()"
+        )
 
 
 @attrs.frozen(init=False, repr=False, weakref_slot=False)
-class Player:
+class Player(Dealt):
     """What a `State` tells about a seat. For its cards, take a `view`."""
 
     coins: int
@@ -123,8 +128,6 @@ class Player:
     _workshop: Pieces
     _market: Pieces
     _holdings: Holdings
-
-    __init__ = no_constructor
 
     @property
     def name(self) -> str:
@@ -136,7 +139,7 @@ class Player:
 
 
 @attrs.frozen(init=False, repr=False)
-class State(Immutable):
+class State(Dealt, Immutable):
     """A game at one decision, secrets included. Frozen, hashable and equal by value."""
 
     rules: Rules
@@ -154,8 +157,6 @@ class State(Immutable):
     _taken: int
     # The top of the stack is last.
     _pending: tuple[Pending, ...]
-
-    __init__ = no_constructor
 
     @property
     def is_over(self) -> bool:

@@ -9,7 +9,7 @@ import attrs
 
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable, quick_constructor
-from dwarven_smithy._records.state import Cards, Pieces, Result, Stack, Turn, no_constructor
+from dwarven_smithy._records.state import Cards, Dealt, Pieces, Result, Stack, Turn
 
 if TYPE_CHECKING:
     from dwarven_smithy._rules.rules import Rules
@@ -28,7 +28,7 @@ class Limits:
 
 
 @attrs.frozen(init=False, weakref_slot=False)
-class PlayerView:
+class PlayerView(Dealt):
     """One seat, as the viewer sees it."""
 
     name: str
@@ -54,11 +54,9 @@ class PlayerView:
     limits: Limits
     """How much the seat may hold and draw."""
 
-    __init__ = no_constructor
-
 
 @attrs.frozen(init=False, weakref_slot=False)
-class ZoneView:
+class ZoneView(Dealt):
     """A deck or a plugin's zone, as the viewer sees it."""
 
     name: str
@@ -70,8 +68,6 @@ class ZoneView:
     counts: Mapping[str, int]
     """How many cards of each deck it holds, known or not."""
 
-    __init__ = no_constructor
-
     @property
     def size(self) -> int:
         """How many cards it holds."""
@@ -79,7 +75,7 @@ class ZoneView:
 
 
 @attrs.frozen(init=False, weakref_slot=False)
-class RecordView:
+class RecordView(Dealt):
     """A pending decision or step, or a plugin's memory, as the viewer sees it."""
 
     name: str
@@ -89,11 +85,9 @@ class RecordView:
     fields: Mapping[str, Any]
     """The fields that the viewer sees. The secret ones are left out."""
 
-    __init__ = no_constructor
-
 
 @attrs.frozen(init=False, repr=False)
-class View(Immutable):
+class View(Dealt, Immutable):
     """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
 
     rules: Rules
@@ -125,8 +119,6 @@ class View(Immutable):
     taken: int
     """Actions taken, or cards drawn, so far in this phase."""
     _turn: Turn
-
-    __init__ = no_constructor
 
     @property
     def is_over(self) -> bool:

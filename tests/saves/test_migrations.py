@@ -1,0 +1,166 @@
+"""One plugin in three versions. Each save opens in every later one."""
+
+import pickle
+from typing import Annotated
+
+import attrs
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy.events import TurnEnded
+from dwarven_smithy.plugin import Between, Event, Memory, Seen, Trigger, Zone, hookimpl
+from dwarven_smithy.testing import next_turn
+from support import RULES
+
+Count = Annotated[int, Between(0, 999)]
+
+
+def first_version():
+    @attrs.frozen
+    class Tally(Memory):
+        seen_by = Seen.EVERYONE
+        turns: Count = 0
+
+    @attrs.frozen(kw_only=True)
+    class Chimed(Event):
+        seen_by = Seen.EVERYONE
+        times: int
+
+    def chime(game, seat, _):
+        game.remember(Tally(game.recall(Tally).turns + 1))
+        game.emit(Chimed(seat=seat, times=2))
+
+    @attrs.frozen
+    class Clock:
+        name = "clock"
+        version = 1
+        loud: bool = False
+
+        @hookimpl
+        def smithy_memory(self):
+            return [Tally]
+
+        @hookimpl
+        def smithy_events(self):
+            return [Chimed]
+
+        @hookimpl
+        def smithy_zones(self):
+            return [Zone("attic")]
+
+        @hookimpl
+        def smithy_triggers(self):
+            return [Trigger(TurnEnded, chime)]
+
+    return Clock(loud=True)
+
+
+@attrs.frozen
+class Dial(Memory):
+    seen_by = Seen.EVERYONE
+    hours: Count = 0
+
+
+@attrs.frozen
+class Weights(Memory):
+    per_seat = True
+    wound: bool = True
+
+
+@attrs.frozen(kw_only=True)
+class Struck(Event):
+    seen_by = Seen.EVERYONE
+    times: int
+
+
+TOWER = Zone("tower")
+
+
+@attrs.frozen
+class ThirdVersion:
+    name = "clock"
+    version = 3
+    volume: int = 0
+
+    @hookimpl
+    def smithy_memory(self):
+        return [Dial, Weights]
+
+    @hookimpl
+    def smithy_events(self):
+        return [Struck]
+
+    @hookimpl
+    def smithy_zones(self):
+        return [TOWER]
+
+    @hookimpl
+    def smithy_cards(self):
+        return [ds.Card(id="cuckoo", kind="item", recipe="iron", value=5)]
+
+    @hookimpl
+    def smithy_migrate(self, version, part, saved):
+        match version, part, saved:
+            case 1, "options", {"loud": loud}:
+                return {"volume": 11 * loud}
+            case 1, "record", {"type": "clock:tally", "turns": turns}:
+                return {"type": "clock:dial", "seat": None, "hours": turns}
+            case 2, "record", {"type": "clock:dial", "hours": hours}:
+                return {**saved, "hours": hours * 10}
+            case 2, "record", {"type": "clock:chimed"}:
+                return {**saved, "type": "clock:struck"}
+            case 2, "zone", _:
+                return {}
+        return saved
+
+
+@pytest.fixture
+def old_match():
+    match = ds.Match(2, seed=1, rules=RULES.replace(plugins=[first_version()]))
+    for seat in (0, 1, 0):
+        match = match.act(seat, ds.parse_action("end"))
+    return match
+
+
+def test_an_older_save_is_migrated_through_each_version(old_match):
+    match = ds.loads(ds.dumps(old_match), plugins=[ThirdVersion()])
+    assert match.state.rules.plugins == (ThirdVersion(volume=11),)
+    assert [dict(shown.fields) for shown in match.view(0).memory] == [
+        {"hours": 30},
+        {"wound": True},
+        {},
+    ]
+    assert [zone.name for zone in match.view(0).zones] == ["clock:tower"]
+    assert Struck(seat=1, times=2) in match.log(0)
+    assert ds.loads(ds.dumps(match), plugins=[ThirdVersion()]) == match
+    assert next_turn(match.state).to_act == 0
+
+
+def test_older_views_and_events_are_migrated_too(old_match):
+    plugins = [ThirdVersion()]
+    chimed = next(event for event in old_match.log(0) if hasattr(event, "times"))
+    assert ds.loads(ds.dumps(chimed), plugins=plugins) == Struck(seat=0, times=2)
+    view = ds.loads(ds.dumps(old_match.view(1)), plugins=plugins)
+    assert view == ds.loads(ds.dumps(old_match), plugins=plugins).view(1)
+
+
+def test_a_card_that_the_plugin_has_gained_does_not_join_a_saved_game(old_match):
+    state = ds.loads(ds.dumps(old_match.state), plugins=[ThirdVersion()])
+    assert "clock:cuckoo" not in state.rules.cards
+    assert pickle.loads(pickle.dumps(state)) == state
+
+
+def test_a_missing_or_older_plugin_is_named(old_match):
+    text = ds.dumps(ds.new_game(2, rules=RULES.replace(plugins=[ThirdVersion()])))
+    with pytest.raises(ds.PluginError, match="'clock' is not installed"):
+        ds.loads(text)
+    with pytest.raises(ds.PluginError, match="'clock' is at save version 1, but the save has 3"):
+        ds.loads(text, plugins=[first_version()])
+
+
+def test_a_plugin_that_cannot_migrate_says_so(old_match):
+    class SecondVersion:
+        name, version = "clock", 2
+
+    with pytest.raises(ds.PluginError, match="'clock' has no smithy_migrate"):
+        ds.loads(ds.dumps(old_match), plugins=[SecondVersion()])
