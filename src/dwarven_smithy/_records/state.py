@@ -139,7 +139,7 @@ class Player(Dealt):
 
 
 @attrs.frozen(init=False, repr=False)
-class State(Dealt, Immutable):
+class State(Immutable, Dealt):
     """A game at one decision, secrets included. Frozen, hashable and equal by value."""
 
     rules: Rules

@@ -87,7 +87,7 @@ class RecordView(Dealt):
 
 
 @attrs.frozen(init=False, repr=False)
-class View(Dealt, Immutable):
+class View(Immutable, Dealt):
     """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
 
     rules: Rules
