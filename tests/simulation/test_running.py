@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy.bots import RandomBot
+from dwarven_smithy.bots import RandomBot, SearchBot
 from dwarven_smithy.events import Drew
 from dwarven_smithy.plugin import Trigger, hookimpl
 from dwarven_smithy.simulation import _batches, compare, simulate
@@ -171,9 +171,10 @@ def test_a_lost_worker_is_an_error_that_keeps_the_results_so_far():
 
 
 def test_bots_are_named_after_what_makes_them():
-    bots = [RandomBot, partial(Drawer), "greedy"]
+    bots = [RandomBot, partial(Drawer), "greedy", partial(SearchBot, iterations=2)]
     run = simulate(1, bots=bots, rules=tiny(), seed=1)
-    assert (run.players, run.bots) == (3, ("random", "Drawer", "greedy"))
+    assert (run.players, run.bots) == (4, ("random", "Drawer", "greedy", "search(iterations=2)"))
+    assert run.games == 1
 
 
 @pytest.mark.parametrize(

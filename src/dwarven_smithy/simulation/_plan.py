@@ -13,12 +13,13 @@ from dwarven_smithy._engine.chance import checked_seed
 from dwarven_smithy._engine.deal import checked_setup, dealt
 from dwarven_smithy._records.words import brief, counted, suggest
 from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
 from dwarven_smithy.errors import RulesError
 
 BotFactory = Callable[..., Any]
 Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
 
-_BUNDLED = {"greedy": "GreedyBot", "random": "RandomBot", "search": "SearchBot"}
+_BUNDLED: dict[str, BotFactory] = {"greedy": GreedyBot, "random": RandomBot, "search": SearchBot}
 
 
 class Entrant(NamedTuple):
@@ -87,9 +88,7 @@ def _factory(bot: Any) -> BotFactory:
     if isinstance(bot, str):
         if bot not in _BUNDLED:
             raise RulesError(f"there is no bot {brief(bot)}{suggest(bot, _BUNDLED)}", option="bots")
-        from dwarven_smithy import bots
-
-        bot = getattr(bots, _BUNDLED[bot])
+        return _BUNDLED[bot]
     if not callable(bot):
         message = f"each game needs a new bot, so give a name, class or function, not {brief(bot)}"
         raise RulesError(message, option="bots")
@@ -102,6 +101,4 @@ def _name(factory: BotFactory) -> str:
         options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
         return f"{_name(factory.func)}({options})" if options else _name(factory.func)
     name: str = getattr(factory, "__name__", type(factory).__name__)
-    if getattr(factory, "__module__", "").startswith("dwarven_smithy.bots"):
-        return name.removesuffix("Bot").lower()
-    return name
+    return next((word for word, bundled in _BUNDLED.items() if bundled is factory), name)
