@@ -36,6 +36,7 @@ from dwarven_smithy._api.zones import (
     Zone,
 )
 from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.options import MAX_PLAYERS
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
@@ -50,6 +51,7 @@ __all__ = [
     "HAND",
     "KINGS_ITEMS",
     "MARKET",
+    "MAX_PLAYERS",
     "PRICE",
     "RESOURCE_DECK",
     "TOOLS",

@@ -94,6 +94,8 @@ class Trigger(Effect, Generic[E]):
     """Given the game, the owner and the event, secrets included."""
     only: Callable[[Position, E], bool] | None = attrs.field(default=None, kw_only=True)
     """Which events count."""
+    cards: Callable[[Card], bool] | None = attrs.field(default=None, kw_only=True)
+    """Which cards count, for an event that has a ``card``."""
     once_per_turn: bool = attrs.field(default=False, kw_only=True)
     """Whether each copy reacts just once in any one turn."""
 
@@ -158,7 +160,7 @@ class Score(Effect):
 
 @attrs.frozen(eq=False)
 class Replacement(Generic[A]):
-    """Take over `Draw`, or a base action of the action phase. One plugin may replace each."""
+    """Take over a base action. One plugin may replace each."""
 
     action: type[A]
     """The class of the action."""
@@ -180,8 +182,11 @@ class Phase:
     """Lower-case words joined by hyphens."""
     begin: Callable[[Game, int], None]
     """Given the game and the seat whose turn it is."""
-    after: Literal["start", "refine", "complete", "act", "draw"] = attrs.field(kw_only=True)
-    """The base phase that it follows."""
+    after: Literal["start", "refine", "complete", "act", "draw"] | None = attrs.field(
+        default=None, kw_only=True
+    )
+    """The base phase that it follows. Without one, a phase called ``refine`` or ``draw`` runs in
+    place of that base phase."""
     priority: int = attrs.field(default=0, kw_only=True)
     """Among phases after the same one, higher goes first; equals go by name."""
 
@@ -211,3 +216,7 @@ class Ability:
     def effects(self) -> Iterable[Effect]:
         """What the ability does. Called once, when `Rules` is built."""
         raise NotImplementedError
+
+    def effects_on(self, card: Card) -> Iterable[Effect]:
+        """Define this in place of `effects` if it matters which card the ability is on."""
+        return self.effects()

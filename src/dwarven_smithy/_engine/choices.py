@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from dwarven_smithy._api.effects import Replacement
 from dwarven_smithy._api.pending import Decision
 from dwarven_smithy._api.zones import PRICE
 from dwarven_smithy._engine import acting, listing
 from dwarven_smithy._engine.blame import BASE, blame
-from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.game import ANSWERED_BY, Game
 from dwarven_smithy._engine.perks import Owned
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.refusals import not_an_action, not_listed, refusal
 from dwarven_smithy._engine.shared_actions import END
 from dwarven_smithy._engine.turn import BASE_PENDING, Acting, Drawing
-from dwarven_smithy._records.actions import BASE_ACTIONS, Action
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, End, Keep
 from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Seen, hidden_fields
 from dwarven_smithy._records.words import brief
@@ -36,17 +37,28 @@ def options(position: Position) -> tuple[Action, ...]:
     if _is_capped(position):
         return (END,)
     actions = _unrestricted(position, decision)
-    culprit = position._book.parts.authors[type(decision)]
-    if position._perks(decision.seat).prohibitions:
-        bans = [_ban(position, decision.seat, action) for action in actions]
-        actions = [action for action, ban in zip(actions, bans, strict=True) if ban is None]
-        culprit = next((ban[0] for ban in bans if ban), culprit)
-    if not actions:
-        if culprit == BASE and position._book.parts.replacements:
-            culprit = next(iter(position._book.parts.replacements.values())).plugin
-        fault = f"leaves the decision {type(decision).__name__} with no answer"
-        raise blame(culprit, fault, "no-answer")
-    return tuple(actions)
+    if allowed := _allowed(position, decision.seat, actions):
+        return tuple(allowed)
+    parts = position._book.parts
+    culprit = parts.authors[type(decision)]
+    if actions and (ban := _ban(position, decision.seat, actions[-1])):
+        culprit = ban[0]
+    elif culprit == BASE:
+        culprit = next((plugin for plugin, _ in _replacements(position, decision)), BASE)
+    fault = f"leaves the decision {type(decision).__name__} with no answer"
+    raise blame(culprit, fault, "no-answer")
+
+
+def can_draw(position: Position) -> bool:
+    """Drawing stops when plugins leave no deck to choose, just as when both are empty."""
+    decision = _decision(position)
+    return bool(_allowed(position, decision.seat, _unrestricted(position, decision)))
+
+
+def check_way_out(position: Position) -> None:
+    """Raise now if an action phase has no answer, and not later, for whoever looks at it."""
+    if End in position._book.parts.replacements or _ban(position, position._turn.seat, END):
+        options(position)
 
 
 def decide(game: Game, action: Action) -> None:
@@ -57,10 +69,13 @@ def decide(game: Game, action: Action) -> None:
     if action not in legal:
         raise _explain(game, decision, action, legal)
     seat, parts = decision.seat, game._book.parts
-    if type(decision) not in STANDING:
-        _answer(game, decision, action)
-        return
     replacement = None if _is_capped(game) else parts.replacements.get(type(action))
+    if type(decision) not in STANDING:
+        if replacement and _is_for(decision, type(action)):
+            _answer_otherwise(game, decision, action, *replacement)
+        else:
+            _answer(game, decision, action)
+        return
     if replacement:
         game._run(replacement.plugin, replacement.it.perform, game, seat, action)
     elif type(action) in STANDING[type(decision)]:
@@ -85,25 +100,45 @@ def _is_capped(position: Position) -> bool:
 
 def _unrestricted(position: Position, decision: Decision) -> list[Action]:
     """The legal actions, prohibitions aside."""
-    book, seat = position._book, decision.seat
-    if type(decision) not in STANDING:
-        plugin = book.parts.authors[type(decision)]
-        classes = BASE_ACTIONS if type(decision) in BASE_PENDING else decision.answers
-        return _listed(position, plugin, classes, decision.options)
-    if type(decision) is Drawing:
+    seat = decision.seat
+    if type(decision) is Acting:
+        actions = _act_actions(position, seat)
+    elif type(decision) is Drawing:
         actions = list(listing.draw_actions(position._secrets))
     else:
-        actions = _act_actions(position, seat)
-    for replaced, (plugin, replacement) in book.parts.replacements.items():
-        if replacement.options and replaced in STANDING[type(decision)]:
-            actions = [action for action in actions if type(action) is not replaced]
-            actions += _listed(position, plugin, (replaced,), replacement.options, seat)
+        plugin = position._book.parts.authors[type(decision)]
+        classes = BASE_ACTIONS if type(decision) in BASE_PENDING else decision.answers
+        actions = _listed(position, plugin, classes, decision.options)
+    for plugin, replacement in _replacements(position, decision):
+        replaced = replacement.action
+        actions = [action for action in actions if type(action) is not replaced]
+        actions += _listed(position, plugin, (replaced,), replacement.options, seat)
     if type(decision) is Acting:
         offered = [a for o in _open_offers(position, seat) for a in _offered(position, seat, o)]
         if offered:
             end = [actions.pop()] if actions and actions[-1] is END else []
             actions += [*dict.fromkeys(offered), *end]
     return actions
+
+
+def _replacements(position: Position, decision: Decision) -> list[tuple[str, Any]]:
+    """Those that list their own options for this decision."""
+    return [
+        found
+        for action, found in position._book.parts.replacements.items()
+        if found.it.options and _is_for(decision, action)
+    ]
+
+
+def _is_for(decision: Decision, action: type) -> bool:
+    """Whether a replacement of `action` has a say in `decision`."""
+    return action in STANDING.get(type(decision), ()) or ANSWERED_BY.get(action) is type(decision)
+
+
+def _allowed(position: Position, seat: int, actions: list[Action]) -> list[Action]:
+    if not position._perks(seat).prohibitions:
+        return actions
+    return [action for action in actions if _ban(position, seat, action) is None]
 
 
 def _act_actions(position: Position, seat: int) -> list[Action]:
@@ -168,6 +203,17 @@ def _answer(game: Game, decision: Decision, action: Action) -> None:
     game._run(plugin, decision.resolve, game, action)
 
 
+def _answer_otherwise(
+    game: Game, decision: Decision, action: Action, plugin: str, replacement: Replacement[Any]
+) -> None:
+    """The decision stays on the stack meanwhile, for `Game.perform` to find."""
+    game._run(plugin, replacement.perform, game, decision.seat, action)
+    if game._pending and game._pending[-1] is decision:
+        if type(action) is Keep:
+            raise blame(plugin, "must call game.perform() to put the new tool in its place")
+        game._pending = game._pending[:-1]
+
+
 def _announce(game: Game, plugin: str, seat: int, action: Action, seen_by: Seen) -> None:
     if misfit := game._book.misfit(action, len(game._players)):
         raise blame(plugin, f"lists an action outside its declared range: {misfit}")
@@ -188,15 +234,14 @@ def _explain(
         return refusal(action, "forbidden", ban[1], plugin=ban[0])
 
     explainers: list[tuple[str, Any]] = []
-    if type(decision) not in STANDING:
+    replacement = parts.replacements.get(type(action)) if _is_for(decision, type(action)) else None
+    if replacement and replacement.it.options:
+        explainers = [(replacement.plugin, replacement.it.why_not)]
+    elif type(decision) not in STANDING:
         if type(action) in (*decision.answers, *map(type, legal)) or type(decision) in BASE_PENDING:
             explainers = [(parts.authors[type(decision)], lambda p, _, a: decision.why_not(p, a))]
     elif type(action) in STANDING[type(decision)]:
-        replacement = parts.replacements.get(type(action))
-        if not (replacement and replacement.it.options):
-            acting.perform(game, seat, action)  # The base rule raises its own reason.
-        if replacement:
-            explainers = [(replacement.plugin, replacement.it.why_not)]
+        acting.perform(game, seat, action)  # The base rule raises its own reason.
     elif type(decision) is Acting:
         offers = [o for o in game._perks(seat).offers if o.effect.action is type(action)]
         if offers and all(game._is_spent(owned, seat) for owned in offers):

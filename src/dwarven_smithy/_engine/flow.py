@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from dwarven_smithy._api.pending import Decision, Step
 from dwarven_smithy._engine import choices, ending
 from dwarven_smithy._engine.blame import BASE, blame
 from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.perks import Owned
 from dwarven_smithy._engine.turn import Acting, Beginning, Drawing, alone, begin_phase
 from dwarven_smithy._records.events import PhaseBegan, TurnBegan, TurnEnded
 from dwarven_smithy._records.fields import hidden_fields
@@ -33,10 +36,14 @@ def advance(game: Game) -> None:
             continue
         top = game._pending[-1]
         if type(top) is Acting:
+            if game._book.perks[game._players[top.seat]._holdings.influences].restricted:
+                choices.check_way_out(game)
             return
         if type(top) is Drawing:
             if not top.is_moot(game):
-                return
+                perks = game._book.perks[game._players[top.seat]._holdings.influences]
+                if not perks.restricted or choices.can_draw(game):
+                    return
             game._pending = game._pending[:-1]
             continue
         plugin = game._book.parts.authors[type(top)]
@@ -64,15 +71,25 @@ def _run_triggers(game: Game) -> None:
             trigger, seat = owned.effect, event.seat
             if game._turn.result or game._is_spent(owned, seat) or not game._holds(owned, seat):
                 continue
-            if trigger.only and not game._run(owned.plugin, trigger.only, game, event):
+            # Even a trigger that does not fire tells something about a secret that it looked at.
+            if game._journal and event.for_seat(game._journal.seat) is not event:
+                game._touch()
+            if not _counts(game, owned, event):
                 continue
             if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW:
                 fault = f"is in an endless chain of triggers on {type(event).__name__}"
                 raise blame(owned.plugin, fault, "endless-triggers")
-            if game._journal and event.for_seat(game._journal.seat) is not event:
-                game._touch()
             game._spend(owned, seat)
             game._run(owned.plugin, trigger.react, game, game._owner_of(owned, seat), event)
+
+
+def _counts(game: Game, owned: Owned, event: Any) -> bool:
+    trigger, plugin = owned.effect, owned.plugin
+    if trigger.cards and not (
+        event.card and game._run(plugin, lambda: trigger.cards(game.card(event.card)))
+    ):
+        return False
+    return not trigger.only or bool(game._run(plugin, trigger.only, game, event))
 
 
 def _next_phase(game: Game) -> None:

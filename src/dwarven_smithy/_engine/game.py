@@ -4,27 +4,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import attrs
 
 from dwarven_smithy._api import zones
 from dwarven_smithy._api.pending import Decision, Memory, Pending, Step
 from dwarven_smithy._api.zones import Zone
-from dwarven_smithy._engine import acting, ending, glimpses
+from dwarven_smithy._engine import acting, ending, glimpses, handling
 from dwarven_smithy._engine.blame import qualified
 from dwarven_smithy._engine.chance import below, shuffled
 from dwarven_smithy._engine.draft import Draft, with_item
-from dwarven_smithy._engine.turn import draw_card, refine
+from dwarven_smithy._engine.refusals import refusal
+from dwarven_smithy._engine.turn import Dismissing, Keeping, draw_card, refine
 from dwarven_smithy._records import events
-from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.fields import Seen, hidden_fields
+from dwarven_smithy._records.actions import Action, Dismiss, Keep
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
 from dwarven_smithy._records.state import Stack
-from dwarven_smithy._records.words import brief, is_id
+from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Memory)
 
-_PLACES = (zones.WORKSHOP, zones.MARKET)
+# The base actions that answer a decision of their own.
+ANSWERED_BY: dict[type, type[Decision]] = {Keep: Keeping, Dismiss: Dismissing}
+_ENGINES_OWN = (events.Acted, events.GameEnded, events.Resigned, events.Undone)
 
 
 class Game(Draft):
@@ -65,43 +71,19 @@ class Game(Draft):
         `raw` overrides that. It goes on top of a pile, or to the `bottom`. A full target is an
         error unless `over_limit` is set, but a full warehouse discards its oldest card.
         """
-        book, names = self._book, self._book.parts.names
         giver = self._owner(source, seat)
         taker = self._owner(target, seat if to_seat is None else to_seat)
-        leaving = self._find(card, source, giver)
+        actor = self._seat(next(s for s in (giver, taker, seat, self._turn.seat) if s is not None))
+        book, leaving = self._book, handling.find(self, card, (source, giver))
         id = book.id_of[leaving]
         if not book.fits(id, target):
             raise SmithyError(f"the {target.name} holds no {book.kind_of[id].name}, so not {id}")
-        stays = (source, giver) == (target, taker)
-        if not (over_limit or stays or target is zones.WAREHOUSE or self.has_room(target, taker)):
+        limited = not over_limit and (source, giver) != (target, taker)
+        asker = actor if taker is None else taker
+        if limited and target is not zones.WAREHOUSE and not self.has_room(target, asker):
             raise SmithyError(f"the {target.name} is full; check has_room, or pass over_limit")
-
-        arriving: str = id
-        if target in _PLACES:
-            keeps_face = raw is None and source in _PLACES
-            arriving = (
-                leaving if keeps_face else (book.refined if raw is False else book.arriving)[id]
-            )
-        witnesses = _witnesses((source, giver), (target, taker))
-        if source is zones.KINGS_ITEMS and giver is not None:
-            stacks = self._players[giver]._holdings.kings_items
-            if not next(stack for stack in stacks if stack.card == id).could_be:
-                witnesses = None
-        knowers = self._take(source, giver, leaving, witnesses)
-        knowers += self._viewers(witnesses)
-        self._put(target, taker, arriving, dict.fromkeys(knowers), bottom=bottom)
-        actor = next(s for s in (giver, taker, seat, self._turn.seat) if s is not None)
-        self._tell(
-            events.CardMoved,
-            self._seat(actor),
-            card=id,
-            source=names[source],
-            source_seat=giver,
-            target=names[target],
-            target_seat=taker,
-            witnesses=witnesses,
-        )
-        if target is zones.WAREHOUSE and not (stays or over_limit):
+        handling.move(self, actor, leaving, (source, giver), (target, taker), raw, bottom)
+        if limited and target is zones.WAREHOUSE:
             self._trim_warehouse(actor)
 
     def discard(self, card: str, source: Zone, seat: int | None = None) -> None:
@@ -109,35 +91,49 @@ class Game(Draft):
         self.move(card, source, zones.DISCARDS, seat)
 
     def draw(self, seat: int, deck: Zone, *, to: Zone = zones.HAND) -> str | None:
-        """Move a common pile's top card to a zone, and return its id.
+        """Move the top card of a common pile, or of the seat's own, to a zone, and return its id.
 
         Returns `None`, and does nothing, if the pile is empty or the zone is full.
         """
-        cards = self._contents(deck, self._owner(deck, None))
-        if not cards or not self.has_room(to, seat):
+        cards = self._contents(deck, self._owner(deck, seat))
+        if not self.has_room(to, self._seat(seat)) or not cards:
             return None
-        if to is zones.HAND and deck.seen_by is Seen.NOBODY:
+        if to is zones.HAND and deck.seen_by is Seen.NOBODY and not deck.per_seat:
             draw_card(self, seat, deck)
         else:
             self.move(cards[0], deck, to, seat)
-        return cards[0]
+        return self._book.id_of[cards[0]]
 
     def refine(self, seat: int, zone: Zone = zones.WORKSHOP, *, card: str | None = None) -> None:
         """Refine all raw cards of a workshop or market, or one raw copy of `card` if it has one."""
         self.pieces(zone, seat)
         refine(self, seat, zone, None if card is None else self._in_play(card))
 
-    def craft(self, seat: int, card: str, source: Zone, paid: Iterable[str] = ()) -> None:
-        """Begin a craft face up, on refined resources of the workshop, whatever the recipe says."""
-        owner = self._owner(source, self._seat(seat))
-        leaving = self._find(card, source, owner)
-        id, payment = self._book.id_of[leaving], tuple(sorted(self.card(c).id for c in paid))
-        if self._book.kind_of[id].completes_to is None:
+    def craft(
+        self,
+        seat: int,
+        card: str,
+        source: Zone,
+        paid: Iterable[str] = (),
+        *,
+        face_down: bool = False,
+    ) -> None:
+        """Begin a craft on refined resources of the workshop, whatever the recipe says.
+
+        A King's item from the hand may go `face_down`, and could then be any King's item.
+        """
+        book, owner = self._book, self._owner(source, self._seat(seat))
+        leaving = handling.find(self, card, (source, owner))
+        id, payment = book.id_of[leaving], tuple(sorted(self.card(c).id for c in paid))
+        if id not in book.craftable:
             raise SmithyError(f"{id} cannot be crafted")
         if not Counter(payment) <= Counter(self._refined(seat)):
             raise SmithyError(f"the workshop of seat {seat} cannot pay {' '.join(payment)}")
-        self._take(source, owner, leaving, None)
-        acting.stack_craft(self, seat, Stack(card=id, paid=payment), self._book.parts.names[source])
+        if face_down and not (source is zones.HAND and id in book.kings_items):
+            raise SmithyError("only a King's item from the hand can be crafted face down")
+        self._take(source, owner, leaving, (seat,) if face_down else None)
+        stack = Stack(card=id, paid=payment, could_be=book.kings_items if face_down else ())
+        acting.stack_craft(self, seat, stack, book.parts.names[source])
 
     def reveal(
         self,
@@ -151,35 +147,15 @@ class Game(Draft):
         """Show a hidden zone of `seat` to the seat `to`, or to everyone, and return what was shown.
 
         Of a pile it can show just the `top` few, and of a hand just some `cards`. Views remember
-        them for as long as they can be tracked.
+        them for as long as they can be tracked. `KINGS_ITEMS` are turned face up for everyone.
         """
-        owner, is_pile = self._owner(zone, seat), zone.seen_by is Seen.NOBODY
-        if zone.seen_by is Seen.EVERYONE or zone is zones.KINGS_ITEMS:
-            raise SmithyError(f"the {zone.name} cannot be revealed")
-        if (cards if is_pile else top) is not None:
-            raise SmithyError("top= is for piles, and cards= is for hands")
-        shown = self._contents(zone, owner)[: None if top is None else _amount(top)]
-        if cards is not None:
-            named = tuple(sorted(self.card(card).id for card in cards))
-            if not Counter(named) <= Counter(shown):
-                raise SmithyError(f"the {zone.name} does not hold all the cards to reveal")
-            shown = named
-        if not shown:
-            return ()
-        self._touch(zone.seen_by, owner)
-        witnesses = None if to is None else (self._seat(to),)
-        spot, known = (self._book.parts.names[zone], owner), self._secrets.glimpses
-        for viewer in self._viewers(witnesses):
-            if not zone.seen_by._admits(viewer, owner):
-                before = glimpses.known(known, viewer, spot)
-                after = max(before, shown, key=len) if is_pile else glimpses.merged(before, shown)
-                known = glimpses.noted(known, viewer, spot, after)
-        self._know(known)
-        actor = next(s for s in (to, owner, self._turn.seat) if s is not None)
-        self._tell(
-            events.Revealed, actor, zone=spot[0], owner=owner, cards=shown, witnesses=witnesses
+        return handling.reveal(
+            self,
+            (zone, self._owner(zone, seat)),
+            None if to is None else self._seat(to),
+            None if top is None else _amount(top),
+            cards,
         )
-        return shown
 
     def disclose(self) -> None:
         """Declare that this step lets players learn something secret, on purpose.
@@ -205,6 +181,8 @@ class Game(Draft):
 
     def pick(self, choices: Sequence[T]) -> T:
         """One of `choices`, by the game's own seed."""
+        if not isinstance(choices, Sequence):
+            raise SmithyError(f"pick needs a list, whose order is fixed, not {brief(choices)}")
         if not choices:
             raise SmithyError("there is nothing to pick from")
         return choices[below(len(choices), self._random())]
@@ -212,9 +190,17 @@ class Game(Draft):
     def remember(self, memory: Memory, seat: int | None = None) -> None:
         """Replace the plugin's own state of this class."""
         slot, index = self._memory_slot(type(memory), seat)
-        self._check_fields(memory)
-        stored = with_item(self._secrets.memory, slot, index, memory)
+        stored = with_item(self._secrets.memory, slot, index, self._checked(memory))
         self._secrets = self._secrets._replace(memory=stored)
+
+    def update(self, memory: type[Memory], /, seat: int | None = None, **fields: object) -> None:
+        """Change some fields of the plugin's own state, as in ``game.update(Purse, coins=3)``."""
+        current: Any = Draft.recall(self, memory, seat)
+        for name in fields:
+            if name not in shapes(memory):
+                near = suggest(name, shapes(memory))
+                raise SmithyError(f"{memory.__name__} has no field {name!r}{near}")
+        self.remember(attrs.evolve(current, **fields), seat)
 
     def ask(self, decision: Decision) -> None:
         """Ask for a decision, after those that this action has already asked for.
@@ -231,22 +217,32 @@ class Game(Draft):
         """Tell an event, for logs and triggers. A base event will do too."""
         if type(event) not in self._book.parts.events.values():
             raise SmithyError(f"{brief(event)} is not listed in smithy_events")
-        self._check_fields(event)
-        self._emit(event)
+        if type(event) in _ENGINES_OWN:
+            raise SmithyError(f"only the engine tells {type(event).__name__}")
+        self._emit(self._checked(event))
 
     def perform(self, seat: int, action: Action) -> None:
-        """Do `Draw`, or a base action of the action phase, by the base rule, for any seat.
+        """Do a base action by the base rule, for any seat.
 
-        It raises `IllegalActionError` if that rule refuses.
+        It raises `IllegalActionError` if that rule refuses. `Keep` and `Dismiss` can be done only
+        in their own replacements.
         """
-        acting.perform(self, self._seat(seat), action)
+        if type(action) not in ANSWERED_BY:
+            acting.perform(self, self._seat(seat), action)
+            return
+        asked: Any = self._pending[-1] if self._pending else None
+        is_asked = type(asked) is ANSWERED_BY[type(action)] and asked.seat == seat
+        if not (is_asked and action in asked.options(self)):
+            raise refusal(action, "wrong-decision", f"'{action}' is not possible now")
+        self._pending = self._pending[:-1]
+        asked.resolve(self, action)
 
     def begin_last_round(self, reason: str) -> None:
         """Trigger the last round, unless it has been. `reason` is a word for `Result.reason`."""
         self._begin_last_round(self._reason(reason))
 
     def end(self, reason: str) -> None:
-        """Score the game as it stands, and end it."""
+        """Score the game as it stands, and end it. Call this last."""
         ending.end_game(self, self._reason(reason))
 
     # Reading a secret makes the outcome depend on it, and so stops undo.
@@ -273,27 +269,32 @@ class Game(Draft):
             self._add_coins(self._seat(seat), coins)
             self._tell(events.CoinsChanged, seat, coins=coins)
 
-    def _find(self, card: str, zone: Zone, owner: int | None) -> str:
-        """The card as it lies in the zone. An id finds a raw copy if there is no refined one."""
-        id, contents = self._in_play(card), self._contents(zone, owner)
-        forms = (card,) if card.startswith("raw ") else (id, self._book.arriving[id])
-        for form in forms:
-            if form in contents:
-                return contents[contents.index(form)]
-        raise SmithyError(f"{card} is not in the {zone.name}")
-
-    def _viewers(self, witnesses: Iterable[int] | None) -> list[int | None]:
-        return [*self.seats, None] if witnesses is None else [*witnesses]
-
-    def _check_fields(self, record: object) -> None:
+    def _checked(self, record: T) -> T:
+        """The record with its cards' short names qualified, if it fits what it declares."""
+        if self._book.misfit(record, len(self._players)) is None:
+            return record
+        changes = {
+            name: self._qualified(getattr(record, name), shape.sort == "piece")
+            for name, shape in shapes(type(record)).items()
+            if shape.sort in ("card", "piece")
+        }
+        record = attrs.evolve(record, **changes)  # type: ignore[misc]
         if misfit := self._book.misfit(record, len(self._players)):
             raise SmithyError(misfit)
+        return record
+
+    def _qualified(self, cards: object, as_piece: bool) -> object:
+        if type(cards) is tuple:
+            return tuple(self._qualified(card, as_piece) for card in cards)
+        if not isinstance(cards, str):
+            return cards
+        id = self.card(Piece(cards).card).id
+        return Piece(f"raw {id}" if Piece(cards).raw else id) if as_piece else id
 
     def _schedule(self, record: Pending) -> None:
         if type(record) not in self._book.parts.pending.values():
             raise SmithyError(f"{brief(record)} is not listed in smithy_decisions")
-        self._check_fields(record)
-        self._scheduled += (record,)
+        self._scheduled += (self._checked(record),)
 
     def _reason(self, reason: str) -> str:
         if not isinstance(reason, str) or not is_id(reason):
@@ -305,10 +306,3 @@ def _amount(number: int) -> int:
     if type(number) is not int or number < 0:
         raise SmithyError(f"expected a whole number that is not negative, not {brief(number)}")
     return number
-
-
-def _witnesses(*spots: tuple[Zone, int | None]) -> tuple[int, ...] | None:
-    if any(zone.seen_by is Seen.EVERYONE for zone, _ in spots):
-        return None
-    owners = {owner for zone, owner in spots if zone.seen_by is Seen.OWNER and owner is not None}
-    return tuple(sorted(owners))

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import inspect
+from collections.abc import Mapping
 from itertools import combinations
+from typing import Any
 
 import attrs
 
 from dwarven_smithy._api import effects as fx
-from dwarven_smithy._api.zones import Quantity, Zone
 from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine.acting import ACT_RULES, DRAW_RULES
 from dwarven_smithy._engine.blame import BASE, blame, guarded, qualified
+from dwarven_smithy._engine.game import ANSWERED_BY
 from dwarven_smithy._engine.options import MAX_PLAYERS, Options
 from dwarven_smithy._engine.perks import Owned
-from dwarven_smithy._engine.position import is_number
 from dwarven_smithy._engine.rulebook import From, Rulebook, TurnPhase
 from dwarven_smithy._engine.turn import BASE_PHASES
-from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, CardSet, card_error
-from dwarven_smithy._records.events import GameEnded, Resigned, Undone
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.words import brief, short_name
+from dwarven_smithy._records.words import brief, short_name, suggest
 from dwarven_smithy._rules.card_checks import CardReader, UnclearError, author_of
+from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._rules.record_checks import notations_overlap
 from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
 
@@ -35,7 +35,7 @@ _STANDING_EFFECTS = {
     "smithy_scoring": fx.Score,
 }
 _HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
-_CALLBACKS = ("when", "cards", "react", "only", "options", "perform", "why_not", "reason", "coins")
+_REPLACEABLE_PHASES = ("refine", "draw")
 
 
 class SavedCards(CardSet):
@@ -124,36 +124,18 @@ class Assembly:
             found: list[Owned] = []
             for ability in abilities:
                 plugin = self._parts.authors[type(ability)]
-                for effect in guarded(plugin, _effects_of, ability):
+                for effect in _effects_of(plugin, ability, self._reader.cards[id]):
                     mark = f"{id}/{len(found) + 1}"
                     found.append(Owned(self._checked(plugin, effect), plugin, mark, id))
             if found:
                 self._parts.card_effects[id] = tuple(found)
 
-    def _checked(self, plugin: str, effect: object) -> fx.Effect:
-        if not isinstance(effect, fx.Effect) or type(effect) is fx.Effect:
-            raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
-        _check_callbacks(plugin, effect)
-        allowed = ("own",) if isinstance(effect, fx.Offer | fx.Score) else ("own", "others", "any")
-        if effect.whose not in allowed:
-            raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
+    def _checked(self, plugin: str, effect: Any) -> Any:
+        """The effect with its words qualified."""
+        check_effect(plugin, effect, self._parts)
         match effect:
-            case fx.Modifier():
-                self._check_modifier(plugin, effect)
-            case fx.Trigger(event):
-                if event not in self._parts.events.values():
-                    raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
-                if event in (GameEnded, Resigned, Undone):
-                    raise blame(plugin, f"waits for {event.__name__}, to which nothing can react")
             case fx.Offer(action):
-                if action in ACT_RULES or action in DRAW_RULES:
-                    raise blame(plugin, f"offers the base action {action.__name__}; replace it")
                 self._vocabulary.add_action(plugin, action)
-            case fx.Prohibition(action):
-                if not (isinstance(action, type) and issubclass(action, Action)):
-                    raise blame(plugin, f"forbids {brief(action)}, which is no class of action")
-            case fx.Score(label):
-                checked_name(plugin, label)
             case fx.Discount(resources):
                 return attrs.evolve(effect, resources=self._resources(plugin, resources))
             case fx.StandIn(pay, instead_of):
@@ -167,25 +149,11 @@ class Assembly:
         except UnclearError as error:
             raise blame(plugin, f"changes what can be paid, but {error}") from None
 
-    def _check_modifier(self, plugin: str, modifier: fx.Modifier) -> None:
-        target = modifier.target
-        if isinstance(target, Zone):
-            limited = ("hand", "workshop", "market", "apprentices", "tools", "warehouse")
-            if target not in self._parts.names:
-                raise blame(plugin, f"modifies the zone {target.name}; list it in smithy_zones")
-            if target.limit is None and self._parts.names[target] not in limited:
-                raise blame(plugin, f"modifies the limit of {target.name}, which has none")
-        elif not isinstance(target, Quantity):
-            raise blame(plugin, f"modifies {brief(target)}, which is no Zone or Quantity")
-        amounts = [getattr(modifier, s) for s in fx.STAGES if getattr(modifier, s) is not None]
-        if not amounts or not all(callable(amount) or is_number(amount) for amount in amounts):
-            raise blame(plugin, f"must give its Modifier of {target.name} a number or a function")
-
     def _add_replacements(self) -> None:
         for plugin, replacement in self._hooks.declared("smithy_replacements", fx.Replacement):
             action = replacement.action
-            _check_callbacks(plugin, replacement)
-            if action not in (*ACT_RULES, *DRAW_RULES):
+            check_fields(plugin, replacement)
+            if action not in (*ACT_RULES, *DRAW_RULES, *ANSWERED_BY):
                 raise blame(plugin, f"replaces {brief(action)}, which cannot be replaced")
             if rival := self._parts.replacements.get(action):
                 fault = f"replaces {action.__name__}, which plugin {rival.plugin!r} replaces too"
@@ -194,17 +162,25 @@ class Assembly:
 
     def _add_turn(self) -> None:
         parts, added = self._parts, {}
+        usual = {name: TurnPhase(name, BASE, begin) for name, begin in BASE_PHASES.items()}
         for plugin, phase in self._hooks.declared("smithy_phases", fx.Phase):
             name = qualified(plugin, checked_name(plugin, phase.name))
+            check_fields(plugin, phase)
+            if phase.after is None and phase.name in _REPLACEABLE_PHASES:
+                if (rival := usual[phase.name].plugin) != BASE:
+                    fault = f"replaces the {phase.name} phase, which plugin {rival!r} replaces too"
+                    raise blame(plugin, fault, "replaced-twice")
+                usual[phase.name] = TurnPhase(phase.name, plugin, phase.begin)
+                continue
             if name in added:
                 raise blame(plugin, f"has two phases called {phase.name!r}", "name-clash")
-            if phase.after not in list(BASE_PHASES)[:-1] or not callable(phase.begin):
-                fault = f"must give the phase {phase.name!r} a function, and a base phase to follow"
-                raise blame(plugin, fault)
+            if phase.after not in (bases := list(BASE_PHASES)[:-1]):
+                near = suggest(phase.after, bases)
+                raise blame(plugin, f"must say which base phase {phase.name!r} comes after{near}")
             added[name] = From(plugin, phase)
         in_order = sorted(added, key=lambda name: (-added[name].it.priority, name))
-        for base, begin in BASE_PHASES.items():
-            parts.phases.append(TurnPhase(base, BASE, begin))
+        for base in BASE_PHASES:
+            parts.phases.append(usual[base])
             parts.phases += [
                 TurnPhase(name, added[name].plugin, added[name].it.begin)
                 for name in in_order
@@ -212,8 +188,12 @@ class Assembly:
             ]
         for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
             checked_name(plugin, condition.name)
+            check_fields(plugin, condition)
             parts.end_conditions.append(From(plugin, condition))
         parts.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
+        for plugin, setup in parts.hooks["smithy_setup"]:
+            if is_lazy(inspect.unwrap(setup)):
+                raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
 
     def _add_player_counts(self) -> None:
         said: dict[str, set[int]] = {
@@ -221,7 +201,7 @@ class Assembly:
         }
         for plugin, count in self._hooks.declared("smithy_player_counts", int):
             if not 1 <= count <= MAX_PLAYERS:
-                raise blame(plugin, f"allows {count} players; the most is {MAX_PLAYERS}")
+                raise blame(plugin, f"allows {count} players; the range is 1 to {MAX_PLAYERS}")
             said[plugin].add(count)
         printed = range(self._options.min_players, self._options.max_players + 1)
         counts = set.intersection(*said.values()) if said else set(printed)
@@ -241,13 +221,9 @@ class Assembly:
                 raise blame(authors[culprit], fault, "name-clash")
 
 
-def _effects_of(ability: fx.Ability) -> Iterable[object]:
-    return list(ability.effects())
+def _effects_of(plugin: str, ability: fx.Ability, card: Card) -> list[object]:
+    def listed() -> list[object]:
+        return list(ability.effects_on(card))
 
-
-def _check_callbacks(plugin: str, effect: object) -> None:
-    for name in _CALLBACKS:
-        callback = getattr(effect, name, None)
-        if callback is not None and not callable(callback):
-            fault = f"gives {type(effect).__name__} {name}={brief(callback)}, which is no function"
-            raise blame(plugin, fault)
+    listed.__qualname__ = f"{type(ability).__name__}.effects"
+    return guarded(plugin, listed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Container, Iterable, Mapping
-from types import ModuleType
+from types import MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
 import attrs
@@ -100,7 +100,7 @@ def identity(plugin: Any) -> Identity:
 def _options(name: str, plugin: Any) -> Mapping[str, Any]:
     declared = ("name", "version", "requires")
     if not attrs.has(type(plugin)):
-        own = {} if isinstance(plugin, ModuleType) else getattr(plugin, "__dict__", {})
+        own = [] if isinstance(plugin, ModuleType) else _kept_on(plugin)
         if state := [key for key in own if key not in declared and not key.startswith("smithy_")]:
             fault = f"keeps {state[0]!r} on itself; options are fields of an attrs.frozen class"
             raise blame(name, fault)
@@ -115,6 +115,17 @@ def _options(name: str, plugin: Any) -> Mapping[str, Any]:
             if not shape.admits(value, 0, (), ()):
                 raise blame(name, f"needs {shape} for its option {option}, not {brief(value)}")
     return FrozenMap(options)
+
+
+def _kept_on(plugin: object) -> list[str]:
+    """The attributes of an instance: in its dict, in slots, or as a named tuple's fields."""
+    slots = [
+        name
+        for cls in type(plugin).__mro__
+        for name, member in vars(cls).items()
+        if isinstance(member, MemberDescriptorType) and not name.startswith("__")
+    ]
+    return [*getattr(plugin, "__dict__", ()), *slots, *getattr(plugin, "_fields", ())]
 
 
 def with_options(plugin: Any, options: Mapping[str, Any]) -> Any:

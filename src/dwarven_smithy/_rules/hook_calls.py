@@ -10,7 +10,7 @@ from typing import Any
 import pluggy
 
 from dwarven_smithy._api import hooks
-from dwarven_smithy._engine.blame import blame, guarded
+from dwarven_smithy._engine.blame import BASE, blame, guarded
 from dwarven_smithy._engine.rulebook import From
 from dwarven_smithy._records.words import brief, suggest
 
@@ -18,13 +18,14 @@ HOOK_NAMES = tuple(name for name in vars(hooks) if name.startswith("smithy_"))
 
 
 class Hooks:
-    """The hooks of some plugins, always in the order of the plugins' names."""
+    """The hooks of some plugins: each after those that it requires, and otherwise by name."""
 
     def __init__(self, plugins: Mapping[str, object]) -> None:
         self._manager = pluggy.PluginManager(hooks.PROJECT)
         self._manager.add_hookspecs(hooks)
+        self._order = _in_order(plugins)
         for name, plugin in plugins.items():
-            self._check_spelling(name, plugin)
+            guarded(name, self._check_spelling, name, plugin)
             try:
                 self._manager.register(plugin, name)
             except pluggy.PluginValidationError as error:
@@ -52,7 +53,7 @@ class Hooks:
     def functions(self, hook: str) -> list[From[Callable[..., Any]]]:
         """Each implementation, as a function of all the hook's arguments in order."""
         caller = getattr(self._manager.hook, hook)
-        found = sorted(caller.get_hookimpls(), key=lambda impl: impl.plugin_name)
+        found = sorted(caller.get_hookimpls(), key=lambda impl: self._order.index(impl.plugin_name))
         return [From(impl.plugin_name, _plain(impl, caller.spec.argnames)) for impl in found]
 
     def declared(self, hook: str, expected: Any = object) -> Iterator[tuple[str, Any]]:
@@ -66,6 +67,16 @@ class Hooks:
                     wanted = getattr(expected, "__name__", "effects of its kind")
                     raise blame(plugin, f"gives {brief(thing)} from {hook}, which takes {wanted}")
                 yield plugin, thing
+
+
+def _in_order(plugins: Mapping[str, object]) -> list[str]:
+    waiting, order = sorted(plugins, key=lambda name: (name != BASE, name)), []
+    while waiting:
+        ready = (n for n in waiting if set(getattr(plugins[n], "requires", ())).isdisjoint(waiting))
+        # Plugins that require each other are never ready, and so go by name.
+        order.append(next(ready, waiting[0]))
+        waiting.remove(order[-1])
+    return order
 
 
 def _plain(implementation: pluggy.HookImpl, names: tuple[str, ...]) -> Callable[..., Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, product
@@ -15,6 +16,8 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, Shape, shapes
 from dwarven_smithy._records.words import brief, is_id
+
+_WIDEST_RANGE = 2**31 - 1
 
 
 def check_record(plugin: str, record: Any, base: type | tuple[type, ...]) -> None:
@@ -47,6 +50,9 @@ def _faults(record: Any) -> Iterator[str]:
         for method in methods:
             if issubclass(record, base) and getattr(record, method) is getattr(base, method):
                 yield f"it needs a method {method}()"
+    for method in ("resolve", "run") if issubclass(record, Decision | Step) else ():
+        if inspect.isgeneratorfunction(getattr(record, method, None)):
+            yield f"its {method}() would never run; remove its yield"
     if issubclass(record, Decision) and not (isinstance(record.answers, tuple) and record.answers):
         yield "it needs `answers`, a tuple of the classes of the actions that answer it"
     extra = ("seat",) if issubclass(record, Action) else ()
@@ -70,6 +76,8 @@ def _field_faults(record: Any, fields: Mapping[str, Shape]) -> Iterator[str]:
                 f"its field {name!r} needs a finite range, such as Annotated[int, Between(0, 9)], "
                 "a Literal, or Annotated[tuple[CardId, ...], UpTo(3)]"
             )
+        if isinstance(shape.choices, range) and shape.choices[_WIDEST_RANGE:]:
+            yield f"its field {name!r} has over {_WIDEST_RANGE:,} values"
         if issubclass(record, Memory) and (field.default is attrs.NOTHING or name == "seat"):
             yield f"its field {name!r} needs a default, and a name other than 'seat'"
 

@@ -120,9 +120,11 @@ class Vocabulary:
                 plugin, f"mixes up {kind.name}: only resources are raw, and none is crafted"
             )
         choosy = (zones.KINGS_ITEMS, zones.WAREHOUSE, zones.GUILD_DECK, zones.RESOURCE_DECK)
-        target = kind.completes_to
-        if target in choosy or (target and target.holds and kind.name not in target.holds):
+        if kind.completes_to in choosy:
             raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
+        for zone in (kind.deck, kind.completes_to or kind.deck):
+            if zone.holds and {kind.name, self.parts.names[kind]}.isdisjoint(zone.holds):
+                raise blame(plugin, f"puts {kind.name} in {zone.name}, which cannot hold it")
 
     def _check_holds(self, zone: Zone) -> None:
         known = {*self.parts.kinds, *map(short_name, self.parts.kinds)}
@@ -135,7 +137,8 @@ class Vocabulary:
 
 
 def _check_zone(plugin: str, zone: Zone) -> None:
-    if not isinstance(zone.seen_by, Seen) or not isinstance(zone.holds, tuple):
+    is_words = isinstance(zone.holds, tuple) and all(isinstance(w, str) for w in zone.holds)
+    if not isinstance(zone.seen_by, Seen) or not is_words:
         raise blame(plugin, f"must give {zone.name} a Seen for `seen_by`, and a tuple for `holds`")
     if zone.seen_by is Seen.OWNER and not zone.per_seat:
         raise blame(plugin, f"shows {zone.name} to its owner, so it needs per_seat=True")
@@ -149,7 +152,7 @@ def _check_ability(plugin: str, ability: type[Ability]) -> None:
     name = ability.__name__
     if plugin != BASE and hyphenated(name) in FIXED_ABILITIES:
         raise blame(plugin, f"cannot reuse the fixed ability {hyphenated(name)!r}", "name-clash")
-    if ability.effects is Ability.effects:
+    if ability.effects is Ability.effects and ability.effects_on is Ability.effects_on:
         raise blame(plugin, f"must give the ability {name} a method effects()")
     for field, shape in shapes(ability).items():
         if shape.is_tuple or shape.sort not in ("int", "text", "choice", "card", "resources"):
