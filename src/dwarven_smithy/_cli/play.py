@@ -12,7 +12,8 @@ from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
-from dwarven_smithy._formats.files import read_bytes
+from dwarven_smithy._drawing.layout import status
+from dwarven_smithy._formats.files import read_bytes, unicode_encoding
 from dwarven_smithy._records.words import listed
 from dwarven_smithy._saves.text import MAX_SAVE
 
@@ -41,27 +42,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     screen = Screen()
-    if options.file is not None and os.path.lexists(options.file):
-        match, file = _resumed(options)
-        screen.say(f"Going on with {file.path}. Type 'help' for help.")
-    else:
-        rules = rules_from(options)
-        names = seat_names(rules, options.names, options.bots, options.players)
-        match = ds.Match(names, seed=options.seed, rules=rules, first_player=options.first or 0)
-        file = SaveFile.create(options.file, match) if options.file else SaveFile.numbered(match)
-        screen.show(welcome(screen.cells))
-        screen.say(f"This new game is saved in {file.path} after every action.")
-        if screen.is_interactive:
-            screen.show([""])
-            try:
-                screen.ask("Press Enter to begin. ")
-            except EOFError:
-                return 0
+    try:
+        path = _unfinished(options, screen) if options.file is None else options.file
+        if path is not None and os.path.lexists(path):
+            match, file = _resumed(path, options)
+            screen.say(f"Going on with the game in {file.path}. Type 'help' for help.")
+        else:
+            match, file = _begun(path, options, screen)
+    except EOFError:
+        return 0
     return Session(match, file, screen, options.seed).run()
 
 
-def _resumed(options: argparse.Namespace) -> tuple[ds.Match, SaveFile]:
-    path = options.file
+def _unfinished(options: argparse.Namespace, screen: Screen) -> str | None:
+    """The last game played here, if it is not over and the player wants to go on with it."""
+    if not screen.is_interactive or (path := SaveFile.latest()) is None:
+        return None
+    try:
+        match = ds.Match.load(path)
+    except ds.SmithyError:
+        return None
+    if match.state.is_over or _differences(options, match):
+        return None
+    screen.say(f"{path} holds an unfinished game. {status(match.view(None))}.")
+    answer = screen.ask("Go on with it? It is kept either way. [Y/n] ")
+    return None if answer.lower().startswith("n") else path
+
+
+def _begun(
+    path: str | None, options: argparse.Namespace, screen: Screen
+) -> tuple[ds.Match, SaveFile]:
+    rules = rules_from(options)
+    names = seat_names(rules, options.names, options.bots, options.players)
+    match = ds.Match(names, seed=options.seed, rules=rules, first_player=options.first or 0)
+    file = SaveFile.create(path, match) if path else SaveFile.numbered(match)
+    screen.show(welcome(screen.cells))
+    screen.say(f"This new game is saved in {file.path} after every action.")
+    if screen.is_interactive:  # The table would push all this off a small screen.
+        screen.ask("Press Enter to begin. ")
+    return match, file
+
+
+def _resumed(path: str, options: argparse.Namespace) -> tuple[ds.Match, SaveFile]:
     if not os.path.isfile(path):
         raise ds.SmithyError(f"{path} is not a file that a game can be kept in", "bad-file")
     # Read first: if the file changes between the two reads, it is then left alone.
@@ -73,7 +95,10 @@ def _resumed(options: argparse.Namespace) -> tuple[ds.Match, SaveFile]:
             "on with it, or name another file for a new game",
             "file-exists",
         )
-    return match, SaveFile(path, held)
+    if held.decode(unicode_encoding(held), "replace").lstrip().startswith("{"):
+        return match, SaveFile(path, held)
+    # A text record may have been written by hand, with comments that saving would drop.
+    return match, SaveFile.numbered(match)
 
 
 def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:

@@ -57,10 +57,15 @@ def _check_target(out: str, source: str) -> None:
 
 
 def _told(witness: Witness) -> Iterator[str]:
-    first, last = witness.view(0), witness.view(witness.match.revision)
-    yield from wrap(f"This replay shows {witness.outlook}.")
-    yield from opening_lines(first)
-    revisions = range(witness.match.revision + 1)
+    last, revisions = witness.view(witness.match.revision), range(witness.match.revision + 1)
+    try:
+        opening = opening_lines(witness.view(0))
+    except ds.SmithyError as error:
+        if error.code != "history-changed":
+            raise
+        # A rule has been corrected since. The save still holds the events, but not the deal.
+        opening, revisions = [], revisions[1:]
+    yield from (*wrap(f"This replay shows {witness.outlook}."), *opening)
     yield from story_lines(chain.from_iterable(map(witness.events, revisions)), last)
     yield ""
     if last.is_over:

@@ -107,4 +107,5 @@ def _scores(view: View) -> str:
         )
         for seat in layout.ranking(view)
     ]
-    return data_table(("Player", "Score", "From"), rows, numeric={1})
+    table = data_table(("Player", "Score", "From"), rows, numeric={1})
+    return f'<div class="ds-scores">{table}</div>'

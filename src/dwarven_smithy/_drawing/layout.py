@@ -133,9 +133,18 @@ def questions(view: View) -> list[str]:
     return lines
 
 
-def notes(view: View, seat: int | None) -> list[str]:
-    """What plugins remember of a seat, or of the whole game, as far as the viewer sees it."""
-    return [describe(kept, view) for kept in view.memory if kept.seat == seat and kept.fields]
+def notes(view: View, seat: int | None, *, blank: bool = True) -> list[str]:
+    """What plugins remember of a seat, or of the whole game, as far as the viewer sees it.
+
+    A record is `blank` while it holds only the zeros and nothings that it began with.
+    """
+    shown = [kept for kept in view.memory if kept.seat == seat and kept.fields]
+    return [describe(kept, view) for kept in shown if blank or not _is_blank(kept, view.rules)]
+
+
+def _is_blank(kept: RecordView, rules: Rules) -> bool:
+    fresh = rules._book.parts.memory[kept.name]()
+    return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 
 def score_source(line: ScoreLine, rules: Rules) -> str:

@@ -46,10 +46,20 @@ function go(step) {
   show(step);
 }
 
+// With several players the table is taller than the window, so keep up with whoever acts.
+function follow(move) {
+  const actor = () => document.querySelector(".ds-to-act");
+  const before = actor()?.getAttribute("style");
+  move();
+  if (actor()?.getAttribute("style") === before) return;
+  if (actor() && now > 0) actor().scrollIntoView({ block: "nearest" });
+  else scrollTo(0, 0);
+}
+
 function run() {
   if (timer !== null) return pause();
   if (now === last) show(0);
-  timer = setInterval(() => (now < last ? show(now + 1) : pause()), 600);
+  timer = setInterval(() => (now < last ? follow(() => show(now + 1)) : pause()), 600);
   byId("run").setAttribute("aria-pressed", "true");
 }
 
@@ -62,7 +72,9 @@ const moves = {
   "turn-on": () => go(nextTurn(now)),
   last: () => go(last),
 };
-for (const [id, move] of Object.entries(moves)) byId(id).addEventListener("click", move);
+for (const [id, move] of Object.entries(moves)) {
+  byId(id).addEventListener("click", () => follow(move));
+}
 
 document.addEventListener("keydown", (event) => {
   const move = {
@@ -74,7 +86,7 @@ document.addEventListener("keydown", (event) => {
   }[event.key];
   if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  moves[move]();
+  follow(moves[move]);
 });
 
 slider.addEventListener("input", () => go(slider.valueAsNumber));

@@ -13,6 +13,7 @@ from dwarven_smithy._drawing.layout import open_view
 from dwarven_smithy._drawing.page import asset, escape, page, seat_colour
 from dwarven_smithy._drawing.story import current_turn, sentences, turn_heading
 from dwarven_smithy._engine.views import view as view_of
+from dwarven_smithy._formats.narration import describe
 from dwarven_smithy._match.match import Match
 from dwarven_smithy._records.events import Event, TurnBegan
 from dwarven_smithy._records.view import View
@@ -101,7 +102,7 @@ def replay_html(witness: Witness) -> str:
 <main><div id="table">{joined(artist.table(view))}</div>
 <aside>
 <section><h2>Coins</h2>{coin_plot(coins, view)}</section>
-<section><h2>What happened</h2><div id="log"></div></section>
+<section id="story"><h2>What happened</h2><div id="log"></div></section>
 <p class="ds-muted">This replay shows {escape(witness.outlook)}. Step with ← and →, or by turns
 with Shift held. Point at a card to read it.</p>
 </aside></main>
@@ -119,4 +120,5 @@ def _log(events: Sequence[Event], view: View) -> Markup:
             lines.append(f'<h3 style="color:{colour}">{heading}</h3>')
         else:
             lines += [f"<p>{escape(sentence)}</p>" for sentence in sentences([event], view)]
-    return tuple(lines)
+    # Ending a phase may set off nothing but the next one.
+    return tuple(lines or (f"<p>{escape(describe(event, view))}</p>" for event in events[-1:]))

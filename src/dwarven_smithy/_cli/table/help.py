@@ -14,7 +14,7 @@ _COMMANDS = {
     "hint": "What a bot would do in your place.",
     "undo": "Take back your last action, unless it showed you something.",
     "table": "Show everything again. Enter alone shows your own side.",
-    "card NAME": "Read a card.",
+    "card NAME": "Read a card. Its name alone also lists what you can do with it.",
     "log": "What has happened since your last turn.",
     "rules": "How the game is played.",
     "save [FILE]": "The game saves itself. With FILE, it goes on in that file.",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import chain, count
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._drawing.cells import glued, pad, width, wrap
 from dwarven_smithy._drawing.text import resources_text
+from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import printable
 from dwarven_smithy.plugin import Position
@@ -15,24 +17,26 @@ from dwarven_smithy.plugin import Position
 # The most useful first. Abilities' and plugins' verbs follow these.
 _VERBS = ("craft", "keep", "draw", "play", "sell", "buy", "move", "swap", "discard")
 # A longer group is cut short until the player asks for it by its verb.
-_LONGEST_GROUP = 12
+_LONGEST_GROUP = 16
 
 
 class Menu:
-    """`end` is always number 0, and the others count from 1."""
+    """What the seat to act may do."""
 
     def __init__(self, state: ds.State) -> None:
         assert state.to_act is not None
         self._seat, self._rules, self._position = state.to_act, state.rules, Position(state)
+        view = ds.view(state, state.to_act)
+        # Samples, unlike the true state, can tell the player nothing that the view does not.
+        is_acting = view.pending[0].name == "acting"
+        is_plain = all(type(action) in BASE_ACTIONS for action in view.actions)
+        self._samples = [ds.sample_state(view, n) for n in range(3) if is_acting and not is_plain]
         self._groups: dict[str, list[tuple[ds.Action, str]]] = {}
         for action in sorted(ds.legal_actions(state), key=_rank):
             group, label = self._entry(action)
             self._groups.setdefault(printable(group), []).append((action, label))
         in_order = [action for group in self._groups.values() for action, _ in group]
-        self.numbers = {
-            action: 0 if action == actions.End() else number
-            for number, action in enumerate(in_order, 1)
-        }
+        self.numbers = _numbered(in_order)
 
     def lines(self, cells: int, only: Collection[ds.Action] | None = None) -> list[str]:
         """The whole menu, or `only` these actions of it."""
@@ -75,7 +79,7 @@ class Menu:
             case actions.Sell(piece):
                 return "Sell", f"{self._name(piece)} +{position.value(seat, piece)}"
             case actions.Swap(market, workshop):
-                return "Swap", f"{self._name(market)} for {self._name(workshop)}"
+                return f"Swap {self._name(market)}", f"for {self._name(workshop)}"
             case actions.End():
                 return "End", "go on to drawing"
             case actions.Draw(deck):
@@ -93,7 +97,20 @@ class Menu:
             written += [self._word(shape.sort if shape else "", one) for one in values] or ["none"]
         # A bare number would be mistaken for the menu's own.
         is_unclear = not written or written[0].lstrip("-").isdecimal()
-        return verb.capitalize(), " ".join([verb] * is_unclear + written)
+        group = verb.capitalize()
+        if len(written) > 2 and written[-2:] in (["to", "workshop"], ["to", "market"]):
+            group, written = f"{group} to {written[-1]}", written[:-2]
+        return group, " ".join([verb] * is_unclear + written) + self._cost(action)
+
+    def _cost(self, action: ds.Action) -> str:
+        """What a plugin's action does to the purse, if trying it out always gives one answer."""
+        changes = set()
+        for sample in self._samples:
+            if ds.why_not(sample, action):
+                return ""
+            after = ds.apply(sample, action)
+            changes.add(after.players[self._seat].coins - sample.players[self._seat].coins)
+        return f" {changes.pop():+}" if len(changes) == 1 and any(changes) else ""
 
     def _word(self, sort: str, value: object) -> str:
         if value is None or isinstance(value, bool):
@@ -103,8 +120,28 @@ class Menu:
         return self._name(str(value)) if sort in ("card", "piece") else str(value)
 
 
+def _numbered(in_order: list[ds.Action]) -> dict[ds.Action, int]:
+    """`end` is always 0, and the others count from 1.
+
+    Where a question is answered with an amount, though, typing 7 must mean the amount 7.
+    """
+    if actions.End() in in_order:
+        return {a: 0 if a == actions.End() else n for n, a in enumerate(in_order, 1)}
+    amounts = {
+        action: amount
+        for action in in_order
+        if [shape.sort for shape in shapes(type(action)).values()] in (["int"], ["choice"])
+        and type(amount := getattr(action, *shapes(type(action)))) is int
+    }
+    taken = set(amounts.values())
+    if not taken or len(taken) < len(amounts) or min(taken) < 0:
+        return {action: number for number, action in enumerate(in_order, 1)}
+    free = chain({0} - taken, count(max(taken) + 1))
+    return {action: amounts[action] if action in amounts else next(free) for action in in_order}
+
+
 def _rank(action: ds.Action) -> tuple[int, bool, bool]:
     verb = action.notation.split()[0]
     place = _VERBS.index(verb) if verb in _VERBS else len(_VERBS) + (action == actions.End())
-    is_plugins = type(action).__module__ != actions.End.__module__
+    is_plugins = type(action) not in BASE_ACTIONS
     return place, is_plugins, not is_plugins and getattr(action, "to", "") == "market"

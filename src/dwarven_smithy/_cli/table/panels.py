@@ -32,7 +32,7 @@ def seat_lines(view: ds.View, seat: int, cells: int, *, abilities: bool = True) 
         lines += (
             _explained(row, view.rules, cells) if explained else row_lines(row, view.rules, cells)
         )
-    for sentence in layout.notes(view, seat):
+    for sentence in layout.notes(view, seat, blank=False):
         lines += wrap(sentence, cells, lead="  ")
     return lines
 
@@ -62,9 +62,9 @@ def common_lines(state: ds.State, seat: int, cells: int, *, abilities: bool = Tr
                 lines += row_lines(row, rules, cells)
         elif abilities and cards and len(cards) == row.size:
             lines += _explained(row, rules, cells)
-        else:
+        elif row.size and (abilities or not row.is_pile):
             lines += row_lines(row, rules, cells)
-    for sentence in layout.notes(view, None):
+    for sentence in layout.notes(view, None, blank=False):
         lines += wrap(sentence, cells, lead="  ")
     return lines
 
@@ -85,6 +85,17 @@ def recipe_lines(state: ds.State, seat: int, cells: int, *, abilities: bool = Tr
         lines += wrap(needs, cells, lead=pad(f"  {title}", column))
         if abilities and card.ability:
             lines += wrap(card.text, cells, lead="      ")
+    return lines
+
+
+def oddity_lines(view: ds.View, seat: int, cells: int) -> list[str]:
+    """What the seat's cards do, where they have no recipe and are not plain resources either."""
+    player = view.players[seat]
+    held = (*player.hand, *(piece.card for piece in (*player.workshop, *player.market)))
+    lines = []
+    for card in (view.rules.cards[id] for id in dict.fromkeys(held)):
+        if card.text and not card.recipe and (card.ability or ":" in card.id):
+            lines += wrap(f"{card.name}: {card.text}", cells, lead="  ", indent="      ")
     return lines
 
 

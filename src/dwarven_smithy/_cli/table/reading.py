@@ -40,6 +40,12 @@ class Reader:
         ids = [exact] if exact else [id for key, id in self._ids.items() if name and name in key]
         return [self._rules.cards[id] for id in dict.fromkeys(ids)]
 
+    def card_alone(self, text: str) -> ds.Card | None:
+        """The card, if `text` is its name and could be no action."""
+        words = self.words(text)
+        is_card = len(words) == 1 and words[0] in self._rules.cards and text not in self.verbs
+        return self._rules.cards[words[0]] if is_card else None
+
     def meanings(self, text: str, state: ds.State) -> list[ds.Action]:
         """The legal actions that `text` may stand for. If there is none, an error says why."""
         legal, words = ds.legal_actions(state), self.words(text)

@@ -62,7 +62,10 @@ def _project(position: Position, view: ds.View, seat: int, card: str) -> Project
         fewer = (part for n in range(1, len(short)) for part in sorted({*combinations(short, n)}))
         short = next((part for part in fewer if payments(owned + Counter(part))), short)
         on_sale = not lack(short, Counter(view.warehouse))
-        progress = f"missing {resources_text(short, rules)}{' (on sale)' * on_sale}"
+        progress = f"missing {resources_text(short, rules)}"
+        if short == recipe:
+            progress = "all missing" if len(short) > 1 else "missing"
+        progress += " (on sale)" * on_sale
     else:
         progress = "not allowed now"
     return Project(rules.cards[card], recipe, progress)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import glob
 import os
 import shlex
 from itertools import count
@@ -15,7 +16,6 @@ from dwarven_smithy._formats.files import write_atomically
 class SaveFile:
     def __init__(self, path: str, held: bytes = b"") -> None:
         self.path = path
-        self._is_record = bool(held) and not held.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
         # Several until a write is known to be done, as Ctrl-C may leave any in the file.
         self._ours = [held]
 
@@ -51,6 +51,12 @@ class SaveFile:
                     raise
         raise AssertionError
 
+    @staticmethod
+    def latest() -> str | None:
+        """The numbered file in this folder that was written last."""
+        paths = filter(os.path.isfile, glob.glob("smithy-[0-9]*.json"))
+        return max(paths, key=os.path.getmtime, default=None)
+
     @property
     def argument(self) -> str:
         """The path, as it would be typed in a shell."""
@@ -70,7 +76,7 @@ class SaveFile:
             is_ours = False
         if not is_ours:
             return self.numbered(match, os.path.dirname(self.path))
-        self._write(match.record() if self._is_record else ds.dumps(match))
+        self._write(ds.dumps(match))
         return self
 
     def _write(self, text: str) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from itertools import takewhile
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.table import help, panels
 from dwarven_smithy._cli.table.menu import Menu
+from dwarven_smithy._cli.table.news import News, recent
 from dwarven_smithy._cli.table.reading import Reader
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
@@ -16,7 +16,7 @@ from dwarven_smithy._cli.table.seating import bot_kind, seated_bots
 from dwarven_smithy._drawing.story import closing_lines, story_lines
 from dwarven_smithy._records.words import brief, nearest
 from dwarven_smithy.bots import GreedyBot
-from dwarven_smithy.events import TurnBegan, TurnEnded
+from dwarven_smithy.events import TurnBegan
 
 
 class Session:
@@ -26,7 +26,7 @@ class Session:
         self._bots = seated_bots(match.state, seed)
         self._people = [seat for seat in range(len(match.state.players)) if seat not in self._bots]
         self._reader = Reader(match.state.rules)
-        self._unread = {seat: self._recent(seat) for seat in self._people}
+        self._news = News(match, self._people)
         # Whose secrets the screen may hold, and the turn in which the whole table was last shown.
         self._seated: int | None = None
         self._shown_turn: int | None = None
@@ -68,7 +68,7 @@ class Session:
             if len(self._people) == 1:
                 self._tell_news(self._people[0])
             else:
-                self._tell(self._recent(None), None)
+                self._tell(recent(self.match, None))
             screen.show(["", *closing_lines(view, screen.cells)])
         screen.show([""])
         if self._saved is not self.match:
@@ -83,10 +83,9 @@ class Session:
             screen.show([f"  dwarven-smithy play {self._file.argument}"], "none")
 
     def _advance(self, match: ds.Match) -> None:
-        before, self.match = self.match.revision, match
+        self.match = match
         self._keep()
-        for seat in self._people:
-            self._unread[seat] += match.log(seat, before)
+        self._news.follow(match)
 
     def _keep(self) -> None:
         try:
@@ -167,16 +166,18 @@ class Session:
 
     def _act(self, seat: int, text: str) -> bool:
         menu = Menu(self.match.state)
+        if (card := self._reader.card_alone(text)) and not text.isdecimal():
+            uses = [action for action in menu.numbers if card.id in str(action).split()[:3]]
+            self._card(seat, card.id)
+            self._screen.show(menu.lines(self._screen.cells, only=uses))
+            return False
         meant = self._meanings(text, menu)
         # A verb alone asks what can be done with it, even where that is one thing.
-        if len(meant) > 1 or str(meant[0]).startswith(f"{text.lower()} "):
+        if len(meant) > 1 or (" " not in text and str(meant[0]).startswith(f"{text.lower()} ")):
             self._screen.show(["Which one?", *menu.lines(self._screen.cells, only=meant)])
             return False
         self._advance(self.match.act(seat, meant[0]))
-        # What follows in the next player's turn waits, to be told with the rest of that turn.
-        own = list(takewhile(lambda event: not isinstance(event, TurnBegan), self._unread[seat]))
-        del self._unread[seat][: len(own)]
-        self._tell(own, None)
+        self._tell(self._news.take(seat, this_turn_only=True))
         return True
 
     def _meanings(self, text: str, menu: Menu) -> list[ds.Action]:
@@ -184,8 +185,7 @@ class Session:
         if number.isdecimal():
             if found := [action for action, n in menu.numbers.items() if str(n) == number]:
                 return found
-            numbers = menu.numbers.values()
-            raise ds.SmithyError(f"choose a number from {min(numbers)} to {max(numbers)}")
+            raise ds.SmithyError(f"no action has the number {brief(number)}")
         try:
             return self._reader.meanings(text, self.match.state)
         except ds.NotationError:
@@ -196,22 +196,15 @@ class Session:
             cure = f"did you mean {near!r}?" if near else "type a number from the list, or 'help'"
             raise ds.SmithyError(f"{brief(first)} is no action or command; {cure}") from None
 
-    def _recent(self, seat: int | None) -> list[ds.Event]:
-        """What `seat` has been told since its last turn; for a spectator, the last round."""
-        log = list(self.match.log(seat))
-        ends = [n for n, e in enumerate(log) if isinstance(e, TurnEnded) and seat in (e.seat, None)]
-        back = 1 if seat is not None else len(self.match.state.players) + 1
-        return log[ends[-back] + 1 :] if len(ends) >= back else log
-
-    def _tell(self, events: list[ds.Event], turn_seat: int | None) -> None:
+    def _tell(self, events: list[ds.Event]) -> None:
         view, cells = self.match.view(None), self._screen.cells
-        self._screen.show(story_lines(events, view, cells=cells, turn_seat=turn_seat))
+        self._screen.show(story_lines(events, view, cells=cells))
 
     def _tell_news(self, seat: int) -> None:
-        news, self._unread[seat] = self._unread[seat], []
+        news = self._news.take(seat)
         if news and not isinstance(news[0], TurnBegan):
             self._screen.show([""])
-        self._tell(news, None)
+        self._tell(news)
 
     def _show_own_side(self, seat: int, *, in_full: bool = False) -> None:
         state, view, cells = self.match.state, self.match.view(seat), self._screen.cells
@@ -221,6 +214,8 @@ class Session:
             lines += panels.common_lines(state, seat, cells, abilities=in_full)
             lines += panels.seat_lines(view, seat, cells, abilities=in_full)
         lines += panels.recipe_lines(state, seat, cells, abilities=in_full)
+        if in_full:
+            lines += panels.oddity_lines(view, seat, cells)
         self._screen.show([*lines, *panels.question_lines(view, seat, cells)])
         self._screen.show(Menu(state).lines(cells))
 
@@ -253,8 +248,10 @@ class Session:
         self._screen.show(panels.card_lines(cards, rules, self._screen.cells))
 
     def _log(self, seat: int, _: str) -> None:
-        events = self._recent(seat)
-        self._tell(events, None) if events else self._screen.say("Nothing has happened yet.")
+        events = recent(self.match, seat)
+        if not events:
+            self._screen.say("Nothing has happened yet.")
+        self._tell(events)
 
     def _hint(self, seat: int, _: str) -> None:
         state, view = self.match.state, self.match.view(seat)
@@ -264,7 +261,6 @@ class Session:
 
     def _undo(self, seat: int, _: str) -> bool:
         self._advance(self.match.undo(seat))
-        self._unread[seat].pop()
         self._screen.say("Your last action is taken back.")
         return True
 

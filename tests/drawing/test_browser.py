@@ -1,0 +1,139 @@
+"""The replay page and the notebook, in real headless Chromium."""
+
+import shutil
+
+import pytest
+
+from drawing.kit import HOSTILE, RULES, finished, renamed
+from dwarven_smithy._drawing.replay import Witness, replay_html
+
+playwright = pytest.importorskip("playwright.sync_api")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens HTML, and fails the test on any error, dialogue or further request."""
+    trouble, pages = [], []
+
+    def open_page(html, at="", width=1280, **options):
+        path = tmp_path / "page.html"
+        path.write_text(html, encoding="utf-8")
+        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
+        pages.append(page)
+        for event in ("pageerror", "console", "dialog"):
+            page.on(event, lambda what: trouble.append(what))
+        page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
+        page.goto(path.as_uri() + at)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+def html_of(match):
+    return replay_html(Witness(match, None, sees_all=True))
+
+
+def assert_shows(page, match, revision):
+    assert page.inner_text("#counter") == f"Step {revision} of {match.revision}"
+    assert page.input_value("#slider") == str(revision)
+    coins = [str(player.coins) for player in match.state_at(revision).players]
+    assert page.locator(".ds-who .ds-coin").all_inner_texts() == coins
+
+
+def test_keys_buttons_slider_and_plot_step_through_the_game(opened):
+    match = finished()
+    last = match.revision
+    turns = [Witness(match, None).view(n).turn for n in range(last + 1)]
+    page = opened(html_of(match))
+    for key, revision in [
+        *(("ArrowLeft", 0), ("ArrowRight", 1), ("Shift+ArrowRight", turns.index(2))),
+        *(("Shift+ArrowRight", turns.index(3)), ("Shift+ArrowLeft", turns.index(2))),
+        *(("End", last), ("ArrowRight", last), ("ArrowLeft", last - 1), ("Home", 0)),
+    ]:
+        page.keyboard.press(key)
+        assert_shows(page, match, revision)
+
+    page.fill("#slider", "20")
+    assert_shows(page, match, 20)
+    page.press("#slider", "ArrowRight")
+    assert_shows(page, match, 21)
+    page.click("#last")
+    assert "Game over" in page.inner_text(".ds-status")
+    assert page.locator("#plot .purse").count() == 2
+    page.click("#plot")
+    assert last / 3 < int(page.input_value("#slider")) < last * 2 / 3
+
+
+def test_space_plays_and_pauses(opened):
+    match = finished()
+    page = opened(html_of(match), "#5")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    for _ in ("play", "pause"):
+        page.keyboard.press("Space")
+        page.clock.run_for(1900)
+        assert_shows(page, match, 8)
+
+
+def test_every_step_says_what_happened(opened):
+    match = finished()
+    told = opened(html_of(match)).evaluate(
+        """last => Array.from({length: last + 1}, () => {
+            const text = document.querySelector("#log > div:last-child").innerText;
+            document.getElementById("on").click();
+            return text;
+        })""",
+        match.revision,
+    )
+    assert told[0] == "Turn 1: Ann"
+    assert all(told)
+
+
+def test_pointing_at_a_card_shows_its_text(opened):
+    page = opened(html_of(finished(rules=renamed("Słowo"))))
+    page.hover(".ds-seat .ds-card[title]")
+    assert page.inner_text("#close-up .ds-text").endswith(". Słowo")
+
+
+@pytest.mark.parametrize("name", [HOSTILE, "W" * 190])
+def test_any_names_stay_text_and_fit_a_phone(opened, name):
+    page = opened(html_of(finished((name, "Ben"), renamed(name))), width=360)
+    for key in ("Shift+ArrowRight", "End"):
+        page.keyboard.press(key)
+        page.hover(".ds-seat .ds-card[title]")
+        assert page.locator("img").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for text in (page.title(), *map(page.text_content, (".ds-player", "#log", "#close-up"))):
+        assert name[:40] in text
+
+
+def test_without_scripts_the_page_shows_the_end(opened):
+    page = opened(html_of(finished()), java_script_enabled=False)
+    assert "Game over" in page.inner_text(".ds-status")
+
+
+def test_a_notebooks_other_cells_keep_their_styles(opened):
+    neighbours = "<div id=n><h1>a</h1><p>b<a href=#>c</a></p><table><tr><td>d</table></div>"
+    styles = """[document.body, ...document.querySelectorAll("#n, #n *")].map((element) => {
+        const style = getComputedStyle(element);
+        return [...style].filter((name) => !/size|height|origin/.test(name) || /font/.test(name))
+            .map((name) => style.getPropertyValue(name));
+    })"""
+    head = (
+        "<!doctype html><meta charset=utf-8><link rel=icon href=data:,><html style=overflow:hidden>"
+    )
+    alone = opened(head + neighbours).evaluate(styles)
+    page = opened(head + neighbours + finished(rules=RULES).view(0)._repr_html_())
+    assert page.locator(".ds-card").count() > 10
+    assert page.evaluate(styles) == alone
