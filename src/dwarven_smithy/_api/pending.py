@@ -24,19 +24,6 @@ class StateRecord:
     seen_by: ClassVar[Seen] = Seen.OWNER
     """Who sees the fields that have no `Seen` of their own. Its kind and seat are public."""
 
-    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
-        """Make the `hidden` fields plausible, for `sample_state`.
-
-        They arrive filled at random from their declared ranges. Return a record that differs in
-        those fields alone.
-        """
-        return self
-
-    def _resampled(
-        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
-    ) -> Self:
-        return self.resample(position, hidden, random)
-
 
 class Memory(StateRecord):
     """The base of a plugin's own state: a frozen attrs record whose fields all have defaults."""
@@ -46,6 +33,21 @@ class Memory(StateRecord):
     per_seat: ClassVar[bool] = False
     """Whether each seat has its own."""
 
+    def resample(
+        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
+    ) -> Self:
+        """Make the `hidden` fields plausible, for `sample_state`. `seat` is whose memory it is.
+
+        They arrive filled at random from their declared ranges. Return a record that differs in
+        those fields alone.
+        """
+        return self
+
+    def _resampled(
+        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
+    ) -> Self:
+        return self.resample(position, seat, hidden, random)
+
 
 @attrs.frozen
 class Pending(StateRecord):
@@ -53,6 +55,15 @@ class Pending(StateRecord):
 
     seat: Seat
     """The seat that decides, or that the step is about."""
+
+    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
+        """Make the `hidden` fields plausible, as `Memory.resample` does."""
+        return self
+
+    def _resampled(
+        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
+    ) -> Self:
+        return self.resample(position, hidden, random)
 
 
 @attrs.frozen

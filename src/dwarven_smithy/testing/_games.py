@@ -6,14 +6,16 @@ Only the deal and the moves are steered, so `new_game` and the moves reproduce a
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 import attrs
 
 from dwarven_smithy._api import zones
+from dwarven_smithy._api.effects import Ability
 from dwarven_smithy._api.pending import Decision
+from dwarven_smithy._engine.blame import qualified
 from dwarven_smithy._engine.chance import below, shuffled
 from dwarven_smithy._engine.play import legal_actions, step
 from dwarven_smithy._engine.position import Position
@@ -21,6 +23,7 @@ from dwarven_smithy._engine.turn import Acting
 from dwarven_smithy._records import actions, events
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.state import State
+from dwarven_smithy._records.words import short_name
 from dwarven_smithy._rules.card_checks import author_of
 from dwarven_smithy._rules.rules import Rules, new_game
 
@@ -69,7 +72,7 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
     }
     for thing, plugin in parts.authors.items():
         if plugin in plugins and isinstance(thing, type):
-            for sort, base in (("action", Action), ("decision", Decision)):
+            for sort, base in (("ability", Ability), ("action", Action), ("decision", Decision)):
                 if issubclass(thing, base):
                     goals.add(Goal(sort, parts.names[thing]))
     return goals
@@ -164,9 +167,25 @@ def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal
             case events.Completed(card=str(card)):
                 cards += event.paid
                 cards += [card] if card not in state.rules._book.parts.card_effects else []
-            case events.CardMoved(card=str(card)) | events.Played(card=card):
+            case events.Refined():
+                cards += event.cards
+            case (
+                events.CardMoved(card=str(card)) | events.Played(card=card) | events.Sold(card=card)
+            ):
                 cards += [card] if _is_passive(state, card) else []
-    return met | {Goal("card", card) for card in cards}
+    return met | _in_play(state, cards)
+
+
+def _in_play(state: State, cards: Iterable[str]) -> set[Goal]:
+    """The cards, and their abilities."""
+    book, met = state.rules._book, set()
+    for card in cards:
+        met.add(Goal("card", card))
+        for plugin in {owned.plugin for owned in book.parts.card_effects.get(card, ())}:
+            texts = book.card_of[card].ability.split(";")
+            words = [word for text in texts for word in text.split()[:1]]
+            met.update(Goal("ability", qualified(plugin, short_name(word))) for word in words)
+    return met
 
 
 class _Player:

@@ -24,7 +24,13 @@ from dwarven_smithy._records.state import State
 from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.text import dumps, loads
-from dwarven_smithy.errors import IllegalActionError, NotationError, PluginError, SaveError
+from dwarven_smithy.errors import (
+    IllegalActionError,
+    NotationError,
+    PluginError,
+    SaveError,
+    SmithyError,
+)
 from dwarven_smithy.testing._faults import FaultError, difference
 from dwarven_smithy.testing._secrecy import (
     Transition,
@@ -122,8 +128,10 @@ class Inspector:
             fault = f"lists '{action}', and then refuses it: {error}"
             raise FaultError("refuses-listed", fault, action) from error
         except PluginError as error:
-            fault = f"lists '{action}', and then fails to do it: {error}"
-            raise FaultError("refuses-listed", fault, action) from error
+            # An operation that will not be done is a refusal; any other failure has its own code.
+            code = "refuses-listed" if isinstance(error.__cause__, SmithyError) else error.code
+            fault = str(error).removeprefix(f"plugin {error.plugin!r} ")
+            raise FaultError(code, f"{fault}, though '{action}' is listed", action) from error
         if self._is_new(action):
             self._seen.append(action)
             self._check_saving(action)
@@ -205,9 +213,9 @@ def _refusal(state: State, action: Action) -> tuple[str, str]:
         error = why_not(state, action)
     except PluginError as failure:
         fault = f"fails to refuse '{action}', which it does not list: {failure}"
-        raise FaultError("accepts-unlisted", fault, action) from failure
+        raise FaultError("bad-refusal", fault, action) from failure
     if error is None:
-        raise FaultError("accepts-unlisted", f"accepts '{action}', which it does not list", action)
+        raise FaultError("bad-refusal", f"accepts '{action}', which it does not list", action)
     return error.code, str(error)
 
 

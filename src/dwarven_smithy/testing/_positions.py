@@ -39,6 +39,8 @@ class _Seating(TypedDict, total=False):
 
 
 _ZONES = {zone.name.replace("-", "_"): zone for zone in zones.BASE_ZONES if zone.per_seat}
+# Where a plugin's set-up may have put a card, beside its own zones.
+_SET_ASIDE = (zones.DISCARDS, zones.WAREHOUSE, zones.APPRENTICES, zones.TOOLS)
 
 
 def arrange(
@@ -82,11 +84,15 @@ def arrange(
     placed = [(zone, owner, _lifted(game, zone, cards)) for zone, owner, cards in wanted]
     for zone in emptied:
         for owner in game.seats if zone.per_seat else (None,):
-            game._discards += game.cards(zone, owner)
-            game._store(zone, owner, ())
-    for zone, owner, cards in placed:
+            cards = game.cards(zone, owner)
+            if zone is zones.KINGS_ITEMS and owner is not None:
+                game._hold(owner, kings_items=())
+            else:
+                game._store(zone, owner, ())
+            game._discards += cards
+    for zone, owner, lifted in placed:
         is_pile = zone.seen_by is Seen.NOBODY
-        for card in reversed(cards) if is_pile else cards:
+        for card in reversed(lifted) if is_pile else lifted:
             game._put(zone, owner, card)
 
     game._know(())
@@ -123,7 +129,7 @@ def _lifted(game: Game, zone: Zone, cards: CardList) -> list[str]:
             raise SmithyError(f"the {zone.name} holds no {book.kind_of[card].name}, so not {card}")
         spots = [(book.kind_of[card].deck, None)] + [
             (other, owner)
-            for other in book.extra_zones
+            for other in (*book.extra_zones, *_SET_ASIDE)
             for owner in (game.seats if other.per_seat else (None,))
         ]
         spot = next((spot for spot in spots if card in game._contents(*spot)), None)

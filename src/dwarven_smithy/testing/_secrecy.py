@@ -195,7 +195,7 @@ class Twins:
         twin, varied = Draft(self._state), set()
 
         def other(record: Any, owner: int | None) -> Any:
-            changed = self._varied(record, hidden_fields(record, viewer, owner))
+            changed = self._varied(record, owner, hidden_fields(record, viewer, owner))
             if changed != record:
                 varied.add(type(record).__name__)
             return changed
@@ -210,7 +210,7 @@ class Twins:
             return None
         return twin._freeze(), f"the hidden fields of {' and '.join(sorted(varied))}"
 
-    def _varied(self, record: Any, hidden: tuple[str, ...]) -> Any:
+    def _varied(self, record: Any, owner: int | None, hidden: tuple[str, ...]) -> Any:
         """A tuple keeps its length and `None` stays, as all can count the sealed bids so far."""
         if not hidden:
             return record
@@ -221,7 +221,8 @@ class Twins:
                 length = len(value) if shape.is_tuple else 1
                 changes[name] = random_value(shape, self._state, self._random, length)
         try:
-            better = attrs.evolve(record, **changes).resample(self._position, hidden, self._random)
+            guess = attrs.evolve(record, **changes)
+            better = guess._resampled(self._position, owner, hidden, self._random)
         except Exception:
             return record  # The check of samples reports a sampler that fails.
         return better if all(_same_form(record, better, name) for name in hidden) else record
