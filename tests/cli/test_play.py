@@ -211,6 +211,11 @@ def test_anything_else_is_answered_and_changes_nothing(sit, typed, answer):
     assert match.revision == 0
 
 
+def test_the_only_action_is_also_number_one(sit):
+    _, match = sit(arrange(RULES), "", "1")
+    assert moves(match) == ["end"]
+
+
 def test_undo_takes_back_a_move_but_not_a_draw(sit):
     lines = ("", "sell tin", "undo", "end", "resource", "undo")
     out, match = sit(arrange(RULES, **BUSY), *lines)

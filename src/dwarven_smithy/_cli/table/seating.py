@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy import bots
@@ -10,10 +10,10 @@ from dwarven_smithy._cli.dwarves import dwarves
 from dwarven_smithy._engine.deal import checked_names
 from dwarven_smithy._records.words import brief, counted, printable, suggest
 
-_BOTS = {
-    "greedy": (" (bot)", "GreedyBot"),
-    "random": (" (random bot)", "RandomBot"),
-    "search": (" (search bot)", "SearchBot"),
+_BOTS: dict[str, tuple[str, Callable[[int | None], bots.Bot]]] = {
+    "greedy": (" (bot)", bots.GreedyBot),
+    "random": (" (random bot)", bots.RandomBot),
+    "search": (" (search bot)", bots.SearchBot),
 }
 
 
@@ -23,7 +23,7 @@ def bot_kind(name: str) -> str | None:
 
 def seated_bots(state: ds.State, seed: int | None) -> dict[int, bots.Bot]:
     return {
-        seat: getattr(bots, _BOTS[kind][1])(seed=None if seed is None else seed + seat)
+        seat: _BOTS[kind][1](None if seed is None else seed + seat)
         for seat, player in enumerate(state.players)
         if (kind := bot_kind(player.name))
     }

@@ -12,10 +12,10 @@ from dwarven_smithy._cli.table.news import News, recent
 from dwarven_smithy._cli.table.reading import Reader
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
-from dwarven_smithy._cli.table.seating import bot_kind, seated_bots
+from dwarven_smithy._cli.table.seating import seated_bots
 from dwarven_smithy._drawing.story import closing_lines, story_lines
 from dwarven_smithy._records.words import brief, nearest
-from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.bots import GreedyBot, SearchBot
 from dwarven_smithy.events import TurnBegan
 
 
@@ -100,7 +100,7 @@ class Session:
 
     def _bot_decides(self, seat: int) -> None:
         bot, view = self._bots[seat], self.match.view(seat)
-        if bot_kind(view.players[seat].name) == "search":
+        if isinstance(bot, SearchBot):
             with self._screen.thinking(view.players[seat].name):
                 action = bot.choose(view, view.actions)
         else:
@@ -185,6 +185,8 @@ class Session:
         if number.isdecimal():
             if found := [action for action, n in menu.numbers.items() if str(n) == number]:
                 return found
+            if number == "1" and len(menu.numbers) == 1:
+                return list(menu.numbers)
             raise ds.SmithyError(f"no action has the number {brief(number)}")
         try:
             return self._reader.meanings(text, self.match.state)
