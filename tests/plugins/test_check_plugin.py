@@ -140,6 +140,15 @@ def test_a_deck_leaked_by_coins():
     caught(plugin(actions=[going(omen)]), code="leak")
 
 
+def test_a_hidden_field_leaked_by_coins():
+    @attrs.frozen
+    class Luck(Memory):
+        coins: Coins = 0
+
+    house = plugin(memory=[Luck], actions=[going(lambda g: g.gain(0, g.recall(Luck).coins))])
+    assert "the hidden fields of Luck" in str(caught(house, code="leak"))
+
+
 def test_a_lost_card():
     def lose(game):
         # No operation can lose a card, so this goes behind the API's back.
@@ -250,7 +259,15 @@ def test_of_several_plugins_the_broken_one_is_named():
 @attrs.frozen
 class Seal(Action):
     notation = "seal {coins}"
+    seen_by = Seen.OWNER
     coins: Coins
+
+
+def test_a_secret_action_leaked_by_what_it_does():
+    offer = Offer(
+        Seal, lambda *_: map(Seal, range(6)), lambda g, seat, bid: g.gain(seat, bid.coins)
+    )
+    assert "differ only in a secret action" in str(caught(plugin(actions=[offer]), code="leak"))
 
 
 def sealed_bids(*, discloses=True, within_means=False):
@@ -278,7 +295,7 @@ def sealed_bids(*, discloses=True, within_means=False):
 
 def test_sealed_bids_are_honest_if_opening_them_is_declared():
     assert check(sealed_bids(), players=3).steps > 70
-    assert "hidden fields of Bidding" in str(caught(sealed_bids(discloses=False), code="leak"))
+    assert "game.disclose()" in str(caught(sealed_bids(discloses=False), code="leak"))
 
 
 def test_samples_that_cannot_be_played_on_are_worth_a_warning():
@@ -396,7 +413,7 @@ def test_a_seed_gives_the_same_check():
 def test_a_required_plugin_may_be_in_the_rules():
     seen = set()
     addon = plugin(requires=("inn",), setup=lambda game: seen.add(len(game.rules.plugins)))
-    check_plugin(addon, rules=rules(plugin("inn")), games=1)
+    check_plugin([addon], rules=rules(plugin("inn")), games=1)
     assert seen == {2}
 
 

@@ -85,10 +85,10 @@ def _run_triggers(game: Game) -> None:
 
 def _counts(game: Game, owned: Owned, event: Any) -> bool:
     trigger, plugin = owned.effect, owned.plugin
-    if trigger.cards and not (
-        event.card and game._run(plugin, lambda: trigger.cards(game.card(event.card)))
-    ):
-        return False
+    if trigger.cards:
+        card = event.card and game._run(plugin, game.card, event.card)
+        if not (card and game._run(plugin, trigger.cards, card)):
+            return False
     return not trigger.only or bool(game._run(plugin, trigger.only, game, event))
 
 

@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from dwarven_smithy._engine.blame import BASE
 from dwarven_smithy._engine.chance import checked_seed, shuffled
@@ -14,7 +14,7 @@ from dwarven_smithy._engine.deal import checked_names, checked_setup, dealt
 from dwarven_smithy._records.words import brief, listed
 from dwarven_smithy._rules.discovery import activated, identity
 from dwarven_smithy._rules.rules import Rules, rules_or_default
-from dwarven_smithy.errors import PluginError, RulesError
+from dwarven_smithy.errors import PluginError, RulesError, SmithyError
 from dwarven_smithy.testing import _hash_seeds
 from dwarven_smithy.testing._faults import CheckError, CheckReport, CheckWarning, FaultError
 from dwarven_smithy.testing._games import MOST_STEPS, Goal, Playthrough, goals_of, play_through
@@ -46,6 +46,8 @@ def check_plugin(
     :raises CheckError: for a fault in play, with a seed and moves that reproduce it.
     :raises PluginError: for a mistake that building `Rules` finds.
     """
+    if len(plugins) == 1 and type(plugins[0]) in (list, tuple):
+        plugins = tuple(cast(Iterable[object], plugins[0]))  # As `Rules` takes them.
     if not plugins:
         raise RulesError("check_plugin needs at least one plugin", option="plugins")
     if type(games) is not int or games < 1:
@@ -75,7 +77,7 @@ def _narrowed(
             _Check(base, groups[name], (name,), seed, players, suspects=(name,)).run(games)
         except CheckError as error:
             return error
-        except (RulesError, PluginError):
+        except SmithyError:
             continue  # These rules need one of the other plugins.
     return None
 

@@ -13,7 +13,7 @@ from dwarven_smithy._engine.deal import checked_setup, dealt
 from dwarven_smithy._engine.draft import Journal
 from dwarven_smithy._engine.flow import advance
 from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.play import apply, journaled, legal_actions, why_not
+from dwarven_smithy._engine.play import apply, legal_actions, why_not
 from dwarven_smithy._engine.sampling import sample_state
 from dwarven_smithy._engine.views import view
 from dwarven_smithy._formats.narration import describe
@@ -37,6 +37,7 @@ from dwarven_smithy.testing._secrecy import (
     Twins,
     outcome_of,
     random_value,
+    taking,
     viewer_name,
 )
 
@@ -80,10 +81,7 @@ class Inspector:
         self._check_transition(table, None, _set_up, expected)
 
     def check_step(self, state: State, action: Action, expected: State | None) -> None:
-        def take(before: State, journal: Journal) -> State:
-            return journaled(before, action, journal)
-
-        self._check_transition(state, action, take, expected)
+        self._check_transition(state, action, taking(action), expected)
 
     def _check_transition(
         self, state: State, action: Action | None, run: Transition, expected: State | None

@@ -17,6 +17,7 @@ from dwarven_smithy._engine import glimpses
 from dwarven_smithy._engine.chance import below
 from dwarven_smithy._engine.draft import Draft, Journal
 from dwarven_smithy._engine.glimpses import Spot
+from dwarven_smithy._engine.play import journaled, legal_actions
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.sampling import sample_state
 from dwarven_smithy._engine.views import view
@@ -39,6 +40,10 @@ class Outcome(NamedTuple):
 
     def told(self, viewer: int | None) -> tuple[Event, ...]:
         return tuple(filter(None, (event.for_seat(viewer) for event in self.events)))
+
+
+def taking(action: Action) -> Transition:
+    return lambda state, journal: journaled(state, action, journal)
 
 
 def outcome_of(transition: Transition, state: State) -> Outcome:
@@ -78,12 +83,25 @@ class Twins:
         # Before the set-up, every field has its default, which is no secret.
         if self._action is not None and (found := self._with_other_fields(viewer)):
             self._compare(viewer, *found)
+        if viewer != self._state.to_act and (instead := self._other_secret_action()):
+            secret = f"a secret action, '{self._action}' or '{instead}'"
+            self._compare(viewer, self._state, secret, taking(instead))
 
-    def _compare(self, viewer: int | None, twin: State, secret: str) -> bool:
+    def _other_secret_action(self) -> Action | None:
+        """Only a class that asks for secrecy is held to it, not one that has it by default."""
+        sort = type(self._action)
+        if vars(sort).get("seen_by", Seen.EVERYONE) is Seen.EVERYONE:
+            return None
+        others = [a for a in legal_actions(self._state) if type(a) is sort and a != self._action]
+        return others[below(len(others), self._random)] if others else None
+
+    def _compare(
+        self, viewer: int | None, twin: State, secret: str, run: Transition | None = None
+    ) -> bool:
         """Whether the twin could be compared."""
         real = self._real
         try:
-            other = outcome_of(self._run, twin)
+            other = outcome_of(run or self._run, twin)
             mine, theirs = view(real.state, viewer), view(other.state, viewer)
         except SmithyError:
             return False  # The action, or a hidden field, names a card that the twin lacks.
