@@ -1,7 +1,7 @@
 """Measures the figures of docs/reference/speed.md. Not a test.
 
 pip install -e . -r tests/benchmarks/requirements.txt
-python tests/benchmarks/speed.py [peers] [costs] [memory] [imports] [workers]
+python tests/benchmarks/speed.py [peers] [costs] [memory] [scaling] [imports] [workers]
 """
 
 import argparse
@@ -214,6 +214,44 @@ def memory():
     print(f"a dropped Rules is {'kept' if dropped() else 'freed'}")
 
 
+def long_match(moves):
+    """Random play, with enough cards that the game does not end."""
+    cards = [attrs.evolve(card, copies=card.copies * 30) for card in ds.Rules().cards.values()]
+    rules = ds.Rules(cards=cards, kings_items_to_end=1000)
+    match, choose = ds.Match(4, seed=0, rules=rules), random.Random(0).choice
+    while match.revision < moves:
+        match = match.act(match.state.to_act, choose(ds.legal_actions(match.state)))
+    ds.Match.from_record(match.record())
+    ds.loads(ds.dumps(match)).state_at(0)
+
+
+def large_table(rows):
+    cards = [
+        ds.Card(id=f"ore-{n}", kind="metal", copies=5, value=1, price=2) for n in range(rows // 2)
+    ]
+    cards += [ds.Card(id=f"ware-{c.id}", kind="item", recipe=[c.id] * 2, value=5) for c in cards]
+    with tempfile.TemporaryDirectory() as folder:
+        ds.save_cards(cards, f"{folder}/cards.csv")
+        rules = ds.Rules(cards=ds.load_cards(f"{folder}/cards.csv"))
+    ds.loads(ds.dumps(ds.new_game(4, seed=0, rules=rules)), rules=rules)
+
+
+def scaling():
+    for job, size, unit in ((long_match, 1_000, "moves"), (large_table, 500, "cards")):
+        job(size // 2)
+        seconds = [min(seconds_each(job, [n]) for _ in range(3)) for n in (size, size * 10)]
+        peaks = []
+        for amount in (size, size * 10):
+            tracemalloc.start()
+            job(amount)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+        print(
+            f"from {size:,} {unit} to {size * 10:,}: {seconds[1] / seconds[0]:.1f} times the time, "
+            f"{peaks[1] / peaks[0]:.1f} times the memory"
+        )
+
+
 def imports():
     code = "import time; t = time.process_time(); {}; print(time.process_time() - t)"
     dependencies = "import attrs, cattrs, pluggy"
@@ -256,7 +294,7 @@ def workers():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, costs, memory, imports, workers)}
+    parts = {part.__name__: part for part in (peers, costs, memory, scaling, imports, workers)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")

@@ -29,12 +29,15 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
     """The file's contents. One of more than `limit` bytes is refused before it is all read."""
     try:
         with _path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces, since one large read would reserve the whole limit.
+            data = bytearray()
+            while len(data) <= limit and (piece := file.read(2**16)):
+                data += piece
     except OSError as error:
         raise _file_error("read", path, error.strerror or error) from error
     if len(data) > limit:
         raise _file_error("read", path, f"it is larger than {limit // 2**20} MiB")
-    return data
+    return bytes(data)
 
 
 def unicode_encoding(data: bytes) -> str:

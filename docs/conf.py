@@ -1,0 +1,88 @@
+"""Sphinx settings, and the directives that generate parts of the manual from the package."""
+
+import argparse
+import importlib
+
+from docutils import nodes
+from sphinx.util.docutils import SphinxDirective
+
+import dwarven_smithy as ds
+from dwarven_smithy._records.cards import recipe_text
+
+project = "Dwarven Smithy"
+release = ds.__version__
+extensions = ["myst_parser", "sphinx.ext.autodoc"]
+exclude_patterns = ["_build"]
+default_role = "py:obj"
+myst_heading_anchors = 3
+
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+python_maximum_signature_line_length = 90
+toc_object_entries_show_parents = "hide"
+add_module_names = False
+
+html_theme = "furo"
+html_title = f"Dwarven Smithy {release}"
+html_static_path = ["_static"]
+html_show_copyright = False
+
+
+class BundledCards(SphinxDirective):
+    """A table of the bundled resources, or of the guild cards of one set."""
+
+    required_arguments = 1
+
+    def run(self):
+        cards = ds.Rules().cards
+        if self.arguments == ["resources"]:
+            rows = [("Card", "Id", "Kind", "Copies", "Value", "Price")]
+            rows += [
+                (card.name, f"`{card.id}`", card.kind, card.copies, card.value, card.price)
+                for card in cards.values()
+                if not card.recipe
+            ]
+        else:
+            rows = [("Card", "Kind", "Copies", "Recipe", "Value", "Ability")]
+            rows += [
+                (
+                    card.name,
+                    ", ".join(filter(None, (card.kind, card.type))),
+                    card.copies,
+                    recipe_text(card.recipe),
+                    card.value or "",
+                    f"{card.text} (`{card.ability}`)" if card.ability else "",
+                )
+                for card in cards.values()
+                if card.recipe and [card.set] == self.arguments
+            ]
+        rows.insert(1, ("---",) * len(rows[0]))
+        return self.parse_text_to_nodes("\n".join(f"|{'|'.join(map(str, row))}|" for row in rows))
+
+
+class CommandHelp(SphinxDirective):
+    """The ``--help`` of a subcommand."""
+
+    required_arguments = 1
+
+    def run(self):
+        parser = argparse.ArgumentParser(
+            f"dwarven-smithy {self.arguments[0]}",
+            add_help=False,
+            formatter_class=lambda prog: argparse.HelpFormatter(prog, width=88),
+        )
+        importlib.import_module(f"dwarven_smithy._cli.{self.arguments[0]}").add_arguments(parser)
+        return [nodes.literal_block(text=parser.format_help(), language="text")]
+
+
+def hide_missing_constructors(app, what, name, obj, options, signature, returns):
+    is_engines = what == "class" and any(base.__name__ == "Dealt" for base in obj.__mro__)
+    if is_engines or name.endswith(".Game"):
+        return "", None
+    return None
+
+
+def setup(app):
+    app.add_directive("bundled-cards", BundledCards)
+    app.add_directive("command-help", CommandHelp)
+    app.connect("autodoc-process-signature", hide_missing_constructors)
