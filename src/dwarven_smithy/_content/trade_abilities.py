@@ -83,7 +83,8 @@ class Barter(Ability):
 
     def _options(self, position: Position, seat: int) -> Iterable[Exchange]:
         stock = [position.card(card) for card in position.cards(WAREHOUSE)]
-        for piece in filter(position.is_resource, position.pieces(MARKET, seat)):
+        market = dict.fromkeys(position.pieces(MARKET, seat)) if stock else ()
+        for piece in filter(position.is_resource, market):
             given = position.card(piece)
             for card in stock:
                 if card.id != given.id and card.value <= given.value + self.extra:

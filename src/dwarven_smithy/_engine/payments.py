@@ -23,7 +23,8 @@ StandIns = tuple[tuple[str, str, int | None], ...]
 
 
 def _stock(resources: Cards) -> Stock:
-    return frozenset((card, n) for card, count in Counter(resources).items() for n in range(count))
+    """`resources` is sorted."""
+    return frozenset([(card, at - resources.index(card)) for at, card in enumerate(resources)])
 
 
 stocks: Cache[Cards, Stock] = Cache(_stock, 4096)
@@ -56,13 +57,16 @@ class Terms:
     def craftable_from(self, refined: Cards) -> Crafts:
         """Every craft that the `refined` resources allow without a stand-in."""
         stock = stocks[refined]
-        cards = [card for card, need in self._needs if need <= stock]
-        return crafts_of(self._book, cards, refined, self.payments)
+        payments: dict[str, tuple[Cards, ...]] = {}
+        for card, recipe, need in self._needs:
+            if need <= stock:
+                payments[card] = (*payments.get(card, ()), recipe)
+        return {entry[0]: self._book.shared.crafts[entry] for entry in payments.items()}
 
     @cached_property
-    def _needs(self) -> list[tuple[str, Stock]]:
+    def _needs(self) -> list[tuple[str, Cards, Stock]]:
         cards = sorted(self._book.craftable)
-        return [(card, stocks[recipe]) for card in cards for recipe in self.recipes[card]]
+        return [(card, way, stocks[way]) for card in cards for way in self.recipes[card]]
 
     def _recipes(self, card: str) -> tuple[Cards, ...]:
         """The smallest recipes that the discounts leave of `card`'s."""
