@@ -3,5 +3,6 @@
 from dwarven_smithy.bots._bot import Bot
 from dwarven_smithy.bots._greedy import GreedyBot
 from dwarven_smithy.bots._random import RandomBot
+from dwarven_smithy.bots._search import SearchBot
 
-__all__ = ["Bot", "GreedyBot", "RandomBot"]
+__all__ = ["Bot", "GreedyBot", "RandomBot", "SearchBot"]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
-RESOURCES_SEEN_A_TURN = 4
+_RESOURCES_SEEN_A_TURN = 4
 _MARGINS_A_PLACE: dict[object, float] = {
     zones.DRAWS: 0.2,
     zones.HAND: 0.04,
@@ -51,7 +51,7 @@ class Appraisal:
         self.mean_resource = sum(self.values[r] * copies[r] for r in book.resources) / supply
         # The chance that a resource does not turn up in one turn.
         self.absence = {
-            r: (1 - copies[r] / supply) ** RESOURCES_SEEN_A_TURN for r in book.resources
+            r: (1 - copies[r] / supply) ** _RESOURCES_SEEN_A_TURN for r in book.resources
         }
         # What a spare resource is worth beyond its sale, since a recipe may yet call for it.
         self.promise = {

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from dwarven_smithy._api import zones
-from dwarven_smithy._engine.chance import below, shuffled
+from dwarven_smithy._engine.chance import shuffled
 from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.turn import Acting, Drawing
@@ -14,6 +14,7 @@ from dwarven_smithy._records.actions import Action, Decline
 from dwarven_smithy._records.state import State
 from dwarven_smithy.bots._outlook import Outlook, Style
 from dwarven_smithy.bots._projects import Allotment
+from dwarven_smithy.bots._rollouts import offhand
 
 _MOST_OPTIONS = 24
 _MOST_FOLLOW_UPS = 24
@@ -35,7 +36,7 @@ def banked(position: Position, seat: int) -> int:
 
 def prospects(state: State, seat: int, style: Style, turns: float | None = None) -> float:
     """The seat's score, and what the cards that it holds should add to it."""
-    if state._turn.result is not None:
+    if state._turn.result is not None and turns is None:
         return state._turn.result.scores[seat]
     outlook = Outlook(state, seat, style, turns)
     position, holdings, appraisal = outlook.position, outlook.player._holdings, outlook.appraisal
@@ -70,9 +71,7 @@ def _settled(state: State, random: Random) -> State:
     for _ in range(_MOST_FOLLOW_UPS):
         if state.is_over or type(state._pending[-1]) in (Acting, Drawing):
             break
-        actions = legal_actions(state)
-        passive = next((action for action in actions if type(action) is Decline), None)
-        state = apply(state, passive or actions[below(len(actions), random)])
+        state = apply(state, offhand(state, random))
     return state
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from dwarven_smithy._api import zones
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.state import State
-from dwarven_smithy.bots._appraisal import RESOURCES_SEEN_A_TURN, appraisal_of
+from dwarven_smithy.bots._appraisal import appraisal_of
 
 _GUILD_SHARE_OF_DRAWS = 0.33
 _TURNS_A_KINGS_ITEM = 4.0
@@ -32,8 +31,6 @@ class Style(NamedTuple):
     # Draw guild cards up to this many, and so many more for each resource held.
     guild_cards: float = 1.9
     guild_cards_a_resource: float = 0.25
-    # Whether to judge a resource's rarity by the cards not yet seen, or by the printed copies.
-    counts_cards: bool = False
     # A card whose worth is multiplied by `favour`.
     favourite: str = ""
     favour: float = 1.0
@@ -65,16 +62,6 @@ def turns_to_come(state: State, seat: int) -> float:
     return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != turn.seat))
 
 
-def _counted_absence(state: State, seat: int) -> dict[str, float]:
-    resources = state.rules._book.prices
-    unseen = Counter(state._secrets.resource_deck)
-    for other, player in enumerate(state.players):
-        if other != seat:
-            unseen.update([card for card in player._hand if card in resources])
-    supply = unseen.total() or 1
-    return {r: (1 - unseen.get(r, 0) / supply) ** RESOURCES_SEEN_A_TURN for r in resources}
-
-
 class Outlook:
     """One seat's side of a state. It reads nothing that the seat's view would not show."""
 
@@ -88,9 +75,6 @@ class Outlook:
         self.limits = position._limits(seat)
         self.terms = position._terms(seat)
         self.turns = turns_to_come(state, seat) if turns is None else turns
-        self.absence = (
-            _counted_absence(state, seat) if style.counts_cards else self.appraisal.absence
-        )
 
         modifiers = position._perks(seat).modifiers
         self._sales_vary = zones.VALUE in modifiers

@@ -159,11 +159,13 @@ class Allotment:
         if lacking:
             gain *= style.patience
             for resource in lacking:
-                gain *= 1 - outlook.absence[resource] ** wait
+                gain *= 1 - outlook.appraisal.absence[resource] ** wait
         outlay = 0.0
         for resource in tuple(bought):
             markup = outlook.prices[resource] + style.thrift - self._cost((resource,))
-            hope = (1 - outlook.absence[resource] ** wait) * (1 if lacking else style.patience)
+            hope = (1 - outlook.appraisal.absence[resource] ** wait) * (
+                1 if lacking else style.patience
+            )
             if gain - markup > gain * hope:
                 outlay += markup
             else:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from random import Random
 
 from dwarven_smithy._engine.chance import below
+from dwarven_smithy._engine.draft import Draft
 from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine.shared_actions import END
 from dwarven_smithy._engine.turn import Acting, Dismissing, Drawing, Keeping
 from dwarven_smithy._records.actions import Action, Decline
 from dwarven_smithy._records.state import State
@@ -16,64 +18,78 @@ from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._policy import pick_deck, pick_helper
 from dwarven_smithy.errors import IllegalActionError
 
+_STYLE = Style()
+# After so many actions in a phase, a surprise no longer leads to a new plan.
 _MOST_ACTIONS = 40
 
 
-def follow(state: State, steps: Sequence[Step], random: Random) -> State:
-    """Carry out a plan, as far as the game goes as it expects, skipping what is forbidden."""
-    seat, taken = state.to_act or 0, state._taken
-    on_course = taken < _MOST_ACTIONS
-    for action, expects in steps:
-        while state._pending and type(state._pending[-1]) not in (Acting, Drawing):
-            state = apply(state, _offhand(legal_actions(state), random))
-        if state.to_act != seat or type(state._pending[-1]) is not Acting:
-            return state
-        player = state.players[seat]
-        if on_course and expects != (player._hand, player._workshop, player._market):
-            if state._taken > taken:
-                return state
-        try:
-            state = apply(state, action)
-        except IllegalActionError:
-            on_course = False
-    if (
-        state._taken == taken
-        and state.to_act == seat
-        and type(state._pending[-1]) is Acting
-        and not on_course
-    ):
-        return apply(state, _offhand(legal_actions(state), random))
-    return state
-
-
-def _offhand(actions: Sequence[Action], random: Random) -> Action:
-    for action in actions:
-        if type(action) is Decline:
+def offhand(state: State, random: Random) -> Action:
+    """An answer that takes no thought: the passive one, or else any."""
+    actions = legal_actions(state)
+    for action in reversed(actions):
+        if type(action) is Decline or action is END:
             return action
     return actions[below(len(actions), random)]
 
 
-def play_until(state: State, seat: int, turn: int, style: Style, random: Random) -> State:
-    """Play on to the first action phase of `seat` from that turn on, or to the end."""
+def follow(state: State, steps: Sequence[Step], random: Random) -> State:
+    """Carry out a plan until the game surprises it. It takes at least one action."""
+    start, seat = state, state.to_act or 0
+    on_course = state._taken < _MOST_ACTIONS
+    for action, expects in steps:
+        while state._pending and type(state._pending[-1]) not in (Acting, Drawing):
+            state = apply(state, offhand(state, random))
+        if state.to_act != seat or type(state._pending[-1]) is not Acting:
+            break
+        player = state.players[seat]
+        if on_course and state is not start:
+            if expects != (player._hand, player._workshop, player._market):
+                break
+        try:
+            state = apply(state, action)
+        except IllegalActionError:
+            on_course = False
+    return apply(state, offhand(state, random)) if state is start else state
+
+
+def play_on(state: State, seat: int, last_turn: int, random: Random) -> State:
+    """Play to the end, or to the action phase of the seat's first turn from `last_turn` on.
+
+    The other seats draw from the bottom of the decks. That is as fair a guess at an unknown order
+    as any, and keeps the seat's own cards the same whatever they do, so that two rollouts of one
+    sample differ by the seat's choice and by little else.
+    """
+    upside_down = False
     while (actor := state.to_act) is not None:
         decision = type(state._pending[-1])
         if decision is Acting:
-            if actor == seat and state._turn.number >= turn:
+            # A plugin's turn order may keep the seat waiting.
+            if state._turn.number >= last_turn + (actor != seat) * len(state.players):
                 break
-            state = follow(state, plan_turn(Outlook(state, actor, style)), random)
+            state = follow(state, plan_turn(Outlook(state, actor, _STYLE)), random)
         elif decision is Drawing:
-            state = _draw(state, actor, style)
+            if upside_down != (actor != seat) and not state._secrets.glimpses:
+                state, upside_down = _with_decks_turned(state), not upside_down
+            state = _draw_all(state, actor)
         elif decision is Keeping or decision is Dismissing:
-            state = apply(state, pick_helper(Outlook(state, actor, style), legal_actions(state)))
+            state = apply(state, pick_helper(Outlook(state, actor, _STYLE), legal_actions(state)))
         else:
-            state = apply(state, _offhand(legal_actions(state), random))
+            state = apply(state, offhand(state, random))
     return state
 
 
-def _draw(state: State, seat: int, style: Style) -> State:
+def _with_decks_turned(state: State) -> State:
+    draft, secrets = Draft(state), state._secrets
+    draft._secrets = secrets._replace(
+        guild_deck=secrets.guild_deck[::-1], resource_deck=secrets.resource_deck[::-1]
+    )
+    return draft._freeze()
+
+
+def _draw_all(state: State, seat: int) -> State:
     turns, book = turns_to_come(state, seat), state.rules._book
     while state.to_act == seat and type(state._pending[-1]) is Drawing:
         player, actions = state.players[seat], legal_actions(state)
-        action = pick_deck(book, style, player._hand + player._workshop + player._market, turns)
+        action = pick_deck(book, _STYLE, player._hand + player._workshop + player._market, turns)
         state = apply(state, action if action in actions else actions[0])
     return state

@@ -1,0 +1,160 @@
+"""The strongest opponent: it tries its best few ideas on many guesses at the hidden cards."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+
+from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.state import State
+from dwarven_smithy._records.view import View
+from dwarven_smithy._records.words import brief
+from dwarven_smithy.bots._appraisal import appraisal_of
+from dwarven_smithy.bots._bench import Step
+from dwarven_smithy.bots._candidates import candidates
+from dwarven_smithy.bots._judging import prospects
+from dwarven_smithy.bots._outlook import Outlook, Style, turns_to_come
+from dwarven_smithy.bots._planning import plan_turn
+from dwarven_smithy.bots._rollouts import follow, play_on
+from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
+from dwarven_smithy.errors import SmithyError
+
+_DEFAULT_ITERATIONS = 2_400
+# Shares of a turn's budget. Only the last draws are searched, as the order of draws hardly matters.
+_SHARE_OF_PLAN = 0.65
+_SHARES_OF_DRAWS = {2: 0.1, 1: 0.25}
+_SHARE_OF_HELPER = 0.15
+# A rollout lasts so many rounds, or with the end this near, up to so many.
+_ROUNDS = 3
+_END_IS_NEAR = 5
+_ROUNDS_NEAR_THE_END = 7
+
+Opening = Callable[[State, Random], State]
+
+
+class SearchBot(TurnTaker):
+    """Compares a few plans for each turn by playing on from many results of `sample_state`.
+
+    Give one budget at most. It is for a whole turn, and most of it goes on the first action.
+
+    :param seed: With the same seed and `iterations` it makes the same choices.
+    :param iterations: How many turns of made-up games it plays through for each turn of its own.
+        The default, 2,400, takes about a second.
+    :param seconds: How long it thinks in each turn. Its choices then depend on the machine.
+    """
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        *,
+        iterations: int | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        _check_budget(iterations, seconds)
+        self._iterations, self._seconds = iterations or _DEFAULT_ITERATIONS, seconds
+        super().__init__(seed)
+
+    def _begin(self, turn: tuple[int, int], taken: int) -> None:
+        super()._begin(turn, taken)
+        self._chosen_style: Style | None = None
+
+    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[Step]:
+        state, payments = self._sample(view), unusual_payments(view, actions)
+        if self._chosen_style is not None or not turns_to_come(state, seat):
+            return plan_turn(Outlook(state, seat, self._chosen_style or self._style), payments)
+        plans = candidates(state, seat, payments)
+        openings = [partial(_following, steps) for _, steps in plans]
+        self._chosen_style, steps = plans[self._race(view, seat, openings, _SHARE_OF_PLAN)]
+        return steps
+
+    def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
+        usual, player = super()._draw(view, seat, actions), view.players[seat]
+        draws = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
+        if draws not in _SHARES_OF_DRAWS or not self._turns_to_come:
+            return usual
+        return self._best_of(view, seat, usual, actions, _SHARES_OF_DRAWS[draws])
+
+    def _pick_helper(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
+        usual = super()._pick_helper(view, seat, actions)
+        return self._best_of(view, seat, usual, actions, _SHARE_OF_HELPER)
+
+    def _best_of(
+        self, view: View, seat: int, usual: Action, actions: Sequence[Action], share: float
+    ) -> Action:
+        options = sorted(actions, key=lambda action: action != usual)
+        return options[self._race(view, seat, [partial(_taking, a) for a in options], share)]
+
+    def _race(self, view: View, seat: int, openings: Sequence[Opening], share: float) -> int:
+        """The number of the best opening; of equals, the first.
+
+        All meet the same samples, so luck cancels out. The worst drop out as the budget is spent.
+        """
+        running, totals = list(range(len(openings))), [0.0] * len(openings)
+        turns = turns_to_come(self._sample(view), seat)
+        is_near = turns <= _END_IS_NEAR
+        last_turn = view.turn + (_ROUNDS_NEAR_THE_END if is_near else _ROUNDS) * len(view.players)
+        began, iterations, spent = time.perf_counter(), 0, 0.0
+        while spent < 1 and len(running) > 1:
+            sample, luck = self._sample(view), self._random.random()
+            for number in running:
+                random = Random(luck)
+                state = openings[number](sample, random)
+                state = play_on(state, seat, last_turn, random)
+                totals[number] += (
+                    _safety(state, seat) if is_near else _earnings(state, seat, turns, last_turn)
+                )
+                iterations += max(1, state._turn.number - view.turn)
+            if self._seconds is None:
+                spent = iterations / (share * self._iterations)
+            else:
+                spent = (time.perf_counter() - began) / (share * self._seconds)
+            running.sort(key=lambda number: (-totals[number], number))
+            del running[max(2, math.ceil(len(openings) ** (1 - min(1, spent)))) :]
+        return running[0]
+
+
+def _following(steps: Sequence[Step], state: State, random: Random) -> State:
+    return follow(state, steps, random)
+
+
+def _taking(action: Action, state: State, random: Random) -> State:
+    # What a plugin allows may depend on cards that the sample only guesses at.
+    return apply(state, action) if action in legal_actions(state) else state
+
+
+def _earnings(state: State, seat: int, turns: float, last_turn: int) -> float:
+    """Far from the end, the seat's own prospects: the others' would add more noise than news."""
+    # One guess at the game's length serves every opening, so that none gains by changing it.
+    total = prospects(state, seat, Style(), turns - _ROUNDS)
+    return total * max(1, last_turn / state._turn.number)
+
+
+def _safety(state: State, seat: int) -> float:
+    """Near the end, its lead, flattened: a safe win needs no more, and a lost game is worth a risk."""
+    result, seats = state._turn.result, range(len(state.players))
+    scores = (
+        [*map(float, result.scores)] if result else [prospects(state, s, Style(), 2) for s in seats]
+    )
+    own = scores.pop(seat)
+    lead = own - max(scores, default=0)
+    if result is not None and lead and (lead > 0) != (seat in result.winners):
+        lead = -lead  # A plugin has its own idea of who wins.
+    return lead / (abs(lead) + 3 * appraisal_of(state.rules._book).margin)
+
+
+def _check_budget(iterations: object, seconds: object) -> None:
+    fault = None
+    if iterations is not None and seconds is not None:
+        fault = "give iterations or seconds, not both"
+    elif iterations is not None and (type(iterations) is not int or not 0 < iterations <= 10**12):
+        fault = f"iterations must be a whole number from 1 to 10**12, not {brief(iterations)}"
+    elif seconds is not None and (
+        isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= 1e9
+    ):
+        fault = f"seconds must be a number above 0 and at most 10**9, not {brief(seconds)}"
+    if fault:
+        raise SmithyError(fault, "bad-budget")

@@ -1,0 +1,93 @@
+"""Measure one bot against another in two-player games, with seats swapped on each deal.
+
+python tests/benchmarks/strength.py greedy random --games 2000
+python tests/benchmarks/strength.py search greedy --games 200
+"""
+
+import argparse
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from math import sqrt
+from statistics import fmean, stdev
+
+import dwarven_smithy as ds
+from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
+
+BOTS = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}
+TARGETS = {("greedy", "random"): 0.97, ("search", "greedy"): 0.60}
+# The bots were tuned on seeds below this one.
+FIRST_SEED = 1_000_000
+
+
+def play(options, game):
+    """The first bot's share of the win, lead, processor time, turns and decisions."""
+    deal, own = divmod(game, 2)
+    seed = options.seed + deal
+    budget = {"iterations": options.iterations} if options.iterations else {}
+    bots = {own: BOTS[options.bot](seed, **budget), 1 - own: BOTS[options.rival](seed + 1)}
+    rules = ds.Rules(variant=options.variant, plugins=options.plugin)
+    state = ds.new_game(2, seed=seed, rules=rules)
+    seconds, turns, decisions = 0.0, set(), 0
+    while not state.is_over:
+        view = ds.view(state, state.to_act)
+        began = time.process_time()
+        action = bots[state.to_act].choose(view, view.actions)
+        if state.to_act == own:
+            seconds += time.process_time() - began
+            decisions += 1
+        if view.turn_seat == own:
+            turns.add(view.turn)
+        state = ds.apply(state, action)
+    result = ds.result(state)
+    win = (own in result.winners) / len(result.winners)
+    return win, result.scores[own] - result.scores[1 - own], seconds, len(turns), decisions
+
+
+def mean_and_margin(by_game):
+    """The mean, and half its 95% interval. The two games of a deal are one observation."""
+    by_deal = [fmean(by_game[game : game + 2]) for game in range(0, len(by_game), 2)]
+    return fmean(by_deal), 1.96 * stdev(by_deal) / sqrt(len(by_deal))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("bot", choices=BOTS)
+    parser.add_argument("rival", choices=BOTS)
+    parser.add_argument("--games", type=int, default=200, help="two for each deal")
+    parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first deal")
+    parser.add_argument("--variant", choices=("full", "starter"), default="full")
+    parser.add_argument("--plugin", action="append", default=[])
+    parser.add_argument("--iterations", type=int, help="the first bot's budget, if it searches")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    if options.games < 4 or options.games % 2:
+        parser.error("--games must be even, and at least 4")
+    if options.iterations and options.bot != "search":
+        parser.error("--iterations is for search")
+
+    played = []
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for outcome in pool.map(partial(play, options), range(options.games)):
+            played.append(outcome)
+            print(f"\r{len(played)} of {options.games} games", end="", file=sys.stderr)
+    print(file=sys.stderr)
+
+    wins, leads, seconds, turns, decisions = zip(*played, strict=True)
+    (share, margin), (lead, lead_margin) = mean_and_margin(wins), mean_and_margin(leads)
+    print(f"{options.bot} against {options.rival}, {options.games} games from seed {options.seed}")
+    print(f"won {wins.count(1)}, tied {wins.count(0.5)}, lost {wins.count(0)}")
+    print(f"share of wins {share:.1%} ± {margin:.1%}, mean lead {lead:.1f} ± {lead_margin:.1f}")
+    print(
+        f"processor time {sum(seconds) / sum(turns) * 1e3:.2f} ms a turn, "
+        f"{sum(seconds) / sum(decisions) * 1e6:.0f} µs a decision"
+    )
+    target = TARGETS.get((options.bot, options.rival), 0)
+    if wins.count(1) < target * options.games:
+        sys.exit(f"below the target of {target:.0%}")
+
+
+if __name__ == "__main__":
+    main()
