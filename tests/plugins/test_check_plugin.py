@@ -29,13 +29,14 @@ from dwarven_smithy.plugin import (
     Memory,
     Offer,
     Phase,
+    Position,
     Seen,
     Step,
     Trigger,
     UpTo,
     Zone,
 )
-from dwarven_smithy.testing import CheckError, CheckWarning, check_plugin
+from dwarven_smithy.testing import CheckError, CheckWarning, check_plugin, play
 from plugins.kit import Go, apprentice, going, plugin, rules
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -94,9 +95,10 @@ def test_a_hand_leaked_by_an_event_of_an_apprentice():
     leaky = apprentice(Trigger(ev.Played, gossip), events=[Gossip])
     error = caught(leaky, code="leak")
     assert "events[1].cards" in str(error)
-    state = reproduced(error, leaky)
-    assert any(player.apprentices == ("house:helper",) for player in ds.view(state, 0).players)
-    assert error.moves[-1].startswith("play")
+    before = play(ds.new_game(rules=rules(leaky), **error.setup), *error.moves[:-1])
+    after, events = ds.step(before, ds.parse_action(error.moves[-1], before.rules))
+    assert Gossip(seat=0, cards=rivals_hand(Position(before))) in events
+    assert reproduced(error, leaky) == after
 
 
 def test_a_hand_leaked_by_memory():

@@ -143,7 +143,8 @@ class _Check:
         report = CheckReport(
             games=games,
             steps=sum(len(game.moves) for game in played),
-            unexercised=tuple(str(goal) for goal in self._goals if goal in self._unmet),
+            # Triggers only steer the games: they have no names that an author would know.
+            unexercised=tuple(str(g) for g in sorted(self._unmet) if g.sort != "trigger"),
             notes=tuple(notes),
         )
         return report, bool(failures)

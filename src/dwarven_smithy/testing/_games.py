@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from random import Random
 from typing import Any, NamedTuple
 
 import attrs
 
 from dwarven_smithy._api import zones
-from dwarven_smithy._api.effects import Ability
+from dwarven_smithy._api.effects import Ability, Trigger
 from dwarven_smithy._api.pending import Decision
 from dwarven_smithy._engine.blame import qualified
 from dwarven_smithy._engine.chance import below, shuffled
@@ -30,6 +31,7 @@ from dwarven_smithy._rules.rules import Rules, new_game
 MOST_STEPS = 20_000
 _LIVELY_STEPS = 70
 _RACING_STEPS = 600
+_PASSES = (actions.End, actions.Decline)
 
 
 class Goal(NamedTuple):
@@ -75,6 +77,9 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
             for sort, base in (("ability", Ability), ("action", Action), ("decision", Decision)):
                 if issubclass(thing, base):
                     goals.add(Goal(sort, parts.names[thing]))
+    for owned in chain(parts.standing_effects, *parts.card_effects.values()):
+        if owned.plugin in plugins and isinstance(owned.effect, Trigger):
+            goals.add(Goal("trigger", owned.mark))
     return goals
 
 
@@ -163,6 +168,8 @@ def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal
     met = {Goal("action", names[type(action)]), Goal("decision", names[type(state._pending[-1])])}
     cards = [card for player in state.players for _, card in player._holdings.influences]
     for event in told:
+        perks = state.rules._book.perks[state.players[event.seat]._holdings.influences]
+        met.update(Goal("trigger", owned.mark) for owned in perks.triggers.get(type(event), ()))
         match event:
             case events.Completed(card=str(card)):
                 cards += event.paid
@@ -199,7 +206,7 @@ class _Player:
         # Should stalling not end the game, everything else gets its chance again.
         steps %= 2 * _RACING_STEPS
         if steps >= _LIVELY_STEPS and not (self._race_to and steps < _RACING_STEPS):
-            odds = [50.0 if type(action) is actions.End else 1.0 for action in legal]
+            odds = [50.0 if type(action) in _PASSES else 1.0 for action in legal]
         elif steps >= _LIVELY_STEPS:
             odds = [self._racing_odds(action) for action in legal]
         else:
@@ -248,4 +255,6 @@ class _Player:
                 return 30
             case actions.Play() | actions.Move() | actions.Swap() | actions.Buy():
                 return 0.1
+            case actions.Decline():
+                return 10
         return 2

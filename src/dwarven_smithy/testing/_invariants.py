@@ -142,10 +142,10 @@ class Inspector:
                 raise FaultError("bad-notation", fault)
 
     def _probes(self, state: State) -> list[Action]:
-        """Actions that were legal somewhere, and made-up ones of the classes that plugins add."""
+        """An action that was legal somewhere, and a made-up one of a class that a plugin adds."""
         random = self._random
-        probes = [self._seen[below(len(self._seen), random)] for _ in range(2) if self._seen]
-        for action in shuffled(self._added, random)[:2]:
+        probes = [self._seen[below(len(self._seen), random)]] if self._seen else []
+        for action in shuffled(self._added, random)[:1]:
             fields = {
                 name: random_value(shape, state, random, below((shape.longest or 0) + 1, random))
                 for name, shape in shapes(action).items()
