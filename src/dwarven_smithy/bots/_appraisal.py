@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from math import copysign, fsum
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from dwarven_smithy._api import zones
 from dwarven_smithy._api.effects import Discount, Modifier, Prohibition, Score, StandIn
+from dwarven_smithy._engine.blame import guarded
+from dwarven_smithy._engine.perks import Owned
 
 if TYPE_CHECKING:
     from dwarven_smithy._engine.rulebook import Rulebook
@@ -16,14 +19,14 @@ if TYPE_CHECKING:
 _CRAFTS_A_TURN = 0.8
 _RESOURCES_SEEN_A_TURN = 4
 _MARGINS_A_PLACE: dict[object, float] = {
-    zones.DRAWS: 0.2,
+    zones.DRAWS: 0.25,
     zones.HAND: 0.04,
     zones.WORKSHOP: 0.05,
     zones.MARKET: 0.04,
     zones.APPRENTICES: 0.05,
     zones.TOOLS: 0.08,
 }
-_MARGINS_OF_OTHER_EFFECT = 0.12
+_MARGINS_OF_OTHER_EFFECT = 0.1
 _MARGINS_OF_SCORE = 0.8
 _MARGINS_OF_SPARE = 0.1
 
@@ -64,12 +67,14 @@ class Appraisal:
         self.legacy: dict[str, float] = {}
         self._of_discount: dict[str, float] = {}
         for card in copies:
-            effects = [owned.effect for owned in book.parts.card_effects.get(card, ())]
-            scores = sum(isinstance(effect, Score) for effect in effects)
-            self.income[card] = sum(self._income(book, effect) for effect in effects)
+            effects = book.parts.card_effects.get(card, ())
+            scores = sum(isinstance(owned.effect, Score) for owned in effects)
+            # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
+            self.income[card] = fsum(self._income(book, owned) for owned in effects)
             self.legacy[card] = scores * _MARGINS_OF_SCORE * self.margin
 
-    def _income(self, book: Rulebook, effect: Any) -> float:
+    def _income(self, book: Rulebook, owned: Owned) -> float:
+        effect = owned.effect
         unknown = _MARGINS_OF_OTHER_EFFECT * self.margin
         match effect:
             case Score():
@@ -81,12 +86,15 @@ class Appraisal:
             case Prohibition(whose="own"):
                 return -unknown
             case Modifier(target, add=int(add), whose="own") if target in _MARGINS_A_PLACE:
-                return min(add, 4) * _MARGINS_A_PLACE[target] * self.margin
+                # Each further place is used less often than the one before.
+                places = copysign(min(abs(add), 4) ** 0.5, add)
+                return places * _MARGINS_A_PLACE[target] * self.margin
             case Modifier(zones.VALUE, add=int(add), whose="own"):
                 sold = sum(
                     book.copies[card]
                     for card in self.margins
-                    if effect.cards is None or effect.cards(book.card_of[card])
+                    if effect.cards is None
+                    or guarded(owned.plugin, effect.cards, book.card_of[card])
                 )
                 return add * _CRAFTS_A_TURN * sold / self._wares
             case Modifier(zones.PRICE, add=int(add), whose="own"):

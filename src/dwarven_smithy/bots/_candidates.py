@@ -11,7 +11,7 @@ from dwarven_smithy.bots._outlook import Outlook, Style
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._projects import Allotment
 
-_MOST_PLANS = 16
+_MOST_PLANS = 24
 _TEMPERS = (
     *(Style(hoarding=0), Style(hoarding=3), Style(wait=0.7), Style(wait=8)),
     *(Style(patience=0.5), Style(patience=1), Style(abilities=0.3), Style(abilities=2.5)),
@@ -36,16 +36,22 @@ def _styles(state: State, seat: int) -> Iterator[Style]:
     usual = Style()
     yield usual
     yield from _TEMPERS
-    projects = Allotment(Outlook(state, seat, usual)).projects
-    held = list(dict.fromkeys(project.card for project in projects))[:_MOST_PLANS]
+    allotment = Allotment(Outlook(state, seat, usual))
+    projects = allotment.projects[:_MOST_PLANS]
+    for project in projects:
+        if project.craft_now:
+            yield Style(postponed=project.card)
     for temper in (usual, Style(hoarding=3), Style(thrift=-2, wait=8)):
-        for card in held:
+        for card in dict.fromkeys(project.card for project in projects):
             yield temper._replace(favourite=card, favour=0)
             yield temper._replace(favourite=card, favour=2.5)
+        for resource in list(dict.fromkeys(allotment.ready + allotment.raw))[:_MOST_PLANS]:
+            yield temper._replace(favourite=resource, favour=0)
+            yield temper._replace(favourite=resource, favour=6)
 
 
 def _upshot(steps: Sequence[Step]) -> object:
-    """What a plan comes to, apart from its order and from where cards wait that need no refining."""
+    """What a plan comes to, whatever its order, and wherever cards wait that are not refining."""
     hand, workshop, market = steps[-1].expects
     actions = [step.action for step in steps]
     return (

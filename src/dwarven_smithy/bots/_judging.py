@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import fsum
 from random import Random
 
 from dwarven_smithy._api import zones
@@ -11,6 +12,7 @@ from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.turn import Acting, Drawing
 from dwarven_smithy._records.actions import Action, Decline
+from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.state import State
 from dwarven_smithy.bots._outlook import Outlook, Style
 from dwarven_smithy.bots._projects import Allotment
@@ -48,7 +50,7 @@ def prospects(state: State, seat: int, style: Style, turns: float | None = None)
     for zone in outlook.book.extra_zones:
         if zone.active:
             active += position.cards(zone, seat)
-        elif zone.per_seat and zone.seen_by is not zones.Seen.NOBODY:
+        elif zone.per_seat and zone.seen_by is not Seen.NOBODY:
             total += position.size(zone, seat) * appraisal.mean_resource * outlook.chance_of(1)
     for card in active:
         total += outlook.service(card) - appraisal.legacy[card] * (1 - outlook.chance_of(3) / 2)
@@ -66,12 +68,18 @@ def standing(state: State, seat: int, style: Style) -> float:
     return total
 
 
-def _settled(state: State, random: Random) -> State:
-    """The state once the questions that an action raised are answered, passively or by chance."""
+def _settled(state: State, seat: int, random: Random, *, keen: bool) -> State:
+    """The state once the questions that an action raised are answered, passively or by chance.
+
+    :param keen: The first rival to be asked gives its first answer, so that offers find takers.
+    """
     for _ in range(_MOST_FOLLOW_UPS):
         if state.is_over or type(state._pending[-1]) in (Acting, Drawing):
             break
-        state = apply(state, offhand(state, random))
+        if keen and state.to_act != seat:
+            state, keen = apply(state, legal_actions(state)[0]), False
+        else:
+            state = apply(state, offhand(state, random))
     return state
 
 
@@ -88,11 +96,12 @@ def best_outcome(
     options.sort(key=lambda action: type(action) is not Decline)
     luck, best = random.random(), None
     for action in options[:_MOST_OPTIONS]:
-        outcomes = [
-            standing(_settled(apply(sample, action), Random(luck + number)), seat, style)
-            for number, sample in enumerate(samples)
-            if action in legal[number]
-        ]
-        if outcomes and (best is None or sum(outcomes) / len(outcomes) > best[1] + 1e-9):
-            best = action, sum(outcomes) / len(outcomes)
+        outcomes = []
+        for number, sample in enumerate(samples):
+            if action in legal[number]:
+                after = apply(sample, action)
+                after = _settled(after, seat, Random(luck + number), keen=number % 2 == 1)
+                outcomes.append(standing(after, seat, style))
+        if outcomes and (best is None or fsum(outcomes) / len(outcomes) > best[1] + 1e-9):
+            best = action, fsum(outcomes) / len(outcomes)
     return best

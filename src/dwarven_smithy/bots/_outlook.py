@@ -31,9 +31,11 @@ class Style(NamedTuple):
     # Draw guild cards up to this many, and so many more for each resource held.
     guild_cards: float = 1.9
     guild_cards_a_resource: float = 0.25
-    # A card whose worth is multiplied by `favour`.
+    # A guild card whose worth, or a resource whose promise, is multiplied by `favour`.
     favourite: str = ""
     favour: float = 1.0
+    # A card to leave for a later turn, though it could be crafted now.
+    postponed: str = ""
 
 
 def turns_to_come(state: State, seat: int) -> float:
@@ -81,6 +83,9 @@ class Outlook:
         self.prices: Mapping[str, int] = book.prices
         if zones.PRICE in modifiers:
             self.prices = {card: position.price(seat, card) for card in self.warehouse}
+        self.promise = promise = self.appraisal.promise
+        if style.favourite in promise:
+            self.promise = {**promise, style.favourite: promise[style.favourite] * style.favour}
         # A spare resource can still become part of something only while there is time.
         self.hoarding = style.hoarding * self.chance_of(2.5)
 

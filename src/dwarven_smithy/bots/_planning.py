@@ -32,7 +32,7 @@ class _Planner:
 
     def _ranked_stock(self) -> list[tuple[float, str]]:
         outlook, allotment, arriving = self.outlook, self.allotment, self.book.arriving
-        promise, hoarding = outlook.appraisal.promise, outlook.hoarding
+        promise, hoarding = outlook.promise, outlook.hoarding
         idle = _IDLE_CARD * outlook.appraisal.margin
         stock = [(idle, card) for card in allotment.others]
         for gain, card, ready, raw, bought, lacking, craft_now in allotment.projects:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -128,7 +129,7 @@ class Allotment:
                 price += outlook.prices[resource]
             else:
                 return None
-        if price > self._coins or len(recipe) > self._room:
+        if price > self._coins or len(recipe) > self._room or card == outlook.style.postponed:
             return None
         gain = outlook.worth(card) - price - outlook.style.thrift * len(bought) - self._cost(ready)
         return Project(gain, card, ready, (), bought, (), True)
@@ -175,9 +176,9 @@ class Allotment:
         return Project(gain - outlay if margin > 0 else 0.0, card, ready, raw, bought, lacking)
 
     def _cost(self, resources: Sequence[str]) -> float:
-        appraisal, hoarding, cost = self._outlook.appraisal, self._outlook.hoarding, 0.0
+        outlook, values, cost = self._outlook, self._outlook.appraisal.values, 0.0
         for resource in resources:
-            cost += appraisal.values[resource] + hoarding * appraisal.promise[resource]
+            cost += values[resource] + outlook.hoarding * outlook.promise[resource]
         return cost
 
     def potential(self) -> float:
@@ -185,7 +186,7 @@ class Allotment:
         owned = self.ready + self.raw
         for project in self.projects:
             owned += [*project.ready, *project.raw]
-        return self._cost(owned) + sum(project.gain for project in self.projects)
+        return self._cost(owned) + fsum(project.gain for project in self.projects)
 
 
 _gain = itemgetter(0)

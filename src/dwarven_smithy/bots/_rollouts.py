@@ -21,6 +21,8 @@ from dwarven_smithy.errors import IllegalActionError
 _STYLE = Style()
 # After so many actions in a phase, a surprise no longer leads to a new plan.
 _MOST_ACTIONS = 40
+_PASS = (Step(END, ((), (), ())),)
+_RIVAL_DRAWS = 3
 
 
 def offhand(state: State, random: Random) -> Action:
@@ -42,9 +44,9 @@ def follow(state: State, steps: Sequence[Step], random: Random) -> State:
         if state.to_act != seat or type(state._pending[-1]) is not Acting:
             break
         player = state.players[seat]
-        if on_course and state is not start:
-            if expects != (player._hand, player._workshop, player._market):
-                break
+        found = player._hand, player._workshop, player._market
+        if on_course and state is not start and found != expects:
+            break
         try:
             state = apply(state, action)
         except IllegalActionError:
@@ -52,25 +54,30 @@ def follow(state: State, steps: Sequence[Step], random: Random) -> State:
     return apply(state, offhand(state, random)) if state is start else state
 
 
-def play_on(state: State, seat: int, last_turn: int, random: Random) -> State:
+def play_on(state: State, seat: int, last_turn: int, random: Random, *, alone: bool) -> State:
     """Play to the end, or to the action phase of the seat's first turn from `last_turn` on.
 
-    The other seats draw from the bottom of the decks. That is as fair a guess at an unknown order
-    as any, and keeps the seat's own cards the same whatever they do, so that two rollouts of one
-    sample differ by the seat's choice and by little else.
+    The other seats take their cards from the bottom of the decks. That is as fair a guess at an
+    unknown order as any, and keeps the seat's own cards the same whatever they do, so that two
+    rollouts of one sample differ by the seat's choice and by little else.
+
+    :param alone: Save time on the other seats' turns, which then only stir the warehouse.
     """
-    upside_down = False
     while (actor := state.to_act) is not None:
         decision = type(state._pending[-1])
         if decision is Acting:
             # A plugin's turn order may keep the seat waiting.
             if state._turn.number >= last_turn + (actor != seat) * len(state.players):
                 break
-            state = follow(state, plan_turn(Outlook(state, actor, _STYLE)), random)
+            if alone and actor != seat:
+                state = follow(_after_a_rival(state, random), _PASS, random)
+            else:
+                state = follow(state, plan_turn(Outlook(state, actor, _STYLE)), random)
         elif decision is Drawing:
-            if upside_down != (actor != seat) and not state._secrets.glimpses:
-                state, upside_down = _with_decks_turned(state), not upside_down
-            state = _draw_all(state, actor)
+            if actor == seat:
+                state = _draw_all(state, actor)
+            else:
+                state = _with_decks_turned(_draw_all(_with_decks_turned(state), actor))
         elif decision is Keeping or decision is Dismissing:
             state = apply(state, pick_helper(Outlook(state, actor, _STYLE), legal_actions(state)))
         else:
@@ -79,10 +86,25 @@ def play_on(state: State, seat: int, last_turn: int, random: Random) -> State:
 
 
 def _with_decks_turned(state: State) -> State:
+    if state._secrets.glimpses:
+        return state
     draft, secrets = Draft(state), state._secrets
     draft._secrets = secrets._replace(
         guild_deck=secrets.guild_deck[::-1], resource_deck=secrets.resource_deck[::-1]
     )
+    return draft._freeze()
+
+
+def _after_a_rival(state: State, random: Random) -> State:
+    """A rival's usual turn, as others feel it: it uses up some resources and sells some."""
+    draft, deck = Draft(state), state._secrets.resource_deck
+    if len(deck) > 4 * _RIVAL_DRAWS + sum(len(seen.cards) for seen in state._secrets.glimpses):
+        taken, sold = deck[-_RIVAL_DRAWS:], 1 + below(2, random)
+        stock = state._warehouse + taken[:sold]
+        surplus = max(0, len(stock) - state.rules._book.options.warehouse_size)
+        draft._warehouse = stock[surplus:]
+        draft._discards += stock[:surplus] + taken[sold:]
+        draft._secrets = state._secrets._replace(resource_deck=deck[:-_RIVAL_DRAWS])
     return draft._freeze()
 
 

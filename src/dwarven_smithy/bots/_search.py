@@ -25,13 +25,16 @@ from dwarven_smithy.errors import SmithyError
 
 _DEFAULT_ITERATIONS = 2_400
 # Shares of a turn's budget. Only the last draws are searched, as the order of draws hardly matters.
-_SHARE_OF_PLAN = 0.65
-_SHARES_OF_DRAWS = {2: 0.1, 1: 0.25}
+_SHARE_OF_PLAN = 0.75
+_SHARES_OF_DRAWS = {2: 0.08, 1: 0.17}
 _SHARE_OF_HELPER = 0.15
 # A rollout lasts so many rounds, or with the end this near, up to so many.
 _ROUNDS = 3
 _END_IS_NEAR = 5
 _ROUNDS_NEAR_THE_END = 7
+# In margins of an average item.
+_HEAD_START = 0.7
+_SAFE_LEAD = 3
 
 Opening = Callable[[State, Random], State]
 
@@ -58,8 +61,8 @@ class SearchBot(TurnTaker):
         self._iterations, self._seconds = iterations or _DEFAULT_ITERATIONS, seconds
         super().__init__(seed)
 
-    def _begin(self, turn: tuple[int, int], taken: int) -> None:
-        super()._begin(turn, taken)
+    def _begin(self, turn: tuple[int, int]) -> None:
+        super()._begin(turn)
         self._chosen_style: Style | None = None
 
     def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[Step]:
@@ -97,17 +100,22 @@ class SearchBot(TurnTaker):
         turns = turns_to_come(self._sample(view), seat)
         is_near = turns <= _END_IS_NEAR
         last_turn = view.turn + (_ROUNDS_NEAR_THE_END if is_near else _ROUNDS) * len(view.players)
+        if len(openings) > 2:
+            # Most unusual plans are worse than the usual one, so a lucky sample must not decide.
+            totals[0] = _HEAD_START * (
+                1 / _SAFE_LEAD if is_near else appraisal_of(view.rules._book).margin
+            )
         began, iterations, spent = time.perf_counter(), 0, 0.0
         while spent < 1 and len(running) > 1:
             sample, luck = self._sample(view), self._random.random()
             for number in running:
                 random = Random(luck)
                 state = openings[number](sample, random)
-                state = play_on(state, seat, last_turn, random)
+                state = play_on(state, seat, last_turn, random, alone=not is_near)
                 totals[number] += (
                     _safety(state, seat) if is_near else _earnings(state, seat, turns, last_turn)
                 )
-                iterations += max(1, state._turn.number - view.turn)
+                iterations += max(1, state._turn.number - view.turn) if is_near else _ROUNDS
             if self._seconds is None:
                 spent = iterations / (share * self._iterations)
             else:
@@ -130,11 +138,11 @@ def _earnings(state: State, seat: int, turns: float, last_turn: int) -> float:
     """Far from the end, the seat's own prospects: the others' would add more noise than news."""
     # One guess at the game's length serves every opening, so that none gains by changing it.
     total = prospects(state, seat, Style(), turns - _ROUNDS)
-    return total * max(1, last_turn / state._turn.number)
+    return total * max(1, last_turn / max(1, state._turn.number))
 
 
 def _safety(state: State, seat: int) -> float:
-    """Near the end, its lead, flattened: a safe win needs no more, and a lost game is worth a risk."""
+    """Near the end, its lead, flattened: a safe win needs no more, and a lost game invites risk."""
     result, seats = state._turn.result, range(len(state.players))
     scores = (
         [*map(float, result.scores)] if result else [prospects(state, s, Style(), 2) for s in seats]
@@ -143,7 +151,7 @@ def _safety(state: State, seat: int) -> float:
     lead = own - max(scores, default=0)
     if result is not None and lead and (lead > 0) != (seat in result.winners):
         lead = -lead  # A plugin has its own idea of who wins.
-    return lead / (abs(lead) + 3 * appraisal_of(state.rules._book).margin)
+    return lead / (abs(lead) + _SAFE_LEAD * appraisal_of(state.rules._book).margin)
 
 
 def _check_budget(iterations: object, seconds: object) -> None:

@@ -31,10 +31,10 @@ class TurnTaker:
     def __init__(self, seed: int | None = None) -> None:
         self._random = generator(seed)
         self._style = Style()
-        self._begin((0, -1), 0)
+        self._begin((0, -1))
 
-    def _begin(self, turn: tuple[int, int], taken: int) -> None:
-        self._turn, self._taken = turn, taken
+    def _begin(self, turn: tuple[int, int]) -> None:
+        self._turn, self._taken = turn, -1
         # What is left of the plan, last step first.
         self._steps: list[Step] = []
         self._plans = self._offers_taken = 0
@@ -47,7 +47,7 @@ class TurnTaker:
         if len(actions) == 1:
             return actions[0]
         if (view.turn, seat) != self._turn:
-            self._begin((view.turn, seat), view.taken)
+            self._begin((view.turn, seat))
         decision = view.pending[0].name
         if decision == "acting":
             return self._act(view, seat, actions)
@@ -61,8 +61,8 @@ class TurnTaker:
         return sample_state(view, below(2**53, self._random))
 
     def _act(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
-        if view.taken < self._taken or not view.taken:
-            self._begin(self._turn, view.taken)  # A move was undone, or this is another game.
+        if view.taken <= self._taken:
+            self._begin(self._turn)  # It is asked again, a move was undone, or the game is new.
         self._taken = view.taken
         if view.taken >= view.rules._book.action_limit - 1 and END in actions:
             return END
