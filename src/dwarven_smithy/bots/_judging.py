@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import fsum
 from random import Random
 
-from dwarven_smithy._api import zones
 from dwarven_smithy._engine.chance import shuffled
+from dwarven_smithy._engine.ending import extra_score_lines
 from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.turn import Acting, Drawing
@@ -30,9 +30,8 @@ def banked(position: Position, seat: int) -> int:
     score = player.coins
     for stack in player._holdings.kings_items:
         score += cards[stack.card or ""].value
-    for owned in position._perks(seat).scores:
-        if position._holds(owned, seat):
-            score += position._run(owned.plugin, owned.effect.coins, position, seat)
+    if position._perks(seat).scores:
+        score += sum(line.coins for line in extra_score_lines(position, seat))
     return score
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
+from time import perf_counter
 
 from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._records.actions import Action
@@ -105,7 +105,7 @@ class SearchBot(TurnTaker):
             totals[0] = _HEAD_START * (
                 1 / _SAFE_LEAD if is_near else appraisal_of(view.rules._book).margin
             )
-        began, iterations, spent = time.perf_counter(), 0, 0.0
+        began, iterations, spent = perf_counter(), 0, 0.0
         while spent < 1 and len(running) > 1:
             sample, luck = self._sample(view), self._random.random()
             for number in running:
@@ -119,7 +119,7 @@ class SearchBot(TurnTaker):
             if self._seconds is None:
                 spent = iterations / (share * self._iterations)
             else:
-                spent = (time.perf_counter() - began) / (share * self._seconds)
+                spent = (perf_counter() - began) / (share * self._seconds)
             running.sort(key=lambda number: (-totals[number], number))
             del running[max(2, math.ceil(len(openings) ** (1 - min(1, spent)))) :]
         return running[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dwarven_smithy._engine.chance import below
+from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._engine.sampling import sample_state
 from dwarven_smithy._engine.shared_actions import END
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Decline
@@ -82,7 +83,14 @@ class TurnTaker:
                 return action
             # A plugin forbids it. A new plan would only want it again, so make do with this one.
             self._plans = _MOST_PLANS
-        return END if END in actions else self._answer(view, actions)
+        return END if END in actions else self._way_out(view, actions)
+
+    def _way_out(self, view: View, actions: Sequence[Action]) -> Action:
+        """A plugin forbids ``end`` for now. Do the best thing that lifts the ban, or else any."""
+        sample = self._sample(view)
+        legal = legal_actions(sample)
+        exits = [a for a in actions if a in legal and END in legal_actions(apply(sample, a))]
+        return self._answer(view, exits) if exits else actions[below(len(actions), self._random)]
 
     def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[Step]:
         outlook = Outlook(self._sample(view), seat, self._style)

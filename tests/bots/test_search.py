@@ -1,0 +1,95 @@
+"""SearchBot's budget, and what it sees that GreedyBot does not."""
+
+import itertools
+from random import Random
+
+import pytest
+
+import dwarven_smithy as ds
+from bots.kit import action_phase, choice
+from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _search
+from dwarven_smithy.plugin import GUILD_DECK
+from dwarven_smithy.testing import arrange, play
+from support import RULES
+
+OPEN_QUESTION = arrange(RULES, hand="crown, axe, 2 iron", workshop="gold, ruby")
+
+
+@pytest.mark.parametrize(
+    ("budget", "why"),
+    [
+        ({"iterations": 10, "seconds": 1}, "not both"),
+        *(({"iterations": bad}, "iterations must be") for bad in (0, -1, 2.5, True, "9", 10**400)),
+        *(({"seconds": bad}, "seconds must be") for bad in (0, float("nan"), float("inf"), "1")),
+    ],
+)
+def test_a_bad_budget_is_refused(budget, why):
+    with pytest.raises(ds.SmithyError, match=why):
+        SearchBot(**budget)
+
+
+@pytest.fixture
+def rollouts(monkeypatch):
+    """The state in which each rollout ended."""
+    played = []
+
+    def counted(state, *arguments, **keywords):
+        played.append(_rollouts.play_on(state, *arguments, **keywords))
+        return played[-1]
+
+    monkeypatch.setattr(_search, "play_on", counted)
+    return played
+
+
+def test_more_iterations_mean_more_rollouts(rollouts):
+    choice(SearchBot(0, iterations=100), OPEN_QUESTION)
+    few = len(rollouts)
+    choice(SearchBot(0, iterations=1000), OPEN_QUESTION)
+    assert 5 * few < len(rollouts) - few < 15 * few
+
+
+def test_a_budget_in_seconds_goes_by_the_clock(rollouts, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(_search, "perf_counter", lambda: next(ticks))
+    choice(SearchBot(0, seconds=20), OPEN_QUESTION)
+    assert 10 < next(ticks) <= 20
+    assert rollouts
+
+
+def test_it_takes_the_last_card_to_end_a_game_that_it_leads():
+    state = arrange(
+        RULES,
+        coins=30,
+        hand="3 rune, 2 nail",
+        market="4 axe",
+        guild_deck="nail",
+        emptied=[GUILD_DECK],
+        others={1: {"coins": 0, "hand": "4 crown", "workshop": "raw gold, raw ruby"}},
+    )
+    state = play(state, "end")
+    assert str(choice(GreedyBot(0), state)) == "draw resource"
+    assert str(choice(SearchBot(0, iterations=600), state)) == "draw guild"
+
+
+def test_it_puts_off_the_last_kings_item_while_it_is_behind():
+    state = arrange(
+        RULES,
+        coins=0,
+        hand="sword",
+        workshop="2 iron",
+        kings_items="3 sword",
+        tools="2 bellows",
+        apprentices="2 miner",
+        others={1: {"coins": 80}},
+    )
+    craft = "craft sword from hand with iron"
+    assert craft in action_phase(GreedyBot(0), state)[1]
+    assert craft not in action_phase(SearchBot(0, iterations=1500), state)[1]
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_rollout_stops_at_the_seats_turn_and_loses_no_card(alone):
+    state = _rollouts.play_on(ds.new_game(3, seed=2), 0, 7, Random(0), alone=alone)
+    view = ds.view(state, 0)
+    assert (view.turn, view.phase, view.to_act) == (7, "act", 0)
+    assert ds.loads(ds.dumps(state)) == state
