@@ -2,11 +2,14 @@
 
 import argparse
 import importlib
+import inspect
 
+import attrs
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
 import dwarven_smithy as ds
+from dwarven_smithy._api import hooks
 from dwarven_smithy._records.cards import recipe_text
 
 project = "Dwarven Smithy"
@@ -17,7 +20,6 @@ default_role = "py:obj"
 myst_heading_anchors = 3
 
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 python_maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 add_module_names = False
@@ -75,14 +77,29 @@ class CommandHelp(SphinxDirective):
         return [nodes.literal_block(text=parser.format_help(), language="text")]
 
 
-def hide_missing_constructors(app, what, name, obj, options, signature, returns):
+class HookSignatures(SphinxDirective):
+    def run(self):
+        lines = [
+            f"def {name}{inspect.signature(hook)}".replace("'", "").replace("effects.", "")
+            for name, hook in vars(hooks).items()
+            if name.startswith("smithy_")
+        ]
+        return [nodes.literal_block(text="\n".join(lines), language="text")]
+
+
+def tidy_signature(app, what, name, obj, options, signature, returns):
     is_engines = what == "class" and any(base.__name__ == "Dealt" for base in obj.__mro__)
     if is_engines or name.endswith(".Game"):
         return "", None
+    if what == "class" and attrs.has(obj):
+        # attrs spells out the types at length, and each field's own entry has its type.
+        parameters = inspect.signature(obj).parameters.values()
+        return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters])), None
     return None
 
 
 def setup(app):
     app.add_directive("bundled-cards", BundledCards)
     app.add_directive("command-help", CommandHelp)
-    app.connect("autodoc-process-signature", hide_missing_constructors)
+    app.connect("autodoc-process-signature", tidy_signature)
+    app.add_directive("hook-signatures", HookSignatures)

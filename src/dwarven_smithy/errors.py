@@ -41,10 +41,28 @@ class SmithyError(Exception):
         self.code = code or self.code
         vars(self).update(facts)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.args, {key: _picklable(fact) for key, fact in vars(self).items()}
+
+    if TYPE_CHECKING:
+        # Each code has facts of its own.
+        def __getattr__(self, fact: str) -> Any: ...
+
     @property
     def facts(self) -> dict[str, Any]:
         """The attributes that the message was made from, by name."""
         return {key: fact for key, fact in vars(self).items() if key != "code" and key[0] != "_"}
+
+
+def _picklable(fact: object) -> object:
+    """A fact may be whatever a caller passed by mistake. One that cannot travel goes as text."""
+    import pickle
+
+    try:
+        pickle.dumps(fact)
+    except Exception:
+        return repr(fact)
+    return fact
 
 
 class RulesError(SmithyError):

@@ -204,7 +204,7 @@ def test_the_order_of_a_set(tmp_path, monkeypatch):
 def test_an_action_that_is_listed_and_then_refused():
     greedy = plugin(actions=[going(lambda game: game.pay(game.turn_seat, 10))])
     error = caught(greedy, code="refuses-listed")
-    assert "too few coins to pay 10, though 'go' is listed" in str(error)
+    assert "too few coins to pay 10 (in the listed action 'go')" in str(error)
     assert isinstance(error.__cause__.__cause__, ds.SmithyError)
     with pytest.raises(ds.PluginError, match="too few coins"):
         reproduced(error, greedy)

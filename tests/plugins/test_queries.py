@@ -128,7 +128,7 @@ def test_memory_starts_at_its_defaults():
         (lambda p: p.coins(-1), "there is no seat -1"),
         (lambda p: p.cards(HAND), "say which seat"),
         (lambda p: p.cards(Zone("attic")), "list it in smithy_zones"),
-        (lambda p: p.cards("hand", 0), "is no zone"),
+        (lambda p: p.cards("hand", 0), "expected a Zone"),
         (lambda p: p.pieces(HAND, 0), "only WORKSHOP and MARKET"),
         (lambda p: p.card("irn"), "did you mean 'iron'"),
         (lambda p: p.recall(Mood, 0), "not listed in smithy_memory"),

@@ -1,4 +1,5 @@
 import copy
+import enum
 import pickle
 
 import attrs
@@ -112,3 +113,30 @@ def test_rules_compare_hash_and_pickle_by_value():
     assert rules == same == pickle.loads(pickle.dumps(rules)) == rules.replace(cards=rules.cards)
     assert hash(rules) == hash(same)
     assert len({rules, RULES, rules.replace(hand_limit=6), rules.replace(cards=None)}) == 4
+
+
+def test_an_error_about_something_that_does_not_pickle_still_pickles():
+    with pytest.raises(ds.SmithyError) as caught:
+        ds.view(STATE, lambda: 0)
+    assert "lambda" in pickle.loads(pickle.dumps(caught.value)).seat
+
+
+def test_enums_and_numpy_integers_are_taken_for_their_values():
+    numpy = pytest.importorskip("numpy")
+    Word = enum.Enum("Word", {"VARIANT": "starter", "NAME": "Ann"}, type=str)
+    one = numpy.int64(1)
+    rules = ds.Rules(variant=Word.VARIANT, tool_limit=one)
+    deck = numpy.array(["iron", "iron"])
+    match = ds.Match([Word.NAME, "Bo"], seed=one, rules=rules, first_player=one, resource_deck=deck)
+    match = match.act(one, match.view(one).actions[0], one - 1)
+    assert match.state.players[0].name == "Ann"
+    assert ds.Match.from_record(match.record()) == ds.loads(ds.dumps(match)) == match
+    for mistake in (lambda: ds.new_game(deck), lambda: ds.new_game(2, seed=numpy.array([1, 2]))):
+        with pytest.raises(ds.RulesError):
+            mistake()
+
+
+def test_generated_text_follows_a_changed_ability():
+    miner = attrs.evolve(RULES.cards["miner"], ability="limit hand 5")
+    rules = RULES.replace(cards={**RULES.cards, "miner": miner})
+    assert rules.cards["miner"].text == "Your hand limit is 5 higher."

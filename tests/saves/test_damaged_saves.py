@@ -49,6 +49,8 @@ def edited(thing, path, value):
         ("state.turn.seat", 2, ".state.turn.seat", "no seat 2"),
         ("state.turn.phase", "draw", ".state.pending[0]", "does not fit the draw phase"),
         ("state.turn.turns_left", 1, ".state.turn.turns_left", "does not fit"),
+        ("state.turn.number", 0, ".state.turn.number", "count from 1"),
+        ("state.turn.used", [{"seat": 0, "effect": "x"}], ".state.turn.used", "no card's effect"),
         ("state.pending.0.seat", 7, ".state.pending[0].seat", "expected a seat"),
         ("state.pending.0.type", "actng", ".state.pending[0].type", "did you mean 'acting'"),
         ("state.pending", [], ".state.pending", "a pending decision or a result"),
@@ -109,6 +111,21 @@ def test_with_rules_not_even_an_installed_plugin_is_looked_for(monkeypatch):
     for text in map(ds.dumps, saves):
         with pytest.raises(ds.SaveError, match="'open-market', which these rules lack"):
             ds.loads(text, rules=RULES)
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("match.state.result.winners", []),
+        ("match.state.result.winners", [0, 1]),
+        ("match.state.result.reason", "banana"),
+        ("match.state.players.0.coins", 9999),
+        ("match.moves", []),
+    ],
+)
+def test_a_result_or_a_history_that_does_not_fit_the_table_is_refused(path, value):
+    with pytest.raises(ds.SaveError):
+        ds.loads(edited(random_match(RULES, 2, 0, moves=60).resign(0), path, value))
 
 
 def test_an_impossible_view_is_refused():

@@ -79,6 +79,13 @@ def test_undo_stops_where_another_seat_decided():
     assert caught.value.code == "another-seat-decided"
 
 
+def test_undo_stops_where_another_seat_showed_a_card_and_took_it_back():
+    match = acted(ds.Match(2, seed=1), "end")
+    match = match.act(1, match.view(1).actions[0]).undo(1)
+    with pytest.raises(ds.UndoError, match="seat 1 has decided"):
+        match.undo(0)
+
+
 def test_resigning_ends_the_match_and_that_seat_cannot_win(match):
     over = acted(match, "sell gold").resign(0)
     result = ds.result(over.state)
@@ -147,10 +154,12 @@ def test_a_match_opens_and_goes_on_after_a_rule_is_corrected():
     assert events.CoinsChanged(seat=0, coins=9) in match.log(0)
     assert match.undo(0).state.players[0].coins == 15 + 3 + 9
 
-    text = ds.dumps(match)
-    with pytest.raises(ds.SmithyError) as caught:
-        ds.loads(text, plugins=[selling_rule(1)]).state_at(1)
-    assert caught.value.code == "history-changed"
+    match = ds.loads(ds.dumps(match), plugins=[selling_rule(1)])
+    assert not match.can_undo(0)
+    for needs_the_past in (lambda: match.state_at(1), lambda: match.undo(0), match.record):
+        with pytest.raises(ds.SmithyError) as caught:
+            needs_the_past()
+        assert caught.value.code == "history-changed"
 
 
 def test_a_very_long_match_needs_no_recursion():

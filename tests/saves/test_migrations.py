@@ -7,9 +7,20 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy.actions import Decline
 from dwarven_smithy.events import TurnEnded
-from dwarven_smithy.plugin import Between, Event, Memory, Seen, Trigger, Zone, hookimpl
-from dwarven_smithy.testing import next_turn
+from dwarven_smithy.plugin import (
+    Between,
+    Decision,
+    Event,
+    Memory,
+    Phase,
+    Seen,
+    Trigger,
+    Zone,
+    hookimpl,
+)
+from dwarven_smithy.testing import arrange, next_turn
 from support import RULES
 
 Count = Annotated[int, Between(0, 999)]
@@ -164,3 +175,58 @@ def test_a_plugin_that_cannot_migrate_says_so(old_match):
 
     with pytest.raises(ds.PluginError, match="'clock' has no smithy_migrate"):
         ds.loads(ds.dumps(old_match), plugins=[SecondVersion()])
+
+
+def mine(version, card, phase):
+    @attrs.frozen
+    class Pausing(Decision):
+        seen_by = Seen.EVERYONE
+        answers = (Decline,)
+
+        def options(self, position):
+            return [Decline()]
+
+        def resolve(self, game, action):
+            pass
+
+    class Mine:
+        name = "mine"
+
+        @hookimpl
+        def smithy_cards(self):
+            yield ds.Card(id=card, kind="metal", copies=3)
+            yield ds.Card(id="pick", kind="item", recipe=card)
+            yield from [ds.Card(id="slag", kind="metal")] * (version == 1)
+
+        @hookimpl
+        def smithy_decisions(self):
+            return [Pausing]
+
+        @hookimpl
+        def smithy_phases(self):
+            return [Phase(phase, lambda game, seat: game.ask(Pausing(seat)), after="act")]
+
+        @hookimpl
+        def smithy_migrate(self, part, saved):
+            if part == "card":
+                return {
+                    "mine:ore": {**saved, "id": "mine:tin", "name": "Tin"},
+                    "mine:slag": {},
+                }.get(saved["id"], saved)
+            return {"name": "mine:rest"} if part == "phase" else saved
+
+    Mine.version = version
+    return Mine()
+
+
+def test_a_renamed_card_or_phase_is_renamed_everywhere_and_a_dropped_card_goes():
+    old = RULES.replace(plugins=[mine(1, "ore", "pause")])
+    match = ds.Match(arrange(old, hand="2 ore, slag"))
+    for text in ("play ore to market", "end"):
+        match = match.act(0, ds.parse_action(text, old))
+    new = RULES.replace(plugins=[mine(2, "tin", "rest")])
+    match = ds.loads(ds.dumps(match), rules=new)
+    player = match.view(0).players[0]
+    assert (player.hand, player.market) == (("mine:tin",), ("raw mine:tin",))
+    assert match.view(0).phase == match.log(0)[-1].phase == "mine:rest"
+    assert match.state_at(0).players[0]._hand == ("mine:tin", "mine:tin")

@@ -41,7 +41,7 @@ def test_a_record_is_the_set_up_and_then_one_action_a_line(match):
 
 
 def test_a_record_by_hand_needs_three_lines_of_set_up():
-    match = ds.Match.from_record("format: 1\nplayers: 2\nseed: 4\n0: END  # nothing to do")
+    match = ds.Match.from_record("format: 1\nplayers: 2\nseed: 4  # lucky\n0: END  # nothing to do")
     assert match.state == ds.apply(ds.new_game(2, seed=4), ds.parse_action("end"))
 
 
@@ -105,9 +105,17 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(match, tmp_path, monkey
     assert (ds.Match.load(path), list(tmp_path.iterdir())) == (match, [path])
 
 
-def test_a_missing_file_is_a_smithy_error(tmp_path):
-    with pytest.raises(ds.SmithyError, match="cannot read"):
-        ds.Match.load(tmp_path / "nothing")
+@pytest.mark.parametrize("name", ["nothing/here", "\ud800", "\0", None])
+def test_a_bad_path_is_a_smithy_error(match, name):
+    for use in (ds.Match.load, match.save):
+        with pytest.raises(ds.SmithyError) as caught:
+            use(name)
+        assert caught.value.code == "bad-file"
+
+
+def test_a_file_name_may_be_as_long_as_the_system_allows(match, tmp_path):
+    match.save(tmp_path / ("鉄" * 82))
+    assert ds.Match.load(tmp_path / ("鉄" * 82)) == match
 
 
 JUNK = [

@@ -96,8 +96,8 @@ def test_each_variant_that_has_cards_must_supply_its_recipes(load, fault, sample
         ("9 ruby", "Porter,apprentice,,core,1,,,iron,limit workshop 2", True),
         ("10 ruby", "Porter,apprentice,,core,1,,,iron,limit workshop 2", False),
         ("10 ruby", "Porter,apprentice,,core,9,,,iron,limit workshop 1", False),  # Two at a time.
-        ("8 ruby", "Loupe,tool,,core,1,,,iron,discount gem", True),
-        ("8 ruby", "Loupe,tool,,core,0,,,iron,discount gem", False),
+        ("8 ruby", "Loupe,tool,,core,1,4,,iron,discount gem", True),
+        ("8 ruby", "Loupe,tool,,core,0,4,,iron,discount gem", False),
     ],
 )
 def test_a_recipe_must_fit_the_workshop(load, fault, sample, recipe, helper, fits):

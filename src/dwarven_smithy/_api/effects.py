@@ -154,8 +154,9 @@ class Score(Effect):
 
     label: str
     """The line's name in `Result.breakdown`."""
-    coins: Callable[[Position, int], int]
-    """Given the position and the owner."""
+    coins: Callable[[Position, int], int | Iterable[tuple[str, int]]]
+    """Given the position and the owner: a number, or pairs of a card and its coins. Each pair gets
+    a line, even at 0, which shows everyone a card that was secret."""
 
 
 @attrs.frozen(eq=False)

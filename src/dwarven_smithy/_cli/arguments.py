@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import json
+import re
 
 import dwarven_smithy as ds
+from dwarven_smithy._rules.discovery import find_plugin, with_options
 
 
 def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +27,31 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
         dest="plugins",
         metavar="NAME",
         action="append",
+        type=_plugin,
         default=[],
-        help="a bundled or installed plugin; may be repeated",
+        help="a bundled or installed plugin, or NAME:OPTION=VALUE,...; may be repeated",
     )
+
+
+def _plugin(text: str) -> object:
+    """A name, or for ``name:option=true`` the plugin with those options."""
+    name, _, settings = text.partition(":")
+    if not settings:
+        return name
+    options = {}
+    # A comma inside a JSON list is not followed by a name and an equals sign.
+    for setting in re.split(r",\s*(?=[\w-]+=)", settings):
+        option, _, value = map(str.strip, setting.partition("="))
+        options[option.replace("-", "_")] = _value(value)
+    return with_options(find_plugin(name), options)
+
+
+def _value(text: str) -> object:
+    try:
+        value = json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except (ValueError, RecursionError):
+        return text
+    return tuple(value) if isinstance(value, list) else value
 
 
 def rules_from(options: argparse.Namespace) -> ds.Rules:

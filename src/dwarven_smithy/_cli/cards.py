@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import unicodedata
 from collections import Counter
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--export", metavar="FILE", help="write the cards as .csv, .tsv or .xlsx, for editing"
     )
+    parser.add_argument("--force", action="store_true", help="let --export replace a file")
     add_table_arguments(parser)
 
 
@@ -41,6 +43,10 @@ def run(options: argparse.Namespace) -> int:
     games = [ds.Rules(variant=name, cards=table, plugins=options.plugins) for name in variants]
     cards = games[0].cards
     if options.export is not None:
+        target = options.export
+        if os.path.isfile(target) and os.path.getsize(target) and not options.force:
+            message = f"{target} exists already; choose another name, or add --force to replace it"
+            raise ds.SmithyError(printable(message), "bad-file", file=target)
         # Text that the abilities wrote would go stale as soon as the designer changed them.
         _, as_written, _ = games[0]._key
         by_id = {card.id: card for card in as_written} | dict(table or {})

@@ -118,7 +118,7 @@ def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
     differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
     if options.cards is not None or options.plugins:
         asked = rules_from(options)
-        if options.plugins and [*asked._book.parts.plugins] != [*rules._book.parts.plugins]:
+        if options.plugins and asked._key[2] != rules._key[2]:
             differing.append("plugin")
         if options.cards is not None and dict(asked._table) != dict(rules._table):
             differing.append("cards")

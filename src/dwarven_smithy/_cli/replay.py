@@ -64,7 +64,8 @@ def _told(witness: Witness) -> Iterator[str]:
         if error.code != "history-changed":
             raise
         # A rule has been corrected since. The save still holds the events, but not the deal.
-        opening, revisions = [], revisions[1:]
+        opening = wrap("Its deal is left out, because the rules have changed since it was saved.")
+        revisions = revisions[1:]
     yield from (*wrap(f"This replay shows {witness.outlook}."), *opening)
     yield from story_lines(chain.from_iterable(map(witness.events, revisions)), last)
     yield ""

@@ -23,6 +23,10 @@ from dwarven_smithy.plugin import (
 
 name = "open-market"
 version = 1
+says = (
+    "You may also buy a card from another player's market, raw or refined as it is, and pay that "
+    "player: a resource's price, or half a guild card's value, rounded up, and at least 3."
+)
 
 _PLACES = {"market": MARKET, "workshop": WORKSHOP}
 _LEAST_GUILD_PRICE = 3

@@ -5,13 +5,12 @@ Only `Random.random` and seeding from text are promised to stay the same, so not
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable
 from hashlib import sha256
 from random import Random, SystemRandom
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy.errors import RulesError
 
 T = TypeVar("T")
@@ -19,15 +18,15 @@ T = TypeVar("T")
 _MAX_SEED_BITS = 1024
 
 
-def checked_seed(seed: Any) -> int:
+def checked_seed(seed: object) -> int:
     """`seed` as an `int`, or for `None` one that cannot be guessed."""
     if seed is None:
         return SystemRandom().getrandbits(128)
-    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+    if (number := whole(seed)) is None:
         raise RulesError(f"seed must be a whole number or None, not {brief(seed)}", option="seed")
-    if operator.index(seed).bit_length() > _MAX_SEED_BITS:
+    if number.bit_length() > _MAX_SEED_BITS:
         raise RulesError(f"seed must have at most {_MAX_SEED_BITS} bits", option="seed")
-    return operator.index(seed)
+    return number
 
 
 def advanced(chance: str) -> str:

@@ -77,14 +77,14 @@ def decide(game: Game, action: Action) -> None:
             _answer(game, decision, action)
         return
     if replacement:
-        game._run(replacement.plugin, replacement.it.perform, game, seat, action)
+        game._run(replacement.plugin, replacement.it.perform, game, seat, action, may_change=True)
     elif type(action) in STANDING[type(decision)]:
         acting.perform(game, seat, action)
     else:
         owned = next(o for o in _open_offers(game, seat) if action in _offered(game, seat, o))
         _announce(game, owned.plugin, seat, action, action.seen_by)
         game._spend(owned, seat)
-        game._run(owned.plugin, owned.effect.perform, game, seat, action)
+        game._run(owned.plugin, owned.effect.perform, game, seat, action, may_change=True)
     game._taken += 1
 
 
@@ -162,7 +162,11 @@ def _listed(
     for action in actions:
         if type(action) not in classes:
             declared = ", ".join(cls.__name__ for cls in classes) or "no answers"
-            raise blame(plugin, f"lists {brief(action)}, but declares {declared}")
+            raise blame(
+                plugin,
+                f"lists {brief(action)}, but declares {declared}; "
+                "name its class in the Offer, or in the decision's `answers`",
+            )
     return list(dict.fromkeys(actions))
 
 
@@ -200,14 +204,14 @@ def _answer(game: Game, decision: Decision, action: Action) -> None:
         # A base action has no secrecy of its own to declare, so it takes its decision's.
         seen_by = decision.seen_by if type(action) in BASE_ACTIONS else action.seen_by
         _announce(game, plugin, decision.seat, action, seen_by)
-    game._run(plugin, decision.resolve, game, action)
+    game._run(plugin, decision.resolve, game, action, may_change=True)
 
 
 def _answer_otherwise(
     game: Game, decision: Decision, action: Action, plugin: str, replacement: Replacement[Any]
 ) -> None:
     """The decision stays on the stack meanwhile, for `Game.perform` to find."""
-    game._run(plugin, replacement.perform, game, decision.seat, action)
+    game._run(plugin, replacement.perform, game, decision.seat, action, may_change=True)
     if game._pending and game._pending[-1] is decision:
         if type(action) is Keep:
             raise blame(plugin, "must call game.perform() to put the new tool in its place")

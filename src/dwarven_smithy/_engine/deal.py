@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -24,7 +23,7 @@ from dwarven_smithy._records.state import (
     new_player,
     new_state,
 )
-from dwarven_smithy._records.words import brief, counted, listed
+from dwarven_smithy._records.words import brief, counted, exact, listed, whole
 from dwarven_smithy.errors import RulesError
 
 if TYPE_CHECKING:
@@ -47,25 +46,22 @@ def checked_setup(
 ) -> Setup:
     book = rules._book
     names = checked_names(book, players)
-    if not _is_whole(first_player) or not 0 <= first_player < len(names):
+    if (first := whole(first_player)) is None or not 0 <= first < len(names):
         raise RulesError(
             f"first_player must be a seat from 0 to {len(names) - 1}, not {brief(first_player)}",
             option="first_player",
         )
     guild, resource = _top(book, GUILD_DECK, guild_deck), _top(book, RESOURCE_DECK, resource_deck)
-    return Setup(rules, names, checked_seed(seed), operator.index(first_player), guild, resource)
-
-
-def _is_whole(number: object) -> bool:
-    return hasattr(type(number), "__index__") and not isinstance(number, bool)
+    return Setup(rules, names, checked_seed(seed), first, guild, resource)
 
 
 def checked_names(book: Rulebook, players: Any) -> tuple[str, ...]:
-    is_count = _is_whole(players)
+    count = whole(players)
+    is_count = count is not None
     if not is_count and (isinstance(players, str | bytes) or not isinstance(players, Sequence)):
         message = f"players must be a count or a list of names, not {brief(players)}"
         raise RulesError(message, "bad-players", option="players")
-    count, allowed = operator.index(players) if is_count else len(players), book.parts.player_counts
+    count, allowed = len(players) if count is None else count, book.parts.player_counts
     if count not in allowed:
         near = min(allowed, key=lambda other: abs(other - count))
         raise RulesError(
@@ -80,12 +76,12 @@ def checked_names(book: Rulebook, players: Any) -> tuple[str, ...]:
         if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
             message = f"a player's name is text of 1 to {MAX_NAME} characters, not {brief(name)}"
             raise RulesError(message, "bad-players", option="players")
-    return tuple(map(str, players))
+    return tuple(map(exact, players))
 
 
 def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
     option = f"{deck.name}_deck"
-    if cards == ():
+    if type(cards) is tuple and not cards:
         return ()
     if isinstance(cards, str | bytes | set | frozenset) or not isinstance(cards, Iterable):
         raise RulesError(f"{option} must be a list of card ids, not {brief(cards)}", option=option)
@@ -106,7 +102,7 @@ def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
 def deal(setup: Setup) -> State:
     game = dealt(setup)
     for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game)
+        game._run(plugin, hook, game, may_change=True)
     if not (game._secrets.guild_deck and game._secrets.resource_deck):
         raise RulesError(
             "the plugins' set-up leaves a deck empty", "deck-too-small", option="cards"

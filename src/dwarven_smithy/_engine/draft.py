@@ -73,7 +73,7 @@ class Draft(Position):
         self._warehouse, self._discards = state._warehouse, state._discards
         self._secrets, self._turn = state._secrets, state._turn
         self._phase, self._taken, self._pending = state._phase, state._taken, state._pending
-        self._plugin = BASE
+        self._plugin, self._may_change = BASE, True
         self._journal = journal
         self._triggered: tuple[tuple[Owned, Event], ...] = ()
         self._scheduled: tuple[Pending, ...] = ()

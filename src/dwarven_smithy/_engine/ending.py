@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from dwarven_smithy._engine.blame import blame, qualified
 from dwarven_smithy._engine.draft import Draft
+from dwarven_smithy._engine.perks import Owned
+from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.events import GameEnded
 from dwarven_smithy._records.state import Result, ScoreLine
 from dwarven_smithy._records.words import brief
@@ -42,24 +46,38 @@ def _score_lines(game: Draft, seat: int) -> tuple[ScoreLine, ...]:
     for stack in player._holdings.kings_items:
         value = game._book.card_of[stack.card or ""].value
         lines.append(ScoreLine(label="kings-item", coins=value, card=stack.card))
-    for owned in game._perks(seat).scores:
-        if game._holds(owned, seat):
-            coins = game._run(owned.plugin, owned.effect.coins, game, seat)
-            if type(coins) is not int:
-                raise blame(owned.plugin, f"scores {brief(coins)}, which is not a whole number")
-            if coins:
-                label = qualified(owned.plugin, owned.effect.label)
-                lines.append(ScoreLine(label=label, coins=coins, card=owned.card))
-    return tuple(lines)
+    return (*lines, *extra_score_lines(game, seat))
+
+
+def extra_score_lines(position: Position, seat: int) -> Iterator[ScoreLine]:
+    """What abilities and plugins would add to the seat's score."""
+    for owned in position._perks(seat).scores:
+        if position._holds(owned, seat):
+            label = qualified(owned.plugin, owned.effect.label)
+            for card, coins in position._collect(owned.plugin, _scored, position, seat, owned):
+                if type(coins) is not int:
+                    raise blame(owned.plugin, f"scores {brief(coins)}, which is not a whole number")
+                yield ScoreLine(label=label, coins=coins, card=card)
+
+
+def _scored(position: Position, seat: int, owned: Owned) -> list[tuple[str | None, object]]:
+    scored = position._run(owned.plugin, owned.effect.coins, position, seat)
+    if isinstance(scored, Iterable) and not isinstance(scored, str):
+        return [(position.card(card).id, coins) for card, coins in scored]
+    return [] if type(scored) is int and not scored else [(owned.card, scored)]
+
+
+def richest(scores: tuple[int, ...], resigned: int | None) -> tuple[int, ...]:
+    eligible = {seat: score for seat, score in enumerate(scores) if seat != resigned}
+    return tuple(seat for seat in eligible if eligible[seat] == max(eligible.values()))
 
 
 def _winners(game: Draft, scores: tuple[int, ...], resigned: int | None) -> tuple[int, ...]:
     eligible = [seat for seat in game.seats if seat != resigned]
-    best = max((scores[seat] for seat in eligible), default=0)
-    richest = winners = tuple(seat for seat in eligible if scores[seat] == best)
+    winners = richest(scores, resigned)
     for plugin, hook in game._book.parts.hooks["smithy_winners"]:
         named = game._collect(plugin, hook, game, scores, winners)
         if not all(type(seat) is int and seat in game.seats for seat in named):
             raise blame(plugin, f"names the winners {brief(named)}, which are not all seats")
         winners = tuple(seat for seat in eligible if seat in named)
-    return winners or (richest if resigned is not None else ())
+    return winners or (richest(scores, resigned) if resigned is not None else ())

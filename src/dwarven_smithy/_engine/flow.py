@@ -55,7 +55,7 @@ def advance(game: Game) -> None:
         if game._journal and hidden_fields(top, game._journal.seat, top.seat):
             game._touch()
         if isinstance(top, Step):
-            game._run(plugin, top.run, game)
+            game._run(plugin, top.run, game, may_change=True)
     raise blame(
         author,
         f"keeps the {game.phase} phase going: {MAX_STEPS_IN_A_ROW:,} steps ran with no decision",
@@ -80,7 +80,14 @@ def _run_triggers(game: Game) -> None:
                 fault = f"is in an endless chain of triggers on {type(event).__name__}"
                 raise blame(owned.plugin, fault, "endless-triggers")
             game._spend(owned, seat)
-            game._run(owned.plugin, trigger.react, game, game._owner_of(owned, seat), event)
+            game._run(
+                owned.plugin,
+                trigger.react,
+                game,
+                game._owner_of(owned, seat),
+                event,
+                may_change=True,
+            )
 
 
 def _counts(game: Game, owned: Owned, event: Any) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import attrs
 
@@ -26,11 +27,24 @@ from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
+Operation = TypeVar("Operation", bound=Callable[..., Any])
 M = TypeVar("M", bound=Memory)
 
 # The base actions that answer a decision of their own.
 ANSWERED_BY: dict[type, type[Decision]] = {Keep: Keeping, Dismiss: Dismissing}
 _ENGINES_OWN = (events.Acted, events.GameEnded, events.Resigned, events.Undone)
+
+
+def _operation(method: Operation) -> Operation:
+    """To be quick, callbacks that only read are handed the same object. They must not write."""
+
+    @wraps(method)
+    def checked(game: Game, /, *arguments: object, **keywords: object) -> object:
+        if not game._may_change:
+            raise SmithyError(f"this callback has a Position, which cannot {method.__name__}()")
+        return method(game, *arguments, **keywords)
+
+    return cast(Operation, checked)
 
 
 class Game(Draft):
@@ -41,10 +55,12 @@ class Game(Draft):
 
     __slots__ = ()
 
+    @_operation
     def gain(self, seat: int, coins: int) -> None:
         """Give the seat coins from the bank."""
         self._change_coins(seat, _amount(coins))
 
+    @_operation
     def pay(self, seat: int, coins: int, *, to: int | None = None) -> None:
         """Take coins that the seat has, for the bank or for the seat `to`."""
         if _amount(coins) > self.coins(seat):
@@ -53,6 +69,7 @@ class Game(Draft):
         if to is not None:
             self._change_coins(to, coins)
 
+    @_operation
     def move(
         self,
         card: str,
@@ -86,10 +103,12 @@ class Game(Draft):
         if limited and target is zones.WAREHOUSE:
             self._trim_warehouse(actor)
 
+    @_operation
     def discard(self, card: str, source: Zone, seat: int | None = None) -> None:
         """Move a card to the discards."""
         self.move(card, source, zones.DISCARDS, seat)
 
+    @_operation
     def draw(self, seat: int, deck: Zone, *, to: Zone = zones.HAND) -> str | None:
         """Move the top card of a common pile, or of the seat's own, to a zone, and return its id.
 
@@ -104,11 +123,13 @@ class Game(Draft):
             self.move(cards[0], deck, to, seat)
         return self._book.id_of[cards[0]]
 
+    @_operation
     def refine(self, seat: int, zone: Zone = zones.WORKSHOP, *, card: str | None = None) -> None:
         """Refine all raw cards of a workshop or market, or one raw copy of `card` if it has one."""
         self.pieces(zone, seat)
         refine(self, seat, zone, None if card is None else self._in_play(card))
 
+    @_operation
     def craft(
         self,
         seat: int,
@@ -135,6 +156,7 @@ class Game(Draft):
         stack = Stack(card=id, paid=payment, could_be=book.kings_items if face_down else ())
         acting.stack_craft(self, seat, stack, book.parts.names[source])
 
+    @_operation
     def reveal(
         self,
         zone: Zone,
@@ -157,6 +179,7 @@ class Game(Draft):
             cards,
         )
 
+    @_operation
     def disclose(self) -> None:
         """Declare that this step lets players learn something secret, on purpose.
 
@@ -165,6 +188,7 @@ class Game(Draft):
         if self._journal is not None:
             self._journal.disclosed = self._journal.touched_secrets = True
 
+    @_operation
     def shuffle(self, zone: Zone, seat: int | None = None) -> None:
         """Shuffle a face-down pile, by the game's own seed."""
         owner = self._owner(zone, seat)
@@ -175,10 +199,12 @@ class Game(Draft):
         self._know(glimpses.edited(self._secrets.glimpses, (name, owner), lambda *_: ()))
         self._tell(events.Shuffled, self._turn.seat, zone=name, owner=owner)
 
+    @_operation
     def roll(self, sides: int) -> int:
         """A number from 1 to `sides`, by the game's own seed."""
         return self.pick(range(1, _amount(sides) + 1))
 
+    @_operation
     def pick(self, choices: Sequence[T]) -> T:
         """One of `choices`, by the game's own seed."""
         if not isinstance(choices, Sequence):
@@ -187,12 +213,14 @@ class Game(Draft):
             raise SmithyError("there is nothing to pick from")
         return choices[below(len(choices), self._random())]
 
+    @_operation
     def remember(self, memory: Memory, seat: int | None = None) -> None:
         """Replace the plugin's own state of this class."""
         slot, index = self._memory_slot(type(memory), seat)
         stored = with_item(self._secrets.memory, slot, index, self._checked(memory))
         self._secrets = self._secrets._replace(memory=stored)
 
+    @_operation
     def update(self, memory: type[Memory], /, seat: int | None = None, **fields: object) -> None:
         """Change some fields of the plugin's own state, as in ``game.update(Purse, coins=3)``."""
         current: Any = Draft.recall(self, memory, seat)
@@ -202,6 +230,7 @@ class Game(Draft):
                 raise SmithyError(f"{memory.__name__} has no field {name!r}{near}")
         self.remember(attrs.evolve(current, **fields), seat)
 
+    @_operation
     def ask(self, decision: Decision) -> None:
         """Ask for a decision, after those that this action has already asked for.
 
@@ -209,10 +238,12 @@ class Game(Draft):
         """
         self._schedule(decision)
 
+    @_operation
     def then(self, step: Step) -> None:
         """Run a step once the decisions that this action has asked for are answered."""
         self._schedule(step)
 
+    @_operation
     def emit(self, event: events.Event) -> None:
         """Tell an event, for logs and triggers. A base event will do too."""
         if type(event) not in self._book.parts.events.values():
@@ -221,6 +252,7 @@ class Game(Draft):
             raise SmithyError(f"only the engine tells {type(event).__name__}")
         self._emit(self._checked(event))
 
+    @_operation
     def perform(self, seat: int, action: Action) -> None:
         """Do a base action by the base rule, for any seat.
 
@@ -237,10 +269,12 @@ class Game(Draft):
         self._pending = self._pending[:-1]
         asked.resolve(self, action)
 
+    @_operation
     def begin_last_round(self, reason: str) -> None:
         """Trigger the last round, unless it has been. `reason` is a word for `Result.reason`."""
         self._begin_last_round(self._reason(reason))
 
+    @_operation
     def end(self, reason: str) -> None:
         """Score the game as it stands, and end it. Call this last."""
         ending.end_game(self, self._reason(reason))

@@ -27,7 +27,8 @@ def find(game: Draft, card: str, place: Place) -> str:
     for form in forms:
         if form in contents:
             return contents[contents.index(form)]
-    raise SmithyError(f"{card} is not in the {place[0].name}")
+    whose = "" if place[1] is None else f" of seat {place[1]}"
+    raise SmithyError(f"{card} is not in the {place[0].name}{whose}")
 
 
 def move(

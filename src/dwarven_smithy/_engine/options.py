@@ -6,10 +6,17 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._records.words import brief, exact, suggest, whole
 from dwarven_smithy.errors import RulesError
 
 MAX_PLAYERS = 16
+
+
+def _plain(value: object) -> object:
+    """Enums and NumPy's integers would not be saved as what they stand for."""
+    if isinstance(value, str):
+        return exact(value)
+    return value if (number := whole(value)) is None else number
 
 
 def _number(default: int, least: int, most: int = 1_000) -> Any:
@@ -24,7 +31,7 @@ def _number(default: int, least: int, most: int = 1_000) -> Any:
                 option=option.name,
             )
 
-    return attrs.field(default=default, validator=check)
+    return attrs.field(default=default, converter=_plain, validator=check)
 
 
 def _choice(*choices: str) -> Any:
@@ -34,7 +41,7 @@ def _choice(*choices: str) -> Any:
                 f"{brief(value)} is no {option.name}{suggest(value, choices)}", option=option.name
             )
 
-    return attrs.field(default=choices[0], validator=check)
+    return attrs.field(default=choices[0], converter=_plain, validator=check)
 
 
 @attrs.frozen(kw_only=True)

@@ -16,7 +16,7 @@ from dwarven_smithy._engine.perks import LIMITED, Owned, Perks, staged, terms_of
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.state import Cards, Player, Stack, State
 from dwarven_smithy._records.view import Limits
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy.errors import PluginError, SmithyError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Position:
     """
 
     __slots__ = (
-        *("_book", "_discards", "_pending", "_phase", "_players", "_plugin"),
+        *("_book", "_discards", "_pending", "_phase", "_players", "_plugin", "_may_change"),
         *("_rules", "_secrets", "_taken", "_turn", "_warehouse"),
     )
 
@@ -52,7 +52,7 @@ class Position:
         self._phase = state._phase
         self._taken = state._taken
         self._pending = state._pending
-        self._plugin = BASE
+        self._plugin, self._may_change = BASE, False
 
     @property
     def rules(self) -> Rules:
@@ -88,6 +88,11 @@ class Position:
     def is_last_round(self) -> bool:
         """Whether the last round has been triggered."""
         return self._turn.turns_left is not None
+
+    @property
+    def turns_left(self) -> int | None:
+        """How many turns follow this one; `None` until the last round is triggered."""
+        return self._turn.turns_left
 
     def others(self, seat: int) -> tuple[int, ...]:
         """The other seats, clockwise from `seat`."""
@@ -189,9 +194,9 @@ class Position:
     # What follows is the engine's own.
 
     def _seat(self, seat: object) -> int:
-        if type(seat) is not int or not 0 <= seat < len(self._players):
-            raise no_such_seat(seat, len(self._players))
-        return seat
+        if type(seat) is int and 0 <= seat < len(self._players):
+            return seat
+        return checked_seat(seat, len(self._players))
 
     def _in_play(self, card: str) -> str:
         id = self.card(card).id
@@ -200,7 +205,9 @@ class Position:
         return id
 
     def _owner(self, zone: Zone, seat: int | None) -> int | None:
-        if not isinstance(zone, Zone) or zone not in self._book.parts.names:
+        if not isinstance(zone, Zone):
+            raise SmithyError(f"expected a Zone, such as HAND, not {brief(zone)}")
+        if zone not in self._book.parts.names:
             raise SmithyError(f"{brief(zone)} is no zone of these rules; list it in smithy_zones")
         if zone.per_seat and seat is None:
             raise SmithyError(f"each seat has its own {zone.name}; say which seat")
@@ -211,6 +218,10 @@ class Position:
             raise SmithyError(f"{brief(memory)} is not listed in smithy_memory")
         if memory.per_seat and seat is None:
             raise SmithyError(f"each seat has its own {memory.__name__}; say which seat")
+        if seat is not None and not memory.per_seat:
+            raise SmithyError(
+                f"all seats share one {memory.__name__}; give it per_seat = True, or name no seat"
+            )
         return self._book.slots[memory], self._seat(seat) if memory.per_seat else 0
 
     def _contents(self, zone: Zone, owner: int | None) -> Cards:
@@ -234,9 +245,12 @@ class Position:
     def _perks(self, seat: int) -> Perks:
         return self._book.perks[self._players[seat]._holdings.influences]
 
-    def _run(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
+    def _run(
+        self, plugin: str, function: Callable[..., T], *arguments: object, may_change: bool = False
+    ) -> T:
         """Call a plugin's code, and put its name on whatever it raises."""
-        caller, self._plugin = self._plugin, plugin
+        caller = self._plugin, self._may_change
+        self._plugin, self._may_change = plugin, may_change
         try:
             return function(*arguments)
         except PluginError:
@@ -244,7 +258,7 @@ class Position:
         except Exception as error:
             raise failure(plugin, function, error) from error
         finally:
-            self._plugin = caller
+            self._plugin, self._may_change = caller
 
     def _collect(
         self, plugin: str, function: Callable[..., Iterable[T]], *given: object
@@ -331,10 +345,11 @@ def is_number(amount: Any) -> bool:
     return hasattr(amount, "as_integer_ratio") and amount - amount == 0
 
 
-def no_such_seat(seat: object, seats: int) -> SmithyError:
-    return SmithyError(
-        f"there is no seat {brief(seat)}; the seats are 0 to {seats - 1}", "no-such-seat", seat=seat
-    )
+def checked_seat(seat: object, seats: int) -> int:
+    if (number := whole(seat)) is None or not 0 <= number < seats:
+        message = f"there is no seat {brief(seat)}; the seats are 0 to {seats - 1}"
+        raise SmithyError(message, "no-such-seat", seat=seat)
+    return number
 
 
 def not_a_state(state: object) -> SmithyError:

@@ -131,7 +131,7 @@ def alone(record: type[Any], seat: int) -> tuple[Pending, ...]:
 def begin_phase(game: Draft, seat: int) -> None:
     _, plugin, begin = game._book.phases[game._phase]
     if begin is not None:
-        game._run(plugin, begin, game, seat)
+        game._run(plugin, begin, game, seat, may_change=True)
 
 
 def refine(game: Draft, seat: int, zone: Zone = zones.WORKSHOP, card: str | None = None) -> None:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from dwarven_smithy._api.pending import StateRecord
 from dwarven_smithy._engine.glimpses import known
 from dwarven_smithy._engine.play import legal_actions
-from dwarven_smithy._engine.position import Position, no_such_seat, not_a_state
+from dwarven_smithy._engine.position import Position, checked_seat, not_a_state
 from dwarven_smithy._engine.rulebook import Rulebook
 from dwarven_smithy._engine.turn import Acting, Drawing
 from dwarven_smithy._records.fields import hidden_fields, shapes
@@ -32,7 +32,7 @@ def view(state: State, seat: int | None) -> View:
     if type(state) is not State:
         raise not_a_state(state)
     if seat is not None and (type(seat) is not int or not 0 <= seat < len(state.players)):
-        raise no_such_seat(seat, len(state.players))
+        seat = checked_seat(seat, len(state.players))
     book, secrets, pending = state.rules._book, state._secrets, state._pending
     glimpses = secrets.glimpses
 

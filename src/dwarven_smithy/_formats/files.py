@@ -16,9 +16,10 @@ FilePath = str | os.PathLike[str]
 
 
 def _path(path: FilePath) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise SmithyError(f"expected the path of a file, not {brief(path)}", "bad-file")
-    return Path(path)
+    with contextlib.suppress(TypeError, UnicodeError):
+        if b"\0" not in os.fsencode(path):
+            return Path(path)
+    raise SmithyError(f"expected the path of a file, not {brief(path)}", "bad-file")
 
 
 def _file_error(verb: str, path: FilePath, why: object) -> SmithyError:
@@ -55,7 +56,7 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Write the whole file or, if anything goes wrong, leave the old one as it was."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     target = Path(os.path.realpath(_path(path)))
-    draft = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
+    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
     try:
         if _path(path).exists() and not _path(path).is_file():
             # A device such as /dev/stdout must not be replaced, and a folder cannot be.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.events import Event, TurnBegan
 from dwarven_smithy._records.state import State
 
 
@@ -20,13 +20,13 @@ class Move(NamedTuple):
 
 
 class Revision:
-    """Only `state` changes, and only from `None`: a loaded match replays its past when asked."""
+    """It changes only when a loaded match replays its past, which fills in each `state`."""
 
-    __slots__ = ("_jump", "_standing", "move", "number", "previous", "state", "was_loaded")
+    __slots__ = ("_jump", "_standing", "awaits_replay", "move", "number", "previous", "state")
 
     def __init__(self, previous: Revision | None, move: Move | None, state: State | None) -> None:
         self.previous, self.move, self.state = previous, move, state
-        self.was_loaded = False
+        self.awaits_replay = False
         self.number: int = previous.number + 1 if previous else 0
         # Jumps of doubling length reach any earlier revision in logarithmic time.
         self._jump: Revision | None = previous
@@ -61,7 +61,7 @@ class Revision:
         return revisions[::-1]
 
 
-def check_moves(moves: Sequence[Move], state: State) -> Iterator[tuple[int, str]]:
+def check_moves(moves: Sequence[Move], first_turn: int, state: State) -> Iterator[tuple[int, str]]:
     """The faults of a history that no correction of a rule could explain."""
     standing: list[Move] = []
     for index, move in enumerate(moves):
@@ -70,5 +70,14 @@ def check_moves(moves: Sequence[Move], state: State) -> Iterator[tuple[int, str]
         elif move.kind == "resign":
             if index != len(moves) - 1 or not state.is_over:
                 yield index, "resigning ends the match"
-        elif not standing or (undone := standing.pop()).seat != move.seat or undone.revealing:
+        elif (
+            not standing
+            or (undone := standing.pop()).revealing
+            or not undone.seat == moves[index - 1].seat == move.seat
+        ):
             yield index, "there is no action of that seat to undo"
+    turns = [e.turn for move in standing for e in move.events if isinstance(e, TurnBegan)]
+    # A plugin's set-up may end in any turn, but the base game's ends in the first.
+    last = turns[-1] if turns else first_turn
+    if last != state._turn.number and (turns or not state.rules.plugins):
+        yield len(moves), f"the moves end in turn {last}, not in {state._turn.number}"

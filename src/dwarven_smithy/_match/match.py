@@ -10,7 +10,7 @@ import attrs
 from dwarven_smithy._engine import play
 from dwarven_smithy._engine.deal import Setup, checked_setup, deal
 from dwarven_smithy._engine.draft import Journal
-from dwarven_smithy._engine.position import no_such_seat
+from dwarven_smithy._engine.position import checked_seat
 from dwarven_smithy._engine.views import view
 from dwarven_smithy._formats.files import FilePath, write_atomically
 from dwarven_smithy._match.history import Move, Revision
@@ -19,7 +19,7 @@ from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.state import State
 from dwarven_smithy._records.view import View
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy.errors import (
     IllegalActionError,
@@ -57,7 +57,8 @@ class Match(Immutable):
         arguments = (seed, first_player, guild_deck, resource_deck)
         start: Setup | State
         if isinstance(players, State):
-            if arguments != (None, 0, (), ()) or rules not in (None, players.rules):
+            is_dealt = seed is not None or first_player or [*guild_deck, *resource_deck]
+            if is_dealt or rules not in (None, players.rules):
                 raise RulesError("a match that starts from a state takes no other arguments")
             start = state = players
         else:
@@ -77,7 +78,7 @@ class Match(Immutable):
         :raises WrongSeatError: if another seat is to decide.
         :raises IllegalActionError: as `apply` does.
         """
-        self._check(seat, revision)
+        seat = self._checked(seat, revision)
         to_act = self.state.to_act
         if to_act is not None and seat != to_act:
             message = f"seat {to_act} is to decide, not seat {seat}"
@@ -89,15 +90,14 @@ class Match(Immutable):
 
     def can_undo(self, seat: int) -> bool:
         """Whether the seat's last action is one that `undo` may take back."""
-        self._check(seat, None)
-        return self._why_no_undo(seat) is None
+        return self._why_no_undo(self._checked(seat, None)) is None
 
     def undo(self, seat: int, revision: int | None = None) -> Match:
         """Take back the seat's last action. The revision still rises.
 
         :raises UndoError: if that action revealed something, or another seat has decided since.
         """
-        self._check(seat, revision)
+        seat = self._checked(seat, revision)
         if refusal := self._why_no_undo(seat):
             raise refusal
         undone = self._latest.standing.number
@@ -106,7 +106,7 @@ class Match(Immutable):
 
     def resign(self, seat: int, revision: int | None = None) -> Match:
         """End the match, whoever is to act. It is scored as it stands, and `seat` cannot win."""
-        self._check(seat, revision)
+        seat = self._checked(seat, revision)
         if self.state.is_over:
             raise IllegalActionError("the game is over", "game-over")
         journal = Journal(seat)
@@ -123,7 +123,7 @@ class Match(Immutable):
         The log only grows: an undo adds an `Undone` event.
         """
         if seat is not None:
-            self._check(seat, None)
+            seat = self._checked(seat, None)
         told = (event.for_seat(seat) for event in self.events(since, until))
         return tuple(event for event in told if event is not None)
 
@@ -151,6 +151,7 @@ class Match(Immutable):
         """A readable text that replays the match: the set-up, and then one action a line."""
         from dwarven_smithy._match.record import write_record
 
+        self._replay()  # Raises if the record would replay to another game.
         return write_record(self)
 
     @staticmethod
@@ -205,7 +206,7 @@ class Match(Immutable):
         latest = Revision(None, None, start if isinstance(start, State) else None)
         for move in moves:
             latest = Revision(latest, move, None)
-        latest.state, latest.was_loaded = state, True
+        latest.state, latest.awaits_replay = state, True
         return _assembled(state, start, latest)
 
     def _moves(self) -> list[Move]:
@@ -214,35 +215,42 @@ class Match(Immutable):
     def _after(self, move: Move, state: State) -> Match:
         return _assembled(state, self._start, Revision(self._latest, move, state))
 
-    def _check(self, seat: object, revision: object) -> None:
-        if type(seat) is not int or not 0 <= seat < len(self.state.players):
-            raise no_such_seat(seat, len(self.state.players))
-        if revision is not None and (type(revision) is not int or revision != self.revision):
+    def _checked(self, seat: object, revision: object) -> int:
+        checked = checked_seat(seat, len(self.state.players))
+        if revision is not None and whole(revision) != self.revision:
             message = f"the match is at revision {self.revision}, not {brief(revision)}"
             raise StaleRevisionError(message, revision=revision, current=self.revision)
+        return checked
 
     def _revision(self, number: object) -> Revision:
-        if type(number) is not int or not 0 <= number <= self.revision:
+        if (at := whole(number)) is None or not 0 <= at <= self.revision:
             message = f"there is no revision {brief(number)}; the match has 0 to {self.revision}"
             raise SmithyError(message, "no-such-revision", revision=number)
-        return self._latest.at(number)
+        return self._latest.at(at)
 
     def _why_no_undo(self, seat: int) -> UndoError | None:
-        move = self._latest.standing.move
+        move, latest = self._latest.standing.move, self._latest.move
         if self.state.is_over:
             return UndoError("the game is over", "game-over")
-        if move is None:
+        if move is None or latest is None:
             return UndoError("there is nothing to undo", "nothing-to-undo")
-        if move.seat != seat:
-            return UndoError(f"seat {move.seat} made the last decision", "another-seat-decided")
+        # Another seat's move may have shown a card, so it counts even if it was undone.
+        for other in {move.seat, latest.seat} - {seat}:
+            return UndoError(f"seat {other} has decided since", "another-seat-decided")
         if move.revealing:
             return UndoError("your last action revealed something", "learned-something")
+        try:
+            self.state_at(self._latest.standing.number - 1)
+        except SmithyError as error:
+            return UndoError(str(error), error.code)
         return None
 
     def _replay(self) -> None:
         """Fill in the states of a loaded match, but only if they lead to the saved one."""
         revisions = self._latest.since(-1)
-        saved = next(revision for revision in reversed(revisions) if revision.was_loaded)
+        saved = next((revision for revision in revisions if revision.awaits_replay), None)
+        if saved is None:
+            return
         changed = SmithyError(
             "the earlier states of this match cannot be reached: under today's rules its moves "
             "do not lead to its saved state",
@@ -259,6 +267,7 @@ class Match(Immutable):
             raise changed
         for revision, state in zip(revisions, states, strict=False):
             revision.state = state
+        saved.awaits_replay = False
 
 
 def _replayed(revision: Revision, earlier: Sequence[State]) -> State:

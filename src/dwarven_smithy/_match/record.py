@@ -29,6 +29,8 @@ _TITLE = "# A match of Dwarven Smithy. This record holds every secret of the gam
 _BUNDLED = "first-edition"
 _SETUP = ("players", "seed", "first_player", "guild_deck", "resource_deck")
 _ONCE = ("format", "cards", "start", *_SETUP, *OPTION_NAMES)
+# Up to a # that is in no JSON string.
+_UNCOMMENTED = re.compile(r'(?:[^"#]++|"(?:[^"\\]++|\\.)*+"?)*+')
 _REPEATED = ("plugin", "card")
 
 
@@ -131,6 +133,7 @@ class _Header:
         if key in _ONCE and key in self._lines:
             raise _bad_line(number, f"{key} was given already, in line {self._lines[key]}")
         with _line(number):
+            text = _UNCOMMENTED.match(text)[0].strip()  # type: ignore[index]
             is_word = re.fullmatch("[A-Za-z][A-Za-z-]*", text)
             value = text.lower() if is_word else parse_json(text)
             if key == "format":

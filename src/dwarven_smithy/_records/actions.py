@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, cast
 
 import attrs
 
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import CardId, Seen, shapes
-from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._records.words import brief, exact, suggest
 from dwarven_smithy.errors import IllegalActionError
 
 Place = Literal["market", "workshop"]
@@ -52,8 +52,15 @@ class Action:
                     field=name,
                 )
             if shape.sort in ("piece", "card"):
-                exact = tuple(map(Piece if shape.sort == "piece" else str, elements))
-                object.__setattr__(self, name, exact if shape.is_tuple else exact[0])
+                texts = tuple(map(exact, elements))
+                if shape.sort == "piece":
+                    texts = tuple(map(Piece, texts))
+                object.__setattr__(self, name, texts if shape.is_tuple else texts[0])
+
+
+def _piece(text: str) -> Piece:
+    """Tells type checkers that plain text will do. `Action` checks it, and makes it a `Piece`."""
+    return cast(Piece, text)
 
 
 def _written(value: object) -> str:
@@ -80,7 +87,7 @@ class Move(Action):
     """Move a card between the market and the workshop."""
 
     notation = "move {piece} to {to}"
-    piece: Piece
+    piece: Piece = attrs.field(converter=_piece)
     to: Place
 
 
@@ -89,8 +96,8 @@ class Swap(Action):
     """Exchange a market card and a workshop card, when both zones are full."""
 
     notation = "swap {market} for {workshop}"
-    market: Piece
-    workshop: Piece
+    market: Piece = attrs.field(converter=_piece)
+    workshop: Piece = attrs.field(converter=_piece)
 
 
 @attrs.frozen
@@ -98,7 +105,7 @@ class Discard(Action):
     """Throw away a market card."""
 
     notation = "discard {piece}"
-    piece: Piece
+    piece: Piece = attrs.field(converter=_piece)
 
 
 @attrs.frozen
@@ -106,7 +113,7 @@ class Sell(Action):
     """Sell a market resource to the warehouse, or a tool to the bank as a tool completes."""
 
     notation = "sell {piece}"
-    piece: Piece
+    piece: Piece = attrs.field(converter=_piece)
 
 
 @attrs.frozen

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -235,9 +235,10 @@ class CardSet(FrozenMap[str, Card]):
         except (KeyError, TypeError):
             raise unknown_card(card, self) from None
 
-    def get(self, card: str, default: Any = None) -> Any:
-        """The card, or `default`."""
-        return self._items.get(card, default)
+    if not TYPE_CHECKING:
+        # As a mapping's own, but without the cost of a suggestion for each miss.
+        def get(self, key: str, default: object = None) -> object:
+            return self._items.get(key, default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CardSet, (tuple(self.values()),)

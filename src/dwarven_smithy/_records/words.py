@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
@@ -18,6 +20,19 @@ def brief(value: object) -> str:
         return printable(_brief.repr(value))
     except ValueError:  # Python refuses to write an integer of thousands of digits.
         return "a huge number"
+
+
+def whole(number: Any) -> int | None:
+    """`number` as an `int` if it is one, NumPy's included; otherwise `None`. `True` is not one."""
+    try:
+        return None if isinstance(number, bool) else int(operator.index(number))
+    except TypeError:
+        return None
+
+
+def exact(text: str) -> str:
+    """`text` as a plain `str`. For a member of a string enum, `str()` would give its name."""
+    return str.__str__(text)
 
 
 def printable(text: str) -> str:

@@ -38,6 +38,12 @@ _HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy
 _REPLACEABLE_PHASES = ("refine", "draw")
 
 
+class _Said(str):
+    """Text that a card's abilities wrote. It is written anew if the card is used in other rules."""
+
+    __slots__ = ()
+
+
 class SavedCards(CardSet):
     """All the cards of a saved game. Cards that its plugins have gained since do not join it."""
 
@@ -90,7 +96,8 @@ class Assembly:
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
-        if card.text and card.text == self._said(card) and card != first_edition().get(card.id):
+        is_its_own = card.text and card.text == self._said(card)
+        if isinstance(card.text, _Said) or (is_its_own and card != first_edition().get(card.id)):
             return attrs.evolve(card, text="")
         return card
 
@@ -107,7 +114,9 @@ class Assembly:
         return " ".join(sentences)
 
     def _with_text(self, card: Card) -> Card:
-        return attrs.evolve(card, text=self._said(card)) if card.ability and not card.text else card
+        if card.ability and not card.text:
+            return attrs.evolve(card, text=_Said(self._said(card)))
+        return card
 
     def _add_effects(self) -> None:
         for hook, expected in _STANDING_EFFECTS.items():

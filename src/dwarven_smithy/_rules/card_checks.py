@@ -123,7 +123,7 @@ class CardReader:
         elif word in RESERVED_IDS or word.removesuffix("x").isdecimal():
             self._fault(card, "id", f"{word!r} clashes with the notation; give it another id")
         elif plugin and plugin not in self._plugins:
-            fault = f"it belongs to plugin {brief(plugin)}, which is not active"
+            fault = f"it belongs to plugin {brief(plugin)}, which is not active; add that plugin"
             self._unclear(card, "id", UnclearError(fault, unknown=card.id))
 
     def _check_cells(self, card: Card) -> None:

@@ -56,8 +56,10 @@ def activated(plugins: Any, *, present: Container[str] = ()) -> dict[str, Any]:
     `present` names more plugins that will be active beside them.
     """
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
+        example = "" if plugins is None else brief(plugins)
         raise RulesError(
-            f"plugins must be a list, such as plugins=[{brief(plugins)}]", option="plugins"
+            f"plugins must be a list, such as plugins=[{example}]",
+            option="plugins",
         )
     by_name: dict[str, Any] = {}
     for given in plugins:

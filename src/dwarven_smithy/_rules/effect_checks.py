@@ -74,8 +74,8 @@ def is_lazy(function: object) -> bool:
 
 
 def check_effect(plugin: str, effect: object, parts: Parts) -> None:
-    sorts = fx.Modifier | fx.Trigger | fx.Offer | fx.Prohibition | fx.Score | fx.Discount
-    if not isinstance(effect, sorts | fx.StandIn):
+    sorts = (fx.Modifier, fx.Trigger, fx.Offer, fx.Prohibition, fx.Score, fx.Discount, fx.StandIn)
+    if not isinstance(effect, sorts):
         raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
     check_fields(plugin, effect)
     allowed = ("own",) if isinstance(effect, fx.Offer | fx.Score) else ("own", "others", "any")
@@ -99,10 +99,17 @@ def check_effect(plugin: str, effect: object, parts: Parts) -> None:
 
 def _check_trigger(plugin: str, trigger: fx.Trigger[Any], parts: Parts) -> None:
     event = trigger.event
+    if isinstance(event, type) and issubclass(event, Action):
+        fault = f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
+        raise blame(plugin, fault)
     if event not in parts.events.values():
         raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
     if event in (GameEnded, Resigned, Undone):
-        raise blame(plugin, f"waits for {event.__name__}, to which nothing can react")
+        raise blame(
+            plugin,
+            f"waits for {event.__name__}, to which nothing can react; "
+            "to count or show something at the end, use a Score",
+        )
     if trigger.cards and "card" not in attrs.fields_dict(event):
         raise blame(plugin, f"picks cards for {event.__name__}, which has no `card`; use only=")
 

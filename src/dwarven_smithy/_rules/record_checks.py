@@ -57,7 +57,7 @@ def _faults(record: Any) -> Iterator[str]:
         yield "it needs `answers`, a tuple of the classes of the actions that answer it"
     extra = ("seat",) if issubclass(record, Action) else ()
     for attribute in ("says", "prompt"):
-        for name in re.findall(r"\{(\w*)", str(getattr(record, attribute, ""))):
+        for name in re.findall(r"\{([^:}]*)", str(getattr(record, attribute, ""))):
             if name not in (*fields, *extra):
                 yield f"its `{attribute}` names {{{name}}}, which is not one of its fields"
 

@@ -75,6 +75,7 @@ class Rules(Options, Immutable):
         for name in numbers:
             if name not in OPTION_NAMES:
                 near = suggest(name, (*OPTION_NAMES, "cards", "plugins"))
+                near = near or "; a plugin's options are given to its own class"
                 raise RulesError(f"there is no option {brief(name)}{near}", option=name)
         given: dict[str, Any] = {"variant": variant, "last_round": last_round, **numbers}
         options, active = Options(**given), activated(plugins)

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dwarven_smithy._api import zones
 from dwarven_smithy._api.pending import Decision
 from dwarven_smithy._engine import turn as base
+from dwarven_smithy._engine.ending import richest
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.state import Cards, Stack, State
@@ -20,9 +21,11 @@ from dwarven_smithy._saves.strict import fault
 
 Faults = Iterator[tuple[str, str]]
 
+_ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
+
 
 def check_state(state: State, path: str = "$.state") -> None:
-    for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses):
+    for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses, _base_rules):
         for where, message in check(state):
             raise fault(f"{path}.{where}" if where else path, message, "impossible-save")
 
@@ -105,6 +108,8 @@ def _stack_fault(state: State, stack: Stack) -> str | None:
         return f"{stack.card} cannot be crafted"
     if not all(card in book.prices for card in stack.paid):
         return "only resources can be paid"
+    if len(set(stack.could_be)) < len(stack.could_be):
+        return "`could_be` names a card twice"
     if stack.could_be and not {stack.card} <= set(stack.could_be) <= set(book.kings_items):
         return "`could_be` must be King's items, and hold the card itself"
     return None
@@ -184,3 +189,33 @@ def _glimpses(state: State) -> Faults:
             is_true = Counter(cards) <= Counter(held) and list(cards) == sorted(cards)
         if not (cards and is_true):
             yield "glimpses", f"the {zone.name} does not hold what was seen there"
+
+
+def _base_rules(state: State) -> Faults:
+    """What is certain only where no plugin can have changed it."""
+    book, turn, result = state.rules._book, state._turn, state._turn.result
+    if book.parts.plugins.keys() - {"open-market"}:
+        return
+    if turn.number < 1:
+        yield "turn.number", "turns count from 1"
+    if turn.ending not in (None, *_ENDINGS):
+        yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
+    for _, mark in turn.used:
+        if mark.rpartition("/")[0] not in book.parts.card_effects:
+            yield "turn.used", f"{brief(mark)} is no card's effect"
+    for seat, player in enumerate(state.players):
+        for key in ("crafts", "kings_items"):
+            for index, stack in enumerate(getattr(player._holdings, key)):
+                if len(stack.paid) > len(book.card_of[stack.card].recipe):
+                    yield f"players[{seat}].{key}[{index}].paid", "it is more than the recipe"
+    if result is None:
+        return
+    if result.reason not in ("resigned", turn.ending):
+        yield "result.reason", f"{brief(result.reason)} is not what ended the game"
+    for seat, lines in enumerate(result.breakdown):
+        if [line.coins for line in lines[:1]] != [state.players[seat].coins]:
+            yield f"result.breakdown[{seat}]", "it does not start with the seat's coins"
+    seats = range(len(state.players))
+    left_out = seats if result.reason == "resigned" else (None,)
+    if all(result.winners != richest(result.scores, seat) for seat in left_out):
+        yield "result.winners", "they are not those with the highest score"

@@ -15,8 +15,8 @@ from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader, to_json
-from dwarven_smithy._saves.rules import Migrations
 from dwarven_smithy._saves.states import read_state, saved_state
 from dwarven_smithy._saves.strict import at, fault
 
@@ -67,7 +67,8 @@ def read_match(saved: layout.SavedMatch, rules: Rules, migrations: Migrations, p
         action = None if move.action is None else reader.action(move.action, f"{where}.action")
         events = [reader.event(e, f"{where}.events[{n}]") for n, e in enumerate(move.events)]
         moves.append(Move(move.seat, move.kind, action, tuple(events), move.revealing))
-    for index, message in check_moves(moves, state):
+    first_turn = 1 if isinstance(start, Setup) else start._turn.number
+    for index, message in check_moves(moves, first_turn, state):
         raise fault(f"{path}.moves[{index}]", message, "impossible-save")
     return Match._restored(start, moves, state)
 

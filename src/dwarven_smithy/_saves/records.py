@@ -11,6 +11,7 @@ from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.words import brief, is_id, suggest
+from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._rules.vocabulary import saved_names
 from dwarven_smithy._saves.layout import Record
 from dwarven_smithy._saves.strict import fault, require_keys
@@ -24,8 +25,13 @@ def name_of(record: object, book: Rulebook | None = None) -> str:
     cls = type(record)
     if book is not None and cls in book.parts.names:
         return book.parts.names[cls]
+    if cls not in saved_names and cls.__module__.startswith("dwarven_smithy._content"):
+        Rules(plugins=["open-market"])  # Declares all that is bundled.
     if cls not in saved_names:
-        message = f"no Rules has declared {cls.__name__}, so it has no name to be saved under"
+        message = (
+            f"no Rules has declared {cls.__name__}, so it has no name to be saved under; "
+            "build the Rules with its plugin first"
+        )
         raise SaveError(message, "cannot-save")
     return saved_names[cls][0]
 
@@ -34,8 +40,8 @@ def to_json(record: Any, book: Rulebook | None = None) -> Record:
     if type(record) is Acted:
         action = record.action and to_json(record.action, book)
         return {"type": "acted", "seat": record.seat, "action": action, "secret": record.secret}
-    fields = {name: getattr(record, name) for name in shapes(type(record))}
-    return {"type": name_of(record, book), **fields}
+    kind = name_of(record, book)
+    return {"type": kind, **{name: getattr(record, name) for name in shapes(type(record))}}
 
 
 class _AnyCard(Collection[str]):

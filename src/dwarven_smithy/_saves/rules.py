@@ -9,15 +9,14 @@ from weakref import WeakKeyDictionary
 
 import attrs
 
-from dwarven_smithy._engine.blame import blame, guarded
 from dwarven_smithy._engine.options import OPTION_NAMES
 from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.words import brief, is_id
 from dwarven_smithy._rules.assembly import SavedCards
 from dwarven_smithy._rules.discovery import find_plugin, identity, with_options
-from dwarven_smithy._rules.hook_calls import Hooks
 from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
+from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.strict import at, fault, require_keys, structure, unstructure
 from dwarven_smithy.errors import RulesError
 
@@ -50,59 +49,6 @@ def rules_text(rules: Rules) -> str:
     if text is None:
         text = _texts[rules] = canonical(unstructure(saved_rules(rules)))
     return text
-
-
-class Migrations:
-    """Brings the parts that plugins saved up to those plugins' versions of today."""
-
-    def __init__(self, saved_versions: Mapping[str, int], plugins: Mapping[str, Any]) -> None:
-        self._steps: dict[str, tuple[range, Any]] = {}
-        for name, saved in saved_versions.items():
-            version = identity(plugins[name]).version
-            if saved > version:
-                newer = f"is at save version {version}, but the save has {brief(saved)}; upgrade it"
-                raise blame(name, newer, "newer-plugin")
-            if saved < version:
-                hooks = Hooks({name: plugins[name]}).functions("smithy_migrate")
-                if not hooks:
-                    lacks = f"has no smithy_migrate for a save of its version {saved}"
-                    raise blame(name, lacks, "no-migration")
-                self._steps[name] = (range(saved, version), hooks[0].it)
-
-    def __bool__(self) -> bool:
-        return bool(self._steps)
-
-    def __contains__(self, name: str) -> bool:
-        """Whether a qualified name belongs to a plugin that has moved on."""
-        return name.rpartition(":")[0] in self._steps
-
-    def part(self, plugin: str, part: str, saved: dict[str, Any]) -> dict[str, Any]:
-        if plugin not in self._steps:
-            return saved
-        versions, migrate = self._steps[plugin]
-        for version in versions:
-            saved = guarded(plugin, migrate, version, part, dict(saved))
-            if not isinstance(saved, dict):
-                raise blame(plugin, f"must return a dict from smithy_migrate, not {brief(saved)}")
-            saved = json.loads(guarded(plugin, json.dumps, saved))
-            if not saved and part != "options":
-                break
-        return saved
-
-    def everything(self, data: Any, key: str = "") -> Any:
-        """Migrate each card, zone and record in some JSON. A list loses those that are dropped."""
-        if not self._steps or not isinstance(data, list | dict):
-            return data
-        if isinstance(data, list):
-            migrated = (self.everything(item, key) for item in data)
-            return [new for old, new in zip(data, migrated, strict=True) if new or not old]
-        part, tag = {"cards": ("card", "id"), "zones": ("zone", "name")}.get(
-            key, ("record", "type")
-        )
-        name = data.get(tag)
-        if isinstance(name, str) and name in self:
-            return self.part(name.rpartition(":")[0], part, data) or None
-        return {inner: self.everything(value, inner) for inner, value in data.items()}
 
 
 def offered(plugins: Iterable[object]) -> dict[str, Any]:
@@ -166,7 +112,7 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
         plugins[entry.name] = with_options(plugins[entry.name], frozen)
 
     options = require_keys(data["options"], OPTION_NAMES, "$.rules.options")
-    rows = migrations.everything(data["cards"], "cards")
+    rows = migrations.cards(data["cards"])
     saved_cards = structure(rows, tuple[SavedCard, ...], "$.rules.cards")
     with at("$.rules.cards"):
         cards = SavedCards(Card(**attrs.asdict(card, recurse=False)) for card in saved_cards)

@@ -11,8 +11,8 @@ from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.state import Cards, Pieces, Result, ScoreLine, Stack, Turn
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader
-from dwarven_smithy._saves.rules import Migrations
 from dwarven_smithy._saves.strict import at, fault
 
 

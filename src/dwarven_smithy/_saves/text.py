@@ -17,8 +17,9 @@ from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._rules.vocabulary import saved_names
 from dwarven_smithy._saves import layout, matches, states, views
 from dwarven_smithy._saves.layout import FORMAT
+from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader, to_json
-from dwarven_smithy._saves.rules import Migrations, found, offered, read_rules, rules_text
+from dwarven_smithy._saves.rules import found, offered, read_rules, rules_text
 from dwarven_smithy._saves.strict import (
     fault,
     parse_json,

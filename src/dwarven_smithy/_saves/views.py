@@ -27,8 +27,8 @@ from dwarven_smithy._records.words import brief
 from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.consistency import check_state
+from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
-from dwarven_smithy._saves.rules import Migrations
 from dwarven_smithy._saves.states import read_player
 from dwarven_smithy._saves.strict import at, fault, require_keys
 from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks, saved_turn

@@ -37,5 +37,7 @@ def returns(state: State) -> list[float]:
     winners = result(state).winners
     if not winners:
         return [-1.0] * seats
+    if seats == 1:
+        return [1.0]
     shares = [(seat in winners) / len(winners) for seat in range(seats)]
-    return [(share * seats - 1) / max(seats - 1, 1) for share in shares]
+    return [(share * seats - 1) / (seats - 1) for share in shares]

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from dwarven_smithy._engine.deal import checked_names
-from dwarven_smithy._engine.position import no_such_seat
+from dwarven_smithy._engine.position import checked_seat
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
@@ -113,9 +113,7 @@ class Encoding(Immutable):
         )
 
     def _seat(self, seat: object) -> int:
-        if type(seat) is not int or not 0 <= seat < self._players:
-            raise no_such_seat(seat, self._players)
-        return seat
+        return checked_seat(seat, self._players)
 
     def _view(self, view: View) -> View:
         if type(view) is not View:

@@ -33,6 +33,10 @@ class Luck:
             [book.id_of[card] for card in (*player._hand, *player._workshop, *player._market)]
             for player in state.players
         ]
+        # What a plugin's set-up dealt to its own zones may have been chosen, so it is no luck.
+        for zone, by_seat in zip(book.extra_zones, state._secrets.zones, strict=True):
+            if zone.per_seat:
+                self.drawn.update(*by_seat)
         for deck in dict.fromkeys(book.deck_of.values()):
             dealt = [[card for card in held if book.deck_of[card] == deck] for held in holdings]
             whole_deck = book.decks[book.parts.zones[deck]]

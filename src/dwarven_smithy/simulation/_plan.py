@@ -49,7 +49,7 @@ def checked_plan(tables: Iterable[object], players: Any, bots: Any, seed: Any) -
     all_rules, entrants = tuple(map(rules_or_default, tables)), _entrants(bots)
     if players is None:
         counts = all_rules[0].player_counts
-        players = min((n for n in counts if n >= len(entrants)), default=max(counts))
+        players = min((n for n in counts if n >= max(len(entrants), 2)), default=max(counts))
     for rules in all_rules:
         # A bad count or too small a deck is the caller's mistake, and not a crash of every game.
         dealt(setup := checked_setup(rules, players, 0, 0, (), ()))

@@ -36,7 +36,7 @@ def simulate(
 
     Ctrl-C returns the results so far, marked as `interrupted`.
 
-    :param players: By default, the fewest that the rules allow and that seat all the bots.
+    :param players: By default, the fewest from 2 up that the rules allow and that seat the bots.
     :param bots: ``"greedy"``, ``"random"``, ``"search"``, or anything that makes a bot when it is
         called with ``seed=``. They repeat to fill the seats, and move one seat with each game.
         A mapping gives them names.

@@ -129,7 +129,7 @@ class Inspector:
             # An operation that will not be done is a refusal; any other failure has its own code.
             code = "refuses-listed" if isinstance(error.__cause__, SmithyError) else error.code
             fault = str(error).removeprefix(f"plugin {error.plugin!r} ")
-            raise FaultError(code, f"{fault}, though '{action}' is listed", action) from error
+            raise FaultError(code, f"{fault} (in the listed action '{action}')", action) from error
         if self._is_new(action):
             self._seen.append(action)
             self._check_saving(action)
@@ -194,7 +194,7 @@ class Inspector:
 def _set_up(table: State, journal: Journal) -> State:
     game = Game(table, journal)
     for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game)
+        game._run(plugin, hook, game, may_change=True)
     advance(game)
     return game._freeze()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
@@ -48,6 +49,7 @@ def arrange(
     *,
     players: int = 2,
     seed: int = 0,
+    turn: int = 1,
     warehouse: CardList = (),
     guild_deck: CardList = (),
     resource_deck: CardList = (),
@@ -60,15 +62,18 @@ def arrange(
     Seat 0's keywords are ``coins``, ``hand``, ``workshop``, ``market``, ``apprentices``,
     ``tools``, ``kings_items``, ``zones`` (from a plugin's `Zone` to its cards) and ``memory``
     (`Memory` records). Cards are a list, or text such as ``"2 iron, raw ruby"``. Plugins' set-up
-    runs first, and then the named cards are taken from wherever they lie.
+    runs first, without its decisions. What it put in a plugin's zone stays, unless the zone is
+    named. The named cards are then taken from wherever they lie.
 
+    :param seed: Fixes the decks, and the plugins' dice.
+    :param turn: The number of the turn.
     :param guild_deck: Cards on top of the deck, first drawn first; likewise `resource_deck`.
     :param emptied: Zones whose other cards go to the discards, so that only the named are left.
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
     """
     game = dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ()))
     for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game)
+        game._run(plugin, hook, game, may_change=True)
     for seat in game.seats:
         for zone in (zones.HAND, zones.WORKSHOP):
             for card in game.cards(zone, seat):
@@ -81,6 +86,13 @@ def arrange(
     ]
     for seat, seating in {0: own, **(others or {})}.items():
         wanted += _seated(game, game._seat(seat), seating)
+    for zone, owner, _ in wanted:
+        # A named deck only gets a new top. Any other zone gives back what the set-up dealt it.
+        if zone in game._book.extra_zones and zone not in game._book.decks:
+            for card in game.cards(zone, owner):
+                game.move(
+                    card, zone, game._book.kind_of[card].deck, owner, bottom=True, over_limit=True
+                )
     placed = [(zone, owner, _lifted(game, zone, cards)) for zone, owner, cards in wanted]
     for zone in emptied:
         for owner in game.seats if zone.per_seat else (None,):
@@ -96,7 +108,7 @@ def arrange(
             game._put(zone, owner, card)
 
     game._know(())
-    game._turn = Turn(1, 0, 0)
+    game._turn = Turn(max(1, operator.index(turn)), 0, 0)
     game._phase, game._taken, game._pending = game._book.phase_numbers["act"], 0, alone(Acting, 0)
     return game._freeze()
 
@@ -110,7 +122,7 @@ def _seated(
             game.gain(seat, value)
         elif key == "memory":
             for record in value:
-                game.remember(record, seat)
+                game.remember(record, seat if record.per_seat else None)
         elif key == "zones":
             yield from ((zone, game._owner(zone, seat), cards) for zone, cards in value.items())
         elif key in _ZONES:

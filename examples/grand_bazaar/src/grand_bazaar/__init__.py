@@ -37,6 +37,12 @@ class GrandBazaar:
 
     name = "grand-bazaar"
     version = 1
+    says = (
+        "A completed item claims a matching contract for a bonus. A prospector pays for either of "
+        "two resources. Equipment is crafted like an item, and then works for you. A trait takes "
+        "an apprentice's or a tool's place, and flips at a cost. After acting, you may auction a "
+        "hand card."
+    )
 
     sealed_bids: bool = False
     """Whether each rival bids once and in secret, and not aloud until all but one give up."""

@@ -64,12 +64,22 @@ def rules_lines(rules: ds.Rules, cells: int) -> list[str]:
     }
     ending = (
         f"When a deck runs out, or someone has {rules.kings_items_to_end} King's items, the last "
-        "round begins. Coins and King's items score. Unfinished crafts and other cards do not."
+        "round begins. Coins and King's items score. Unfinished crafts and other cards do "
+        "not, unless they say so."
     )
+    added = [
+        line
+        for plugin in rules.plugins
+        for line in (
+            f"With {plugin.name}",
+            *wrap(str(getattr(plugin, "says", "See its own manual.")), cells, lead="  "),
+        )
+    ]
     return [
         *("A turn", *_definitions(turn, cells)),
         *("Actions", *_definitions(acting, cells)),
         *("The end", *wrap(ending, cells, lead="  ")),
+        *added,
     ]
 
 

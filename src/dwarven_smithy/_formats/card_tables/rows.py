@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from string import ascii_uppercase
 
 from dwarven_smithy._api.zones import BASE_KINDS
@@ -37,12 +38,19 @@ _MAY_BE_DASHED = ("type", "value", "price", "recipe", "ability")
 
 # Taking one of these for a column of the designer's own would change the game in silence.
 _OTHER_WORDS = {
-    "copies": ("copy", "count", "quantity", "qty", "amount"),
-    "value": ("worth",),
+    "copies": ("copy", "copys", "count", "quantity", "qty", "amount"),
+    "value": ("worth", "val"),
     "price": ("cost",),
     "recipe": ("ingredients",),
     "ability": ("abilities",),
 }
+
+_CONTENTS = {
+    "copies": re.compile(r"\d+"),
+    "value": re.compile(r"\d+"),
+    "ability": re.compile(r"(?is)(discount|limit|bonus) \S+( \d+)?(;.*)?"),
+}
+_SOLD_OR_SCORED = ("tool", "item", "kings-item")
 
 _NUMBER = re.compile(r"[+-]?\d{1,20}(?:[.,]\d{0,20})?(?:[eE][+-]?\d{1,2})?")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?:\s\d{3})+")
@@ -57,7 +65,8 @@ class RowReader:
         self.recipes: dict[int, str] = {}
         self.faults: list[CardFault] = []
         self._unnamed: set[int] = set()
-        self._without_copies: list[int] = []
+        self._empty: dict[str, list[int]] = {"copies": [], "value": []}
+        self._filled: set[str] = set()
         titles = []
         while not is_header((header := next(rows)).cells):
             titles.append(header)
@@ -74,12 +83,39 @@ class RowReader:
 
     @property
     def notes(self) -> list[CardFault]:
+        """What loads, but may well not be what was meant."""
+        return [*self._empty_cells(), *self._lookalike_columns(), *self._spilt_recipes()]
+
+    def _empty_cells(self) -> Iterator[CardFault]:
         """Among other rows' numbers, an empty cell may have been forgotten or meant as none."""
-        rows = self._without_copies
-        if len(rows) in (0, len(self.cards)):
-            return []
-        where = f" here and in {counted(len(rows) - 1, 'more row')}" if rows[1:] else ""
-        return [CardFault(f"is empty{where}, which is read as 1", rows[0], "copies")]
+        for column, default in (("copies", 1), ("value", 0)):
+            rows = self._empty[column]
+            if rows and column in self._filled:
+                where = f" here and in {counted(len(rows) - 1, 'more row')}" if rows[1:] else ""
+                yield CardFault(f"is empty{where}, which is read as {default}", rows[0], column)
+
+    def _lookalike_columns(self) -> Iterator[CardFault]:
+        """A column of the designer's own that holds what a missing one would."""
+        for meant, pattern in _CONTENTS.items():
+            for column in self._columns if meant not in self._columns else ():
+                cells = [card.extra[column] for card in self.cards.values() if column in card.extra]
+                if cells and all(map(pattern.fullmatch, cells)):
+                    note = f"changes nothing in play; if it is meant as {meant!r}, call it that"
+                    yield CardFault(note, column=column[:80])
+
+    def _spilt_recipes(self) -> Iterator[CardFault]:
+        """A comma without quotation marks pushes the rest of a recipe into the next cell."""
+        names = {slug(card.name) for card in self.cards.values() if not self._is_guild(card)}
+        after = dict(pairwise(self._columns)).get("recipe", "")
+        for row, card in self.cards.items():
+            cell = card.text if after == "text" else card.extra.get(after, "")
+            if self.recipes[row] and slug(re.sub(r"^\d+\s*x?\s", "", cell)) in names:
+                note = f"{brief(cell)} is a resource; if it is part of the recipe, quote the recipe"
+                yield CardFault(note, row, after[:80], card.id[:80])
+
+    @staticmethod
+    def _is_guild(card: Card) -> bool:
+        return card.kind in ("apprentice", *_SOLD_OR_SCORED)
 
     def _read_header(self, header: Row) -> list[str]:
         columns = [column_name(cell) for cell in header.cells]
@@ -137,8 +173,11 @@ class RowReader:
                 numbers[column] = _whole_number(cells[column])
             except ValueError as error:
                 faults[column] = str(error)
+        self._filled.update(cells)
         if "copies" not in cells:
-            self._without_copies.append(row.number)
+            self._empty["copies"].append(row.number)
+        if "value" not in cells and _kind(cells.get("kind", "")) in _SOLD_OR_SCORED:
+            self._empty["value"].append(row.number)
         if "copies" in faults:
             numbers["copies"] = MAX_RECIPE  # Enough that no recipe is blamed for it.
 

@@ -1,0 +1,32 @@
+import argparse
+import os
+import subprocess
+import sys
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+
+
+def rules_for(*arguments):
+    parser = argparse.ArgumentParser()
+    add_rules_arguments(parser)
+    return rules_from(parser.parse_args(arguments))
+
+
+def test_a_plugins_options_follow_its_name():
+    assert rules_for("--plugin", "grand-bazaar:sealed-bids=True").plugins[0].sealed_bids is True
+    with pytest.raises(ds.PluginError, match="did you mean 'sealed_bids'"):
+        rules_for("--plugin", "grand-bazaar:sealed=true")
+    with pytest.raises(ds.PluginError, match="True or False"):
+        rules_for("--plugin", "grand-bazaar:sealed_bids=maybe")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_gives_a_message_and_no_traceback():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "dwarven_smithy", "cards"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "No space left" in done.stderr

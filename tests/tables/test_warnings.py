@@ -1,0 +1,35 @@
+"""Tables that load, but are probably not what the designer meant."""
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.main import main
+
+IRON = "Iron,metal,1,2,"
+
+
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [
+        (f"name,kind,value,price,recipe,number\n{IRON},9", "'number'.*meant as 'copies'"),
+        (
+            f"name,kind,value,price,recipe,effect\n{IRON},\nA,tool,3,,iron,discount iron",
+            "'ability'",
+        ),
+        (f"name,kind,value,price,recipe,text\n{IRON},\nAxe,item,5,,Iron, Iron", "quote the recipe"),
+        (f"name,kind,value,price,recipe\n{IRON}\nAxe,item,,,iron", "row 3.*read as 0"),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(tmp_path, table, warning):
+    (tmp_path / "cards.csv").write_text(table)
+    with pytest.warns(UserWarning, match=warning):
+        ds.load_cards(tmp_path / "cards.csv")
+
+
+def test_an_export_replaces_a_file_only_by_force(tmp_path, capsys):
+    path = tmp_path / "mine.csv"
+    path.write_text("a week of work")
+    assert main(["cards", "--export", str(path)]) == 1
+    assert ("--force" in capsys.readouterr().err, path.read_text()) == (True, "a week of work")
+    assert main(["cards", "--export", str(path), "--force"]) == 0
+    assert ds.load_cards(path) == ds.Rules().cards
