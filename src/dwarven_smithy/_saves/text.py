@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, overload
 
 from dwarven_smithy._match.match import Match
@@ -16,6 +15,7 @@ from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._rules.vocabulary import saved_names
 from dwarven_smithy._saves import layout, matches, states, views
+from dwarven_smithy._saves.alone import read_without_rules
 from dwarven_smithy._saves.layout import FORMAT
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader, to_json
@@ -180,27 +180,7 @@ def _read_record(kind: str, data: Any, rules: Rules | None, plugins: Iterable[ob
     given = offered(plugins)
     authors = {name: found(name, given, rules, "$.plugins") for name in versions}
     body = Migrations(versions, authors).everything(data[kind])
-    if rules is None:
-        book = _rules_with(authors, given)._book
-        reader = RecordReader(book, any_card=True)
-    else:
+    if rules is not None:
         reader = RecordReader(rules._book)
-    return (reader.action if kind == "action" else reader.event)(body, f"$.{kind}")
-
-
-def _rules_with(authors: dict[str, Any], given: dict[str, Any]) -> Rules:
-    """Some rules that know the records of `authors`."""
-    plugins, waiting = dict(authors), list(authors.values())
-    for plugin in waiting:
-        for name in getattr(plugin, "requires", ()):
-            if name not in plugins:
-                waiting.append(plugins.setdefault(name, found(name, given, None, "$.plugins")))
-    try:
-        return _remembered_rules(*plugins.values()) if plugins else rules_or_default(None)
-    except TypeError:  # A plugin that cannot be hashed.
-        return Rules(plugins=plugins.values())
-
-
-@lru_cache(maxsize=8)
-def _remembered_rules(*plugins: object) -> Rules:
-    return Rules(plugins=plugins)
+        return (reader.action if kind == "action" else reader.event)(body, f"$.{kind}")
+    return read_without_rules(kind, body, authors, given)
