@@ -29,8 +29,8 @@ _ERASE_SCROLLBACK = "\x1b[3J"
 
 class Screen:
     def __init__(self) -> None:
-        consoles = require("rich.console", "cli", "dwarven-smithy play")
-        self._text = require("rich.text", "cli", "dwarven-smithy play").Text
+        consoles = require("rich.console", "cli", "the play command")
+        self._text = require("rich.text", "cli", "the play command").Text
         self._console = consoles.Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
         self._styles: dict[str, str] = {}
         self._names = re.compile("(?!)")
