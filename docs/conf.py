@@ -20,6 +20,7 @@ default_role = "py:obj"
 myst_heading_anchors = 3
 
 autodoc_member_order = "bysource"
+autodoc_inherit_docstrings = False
 python_maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 add_module_names = False
@@ -98,7 +99,13 @@ def tidy_signature(app, what, name, obj, options, signature, returns):
     return None
 
 
+def skip_wording(app, what, name, obj, skip, options):
+    """The base actions' and events' own templates may be reworded."""
+    return True if name == "says" and obj else None
+
+
 def setup(app):
+    app.connect("autodoc-skip-member", skip_wording)
     app.add_directive("bundled-cards", BundledCards)
     app.add_directive("command-help", CommandHelp)
     app.connect("autodoc-process-signature", tidy_signature)

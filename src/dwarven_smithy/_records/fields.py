@@ -53,6 +53,9 @@ class _Meaning(enum.Enum):
     CARD = "card"
     RESOURCES = "resources"
 
+    def __repr__(self) -> str:
+        return self.name
+
 
 Seat: TypeAlias = Annotated[int, _Meaning.SEAT]
 CardId: TypeAlias = Annotated[str, _Meaning.CARD]
