@@ -11,6 +11,7 @@ from sphinx.util.docutils import SphinxDirective
 import dwarven_smithy as ds
 from dwarven_smithy._api import hooks
 from dwarven_smithy._records.cards import recipe_text
+from dwarven_smithy.plugin import Seen
 
 project = "Dwarven Smithy"
 release = ds.__version__
@@ -20,7 +21,6 @@ default_role = "py:obj"
 myst_heading_anchors = 3
 
 autodoc_member_order = "bysource"
-autodoc_inherit_docstrings = False
 python_maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 add_module_names = False
@@ -100,8 +100,9 @@ def tidy_signature(app, what, name, obj, options, signature, returns):
 
 
 def skip_wording(app, what, name, obj, skip, options):
-    """The base actions' and events' own templates may be reworded."""
-    return True if name == "says" and obj else None
+    """The base events' templates may be reworded, and those events are all public."""
+    is_noise = (name == "says" and obj) or (name == "seen_by" and obj is Seen.EVERYONE)
+    return True if is_noise else None
 
 
 def setup(app):

@@ -49,6 +49,7 @@ class Rules(Options, Immutable):
 
     :param cards: Cards from `load_cards`, or any cards; `None` is the bundled first edition.
     :param plugins: Plugin objects, modules, or names of bundled or installed plugins.
+    :param numbers: Any of the other options below. :doc:`/rules` gives their defaults.
     :raises SmithyError: for a bad option, card or plugin.
     """
 
