@@ -279,7 +279,7 @@ def workers():
     from dwarven_smithy.simulation import simulate
 
     jobs = {
-        "simulation": lambda pool: simulate(games=1000, players=4, seed=0, executor=pool),
+        "simulation": lambda pool: simulate(500, players=4, seed=0, executor=pool),
         "plain busy processes": lambda pool: list(pool.map(spin, [5_000_000] * 16)),
     }
     seconds = {(name, count): [] for name in jobs for count in (1, 2)}
