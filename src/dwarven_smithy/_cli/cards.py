@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_table_arguments
+from dwarven_smithy._drawing.cells import pad, width
 from dwarven_smithy._formats.card_tables.checking import variants_of
 from dwarven_smithy._formats.card_tables.loading import cards_and_notes
 from dwarven_smithy._records.cards import recipe_text
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _listing(cards: ds.CardSet) -> Iterator[str]:
     rows = [_cells(card) for card in cards.values()]
-    widths = [min(max(map(_width, cells)), _WIDEST) for cells in zip(_COLUMNS, *rows, strict=True)]
+    widths = [min(max(map(width, cells)), _WIDEST) for cells in zip(_COLUMNS, *rows, strict=True)]
     yield _line([column.upper() for column in _COLUMNS], widths)
     for card, cells in zip(cards.values(), rows, strict=True):
         yield _line(cells, widths)
@@ -78,17 +78,8 @@ def _cells(card: ds.Card) -> list[str]:
 
 
 def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
-    padded = []
-    for column, cell, width in zip(_COLUMNS, cells, widths, strict=True):
-        gap = " " * (width - _width(cell))
-        padded.append(gap + cell if column in _NUMBERS else cell + gap)
-    return "  ".join(padded).rstrip()
-
-
-def _width(text: str) -> int:
-    """How many columns of a terminal `text` takes."""
-    visible = [letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf")]
-    return len(visible) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in visible)
+    columns = zip(_COLUMNS, cells, widths, strict=True)
+    return "  ".join(pad(cell, n, right=name in _NUMBERS) for name, cell, n in columns).rstrip()
 
 
 def _summary(rules: ds.Rules) -> str:

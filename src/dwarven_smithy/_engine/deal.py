@@ -101,14 +101,18 @@ def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
 
 def deal(setup: Setup) -> State:
     game = dealt(setup)
-    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game, may_change=True)
+    run_setup_hooks(game)
     if not (game._secrets.guild_deck and game._secrets.resource_deck):
         raise RulesError(
             "the plugins' set-up leaves a deck empty", "deck-too-small", option="cards"
         )
     advance(game)
     return game._freeze()
+
+
+def run_setup_hooks(game: Game) -> None:
+    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
+        game._run(plugin, hook, game, may_change=True)
 
 
 def dealt(setup: Setup) -> Game:

@@ -122,11 +122,11 @@ class TableReader:
 
         The index is `None` for one that its plugin has added since the save.
         """
-        wanted = {
-            (name, owner): name
+        wanted = [
+            (name, owner)
             for name, thing in declared.items()
             for owner in (range(self.seats) if thing.per_seat else (None,))
-        }
+        ]
         indexes: dict[object, int] = {}
         for index, (name, seat) in enumerate(keys):
             is_plain = isinstance(name, str) and (seat is None or type(seat) is int)
@@ -135,7 +135,7 @@ class TableReader:
                 raise fault(f"{self.path}.{where}[{index}]", message)
             indexes[name, seat] = index
         slots: dict[str, list[tuple[int | None, int | None]]] = {name: [] for name in declared}
-        for (name, owner), _ in wanted.items():
+        for name, owner in wanted:
             if (name, owner) not in indexes and name not in self.migrations:
                 raise fault(f"{self.path}.{where}", f"{name} of seat {owner} is missing")
             slots[name].append((owner, indexes.get((name, owner))))

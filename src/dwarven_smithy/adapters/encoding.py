@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Mapping
 from functools import cache
 from types import MappingProxyType
@@ -14,7 +13,7 @@ from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.view import View
-from dwarven_smithy._records.words import brief, counted
+from dwarven_smithy._records.words import brief, counted, whole
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy.adapters._axes import Axes
 from dwarven_smithy.adapters._layout import Layout
@@ -128,18 +127,14 @@ class Encoding(Immutable):
 
     def _number(self, number: Any) -> int:
         """NumPy's integers will do."""
-        try:
-            whole = operator.index(number)
-        except TypeError:
-            whole = -1
-        if isinstance(number, bool) or not 0 <= whole < self._numbering.size:
+        if (index := whole(number)) is None or not 0 <= index < self._numbering.size:
             cure = "; numbers(action, seat) converts it" if isinstance(number, Action) else ""
             raise IllegalActionError(
                 f"an action's number is a whole number from 0 to {self._numbering.size - 1}, "
                 f"not {brief(number)}{cure}",
                 "bad-action-number",
             )
-        return whole
+        return index
 
     def _numbers(self, numbers: Any) -> Numbers:
         is_one = not isinstance(numbers, Iterable) or getattr(numbers, "ndim", 1) == 0

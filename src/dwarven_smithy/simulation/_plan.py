@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from hashlib import sha256
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._engine.chance import checked_seed
 from dwarven_smithy._engine.deal import checked_setup, dealt
-from dwarven_smithy._records.words import brief, counted, suggest
+from dwarven_smithy._records.words import brief, counted, suggest, whole
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
 from dwarven_smithy.errors import RulesError
@@ -62,10 +61,10 @@ def checked_plan(tables: Iterable[object], players: Any, bots: Any, seed: Any) -
 
 
 def checked_count(number: Any, option: str) -> int:
-    if isinstance(number, bool) or not hasattr(type(number), "__index__") or number < 1:
+    if (count := whole(number)) is None or count < 1:
         message = f"{option} must be a whole number from 1 up, not {brief(number)}"
         raise RulesError(message, option=option)
-    return operator.index(number)
+    return count
 
 
 def _entrants(bots: Any) -> tuple[Entrant, ...]:

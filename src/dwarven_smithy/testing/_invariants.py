@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from dwarven_smithy._engine.chance import below, shuffled
-from dwarven_smithy._engine.deal import checked_setup, dealt
+from dwarven_smithy._engine.deal import checked_setup, dealt, run_setup_hooks
 from dwarven_smithy._engine.draft import Journal
 from dwarven_smithy._engine.flow import advance
 from dwarven_smithy._engine.game import Game
@@ -193,8 +193,7 @@ class Inspector:
 
 def _set_up(table: State, journal: Journal) -> State:
     game = Game(table, journal)
-    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game, may_change=True)
+    run_setup_hooks(game)
     advance(game)
     return game._freeze()
 

@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 from dwarven_smithy._api import zones
 from dwarven_smithy._api.pending import Memory
 from dwarven_smithy._api.zones import Zone
-from dwarven_smithy._engine.deal import checked_setup, dealt
+from dwarven_smithy._engine.deal import checked_setup, dealt, run_setup_hooks
 from dwarven_smithy._engine.draft import without
 from dwarven_smithy._engine.game import Game
 from dwarven_smithy._engine.play import apply, legal_actions
@@ -72,8 +72,7 @@ def arrange(
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
     """
     game = dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ()))
-    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game, may_change=True)
+    run_setup_hooks(game)
     for seat in game.seats:
         for zone in (zones.HAND, zones.WORKSHOP):
             for card in game.cards(zone, seat):
