@@ -7,7 +7,7 @@ import dwarven_smithy as ds
 from bots.kit import action_phase, choice, meets_no_guard, moves, play_game
 from dwarven_smithy.bots import GreedyBot, RandomBot
 from dwarven_smithy.testing import arrange, next_turn, play
-from support import CARDS, RULES, rules_with, seat
+from support import CARDS, RULES, guild, rules_with, seat
 
 
 def turn(rules=RULES, **position):
@@ -33,6 +33,13 @@ def test_it_refines_what_a_recipe_needs_even_in_a_full_workshop():
 def test_it_swaps_to_gather_a_payment_on_a_full_table():
     _, done = turn(hand="crown", workshop="gold, 6 iron", market="ruby, 3 rune")
     assert done[:2] == ["swap ruby for iron", "craft crown from hand with gold ruby"]
+
+
+def test_it_makes_room_for_a_payment_without_selling_part_of_it():
+    rules = ds.Rules(cards=[*CARDS.values(), guild("charm", "item", "2 rune", 30)])
+    table = {"workshop": "rune, 3 raw gold, 3 raw ruby", "market": "3 crown, raw iron"}
+    _, done = turn(rules, hand="charm, 2 rune, nail", **table)
+    assert "craft charm from hand with rune rune" in done
 
 
 def test_it_buys_what_a_recipe_lacks_and_nothing_else():

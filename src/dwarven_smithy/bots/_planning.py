@@ -69,12 +69,13 @@ class _Planner:
         for resource in project.ready:
             if not (
                 bench.fetch(resource, paid)
-                or (self._free_a_place() and bench.fetch(resource, paid))
+                or (self._free_a_place(paid) and bench.fetch(resource, paid))
             ):
                 return
         for resource in project.bought:
             if not (
-                bench.buy(resource, paid) or (self._free_a_place() and bench.buy(resource, paid))
+                bench.buy(resource, paid)
+                or (self._free_a_place(paid) and bench.buy(resource, paid))
             ):
                 return
             paid.append(resource)
@@ -87,14 +88,15 @@ class _Planner:
             if entries:
                 self.stock.remove(entries[-1])
 
-    def _free_a_place(self) -> bool:
-        """On a full table, part with the least of its cards."""
+    def _free_a_place(self, paid: Sequence[str] = ()) -> bool:
+        """On a full table, part with the least of its cards that is not about to be `paid`."""
         bench = self.bench
         if bench.has_room("market") or bench.has_room("workshop"):
             return False
         for entry in reversed(self.stock):
             piece = entry[1]
-            if (piece in bench.market or piece in bench.workshop) and bench.part_with(piece):
+            is_spare = piece in bench.market or bench.workshop.count(piece) > paid.count(piece)
+            if is_spare and bench.part_with(piece):
                 self.stock.remove(entry)
                 return True
         return False
