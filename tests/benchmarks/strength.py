@@ -18,8 +18,8 @@ from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
 
 BOTS = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}
 TARGETS = {("greedy", "random"): 0.97, ("search", "greedy"): 0.60}
-# The bots were tuned on seeds below this one.
-FIRST_SEED = 1_000_000
+# Seeds below this one were seen while the bots were tuned.
+FIRST_SEED = 2_000_000
 
 
 def play(options, game):

@@ -8,8 +8,11 @@ import pytest
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
 from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _search
-from dwarven_smithy.plugin import GUILD_DECK
+from dwarven_smithy.bots._style import SHREWD
+from dwarven_smithy.events import PhaseBegan
+from dwarven_smithy.plugin import GUILD_DECK, Trigger
 from dwarven_smithy.testing import arrange, play
+from plugins.kit import apprentice, rules
 from support import RULES
 
 OPEN_QUESTION = arrange(RULES, hand="crown, axe, 2 iron", workshop="gold, ruby")
@@ -87,9 +90,23 @@ def test_it_puts_off_the_last_kings_item_while_it_is_behind():
     assert craft not in action_phase(SearchBot(0, iterations=1500), state)[1]
 
 
-@pytest.mark.parametrize("alone", [False, True])
-def test_a_rollout_stops_at_the_seats_turn_and_loses_no_card(alone):
-    state = _rollouts.play_on(ds.new_game(3, seed=2), 0, 7, Random(0), alone=alone)
+def test_it_finds_out_that_an_apprentice_with_a_trigger_pays():
+    def crafts(paid_seat):
+        wages = Trigger(
+            PhaseBegan,
+            lambda game, owner, _: game.gain(paid_seat, 10),
+            only=lambda _, event: event.phase == "refine",
+        )
+        state = arrange(rules(apprentice(wages)), hand="helper", workshop="copper")
+        _, done = action_phase(SearchBot(0, iterations=600), state)
+        return "craft house:helper from hand with copper" in done
+
+    assert crafts(paid_seat=0)
+    assert not crafts(paid_seat=1)
+
+
+def test_a_rollout_stops_at_the_seats_turn_and_loses_no_card():
+    state = _rollouts.play_on(ds.new_game(3, seed=2), 0, SHREWD, 7, Random(0))
     view = ds.view(state, 0)
     assert (view.turn, view.phase, view.to_act) == (7, "act", 0)
     assert ds.loads(ds.dumps(state)) == state

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from dwarven_smithy._api import zones
-from dwarven_smithy._api.effects import Discount, Modifier, Prohibition, Score, StandIn
+from dwarven_smithy._api.effects import Discount, Modifier, Prohibition, Score, StandIn, Trigger
 from dwarven_smithy._engine.blame import guarded
 from dwarven_smithy._engine.perks import Owned
+from dwarven_smithy.bots._style import Rates
 
 if TYPE_CHECKING:
     from dwarven_smithy._engine.rulebook import Rulebook
@@ -18,27 +19,21 @@ if TYPE_CHECKING:
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
 _RESOURCES_SEEN_A_TURN = 4
-_MARGINS_A_PLACE: dict[object, float] = {
-    zones.DRAWS: 0.25,
-    zones.HAND: 0.04,
-    zones.WORKSHOP: 0.05,
-    zones.MARKET: 0.04,
-    zones.APPRENTICES: 0.05,
-    zones.TOOLS: 0.08,
-}
 _MARGINS_OF_OTHER_EFFECT = 0.1
-_MARGINS_OF_SCORE = 0.8
 _MARGINS_OF_SPARE = 0.1
 
 
 class Appraisal:
-    """The tables for one `Rules`. They hold numbers alone, so that the rules can be freed."""
+    """The tables for one `Rules` at given rates: numbers alone, so that the rules can be freed."""
 
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Rulebook, rates: Rates) -> None:
         cards, copies = book.card_of, book.copies
         self.values = {card: cards[card].value for card in copies}
+        self._costs = {
+            card: sum(self.values.get(r, 0) for r in cards[card].recipe) for card in copies
+        }
         self.margins = {
-            card: cards[card].value - sum(self.values.get(r, 0) for r in cards[card].recipe)
+            card: self.values[card] - self._costs[card]
             for card in copies
             if card in book.craftable and book.kind_of[card].discounted
         }
@@ -65,30 +60,47 @@ class Appraisal:
         # What an active card earns each turn, and what it adds once, at the end.
         self.income: dict[str, float] = {}
         self.legacy: dict[str, float] = {}
+        # How many discounts it gives.
+        self.discounts: dict[str, int] = {}
         self._of_discount: dict[str, float] = {}
         for card in copies:
             effects = book.parts.card_effects.get(card, ())
             scores = sum(isinstance(owned.effect, Score) for owned in effects)
+            self.discounts[card] = sum(isinstance(owned.effect, Discount) for owned in effects)
             # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
-            self.income[card] = fsum(self._income(book, owned) for owned in effects)
-            self.legacy[card] = scores * _MARGINS_OF_SCORE * self.margin
+            self.income[card] = fsum(self._income(book, rates, owned) for owned in effects)
+            self.legacy[card] = scores * rates.score * self.margin
 
-    def _income(self, book: Rulebook, owned: Owned) -> float:
+    def repays(self, card: str, turns: float) -> bool:
+        """Whether the card's abilities earn more in so many turns than its recipe is worth."""
+        return self.income[card] * turns + self.legacy[card] > self._costs[card]
+
+    def _income(self, book: Rulebook, rates: Rates, owned: Owned) -> float:
         effect = owned.effect
         unknown = _MARGINS_OF_OTHER_EFFECT * self.margin
+        a_place: dict[object, float] = {
+            zones.DRAWS: rates.draws,
+            zones.HAND: rates.hand,
+            zones.WORKSHOP: rates.workshop,
+            zones.MARKET: rates.market,
+            zones.APPRENTICES: rates.apprentices,
+            zones.TOOLS: rates.tools,
+        }
         match effect:
             case Score():
                 return 0
             case Discount(resources):
-                return self._saving(book, resources)
+                return rates.discount * self._saving(book, resources)
             case StandIn(instead_of=resources):
-                return min(1.5 * unknown, self._saving(book, resources) / 2)
+                return min(rates.stand_in * self.margin, self._saving(book, resources) / 2)
+            case Trigger():
+                return rates.trigger * self.margin
             case Prohibition(whose="own"):
                 return -unknown
-            case Modifier(target, add=int(add), whose="own") if target in _MARGINS_A_PLACE:
+            case Modifier(target, add=int(add), whose="own") if target in a_place:
                 # Each further place is used less often than the one before.
                 places = copysign(min(abs(add), 4) ** 0.5, add)
-                return places * _MARGINS_A_PLACE[target] * self.margin
+                return places * a_place[target] * self.margin
             case Modifier(zones.VALUE, add=int(add), whose="own"):
                 sold = sum(
                     book.copies[card]
@@ -96,7 +108,7 @@ class Appraisal:
                     if effect.cards is None
                     or guarded(owned.plugin, effect.cards, book.card_of[card])
                 )
-                return add * _CRAFTS_A_TURN * sold / self._wares
+                return rates.bonus * add * _CRAFTS_A_TURN * sold / self._wares
             case Modifier(zones.PRICE, add=int(add), whose="own"):
                 return -add * 0.5
         return unknown
@@ -116,11 +128,12 @@ class Appraisal:
         return self._of_discount[word]
 
 
-_appraisals: WeakKeyDictionary[Rulebook, Appraisal] = WeakKeyDictionary()
+_appraisals: WeakKeyDictionary[Rulebook, dict[Rates, Appraisal]] = WeakKeyDictionary()
 
 
-def appraisal_of(book: Rulebook) -> Appraisal:
-    found = _appraisals.get(book)
+def appraisal_of(book: Rulebook, rates: Rates) -> Appraisal:
+    by_rates = _appraisals.setdefault(book, {})
+    found = by_rates.get(rates)
     if found is None:
-        found = _appraisals[book] = Appraisal(book)
+        found = by_rates[rates] = Appraisal(book, rates)
     return found

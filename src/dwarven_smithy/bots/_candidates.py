@@ -7,16 +7,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dwarven_smithy._records.actions import Buy, Craft
 from dwarven_smithy._records.state import Cards, State
 from dwarven_smithy.bots._bench import Step
-from dwarven_smithy.bots._outlook import Outlook, Style
+from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._projects import Allotment
+from dwarven_smithy.bots._style import SHREWD, Style
 
 _MOST_PLANS = 24
 _TEMPERS = (
-    *(Style(hoarding=0), Style(hoarding=3), Style(wait=0.7), Style(wait=8)),
-    *(Style(patience=0.5), Style(patience=1), Style(abilities=0.3), Style(abilities=2.5)),
-    *(Style(thrift=-2), Style(thrift=-5), Style(thrift=3), Style(thrift=1_000)),
+    *(SHREWD._replace(hoarding=hoarding) for hoarding in (0, 4)),
+    *(SHREWD._replace(abilities=abilities) for abilities in (0.3, 2)),
+    *(SHREWD._replace(thrift=thrift) for thrift in (-2, -5, 4, 1_000)),
+    *(SHREWD._replace(hope=hope) for hope in (0.15, 0.9)),
+    *(SHREWD._replace(wait=0.7), SHREWD._replace(patience=0.5), SHREWD._replace(spite=2)),
+    *(SHREWD._replace(drawing=0.4), SHREWD._replace(faith=0)),
+    # It expects nothing of a trigger, so only a rollout can show that one pays.
+    SHREWD._replace(rates=SHREWD.rates._replace(trigger=0.5)),
 )
+_EAGER = SHREWD._replace(thrift=-2, hope=0.9)
 
 
 def candidates(
@@ -33,21 +40,23 @@ def candidates(
 
 
 def _styles(state: State, seat: int) -> Iterator[Style]:
-    usual = Style()
-    yield usual
-    yield from _TEMPERS
-    allotment = Allotment(Outlook(state, seat, usual))
+    """Those that most often make a better plan come first."""
+    yield SHREWD
+    allotment = Allotment(Outlook(state, seat, SHREWD))
     projects = allotment.projects[:_MOST_PLANS]
+    cards = dict.fromkeys(project.card for project in projects)
+    for card in cards:
+        yield SHREWD._replace(favourite=card, favour=0)
+    yield from _TEMPERS
     for project in projects:
         if project.craft_now:
-            yield Style(postponed=project.card)
-    for temper in (usual, Style(hoarding=3), Style(thrift=-2, wait=8)):
-        for card in dict.fromkeys(project.card for project in projects):
-            yield temper._replace(favourite=card, favour=0)
-            yield temper._replace(favourite=card, favour=2.5)
-        for resource in list(dict.fromkeys(allotment.ready + allotment.raw))[:_MOST_PLANS]:
-            yield temper._replace(favourite=resource, favour=0)
-            yield temper._replace(favourite=resource, favour=6)
+            yield SHREWD._replace(postponed=project.card)
+    for card in cards:
+        yield SHREWD._replace(favourite=card, favour=2.5)
+        yield _EAGER._replace(favourite=card, favour=2.5)
+    for resource in list(dict.fromkeys(allotment.ready + allotment.raw))[:_MOST_PLANS]:
+        yield SHREWD._replace(favourite=resource, favour=-6)
+        yield SHREWD._replace(favourite=resource, favour=8)
 
 
 def _upshot(steps: Sequence[Step]) -> object:

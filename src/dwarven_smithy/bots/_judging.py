@@ -14,9 +14,10 @@ from dwarven_smithy._engine.turn import Acting, Drawing
 from dwarven_smithy._records.actions import Action, Decline
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.state import State
-from dwarven_smithy.bots._outlook import Outlook, Style
+from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._projects import Allotment
 from dwarven_smithy.bots._rollouts import offhand
+from dwarven_smithy.bots._style import PLAIN, Style
 
 _MOST_OPTIONS = 24
 _MOST_FOLLOW_UPS = 24
@@ -56,12 +57,12 @@ def prospects(state: State, seat: int, style: Style, turns: float | None = None)
     return total
 
 
-def standing(state: State, seat: int, style: Style) -> float:
+def standing(state: State, seat: int) -> float:
     """The seat's prospects, less a little for what the others have banked."""
     result, position = state._turn.result, Position(state)
     rivals = position.others(seat)
     theirs = sum(result.scores[r] if result else banked(position, r) for r in rivals)
-    total = prospects(state, seat, style) - _ENVY * theirs / max(1, len(rivals))
+    total = prospects(state, seat, PLAIN) - _ENVY * theirs / max(1, len(rivals))
     if result is not None and seat not in result.winners:
         total -= 1_000
     return total
@@ -83,7 +84,7 @@ def _settled(state: State, seat: int, random: Random, *, keen: bool) -> State:
 
 
 def best_outcome(
-    samples: Sequence[State], actions: Sequence[Action], style: Style, random: Random
+    samples: Sequence[State], actions: Sequence[Action], random: Random
 ) -> tuple[Action, float] | None:
     """The action that leaves the seat to act standing best, and that standing.
 
@@ -100,7 +101,7 @@ def best_outcome(
             if action in legal[number]:
                 after = apply(sample, action)
                 after = _settled(after, seat, Random(luck + number), keen=number % 2 == 1)
-                outcomes.append(standing(after, seat, style))
+                outcomes.append(standing(after, seat))
         if outcomes and (best is None or fsum(outcomes) / len(outcomes) > best[1] + 1e-9):
             best = action, fsum(outcomes) / len(outcomes)
     return best

@@ -2,40 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from dwarven_smithy._api import zones
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.state import State
 from dwarven_smithy.bots._appraisal import appraisal_of
+from dwarven_smithy.bots._style import Style
 
 _GUILD_SHARE_OF_DRAWS = 0.33
 _TURNS_A_KINGS_ITEM = 4.0
 _LONGEST_OUTLOOK = 16.0
-
-
-class Style(NamedTuple):
-    """The planner's tastes. `SearchBot` varies them to find plans worth comparing."""
-
-    # What is left of a gain that comes one turn later.
-    patience: float = 0.85
-    # How many turns a recipe may wait for the resources that it lacks.
-    wait: float = 2.5
-    # Coins added to every price, to stand for the place that a bought card takes.
-    thrift: float = 0.0
-    # Factors on the worth of abilities, of spare resources, and of a draw.
-    abilities: float = 1.0
-    hoarding: float = 1.0
-    drawing: float = 1.0
-    # Draw guild cards up to this many, and so many more for each resource held.
-    guild_cards: float = 1.9
-    guild_cards_a_resource: float = 0.25
-    # A guild card whose worth, or a resource whose promise, is multiplied by `favour`.
-    favourite: str = ""
-    favour: float = 1.0
-    # A card to leave for a later turn, though it could be crafted now.
-    postponed: str = ""
 
 
 def turns_to_come(state: State, seat: int) -> float:
@@ -70,7 +47,7 @@ class Outlook:
     def __init__(self, state: State, seat: int, style: Style, turns: float | None = None) -> None:
         book = state.rules._book
         self.book, self.seat, self.style = book, seat, style
-        self.appraisal = appraisal_of(book)
+        self.appraisal = appraisal_of(book, style.rates)
         self.position = position = Position(state)
         self.player = state.players[seat]
         self.warehouse = state._warehouse
@@ -104,6 +81,11 @@ class Outlook:
         appraisal = self.appraisal
         return self.style.abilities * (appraisal.income[card] * turns + appraisal.legacy[card])
 
+    def tool_service(self, tool: str, tools: Sequence[str], delay: int = 0) -> float:
+        """What the tool adds to the others of `tools`. Few recipes can use a discount twice."""
+        is_twin = tools.count(tool) > 1 and self.appraisal.discounts[tool]
+        return self.service(tool, delay) * (self.style.twin if is_twin else 1)
+
     def worth(self, card: str, delay: int = 1) -> float:
         """What it brings to complete the card, `delay` turns from now."""
         kind, holdings = self.book.kind_of[card], self.player._holdings
@@ -115,13 +97,35 @@ class Outlook:
             if len(holdings.apprentices) >= self.limits.apprentices:
                 worth -= min((self.service(a, delay) for a in holdings.apprentices), default=worth)
         elif kind is zones.TOOL:
-            worth = self.service(card, delay)
-            if len(holdings.tools) >= self.limits.tools:
-                losses = (self.service(tool, delay) - self.sale(tool) for tool in holdings.tools)
+            tools = holdings.tools
+            worth = self.tool_service(card, (*tools, card), delay)
+            if len(tools) >= self.limits.tools:
+                losses = (self.tool_service(tool, tools, delay) - self.sale(tool) for tool in tools)
                 worth -= min(losses, default=worth)
             worth = max(worth, self.sale(card))
         else:
             worth = self.appraisal.values[card]
+            if kind is zones.KINGS_ITEM and self.turns > 2:
+                worth += self.style.ambition * self.appraisal.margin
             if kind.completes_to is not None and kind.completes_to.active:
                 worth = max(worth, self.service(card, delay))
         return worth * self.style.favour if card == self.style.favourite else worth
+
+    def profit(self, card: str) -> float:
+        """What the card would earn over the resources of its recipe, if they all turned up."""
+        values, recipes = self.appraisal.values, self.terms.recipes[card]
+        cost = min([sum([values[r] for r in recipe]) for recipe in recipes], default=0)
+        return max(0.0, self.worth(card, 2) - cost)
+
+    def wanted_by_rivals(self) -> set[str]:
+        """The resources that the guild cards on the others' tables lack."""
+        position, id_of, craftable = self.position, self.book.id_of, self.book.craftable
+        wanted = set[str]()
+        for rival in position.others(self.seat):
+            player = position._players[rival]
+            table = [id_of[piece] for piece in player._workshop + player._market]
+            for card in table:
+                if card in craftable:
+                    for recipe in position._terms(rival).recipes[card]:
+                        wanted.update([r for r in recipe if recipe.count(r) > table.count(r)])
+        return wanted

@@ -33,19 +33,24 @@ class _Planner:
     def _ranked_stock(self) -> list[tuple[float, str]]:
         outlook, allotment, arriving = self.outlook, self.allotment, self.book.arriving
         promise, hoarding = outlook.promise, outlook.hoarding
+        faith = outlook.style.faith * outlook.chance_of(3)
         idle = _IDLE_CARD * outlook.appraisal.margin
         stock = [(idle, card) for card in allotment.others]
         for gain, card, ready, raw, bought, lacking, craft_now in allotment.projects:
             if not craft_now:
                 # A project that waits ties up all its places, so they share what it gains.
                 share = gain / (1 + (len(ready) + len(raw) + len(bought)) / 2) if lacking else gain
-                stock.append((share + idle, card))
+                prospect = faith * outlook.profit(card) if faith else 0
+                stock.append((share + prospect + idle, card))
                 stock += [(share + hoarding * promise[r], r) for r in ready]
                 stock += [(share + hoarding * promise[r], arriving[r]) for r in (*raw, *bought)]
         spares = allotment.ready + allotment.raw
         for at, resource in enumerate(spares):
             piece = resource if at < len(allotment.ready) else arriving[resource]
             stock.append((hoarding * promise[resource] / spares[: at + 1].count(resource), piece))
+        if spite := outlook.style.spite * outlook.appraisal.margin:
+            wanted, id_of = outlook.wanted_by_rivals(), self.book.id_of
+            stock = [(loss + spite * (id_of[piece] in wanted), piece) for loss, piece in stock]
         stock.sort(key=itemgetter(0), reverse=True)
         return stock
 

@@ -5,32 +5,47 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from dwarven_smithy._api import zones
 from dwarven_smithy._engine.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._outlook import Outlook, Style
+from dwarven_smithy.bots._outlook import Outlook
+from dwarven_smithy.bots._style import Style
 
 if TYPE_CHECKING:
     from dwarven_smithy._engine.rulebook import Rulebook
+
+_TURNS_TO_TRAIN = 2.5
 
 
 def pick_deck(
     book: Rulebook,
     style: Style,
     held: Iterable[str],
+    helpers: Iterable[str],
     turns: float,
     guild_top: Cards = (),
     resource_top: Cards = (),
 ) -> Action:
     """Keep recipes and resources in proportion, and lean to a top card that is known to be good."""
+    taste, appraisal = style.appetite, appraisal_of(book, style.rates)
     if turns < 2:
         return DRAW_RESOURCE
-    appetite, resources, id_of = style.guild_cards, book.prices, book.id_of
+    appetite = taste.base + taste.turn * turns
+    for card in helpers:
+        appetite += taste.discount * appraisal.discounts[card]
     for piece in held:
-        appetite += style.guild_cards_a_resource if id_of[piece] in resources else -1
+        card = book.id_of[piece]
+        if card in book.prices:
+            appetite += taste.resource
+        elif book.kind_of[card] is zones.APPRENTICE and not appraisal.repays(
+            card, turns - _TURNS_TO_TRAIN
+        ):
+            appetite += taste.hopeless
+        else:
+            appetite += taste.guild_card
     if guild_top or resource_top:
-        appraisal = appraisal_of(book)
         for card in guild_top[:1]:
             appetite += 2 * (
                 appraisal.margins.get(card, appraisal.margin / 2) / appraisal.margin - 1
@@ -42,10 +57,13 @@ def pick_deck(
 
 def pick_helper(outlook: Outlook, actions: Sequence[Action]) -> Action:
     """Of the answers to a completed tool or apprentice, the one that gives up least."""
+    holdings = outlook.player._holdings
+    # A tool that awaits the answer lies first among the crafts.
+    tools = (*holdings.tools, *(stack.card or "" for stack in holdings.crafts[:1]))
 
     def gain(action: Action) -> float:
         if isinstance(action, Sell):
-            return outlook.sale(action.piece) - outlook.service(action.piece)
+            return outlook.sale(action.piece) - outlook.tool_service(action.piece, tools)
         return -outlook.service(action.card) if isinstance(action, Dismiss) else 0
 
     return max(actions, key=gain)

@@ -158,14 +158,14 @@ class Allotment:
         wait = max(0.0, min(style.wait, outlook.turns - 2))
         gain = margin * style.patience * outlook.chance_of(2)
         if lacking:
-            gain *= style.patience
+            gain *= style.hope
             for resource in lacking:
                 gain *= 1 - outlook.appraisal.absence[resource] ** wait
         outlay = 0.0
         for resource in tuple(bought):
             markup = outlook.prices[resource] + style.thrift - self._cost((resource,))
             hope = (1 - outlook.appraisal.absence[resource] ** wait) * (
-                1 if lacking else style.patience
+                1 if lacking else style.hope
             )
             if gain - markup > gain * hope:
                 outlay += markup

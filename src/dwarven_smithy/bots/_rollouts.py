@@ -13,16 +13,14 @@ from dwarven_smithy._engine.turn import Acting, Dismissing, Drawing, Keeping
 from dwarven_smithy._records.actions import Action, Decline
 from dwarven_smithy._records.state import State
 from dwarven_smithy.bots._bench import Step
-from dwarven_smithy.bots._outlook import Outlook, Style, turns_to_come
+from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._policy import pick_deck, pick_helper
+from dwarven_smithy.bots._style import PLAIN, Style
 from dwarven_smithy.errors import IllegalActionError
 
-_STYLE = Style()
 # After so many actions in a phase, a surprise no longer leads to a new plan.
 _MOST_ACTIONS = 40
-_PASS = (Step(END, ((), (), ())),)
-_RIVAL_DRAWS = 3
 
 
 def offhand(state: State, random: Random) -> Action:
@@ -54,32 +52,28 @@ def follow(state: State, steps: Sequence[Step], random: Random) -> State:
     return apply(state, offhand(state, random)) if state is start else state
 
 
-def play_on(state: State, seat: int, last_turn: int, random: Random, *, alone: bool) -> State:
+def play_on(state: State, seat: int, style: Style, last_turn: int, random: Random) -> State:
     """Play to the end, or to the action phase of the seat's first turn from `last_turn` on.
 
-    The other seats take their cards from the bottom of the decks. That is as fair a guess at an
-    unknown order as any, and keeps the seat's own cards the same whatever they do, so that two
-    rollouts of one sample differ by the seat's choice and by little else.
-
-    :param alone: Save time on the other seats' turns, which then only stir the warehouse.
+    The seat plays in `style`, and the others as `GreedyBot` would. They take their cards from the
+    bottom of the decks. That is as fair a guess at an unknown order as any, and keeps the seat's
+    own cards the same whatever they do, so that two rollouts of one sample differ by the seat's
+    choice and by little else.
     """
     while (actor := state.to_act) is not None:
-        decision = type(state._pending[-1])
+        decision, taste = type(state._pending[-1]), style if actor == seat else PLAIN
         if decision is Acting:
             # A plugin's turn order may keep the seat waiting.
             if state._turn.number >= last_turn + (actor != seat) * len(state.players):
                 break
-            if alone and actor != seat:
-                state = follow(_after_a_rival(state, random), _PASS, random)
-            else:
-                state = follow(state, plan_turn(Outlook(state, actor, _STYLE)), random)
+            state = follow(state, plan_turn(Outlook(state, actor, taste)), random)
         elif decision is Drawing:
             if actor == seat:
-                state = _draw_all(state, actor)
+                state = _draw_all(state, actor, taste)
             else:
-                state = _with_decks_turned(_draw_all(_with_decks_turned(state), actor))
+                state = _with_decks_turned(_draw_all(_with_decks_turned(state), actor, taste))
         elif decision is Keeping or decision is Dismissing:
-            state = apply(state, pick_helper(Outlook(state, actor, _STYLE), legal_actions(state)))
+            state = apply(state, pick_helper(Outlook(state, actor, taste), legal_actions(state)))
         else:
             state = apply(state, offhand(state, random))
     return state
@@ -95,23 +89,11 @@ def _with_decks_turned(state: State) -> State:
     return draft._freeze()
 
 
-def _after_a_rival(state: State, random: Random) -> State:
-    """A rival's usual turn, as others feel it: it uses up some resources and sells some."""
-    draft, deck = Draft(state), state._secrets.resource_deck
-    if len(deck) > 4 * _RIVAL_DRAWS + sum(len(seen.cards) for seen in state._secrets.glimpses):
-        taken, sold = deck[-_RIVAL_DRAWS:], 1 + below(2, random)
-        stock = state._warehouse + taken[:sold]
-        surplus = max(0, len(stock) - state.rules._book.options.warehouse_size)
-        draft._warehouse = stock[surplus:]
-        draft._discards += stock[:surplus] + taken[sold:]
-        draft._secrets = state._secrets._replace(resource_deck=deck[:-_RIVAL_DRAWS])
-    return draft._freeze()
-
-
-def _draw_all(state: State, seat: int) -> State:
+def _draw_all(state: State, seat: int, style: Style) -> State:
     turns, book = turns_to_come(state, seat), state.rules._book
     while state.to_act == seat and type(state._pending[-1]) is Drawing:
         player, actions = state.players[seat], legal_actions(state)
-        action = pick_deck(book, _STYLE, player._hand + player._workshop + player._market, turns)
+        held, holdings = player._hand + player._workshop + player._market, player._holdings
+        action = pick_deck(book, style, held, holdings.tools + holdings.apprentices, turns)
         state = apply(state, action if action in actions else actions[0])
     return state

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 from time import perf_counter
+from typing import NamedTuple
 
 from dwarven_smithy._engine.play import apply, legal_actions
 from dwarven_smithy._records.actions import Action
@@ -17,24 +18,36 @@ from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._bench import Step
 from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._judging import prospects
-from dwarven_smithy.bots._outlook import Outlook, Style, turns_to_come
+from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._rollouts import follow, play_on
+from dwarven_smithy.bots._style import SHREWD, SOBER, Style
 from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
 from dwarven_smithy.errors import SmithyError
 
-_DEFAULT_ITERATIONS = 2_400
-# Shares of a turn's budget. Only the last draws are searched, as the order of draws hardly matters.
-_SHARE_OF_PLAN = 0.75
-_SHARES_OF_DRAWS = {2: 0.08, 1: 0.17}
-_SHARE_OF_HELPER = 0.15
-# A rollout lasts so many rounds, or with the end this near, up to so many.
-_ROUNDS = 3
-_END_IS_NEAR = 5
+_DEFAULT_ITERATIONS = 1_800
+# With at most so many turns to come, every rollout tries to reach the end of the game.
+_END_IS_NEAR = 8
 _ROUNDS_NEAR_THE_END = 7
-# In margins of an average item.
-_HEAD_START = 0.7
-_SAFE_LEAD = 3
+# In margins of an average item: a lead that is fairly safe, and a King's item's say in the end.
+_SAFE_LEAD = 5
+_KINGS_ITEM = 0.25
+# Most unusual choices are worse than the usual one, so a lucky sample must not decide.
+_HEAD_START = 0.15
+
+
+class _Effort(NamedTuple):
+    """A decision's share of the turn's budget, and how many rounds its rollouts last."""
+
+    share: float
+    rounds: int
+
+
+_PLAN = _Effort(0.8, 4)
+_HELPER = _Effort(0.15, 4)
+# A draw shows its worth at once. Only the last ones are searched, as their order hardly matters.
+_DRAW = _Effort(0.1, 1)
+_DRAWS_SEARCHED = 2
 
 Opening = Callable[[State, Random], State]
 
@@ -46,9 +59,11 @@ class SearchBot(TurnTaker):
 
     :param seed: With the same seed and `iterations` it makes the same choices.
     :param iterations: How many turns of made-up games it plays through for each turn of its own.
-        The default, 2,400, takes about a second.
+        The default, 1,800, takes about a second.
     :param seconds: How long it thinks in each turn. Its choices then depend on the machine.
     """
+
+    _style = SHREWD
 
     def __init__(
         self,
@@ -71,55 +86,50 @@ class SearchBot(TurnTaker):
             return plan_turn(Outlook(state, seat, self._chosen_style or self._style), payments)
         plans = candidates(state, seat, payments)
         openings = [partial(_following, steps) for _, steps in plans]
-        self._chosen_style, steps = plans[self._race(view, seat, openings, _SHARE_OF_PLAN)]
+        self._chosen_style, steps = plans[self._race(view, seat, openings, _PLAN)]
         return steps
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         usual, player = super()._draw(view, seat, actions), view.players[seat]
         draws = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
-        if draws not in _SHARES_OF_DRAWS or not self._turns_to_come:
+        if not 0 < draws <= _DRAWS_SEARCHED or not self._turns_to_come:
             return usual
-        return self._best_of(view, seat, usual, actions, _SHARES_OF_DRAWS[draws])
+        return self._best_of(view, seat, usual, actions, _DRAW)
 
     def _pick_helper(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         usual = super()._pick_helper(view, seat, actions)
-        return self._best_of(view, seat, usual, actions, _SHARE_OF_HELPER)
+        return self._best_of(view, seat, usual, actions, _HELPER)
 
     def _best_of(
-        self, view: View, seat: int, usual: Action, actions: Sequence[Action], share: float
+        self, view: View, seat: int, usual: Action, actions: Sequence[Action], effort: _Effort
     ) -> Action:
         options = sorted(actions, key=lambda action: action != usual)
-        return options[self._race(view, seat, [partial(_taking, a) for a in options], share)]
+        return options[self._race(view, seat, [partial(_taking, a) for a in options], effort)]
 
-    def _race(self, view: View, seat: int, openings: Sequence[Opening], share: float) -> int:
+    def _race(self, view: View, seat: int, openings: Sequence[Opening], effort: _Effort) -> int:
         """The number of the best opening; of equals, the first.
 
         All meet the same samples, so luck cancels out. The worst drop out as the budget is spent.
         """
-        running, totals = list(range(len(openings))), [0.0] * len(openings)
+        running = list(range(len(openings)))
+        totals = [_HEAD_START * (number == 0 and len(openings) > 2) for number in running]
         turns = turns_to_come(self._sample(view), seat)
-        is_near = turns <= _END_IS_NEAR
-        last_turn = view.turn + (_ROUNDS_NEAR_THE_END if is_near else _ROUNDS) * len(view.players)
-        if len(openings) > 2:
-            # Most unusual plans are worse than the usual one, so a lucky sample must not decide.
-            totals[0] = _HEAD_START * (
-                1 / _SAFE_LEAD if is_near else appraisal_of(view.rules._book).margin
-            )
+        rounds = _ROUNDS_NEAR_THE_END if turns <= _END_IS_NEAR else effort.rounds
+        last_turn = view.turn + rounds * len(view.players)
         began, iterations, spent = perf_counter(), 0, 0.0
         while spent < 1 and len(running) > 1:
             sample, luck = self._sample(view), self._random.random()
             for number in running:
                 random = Random(luck)
                 state = openings[number](sample, random)
-                state = play_on(state, seat, last_turn, random, alone=not is_near)
-                totals[number] += (
-                    _safety(state, seat) if is_near else _earnings(state, seat, turns, last_turn)
-                )
-                iterations += max(1, state._turn.number - view.turn) if is_near else _ROUNDS
+                state = play_on(state, seat, self._style, last_turn, random)
+                # One guess at the game's length serves all, so that none gains by changing it.
+                totals[number] += _safety(state, seat, max(2, turns - rounds))
+                iterations += max(1, state._turn.number - view.turn)
             if self._seconds is None:
-                spent = iterations / (share * self._iterations)
+                spent = iterations / (effort.share * self._iterations)
             else:
-                spent = (perf_counter() - began) / (share * self._seconds)
+                spent = (perf_counter() - began) / (effort.share * self._seconds)
             running.sort(key=lambda number: (-totals[number], number))
             del running[max(2, math.ceil(len(openings) ** (1 - min(1, spent)))) :]
         return running[0]
@@ -134,24 +144,22 @@ def _taking(action: Action, state: State, random: Random) -> State:
     return apply(state, action) if action in legal_actions(state) else state
 
 
-def _earnings(state: State, seat: int, turns: float, last_turn: int) -> float:
-    """Far from the end, the seat's own prospects: the others' would add more noise than news."""
-    # One guess at the game's length serves every opening, so that none gains by changing it.
-    total = prospects(state, seat, Style(), turns - _ROUNDS)
-    return total * max(1, last_turn / max(1, state._turn.number))
-
-
-def _safety(state: State, seat: int) -> float:
-    """Near the end, its lead, flattened: a safe win needs no more, and a lost game invites risk."""
-    result, seats = state._turn.result, range(len(state.players))
-    scores = (
-        [*map(float, result.scores)] if result else [prospects(state, s, Style(), 2) for s in seats]
-    )
+def _safety(state: State, seat: int, turns: float) -> float:
+    """The seat's lead, flattened: a safe win needs no more, and a lost game invites risk."""
+    result, margin = state._turn.result, appraisal_of(state.rules._book, SOBER.rates).margin
+    if result is None:
+        scores = [
+            prospects(state, owner, SOBER, turns)
+            + _KINGS_ITEM * margin * len(player._holdings.kings_items)
+            for owner, player in enumerate(state.players)
+        ]
+    else:
+        scores = [*map(float, result.scores)]
     own = scores.pop(seat)
     lead = own - max(scores, default=0)
     if result is not None and lead and (lead > 0) != (seat in result.winners):
         lead = -lead  # A plugin has its own idea of who wins.
-    return lead / (abs(lead) + _SAFE_LEAD * appraisal_of(state.rules._book).margin)
+    return lead / (abs(lead) + _SAFE_LEAD * margin)
 
 
 def _check_budget(iterations: object, seconds: object) -> None:

@@ -14,9 +14,10 @@ from dwarven_smithy._records.view import View
 from dwarven_smithy.bots._bench import Step
 from dwarven_smithy.bots._bot import check_question, generator
 from dwarven_smithy.bots._judging import best_outcome, standing
-from dwarven_smithy.bots._outlook import Outlook, Style, turns_to_come
+from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._policy import pick_deck, pick_helper
+from dwarven_smithy.bots._style import PLAIN
 
 _BASE_ACTIONS = frozenset(ACT_ACTIONS)
 # In one turn, so that a plugin's endless supply of small gains cannot hold the game up.
@@ -29,9 +30,10 @@ _LEAST_GAIN = 0.1
 class TurnTaker:
     """Plans a turn, follows the plan, and plans again when the game surprises it."""
 
+    _style = PLAIN
+
     def __init__(self, seed: int | None = None) -> None:
         self._random = generator(seed)
-        self._style = Style()
         self._begin((0, -1))
 
     def _begin(self, turn: tuple[int, int]) -> None:
@@ -103,8 +105,8 @@ class TurnTaker:
         if not offers or self._offers_taken >= _MOST_OFFERS_TAKEN:
             return None
         sample = self._sample(view)
-        best = best_outcome([sample], offers, self._style, self._random)
-        if best is None or best[1] < standing(sample, seat, self._style) + _LEAST_GAIN:
+        best = best_outcome([sample], offers, self._random)
+        if best is None or best[1] < standing(sample, seat) + _LEAST_GAIN:
             self._passed_over.update(offers)
             return None
         self._offers_taken += 1
@@ -119,6 +121,7 @@ class TurnTaker:
             view.rules._book,
             self._style,
             player.hand + player.workshop + player.market,
+            player.tools + player.apprentices,
             self._turns_to_come,
             view.guild_deck.cards,
             view.resource_deck.cards,
@@ -130,7 +133,7 @@ class TurnTaker:
     def _answer(self, view: View, actions: Sequence[Action]) -> Action:
         if view._turn.plugin_decisions < _MOST_QUESTIONS:
             samples = [self._sample(view) for _ in range(1 if len(actions) == 2 else 2)]
-            if best := best_outcome(samples, actions, self._style, self._random):
+            if best := best_outcome(samples, actions, self._random):
                 return best[0]
         return Decline() if Decline() in actions else actions[below(len(actions), self._random)]
 

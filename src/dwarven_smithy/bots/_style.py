@@ -1,0 +1,96 @@
+"""The planner's tastes. Worths are in margins: what an average item earns over its parts."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Rates(NamedTuple):
+    """What each kind of effect is taken to earn in a turn."""
+
+    # Factors on the coins that a discount is reckoned to save, and a bonus to add.
+    discount: float = 1.0
+    bonus: float = 1.0
+    # One more place under each limit.
+    draws: float = 0.25
+    hand: float = 0.04
+    workshop: float = 0.05
+    market: float = 0.04
+    apprentices: float = 0.05
+    tools: float = 0.08
+    # The most for a stand-in, and a guess for a trigger, whose code cannot be read.
+    stand_in: float = 0.15
+    trigger: float = 0.1
+    # This one earns once, at the end.
+    score: float = 0.8
+
+
+class Appetite(NamedTuple):
+    """The terms of a sum that says which deck to draw from: above 0, the guild deck."""
+
+    base: float = 1.9
+    # For each card held. A hopeless one is an apprentice who would not repay the recipe.
+    resource: float = 0.25
+    guild_card: float = -1.0
+    hopeless: float = -1.0
+    # For each discount at work, and for each turn to come.
+    discount: float = 0.0
+    turn: float = 0.0
+
+
+class Style(NamedTuple):
+    """`SearchBot` varies these to find plans worth comparing."""
+
+    rates: Rates = Rates()
+    appetite: Appetite = Appetite()
+    # What is left of a gain that comes one turn later, and of one that waits for a lucky draw.
+    patience: float = 0.85
+    hope: float = 0.85
+    # How many turns a recipe may wait for the resources that it lacks.
+    wait: float = 2.5
+    # Coins added to every price, to stand for the place that a bought card takes.
+    thrift: float = 0.0
+    # Factors on the worth of abilities, of spare resources, of a draw, and of a tool's second copy.
+    abilities: float = 1.0
+    hoarding: float = 1.0
+    drawing: float = 1.0
+    twin: float = 1.0
+    # The share of its profit that a guild card is kept for, however much its recipe lacks.
+    faith: float = 0.0
+    # A King's item's worth beyond its value, for the say that it gives in when the game ends.
+    ambition: float = 0.0
+    # The worth of keeping a resource out of the warehouse while a rival's recipe lacks it.
+    spite: float = 0.0
+    # A guild card whose worth, or a resource whose promise, is multiplied by `favour`.
+    favourite: str = ""
+    favour: float = 1.0
+    # A card to leave for a later turn, though it could be crafted now.
+    postponed: str = ""
+
+
+# GreedyBot's, by which the bundled cards are balanced.
+PLAIN = Style()
+
+# SearchBot's, fitted to beat PLAIN in two-player games. Its rates are not earnings but weights
+# that lead to good choices, so it judges where a rollout ends by SOBER.
+SHREWD = Style(
+    Rates(
+        discount=3.2,
+        bonus=2.2,
+        draws=0.5,
+        workshop=0.11,
+        market=0,
+        stand_in=0.22,
+        trigger=0,
+        score=3.2,
+    ),
+    Appetite(base=-3.35, resource=0.48, guild_card=-1.65, hopeless=-0.2, discount=1.25, turn=0.5),
+    hope=0.37,
+    wait=5.5,
+    drawing=2.4,
+    twin=0,
+    faith=0.75,
+    ambition=0.55,
+    spite=0.16,
+)
+SOBER = Style(Rates(market=0, trigger=0.02), hope=SHREWD.hope, wait=SHREWD.wait, twin=0)
