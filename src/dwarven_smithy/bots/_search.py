@@ -25,7 +25,7 @@ from dwarven_smithy.bots._style import SHREWD, SOBER, Style
 from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
 from dwarven_smithy.errors import SmithyError
 
-_DEFAULT_ITERATIONS = 1_800
+_DEFAULT_ITERATIONS = 2_000
 # With at most so many turns to come, every rollout tries to reach the end of the game.
 _END_IS_NEAR = 8
 _ROUNDS_NEAR_THE_END = 7
@@ -59,7 +59,7 @@ class SearchBot(TurnTaker):
 
     :param seed: With the same seed and `iterations` it makes the same choices.
     :param iterations: How many turns of made-up games it plays through for each turn of its own.
-        The default, 1,800, takes about a second.
+        The default, 2,000, takes about a second.
     :param seconds: How long it thinks in each turn. Its choices then depend on the machine.
     """
 
