@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from math import copysign, fsum
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -29,9 +30,7 @@ class Appraisal:
     def __init__(self, book: Rulebook, rates: Rates) -> None:
         cards, copies = book.card_of, book.copies
         self.values = {card: cards[card].value for card in copies}
-        self._costs = {
-            card: sum(self.values.get(r, 0) for r in cards[card].recipe) for card in copies
-        }
+        self._costs = {card: self.value_of(cards[card].recipe) for card in copies}
         self.margins = {
             card: self.values[card] - self._costs[card]
             for card in copies
@@ -71,9 +70,16 @@ class Appraisal:
             self.income[card] = fsum(self._income(book, rates, owned) for owned in effects)
             self.legacy[card] = scores * rates.score * self.margin
 
+    def value_of(self, resources: Iterable[str]) -> int:
+        return sum([self.values.get(resource, 0) for resource in resources])
+
+    def earnings(self, card: str, turns: float) -> float:
+        """What the card's abilities earn in so many turns, and at the end."""
+        return self.income[card] * turns + self.legacy[card]
+
     def repays(self, card: str, turns: float) -> bool:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
-        return self.income[card] * turns + self.legacy[card] > self._costs[card]
+        return self.earnings(card, turns) > self._costs[card]
 
     def _income(self, book: Rulebook, rates: Rates, owned: Owned) -> float:
         effect = owned.effect
@@ -132,8 +138,9 @@ _appraisals: WeakKeyDictionary[Rulebook, dict[Rates, Appraisal]] = WeakKeyDictio
 
 
 def appraisal_of(book: Rulebook, rates: Rates) -> Appraisal:
-    by_rates = _appraisals.setdefault(book, {})
-    found = by_rates.get(rates)
-    if found is None:
-        found = by_rates[rates] = Appraisal(book, rates)
+    try:
+        return _appraisals[book][rates]
+    except KeyError:
+        pass
+    found = _appraisals.setdefault(book, {})[rates] = Appraisal(book, rates)
     return found

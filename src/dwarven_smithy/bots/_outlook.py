@@ -78,8 +78,7 @@ class Outlook:
     def service(self, card: str, delay: int = 0) -> float:
         """What the card's abilities will earn, if they start work `delay` turns from now."""
         turns = max(0.0, self.turns - delay - 0.5)
-        appraisal = self.appraisal
-        return self.style.abilities * (appraisal.income[card] * turns + appraisal.legacy[card])
+        return self.style.abilities * self.appraisal.earnings(card, turns)
 
     def tool_service(self, tool: str, tools: Sequence[str], delay: int = 0) -> float:
         """What the tool adds to the others of `tools`. Few recipes can use a discount twice."""
@@ -113,8 +112,7 @@ class Outlook:
 
     def profit(self, card: str) -> float:
         """What the card would earn over the resources of its recipe, if they all turned up."""
-        values, recipes = self.appraisal.values, self.terms.recipes[card]
-        cost = min([sum([values[r] for r in recipe]) for recipe in recipes], default=0)
+        cost = min(map(self.appraisal.value_of, self.terms.recipes[card]), default=0)
         return max(0.0, self.worth(card, 2) - cost)
 
     def wanted_by_rivals(self) -> set[str]:

@@ -29,9 +29,9 @@ def pick_deck(
     resource_top: Cards = (),
 ) -> Action:
     """Keep recipes and resources in proportion, and lean to a top card that is known to be good."""
-    taste, appraisal = style.appetite, appraisal_of(book, style.rates)
     if turns < 2:
         return DRAW_RESOURCE
+    taste, appraisal = style.appetite, appraisal_of(book, style.rates)
     appetite = taste.base + taste.turn * turns
     for card in helpers:
         appetite += taste.discount * appraisal.discounts[card]
@@ -45,13 +45,10 @@ def pick_deck(
             appetite += taste.hopeless
         else:
             appetite += taste.guild_card
-    if guild_top or resource_top:
-        for card in guild_top[:1]:
-            appetite += 2 * (
-                appraisal.margins.get(card, appraisal.margin / 2) / appraisal.margin - 1
-            )
-        for card in resource_top[:1]:
-            appetite -= 2 * (appraisal.values[card] - appraisal.mean_resource) / appraisal.margin
+    for card in guild_top[:1]:
+        appetite += 2 * (appraisal.margins.get(card, appraisal.margin / 2) / appraisal.margin - 1)
+    for card in resource_top[:1]:
+        appetite -= 2 * (appraisal.values[card] - appraisal.mean_resource) / appraisal.margin
     return DRAW_GUILD if appetite > 0 else DRAW_RESOURCE
 
 
