@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from dwarven_smithy._formats.card_tables import archive, sheet
+from dwarven_smithy._cards import archive, sheet
+from dwarven_smithy._cards.abilities import usage
+from dwarven_smithy._cards.checks import RESERVED_IDS
 from dwarven_smithy._records import cards
-from dwarven_smithy._rules.card_abilities import usage
-from dwarven_smithy._rules.card_checks import RESERVED_IDS
 from dwarven_smithy._rules.vocabulary import Vocabulary
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/card-table.md").read_text("utf-8")

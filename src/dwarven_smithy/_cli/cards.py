@@ -9,12 +9,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import attrs
+
 import dwarven_smithy as ds
+from dwarven_smithy._cards.abilities import GeneratedText
+from dwarven_smithy._cards.names import Terms
+from dwarven_smithy._cards.table import variants_of
 from dwarven_smithy._cli.arguments import add_table_arguments
 from dwarven_smithy._drawing.cells import pad, width
-from dwarven_smithy._formats.card_tables.checking import variants_of
-from dwarven_smithy._formats.card_tables.loading import cards_and_notes
-from dwarven_smithy._records.cards import recipe_text
+from dwarven_smithy._formats.card_tables import cards_and_notes, terms_of
+from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import counted, listed, printable, short_name
 
 _COLUMNS = ("id", "name", "kind", "type", "set", "copies", "value", "price", "recipe")
@@ -34,10 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    table, variants = None, ["starter", "full"]
+    table, variants, terms = None, ["starter", "full"], terms_of(options.plugins)
     if options.file is not None:
-        table, notes = cards_and_notes(options.file, options.encoding, options.plugins)
-        variants = variants_of(table)
+        table, notes = cards_and_notes(options.file, options.encoding, terms)
+        variants = variants_of(table.values())
         for note in notes:
             print(printable(f"dwarven-smithy: warning: {note}"), file=sys.stderr)
     games = [ds.Rules(variant=name, cards=table, plugins=options.plugins) for name in variants]
@@ -48,16 +52,16 @@ def run(options: argparse.Namespace) -> int:
             message = f"{target} exists already; choose another name, or add --force to replace it"
             raise ds.SmithyError(printable(message), "bad-file", file=target)
         # Text that the abilities wrote would go stale as soon as the designer changed them.
-        _, as_written, _ = games[0]._key
-        by_id = {card.id: card for card in as_written} | dict(table or {})
-        ds.save_cards([by_id[id] for id in cards], options.export)
+        stale = [card for card in cards.values() if isinstance(card.text, GeneratedText)]
+        blank = {card.id: attrs.evolve(card, text="") for card in stale}
+        ds.save_cards({**cards, **blank, **(table or {})}, options.export)
         if Path(options.export).is_file():  # It may be standard output.
             print(printable(f"Wrote {counted(len(cards), 'card')} to {options.export}."))
         return 0
     print(*_listing(cards), sep="\n")
     copies = sum(card.copies for card in cards.values())
     print(f"\n{counted(len(cards), 'card')} ({copies} with their copies), and no faults.")
-    print(*map(_summary, games), sep="\n")
+    print(*(_summary(rules, terms) for rules in games), sep="\n")
     return 0
 
 
@@ -82,10 +86,11 @@ def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
     return "  ".join(pad(cell, n, right=name in _NUMBERS) for name, cell, n in columns).rstrip()
 
 
-def _summary(rules: ds.Rules) -> str:
+def _summary(rules: ds.Rules, terms: Terms) -> str:
     decks = Counter({"resource": 0, "guild": 0})
-    for card, copies in rules._book.copies.items():
-        decks[short_name(rules._book.deck_of[card])] += copies
+    for card in rules.cards.values():
+        if card.copies and card.set in ("core", rules.variant):
+            decks[terms.kinds[card.kind].deck.name] += card.copies
     sizes = listed(counted(size, f"{deck} card") for deck, size in decks.items())
     counts = [str(count) for count in rules.player_counts if _can_deal(rules, count)]
     verdict = f"enough for {listed(counts, 'or')} players" if counts else "too few to deal a game"

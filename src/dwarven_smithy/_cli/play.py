@@ -13,7 +13,7 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
 from dwarven_smithy._drawing.layout import status
-from dwarven_smithy._formats.files import read_bytes, unicode_encoding
+from dwarven_smithy._formats.files import decode, read_bytes
 from dwarven_smithy._records.words import listed
 from dwarven_smithy._saves.text import MAX_SAVE
 
@@ -95,7 +95,7 @@ def _resumed(path: str, options: argparse.Namespace) -> tuple[ds.Match, SaveFile
             "on with it, or name another file for a new game",
             "file-exists",
         )
-    if held.decode(unicode_encoding(held), "replace").lstrip().startswith("{"):
+    if decode(held).lstrip().startswith("{"):
         return match, SaveFile(path, held)
     # A text record may have been written by hand, with comments that saving would drop.
     return match, SaveFile.numbered(match)

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable
 from dwarven_smithy._api.zones import RESOURCE_DECK
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.actions import Action, Craft
-from dwarven_smithy._records.cards import Piece, recipe_text
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import brief, listed, nearest, suggest
 from dwarven_smithy.errors import IllegalActionError
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
+import json
 import os
 import secrets
 import shutil
@@ -15,7 +15,7 @@ from dwarven_smithy.errors import SmithyError
 FilePath = str | os.PathLike[str]
 
 
-def _path(path: FilePath) -> Path:
+def checked_path(path: FilePath) -> Path:
     with contextlib.suppress(TypeError, UnicodeError):
         if b"\0" not in os.fsencode(path):
             return Path(path)
@@ -29,7 +29,7 @@ def _file_error(verb: str, path: FilePath, why: object) -> SmithyError:
 def read_bytes(path: FilePath, limit: int) -> bytes:
     """The file's contents. One of more than `limit` bytes is refused before it is all read."""
     try:
-        with _path(path).open("rb") as file:
+        with checked_path(path).open("rb") as file:
             # In pieces, since one large read would reserve the whole limit.
             data = bytearray()
             while len(data) <= limit and (piece := file.read(2**16)):
@@ -41,26 +41,22 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
     return bytes(data)
 
 
-def unicode_encoding(data: bytes) -> str:
-    """The encoding that a byte order mark or the zeros of UTF-16 show; otherwise UTF-8."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data[:2].count(0) == 1:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8-sig"
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text of UTF-8, UTF-16 or UTF-32. A byte order mark outranks a given `encoding`."""
+    found = json.detect_encoding(data)
+    is_marked = found in ("utf-8-sig", "utf-16", "utf-32")
+    return data.decode(found if is_marked or encoding is None else encoding).removeprefix("\ufeff")
 
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Write the whole file or, if anything goes wrong, leave the old one as it was."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    target = Path(os.path.realpath(_path(path)))
+    target = Path(os.path.realpath(checked_path(path)))
     draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
     try:
-        if _path(path).exists() and not _path(path).is_file():
+        if checked_path(path).exists() and not checked_path(path).is_file():
             # A device such as /dev/stdout must not be replaced, and a folder cannot be.
-            _path(path).write_bytes(data)
+            checked_path(path).write_bytes(data)
             return
         with draft.open("xb") as file:
             if target.exists():

@@ -13,7 +13,7 @@ import attrs
 from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine.deal import Setup
 from dwarven_smithy._engine.options import OPTION_NAMES, Options
-from dwarven_smithy._formats.files import FilePath, read_bytes, unicode_encoding
+from dwarven_smithy._formats.files import FilePath, decode, read_bytes
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.match import Match
 from dwarven_smithy._records.words import brief, printable, suggest
@@ -66,7 +66,7 @@ def _written(value: object) -> str:
 def read_file(path: FilePath, rules: Rules | None, plugins: Iterable[object]) -> Match:
     data = read_bytes(path, MAX_SAVE)
     try:
-        text = data.decode(unicode_encoding(data))
+        text = decode(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise _bad_line(line, "it is not Unicode text; save the file as UTF-8") from None

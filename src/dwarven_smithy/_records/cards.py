@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.words import brief, counted, printable, short_name, slug, suggest
+from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe
+from dwarven_smithy._records.words import (
+    brief,
+    counted,
+    folded,
+    printable,
+    short_name,
+    slug,
+    suggest,
+)
 from dwarven_smithy.errors import CardFault, CardTableError, UnknownCardError
 
 COLUMNS = (
@@ -43,11 +51,6 @@ class Piece(str):
     def raw(self) -> bool:
         """Whether it still needs refining."""
         return self.startswith("raw ")
-
-
-def folded(text: str) -> str:
-    """`text` without the differences that people overlook: letter case, spacing, wide letters."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def keyword(text: str) -> str:
@@ -167,24 +170,20 @@ def _read_ability(ability: str) -> str:
 
 def _read_recipe(recipe: str | Iterable[str]) -> tuple[str, ...]:
     if isinstance(recipe, str):
-        resources: list[str] = []
-        for part in filter(str.strip, recipe.split("+")):
-            count, _, rest = part.strip().partition(" ")
-            if count.isdecimal() and len(count) < 4 and int(count) and rest:
-                resources += [rest.strip()] * int(count)
-            else:
-                resources.append(part.strip())
-    else:
-        resources = list(recipe) if isinstance(recipe, Iterable) else [recipe]
-        for resource in resources:
-            _require({"recipe": resource}, str, "made of ids")
+        written = WrittenRecipe(sorted(parse_recipe(recipe)))
+        written.text = recipe
+        return written
+    if isinstance(recipe, WrittenRecipe):
+        return recipe
+    resources = list(recipe) if isinstance(recipe, Iterable) else [recipe]
+    for resource in resources:
+        _require({"recipe": resource}, str, "made of ids")
     return tuple(sorted(resources))
 
 
-def recipe_text(resources: Iterable[str]) -> str:
-    """Write resources as a table does: ``2 iron + ruby``."""
-    counts = Counter(resources)
-    return " + ".join(f"{n} {card}" if n > 1 else card for card, n in counts.items())
+def author_of(card: Card) -> str:
+    """The plugin that the card belongs to, or an empty string."""
+    return card.id.rpartition(":")[0]
 
 
 def card_error(faults: Iterable[CardFault], source: str = "the card set") -> CardTableError:
@@ -200,8 +199,7 @@ class CardSet(FrozenMap[str, Card]):
     Its order is the table's, and matters to no game.
     """
 
-    __slots__ = ("_rows",)
-    _rows: Mapping[str, int]
+    __slots__ = ()
 
     def __init__(self, cards: Iterable[Card] | Mapping[str, Card] = ()) -> None:
         if isinstance(cards, str | bytes) or not isinstance(cards, Iterable):
@@ -220,14 +218,6 @@ class CardSet(FrozenMap[str, Card]):
         if faults:
             raise card_error(faults)
         super().__init__(by_id)
-        object.__setattr__(self, "_rows", getattr(cards, "_rows", FrozenMap()))
-
-    @classmethod
-    def _from_rows(cls, rows: Mapping[int, Card]) -> CardSet:
-        """A set that remembers its cards' rows, so that later errors can point at them."""
-        cards = cls(rows.values())
-        object.__setattr__(cards, "_rows", FrozenMap({c.id: row for row, c in rows.items()}))
-        return cards
 
     def __getitem__(self, card: str) -> Card:
         try:
@@ -245,6 +235,17 @@ class CardSet(FrozenMap[str, Card]):
 
     def __repr__(self) -> str:
         return f"<CardSet of {counted(len(self), 'card')}>"
+
+
+class CardTable(CardSet):
+    """Cards that remember their `rows`, so that `Rules` can point at them."""
+
+    __slots__ = ("rows",)
+    rows: tuple[int, ...]
+
+    def __init__(self, cards: Iterable[Card], rows: Iterable[int] = ()) -> None:
+        super().__init__(cards)
+        object.__setattr__(self, "rows", tuple(rows))
 
 
 def unknown_card(card: object, known: Iterable[str]) -> UnknownCardError:

@@ -84,6 +84,11 @@ def hyphenated(class_name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", class_name).strip("_").replace("_", "-").lower()
 
 
+def folded(text: str) -> str:
+    """`text` without the differences that people overlook: letter case, spacing, wide letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
 def slug(name: str) -> str:
     """Make an id from a name. Latin letters lose their accents; other scripts stay as they are."""
     letters = []

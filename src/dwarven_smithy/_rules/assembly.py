@@ -10,6 +10,9 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._api import effects as fx
+from dwarven_smithy._cards.abilities import GeneratedText
+from dwarven_smithy._cards.checks import check_cards
+from dwarven_smithy._cards.names import Terms, UnclearError
 from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine.acting import ACT_RULES, DRAW_RULES
 from dwarven_smithy._engine.blame import BASE, blame, guarded, qualified
@@ -18,11 +21,9 @@ from dwarven_smithy._engine.options import MAX_PLAYERS, Options
 from dwarven_smithy._engine.perks import Owned
 from dwarven_smithy._engine.rulebook import From, Rulebook, TurnPhase
 from dwarven_smithy._engine.turn import BASE_PHASES
-from dwarven_smithy._records.cards import Card, CardSet, card_error
+from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.words import brief, short_name, suggest
-from dwarven_smithy._rules.card_checks import CardReader, UnclearError, author_of
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._rules.record_checks import notations_overlap
 from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
@@ -36,12 +37,6 @@ _STANDING_EFFECTS = {
 }
 _HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
 _REPLACEABLE_PHASES = ("refine", "draw")
-
-
-class _Said(str):
-    """Text that a card's abilities wrote. It is written anew if the card is used in other rules."""
-
-    __slots__ = ()
 
 
 class SavedCards(CardSet):
@@ -79,25 +74,26 @@ class Assembly:
         if isinstance(table, SavedCards):
             in_table.update(self._parts.plugins)
         own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
-        everything = CardSet((*table.values(), *own))
-        object.__setattr__(everything, "_rows", table._rows or FrozenMap())
-        parts, variants = self._parts, [self._options.variant]
-        self._reader = reader = CardReader(
-            everything, parts.kinds, self._vocabulary.abilities, parts.plugins, variants
+        rows = table.rows if isinstance(table, CardTable) else ()
+        terms = Terms(self._parts.kinds, self._vocabulary.abilities, self._parts.plugins)
+        self._reader = reader = check_cards(
+            [*table.values(), *own], rows, terms, [self._options.variant]
         )
         own_ids = {card.id[:80]: author_of(card) for card in own}
         if faults := [fault for fault in reader.faults if fault.card not in own_ids]:
             raise card_error(faults)
         if reader.faults:
             error = card_error(reader.faults, "its card list")
-            raise blame(own_ids[reader.faults[0].card or ""], f"cannot be used: {error}") from error
+            raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
         self.table = type(table)(self.cards[id] for id in table)
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
         is_its_own = card.text and card.text == self._said(card)
-        if isinstance(card.text, _Said) or (is_its_own and card != first_edition().get(card.id)):
+        if isinstance(card.text, GeneratedText) or (
+            is_its_own and card != first_edition().get(card.id)
+        ):
             return attrs.evolve(card, text="")
         return card
 
@@ -115,7 +111,7 @@ class Assembly:
 
     def _with_text(self, card: Card) -> Card:
         if card.ability and not card.text:
-            return attrs.evolve(card, text=_Said(self._said(card)))
+            return attrs.evolve(card, text=GeneratedText(self._said(card)))
         return card
 
     def _add_effects(self) -> None:

@@ -14,12 +14,11 @@ from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine.deal import Setup, checked_setup, deal
 from dwarven_smithy._engine.options import OPTION_NAMES, Options
 from dwarven_smithy._engine.rulebook import Rulebook
-from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.cards import Card, CardSet, author_of
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._rules.assembly import Assembly
-from dwarven_smithy._rules.card_checks import author_of
 from dwarven_smithy._rules.discovery import Identity, activated, identity
 from dwarven_smithy.errors import RulesError
 

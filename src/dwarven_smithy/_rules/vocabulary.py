@@ -12,6 +12,7 @@ from dwarven_smithy._api import zones
 from dwarven_smithy._api.effects import Ability
 from dwarven_smithy._api.pending import Decision, Memory, Step
 from dwarven_smithy._api.zones import Kind, Zone
+from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._content import base
 from dwarven_smithy._engine.blame import BASE, blame, qualified
 from dwarven_smithy._engine.rulebook import Parts
@@ -21,7 +22,6 @@ from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.words import brief, hyphenated, is_id, short_name, suggest
-from dwarven_smithy._rules.card_checks import FIXED_ABILITIES
 from dwarven_smithy._rules.hook_calls import Hooks
 from dwarven_smithy._rules.record_checks import check_record
 

@@ -23,9 +23,9 @@ from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.turn import Acting
 from dwarven_smithy._records import actions, events
 from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import author_of
 from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import short_name
-from dwarven_smithy._rules.card_checks import author_of
 from dwarven_smithy._rules.rules import Rules, new_game
 
 MOST_STEPS = 20_000

@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from dwarven_smithy._records.cards import MAX_NAME, folded
-from dwarven_smithy._records.words import brief, listed, nearest, short_name, slug, suggest
+import attrs
+
+from dwarven_smithy._api.effects import Ability
+from dwarven_smithy._api.zones import RESOURCE_DECK, Kind
+from dwarven_smithy._records.cards import MAX_NAME, Card, author_of
+from dwarven_smithy._records.recipes import SEPARATOR
+from dwarven_smithy._records.words import brief, folded, listed, nearest, short_name, slug, suggest
 
 # Seeking a near name compares the word with every name, letter by letter. A budget for all such
 # comparisons keeps thousands of faults among thousands of names from taking quadratic time.
 _HINT_BUDGET = 5_000_000
+
+
+class Terms(NamedTuple):
+    """What the base game and the plugins declare, as far as cards depend on it."""
+
+    kinds: Mapping[str, Kind]
+    abilities: Mapping[str, type[Ability]]
+    plugins: Collection[str]
+    # Only a table needs the rest. It may be read without naming its plugins.
+    cards: Sequence[Card] = ()
+    is_complete: bool = True
+    may_ease_recipes: bool = False
+    adds_active_zones: bool = False
 
 
 class UnclearError(Exception):
@@ -101,6 +120,35 @@ class Names:
             return False
         self._budget -= cost
         return True
+
+
+class Index:
+    """All the names that the words on these cards can mean."""
+
+    def __init__(self, cards: Sequence[Card], terms: Terms) -> None:
+        self.terms = terms
+        self.kinds, self.abilities = Names("kind", terms.kinds), Names("ability", terms.abilities)
+        self.resource_kinds = [name for name, k in terms.kinds.items() if k.deck is RESOURCE_DECK]
+        self.by_id: dict[str, Card] = {}
+        for card in cards:
+            self.by_id.setdefault(card.id, self.with_kind(card))
+        titles = {id: card.name[:MAX_NAME] for id, card in self.by_id.items()}
+        self.cards = Names("card", titles, titles)
+        # A card of an unknown kind may be a resource, so no recipe is blamed for naming it.
+        others = terms.kinds.keys() - self.resource_kinds
+        resources = {id: titles[id] for id, card in self.by_id.items() if card.kind not in others}
+        self.resources = Names("resource", resources, resources)
+        words = [*resources, *self.resource_kinds, *(self.by_id[id].kind for id in resources)]
+        self.resource_words = Names("resource or kind of resource", words, resources)
+        self.split_titles = set(map(folded, filter(SEPARATOR.search, resources.values())))
+        types = {card.type: card.type.replace("-", "") for card in cards if card.type}
+        self.types = Names("type", types, types)
+
+    def with_kind(self, card: Card) -> Card:
+        """The card with its kind qualified, if that is clear."""
+        found = self.kinds.by_name(card.kind, author_of(card))
+        is_other = len(found) == 1 and found[0] != card.kind
+        return attrs.evolve(card, kind=found[0]) if is_other else card
 
 
 def slip_for(word: str, names: Iterable[str]) -> str | None:

@@ -7,7 +7,7 @@ import re
 import zipfile
 from xml.parsers import expat
 
-from dwarven_smithy._formats.card_tables.sheet import UnreadableError
+from dwarven_smithy._cards.sheet import UnreadableError
 
 MAX_UNPACKED = 32 * 2**20
 MAX_PARTS = 1_000
@@ -37,7 +37,7 @@ class Survey:
         self.elements = 0
         self.filled: set[Place] = set()
         self.formulas: set[Place] = set()
-        self.merged: list[tuple[Place, Place]] = []
+        self.merged_down_to: dict[Place, int] = {}
         # Programs that write formulas without working them out ask for this, and store 0.
         self.wants_calculation = False
         self._allowance, self._depth = allowance, 0
@@ -72,7 +72,7 @@ class Survey:
                     self.formulas.add((self._row, self._column))
             case "mergeCell", 3:
                 corners = attributes["ref"].split(":")
-                self.merged.append((_place(corners[0]), _place(corners[-1])))
+                self.merged_down_to[_place(corners[0])] = _place(corners[-1])[0]
             case "calcPr", 2:
                 self.wants_calculation = attributes.get("fullCalcOnLoad") in ("1", "true")
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dwarven_smithy._records.cards import COLUMNS, folded
-from dwarven_smithy._records.words import brief, listed, nearest
+from dwarven_smithy._records.cards import COLUMNS
+from dwarven_smithy._records.words import brief, folded, listed, nearest
 
 MAX_FILE = 16 * 2**20
 MAX_ROWS = 2**20  # A whole sheet, because a spreadsheet may save all its empty rows.

@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 
-from dwarven_smithy._formats.card_tables.sheet import (
-    MAX_LINE,
-    MAX_ROWS,
-    MAX_TITLE_ROWS,
-    Failed,
-    Row,
-    UnreadableError,
-    filled_rows,
-    is_header,
-    no_header,
-)
-from dwarven_smithy._formats.files import unicode_encoding
+from dwarven_smithy._cards import sheet
+from dwarven_smithy._cards.sheet import MAX_LINE, Row, UnreadableError, filled_rows
 from dwarven_smithy._records.words import brief
 
 _DELIMITERS = ",;\t"
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)|Err:\d{3}")
 
 # An apostrophe goes before whatever a spreadsheet would run. That includes the text after a
@@ -40,7 +27,7 @@ _GUARD = re.compile(f"{_START}'{_FORMULA}")
 
 def _meant(cell: str) -> str:
     if _ERROR.fullmatch(cell):
-        return Failed(cell)
+        return sheet.Failed(cell)
     return _GUARD.sub("", cell) if "'" in cell else cell
 
 
@@ -54,43 +41,19 @@ def write(rows: Iterable[Sequence[str | int]], delimiter: str) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def decode(data: bytes, encoding: str | None) -> str:
-    """A byte order mark is believed before `encoding`, and nothing is guessed."""
-    if encoding is not None:
-        try:
-            b"id  ".decode(encoding, "ignore")
-        except (LookupError, TypeError, ValueError):
-            fault = f"{brief(encoding)} is no encoding; some are 'utf-8', 'cp1250' and 'cp1252'"
-            raise UnreadableError(fault) from None
-    if encoding is None or data.startswith(_MARKS):
-        encoding = unicode_encoding(data)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        raise UnreadableError(_not_in(encoding, error)) from error
-    except ValueError as error:
-        raise UnreadableError(f"the file is not in the encoding {brief(encoding)}") from error
-
-
-def is_utf8_after_all(data: bytes, text: str) -> bool:
-    """Whether `text` was decoded with a code page from what is almost surely UTF-8."""
-    with suppress(UnicodeDecodeError):
-        return text != data.decode("utf-8-sig") and not data.isascii() and b"\0" not in data
-    return False
-
-
-def _not_in(encoding: str, error: UnicodeDecodeError) -> str:
+def undecodable(error: UnicodeDecodeError, encoding: str | None) -> UnreadableError:
+    """A code page is never guessed, but a sample of each helps the designer to name it."""
     data, at = error.object, error.start
-    if encoding != "utf-8-sig" or b"\0" in data:
-        name = encoding.removesuffix("-sig")
-        return (
+    if encoding or b"\0" in data:
+        name = encoding or error.encoding
+        return UnreadableError(
             f"the file is not text in the encoding {brief(name)} (see byte {at + 1:,}); "
             "save it as 'CSV UTF-8', or give its true encoding"
         )
     before = re.split(rb"[\s,;\"]", data[max(at - 12, 0) : at])[-1]
     word = before + re.split(rb"[\s,;\"]", data[at : at + 12])[0]
     readings = ", ".join(f"{brief(word.decode(page, 'replace'))} in {page}" for page in _CODE_PAGES)
-    return (
+    return UnreadableError(
         f"the file is not UTF-8, and does not say which code page it is in: line "
         f"{len(data[: at + 1].splitlines())} has {readings}. Save it as 'CSV UTF-8', or give its "
         "encoding, as in load_cards(path, encoding='cp1250') or --encoding cp1250"
@@ -104,15 +67,15 @@ def read(text: str) -> Iterator[Row]:
     refusal = None
     for delimiter in _DELIMITERS:
         try:
-            for row in islice(filled_rows(_records(text, delimiter)), MAX_TITLE_ROWS + 1):
+            for row in islice(filled_rows(_records(text, delimiter)), sheet.MAX_TITLE_ROWS + 1):
                 seen.append(row)
-                if is_header(row.cells):
+                if sheet.is_header(row.cells):
                     found.append((row.number, -len(row.cells), delimiter))
                     break
         except UnreadableError as error:
             refusal = refusal or error
     if not found:
-        raise refusal or no_header(seen)
+        raise refusal or sheet.no_header(seen)
     header, _, delimiter = min(found)
     _check_quotes(text, delimiter, header)
     rows = filled_rows(_records(text, delimiter))
@@ -145,7 +108,7 @@ def _check_quotes(text: str, delimiter: str, header: int) -> None:
     if '"' not in text:
         return
     records = _reader(re.sub(rf'" +(?=[{delimiter}\r\n]|\Z)', '"', text), delimiter, strict=True)
-    for number, _ in islice(_records(text, delimiter), MAX_ROWS):
+    for number, _ in islice(_records(text, delimiter), sheet.MAX_ROWS):
         try:
             next(records, None)
         except csv.Error as error:

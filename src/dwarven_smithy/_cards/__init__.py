@@ -1,0 +1,1 @@
+"""Checks cards, and reads and writes them as the tables that designers keep."""

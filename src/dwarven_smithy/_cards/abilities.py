@@ -1,0 +1,154 @@
+"""Turns the words of a card's ``ability`` into abilities with their arguments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import attrs
+
+from dwarven_smithy._api.effects import Ability
+from dwarven_smithy._cards.names import Index, Names, UnclearError
+from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
+from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.words import brief, counted, suggest
+
+FIXED_ABILITIES = ("discount", "limit", "bonus")
+MAX_ARGUMENT = 1_000
+_LONGEST_NAME = 8
+_NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]00?)?")
+
+
+class GeneratedText(str):
+    """Text that a card's abilities wrote. It is written anew if the card is used in other rules."""
+
+    __slots__ = ()
+
+
+def usage(word: str, ability: type[Ability]) -> str:
+    """How an ability is written: ``limit WHAT EXTRA``."""
+    return " ".join((word, *(name.upper() for name in shapes(ability))))
+
+
+def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[UnclearError]]:
+    """The abilities, their text again with ids in place of names, and what is wrong with it."""
+    texts = card.ability.split("; ") if card.ability else []
+    if len(texts) > MAX_ABILITIES:
+        return [], card.ability, [UnclearError(f"a card has at most {MAX_ABILITIES} abilities")]
+    abilities, errors = [], []
+    for place, text in enumerate(texts):
+        name, (word, words) = "", _first_word(text.split(), author_of(card), index)
+        try:
+            name = _ability_name(card, word, index)
+            ability, arguments = _build(name, word, words, author_of(card), index)
+            abilities.append(ability)
+            texts[place] = " ".join((word, *arguments))
+        except UnclearError as error:
+            error.ability = name
+            errors.append(error)
+    return abilities, "; ".join(texts), errors
+
+
+def _first_word(words: list[str], author: str, index: Index) -> tuple[str, list[str]]:
+    """People write ``royal favour 2`` for ``royal-favour 2``."""
+    for length in range(1, min(len(words), _LONGEST_NAME) + 1):
+        word = "-".join(words[:length])
+        if index.abilities.by_name(word, author):
+            return word, words[length:]
+    return words[0], words[1:]
+
+
+def _ability_name(card: Card, word: str, index: Index) -> str:
+    bundled = word.removeprefix("base:")
+    if bundled in index.abilities and ":" not in bundled:
+        # A plugin may take a bundled word, but the bundled cards keep their meaning.
+        original = first_edition().get(card.id)
+        if bundled != word or (original and original.ability == card.ability):
+            return bundled
+    return index.abilities.meaning(word, author_of(card), plugins_first=True)
+
+
+def _build(
+    name: str, word: str, words: list[str], author: str, index: Index
+) -> tuple[Ability, list[str]]:
+    cls = index.terms.abilities[name]
+    fields = attrs.fields(cls)  # type: ignore[arg-type]
+    by_sort = {"card": index.cards, "resources": index.resource_words}
+    slots = [by_sort.get(shape.sort) for shape in shapes(cls).values()]
+    if name == "bonus":
+        slots[0] = index.types
+    if len(words) > len(fields):
+        ways = list(islice(_groupings(slots, words, author), 2))
+        if len(ways) > 1:
+            raise UnclearError(f"{brief(' '.join(words))} can be read in two ways; write the ids")
+        words = ways[0] if ways else words
+    if not sum(field.default is attrs.NOTHING for field in fields) <= len(words) <= len(fields):
+        raise UnclearError(
+            f"cannot read {brief(' '.join((word, *words)))}: {word} takes "
+            f"{counted(len(fields), 'argument')}, as in {usage(word, cls)!r}"
+            + (_hint(slots, words, index) if len(words) > len(slots) else "")
+        )
+    values: dict[str, object] = {}
+    written = []
+    for shape, names, argument in zip(shapes(cls).values(), slots, words, strict=False):
+        if names is index.types:
+            values[shape.name] = _type(argument, names)
+        else:
+            values[shape.name] = (
+                names.meaning(argument, author) if names else _plain(argument, shape)
+            )
+        # A short name stays short, so that the text does not depend on the active plugins.
+        is_short = names is not None and names.by_name(argument, author)
+        written.append(argument if is_short else str(values[shape.name]))
+    try:
+        return cls(**values), written
+    except (ValueError, TypeError) as error:  # The author's own validators.
+        raise UnclearError(f"{word}: {error}") from error
+
+
+def _groupings(slots: Sequence[Names | None], words: list[str], author: str) -> Iterator[list[str]]:
+    """Each way to join the words of names, as in ``stand-in fire rune earth rune``."""
+    if not words:
+        yield []
+    elif slots:
+        names = slots[0]
+        for length in range(1, min(len(words), _LONGEST_NAME if names else 1) + 1):
+            text = " ".join(words[:length])
+            if not names or names.candidates(text, author):
+                for rest in _groupings(slots[1:], words[length:], author):
+                    yield [text, *rest]
+
+
+def _hint(slots: Sequence[Names | None], words: list[str], index: Index) -> str:
+    """Too many words are a misspelt name of several words, or two abilities."""
+    if any(word in index.abilities for word in words):
+        return "; put ';' between two abilities"
+    if slots and slots[0] and not any(slots[1:]):
+        return slots[0].hint("-".join(words[: len(words) - len(slots) + 1]))
+    return ""
+
+
+def _type(word: str, types: Names) -> str:
+    """A type that no card has breaks no game, so only a slip for another type is refused."""
+    type = (types.candidates(keyword(word), "") or [keyword(word) or word])[0]
+    if type not in types and (near := types.slip_for(type)):
+        raise UnclearError(f"no card has the type {brief(type)}; did you mean {brief(near)}?")
+    return type
+
+
+def _plain(word: str, shape: Shape) -> object:
+    if shape.sort == "choice":
+        choices = {str(choice).lower(): choice for choice in shape.choices or ()}
+        if word not in choices:
+            raise UnclearError(f"{brief(word)} does not fit here{suggest(word, choices)}")
+        return choices[word]
+    if shape.sort != "int":
+        return word
+    allowed = shape.choices or range(MAX_ARGUMENT + 1)
+    number = _NUMBER.fullmatch(word)
+    if not number or int(number[1]) not in allowed:
+        span = f"from {allowed[0]} to {allowed[-1]:,}"
+        raise UnclearError(f"{shape.name} must be a whole number {span}, not {brief(word)}")
+    return int(number[1])
