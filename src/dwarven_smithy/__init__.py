@@ -32,6 +32,7 @@ _HOMES = {
     "_formats.narration": "describe",
     "_formats.notation": "parse_action",
     "_match.match": "Match",
+    "_match.saving": "dumps loads",
     "_records.actions": "Action",
     "_records.cards": "Card CardSet Piece",
     "_records.events": "Event",
@@ -39,7 +40,6 @@ _HOMES = {
     "_records.view": "Limits PlayerView RecordView View ZoneView",
     "_rules.rules": "Rules new_game",
     "_saves.schema": "json_schema",
-    "_saves.text": "dumps loads",
 }
 
 if _TYPE_CHECKING:
@@ -50,6 +50,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._formats.narration import describe
     from dwarven_smithy._formats.notation import parse_action
     from dwarven_smithy._match.match import Match
+    from dwarven_smithy._match.saving import dumps, loads
     from dwarven_smithy._records.actions import Action
     from dwarven_smithy._records.cards import Card, CardSet, Piece
     from dwarven_smithy._records.events import Event
@@ -57,7 +58,6 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.view import Limits, PlayerView, RecordView, View, ZoneView
     from dwarven_smithy._rules.rules import Rules, new_game
     from dwarven_smithy._saves.schema import json_schema
-    from dwarven_smithy._saves.text import dumps, loads
 else:
 
     def __getattr__(name: str) -> object:

@@ -8,19 +8,25 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.actions import Decline
-from dwarven_smithy.events import TurnEnded
+from dwarven_smithy.events import Acted, TurnEnded
 from dwarven_smithy.plugin import (
+    Ability,
+    Action,
     Between,
+    CardId,
     Decision,
     Event,
     Memory,
+    Offer,
     Phase,
+    Score,
     Seen,
     Trigger,
     Zone,
     hookimpl,
 )
 from dwarven_smithy.testing import arrange, next_turn
+from saves.kit import plugin
 from support import RULES
 
 Count = Annotated[int, Between(0, 999)]
@@ -230,3 +236,50 @@ def test_a_renamed_card_or_phase_is_renamed_everywhere_and_a_dropped_card_goes()
     assert (player.hand, player.market) == (("mine:tin",), ("raw mine:tin",))
     assert match.view(0).phase == match.log(0)[-1].phase == "mine:rest"
     assert match.state_at(0).players[0]._hand == ("mine:tin", "mine:tin")
+
+
+@attrs.frozen
+class Wink(Action):
+    notation = "wink"
+
+
+@attrs.frozen
+class Winking(Ability):
+    def effects(self):
+        yield Offer(Wink, lambda *_: [Wink()], lambda *_: None, once_per_turn=True)
+
+
+@attrs.frozen(kw_only=True)
+class Toasted(Event):
+    seen_by = Seen.EVERYONE
+    guest: CardId
+    words: str
+
+
+def tavern(version, card):
+    def migrate(self, part, saved):
+        return {**saved, "id": f"tavern:{card}"} if part == "card" else saved
+
+    def toast(game, seat, _):
+        game.emit(Toasted(seat=seat, guest=f"tavern:{card}", words="tavern:cook"))
+
+    return plugin(
+        "tavern",
+        version,
+        abilities=[Winking],
+        cards=[ds.Card(id=card, kind="apprentice", recipe="iron", ability="winking")],
+        events=[Toasted],
+        triggers=[Trigger(Acted, toast)],
+        scoring=[Score("cook", lambda position, seat: 1)],
+        migrate=migrate,
+    )
+
+
+def test_a_new_id_reaches_what_is_declared_as_a_card_and_nothing_that_only_looks_like_one():
+    match = ds.Match(arrange(RULES.replace(plugins=[tavern(1, "cook")]), apprentices="cook"))
+    match, plugins = match.act(0, Wink()), [tavern(2, "chef")]
+    loaded = ds.loads(ds.dumps(match), plugins=plugins)
+    assert Wink() not in ds.legal_actions(loaded.state)
+    assert Toasted(seat=0, guest="tavern:chef", words="tavern:cook") in loaded.log(0)
+    ended = ds.loads(ds.dumps(match.resign(0)), plugins=plugins)
+    assert ds.result(ended.state).breakdown[0][-1].label == "tavern:cook"

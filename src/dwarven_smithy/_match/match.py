@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import attrs
 
@@ -12,8 +11,9 @@ from dwarven_smithy._engine.deal import Setup, checked_setup, deal
 from dwarven_smithy._engine.draft import Journal
 from dwarven_smithy._engine.position import checked_seat
 from dwarven_smithy._engine.views import view
-from dwarven_smithy._formats.files import FilePath, write_atomically
-from dwarven_smithy._match.history import Move, Revision
+from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_atomically
+from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
@@ -21,6 +21,9 @@ from dwarven_smithy._records.state import State
 from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
+from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
 from dwarven_smithy.errors import (
     IllegalActionError,
     RulesError,
@@ -85,8 +88,8 @@ class Match(Immutable):
             raise WrongSeatError(message, seat=seat, to_act=to_act)
         journal = Journal(seat)
         state = play.journaled(self.state, action, journal)
-        move = Move(seat, "act", action, tuple(journal.events), journal.touched_secrets)
-        return self._after(move, state)
+        entry = Entry(seat, "act", action, tuple(journal.events), journal.touched_secrets)
+        return self._after(entry, state)
 
     def can_undo(self, seat: int) -> bool:
         """Whether the seat's last action is one that `undo` may take back."""
@@ -101,8 +104,8 @@ class Match(Immutable):
         if refusal := self._why_no_undo(seat):
             raise refusal
         undone = self._latest.standing.number
-        move = Move(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
-        return self._after(move, self.state_at(undone - 1))
+        entry = Entry(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
+        return self._after(entry, self.state_at(undone - 1))
 
     def resign(self, seat: int, revision: int | None = None) -> Match:
         """End the match, whoever is to act. It is scored as it stands, and `seat` cannot win."""
@@ -111,7 +114,7 @@ class Match(Immutable):
             raise IllegalActionError("the game is over", "game-over")
         journal = Journal(seat)
         state = play.resigned(self.state, seat, journal)
-        return self._after(Move(seat, "resign", None, tuple(journal.events), True), state)
+        return self._after(Entry(seat, "resign", None, tuple(journal.events), True), state)
 
     def view(self, seat: int | None) -> View:
         """What `seat` knows now. ``None`` is a spectator."""
@@ -131,7 +134,7 @@ class Match(Immutable):
         """As `log`, with every secret."""
         last = self._latest if until is None else self._revision(until)
         self._revision(since)
-        return tuple(e for r in last.since(since) if r.move for e in r.move.events)
+        return tuple(e for r in last.since(since) if r.entry for e in r.entry.events)
 
     def state_at(self, n: int) -> State:
         """The state at revision `n`.
@@ -145,14 +148,10 @@ class Match(Immutable):
         assert revision.state is not None
         return revision.state
 
-    # Saves and records are built on matches, so these import them only when they are called.
-
     def record(self) -> str:
         """A readable text that replays the match: the set-up, and then one action a line."""
-        from dwarven_smithy._match.record import write_record
-
         self._replay()  # Raises if the record would replay to another game.
-        return write_record(self)
+        return write_record(self.__getstate__())
 
     @staticmethod
     def from_record(
@@ -162,15 +161,16 @@ class Match(Immutable):
 
         :raises RecordError: with the number of the first bad line, and the reason.
         """
-        from dwarven_smithy._match.record import read_record
-
-        return read_record(text, rules, plugins)
+        start, lines = read_record(text, rules, plugins)
+        match = restored(start)
+        for number, seat, written in lines:
+            with at_line(number):
+                match = _played(match, seat, written)
+        return match
 
     def save(self, path: FilePath) -> None:
         """Write ``dumps(match)`` to a file, atomically."""
-        from dwarven_smithy._saves.text import dumps
-
-        write_atomically(path, dumps(self))
+        write_atomically(path, write_save(self.__getstate__()))
 
     def save_record(self, path: FilePath) -> None:
         """Write the `record` to a file, atomically."""
@@ -181,39 +181,46 @@ class Match(Immutable):
         path: FilePath, *, rules: Rules | None = None, plugins: Iterable[object] = ()
     ) -> Match:
         """Open a file that `save` or `save_record` wrote."""
-        from dwarven_smithy._match.record import read_file
-
-        return read_file(path, rules, plugins)
+        data = read_bytes(path, MAX_SAVE)
+        try:
+            text = decode(data)
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise bad_line(line, "it is not Unicode text; save the file as UTF-8") from None
+        if text.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+            return restored(read_save(text, History, rules, plugins))
+        return Match.from_record(text, rules=rules, plugins=plugins)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
             return NotImplemented
         return (self.state, self._start) == (other.state, other._start) and (
-            self._latest is other._latest or self._moves() == other._moves()
+            self._latest is other._latest or self._entries() == other._entries()
         )
 
     def __hash__(self) -> int:
         return hash((self.state, self.revision))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Match._restored, (self._start, self._moves(), self.state)
+    def __getstate__(self) -> History:
+        """What pickles, saves and records keep."""
+        return History(self._start, self._entries(), self.state)
+
+    def __setstate__(self, history: History) -> None:
+        start, entries, state = history
+        latest = Revision(None, None, start if isinstance(start, State) else None)
+        for entry in entries:
+            latest = Revision(latest, entry, None)
+        latest.state, latest.awaits_replay = state, bool(entries)
+        self.__attrs_init__(state, start, latest)
 
     def __repr__(self) -> str:
         return f"<Match at revision {self.revision}: {repr(self.state)[1:]}"
 
-    @staticmethod
-    def _restored(start: Setup | State, moves: Iterable[Move], state: State) -> Match:
-        latest = Revision(None, None, start if isinstance(start, State) else None)
-        for move in moves:
-            latest = Revision(latest, move, None)
-        latest.state, latest.awaits_replay = state, True
-        return _assembled(state, start, latest)
+    def _entries(self) -> list[Entry]:
+        return [revision.entry for revision in self._latest.since(0) if revision.entry]
 
-    def _moves(self) -> list[Move]:
-        return [revision.move for revision in self._latest.since(0) if revision.move]
-
-    def _after(self, move: Move, state: State) -> Match:
-        return _assembled(state, self._start, Revision(self._latest, move, state))
+    def _after(self, entry: Entry, state: State) -> Match:
+        return _assembled(state, self._start, Revision(self._latest, entry, state))
 
     def _checked(self, seat: object, revision: object) -> int:
         checked = checked_seat(seat, len(self.state.players))
@@ -229,15 +236,15 @@ class Match(Immutable):
         return self._latest.at(at)
 
     def _why_no_undo(self, seat: int) -> UndoError | None:
-        move, latest = self._latest.standing.move, self._latest.move
+        entry, latest = self._latest.standing.entry, self._latest.entry
         if self.state.is_over:
             return UndoError("the game is over", "game-over")
-        if move is None or latest is None:
+        if entry is None or latest is None:
             return UndoError("there is nothing to undo", "nothing-to-undo")
         # Another seat's move may have shown a card, so it counts even if it was undone.
-        for other in {move.seat, latest.seat} - {seat}:
+        for other in {entry.seat, latest.seat} - {seat}:
             return UndoError(f"seat {other} has decided since", "another-seat-decided")
-        if move.revealing:
+        if entry.revealing:
             return UndoError("your last action revealed something", "learned-something")
         try:
             self.state_at(self._latest.standing.number - 1)
@@ -271,15 +278,30 @@ class Match(Immutable):
 
 
 def _replayed(revision: Revision, earlier: Sequence[State]) -> State:
-    move = revision.move
-    assert move is not None
-    if move.kind == "undo":
+    entry = revision.entry
+    assert entry is not None
+    if entry.kind == "undo":
         return earlier[revision.standing.number]
-    if move.kind == "resign":
-        return play.resigned(earlier[-1], move.seat, Journal(move.seat))
-    if move.action is None or move.seat != earlier[-1].to_act:
-        raise IllegalActionError(f"seat {move.seat} could not make revision {revision.number}")
-    return play.apply(earlier[-1], move.action)
+    if entry.kind == "resign":
+        return play.resigned(earlier[-1], entry.seat, Journal(entry.seat))
+    if entry.action is None or entry.seat != earlier[-1].to_act:
+        raise IllegalActionError(f"seat {entry.seat} could not make revision {revision.number}")
+    return play.apply(earlier[-1], entry.action)
+
+
+def _played(match: Match, seat: int, written: str) -> Match:
+    """The match after one line of a record."""
+    if written.lower() == "(undo)":
+        return match.undo(seat)
+    if written.lower() == "(resign)":
+        return match.resign(seat)
+    return match.act(seat, parse_action(written, match.state.rules))
+
+
+def restored(history: History) -> Match:
+    match = object.__new__(Match)
+    match.__setstate__(history)
+    return match
 
 
 def _assembled(state: State, start: Setup | State, latest: Revision) -> Match:

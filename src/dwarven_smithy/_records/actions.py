@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, cast
 import attrs
 
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import CardId, Seen, shapes
+from dwarven_smithy._records.fields import CardId, Holdable, Seen, shapes
 from dwarven_smithy._records.words import brief, exact, suggest
 from dwarven_smithy.errors import IllegalActionError
 
@@ -16,7 +16,7 @@ Source = Literal["hand", "market", "workshop"]
 Deck = Literal["guild", "resource"]
 
 
-class Action:
+class Action(Holdable):
     """The base of all actions: frozen records whose ``str`` is their notation."""
 
     __slots__ = ("__weakref__",)

@@ -8,7 +8,7 @@ import attrs
 
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import CardId, Seat, Seen, hidden_fields
+from dwarven_smithy._records.fields import CardId, PhaseName, Seat, Seen, ZoneName, hidden_fields
 
 
 @attrs.frozen(kw_only=True)
@@ -59,7 +59,7 @@ class PhaseBegan(_Public):
     """``refine``, ``complete``, ``act``, ``draw`` or a plugin's phase began."""
 
     says = "{seat} begins the {phase} phase"
-    phase: str
+    phase: PhaseName
 
 
 @attrs.frozen(kw_only=True)
@@ -111,7 +111,7 @@ class Discarded(_Public):
 
     says = "{card} is discarded from the {source}"
     card: CardId
-    source: str
+    source: ZoneName
 
 
 @attrs.frozen(kw_only=True)
@@ -148,7 +148,7 @@ class Crafted(_Stacked):
     """A craft was begun. Other seats get ``card=None`` if it is `face_down`."""
 
     says = "{seat} starts crafting {card:a secret King's item} with {paid}"
-    source: str
+    source: ZoneName
 
 
 @attrs.frozen(kw_only=True)
@@ -188,7 +188,7 @@ class Drew(_Public):
     """A card was drawn into a hand. Other seats get ``card=None``."""
 
     says = "{seat} draws {card:a card} from the {deck} deck"
-    deck: str
+    deck: ZoneName
     card: CardId | None
 
     def _secrets(self, viewer: int | None) -> tuple[str, ...]:
@@ -217,9 +217,9 @@ class CardMoved(_Witnessed):
 
     says = "{card:A card} goes from {source_seat:whose} {source} to {target_seat:whose} {target}"
     card: CardId | None
-    source: str
+    source: ZoneName
     source_seat: Seat | None
-    target: str
+    target: ZoneName
     target_seat: Seat | None
 
     def _secrets(self, viewer: int | None) -> tuple[str, ...]:
@@ -231,7 +231,7 @@ class Revealed(_Witnessed):
     """Hidden cards were shown to `witnesses` (`None` is everyone). Others get ``cards=None``."""
 
     says = "{witnesses:Everyone} gets to see {cards:cards} in {owner:whose} {zone}"
-    zone: str
+    zone: ZoneName
     owner: Seat | None
     cards: tuple[CardId, ...] | None
 
@@ -244,7 +244,7 @@ class Shuffled(_Public):
     """An ability or plugin shuffled a pile."""
 
     says = "{seat} shuffles {owner:whose} {zone}"
-    zone: str
+    zone: ZoneName
     owner: Seat | None
 
 

@@ -52,6 +52,8 @@ class _Meaning(enum.Enum):
     SEAT = "seat"
     CARD = "card"
     RESOURCES = "resources"
+    ZONE = "zone"
+    PHASE = "phase"
 
     def __repr__(self) -> str:
         return self.name
@@ -60,9 +62,19 @@ class _Meaning(enum.Enum):
 Seat: TypeAlias = Annotated[int, _Meaning.SEAT]
 CardId: TypeAlias = Annotated[str, _Meaning.CARD]
 Resources: TypeAlias = Annotated[str, _Meaning.RESOURCES]
+ZoneName: TypeAlias = Annotated[str, _Meaning.ZONE]
+PhaseName: TypeAlias = Annotated[str, _Meaning.PHASE]
 
-Sort = Literal["bool", "int", "text", "choice", "seat", "card", "piece", "resources"]
+Sort = Literal[
+    "bool", "int", "text", "choice", "seat", "card", "piece", "resources", "zone", "phase", "action"
+]
 _PLAIN_SORTS: dict[object, Sort] = {bool: "bool", int: "int", str: "text", Piece: "piece"}
+
+
+class Holdable:
+    """The base of `Action`, which is the one record that a field of another can hold."""
+
+    __slots__ = ()
 
 
 class Shape(NamedTuple):
@@ -75,6 +87,8 @@ class Shape(NamedTuple):
     is_tuple: bool = False
     longest: int | None = None
     seen_by: Seen | None = None
+    # For the sort "action": `Action` itself, or the one class that the field takes.
+    action: type = Holdable
 
     @property
     def is_finite(self) -> bool:
@@ -96,6 +110,12 @@ class Shape(NamedTuple):
             value = (value,)
         if type(value) is not tuple or (self.longest is not None and len(value) > self.longest):
             return False
+        if self.sort == "action":
+            return all(map(self.has_type, value)) and all(
+                shape.admits(getattr(action, name), seats, cards, pieces)
+                for action in value
+                for name, shape in shapes(type(action)).items()
+            )
         allowed = self.elements(seats, cards, pieces)
         return all(self.has_type(v) and (allowed is None or v in allowed) for v in value)
 
@@ -105,7 +125,7 @@ class Shape(NamedTuple):
             return type(element) in map(type, self.choices or ())
         if self.sort in ("bool", "int", "seat"):
             return type(element) is (bool if self.sort == "bool" else int)
-        return isinstance(element, str)
+        return isinstance(element, self.action if self.sort == "action" else str)
 
     def __str__(self) -> str:
         if isinstance(self.choices, range):
@@ -128,6 +148,9 @@ _NOUNS = {
     "card": "a card's id",
     "piece": "a card's id, with or without 'raw'",
     "resources": "a resource's id or kind",
+    "zone": "a zone's name",
+    "phase": "a phase's name",
+    "action": "an action",
 }
 
 _shapes: WeakKeyDictionary[type, Mapping[str, Shape]] = WeakKeyDictionary()
@@ -165,9 +188,11 @@ def _shape(shape: Shape, hint: Any) -> Shape:
         return shape._replace(sort="choice", choices=parts)
     if isinstance(hint, type) and hint in _PLAIN_SORTS:
         return shape._replace(sort=_PLAIN_SORTS[hint])
+    if isinstance(hint, type) and issubclass(hint, Holdable):
+        return shape._replace(sort="action", action=hint)
     raise TypeError(
         f"its field {shape.name!r} cannot be saved as {getattr(hint, '__name__', hint)}; use bool, "
-        "int, Literal, Seat, CardId or Piece, a tuple[..., ...] of one of them, or one `| None`"
+        "int, Literal, Seat, CardId, Piece or Action, a tuple[..., ...] of one, or one `| None`"
     )
 
 
@@ -186,6 +211,15 @@ def _marked(shape: Shape, mark: object) -> Shape:
         case _Meaning():
             return shape._replace(sort=mark.value)
     return shape
+
+
+def values_of(record: object, *sorts: Sort) -> list[Any]:
+    """Every element of the record's fields of these sorts."""
+    found: list[Any] = []
+    for name, shape in shapes(type(record)).items():
+        if shape.sort in sorts and (value := getattr(record, name)) is not None:
+            found += value if shape.is_tuple else (value,)
+    return found
 
 
 def hidden_fields(record: Any, viewer: int | None, owner: int | None) -> tuple[str, ...]:

@@ -112,7 +112,7 @@ def _options(name: str, plugin: Any) -> Mapping[str, Any]:
     for option, shape in shapes(type(plugin)).items():
         if option not in declared:
             value = options[option] = getattr(plugin, option)
-            if shape.sort in ("seat", "card", "piece"):
+            if shape.sort in ("seat", "card", "piece", "action"):
                 raise blame(name, f"must declare its option {option!r} as int or str")
             if not shape.admits(value, 0, (), ()):
                 raise blame(name, f"needs {shape} for its option {option}, not {brief(value)}")

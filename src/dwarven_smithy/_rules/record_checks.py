@@ -33,7 +33,7 @@ def check_record(plugin: str, record: Any, base: type | tuple[type, ...]) -> Non
 def _faults(record: Any) -> Iterator[str]:
     if "__attrs_attrs__" not in vars(record):
         yield "it must be decorated with @attrs.frozen"
-    if record.__setattr__.__name__ != "_frozen_setattrs" or record.__hash__ is None:
+    if record.__setattr__ is not Event.__setattr__ or record.__hash__ is None:
         yield "it is mutable; decorate it with @attrs.frozen"
     if record.__eq__ is object.__eq__ and issubclass(record, Action | Event | StateRecord):
         yield "it must be equal by value; leave out eq=False"
@@ -71,7 +71,10 @@ def _field_faults(record: Any, fields: Mapping[str, Shape]) -> Iterator[str]:
             yield f"its {name!r} became a field; leave out the annotation, or use ClassVar"
         if shape.sort == "resources":
             yield f"its field {name!r} cannot be Resources; use CardId"
-        if not (shape.is_finite or issubclass(record, Event)):
+        if shape.sort == "action":
+            if issubclass(record, Action):
+                yield f"its field {name!r} cannot be an action, which no notation could hold"
+        elif not (shape.is_finite or issubclass(record, Event)):
             yield (
                 f"its field {name!r} needs a finite range, such as Annotated[int, Between(0, 9)], "
                 "a Literal, or Annotated[tuple[CardId, ...], UpTo(3)]"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -23,13 +22,8 @@ from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.words import brief, hyphenated, is_id, short_name, suggest
 from dwarven_smithy._rules.hook_calls import Hooks
+from dwarven_smithy._rules.origins import claim
 from dwarven_smithy._rules.record_checks import check_record
-
-# `dumps(action)` has no rules to ask, so each class remembers the last plugin that declared it:
-# its qualified name, and the plugin's save version.
-saved_names: WeakKeyDictionary[type, tuple[str, int]] = WeakKeyDictionary(
-    (record, (hyphenated(record.__name__), 1)) for record in (*BASE_ACTIONS, *BASE_EVENTS)
-)
 
 
 def checked_name(plugin: str, name: object) -> str:
@@ -90,8 +84,8 @@ class Vocabulary:
 
     def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
         check_record(plugin, record, base_class)
-        name = self._add(table, plugin, record)
-        saved_names[record] = (name, getattr(self.parts.plugins.get(plugin), "version", 1))
+        self._add(table, plugin, record)
+        claim(record, self.parts.plugins.get(plugin))
 
     def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
         word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name

@@ -1,18 +1,27 @@
 """Format 1. These classes are the JSON, key for key, so they never change.
 
-A `Record` is an action, event, decision or memory: its ``type``, and then its own fields.
+A `Record` is an action, event, decision or memory: its ``type``, and then its own fields. A field
+that names a card, zone, phase or record is declared so, and migrations go by that alone.
 """
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from attrs import frozen
 
 FORMAT = 1
 
 Record: TypeAlias = dict[str, Any]
-Ids: TypeAlias = tuple[str, ...]
+ActionRecord: TypeAlias = Annotated[Record, "actions"]
+EventRecord: TypeAlias = Annotated[Record, "events"]
+PendingRecord: TypeAlias = Annotated[Record, "pending"]
+MemoryRecord: TypeAlias = Annotated[Record, "memory"]
+Id: TypeAlias = Annotated[str, "card"]
+Ids: TypeAlias = tuple[Id, ...]
+ZoneName: TypeAlias = Annotated[str, "zone"]
+PhaseName: TypeAlias = Annotated[str, "phase"]
+EffectName: TypeAlias = Annotated[str, "effect"]
 
 
 @frozen
@@ -47,7 +56,7 @@ class SavedRules:
 
 @frozen
 class SavedStack:
-    card: str | None
+    card: Id | None
     paid: Ids
     could_be: Ids
 
@@ -68,7 +77,7 @@ class SavedSeat:
 @frozen
 class SavedUse:
     seat: int
-    effect: str
+    effect: EffectName
 
 
 @frozen
@@ -76,7 +85,7 @@ class SavedTurn:
     number: int
     seat: int
     first_player: int
-    phase: str
+    phase: PhaseName
     taken: int
     drew: bool
     idle_turns: int
@@ -90,7 +99,7 @@ class SavedTurn:
 class SavedScoreLine:
     label: str
     coins: int
-    card: str | None
+    card: Id | None
 
 
 @frozen
@@ -111,25 +120,25 @@ class SavedZone:
 @frozen
 class SavedGlimpse:
     viewer: int | None
-    zone: str
+    zone: ZoneName
     seat: int | None
     cards: Ids
 
 
 @frozen
-class SavedTable:
+class SavedCommon:
     """What a state and a view have in common."""
 
     turn: SavedTurn
     result: SavedResult | None
     warehouse: Ids
     discards: Ids
-    pending: tuple[Record, ...]
-    memory: tuple[Record, ...]
+    pending: tuple[PendingRecord, ...]
+    memory: tuple[MemoryRecord, ...]
 
 
 @frozen
-class SavedState(SavedTable):
+class SavedState(SavedCommon):
     players: tuple[SavedSeat, ...]
     guild_deck: Ids
     resource_deck: Ids
@@ -150,20 +159,20 @@ class SavedLimits:
 
 @frozen
 class SavedSeatView(SavedSeat):
-    hand_counts: dict[str, int]
+    hand_counts: dict[ZoneName, int]
     limits: SavedLimits
 
 
 @frozen
 class SavedZoneView(SavedZone):
-    counts: dict[str, int]
+    counts: dict[ZoneName, int]
 
 
 @frozen
-class SavedView(SavedTable):
+class SavedView(SavedCommon):
     seat: int | None
     to_act: int | None
-    actions: tuple[Record, ...]
+    actions: tuple[ActionRecord, ...]
     players: tuple[SavedSeatView, ...]
     guild_deck: SavedZoneView
     resource_deck: SavedZoneView
@@ -181,11 +190,11 @@ class SavedSetup:
 
 
 @frozen
-class SavedMove:
+class SavedEntry:
     seat: int
     kind: Literal["act", "undo", "resign"]
-    action: Record | None
-    events: tuple[Record, ...]
+    action: ActionRecord | None
+    events: tuple[EventRecord, ...]
     revealing: bool
 
 
@@ -195,5 +204,5 @@ class SavedMatch:
 
     setup: SavedSetup | None
     start: SavedState | None
-    moves: tuple[SavedMove, ...]
+    moves: tuple[SavedEntry, ...]
     state: SavedState

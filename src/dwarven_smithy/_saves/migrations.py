@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from typing import Any
+import typing
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import Annotated, Any
+
+import attrs
 
 from dwarven_smithy._engine.blame import blame, guarded
 from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._rules.discovery import identity
 from dwarven_smithy._rules.hook_calls import Hooks
+from dwarven_smithy._saves.layout import SavedZone
+from dwarven_smithy._saves.records import RecordReader
 
-# The keys under which a save names a zone or a phase.
-_NAMING_KEYS = {
-    "phase": "phase",
-    "zone": "zone",
-    "source": "zone",
-    "target": "zone",
-    "deck": "zone",
-}
+_hints = cache(lambda saved: typing.get_type_hints(saved, include_extras=True))
 
 
 class Migrations:
@@ -60,57 +60,85 @@ class Migrations:
         return saved
 
     def cards(self, rows: Any) -> Any:
-        """Migrate the rows of the cards, and note new ids for `everything`."""
+        """Migrate the rows of the cards, and note their new ids."""
         if not self._steps or not isinstance(rows, list):
             return rows
         migrated = []
         for row in rows:
             id = row.get("id") if isinstance(row, dict) else None
             if isinstance(id, str) and id in self:
-                row = self.part(id.rpartition(":")[0], "card", row)
+                row = self._owned(row, "id", "card")
                 if row.get("id") != id:
                     self._new_ids[id] = str(row["id"]) if "id" in row else None
                 if not row:
                     continue
             migrated.append(row)
         return [
-            {**row, "recipe": self.everything(row["recipe"])} if _has_recipe(row) else row
+            {**row, "recipe": _each(row["recipe"], self._card)}
+            if isinstance(row, dict) and "recipe" in row
+            else row
             for row in migrated
         ]
 
-    def everything(self, data: Any, key: str = "") -> Any:
-        """Migrate all that plugins own in some JSON. A list loses what was dropped."""
-        if not self._steps:
+    def value(self, data: Any, hint: Any, reader: RecordReader) -> Any:
+        """Migrate JSON by its type in the layout. What is not of that type is refused later."""
+        origin, parts = typing.get_origin(hint), typing.get_args(hint)
+        if not self._steps or not isinstance(data, str | list | dict):
             return data
-        if isinstance(data, str):
-            return self._name(data, key)
-        if isinstance(data, list):
-            migrated = (self.everything(item, key) for item in data)
-            pairs = zip(data, migrated, strict=True)
-            return [new for old, new in pairs if new is not None or old is None]
-        if not isinstance(data, dict):
+        if origin is Annotated and parts[0] is str:
+            return self._name(parts[1], data)
+        if origin is Annotated:
+            return self.record(data, getattr(reader.parts, parts[1]), reader)
+        if origin is tuple:
+            return _each(data, lambda item: self.value(item, parts[0], reader))
+        if origin is dict and isinstance(data, dict):
+            return {self.value(key, parts[0], reader): data[key] for key in data}
+        if type(None) in parts:
+            return self.value(data, parts[0], reader)
+        if not (attrs.has(hint) and isinstance(data, dict)):
             return data
-        part, tag = ("zone", "name") if key == "zones" else ("record", "type")
-        if data.get(tag) in self:
-            data = self.part(data[tag].rpartition(":")[0], part, data)
-            if not data:
-                return None
-        # A player, a record or a zone may have the same name as a card.
-        return {k: v if k in ("name", "type") else self.everything(v, k) for k, v in data.items()}
+        if issubclass(hint, SavedZone) and data and not (data := self._owned(data, "name", "zone")):
+            return None
+        return {key: self.value(data[key], _hints(hint).get(key), reader) for key in data}
 
-    def _name(self, name: str, key: str) -> str | None:
-        if key in _NAMING_KEYS and name in self:
-            saved: dict[str, Any] = {"name": name}
-            if key != "phase":
-                saved.update(seat=None, cards=[])
-            renamed = self.part(name.rpartition(":")[0], _NAMING_KEYS[key], saved)
-            return str(renamed.get("name", name))
-        piece = Piece(name)
-        if piece.card not in self._new_ids:
+    def record(self, data: Any, classes: Mapping[str, type], reader: RecordReader) -> Any:
+        """First its own plugin migrates a record. Its fields are then as its class declares."""
+        if not (self._steps and isinstance(data, dict) and data):
+            return data
+        data = dict(self._owned(data, "type", "record"))
+        record = reader.named(classes, str(data.get("type")))
+        for name, shape in shapes(record).items() if record else ():
+            migrate = partial(self._name, shape.sort)
+            if shape.sort == "action":
+                migrate = partial(self.record, classes=reader.parts.actions, reader=reader)
+            if name in data:
+                data[name] = _each(data[name], migrate) if shape.is_tuple else migrate(data[name])
+        return data or None
+
+    def _owned(self, saved: dict[str, Any], key: str, part: str) -> dict[str, Any]:
+        """Hand `saved` to the plugin whose name qualifies ``saved[key]``."""
+        return self.part(str(saved.get(key)).rpartition(":")[0], part, saved)
+
+    def _name(self, sort: str, name: Any) -> Any:
+        if not isinstance(name, str):
+            return name
+        if sort in ("zone", "phase"):
+            rest: dict[str, Any] = {"seat": None, "cards": []} if sort == "zone" else {}
+            return str(self._owned({"name": name, **rest}, "name", sort).get("name", name))
+        if sort == "effect":
+            card, slash, number = name.rpartition("/")
+            return f"{self._card(card) or card}{slash}{number}"
+        return self._card(name) if sort in ("card", "piece") else name
+
+    def _card(self, name: Any) -> Any:
+        if not isinstance(name, str) or (piece := Piece(name)).card not in self._new_ids:
             return name
         new_id = self._new_ids[piece.card]
         return f"raw {new_id}" if new_id and piece.raw else new_id
 
 
-def _has_recipe(row: object) -> bool:
-    return isinstance(row, dict) and "recipe" in row
+def _each(items: Any, migrate: Callable[[Any], Any]) -> Any:
+    """A list loses what was dropped."""
+    if not isinstance(items, list):
+        return items
+    return [new for old in items if (new := migrate(old)) is not None or old is None]

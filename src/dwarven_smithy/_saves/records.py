@@ -2,132 +2,142 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Container, Mapping
+from functools import lru_cache, partial
 from typing import Any
+
+import attrs
+import cattrs
+from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
 from dwarven_smithy._engine.options import MAX_PLAYERS
 from dwarven_smithy._engine.rulebook import Rulebook
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.words import brief, is_id, suggest
-from dwarven_smithy._rules.rules import Rules
-from dwarven_smithy._rules.vocabulary import saved_names
+from dwarven_smithy._rules.origins import Origin, origin
 from dwarven_smithy._saves.layout import Record
-from dwarven_smithy._saves.strict import fault, require_keys
+from dwarven_smithy._saves.strict import fault, within
 from dwarven_smithy.errors import SaveError
 
-# `Acted` is the one record that holds another.
-ACTED_FIELDS = {"seat": Shape("seat", "seat"), "secret": Shape("secret", "bool")}
+
+def origin_of(record: type) -> Origin:
+    if found := origin(record):
+        return found
+    message = (
+        f"no Rules has declared {record.__name__}, so it has no name to be saved under; "
+        "build the Rules with its plugin first"
+    )
+    raise SaveError(message, "cannot-save")
 
 
-def name_of(record: object, book: Rulebook | None = None) -> str:
-    cls = type(record)
-    if book is not None and cls in book.parts.names:
-        return book.parts.names[cls]
-    if cls not in saved_names and cls.__module__.startswith("dwarven_smithy._content"):
-        Rules(plugins=["open-market"])  # Declares all that is bundled.
-    if cls not in saved_names:
-        message = (
-            f"no Rules has declared {cls.__name__}, so it has no name to be saved under; "
-            "build the Rules with its plugin first"
-        )
-        raise SaveError(message, "cannot-save")
-    return saved_names[cls][0]
+def to_json(value: object, book: Rulebook | None = None) -> Any:
+    """A record, or anything that holds records, as plain data."""
+    return _writer(book).unstructure(value)
 
 
-def to_json(record: Any, book: Rulebook | None = None) -> Record:
-    if type(record) is Acted:
-        action = record.action and to_json(record.action, book)
-        return {"type": "acted", "seat": record.seat, "action": action, "secret": record.secret}
-    kind = name_of(record, book)
-    return {"type": kind, **{name: getattr(record, name) for name in shapes(type(record))}}
+def _required_fields(record: type) -> list[Any]:
+    """Shapes say what the types are, and a save leaves out no field for having a default."""
+    return [field.evolve(type=Any, default=attrs.NOTHING) for field in attrs.fields(record)]
 
 
-class _AnyCard(Collection[str]):
-    """For when the cards are not known: whatever looks like an id, or like a piece."""
+@lru_cache(maxsize=16)
+def _writer(book: Rulebook | None) -> cattrs.Converter:
+    converter = cattrs.Converter()
+    converter.register_unstructure_hook(Piece, str.__str__)
+    converter.register_unstructure_hook(tuple, lambda items: [*map(converter.unstructure, items)])
 
-    def __init__(self, known: Collection[str] | None, *, pieces: bool) -> None:
-        self._known, self._pieces = known, pieces
+    @converter.register_unstructure_hook_factory(attrs.has)
+    def record_hook(record: type) -> Callable[[object], Record]:
+        name = (book and book.parts.names.get(record)) or origin_of(record).name
+        fields = _required_fields(record)
+        write: Any = make_dict_unstructure_fn_from_attrs(fields, record, converter)
+        return lambda value: {"type": name, **write(value)}
+
+    return converter
+
+
+@attrs.frozen
+class _AnyCard(Container[str]):
+    """For a record of no one game: any of the `known` cards, or else whatever looks like an id."""
+
+    known: Container[str] | None
+    may_be_raw: bool
 
     def __contains__(self, name: object) -> bool:
-        card = Piece(str(name)).card if self._pieces else str(name)
-        if self._known is not None:
-            return card in self._known
-        return all(map(is_id, card.split(":", 1)))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._known or ())
-
-    def __len__(self) -> int:
-        return len(self._known or ())
+        card = Piece(str(name)).card if self.may_be_raw else str(name)
+        return all(map(is_id, card.split(":", 1))) if self.known is None else card in self.known
 
 
 class RecordReader:
     """Reads records. Without `seats` they belong to no one game, so less can be checked."""
 
-    def __init__(self, book: Rulebook, seats: int | None = None, *, any_card: bool = False) -> None:
-        self._parts = book.parts
+    def __init__(self, book: Rulebook, seats: int | None, *, any_card: bool = False) -> None:
+        self.parts = book.parts
         self._seats = seats or MAX_PLAYERS
-        self._cards: Collection[str] = book.copies
-        self._pieces: Collection[str] = book.pieces
-        self._is_lenient = any_card
-        if seats is None:
-            known = None if any_card else book.all_cards
-            self._cards, self._pieces = _AnyCard(known, pieces=False), _AnyCard(known, pieces=True)
+        self._card_names = book.copies if seats else book.all_cards
+        known = None if any_card else book.all_cards
+        self._cards: Any = book.copies if seats else _AnyCard(known, may_be_raw=False)
+        self._pieces: Any = book.pieces if seats else _AnyCard(known, may_be_raw=True)
+        self._converter = cattrs.Converter(forbid_extra_keys=True)
+        self._converter.register_structure_hook_factory(attrs.has, self._record_hook)
 
     def action(self, data: object, path: str) -> Any:
-        return self.record(self._parts.actions, data, path)
+        return self.record(self.parts.actions, data, path)
 
     def event(self, data: object, path: str) -> Any:
-        if not (isinstance(data, dict) and data.get("type") == "acted"):
-            return self.record(self._parts.events, data, path)
-        require_keys(data, ("type", "action", *ACTED_FIELDS), path)
-        action = None if data["action"] is None else self.action(data["action"], f"{path}.action")
-        return Acted(action=action, **self.fields(ACTED_FIELDS, data, path))
+        return self.record(self.parts.events, data, path)
 
     def record(self, classes: Mapping[str, type], data: Any, path: str) -> Any:
-        cls = self.class_of(classes, data, path)
-        require_keys(data, ("type", *shapes(cls)), path)
-        return built(cls, self.fields(shapes(cls), data, path), path)
+        record = self.class_of(classes, data, path)
+        fields = {key: value for key, value in data.items() if key != "type"}
+        return within(path, self._converter.structure, fields, record)
 
     def class_of(self, classes: Mapping[str, type], data: object, path: str) -> type:
         if not isinstance(data, dict):
             raise fault(path, f"expected an object, not {brief(data)}")
         name = data.get("type")
-        if isinstance(name, str) and name in classes:
-            return classes[name]
-        if self._is_lenient and (cls := self._from_a_table(name, classes)):
-            return cls
+        if isinstance(name, str) and (record := self.named(classes, name)):
+            return record
         plugin = name.rpartition(":")[0] if isinstance(name, str) else ""
-        if plugin and plugin not in self._parts.plugins:
+        if plugin and plugin not in self.parts.plugins:
             message = f"it belongs to plugin {brief(plugin)}, which these rules lack"
             raise fault(f"{path}.type", message, "missing-plugin", plugin=plugin)
         raise fault(f"{path}.type", f"{brief(name)} is not known here{suggest(name, classes)}")
 
-    def _from_a_table(self, name: object, classes: Mapping[str, type]) -> type | None:
-        """An ability's action is declared only by rules with a card that has the ability."""
-        base = next(iter(classes.values())).__mro__[-2]
-        for cls, (saved, _) in reversed(list(saved_names.items())):
-            if saved == name and issubclass(cls, base):
-                return cls if saved.rpartition(":")[0] in self._parts.plugins else None
-        return None
+    def named(self, classes: Mapping[str, type], name: str) -> type | None:
+        """A class that several plugins share also goes by the name that its first one gave it."""
+        shared = (record for record in classes.values() if origin_of(record).name == name)
+        return classes.get(name) or next(shared, None)
 
     def fields(self, wanted: Mapping[str, Shape], data: Record, path: str) -> dict[str, Any]:
-        values = {}
-        for name, shape in wanted.items():
-            value = tuple(data[name]) if type(data[name]) is list else data[name]
-            if not shape.admits(value, self._seats, self._cards, self._pieces):
-                near = suggest(value, self._cards) if shape.sort in ("card", "piece") else ""
-                raise fault(f"{path}.{name}", f"expected {shape}, not {brief(data[name])}{near}")
-            if shape.sort == "piece" and value is not None:
-                value = tuple(map(Piece, value)) if shape.is_tuple else Piece(value)
-            values[name] = value
-        return values
+        """Some of a record's fields, as a view shows them."""
+        return {n: within(f"{path}.{n}", self._field, wanted[n], data[n]) for n in wanted}
+
+    def _record_hook(self, record: type) -> Callable[..., Any]:
+        hooks: dict[str, Any] = {
+            name: cattrs.override(struct_hook=partial(self._field, shape))
+            for name, shape in shapes(record).items()
+        }
+        fields = _required_fields(record)
+        return make_dict_structure_fn_from_attrs(fields, record, self._converter, **hooks)
+
+    def _field(self, shape: Shape, data: Any, _hint: object = None) -> Any:
+        value = data
+        if shape.is_tuple and type(data) is list:
+            value = tuple(self._element(item, shape, f"[{n}]") for n, item in enumerate(data))
+        elif data is not None:
+            value = self._element(data, shape, "")
+        if not shape.admits(value, self._seats, self._cards, self._pieces):
+            near = suggest(data, self._card_names) if shape.sort in ("card", "piece") else ""
+            raise TypeError(f"expected {shape}, not {brief(data)}{near}")
+        return value
+
+    def _element(self, data: object, shape: Shape, path: str) -> object:
+        if shape.sort == "action":
+            return self.action(data, path)
+        return Piece(data) if shape.sort == "piece" and isinstance(data, str) else data
 
 
-def built(cls: type, fields: dict[str, Any], path: str) -> Any:
-    try:
-        return cls(**fields)
-    except Exception as error:  # The author's own validators.
-        raise fault(path, f"{cls.__name__} refuses it: {error}") from error
+# cattrs compiles a hook for each class, so a reader is worth keeping.
+record_reader = lru_cache(maxsize=32)(RecordReader)

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import types
 import typing
 from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
-from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Seen, Shape, shapes
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.records import ACTED_FIELDS
 
 Schema = dict[str, Any]
 
 _TYPES = {int: "integer", str: "string", bool: "boolean"}
-_RECORDS = {"actions": "Action", "pending": "Pending", "memory": "Memory"}
+_RECORDS = {"actions": "Action", "events": "Event", "pending": "Pending", "memory": "Memory"}
 _OTHER_PLUGINS = {
     "type": "object",
     "properties": {"type": {"type": "string", "pattern": ":"}},
@@ -36,7 +33,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     others = [] if rules else [_OTHER_PLUGINS]
     definitions: Schema = {
         "Action": _any_of([_record(name, shapes(c)) for name, c in parts.actions.items()] + others),
-        "Event": _any_of([_event(name, cls) for name, cls in parts.events.items()] + others),
+        "Event": _any_of([_record(name, shapes(c)) for name, c in parts.events.items()] + others),
         "Pending": _any_of([_shown(name, cls) for name, cls in parts.pending.items()] + others),
         "Memory": _any_of([_shown(name, cls) for name, cls in parts.memory.items()] + others),
     }
@@ -81,24 +78,22 @@ def _envelope(kind: str, body: Schema) -> Schema:
     )
 
 
-def _layout(hint: Any, definitions: Schema, key: str = "") -> Schema:
+def _layout(hint: Any, definitions: Schema) -> Schema:
     origin, parts = typing.get_origin(hint), typing.get_args(hint)
     if attrs.has(hint):
         name = hint.__name__.removeprefix("Saved")
-        fields = typing.get_type_hints(hint)
-        definitions[name] = _object({k: _layout(fields[k], definitions, k) for k in fields})
+        fields = typing.get_type_hints(hint, include_extras=True)
+        definitions[name] = _object({k: _layout(fields[k], definitions) for k in fields})
         return _ref(name)
-    if origin is types.UnionType:
-        return _or_null(_layout(parts[0], definitions, key))
+    if origin is typing.Annotated:
+        return _ref(_RECORDS[parts[1]]) if parts[1] in _RECORDS else _layout(parts[0], definitions)
+    if type(None) in parts:
+        return _or_null(_layout(parts[0], definitions))
     if origin is tuple:
-        return {"type": "array", "items": _layout(parts[0], definitions, key)}
+        return {"type": "array", "items": _layout(parts[0], definitions)}
     if origin is dict:
         values = True if parts[1] is Any else _layout(parts[1], definitions)
-        return (
-            _ref(_RECORDS[key])
-            if key in _RECORDS
-            else {"type": "object", "additionalProperties": values}
-        )
+        return {"type": "object", "additionalProperties": values}
     return {"type": _TYPES[hint]}
 
 
@@ -106,6 +101,8 @@ def _field(shape: Shape) -> Schema:
     schema: Schema
     if isinstance(shape.choices, range):
         schema = {"type": "integer", "minimum": shape.choices[0], "maximum": shape.choices[-1]}
+    elif shape.sort == "action":
+        schema = _ref("Action")
     elif shape.choices:
         schema = {"enum": list(shape.choices)}
     else:
@@ -123,14 +120,6 @@ def _field(shape: Shape) -> Schema:
 
 def _record(name: str, fields: Mapping[str, Shape], optional: typing.Container[str] = ()) -> Schema:
     return _object({"type": {"const": name}, **{n: _field(s) for n, s in fields.items()}}, optional)
-
-
-def _event(name: str, event: type) -> Schema:
-    if event is not Acted:
-        return _record(name, shapes(event))
-    return _object(
-        {**_record(name, ACTED_FIELDS)["properties"], "action": _or_null(_ref("Action"))}
-    )
 
 
 def _shown(name: str, record: Any) -> Schema:

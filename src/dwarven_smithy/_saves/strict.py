@@ -6,7 +6,7 @@ import json
 import typing
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import cattrs
@@ -15,8 +15,6 @@ from cattrs.gen import make_dict_structure_fn
 
 from dwarven_smithy._records.words import brief, printable, suggest
 from dwarven_smithy.errors import PluginError, SaveError, SmithyError
-
-T = TypeVar("T")
 
 _NOUNS = {
     int: "a whole number",
@@ -83,10 +81,15 @@ _converter.register_structure_hook_factory(attrs.has, _class_hook)
 unstructure: Callable[[object], Any] = _converter.unstructure
 
 
-def structure(data: object, cls: type[T], path: str) -> T:
+def structure(data: object, cls: Any, path: str) -> Any:
+    return within(path, _converter.structure, data, cls)
+
+
+def within(path: str, hook: Callable[..., Any], *arguments: object) -> Any:
+    """Call a structure hook, whose faults have paths that start where `path` ends."""
     try:
-        return _converter.structure(data, cls)
-    except (cattrs.BaseValidationError, TypeError) as error:
+        return hook(*arguments)
+    except (cattrs.BaseValidationError, TypeError, SaveError) as error:
         raise _first_fault(error, path) from None
 
 
@@ -103,6 +106,9 @@ def _first_fault(error: BaseException, path: str) -> SaveError:
         return _first_fault(inner, path)
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         return unknown_key(path, min(error.extra_fields), attrs.fields_dict(error.cl))
+    if isinstance(error, SaveError):
+        facts = {**error.facts, "path": path + error.path}
+        return SaveError(f"{path}{error}", error.code, **facts)
     if isinstance(error, KeyError):
         return fault(path, "it is missing")
     return fault(path, printable(str(error))[:200])

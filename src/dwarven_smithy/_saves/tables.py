@@ -12,7 +12,7 @@ from dwarven_smithy._records.state import Cards, Pieces, Result, ScoreLine, Stac
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.records import RecordReader
+from dwarven_smithy._saves.records import record_reader
 from dwarven_smithy._saves.strict import at, fault
 
 
@@ -55,7 +55,7 @@ class TableReader:
         self.book, self.migrations, self.path, self.seats = book, migrations, path, len(seats)
         with at(f"{path}.players"):
             checked_names(book, [seat.name for seat in seats])
-        self.records = RecordReader(book, self.seats)
+        self.records = record_reader(book, self.seats)
 
     def cards(self, ids: Cards, where: str) -> Cards:
         self._check_known(ids, self.book.copies, where)
@@ -92,7 +92,7 @@ class TableReader:
             raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
         return self.book.phase_numbers[turn.phase]
 
-    def turn(self, table: layout.SavedTable) -> Turn:
+    def turn(self, table: layout.SavedCommon) -> Turn:
         turn, saved, result = table.turn, table.result, None
         if saved is not None:
             breakdown = tuple(

@@ -40,8 +40,8 @@ def saved_view(view: View) -> layout.SavedView:
         result=saved_result(view.result),
         warehouse=view.warehouse,
         discards=view.discards,
-        pending=tuple(map(_saved_record, view.pending)),
-        memory=tuple(map(_saved_record, view.memory)),
+        pending=tuple(_saved_record(shown, view) for shown in view.pending),
+        memory=tuple(_saved_record(shown, view) for shown in view.memory),
         seat=view.seat,
         to_act=view.to_act,
         actions=tuple(to_json(action, view.rules._book) for action in view.actions),
@@ -52,8 +52,8 @@ def saved_view(view: View) -> layout.SavedView:
     )
 
 
-def _saved_record(shown: RecordView) -> layout.Record:
-    return {"type": shown.name, "seat": shown.seat, **shown.fields}
+def _saved_record(shown: RecordView, view: View) -> layout.Record:
+    return {"type": shown.name, "seat": shown.seat, **to_json(dict(shown.fields), view.rules._book)}
 
 
 def _saved_zone(zone: ZoneView) -> layout.SavedZoneView:

@@ -18,12 +18,12 @@ from dwarven_smithy._engine.sampling import sample_state
 from dwarven_smithy._engine.views import view
 from dwarven_smithy._formats.narration import describe
 from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._match.saving import dumps, loads
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import State
 from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.consistency import check_state
-from dwarven_smithy._saves.text import dumps, loads
 from dwarven_smithy.errors import (
     IllegalActionError,
     NotationError,

@@ -11,18 +11,16 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._content.editions import first_edition
-from dwarven_smithy._engine.deal import Setup
+from dwarven_smithy._engine.deal import Setup, checked_setup, deal
 from dwarven_smithy._engine.options import OPTION_NAMES, Options
-from dwarven_smithy._formats.files import FilePath, decode, read_bytes
-from dwarven_smithy._formats.notation import parse_action
-from dwarven_smithy._match.match import Match
 from dwarven_smithy._records.words import brief, printable, suggest
 from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.matches import History
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
-from dwarven_smithy._saves.states import read_state, saved_state
+from dwarven_smithy._saves.states import saved_state
 from dwarven_smithy._saves.strict import parse_json, structure, unstructure
-from dwarven_smithy._saves.text import MAX_SAVE, check_format, loads
+from dwarven_smithy._saves.text import MAX_SAVE, check_format, read_body
 from dwarven_smithy.errors import RecordError, SmithyError
 
 _TITLE = "# A match of Dwarven Smithy. This record holds every secret of the game."
@@ -34,8 +32,8 @@ _UNCOMMENTED = re.compile(r'(?:[^"#]++|"(?:[^"\\]++|\\.)*+"?)*+')
 _REPEATED = ("plugin", "card")
 
 
-def write_record(match: Match) -> str:
-    rules, start = saved_rules(match.state.rules), match._start
+def write_record(match: History) -> str:
+    rules, start = saved_rules(match.rules), match.start
     header: list[tuple[str, object]] = [("format", layout.FORMAT)]
     if isinstance(start, Setup):
         values = zip(_SETUP, start[1:], strict=True)
@@ -43,7 +41,7 @@ def write_record(match: Match) -> str:
     usual = attrs.asdict(Options())
     header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
     header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
-    cards = set(match.state.rules._key[1])
+    cards = set(match.rules._key[1])
     if cards >= set(first_edition().values()):
         header.append(("cards", _BUNDLED))
         cards -= set(first_edition().values())
@@ -52,7 +50,7 @@ def write_record(match: Match) -> str:
         header.append(("start", unstructure(saved_state(start))))
 
     lines = [_TITLE, *(f"{key.replace('_', '-')}: {_written(value)}" for key, value in header), ""]
-    lines += [f"{move.seat}: {move.action or f'({move.kind})'}" for move in match._moves()]
+    lines += [f"{entry.seat}: {entry.action or f'({entry.kind})'}" for entry in match.entries]
     return "\n".join(lines) + "\n"
 
 
@@ -63,62 +61,43 @@ def _written(value: object) -> str:
     return text if printable(text) == text else json.dumps(value)
 
 
-def read_file(path: FilePath, rules: Rules | None, plugins: Iterable[object]) -> Match:
-    data = read_bytes(path, MAX_SAVE)
-    try:
-        text = decode(data)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise _bad_line(line, "it is not Unicode text; save the file as UTF-8") from None
-    if text.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
-        return loads(text, expect=Match, rules=rules, plugins=plugins)
-    return read_record(text, rules, plugins)
-
-
-def _bad_line(number: int, reason: str) -> RecordError:
+def bad_line(number: int, reason: str) -> RecordError:
     return RecordError(f"line {number}: {reason}", line=number)
 
 
 @contextmanager
-def _line(number: int) -> Iterator[None]:
+def at_line(number: int) -> Iterator[None]:
     try:
         yield
     except RecordError:
         raise
     except SmithyError as error:
-        raise _bad_line(number, re.sub(r"^\$: ", "", str(error))) from error
+        raise bad_line(number, re.sub(r"^\$: ", "", str(error))) from error
 
 
-def read_record(text: str, rules: Rules | None, plugins: Iterable[object]) -> Match:
+def read_record(
+    text: str, rules: Rules | None, plugins: Iterable[object]
+) -> tuple[History, list[tuple[int, int, str]]]:
+    """The match before its first move, and the number, seat and text of each move's line."""
     if not isinstance(text, str) or len(text) > MAX_SAVE:
         raise RecordError(f"a record is text of at most {MAX_SAVE:,} characters, not {brief(text)}")
     if rules is not None:
         rules_or_default(rules)
-    header, match = _Header(), None
+    header, moves = _Header(), []
     lines = re.split(r"\r*\n|\r", text.removeprefix("\ufeff").removesuffix("\x1a"))
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
             continue
         key, colon, value = map(str.strip, line.partition(":"))
         if not colon:
-            raise _bad_line(number, f"expected 'seat: action' or 'key: value', not {brief(line)}")
+            raise bad_line(number, f"expected 'seat: action' or 'key: value', not {brief(line)}")
         if key.isdecimal() and len(key) < 10:
-            match = match or header.start(rules, plugins, number)
-            with _line(number):
-                match = _moved(match, int(key), value.partition("#")[0].strip())
-        elif match:
-            raise _bad_line(number, f"expected a seat's number, not {brief(key)}")
+            moves.append((number, int(key), value.partition("#")[0].strip()))
+        elif moves:
+            raise bad_line(number, f"expected a seat's number, not {brief(key)}")
         else:
             header.add(number, re.sub("[- ]", "_", key.lower()), value)
-    return match or header.start(rules, plugins, len(lines))
-
-
-def _moved(match: Match, seat: int, text: str) -> Match:
-    if text.lower() == "(undo)":
-        return match.undo(seat)
-    if text.lower() == "(resign)":
-        return match.resign(seat)
-    return match.act(seat, parse_action(text, match.state.rules))
+    return header.start(rules, plugins, moves[0][0] if moves else len(lines)), moves
 
 
 class _Header:
@@ -129,10 +108,10 @@ class _Header:
     def add(self, number: int, key: str, text: str) -> None:
         if key not in (*_ONCE, *_REPEATED):
             near = suggest(key, [name.replace("_", "-") for name in (*_ONCE, *_REPEATED)])
-            raise _bad_line(number, f"{brief(key)} is no part of a set-up{near}")
+            raise bad_line(number, f"{brief(key)} is no part of a set-up{near}")
         if key in _ONCE and key in self._lines:
-            raise _bad_line(number, f"{key} was given already, in line {self._lines[key]}")
-        with _line(number):
+            raise bad_line(number, f"{key} was given already, in line {self._lines[key]}")
+        with at_line(number):
             text = _UNCOMMENTED.match(text)[0].strip()  # type: ignore[index]
             is_word = re.fullmatch("[A-Za-z][A-Za-z-]*", text)
             value = text.lower() if is_word else parse_json(text)
@@ -147,20 +126,20 @@ class _Header:
         if key in _REPEATED:
             self._values[key].append(value)
 
-    def start(self, rules: Rules | None, plugins: Iterable[object], number: int) -> Match:
+    def start(self, rules: Rules | None, plugins: Iterable[object], number: int) -> History:
         """The match before its first move, which is in line `number`."""
         values = self._values
         for key in ("format",) if "start" in values else ("format", "players", "seed"):
             if values.get(key) is None:
-                raise _bad_line(number, f"the set-up has no line '{key}: ...' before this")
+                raise bad_line(number, f"the set-up has no line '{key}: ...' before this")
         try:
             return self._match(rules, plugins)
         except SmithyError as error:
-            raise _bad_line(self._line_of(error) or number, str(error)) from error
+            raise bad_line(self._line_of(error) or number, str(error)) from error
         except RecursionError:
-            raise _bad_line(number, "the set-up is nested far too deeply") from None
+            raise bad_line(number, "the set-up is nested far too deeply") from None
 
-    def _match(self, rules: Rules | None, plugins: Iterable[object]) -> Match:
+    def _match(self, rules: Rules | None, plugins: Iterable[object]) -> History:
         values, cards = self._values, list(self._values["card"])
         if "cards" in values or not cards:
             cards += [unstructure(saved_card(card)) for card in first_edition().values()]
@@ -170,11 +149,13 @@ class _Header:
         rules, migrations = read_rules(saved, rules, plugins)
         setup = {key: values[key] for key in _SETUP if key in values}
         if "start" not in values:
-            return Match(rules=rules, **setup)
+            usual: dict[str, Any] = {"first_player": 0, "guild_deck": (), "resource_deck": ()}
+            dealt = checked_setup(rules, **(usual | setup))
+            return History(dealt, (), deal(dealt))
         if setup:
             raise SmithyError("a record has either a start or a deal", option=next(iter(setup)))
-        start = structure(migrations.everything(values["start"]), layout.SavedState, "$.start")
-        return Match(read_state(start, rules, migrations, "$.start"))
+        start = read_body("state", values["start"], rules, migrations, "$.start")
+        return History(start, (), start)
 
     def _line_of(self, error: SmithyError) -> int | None:
         """The line that a fault in the set-up most likely comes from."""
