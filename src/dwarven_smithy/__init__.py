@@ -25,9 +25,13 @@ __version__ = "0.1.0"
 # Each name loads on first use. So a program that only plays never imports cattrs, and one that
 # only catches errors imports nothing more.
 _HOMES = {
+    "_engine.dealing": "new_game",
     "_engine.play": "apply legal_actions result step why_not",
+    "_engine.rules": "Rules",
     "_engine.sampling": "sample_state",
-    "_engine.views": "view",
+    "_engine.state": "Player State",
+    "_engine.view_records": "PlayerView RecordView View ZoneView",
+    "_engine.viewing": "view",
     "_formats.card_tables": "load_cards save_cards",
     "_formats.narration": "describe",
     "_formats.notation": "parse_action",
@@ -36,16 +40,18 @@ _HOMES = {
     "_records.actions": "Action",
     "_records.cards": "Card CardSet Piece",
     "_records.events": "Event",
-    "_records.state": "Player Result ScoreLine Stack State",
-    "_records.view": "Limits PlayerView RecordView View ZoneView",
-    "_rules.rules": "Rules new_game",
+    "_records.state": "Limits Result ScoreLine Stack",
     "_saves.schema": "json_schema",
 }
 
 if _TYPE_CHECKING:
+    from dwarven_smithy._engine.dealing import new_game
     from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
+    from dwarven_smithy._engine.rules import Rules
     from dwarven_smithy._engine.sampling import sample_state
-    from dwarven_smithy._engine.views import view
+    from dwarven_smithy._engine.state import Player, State
+    from dwarven_smithy._engine.view_records import PlayerView, RecordView, View, ZoneView
+    from dwarven_smithy._engine.viewing import view
     from dwarven_smithy._formats.card_tables import load_cards, save_cards
     from dwarven_smithy._formats.narration import describe
     from dwarven_smithy._formats.notation import parse_action
@@ -54,9 +60,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.actions import Action
     from dwarven_smithy._records.cards import Card, CardSet, Piece
     from dwarven_smithy._records.events import Event
-    from dwarven_smithy._records.state import Player, Result, ScoreLine, Stack, State
-    from dwarven_smithy._records.view import Limits, PlayerView, RecordView, View, ZoneView
-    from dwarven_smithy._rules.rules import Rules, new_game
+    from dwarven_smithy._records.state import Limits, Result, ScoreLine, Stack
     from dwarven_smithy._saves.schema import json_schema
 else:
 

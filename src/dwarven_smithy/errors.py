@@ -7,9 +7,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-if TYPE_CHECKING:
-    from dwarven_smithy._records.actions import Action
-
 __all__ = [
     "CardFault",
     "CardTableError",
@@ -96,8 +93,8 @@ class IllegalActionError(SmithyError):
     """Something that is not in `legal_actions`."""
 
     code = "illegal-action"
-    action: Action | None = None
-    """The refused action, or `None` if the object was no action."""
+    action: Any = None
+    """The refused `Action`, or `None` if the object was no action."""
 
 
 class WrongSeatError(SmithyError):

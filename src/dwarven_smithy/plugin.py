@@ -1,6 +1,6 @@
 """All that a plugin needs, beside `dwarven_smithy.actions` and `dwarven_smithy.events`."""
 
-from dwarven_smithy._api.effects import (
+from dwarven_smithy._engine.effects import (
     Ability,
     Discount,
     Effect,
@@ -9,15 +9,22 @@ from dwarven_smithy._api.effects import (
     Offer,
     Phase,
     Prohibition,
-    Query,
     Replacement,
     Score,
     StandIn,
     Trigger,
 )
-from dwarven_smithy._api.hooks import hookimpl
-from dwarven_smithy._api.pending import Decision, Memory, Step
-from dwarven_smithy._api.zones import (
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.hooks import hookimpl
+from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.seat_rules import Query
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Card, Piece
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.fields import Between, CardId, Resources, Seat, Seen, UpTo
+from dwarven_smithy._records.options import MAX_PLAYERS
+from dwarven_smithy._records.zones import (
     APPRENTICES,
     DISCARDS,
     DRAWS,
@@ -35,13 +42,6 @@ from dwarven_smithy._api.zones import (
     Quantity,
     Zone,
 )
-from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.options import MAX_PLAYERS
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.cards import Card, Piece
-from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Between, CardId, Resources, Seat, Seen, UpTo
 
 __all__ = [
     "APPRENTICES",

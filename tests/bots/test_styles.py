@@ -61,7 +61,9 @@ def test_it_draws_more_guild_cards_early_and_with_discounts():
 def test_every_plan_that_is_compared_is_legal(seed):
     """Up to the first surprise, such as a card that an ability refines."""
     state, plans = ds.new_game(2 + seed % 3, seed=seed), 0
-    while not (state := play_on(state, 0, SHREWD, state._turn.number + 1, Random(0))).is_over:
+    while not (
+        state := play_on(state, 0, SHREWD, state._tableau.turn.number + 1, Random(0))
+    ).is_over:
         for _, steps in candidates(state, 0, {}):
             after = state
             for action, expects in steps:

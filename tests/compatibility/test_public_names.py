@@ -10,9 +10,9 @@ import pkgutil
 from pathlib import Path
 
 import dwarven_smithy
-from dwarven_smithy._api import hooks
 from dwarven_smithy._cli.main import _COMMANDS
-from dwarven_smithy._engine.options import OPTION_NAMES
+from dwarven_smithy._engine import hooks
+from dwarven_smithy._records.options import OPTION_NAMES
 
 LISTED = Path(__file__).with_name("public_names.txt")
 
@@ -37,7 +37,7 @@ def members(name, cls):
         yield f"{name}.{key}"
         if inspect.isfunction(member := getattr(cls, key, None)):
             yield from arguments(f"{name}.{key}", member)
-    is_made_by_engine = any(base.__name__ in ("Dealt", "Draft") for base in ours)
+    is_made_by_engine = any(base.__name__ == "EngineMade" for base in ours)
     if inspect.isfunction(cls.__init__) and not is_made_by_engine:
         yield from arguments(name, cls.__init__)
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
-from dwarven_smithy._engine.cache import Cache
+from dwarven_smithy._support.cache import Cache
 from support import CARDS, random_game
 
 

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dwarven_smithy as ds
+from dwarven_smithy.plugin import DISCARDS, GUILD_DECK, RESOURCE_DECK, WAREHOUSE
 from support import random_game, rule_sets, seeded
 
 games = st.builds(
@@ -22,9 +23,9 @@ games = st.builds(
 
 
 def cards_on_the_table(state):
-    secrets = state._secrets
-    cards = [*secrets.guild_deck, *secrets.resource_deck, *state._warehouse, *state._discards]
-    cards += [card for zone in secrets.zones for held in zone for card in held]
+    tableau = state._tableau
+    common = [GUILD_DECK, RESOURCE_DECK, WAREHOUSE, DISCARDS, *tableau.book.extra_zones]
+    cards = [card for (zone, _), held in tableau.every_zone() if zone in common for card in held]
     for seat in range(len(state.players)):
         player = ds.view(state, seat).players[seat]
         cards += [*player.hand, *player.apprentices, *player.tools]

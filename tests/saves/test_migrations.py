@@ -235,7 +235,7 @@ def test_a_renamed_card_or_phase_is_renamed_everywhere_and_a_dropped_card_goes()
     player = match.view(0).players[0]
     assert (player.hand, player.market) == (("mine:tin",), ("raw mine:tin",))
     assert match.view(0).phase == match.log(0)[-1].phase == "mine:rest"
-    assert match.state_at(0).players[0]._hand == ("mine:tin", "mine:tin")
+    assert ds.view(match.state_at(0), 0).players[0].hand == ("mine:tin", "mine:tin")
 
 
 @attrs.frozen

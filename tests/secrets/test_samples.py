@@ -1,6 +1,7 @@
 from collections import Counter
 
 import dwarven_smithy as ds
+from dwarven_smithy.plugin import GUILD_DECK, Position
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import CARDS, RULES, guild, rules_with, seat
 
@@ -58,7 +59,7 @@ def test_a_card_that_an_ability_revealed_is_followed_into_another_hand():
         rules_with("survey 2"), apprentices="pupil", hand="6 iron", guild_deck="orb, axe"
     )
     state = play(state, "end")
-    assert {s._secrets.guild_deck[:2] for s in samples(state, 0)} == {("orb", "axe")}
+    assert {Position(s).cards(GUILD_DECK)[:2] for s in samples(state, 0)} == {("orb", "axe")}
     state = play(state, "end", "draw guild")
     view = ds.view(state, 0)
     assert (view.players[1].hand, view.guild_deck.cards) == (("orb",), ("axe",))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
+from dwarven_smithy.plugin import GUILD_DECK, RESOURCE_DECK, Position
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import RULES, random_game, rule_sets, seeded
 
@@ -49,6 +50,10 @@ def twin(state, viewer, chance, keep=None):
     return ds.loads(json.dumps(save), rules=state.rules)
 
 
+def decks(state):
+    return [Position(state).cards(deck) for deck in (GUILD_DECK, RESOURCE_DECK)]
+
+
 def every_form(thing):
     return ds.dumps(thing), repr(thing), pickle.dumps(thing)
 
@@ -74,7 +79,7 @@ def test_hidden_cards_change_nothing_that_a_seat_is_sent(rules, seed):
         viewer = chance.choice([None, state.to_act, *range(len(state.players))])
         named = getattr(action, "card", None)
         state, other = ds.loads(ds.dumps(state), rules=rules), twin(state, viewer, chance, named)
-        steps, changed = steps + 1, changed + (other._secrets[:2] != state._secrets[:2])
+        steps, changed = steps + 1, changed + (decks(other) != decks(state))
         assert every_form(ds.view(state, viewer)) == every_form(ds.view(other, viewer))
         if viewer == state.to_act and refused:
             assert str(ds.why_not(state, refused)) == str(ds.why_not(other, refused))
@@ -101,7 +106,7 @@ def test_no_seed_is_in_a_view_or_in_a_repr():
     seed = 0xC0FFEE123456789
     match = ds.Match(2, seed=seed)
     text = str(every_form(match.view(0))) + str(match.view(0)) + repr(match) + repr(match.state)
-    for secret in (str(seed), f"{seed:x}", match.state._secrets.chance):
+    for secret in (str(seed), f"{seed:x}", match.state._tableau.chance):
         assert secret not in text
 
 

@@ -8,9 +8,9 @@ from itertools import islice
 
 import attrs
 
-from dwarven_smithy._api.effects import Ability
 from dwarven_smithy._cards.names import Index, Names, UnclearError
 from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.words import brief, counted, suggest

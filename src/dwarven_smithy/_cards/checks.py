@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._api.effects import Ability
 from dwarven_smithy._cards.abilities import read_abilities
 from dwarven_smithy._cards.names import Index, Names, Terms, UnclearError
+from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records import cards as limits
 from dwarven_smithy._records.cards import SETS, Card, CardSet, author_of, keyword
 from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe

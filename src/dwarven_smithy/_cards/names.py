@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._api.effects import Ability
-from dwarven_smithy._api.zones import RESOURCE_DECK, Kind
+from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records.cards import MAX_NAME, Card, author_of
 from dwarven_smithy._records.recipes import SEPARATOR
 from dwarven_smithy._records.words import brief, folded, listed, nearest, short_name, slug, suggest
+from dwarven_smithy._records.zones import RESOURCE_DECK, Kind
 
 # Seeking a near name compares the word with every name, letter by letter. A budget for all such
 # comparisons keeps thousands of faults among thousands of names from taking quadratic time.

@@ -10,7 +10,6 @@ from itertools import pairwise, zip_longest
 from string import ascii_uppercase
 from typing import Any
 
-from dwarven_smithy._api.zones import BASE_KINDS
 from dwarven_smithy._cards import sheet
 from dwarven_smithy._cards.checks import fault_at
 from dwarven_smithy._cards.names import slip_for
@@ -19,6 +18,7 @@ from dwarven_smithy._records import cards as limits
 from dwarven_smithy._records.cards import COLUMNS, Card, CardSet, keyword
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import brief, counted, slug
+from dwarven_smithy._records.zones import BASE_KINDS
 from dwarven_smithy.errors import CardFault
 
 _BASE_KINDS = {kind.name.replace("-", ""): kind.name for kind in BASE_KINDS}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from dwarven_smithy._api.zones import BASE_KINDS
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._cards.checks import CheckedCards, check_cards, fault_at
 from dwarven_smithy._cards.names import Terms, UnclearError, slip_for
@@ -14,6 +13,7 @@ from dwarven_smithy._cards.workshop import overlong_recipes
 from dwarven_smithy._content.trade_abilities import Bonus
 from dwarven_smithy._records.cards import COLUMNS, Card, CardSet, CardTable, author_of
 from dwarven_smithy._records.words import brief, slug
+from dwarven_smithy._records.zones import BASE_KINDS
 from dwarven_smithy.errors import CardFault
 
 _WELL_KNOWN = {"kind": [kind.name for kind in BASE_KINDS], "ability": FIXED_ABILITIES}

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dwarven_smithy._cards.checks import CheckedCards
 from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._content.workshop_abilities import Discount, Limit
-from dwarven_smithy._engine.options import Options
 from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.options import Options
 
 # No resource or kind can have these names.
 _PLACES, _ANY_DISCOUNT = "more places", "any discount"

@@ -13,6 +13,7 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
 from dwarven_smithy._drawing.layout import status
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._formats.files import decode, read_bytes
 from dwarven_smithy._records.words import listed
 from dwarven_smithy._saves.text import MAX_SAVE
@@ -111,15 +112,15 @@ def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
         "names": [name for name in names if not bot_kind(name)],
         "bots": kinds[: len(options.bots or ())],
         "first": view.first_player,
-        "seed": getattr(match._start, "seed", None),
+        "seed": getattr(match.__getstate__().start, "seed", None),
         "variant": rules.variant,
         "last_round": rules.last_round,
     }
     differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
     if options.cards is not None or options.plugins:
-        asked = rules_from(options)
-        if options.plugins and asked._key[2] != rules._key[2]:
+        asked, book = rulebook_of(rules_from(options)), rulebook_of(rules)
+        if options.plugins and asked.makeup.plugins != book.makeup.plugins:
             differing.append("plugin")
-        if options.cards is not None and dict(asked._table) != dict(rules._table):
+        if options.cards is not None and dict(asked.inventory.table) != dict(book.inventory.table):
             differing.append("cards")
     return [f"--{name.replace('_', '-')}" for name in differing]

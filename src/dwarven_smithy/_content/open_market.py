@@ -18,6 +18,7 @@ from dwarven_smithy.plugin import (
     Position,
     Seat,
     Seen,
+    Zone,
     hookimpl,
 )
 
@@ -28,7 +29,9 @@ says = (
     "player: a resource's price, or half a guild card's value, rounded up, and at least 3."
 )
 
-_PLACES = {"market": MARKET, "workshop": WORKSHOP}
+Place = Literal["market", "workshop"]
+
+_PLACES: dict[Place, Zone] = {"market": MARKET, "workshop": WORKSHOP}
 _LEAST_GUILD_PRICE = 3
 
 
@@ -41,10 +44,12 @@ class BuyFromPlayer(Action):
     seen_by = Seen.EVERYONE
     piece: Piece
     seller: Seat
-    to: Literal["market", "workshop"]
+    to: Place
 
 
-_purchase = lru_cache(maxsize=4096)(BuyFromPlayer)
+@lru_cache(maxsize=4096)
+def _purchases(piece: Piece, seller: int, places: tuple[Place, ...]) -> tuple[BuyFromPlayer, ...]:
+    return tuple(BuyFromPlayer(piece, seller, to) for to in places)
 
 
 def _price(position: Position, piece: Piece) -> int:
@@ -56,12 +61,13 @@ def _price(position: Position, piece: Piece) -> int:
 
 
 def _options(position: Position, seat: int) -> Iterable[BuyFromPlayer]:
-    free = [to for to, zone in _PLACES.items() if position.has_room(zone, seat)]
-    coins = position.coins(seat)
+    coins, found = position.coins(seat), list[BuyFromPlayer]()
+    free = tuple([to for to, zone in _PLACES.items() if position.has_room(zone, seat)])
     for seller in position.others(seat) if free else ():
-        for piece in position.pieces(MARKET, seller):
+        for piece in dict.fromkeys(position.pieces(MARKET, seller)):
             if _price(position, piece) <= coins:
-                yield from (_purchase(piece, seller, to) for to in free)
+                found += _purchases(piece, seller, free)
+    return found
 
 
 def _why_not(position: Position, seat: int, action: BuyFromPlayer) -> str:

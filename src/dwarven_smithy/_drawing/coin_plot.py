@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from dwarven_smithy._drawing.page import escape, seat_colour
-from dwarven_smithy._records.view import View
+from dwarven_smithy._engine import View
 
 _WIDTH, _HEIGHT = 300, 150
 _LEFT, _RIGHT, _TOP, _BOTTOM = 30, 292, 8, 142

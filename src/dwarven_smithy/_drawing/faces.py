@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from dwarven_smithy._drawing.page import escape
 from dwarven_smithy._drawing.text import resources_text
+from dwarven_smithy._engine import Rules
 from dwarven_smithy._formats.narration import plain_words
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.words import short_name
-from dwarven_smithy._rules.rules import Rules
 
 # Outlines on a square of 24, by type or else by kind.
 _EMBLEMS = {

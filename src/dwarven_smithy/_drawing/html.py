@@ -10,8 +10,7 @@ from dwarven_smithy._drawing.faces import card_back, card_face
 from dwarven_smithy._drawing.layout import Row, Slot
 from dwarven_smithy._drawing.page import asset, data_table, escape, seat_colour
 from dwarven_smithy._drawing.text import is_worth_drawing
-from dwarven_smithy._records.view import View
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._engine import Rules, View
 
 # HTML in nested pieces, so that a replay can store each card, row and seat once.
 Markup: TypeAlias = "str | tuple[Markup, ...]"

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._api.pending import Decision
-from dwarven_smithy._engine.views import view as view_of
+from dwarven_smithy._engine import RecordView, Rules, State, View, ZoneView, new_view, rulebook_of
+from dwarven_smithy._engine import view as view_of
 from dwarven_smithy._formats.narration import describe, plain_words, reason_text
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.state import Cards, ScoreLine, Stack, State
-from dwarven_smithy._records.view import RecordView, View, ZoneView, new_view
+from dwarven_smithy._records.fields import admits
+from dwarven_smithy._records.pending import DecisionRecord
+from dwarven_smithy._records.state import Cards, ScoreLine, Stack
 from dwarven_smithy._records.words import counted, listed
-from dwarven_smithy._rules.rules import Rules
 
 # The status line already tells these, or they are the engine's own bookkeeping.
 _ROUTINE = ("acting", "drawing", "beginning", "completing")
@@ -89,10 +89,10 @@ def _row(
 
 
 def _zone_row(rules: Rules, shown: ZoneView) -> Row:
-    zone = rules._book.parts.zones[shown.name]
+    zone = rulebook_of(rules).inventory.zones[shown.name]
     slots = _open(shown.cards) + _backs(rules, shown.cards, shown.counts)
     row = _row(shown.name, slots, zone.limit, is_active=zone.active)
-    return row._replace(is_pile=not zone.seen_by._admits(0, 0))
+    return row._replace(is_pile=not admits(zone.seen_by, 0, 0))
 
 
 def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
@@ -100,7 +100,7 @@ def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
 
 
 def _backs(rules: Rules, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
-    hidden = Counter(counts) - Counter(rules._book.backs(known))
+    hidden = Counter(counts) - Counter(rulebook_of(rules).backs(known))
     return [(Slot(None, deck), count) for deck, count in hidden.items()]
 
 
@@ -127,7 +127,9 @@ def questions(view: View) -> list[str]:
     lines = []
     for depth, record in enumerate(view.pending):
         if record.name not in _ROUTINE and record.seat is not None:
-            is_asked = issubclass(view.rules._book.parts.pending[record.name], Decision)
+            is_asked = issubclass(
+                rulebook_of(view.rules).inventory.pending[record.name], DecisionRecord
+            )
             who = f"{view.players[record.seat].name} decides: " if is_asked else ""
             lines.append(f"{'Then: ' if depth else ''}{who}{describe(record, view)}")
     return lines
@@ -143,7 +145,7 @@ def notes(view: View, seat: int | None, *, blank: bool = True) -> list[str]:
 
 
 def _is_blank(kept: RecordView, rules: Rules) -> bool:
-    fresh = rules._book.parts.memory[kept.name]()
+    fresh = rulebook_of(rules).inventory.memory[kept.name]()
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 

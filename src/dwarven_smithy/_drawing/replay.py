@@ -12,11 +12,11 @@ from dwarven_smithy._drawing.html import Markup, TableArtist, joined
 from dwarven_smithy._drawing.layout import open_view
 from dwarven_smithy._drawing.page import asset, escape, page, seat_colour
 from dwarven_smithy._drawing.story import current_turn, sentences, turn_heading
-from dwarven_smithy._engine.views import view as view_of
+from dwarven_smithy._engine import View
+from dwarven_smithy._engine import view as view_of
 from dwarven_smithy._formats.narration import describe
 from dwarven_smithy._match.match import Match
 from dwarven_smithy._records.events import Event, TurnBegan
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import listed
 
 _BUTTONS = (

@@ -9,10 +9,10 @@ from itertools import groupby
 from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import WIDTH, wrap
 from dwarven_smithy._drawing.text import score_lines
+from dwarven_smithy._engine import View, rulebook_of
 from dwarven_smithy._formats.narration import describe, plain_words
 from dwarven_smithy._records import events as happened
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import counted, listed, printable
 
 # The turns' headings and the score table say as much.
@@ -23,7 +23,7 @@ _STALL_WORK = (happened.Played, happened.Moved, happened.Sold, happened.Discarde
 def opening_lines(view: View) -> list[str]:
     """Who plays what, and what the viewer sees of the deal."""
     rules = view.rules
-    plugins = f", with {listed(rules._book.parts.plugins)}" if rules.plugins else ""
+    plugins = f", with {listed(rulebook_of(rules).inventory.plugins)}" if rules.plugins else ""
     names = listed(player.name for player in view.players)
     lines = wrap(f"Dwarven Smithy, {rules.variant} variant{plugins}. At the forges: {names}.")
     for player in view.players:

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import WIDTH, clip, columns, glued, pad, width, wrap
 from dwarven_smithy._drawing.layout import Row, Slot
+from dwarven_smithy._engine import Rules, View
 from dwarven_smithy._formats.narration import plain_words
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import counted
-from dwarven_smithy._rules.rules import Rules
 
 LABEL = 18
 

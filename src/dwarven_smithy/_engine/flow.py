@@ -4,148 +4,126 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._api.pending import Decision, Step
-from dwarven_smithy._engine import choices, ending
-from dwarven_smithy._engine.blame import BASE, blame
-from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.perks import Owned
-from dwarven_smithy._engine.turn import Acting, Beginning, Drawing, alone, begin_phase
+from dwarven_smithy._engine import ending
+from dwarven_smithy._engine.inventory import BoundEffect
+from dwarven_smithy._engine.turn import Beginning, begin_phase
+from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.events import PhaseBegan, TurnBegan, TurnEnded
 from dwarven_smithy._records.fields import hidden_fields
 from dwarven_smithy._records.state import Turn
 from dwarven_smithy._records.words import brief
+from dwarven_smithy._support.blame import BASE, blame, guarded
 
 MAX_TRIGGERS_IN_A_ROW = 1_000
 MAX_STEPS_IN_A_ROW = 10_000
 
 
-def advance(game: Game) -> None:
+def advance(work: WorkingCopy) -> None:
     """Run all that is automatic, until a seat must decide or the game is over."""
-    author = BASE
+    author, steps = BASE, work.book.steps
     for _ in range(MAX_STEPS_IN_A_ROW):
-        if game._triggered:
-            _run_triggers(game)
-        if game._turn.result is not None:
-            game._pending = ()
+        if work.triggered:
+            _run_triggers(work)
+        if work.turn.result is not None:
+            work.pending = work.scheduled = work.triggered = ()
             return
-        if game._scheduled:
-            game._pending += game._scheduled[::-1]
-            game._scheduled = ()
-        if not game._pending:
-            _next_phase(game)
+        if work.scheduled:
+            work.pending += work.scheduled[::-1]
+            work.scheduled = ()
+        if not work.pending:
+            _next_phase(work)
             continue
-        top = game._pending[-1]
-        if type(top) is Acting:
-            if game._book.perks[game._players[top.seat]._holdings.influences].restricted:
-                choices.check_way_out(game)
+        top = work.pending[-1]
+        step = steps.get(type(top))
+        if step is None and ((is_due := work.menu().is_due) is None or is_due(work, top.seat)):
             return
-        if type(top) is Drawing:
-            if not top.is_moot(game):
-                perks = game._book.perks[game._players[top.seat]._holdings.influences]
-                if not perks.restricted or choices.can_draw(game):
-                    return
-            game._pending = game._pending[:-1]
-            continue
-        plugin = game._book.parts.authors[type(top)]
+        plugin = work.book.inventory.authors[type(top)]
         author = author if plugin == BASE else plugin
-        if isinstance(top, Decision) and not game._run(plugin, top.is_moot, game):
-            choices.options(game)  # Raises if there is no answer, in the action that led here.
-            return
-        game._pending = game._pending[:-1]
-        if game._journal and hidden_fields(top, game._journal.seat, top.seat):
-            game._touch()
-        if isinstance(top, Step):
-            game._run(plugin, top.run, game, may_change=True)
-    raise blame(
-        author,
-        f"keeps the {game.phase} phase going: {MAX_STEPS_IN_A_ROW:,} steps ran with no decision",
-        "endless-phase",
-    )
+        work.pop()
+        if work.journal and hidden_fields(top, work.journal.seat, top.seat):
+            work.note_secret()
+        if step is not None:
+            step(work, top)
+    phase = work.book.phases[work.phase].name
+    fault = f"keeps the {phase} phase going: {MAX_STEPS_IN_A_ROW:,} steps ran with no decision"
+    raise blame(author, fault, "endless-phase")
 
 
-def _run_triggers(game: Game) -> None:
+def _run_triggers(work: WorkingCopy) -> None:
     fired = 0
-    while game._triggered and game._turn.result is None:
-        waiting, game._triggered = game._triggered, ()
-        for owned, event in waiting:
-            trigger, seat = owned.effect, event.seat
-            if game._turn.result or game._is_spent(owned, seat) or not game._holds(owned, seat):
+    while work.triggered and work.turn.result is None:
+        waiting, work.triggered = work.triggered, ()
+        for bound, event in waiting:
+            seat = event.seat
+            if work.turn.result or work.is_spent(bound, seat) or not work.applies(bound, seat):
                 continue
             # Even a trigger that does not fire tells something about a secret that it looked at.
-            if game._journal and event.for_seat(game._journal.seat) is not event:
-                game._touch()
-            if not _counts(game, owned, event):
+            if work.journal and event.for_seat(work.journal.seat) is not event:
+                work.note_secret()
+            if not _counts(work, bound, event):
                 continue
             if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW:
                 fault = f"is in an endless chain of triggers on {type(event).__name__}"
-                raise blame(owned.plugin, fault, "endless-triggers")
-            game._spend(owned, seat)
-            game._run(
-                owned.plugin,
-                trigger.react,
-                game,
-                game._owner_of(owned, seat),
-                event,
-                may_change=True,
-            )
+                raise blame(bound.plugin, fault, "endless-triggers")
+            work.spend(bound, seat)
+            work.run(bound.plugin, bound.effect.react, work.owner_of(bound, seat), event)
 
 
-def _counts(game: Game, owned: Owned, event: Any) -> bool:
-    trigger, plugin = owned.effect, owned.plugin
+def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:
+    trigger, plugin = bound.effect, bound.plugin
     if trigger.cards:
-        card = event.card and game._run(plugin, game.card, event.card)
-        if not (card and game._run(plugin, trigger.cards, card)):
+        card = event.card and guarded(plugin, work.book.find_card, event.card, plugin)
+        if not (card and guarded(plugin, trigger.cards, card)):
             return False
-    return not trigger.only or bool(game._run(plugin, trigger.only, game, event))
+    return not trigger.only or bool(work.ask(plugin, trigger.only, event))
 
 
-def _next_phase(game: Game) -> None:
-    phases, seat = game._book.phases, game._turn.seat
-    if game._phase == len(phases) - 1:
-        _next_turn(game)
+def _next_phase(work: WorkingCopy) -> None:
+    phases, seat = work.book.phases, work.turn.seat
+    if work.phase == len(phases) - 1:
+        _next_turn(work)
         return
-    game._phase += 1
-    game._taken = 0
-    if game._phase == len(phases) - 1:
-        if game._hears(TurnEnded, seat):
-            game._emit(TurnEnded(seat=seat))
+    work.phase += 1
+    work.taken = 0
+    if work.phase == len(phases) - 1:
+        work.tell(TurnEnded, seat)
         return
-    if game._hears(PhaseBegan, seat):
-        game._emit(PhaseBegan(seat=seat, phase=phases[game._phase].name))
-    if game._triggered:
-        game._pending = alone(Beginning, seat)
+    if work.hears(PhaseBegan, seat):
+        work.emit(PhaseBegan(seat=seat, phase=phases[work.phase].name))
+    if work.triggered:
+        work.push(Beginning(seat))
     else:
-        begin_phase(game, seat)
+        begin_phase(work, seat)
 
 
-def _next_turn(game: Game) -> None:
-    turn = game._turn
+def _next_turn(work: WorkingCopy) -> None:
+    turn = work.turn
     idle_turns, seat = 0, turn.seat
     # Turn 0 is the set-up, which ends like a turn but counts as none.
     if turn.number:
         idle_turns = 0 if turn.drew else turn.idle_turns + 1
         if turn.turns_left is None:
-            ending.check_end_triggers(game, idle_turns)
-            if game._triggered:
+            ending.check_end_triggers(work, idle_turns)
+            if work.triggered:
                 return  # Reactions to the last round belong to this turn; we come back after them.
-            turn = game._turn
+            turn = work.turn
         if turn.turns_left == 0:
-            ending.end_game(game, turn.ending or "")
+            ending.end_game(work, turn.ending or "")
             return
-        seat = _next_seat(game)
+        seat = _next_seat(work)
     turns_left = None if turn.turns_left is None else turn.turns_left - 1
-    game._turn = Turn(
+    work.turn = Turn(
         turn.number + 1, seat, turn.first_player, idle_turns, False, turn.ending, turns_left
     )
-    game._phase = game._taken = 0
-    if game._hears(TurnBegan, seat):
-        game._emit(TurnBegan(seat=seat, turn=turn.number + 1))
+    work.phase = work.taken = 0
+    if work.hears(TurnBegan, seat):
+        work.emit(TurnBegan(seat=seat, turn=turn.number + 1))
 
 
-def _next_seat(game: Game) -> int:
-    seat = (game._turn.seat + 1) % len(game._players)
-    for plugin, hook in game._book.parts.hooks["smithy_next_seat"]:
-        seat = game._run(plugin, hook, game, seat)
-        if type(seat) is not int or seat not in game.seats:
+def _next_seat(work: WorkingCopy) -> int:
+    seat = (work.turn.seat + 1) % len(work.names)
+    for plugin, hook in work.book.inventory.hooks["smithy_next_seat"]:
+        seat = work.ask(plugin, hook, seat)
+        if type(seat) is not int or seat not in work.seats:
             raise blame(plugin, f"gives the next turn to {brief(seat)}, which is no seat")
     return seat

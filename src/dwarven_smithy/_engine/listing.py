@@ -2,47 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from functools import partial
 
-from dwarven_smithy._engine.payments import Terms, crafts_of
-from dwarven_smithy._engine.shared_actions import (
-    DRAW_GUILD,
-    DRAW_RESOURCE,
-    END,
-    MARKET_FREE,
-    WORKSHOP_FREE,
-)
+from dwarven_smithy._engine.payments import crafts_of
+from dwarven_smithy._engine.shared_actions import END, MARKET_FREE, WORKSHOP_FREE
+from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.state import Cards, Player, Secrets
-from dwarven_smithy._records.view import Limits
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._records.zones import PRICE, WAREHOUSE
 
 
-def act_actions(
-    book: Rulebook,
-    player: Player,
-    warehouse: Cards,
-    limits: Limits,
-    prices: Mapping[str, int],
-    terms: Terms,
-    payments: Callable[[str, Cards], tuple[Cards, ...]] | None = None,
-) -> list[Action]:
-    """`payments` overrides `terms`. Zones are sorted, so copies of a card are neighbours."""
-    hand, workshop, market = player._hand, player._workshop, player._market
+def act_actions(tableau: Tableau, seat: int) -> list[Action]:
+    """Zones are sorted, so copies of a card are neighbours."""
+    book, rules = tableau.book, tableau.seat_rules[seat]
+    hand, workshop, market, _, _ = tableau.base_zones(seat)
+    limits = rules.limits or tableau.limits(seat)
+    recipes = rules.recipe_book or tableau.recipe_book(seat)
     free = MARKET_FREE if len(market) < limits.market else 0
-    if len(workshop) + len(player._holdings.crafts) < limits.workshop:
+    if len(workshop) + len(tableau.crafts[seat]) < limits.workshop:
         free += WORKSHOP_FREE
     from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
 
     refined = tuple(filter(book.is_refined_resource, workshop))
-    if payments is None and terms.substitutes.isdisjoint(refined):
-        craftable = book.craftable_from[terms, refined]
+    if not book.payment_hooks and recipes.substitutes.isdisjoint(refined):
+        craftable = book.craftable_from[recipes, refined]
     else:
         cards = book.craftable.intersection(hand + market + workshop)
-        craftable = crafts_of(book, sorted(cards), refined, payments or terms.payments)
+        payments = partial(tableau.payments, seat) if book.payment_hooks else recipes.payments
+        craftable = crafts_of(book, sorted(cards), refined, payments)
 
     actions: list[Action] = []
     previous = ""
@@ -74,17 +60,15 @@ def act_actions(
         for card in dict.fromkeys(market):
             # A card has no swap with its own kind, and `filter` drops that `None`.
             actions += filter(None, map(swaps[card].__getitem__, others))
-    elif warehouse:
-        coins = player.coins
+    elif warehouse := tableau.cards(WAREHOUSE):
+        coins, prices = tableau.coins[seat], book.prices
+        if PRICE in rules.modifiers:
+            prices = {}
+            for card in warehouse:
+                prices[card] = tableau.modified(PRICE, seat, book.prices[card], book.card_of[card])
         for card in dict.fromkeys(warehouse):
             if prices[card] <= coins:
                 actions += from_warehouse[card]
 
     actions.append(END)
     return actions
-
-
-def draw_actions(secrets: Secrets) -> tuple[Action, ...]:
-    if secrets.guild_deck and secrets.resource_deck:
-        return DRAW_GUILD, DRAW_RESOURCE
-    return (DRAW_GUILD,) if secrets.guild_deck else (DRAW_RESOURCE,)

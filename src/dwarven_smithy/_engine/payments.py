@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from dwarven_smithy._engine.cache import Cache
+from dwarven_smithy._engine.card_index import CardIndex
+from dwarven_smithy._engine.shared_actions import shared_crafts
 from dwarven_smithy._records.actions import Craft
 from dwarven_smithy._records.state import Cards
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._support.cache import Cache
 
 # A multiset of resources, with each copy numbered, so that "is it enough" is a subset test.
 Stock = frozenset[tuple[str, int]]
@@ -30,17 +28,17 @@ def _stock(resources: Cards) -> Stock:
 stocks: Cache[Cards, Stock] = Cache(_stock, 4096)
 
 
-class Terms:
-    """The terms on which a seat crafts."""
+class RecipeBook:
+    """The recipes as they stand for a seat with these discounts and stand-ins."""
 
-    def __init__(self, book: Rulebook, discounts: tuple[str, ...], stand_ins: StandIns) -> None:
+    def __init__(self, book: CardIndex, discounts: tuple[str, ...], stand_ins: StandIns) -> None:
         self._book = book
         self._discounts = [book.resources_called(word) for word in discounts]
-        self._stand_ins = [
+        self.stand_ins = [
             (book.resources_called(pay), book.resources_called(instead_of), per_craft)
             for pay, instead_of, per_craft in stand_ins
         ]
-        self.substitutes = frozenset[str]().union(*(pay for pay, _, _ in self._stand_ins))
+        self.substitutes = frozenset[str]().union(*(pay for pay, _, _ in self.stand_ins))
         self.recipes: Cache[str, tuple[Cards, ...]] = Cache(self._recipes, 1024)
         self._substituted: Cache[tuple[str, Cards], tuple[Cards, ...]] = Cache(
             self._substitute, 256
@@ -61,7 +59,7 @@ class Terms:
         for card, recipe, need in self._needs:
             if need <= stock:
                 payments[card] = (*payments.get(card, ()), recipe)
-        return {entry[0]: self._book.shared.crafts[entry] for entry in payments.items()}
+        return {entry[0]: shared_crafts[entry] for entry in payments.items()}
 
     @cached_property
     def _needs(self) -> list[tuple[str, Cards, Stock]]:
@@ -84,7 +82,7 @@ class Terms:
 
     def _substitute(self, key: tuple[str, Cards]) -> tuple[Cards, ...]:
         card, refined = key
-        uses = tuple(len(refined) if n is None else n for _, _, n in self._stand_ins)
+        uses = tuple(len(refined) if n is None else n for _, _, n in self.stand_ins)
         found: set[Cards] = set()
         for recipe in self.recipes[card]:
             # Breadth first with a set, because many orders of paying come to the same payment.
@@ -103,20 +101,20 @@ class Terms:
         self, wanted: str, left: tuple[int, ...]
     ) -> Iterator[tuple[str, tuple[int, ...]]]:
         yield wanted, left
-        for n, (pay, instead_of, _) in enumerate(self._stand_ins):
+        for n, (pay, instead_of, _) in enumerate(self.stand_ins):
             if left[n] and wanted in instead_of:
                 for resource in pay - {wanted}:
                     yield resource, (*left[:n], left[n] - 1, *left[n + 1 :])
 
 
 def crafts_of(
-    book: Rulebook,
+    book: CardIndex,
     cards: Iterable[str],
     refined: Cards,
     payments: Callable[[str, Cards], tuple[Cards, ...]],
 ) -> Crafts:
     found = {card: payments(card, refined) for card in map(book.id_of.__getitem__, cards)}
-    return {card: book.shared.crafts[card, ways] for card, ways in found.items() if ways}
+    return {card: shared_crafts[card, ways] for card, ways in found.items() if ways}
 
 
 def _fit(saved: Cards, discounts: Sequence[frozenset[str]]) -> bool:

@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from dwarven_smithy._api.zones import RESOURCE_DECK
-from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import brief, listed, nearest, suggest
+from dwarven_smithy._records.zones import RESOURCE_DECK, WORKSHOP
 from dwarven_smithy.errors import IllegalActionError
 
 
 def refusal(action: Action, code: str, message: str, **facts: object) -> IllegalActionError:
     return IllegalActionError(message, code, action=action, **facts)
+
+
+def plugins_refusal(action: Action, code: str, plugin: str, reason: object) -> IllegalActionError:
+    return refusal(action, code, str(reason), plugin=plugin)
 
 
 def not_an_action(thing: object) -> IllegalActionError:
@@ -32,9 +36,9 @@ def not_listed(action: Action, code: str, why: str, legal: Iterable[Action]) -> 
 
 
 def absent(
-    position: Position, action: Action, card: str, zone: str, cards: Collection[str]
+    tableau: Tableau, action: Action, card: str, zone: str, cards: Collection[str]
 ) -> IllegalActionError:
-    book, id = position._book, Piece(card).card
+    book, id = tableau.book, Piece(card).card
     if id not in book.all_cards:
         near = suggest(id, book.all_cards)
         return refusal(action, "unknown-card", f"no card has the id {brief(id)}{near}", card=id)
@@ -53,17 +57,18 @@ def full(action: Action, zone: str, limit: int) -> IllegalActionError:
     return refusal(action, f"{zone}-full", message, limit=limit)
 
 
-def unpaid(position: Position, seat: int, action: Craft) -> IllegalActionError:
-    book, card = position._book, action.card
+def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
+    book, card = tableau.book, action.card
     if book.kind_of[card].completes_to is None:
         what = "a resource" if book.kind_of[card].deck is RESOURCE_DECK else "not craftable"
         return refusal(action, "not-craftable", f"{card} is {what}: it has no recipe", card=card)
-    recipes, payments = position.recipes(seat, card), position.payments(seat, card)
+    recipes = tableau.recipe_book(seat).recipes[card]
+    payments = tableau.payments(seat, card, tableau.refined(seat))
     if payments:
         ways = listed(map(recipe_text, payments), "or")
         message = f"{card} is paid with {ways}, not {brief(recipe_text(action.paid))}"
         return refusal(action, "wrong-payment", message, card=card, payments=payments)
-    workshop = Counter(position._players[seat]._workshop)
+    workshop = Counter(tableau.cards(WORKSHOP, seat))
     recipe = action.paid if action.paid in recipes else recipes[0]
     for resource, needed in Counter(recipe).items():
         refined, raw = workshop[Piece(resource)], workshop[Piece(f"raw {resource}")]

@@ -3,32 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from random import Random
 from typing import Any
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._engine.blame import blame, guarded
-from dwarven_smithy._engine.chance import below, checked_seed, shuffled
-from dwarven_smithy._engine.draft import Draft, is_sorted
-from dwarven_smithy._engine.glimpses import in_order
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.rulebook import Rulebook
-from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.state import (
-    Cards,
-    Glimpse,
-    Holdings,
-    Secrets,
-    Stack,
-    State,
-    new_player,
-    new_state,
-)
-from dwarven_smithy._records.view import RecordView, View, ZoneView
+from dwarven_smithy._engine.plugin_records import resampled
+from dwarven_smithy._engine.rules import rulebook_of
+from dwarven_smithy._engine.state import State, frozen
+from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.view_records import RecordView, View, ZoneView, turn_of
+from dwarven_smithy._engine.working_copy import replaced
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.fields import Shape, admits, shapes
+from dwarven_smithy._records.glimpses import in_order
+from dwarven_smithy._records.state import Cards, Glimpse, Stack
 from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.zones import Spot, Zone
+from dwarven_smithy._support.blame import blame, guarded
+from dwarven_smithy._support.chance import below, checked_seed, shuffled
 from dwarven_smithy.errors import SmithyError
+
+# The cards that a view shows in a zone, and how many of each deck it holds if it may hold more.
+_Shown = tuple[Cards, Mapping[str, int] | None]
 
 
 def sample_state(view: View, seed: int | None = None) -> State:
@@ -46,10 +43,26 @@ def _impossible(why: str) -> SmithyError:
     return SmithyError(f"no game has this view: {why}", "impossible-view")
 
 
+def _every_zone(view: View) -> Iterator[tuple[Spot, _Shown]]:
+    """What a view has of each zone. The King's items are stacks, and are filled as crafts are."""
+    book = rulebook_of(view.rules)
+    extra = {(book.inventory.zones[shown.name], shown.seat): shown for shown in view.zones}
+    for zone, owner in book.spots(len(view.players)):
+        holder: Any = view if owner is None else view.players[owner]
+        field = zones.FIELD_NAMES.get(zone)
+        shown: Any = getattr(holder, field) if field else extra[zone, owner]
+        if isinstance(shown, ZoneView):
+            yield (zone, owner), (shown.cards, shown.counts)
+        elif zone is zones.HAND:
+            yield (zone, owner), (shown, holder.hand_counts)
+        else:
+            yield (zone, owner), (() if zone is zones.KINGS_ITEMS else shown, None)
+
+
 class _Sampler:
     def __init__(self, view: View, random: Random) -> None:
         self.view, self.random = view, random
-        self.book: Rulebook = view.rules._book
+        self.book, self.shown = rulebook_of(view.rules), dict(_every_zone(view))
         self.glimpses: list[Glimpse] = []
         unseen = self._unseen()
         # Places that take only some cards are filled first, so that nothing else uses those up.
@@ -59,17 +72,15 @@ class _Sampler:
     def _unseen(self) -> dict[str, list[str]]:
         """The cards that the view does not show, shuffled, by deck."""
         view, book = self.view, self.book
-        seen = [*view.discards, *view.warehouse, *view.guild_deck.cards, *view.resource_deck.cards]
-        for zone in view.zones:
-            seen += zone.cards
+        seen: list[str] = []
+        for cards, _ in self.shown.values():
+            seen += cards
         for player in view.players:
-            seen += player.hand + player.apprentices + player.tools
-            seen += map(book.id_of.__getitem__, player.workshop + player.market)
             for stack in player.crafts + player.kings_items:
                 seen += [stack.card] if stack.card else []
             for stack in player.crafts:
                 seen += stack.paid
-        counts = Counter(seen)
+        counts = Counter(map(book.id_of.__getitem__, seen))
         unseen: dict[str, list[str]] = {"guild": [], "resource": []}
         for card, copies in book.copies.items():
             left = copies - counts.get(card, 0)
@@ -85,22 +96,23 @@ class _Sampler:
             for stack in player.crafts + player.kings_items:
                 if stack.card is None:
                     yield "guild", stack.could_be
-        for shown in self.view.zones:
-            zone = self.book.parts.zones[shown.name]
+        for (zone, _), (known, counts) in self.shown.items():
             if zone.holds:
                 allowed = {card for card in self.book.copies if self.book.fits(card, zone)}
-                for deck, count in self._lacking(shown.cards, shown.counts):
+                for deck, count in self._lacking(known, counts):
                     yield from [(deck, allowed)] * count
 
     def _lacking(self, known: Cards, counts: Any) -> list[tuple[str, int]]:
         backs = self.book.backs(known)
         return [(deck, count - backs.get(deck, 0)) for deck, count in counts.items()]
 
-    def _filled(self, zone: zones.Zone, owner: int | None, known: Cards, counts: Any) -> Cards:
-        if zone.seen_by._admits(self.view.seat, owner):
+    def _filled(self, zone: Zone, owner: int | None, known: Cards, counts: Any) -> Cards:
+        if counts is None or admits(zone.seen_by, self.view.seat, owner):
             return known
         if known:
-            self.glimpses.append(Glimpse(self.view.seat, self.book.parts.names[zone], owner, known))
+            self.glimpses.append(
+                Glimpse(self.view.seat, self.book.inventory.names[zone], owner, known)
+            )
         rest: list[str] = []
         decks = 0
         for deck, count in self._lacking(known, counts):
@@ -111,7 +123,7 @@ class _Sampler:
                     raise _impossible(f"the cards of the {deck} deck do not add up")
                 rest += taken
                 decks += 1
-        if is_sorted(zone):
+        if zones.is_sorted(zone):
             return tuple(sorted((*known, *rest)))
         return (*known, *(shuffled(rest, self.random) if decks > 1 else rest))
 
@@ -121,52 +133,39 @@ class _Sampler:
             for s in stacks
         )
 
-    def _zone(self, shown: ZoneView) -> Cards:
-        return self._filled(
-            self.book.parts.zones[shown.name], shown.seat, shown.cards, shown.counts
-        )
-
     def state(self) -> State:
-        view, book = self.view, self.book
-        players = []
-        for seat, player in enumerate(view.players):
-            crafts, kings_items = self._stacks(player.crafts), self._stacks(player.kings_items)
-            holdings = Holdings(player.name, crafts, player.apprentices, player.tools, kings_items)
-            hand = self._filled(zones.HAND, seat, player.hand, player.hand_counts)
-            players.append(new_player(player.coins, hand, player.workshop, player.market, holdings))
-        extra_zones = tuple(
-            tuple(self._zone(shown) for shown in view.zones if shown.name == book.parts.names[zone])
-            for zone in book.extra_zones
-        )
-        guild, resource = self._zone(view.guild_deck), self._zone(view.resource_deck)
+        view, inventory = self.view, self.book.inventory
+        stacks = [(self._stacks(p.crafts), self._stacks(p.kings_items)) for p in view.players]
+        contents = [self._filled(*spot, *shown) for spot, shown in self.shown.items()]
         if any(next(cards, None) for cards in self.unseen.values()):
             raise _impossible("some cards are nowhere")
-        memory = tuple(
-            tuple(self._record(record, shown) for shown in view.memory if shown.name == name)
-            for name, record in book.parts.memory.items()
+        tableau = Tableau(
+            rules=view.rules,
+            names=tuple([player.name for player in view.players]),
+            coins=tuple([player.coins for player in view.players]),
+            zones=contents,
+            crafts=tuple([crafts for crafts, _ in stacks]),
+            kings_items=tuple([kings_items for _, kings_items in stacks]),
+            memory=tuple(
+                tuple(self._record(record, shown) for shown in view.memory if shown.name == name)
+                for name, record in inventory.memory.items()
+            ),
+            chance=f"{self.random.getrandbits(128):032x}",
+            turn=turn_of(view),
+            phase=self.book.phase_numbers[view.phase],
+            taken=view.taken,
+            pending=tuple(self._record(inventory.pending[s.name], s) for s in view.pending[::-1]),
+            glimpses=in_order(self.glimpses),
         )
-        pending = tuple(
-            self._record(book.parts.pending[shown.name], shown) for shown in reversed(view.pending)
-        )
-        chance = f"{self.random.getrandbits(128):032x}"
-        secrets = Secrets(guild, resource, chance, in_order(self.glimpses), extra_zones, memory)
-        draft = Draft(
-            new_state(
-                *(view.rules, view.to_act, tuple(players), view.warehouse, view.discards, secrets),
-                *(view._turn, book.phase_numbers[view.phase], view.taken, pending),
-            )
-        )
-        draft._refresh_influences()
-        if memory or len(pending) > 1 or (pending and len(shapes(type(pending[0]))) > 1):
-            self._run_samplers(draft)
-        return draft._freeze()
+        self._run_samplers(tableau)
+        return frozen(tableau)
 
     def _record(self, record: type[Any], shown: RecordView) -> Any:
         fields = dict(shown.fields)
         for name, shape in shapes(record).items():
             if name not in fields:
                 fields[name] = shown.seat if name == "seat" else self._any_value(shape)
-        return guarded(self.book.parts.authors[record], lambda: record(**fields))
+        return guarded(self.book.inventory.authors[record], lambda: record(**fields))
 
     def _any_value(self, shape: Shape) -> object:
         book, random = self.book, self.random
@@ -178,26 +177,24 @@ class _Sampler:
         length = below((shape.longest or 0) + 1, random)
         return tuple(values[below(len(values), random)] for _ in range(length))
 
-    def _run_samplers(self, draft: Draft) -> None:
+    def _run_samplers(self, tableau: Tableau) -> None:
         """Let authors refine the hidden fields. Each sampler sees the work of those before it."""
         shown_memory = iter(self.view.memory)
-        memory = [list(by_seat) for by_seat in draft._secrets.memory]
-        for by_seat in memory:
+        for row, by_seat in enumerate(tableau.memory):
             for index, record in enumerate(by_seat):
-                by_seat[index] = self._resampled(draft, record, next(shown_memory))
-                draft._secrets = draft._secrets._replace(memory=tuple(map(tuple, memory)))
-        pending = list(draft._pending)
-        for index, shown in enumerate(reversed(self.view.pending)):
-            pending[index] = self._resampled(draft, pending[index], shown)
-        draft._pending = tuple(pending)
+                better = self._resampled(tableau, record, next(shown_memory))
+                better_row = replaced(tableau.memory[row], index, better)
+                tableau.memory = replaced(tableau.memory, row, better_row)
+        records = zip(tableau.pending, reversed(self.view.pending), strict=True)
+        tableau.pending = tuple([self._resampled(tableau, *pair) for pair in records])
 
-    def _resampled(self, draft: Draft, record: Any, shown: RecordView) -> Any:
+    def _resampled(self, tableau: Tableau, record: Any, shown: RecordView) -> Any:
         fields = shapes(type(record))
         hidden = tuple(name for name in fields if name != "seat" and name not in shown.fields)
         if not hidden:
             return record
-        plugin, position = self.book.parts.authors[type(record)], Position(draft._freeze())
-        better = position._run(plugin, record._resampled, position, shown.seat, hidden, self.random)
+        plugin = self.book.inventory.authors[type(record)]
+        better = tableau.ask(plugin, resampled, record, shown.seat, hidden, self.random)
         if type(better) is not type(record) or any(
             getattr(better, name) != getattr(record, name) for name in fields if name not in hidden
         ):

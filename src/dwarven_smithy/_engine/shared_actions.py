@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from dwarven_smithy._api.zones import RESOURCE_DECK
-from dwarven_smithy._engine.cache import Cache
+from dwarven_smithy._engine.card_index import CardIndex
 from dwarven_smithy._records.actions import (
     Action,
     Buy,
@@ -22,9 +19,8 @@ from dwarven_smithy._records.actions import (
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.frozen import quick_constructor
 from dwarven_smithy._records.state import Cards
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._records.zones import RESOURCE_DECK
+from dwarven_smithy._support.cache import Cache
 
 END = End()
 DRAW_GUILD = Draw("guild")
@@ -39,7 +35,7 @@ _FREE_PLACES: tuple[tuple[Place, ...], ...] = (
     ("market", "workshop"),
 )
 
-Table = dict[str, tuple[Action, ...]]
+ByCard = dict[str, tuple[Action, ...]]
 
 # The engine's own arguments need no checks.
 _play = quick_constructor(Play)
@@ -52,13 +48,12 @@ _craft = quick_constructor(Craft)
 
 
 class SharedActions:
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: CardIndex) -> None:
         self.by_free_places = [_tables(book, places) for places in _FREE_PLACES]
         self.swaps: Cache[str, Cache[str, Swap | None]] = Cache(_swaps_of, 256)
-        self.crafts = Cache(_crafts, 1024)
 
 
-def _tables(book: Rulebook, places: tuple[Place, ...]) -> tuple[Table, Table, Table, Table]:
+def _tables(book: CardIndex, places: tuple[Place, ...]) -> tuple[ByCard, ByCard, ByCard, ByCard]:
     """For the hand, market, workshop and warehouse: the actions that start from each card."""
     pieces = book.pieces.values()
     return (
@@ -69,7 +64,7 @@ def _tables(book: Rulebook, places: tuple[Place, ...]) -> tuple[Table, Table, Ta
     )
 
 
-def _market_actions(book: Rulebook, piece: Piece, places: tuple[Place, ...]) -> tuple[Action, ...]:
+def _market_actions(book: CardIndex, piece: Piece, places: tuple[Place, ...]) -> tuple[Action, ...]:
     actions: list[Action] = [_move(piece, "workshop")] if "workshop" in places else []
     if book.kind_of[piece].deck is RESOURCE_DECK:
         actions.append(_sell(piece))
@@ -86,3 +81,6 @@ def _crafts(key: tuple[str, tuple[Cards, ...]]) -> tuple[tuple[Craft, ...], ...]
         tuple(_craft(card, source, paid) for paid in payments)
         for source in ("hand", "market", "workshop")
     )
+
+
+shared_crafts = Cache(_crafts, 2048)

@@ -11,11 +11,11 @@ from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._cards.rows import rows_of
 from dwarven_smithy._cards.sheet import MAX_FILE, Row, UnreadableError
 from dwarven_smithy._cards.table import read_table
-from dwarven_smithy._engine.options import Options
 from dwarven_smithy._formats import files
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._formats.files import FilePath
 from dwarven_smithy._records.cards import Card, CardSet, card_error
+from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.words import brief, printable
 from dwarven_smithy._rules.discovery import activated
 from dwarven_smithy._rules.vocabulary import Vocabulary
@@ -73,15 +73,17 @@ def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> No
 
 def terms_of(plugins: Iterable[object] | None) -> Terms:
     vocabulary = Vocabulary({} if plugins is None else activated(plugins))
-    parts = vocabulary.parts
+    inventory = vocabulary.inventory
     return Terms(
-        parts.kinds,
+        inventory.kinds,
         vocabulary.abilities,
-        parts.plugins,
+        inventory.plugins,
         vocabulary.cards(),
         is_complete=plugins is not None,
         may_ease_recipes=any(map(vocabulary.hooks.functions, _HOOKS_THAT_CAN_EASE_A_RECIPE)),
-        adds_active_zones=any(zone.active and ":" in name for name, zone in parts.zones.items()),
+        adds_active_zones=any(
+            zone.active and ":" in name for name, zone in inventory.zones.items()
+        ),
     )
 
 

@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from dwarven_smithy._engine import RecordView, State, View, rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.events import Acted, Event
 from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import RecordView, View
 from dwarven_smithy._records.words import brief, counted, hyphenated, listed, printable, short_name
 from dwarven_smithy.errors import SmithyError
 
@@ -76,7 +75,7 @@ class Narrator:
         return self.tell(type(action), action.says, {"seat": seat, **_values(action)})
 
     def record(self, shown: RecordView) -> str:
-        parts = self._rules._book.parts
+        parts = rulebook_of(self._rules).inventory
         record = parts.pending.get(shown.name) or parts.memory.get(shown.name)
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")

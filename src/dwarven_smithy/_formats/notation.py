@@ -6,12 +6,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from dwarven_smithy._engine.options import MAX_PLAYERS
-from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine import Rulebook, Rules, rulebook_of, rules_or_default
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief, listed, short_name, suggest
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy.errors import NotationError, UnknownCardError
 
 _MAX_LENGTH = 5_000
@@ -24,12 +23,12 @@ def parse_action(text: str, rules: Rules | None = None) -> Action:
 
     :raises NotationError: for text that is no action under these rules.
     """
-    book = rules_or_default(rules)._book
+    book = rulebook_of(rules_or_default(rules))
     if not isinstance(text, str) or len(text) > _MAX_LENGTH:
         raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
     words = unicodedata.normalize("NFC", text.lower()).split()
     verbs: dict[str, list[type[Action]]] = {}
-    for action in book.parts.actions.values():
+    for action in book.inventory.actions.values():
         verbs.setdefault(action.notation.split()[0], []).append(action)
     if not words or words[0] not in verbs:
         verb = words[0] if words else ""

@@ -6,21 +6,28 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from dwarven_smithy._engine import play
-from dwarven_smithy._engine.deal import Setup, checked_setup, deal
-from dwarven_smithy._engine.draft import Journal
-from dwarven_smithy._engine.position import checked_seat
-from dwarven_smithy._engine.views import view
+from dwarven_smithy._engine import (
+    Journal,
+    Rules,
+    Setup,
+    State,
+    View,
+    apply,
+    checked_seat,
+    checked_setup,
+    deal,
+    journaled,
+    resigned,
+    rules_or_default,
+    view,
+)
 from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief, whole
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
@@ -87,8 +94,8 @@ class Match(Immutable):
             message = f"seat {to_act} is to decide, not seat {seat}"
             raise WrongSeatError(message, seat=seat, to_act=to_act)
         journal = Journal(seat)
-        state = play.journaled(self.state, action, journal)
-        entry = Entry(seat, "act", action, tuple(journal.events), journal.touched_secrets)
+        state = journaled(self.state, action, journal)
+        entry = Entry(seat, "act", action, tuple(journal.events), journal.used_secrets)
         return self._after(entry, state)
 
     def can_undo(self, seat: int) -> bool:
@@ -113,7 +120,7 @@ class Match(Immutable):
         if self.state.is_over:
             raise IllegalActionError("the game is over", "game-over")
         journal = Journal(seat)
-        state = play.resigned(self.state, seat, journal)
+        state = resigned(self.state, seat, journal)
         return self._after(Entry(seat, "resign", None, tuple(journal.events), True), state)
 
     def view(self, seat: int | None) -> View:
@@ -283,10 +290,10 @@ def _replayed(revision: Revision, earlier: Sequence[State]) -> State:
     if entry.kind == "undo":
         return earlier[revision.standing.number]
     if entry.kind == "resign":
-        return play.resigned(earlier[-1], entry.seat, Journal(entry.seat))
+        return resigned(earlier[-1], entry.seat, Journal(entry.seat))
     if entry.action is None or entry.seat != earlier[-1].to_act:
         raise IllegalActionError(f"seat {entry.seat} could not make revision {revision.number}")
-    return play.apply(earlier[-1], entry.action)
+    return apply(earlier[-1], entry.action)
 
 
 def _played(match: Match, seat: int, written: str) -> Match:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._records.state import State
+from dwarven_smithy._engine import State
 from dwarven_smithy._saves.matches import Entry
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
+from dwarven_smithy._engine import Rules, State, View
 from dwarven_smithy._match.match import Match, restored
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import View
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.matches import History
 from dwarven_smithy._saves.text import read_save, write_save
 

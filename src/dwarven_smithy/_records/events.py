@@ -8,7 +8,15 @@ import attrs
 
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import CardId, PhaseName, Seat, Seen, ZoneName, hidden_fields
+from dwarven_smithy._records.fields import (
+    CardId,
+    PhaseName,
+    Seat,
+    Seen,
+    ZoneName,
+    admits,
+    hidden_fields,
+)
 
 
 @attrs.frozen(kw_only=True)
@@ -28,7 +36,7 @@ class Event:
 
         Returns `None` if the seat is not told of it at all. ``seat=None`` is a spectator.
         """
-        if not self.seen_by._admits(seat, self.seat):
+        if not admits(self.seen_by, seat, self.seat):
             return None
         secrets = self._secrets(seat)
         blanks: dict[str, Any] = dict.fromkeys(secrets)

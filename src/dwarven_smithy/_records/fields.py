@@ -27,10 +27,12 @@ class Seen(enum.Enum):
     NOBODY = "nobody"
     """No seat."""
 
-    def _admits(self, viewer: int | None, owner: int | None) -> bool:
-        return self is Seen.EVERYONE or (
-            self is Seen.OWNER and viewer is not None and viewer == owner
-        )
+
+def admits(seen_by: Seen, viewer: int | None, owner: int | None) -> bool:
+    """Whether `viewer` sees something of `owner`'s."""
+    return seen_by is Seen.EVERYONE or (
+        seen_by is Seen.OWNER and viewer is not None and viewer == owner
+    )
 
 
 @attrs.frozen
@@ -158,16 +160,16 @@ _shapes: WeakKeyDictionary[type, Mapping[str, Shape]] = WeakKeyDictionary()
 
 def shapes(record: type) -> Mapping[str, Shape]:
     """The fields of an attrs class. Raises `TypeError` for one that cannot be saved."""
-    if record not in _shapes:
+    if (found := _shapes.get(record)) is None:
         try:
             hints = typing.get_type_hints(record, include_extras=True)
         except NameError as error:
             raise TypeError(f"its annotations need a name at module level: {error}") from error
-        _shapes[record] = {
+        found = _shapes[record] = {
             field.name: _shape(Shape(field.name, "text"), hints.get(field.name))
             for field in attrs.fields(record)
         }
-    return _shapes[record]
+    return found
 
 
 def _shape(shape: Shape, hint: Any) -> Shape:
@@ -227,5 +229,5 @@ def hidden_fields(record: Any, viewer: int | None, owner: int | None) -> tuple[s
     return tuple(
         name
         for name, shape in shapes(type(record)).items()
-        if name != "seat" and not (shape.seen_by or record.seen_by)._admits(viewer, owner)
+        if name != "seat" and not admits(shape.seen_by or record.seen_by, viewer, owner)
     )

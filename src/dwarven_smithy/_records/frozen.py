@@ -25,7 +25,7 @@ def quick_constructor(record: type[T]) -> Callable[..., T]:
         draft.__class__ = record
 
     return attrs.make_class(
-        f"{record.__name__}Draft",
+        f"{record.__name__}WorkingCopy",
         [field.name for field in attrs.fields(record)],  # type: ignore[arg-type]
         bases=record.__bases__,
         class_body={"__attrs_post_init__": freeze},
@@ -46,6 +46,17 @@ class Immutable:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+class EngineMade:
+    """An object that only the engine makes, so that its layout can change."""
+
+    __slots__ = ()
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        raise TypeError(
+            f"{type(self).__name__} has no public constructor; start with new_game() or loads()"
+        )
 
 
 class FrozenMap(Immutable, Mapping[K, V]):

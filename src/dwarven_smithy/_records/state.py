@@ -1,23 +1,15 @@
-"""The state of a game. Its layout is private; saves have their own."""
+"""The small records that a state is made of."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.frozen import Immutable, quick_constructor
-
-if TYPE_CHECKING:
-    from dwarven_smithy._api.pending import Memory, Pending
-    from dwarven_smithy._rules.rules import Rules
 
 Cards = tuple[str, ...]
 Pieces = tuple[Piece, ...]
-# The active cards that affect a seat, each with how many seats clockwise its owner sits.
-Influences = tuple[tuple[int, str], ...]
 
 
 @attrs.frozen(kw_only=True)
@@ -59,15 +51,16 @@ class Stack:
     """If it is face down, every King's item that the payment fitted; otherwise empty."""
 
 
-class Holdings(NamedTuple):
-    """The part of a player that most actions leave alone."""
+@attrs.frozen(kw_only=True)
+class Limits:
+    """A seat's limits, with its abilities counted."""
 
-    name: str
-    crafts: tuple[Stack, ...] = ()
-    apprentices: Cards = ()
-    tools: Cards = ()
-    kings_items: tuple[Stack, ...] = ()
-    influences: Influences = ()
+    hand: int
+    workshop: int
+    market: int
+    apprentices: int
+    tools: int
+    draws: int
 
 
 class Turn(NamedTuple):
@@ -93,81 +86,3 @@ class Glimpse(NamedTuple):
     zone: str
     owner: int | None
     cards: Cards
-
-
-class Secrets(NamedTuple):
-    """All that views must filter, other than the players' own cards. Piles are top first."""
-
-    guild_deck: Cards
-    resource_deck: Cards
-    chance: str
-    glimpses: tuple[Glimpse, ...] = ()
-    # Plugins' zones and memory, by slot (see `Rulebook.slot`) and then by seat.
-    zones: tuple[tuple[Cards, ...], ...] = ()
-    memory: tuple[tuple[Memory, ...], ...] = ()
-
-
-class Dealt:
-    """A record that only the engine makes, so that its layout can change."""
-
-    __slots__ = ()
-
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        raise TypeError(
-            f"{type(self).__name__} has no public constructor; start with new_game() or loads()"
-        )
-
-
-@attrs.frozen(init=False, repr=False, weakref_slot=False)
-class Player(Dealt):
-    """What a `State` tells about a seat. For its cards, take a `view`."""
-
-    coins: int
-    """The coins in its purse."""
-    _hand: Cards
-    _workshop: Pieces
-    _market: Pieces
-    _holdings: Holdings
-
-    @property
-    def name(self) -> str:
-        """What people call the player."""
-        return self._holdings.name
-
-    def __repr__(self) -> str:
-        return f"<Player {self.name!r} with {self.coins} coins>"
-
-
-@attrs.frozen(init=False, repr=False)
-class State(Immutable, Dealt):
-    """A game at one decision, secrets included. Frozen, hashable and equal by value."""
-
-    rules: Rules
-    """The rules that it is played by."""
-    to_act: int | None
-    """The seat that decides now, which is not always the one whose turn it is."""
-    players: tuple[Player, ...]
-    """By seat."""
-    _warehouse: Cards
-    _discards: Cards
-    _secrets: Secrets
-    _turn: Turn
-    _phase: int
-    # Actions taken, or cards drawn, in this phase.
-    _taken: int
-    # The top of the stack is last.
-    _pending: tuple[Pending, ...]
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the game has ended."""
-        return self.to_act is None
-
-    def __repr__(self) -> str:
-        status = "over" if self.is_over else f"seat {self.to_act} to act"
-        coins = [player.coins for player in self.players]
-        return f"<State at turn {self._turn.number}, {status}, coins {coins}>"
-
-
-new_player: Callable[..., Player] = quick_constructor(Player)
-new_state: Callable[..., State] = quick_constructor(State)

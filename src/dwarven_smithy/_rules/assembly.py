@@ -9,24 +9,25 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._api import effects as fx
 from dwarven_smithy._cards.abilities import GeneratedText
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import Terms, UnclearError
 from dwarven_smithy._content.editions import first_edition
-from dwarven_smithy._engine.acting import ACT_RULES, DRAW_RULES
-from dwarven_smithy._engine.blame import BASE, blame, guarded, qualified
-from dwarven_smithy._engine.game import ANSWERED_BY
-from dwarven_smithy._engine.options import MAX_PLAYERS, Options
-from dwarven_smithy._engine.perks import Owned
-from dwarven_smithy._engine.rulebook import From, Rulebook, TurnPhase
-from dwarven_smithy._engine.turn import BASE_PHASES
+from dwarven_smithy._engine import effects as fx
+from dwarven_smithy._engine.compiling import compiled, phase_start
+from dwarven_smithy._engine.inventory import BoundEffect, TurnPhase
+from dwarven_smithy._engine.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.rules import Inherited
+from dwarven_smithy._engine.turn import BASE_PHASES, BASE_RULES
 from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
 from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.options import MAX_PLAYERS, Options
 from dwarven_smithy._records.words import brief, short_name, suggest
+from dwarven_smithy._rules.discovery import activated, identity
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._rules.record_checks import notations_overlap
 from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
+from dwarven_smithy._support.blame import BASE, blame, guarded, qualified
 
 _STANDING_EFFECTS = {
     "smithy_actions": fx.Offer,
@@ -48,34 +49,43 @@ class SavedCards(CardSet):
         return SavedCards, (tuple(self.values()),)
 
 
-class Assembly:
-    """After construction: the `book`, the `table` as given, and `cards` with the plugins' too."""
+def assembled(options: Options, cards: Any, plugins: Any) -> Rulebook:
+    active = activated(plugins)
+    if isinstance(cards, Inherited):
+        cards = [card for card in cards.values() if author_of(card) in ("", *active)]
+    table = first_edition() if cards is None else cards
+    return _Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active).book
 
+
+class _Assembly:
     def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
         self._options = options
         self._vocabulary = Vocabulary(plugins)
-        self._hooks, self._parts = self._vocabulary.hooks, self._vocabulary.parts
+        self._hooks, self._inventory = self._vocabulary.hooks, self._vocabulary.inventory
         self._read_cards(table)
         self._add_effects()
         self._add_replacements()
         self._add_turn()
         self._add_player_counts()
         self._check_notations()
-        self.book = Rulebook(
-            options, CardSet(map(self._with_text, self.cards.values())), self._parts
-        )
-        for record in self._parts.memory.values():
-            if misfit := self.book.misfit(record(), min(self._parts.player_counts)):
-                raise blame(self._parts.authors[record], f"has a default out of range: {misfit}")
+        by_id = tuple(self.cards[id] for id in sorted(self.cards))
+        makeup = Makeup(options, by_id, tuple(map(identity, plugins.values())))
+        cards = CardSet(map(self._with_text, self.cards.values()))
+        self.book = compiled(makeup, cards, self._inventory)
+        for record in self._inventory.memory.values():
+            if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
+                raise blame(
+                    self._inventory.authors[record], f"has a default out of range: {misfit}"
+                )
 
     def _read_cards(self, table: CardSet) -> None:
         # A table that holds some of a plugin's cards replaces that plugin's own.
         in_table = {author_of(card) for card in table.values()}
         if isinstance(table, SavedCards):
-            in_table.update(self._parts.plugins)
+            in_table.update(self._inventory.plugins)
         own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
         rows = table.rows if isinstance(table, CardTable) else ()
-        terms = Terms(self._parts.kinds, self._vocabulary.abilities, self._parts.plugins)
+        terms = Terms(self._inventory.kinds, self._vocabulary.abilities, self._inventory.plugins)
         self._reader = reader = check_cards(
             [*table.values(), *own], rows, terms, [self._options.variant]
         )
@@ -86,7 +96,8 @@ class Assembly:
             error = card_error(reader.faults, "its card list")
             raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
-        self.table = type(table)(self.cards[id] for id in table)
+        self._inventory.edition = first_edition()
+        self._inventory.table = type(table)(self.cards[id] for id in table)
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
@@ -103,9 +114,9 @@ class Assembly:
             values = {
                 name: short_name(str(getattr(ability, name))) for name in shapes(type(ability))
             }
-            name = short_name(self._parts.names[type(ability)])
+            name = short_name(self._inventory.names[type(ability)])
             plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
-            author = self._parts.authors[type(ability)]
+            author = self._inventory.authors[type(ability)]
             sentences.append(guarded(author, ability.says.format_map, values) or plain)
         return " ".join(sentences)
 
@@ -122,22 +133,22 @@ class Assembly:
                     raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
                 counts[plugin] = counts.get(plugin, 0) + 1
                 mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
-                self._parts.standing_effects.append(
-                    Owned(self._checked(plugin, effect), plugin, mark)
+                self._inventory.standing_effects.append(
+                    BoundEffect(self._checked(plugin, effect), plugin, mark)
                 )
         for id, abilities in sorted(self._reader.abilities.items()):
-            found: list[Owned] = []
+            found: list[BoundEffect] = []
             for ability in abilities:
-                plugin = self._parts.authors[type(ability)]
+                plugin = self._inventory.authors[type(ability)]
                 for effect in _effects_of(plugin, ability, self._reader.cards[id]):
                     mark = f"{id}/{len(found) + 1}"
-                    found.append(Owned(self._checked(plugin, effect), plugin, mark, id))
+                    found.append(BoundEffect(self._checked(plugin, effect), plugin, mark, id))
             if found:
-                self._parts.card_effects[id] = tuple(found)
+                self._inventory.card_effects[id] = tuple(found)
 
     def _checked(self, plugin: str, effect: Any) -> Any:
         """The effect with its words qualified."""
-        check_effect(plugin, effect, self._parts)
+        check_effect(plugin, effect, self._inventory)
         match effect:
             case fx.Offer(action):
                 self._vocabulary.add_action(plugin, action)
@@ -158,45 +169,46 @@ class Assembly:
         for plugin, replacement in self._hooks.declared("smithy_replacements", fx.Replacement):
             action = replacement.action
             check_fields(plugin, replacement)
-            if action not in (*ACT_RULES, *DRAW_RULES, *ANSWERED_BY):
+            if not isinstance(action, type) or action not in BASE_RULES:
                 raise blame(plugin, f"replaces {brief(action)}, which cannot be replaced")
-            if rival := self._parts.replacements.get(action):
+            if rival := self._inventory.replacements.get(action):
                 fault = f"replaces {action.__name__}, which plugin {rival.plugin!r} replaces too"
                 raise blame(plugin, fault, "replaced-twice")
-            self._parts.replacements[action] = From(plugin, replacement)
+            self._inventory.replacements[action] = BoundEffect(replacement, plugin)
 
     def _add_turn(self) -> None:
-        parts, added = self._parts, {}
-        usual = {name: TurnPhase(name, BASE, begin) for name, begin in BASE_PHASES.items()}
+        inventory, added, replacers = self._inventory, {}, dict[str, str]()
+        usual = {name: TurnPhase(name, begin) for name, begin in BASE_PHASES.items()}
         for plugin, phase in self._hooks.declared("smithy_phases", fx.Phase):
             name = qualified(plugin, checked_name(plugin, phase.name))
             check_fields(plugin, phase)
             if phase.after is None and phase.name in _REPLACEABLE_PHASES:
-                if (rival := usual[phase.name].plugin) != BASE:
+                if rival := replacers.get(phase.name):
                     fault = f"replaces the {phase.name} phase, which plugin {rival!r} replaces too"
                     raise blame(plugin, fault, "replaced-twice")
-                usual[phase.name] = TurnPhase(phase.name, plugin, phase.begin)
+                usual[phase.name] = TurnPhase(phase.name, phase_start(plugin, phase))
+                replacers[phase.name] = plugin
                 continue
             if name in added:
                 raise blame(plugin, f"has two phases called {phase.name!r}", "name-clash")
             if phase.after not in (bases := list(BASE_PHASES)[:-1]):
                 near = suggest(phase.after, bases)
                 raise blame(plugin, f"must say which base phase {phase.name!r} comes after{near}")
-            added[name] = From(plugin, phase)
-        in_order = sorted(added, key=lambda name: (-added[name].it.priority, name))
+            added[name] = (plugin, phase)
+        in_order = sorted(added, key=lambda name: (-added[name][1].priority, name))
         for base in BASE_PHASES:
-            parts.phases.append(usual[base])
-            parts.phases += [
-                TurnPhase(name, added[name].plugin, added[name].it.begin)
+            inventory.phases.append(usual[base])
+            inventory.phases += [
+                TurnPhase(name, phase_start(*added[name]))
                 for name in in_order
-                if added[name].it.after == base
+                if added[name][1].after == base
             ]
         for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
             checked_name(plugin, condition.name)
             check_fields(plugin, condition)
-            parts.end_conditions.append(From(plugin, condition))
-        parts.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
-        for plugin, setup in parts.hooks["smithy_setup"]:
+            inventory.end_conditions.append(BoundEffect(condition, plugin))
+        inventory.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
+        for plugin, setup in inventory.hooks["smithy_setup"]:
             if is_lazy(inspect.unwrap(setup)):
                 raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
 
@@ -212,11 +224,11 @@ class Assembly:
         counts = set.intersection(*said.values()) if said else set(printed)
         if not counts:
             raise blame(next(iter(said)), f"allows no player count that suits all of {list(said)}")
-        self._parts.player_counts = tuple(sorted(counts))
+        self._inventory.player_counts = tuple(sorted(counts))
 
     def _check_notations(self) -> None:
-        authors = self._parts.authors
-        for one, other in combinations(self._parts.actions.values(), 2):
+        authors = self._inventory.authors
+        for one, other in combinations(self._inventory.actions.values(), 2):
             if notations_overlap(one, other, self.cards):
                 culprit, rival = sorted((one, other), key=lambda action: authors[action] == BASE)
                 whose = "the base game" if authors[rival] == BASE else f"plugin {authors[rival]!r}"

@@ -5,29 +5,22 @@ from __future__ import annotations
 import importlib
 from collections.abc import Container, Iterable, Mapping
 from types import MemberDescriptorType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.blame import BASE, blame, guarded
+from dwarven_smithy._engine.rulebook import Identity
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy._rules.record_checks import check_record
+from dwarven_smithy._support.blame import BASE, blame, guarded
 from dwarven_smithy.errors import PluginError, RulesError
 
 ENTRY_POINT_GROUP = "dwarven_smithy"
 
 # A name that a later release bundles must yield to an installed plugin that had it first.
 _BUNDLED = {"open-market": "dwarven_smithy._content.open_market"}
-
-
-class Identity(NamedTuple):
-    """All that tells one plugin from another, in comparisons and in saves."""
-
-    name: str
-    version: int
-    options: Mapping[str, Any]
 
 
 def find_plugin(name: str) -> Any:

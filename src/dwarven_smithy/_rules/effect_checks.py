@@ -7,16 +7,15 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._api import effects as fx
-from dwarven_smithy._api import zones
-from dwarven_smithy._engine.acting import ACT_RULES, DRAW_RULES
-from dwarven_smithy._engine.blame import blame
-from dwarven_smithy._engine.position import is_number
-from dwarven_smithy._engine.rulebook import Parts
-from dwarven_smithy._records.actions import Action
+from dwarven_smithy._engine import effects as fx
+from dwarven_smithy._engine.inventory import Inventory
+from dwarven_smithy._engine.seat_rules import STAGES, is_number
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
 from dwarven_smithy._records.events import GameEnded, Resigned, Undone
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._rules.vocabulary import checked_name
+from dwarven_smithy._support.blame import blame
 
 # The arguments that each callback is given.
 _CALLBACKS = {
@@ -31,7 +30,7 @@ _CALLBACKS = {
     "coins": "position, owner",
     "begin": "game, seat",
     "is_met": "position, seat",
-    **dict.fromkeys(fx.STAGES, "position, query"),
+    **dict.fromkeys(STAGES, "position, query"),
 }
 _LIMITED = (
     *(zones.HAND, zones.WORKSHOP, zones.MARKET),
@@ -46,7 +45,7 @@ def check_fields(plugin: str, declared: Any) -> None:
         fault = None
         if name == "priority" and type(value) is not int:
             fault = "is not a whole number"
-        elif name in fx.STAGES and not callable(value):
+        elif name in STAGES and not callable(value):
             fault = None if value is None or is_number(value) else "is no number or function"
         elif name in _CALLBACKS and not (value is None and field.default is None):
             fault = _callback_fault(name, value)
@@ -73,7 +72,7 @@ def is_lazy(function: object) -> bool:
     return inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function)
 
 
-def check_effect(plugin: str, effect: object, parts: Parts) -> None:
+def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
     sorts = (fx.Modifier, fx.Trigger, fx.Offer, fx.Prohibition, fx.Score, fx.Discount, fx.StandIn)
     if not isinstance(effect, sorts):
         raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
@@ -83,10 +82,10 @@ def check_effect(plugin: str, effect: object, parts: Parts) -> None:
         raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
     match effect:
         case fx.Modifier():
-            _check_modifier(plugin, effect, parts)
+            _check_modifier(plugin, effect, inventory)
         case fx.Trigger():
-            _check_trigger(plugin, effect, parts)
-        case fx.Offer(action) if action in (*ACT_RULES, *DRAW_RULES):
+            _check_trigger(plugin, effect, inventory)
+        case fx.Offer(action) if action in (*ACT_ACTIONS, Draw):
             raise blame(plugin, f"offers the base action {action.__name__}; replace it")
         case fx.Prohibition(action):
             if not (isinstance(action, type) and issubclass(action, Action)):
@@ -94,15 +93,15 @@ def check_effect(plugin: str, effect: object, parts: Parts) -> None:
         case fx.Score(label):
             checked_name(plugin, label)
         case fx.Discount() | fx.StandIn():
-            _check_terms(plugin, effect)
+            _check_resources(plugin, effect)
 
 
-def _check_trigger(plugin: str, trigger: fx.Trigger[Any], parts: Parts) -> None:
+def _check_trigger(plugin: str, trigger: fx.Trigger[Any], inventory: Inventory) -> None:
     event = trigger.event
     if isinstance(event, type) and issubclass(event, Action):
         fault = f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
         raise blame(plugin, fault)
-    if event not in parts.events.values():
+    if event not in inventory.events.values():
         raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
     if event in (GameEnded, Resigned, Undone):
         raise blame(
@@ -114,10 +113,10 @@ def _check_trigger(plugin: str, trigger: fx.Trigger[Any], parts: Parts) -> None:
         raise blame(plugin, f"picks cards for {event.__name__}, which has no `card`; use only=")
 
 
-def _check_modifier(plugin: str, modifier: fx.Modifier, parts: Parts) -> None:
+def _check_modifier(plugin: str, modifier: fx.Modifier, inventory: Inventory) -> None:
     target = modifier.target
     if isinstance(target, zones.Zone):
-        if target not in parts.names:
+        if target not in inventory.names:
             raise blame(plugin, f"modifies the zone {target.name}; list it in smithy_zones")
         if target.limit is None and target not in _LIMITED:
             raise blame(plugin, f"modifies the limit of {target.name}, which has none")
@@ -125,11 +124,11 @@ def _check_modifier(plugin: str, modifier: fx.Modifier, parts: Parts) -> None:
         raise blame(plugin, f"modifies {brief(target)}, which is no Zone or Quantity")
     if modifier.cards and (isinstance(target, zones.Zone) or target is zones.DRAWS):
         raise blame(plugin, f"picks cards for its Modifier of {target.name}, which is no card's")
-    if all(getattr(modifier, stage) is None for stage in fx.STAGES):
+    if all(getattr(modifier, stage) is None for stage in STAGES):
         raise blame(plugin, f"must give its Modifier of {target.name} a number or a function")
 
 
-def _check_terms(plugin: str, effect: fx.Discount | fx.StandIn) -> None:
+def _check_resources(plugin: str, effect: fx.Discount | fx.StandIn) -> None:
     if isinstance(effect, fx.Discount):
         words, uses = [effect.resources], None
     else:

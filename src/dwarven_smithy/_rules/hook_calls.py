@@ -9,10 +9,9 @@ from typing import Any
 
 import pluggy
 
-from dwarven_smithy._api import hooks
-from dwarven_smithy._engine.blame import BASE, blame, guarded
-from dwarven_smithy._engine.rulebook import From
+from dwarven_smithy._engine import hooks
 from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._support.blame import BASE, blame, guarded
 
 HOOK_NAMES = tuple(name for name in vars(hooks) if name.startswith("smithy_"))
 
@@ -50,11 +49,11 @@ class Hooks:
             if any(parameter.default is not parameter.empty for parameter in parameters):
                 raise blame(name, f"cannot give an argument of {hook} a default")
 
-    def functions(self, hook: str) -> list[From[Callable[..., Any]]]:
+    def functions(self, hook: str) -> list[tuple[str, Callable[..., Any]]]:
         """Each implementation, as a function of all the hook's arguments in order."""
         caller = getattr(self._manager.hook, hook)
         found = sorted(caller.get_hookimpls(), key=lambda impl: self._order.index(impl.plugin_name))
-        return [From(impl.plugin_name, _plain(impl, caller.spec.argnames)) for impl in found]
+        return [(impl.plugin_name, _plain(impl, caller.spec.argnames)) for impl in found]
 
     def declared(self, hook: str, expected: Any = object) -> Iterator[tuple[str, Any]]:
         """Each thing that a declaring hook gives, with its plugin's name."""

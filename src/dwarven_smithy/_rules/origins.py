@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from typing import NamedTuple
 
-from dwarven_smithy._engine.blame import BASE, qualified
 from dwarven_smithy._records.words import hyphenated
+from dwarven_smithy._support.blame import BASE, qualified
 
 _ATTRIBUTE = "_smithy_origin"
 

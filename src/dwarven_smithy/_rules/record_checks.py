@@ -10,12 +10,13 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._api.pending import Decision, Memory, StateRecord, Step
-from dwarven_smithy._engine.blame import blame, guarded
+from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.pending import StateRecord
 from dwarven_smithy._records.words import brief, is_id
+from dwarven_smithy._support.blame import blame, guarded
 
 _WIDEST_RANGE = 2**31 - 1
 

@@ -7,23 +7,23 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._api.effects import Ability
-from dwarven_smithy._api.pending import Decision, Memory, Step
-from dwarven_smithy._api.zones import Kind, Zone
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._content import base
-from dwarven_smithy._engine.blame import BASE, blame, qualified
-from dwarven_smithy._engine.rulebook import Parts
+from dwarven_smithy._engine.effects import Ability
+from dwarven_smithy._engine.inventory import Inventory
+from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
 from dwarven_smithy._engine.turn import BASE_PENDING
+from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.words import brief, hyphenated, is_id, short_name, suggest
+from dwarven_smithy._records.zones import Kind, Zone
 from dwarven_smithy._rules.hook_calls import Hooks
 from dwarven_smithy._rules.origins import claim
 from dwarven_smithy._rules.record_checks import check_record
+from dwarven_smithy._support.blame import BASE, blame, qualified
 
 
 def checked_name(plugin: str, name: object) -> str:
@@ -34,36 +34,36 @@ def checked_name(plugin: str, name: object) -> str:
 
 class Vocabulary:
     def __init__(self, plugins: Mapping[str, object]) -> None:
-        self.parts = parts = Parts(plugins=dict(plugins))
+        self.inventory = inventory = Inventory(plugins=dict(plugins))
         self.hooks = hooks = Hooks({BASE: base, **plugins})
         self.abilities: dict[str, type[Ability]] = {}
         for table, things in (
-            (parts.zones, zones.BASE_ZONES),
-            (parts.kinds, zones.BASE_KINDS),
-            (parts.actions, BASE_ACTIONS),
-            (parts.events, BASE_EVENTS),
-            (parts.pending, BASE_PENDING),
+            (inventory.zones, zones.BASE_ZONES),
+            (inventory.kinds, zones.BASE_KINDS),
+            (inventory.actions, BASE_ACTIONS),
+            (inventory.events, BASE_EVENTS),
+            (inventory.pending, BASE_PENDING),
         ):
             for thing in things:
                 self._add(table, BASE, thing)
 
         for plugin, zone in hooks.declared("smithy_zones", Zone):
-            self._add(parts.zones, plugin, zone)
+            self._add(inventory.zones, plugin, zone)
             _check_zone(plugin, zone)
         for plugin, kind in hooks.declared("smithy_kinds", Kind):
-            self._add(parts.kinds, plugin, kind)
+            self._add(inventory.kinds, plugin, kind)
             self._check_kind(plugin, kind)
-        for zone in parts.zones.values():
+        for zone in inventory.zones.values():
             self._check_holds(zone)
         for plugin, ability in hooks.declared("smithy_abilities"):
             self._add_record(self.abilities, plugin, ability, Ability)
             _check_ability(plugin, ability)
         for plugin, event in hooks.declared("smithy_events"):
-            self._add_record(parts.events, plugin, event, Event)
+            self._add_record(inventory.events, plugin, event, Event)
         for plugin, memory in hooks.declared("smithy_memory"):
-            self._add_record(parts.memory, plugin, memory, Memory)
+            self._add_record(inventory.memory, plugin, memory, Memory)
         for plugin, pending in hooks.declared("smithy_decisions"):
-            self._add_record(parts.pending, plugin, pending, (Decision, Step))
+            self._add_record(inventory.pending, plugin, pending, (Decision, Step))
             for answer in getattr(pending, "answers", ()):
                 self.add_action(plugin, answer)
 
@@ -79,30 +79,30 @@ class Vocabulary:
 
     def add_action(self, plugin: str, action: Any) -> None:
         """Several offers and decisions may share a class, so it is declared by its first use."""
-        if action not in self.parts.actions.values():
-            self._add_record(self.parts.actions, plugin, action, Action)
+        if action not in self.inventory.actions.values():
+            self._add_record(self.inventory.actions, plugin, action, Action)
 
     def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
         check_record(plugin, record, base_class)
         self._add(table, plugin, record)
-        claim(record, self.parts.plugins.get(plugin))
+        claim(record, self.inventory.plugins.get(plugin))
 
     def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
         word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name
         name = qualified(plugin, checked_name(plugin, word))
-        if name in table or thing in self.parts.names:
-            rival = self.parts.authors.get(thing, plugin)
+        if name in table or thing in self.inventory.names:
+            rival = self.inventory.authors.get(thing, plugin)
             fault = f"declares {word!r}, which plugin {rival!r} has declared already"
             raise blame(plugin, fault, "name-clash")
         table[name] = thing
-        self.parts.names[thing], self.parts.authors[thing] = name, plugin
+        self.inventory.names[thing], self.inventory.authors[thing] = name, plugin
         return name
 
     def _check_kind(self, plugin: str, kind: Kind) -> None:
         if kind.name in (base_kind.name for base_kind in zones.BASE_KINDS):
             raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
         for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone not in self.parts.zones.values():
+            if zone not in self.inventory.zones.values():
                 raise blame(plugin, f"uses {brief(zone)} for {kind.name}; list it in smithy_zones")
         if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
             raise blame(
@@ -117,17 +117,17 @@ class Vocabulary:
         if kind.completes_to in choosy:
             raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
         for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone.holds and {kind.name, self.parts.names[kind]}.isdisjoint(zone.holds):
+            if zone.holds and {kind.name, self.inventory.names[kind]}.isdisjoint(zone.holds):
                 raise blame(plugin, f"puts {kind.name} in {zone.name}, which cannot hold it")
 
     def _check_holds(self, zone: Zone) -> None:
-        known = {*self.parts.kinds, *map(short_name, self.parts.kinds)}
+        known = {*self.inventory.kinds, *map(short_name, self.inventory.kinds)}
         for word in zone.holds:
             if word not in known:
                 fault = (
                     f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
                 )
-                raise blame(self.parts.authors[zone], fault)
+                raise blame(self.inventory.authors[zone], fault)
 
 
 def _check_zone(plugin: str, zone: Zone) -> None:

@@ -9,13 +9,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._api.pending import Decision
-from dwarven_smithy._engine import turn as base
-from dwarven_smithy._engine.ending import richest
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._records.fields import Seen
-from dwarven_smithy._records.state import Cards, Stack, State
+from dwarven_smithy._engine import (
+    BASE_PENDING,
+    Acting,
+    Beginning,
+    Completing,
+    Dismissing,
+    Drawing,
+    Keeping,
+    State,
+    Tableau,
+    richest,
+    tableau_of,
+)
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.fields import Seen, admits
+from dwarven_smithy._records.pending import DecisionRecord
+from dwarven_smithy._records.state import Cards, Stack
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves.strict import fault
 
@@ -26,23 +36,23 @@ _ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
 
 def check_state(state: State, path: str = "$.state") -> None:
     for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses, _base_rules):
-        for where, message in check(state):
+        for where, message in check(tableau_of(state)):
             raise fault(f"{path}.{where}" if where else path, message, "impossible-save")
 
 
-def _numbers(state: State) -> Faults:
-    turn, seats = state._turn, range(len(state.players))
+def _numbers(tableau: Tableau) -> Faults:
+    turn, seats = tableau.turn, range(len(tableau.names))
     named = {"seat": turn.seat, "first_player": turn.first_player}
     for key, seat in (*named.items(), *(("used", seat) for seat, _ in turn.used)):
         if seat not in seats:
             yield f"turn.{key}", f"there is no seat {brief(seat)}"
     counts = {
         "turn.number": turn.number,
-        "turn.taken": state._taken,
+        "turn.taken": tableau.taken,
         "turn.idle_turns": turn.idle_turns,
         "turn.turns_left": turn.turns_left or 0,
         "turn.plugin_decisions": turn.plugin_decisions,
-        **{f"players[{seat}].coins": player.coins for seat, player in enumerate(state.players)},
+        **{f"players[{seat}].coins": coins for seat, coins in enumerate(tableau.coins)},
     }
     for where, count in counts.items():
         if not 0 <= count < 2**53:
@@ -51,33 +61,32 @@ def _numbers(state: State) -> Faults:
         seats
     ):
         yield "turn.turns_left", "it does not fit `ending` and the number of players"
-    if not re.fullmatch("[0-9a-f]{32}", state._secrets.chance):
+    if not re.fullmatch("[0-9a-f]{32}", tableau.chance):
         yield "chance", "expected 32 hexadecimal digits"
 
 
-def _places(state: State) -> Iterator[tuple[str, zones.Zone | None, Cards]]:
-    book, position = state.rules._book, Position(state)
-    for seat, player in enumerate(state.players):
-        for zone in zones.BASE_ZONES:
-            if zone.per_seat and zone is not zones.KINGS_ITEMS:
-                yield f"players[{seat}].{zone.name}", zone, position.cards(zone, seat)
-        holdings = player._holdings
-        for index, stack in enumerate(holdings.crafts):
-            yield f"players[{seat}].crafts[{index}]", None, (stack.card or "", *stack.paid)
-        finished = tuple(stack.card or "" for stack in holdings.kings_items)
-        yield f"players[{seat}].kings_items", zones.KINGS_ITEMS, finished
-    yield "warehouse", zones.WAREHOUSE, state._warehouse
-    yield "discards", zones.DISCARDS, state._discards
-    extra = zip(book.extra_zones, state._secrets.zones, strict=True)
-    flat = [(zone, cards) for zone, by_seat in extra for cards in by_seat]
-    for index, (zone, cards) in enumerate(flat):
-        yield f"zones[{index}].cards", zone, cards
-    yield "guild_deck", zones.GUILD_DECK, state._secrets.guild_deck
-    yield "resource_deck", zones.RESOURCE_DECK, state._secrets.resource_deck
+def _places(tableau: Tableau) -> Iterator[tuple[str, zones.Zone | None, Cards]]:
+    extra = [(zone, owner) for zone in tableau.book.extra_zones for owner in tableau.owners(zone)]
+    # Seats come first, as that is where a card too many has most likely been put.
+    for (zone, owner), cards in sorted(tableau.every_zone(), key=lambda z: z[0][1] is None):
+        if (zone, owner) in extra:
+            where = f"zones[{extra.index((zone, owner))}].cards"
+        else:
+            where = ("" if owner is None else f"players[{owner}].") + zones.FIELD_NAMES[zone]
+        yield where, zone, tuple(tableau.book.id_of.get(card, card) for card in cards)
+    for where, stack in _every_stack(tableau, "crafts"):
+        yield where, None, (stack.card or "", *stack.paid)
 
 
-def _cards(state: State) -> Faults:
-    book, places = state.rules._book, list(_places(state))
+def _every_stack(tableau: Tableau, *keys: str) -> Iterator[tuple[str, Stack]]:
+    for key in keys or ("crafts", "kings_items"):
+        for seat, stacks in enumerate(getattr(tableau, key)):
+            for index, stack in enumerate(stacks):
+                yield f"players[{seat}].{key}[{index}]", stack
+
+
+def _cards(tableau: Tableau) -> Faults:
+    book, places = tableau.book, list(_places(tableau))
     counts: Counter[str] = Counter()
     for where, zone, cards in places:
         counts.update(cards)
@@ -94,16 +103,14 @@ def _cards(state: State) -> Faults:
             yield found[0] if is_extra else "", f"{message} (in {', '.join(found) or 'no place'})"
 
 
-def _stacks(state: State) -> Faults:
-    for seat, player in enumerate(state.players):
-        for key in ("crafts", "kings_items"):
-            for index, stack in enumerate(getattr(player._holdings, key)):
-                if message := _stack_fault(state, stack):
-                    yield f"players[{seat}].{key}[{index}]", message
+def _stacks(tableau: Tableau) -> Faults:
+    for where, stack in _every_stack(tableau):
+        if message := _stack_fault(tableau, stack):
+            yield where, message
 
 
-def _stack_fault(state: State, stack: Stack) -> str | None:
-    book = state.rules._book
+def _stack_fault(tableau: Tableau, stack: Stack) -> str | None:
+    book = tableau.book
     if stack.card not in book.craftable:
         return f"{stack.card} cannot be crafted"
     if not all(card in book.prices for card in stack.paid):
@@ -115,9 +122,9 @@ def _stack_fault(state: State, stack: Stack) -> str | None:
     return None
 
 
-def _result(state: State) -> Faults:
-    result, seats = state._turn.result, range(len(state.players))
-    if (result is None) != bool(state._pending):
+def _result(tableau: Tableau) -> Faults:
+    result, seats = tableau.turn.result, range(len(tableau.names))
+    if (result is None) != bool(tableau.pending):
         yield "pending", "a game has either a pending decision or a result"
     if result is None:
         return
@@ -127,62 +134,62 @@ def _result(state: State) -> Faults:
     if list(result.winners) != [seat for seat in seats if seat in result.winners]:
         yield "result.winners", "they must be seats, in order"
     for lines in result.breakdown:
-        if any(line.card not in state.rules.cards for line in lines if line.card is not None):
+        if any(line.card not in tableau.rules.cards for line in lines if line.card is not None):
             yield "result.breakdown", "it names a card that the game lacks"
 
 
 _PHASES = {
-    base.Acting: "act",
-    base.Drawing: "draw",
-    base.Completing: "complete",
-    base.Keeping: "complete",
-    base.Dismissing: "complete",
+    Acting: "act",
+    Drawing: "draw",
+    Completing: "complete",
+    Keeping: "complete",
+    Dismissing: "complete",
 }
 
 
-def _pending(state: State) -> Faults:
-    book, turn, stack = state.rules._book, state._turn, state._pending[::-1]
-    kinds, phase = Counter(map(type, stack)), book.phases[state._phase].name
-    holdings, secrets = state.players[turn.seat]._holdings, state._secrets
+def _pending(tableau: Tableau) -> Faults:
+    book, turn, stack = tableau.book, tableau.turn, tableau.pending[::-1]
+    kinds, phase = Counter(map(type, stack)), book.phases[tableau.phase].name
+    smithy = tableau.smithy(turn.seat)
     for index, record in enumerate(stack):
         where, kind = f"pending[{index}]", type(record)
-        if misfit := book.misfit(record, len(state.players)):
+        if misfit := book.misfit(record, len(tableau.names)):
             yield where, misfit
-        if index == 0 and not isinstance(record, Decision):
+        if index == 0 and not isinstance(record, DecisionRecord):
             yield where, "the first must be a decision"
-        if kind not in base.BASE_PENDING:
+        if kind not in BASE_PENDING:
             continue
         if record.seat != turn.seat or _PHASES.get(kind, phase) != phase or kinds[kind] > 1:
             yield where, f"it does not fit the {phase} phase of seat {turn.seat}"
-        if kind in (base.Acting, base.Drawing, base.Beginning) and index != len(stack) - 1:
+        if kind in (Acting, Drawing, Beginning) and index != len(stack) - 1:
             yield where, "nothing can wait behind a phase"
-        if isinstance(record, base.Keeping) and (
-            holdings.crafts[:1] != (Stack(card=record.tool, paid=()),)
+        if isinstance(record, Keeping) and (
+            smithy.crafts[:1] != (Stack(card=record.tool, paid=()),)
             or book.kind_of[record.tool] is not zones.TOOL
-            or base.Completing in map(type, stack[:index])
+            or Completing in map(type, stack[:index])
         ):
             yield where, "the new tool must be the first of the crafts, with nothing under it"
-        if index == 0 and kind is base.Dismissing and not holdings.apprentices:
+        if index == 0 and kind is Dismissing and not smithy.apprentices:
             yield where, "there is no apprentice to dismiss"
-        if index == 0 and kind is base.Drawing and not secrets.guild_deck + secrets.resource_deck:
+        if index == 0 and kind is Drawing and not any(map(tableau.cards, zones.BASE_DECKS)):
             yield where, "there is no card to draw"
 
 
-def _glimpses(state: State) -> Faults:
-    known, seats = state._secrets.glimpses, (None, *range(len(state.players)))
+def _glimpses(tableau: Tableau) -> Faults:
+    known, seats = tableau.glimpses, (None, *range(len(tableau.names)))
     if len({glimpse[:3] for glimpse in known}) < len(known):
         yield "glimpses", "a viewer has two glimpses of one zone"
     for viewer, name, owner, cards in known:
-        zone = state.rules._book.parts.zones.get(name)
+        zone = tableau.book.inventory.zones.get(name)
         if (
             zone is zones.KINGS_ITEMS
             or zone is None
             or not (viewer in seats and owner in seats and zone.per_seat == (owner is not None))
-            or zone.seen_by._admits(viewer, owner)
+            or admits(zone.seen_by, viewer, owner)
         ):
             yield "glimpses", f"seat {brief(viewer)} cannot have a glimpse of {brief(name)}"
             return
-        held = Position(state).cards(zone, owner)
+        held = tableau.cards(zone, owner)
         if zone.seen_by is Seen.NOBODY:
             is_true = held[: len(cards)] == cards
         else:
@@ -191,31 +198,29 @@ def _glimpses(state: State) -> Faults:
             yield "glimpses", f"the {zone.name} does not hold what was seen there"
 
 
-def _base_rules(state: State) -> Faults:
+def _base_rules(tableau: Tableau) -> Faults:
     """What is certain only where no plugin can have changed it."""
-    book, turn, result = state.rules._book, state._turn, state._turn.result
-    if book.parts.plugins.keys() - {"open-market"}:
+    book, turn, result = tableau.book, tableau.turn, tableau.turn.result
+    if book.inventory.plugins.keys() - {"open-market"}:
         return
     if turn.number < 1:
         yield "turn.number", "turns count from 1"
     if turn.ending not in (None, *_ENDINGS):
         yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
     for _, mark in turn.used:
-        if mark.rpartition("/")[0] not in book.parts.card_effects:
+        if mark.rpartition("/")[0] not in book.inventory.card_effects:
             yield "turn.used", f"{brief(mark)} is no card's effect"
-    for seat, player in enumerate(state.players):
-        for key in ("crafts", "kings_items"):
-            for index, stack in enumerate(getattr(player._holdings, key)):
-                if len(stack.paid) > len(book.card_of[stack.card].recipe):
-                    yield f"players[{seat}].{key}[{index}].paid", "it is more than the recipe"
+    for where, stack in _every_stack(tableau):
+        if len(stack.paid) > len(book.card_of[stack.card or ""].recipe):
+            yield f"{where}.paid", "it is more than the recipe"
     if result is None:
         return
     if result.reason not in ("resigned", turn.ending):
         yield "result.reason", f"{brief(result.reason)} is not what ended the game"
     for seat, lines in enumerate(result.breakdown):
-        if [line.coins for line in lines[:1]] != [state.players[seat].coins]:
+        if [line.coins for line in lines[:1]] != [tableau.coins[seat]]:
             yield f"result.breakdown[{seat}]", "it does not start with the seat's coins"
-    seats = range(len(state.players))
+    seats = range(len(tableau.names))
     left_out = seats if result.reason == "resigned" else (None,)
     if all(result.winners != richest(result.scores, seat) for seat in left_out):
         yield "result.winners", "they are not those with the highest score"

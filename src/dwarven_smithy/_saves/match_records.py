@@ -11,10 +11,9 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._content.editions import first_edition
-from dwarven_smithy._engine.deal import Setup, checked_setup, deal
-from dwarven_smithy._engine.options import OPTION_NAMES, Options
+from dwarven_smithy._engine import Rules, Setup, checked_setup, deal, rulebook_of, rules_or_default
+from dwarven_smithy._records.options import OPTION_NAMES, Options
 from dwarven_smithy._records.words import brief, printable, suggest
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.matches import History
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
@@ -41,7 +40,7 @@ def write_record(match: History) -> str:
     usual = attrs.asdict(Options())
     header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
     header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
-    cards = set(match.rules._key[1])
+    cards = set(rulebook_of(match.rules).makeup.cards)
     if cards >= set(first_edition().values()):
         header.append(("cards", _BUNDLED))
         cards -= set(first_edition().values())

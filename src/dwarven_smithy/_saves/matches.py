@@ -10,12 +10,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from dwarven_smithy._engine.deal import Setup, checked_setup
+from dwarven_smithy._engine import Rules, Setup, State, checked_setup, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, TurnBegan
-from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import brief
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader, to_json
@@ -47,7 +45,7 @@ class History(NamedTuple):
 
 
 def saved_match(match: History) -> layout.SavedMatch:
-    start, book = match.start, match.rules._book
+    start, book = match.start, rulebook_of(match.rules)
     setup = None
     if isinstance(start, Setup):
         setup = layout.SavedSetup(
@@ -71,13 +69,19 @@ def read_match(
         names, first_player = start.names, start.first_player
     elif saved.start is not None and saved.setup is None:
         start = read_state(saved.start, rules, migrations, f"{path}.start")
-        names, first_player = tuple(p.name for p in start.players), start._turn.first_player
+        names, first_player = (
+            tuple(p.name for p in start.players),
+            tableau_of(start).turn.first_player,
+        )
     else:
         raise fault(f"{path}.setup", "a match has either a `setup` or a `start`")
-    if (names, first_player) != (tuple(p.name for p in state.players), state._turn.first_player):
+    if (names, first_player) != (
+        tuple(p.name for p in state.players),
+        tableau_of(state).turn.first_player,
+    ):
         raise fault(f"{path}.state", "its players are not those that the match began with")
 
-    reader, entries = record_reader(rules._book, len(names)), []
+    reader, entries = record_reader(rulebook_of(rules), len(names)), []
     for index, entry in enumerate(saved.moves):
         where = f"{path}.moves[{index}]"
         if entry.seat not in range(len(names)):
@@ -89,7 +93,7 @@ def read_match(
         action = None if entry.action is None else reader.action(entry.action, f"{where}.action")
         events = [reader.event(e, f"{where}.events[{n}]") for n, e in enumerate(entry.events)]
         entries.append(Entry(entry.seat, entry.kind, action, tuple(events), entry.revealing))
-    first_turn = 1 if isinstance(start, Setup) else start._turn.number
+    first_turn = 1 if isinstance(start, Setup) else tableau_of(start).turn.number
     for index, message in _history_faults(entries, first_turn, state):
         raise fault(f"{path}.moves[{index}]", message, "impossible-save")
     return History(start, entries, state)
@@ -115,8 +119,8 @@ def _history_faults(
     turns = [e.turn for entry in standing for e in entry.events if isinstance(e, TurnBegan)]
     # A plugin's set-up may end in any turn, but the base game's ends in the first.
     last = turns[-1] if turns else first_turn
-    if last != state._turn.number and (turns or not state.rules.plugins):
-        yield len(entries), f"the moves end in turn {last}, not in {state._turn.number}"
+    if last != tableau_of(state).turn.number and (turns or not state.rules.plugins):
+        yield len(entries), f"the moves end in turn {last}, not in {tableau_of(state).turn.number}"
 
 
 def _read_setup(saved: layout.SavedSetup, rules: Rules, path: str) -> Setup:

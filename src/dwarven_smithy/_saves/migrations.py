@@ -10,7 +10,6 @@ from typing import Annotated, Any
 
 import attrs
 
-from dwarven_smithy._engine.blame import blame, guarded
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import brief
@@ -18,6 +17,7 @@ from dwarven_smithy._rules.discovery import identity
 from dwarven_smithy._rules.hook_calls import Hooks
 from dwarven_smithy._saves.layout import SavedZone
 from dwarven_smithy._saves.records import RecordReader
+from dwarven_smithy._support.blame import blame, guarded
 
 _hints = cache(lambda saved: typing.get_type_hints(saved, include_extras=True))
 
@@ -37,7 +37,7 @@ class Migrations:
                 if not hooks:
                     lacks = f"has no smithy_migrate for a save of its version {saved}"
                     raise blame(name, lacks, "no-migration")
-                self._steps[name] = (range(saved, version), hooks[0].it)
+                self._steps[name] = (range(saved, version), hooks[0][1])
 
     def __bool__(self) -> bool:
         return bool(self._steps)

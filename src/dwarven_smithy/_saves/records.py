@@ -10,10 +10,10 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
-from dwarven_smithy._engine.options import MAX_PLAYERS
-from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine import Rulebook
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy._rules.origins import Origin, origin
 from dwarven_smithy._saves.layout import Record
@@ -49,7 +49,7 @@ def _writer(book: Rulebook | None) -> cattrs.Converter:
 
     @converter.register_unstructure_hook_factory(attrs.has)
     def record_hook(record: type) -> Callable[[object], Record]:
-        name = (book and book.parts.names.get(record)) or origin_of(record).name
+        name = (book and book.inventory.names.get(record)) or origin_of(record).name
         fields = _required_fields(record)
         write: Any = make_dict_unstructure_fn_from_attrs(fields, record, converter)
         return lambda value: {"type": name, **write(value)}
@@ -73,7 +73,7 @@ class RecordReader:
     """Reads records. Without `seats` they belong to no one game, so less can be checked."""
 
     def __init__(self, book: Rulebook, seats: int | None, *, any_card: bool = False) -> None:
-        self.parts = book.parts
+        self.parts = book.inventory
         self._seats = seats or MAX_PLAYERS
         self._card_names = book.copies if seats else book.all_cards
         known = None if any_card else book.all_cards

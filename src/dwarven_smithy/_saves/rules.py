@@ -9,12 +9,12 @@ from weakref import WeakKeyDictionary
 
 import attrs
 
-from dwarven_smithy._engine.options import OPTION_NAMES
+from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.cards import COLUMNS, Card
+from dwarven_smithy._records.options import OPTION_NAMES
 from dwarven_smithy._records.words import brief, is_id
 from dwarven_smithy._rules.assembly import SavedCards
 from dwarven_smithy._rules.discovery import find_plugin, identity, with_options
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.strict import at, fault, require_keys, structure, unstructure
@@ -31,7 +31,7 @@ def canonical(data: object) -> str:
 
 
 def saved_rules(rules: Rules) -> SavedRules:
-    options, cards, plugins = rules._key
+    options, cards, plugins = rulebook_of(rules).makeup
     return SavedRules(
         attrs.asdict(options),
         tuple(SavedPlugin(p.name, p.version, dict(p.options)) for p in plugins),
@@ -65,10 +65,10 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
         raise fault(path, f"{brief(name)} is no plugin's name")
     if rules is None:
         return given[name] if name in given else find_plugin(name)
-    if name not in rules._book.parts.plugins:
+    if name not in rulebook_of(rules).inventory.plugins:
         message = f"it needs plugin {brief(name)}, which these rules lack"
         raise fault(path, message, "missing-plugin", plugin=name)
-    return rules._book.parts.plugins[name]
+    return rulebook_of(rules).inventory.plugins[name]
 
 
 def read_rules(
@@ -77,7 +77,7 @@ def read_rules(
     text = canonical(data)
     if rules is not None and text == rules_text(rules):
         return rules, Migrations({}, {})
-    given = offered(plugins) if rules is None else rules._book.parts.plugins
+    given = offered(plugins) if rules is None else rulebook_of(rules).inventory.plugins
     key = (text, rules is None, *(p if isinstance(p, Hashable) else id(p) for p in given.values()))
     known = _remembered.get(key)
     if known is None:
@@ -126,7 +126,8 @@ def _difference(saved: Rules, given: Rules) -> str:
     for name in OPTION_NAMES:
         if getattr(saved, name) != getattr(given, name):
             return f"its {name} is {getattr(saved, name)!r}, not {getattr(given, name)!r}"
-    if saved._key[2] != given._key[2]:
-        return f"its plugins are {[(name, options) for name, _, options in saved._key[2]]}"
-    differing = sorted(card.id for card in set(saved._key[1]) ^ set(given._key[1]))
+    then, now = rulebook_of(saved).makeup, rulebook_of(given).makeup
+    if then.plugins != now.plugins:
+        return f"its plugins are {[(name, options) for name, _, options in then.plugins]}"
+    differing = sorted(card.id for card in set(then.cards) ^ set(now.cards))
     return f"the card {differing[0]} differs"

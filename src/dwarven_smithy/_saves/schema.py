@@ -8,8 +8,8 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._engine import Rules, rulebook_of, rules_or_default
 from dwarven_smithy._records.fields import Seen, Shape, shapes
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves import layout
 
 Schema = dict[str, Any]
@@ -29,7 +29,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     With `rules` it gives the fields of their plugins' records too. Without, a plugin's record is
     any object whose ``type`` has a colon.
     """
-    parts = rules_or_default(rules)._book.parts
+    parts = rulebook_of(rules_or_default(rules)).inventory
     others = [] if rules else [_OTHER_PLUGINS]
     definitions: Schema = {
         "Action": _any_of([_record(name, shapes(c)) for name, c in parts.actions.items()] + others),

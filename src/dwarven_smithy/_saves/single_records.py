@@ -7,17 +7,17 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from dwarven_smithy._engine.blame import BASE
+from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import values_of
 from dwarven_smithy._records.words import hyphenated
 from dwarven_smithy._rules.origins import claim, origin
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader, origin_of, record_reader, to_json
 from dwarven_smithy._saves.rules import found, offered
 from dwarven_smithy._saves.strict import fault, require_keys, structure
+from dwarven_smithy._support.blame import BASE
 
 
 def saved_single(kind: str, record: Action | Event) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def read_single(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obj
     if rules is None:
         reader = _reader_of(list(versions), given)
     else:
-        reader = record_reader(rules._book, None)
+        reader = record_reader(rulebook_of(rules), None)
     active = reader.parts.plugins
     migrations = Migrations({name: versions[name] for name in versions if name in active}, active)
     classes = reader.parts.actions if kind == "action" else reader.parts.events
@@ -57,7 +57,7 @@ class _PluginReader(RecordReader):
     """Knows every record of some plugins, whichever options and cards would bring it into play."""
 
     def __init__(self, *plugins: object) -> None:
-        super().__init__(Rules(plugins=plugins)._book, None, any_card=True)
+        super().__init__(rulebook_of(Rules(plugins=plugins)), None, any_card=True)
 
     def named(self, classes: Mapping[str, type], name: str) -> type | None:
         if name in classes or not (plugin := self.parts.plugins.get(name.rpartition(":")[0])):

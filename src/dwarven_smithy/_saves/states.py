@@ -4,18 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._engine.draft import Draft, is_sorted
-from dwarven_smithy._engine.glimpses import in_order
-from dwarven_smithy._records.state import (
-    Glimpse,
-    Holdings,
-    Player,
-    Secrets,
-    State,
-    new_player,
-    new_state,
-)
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._engine import Rules, Smithy, State, Tableau, frozen, rulebook_of, tableau_of
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.glimpses import in_order
+from dwarven_smithy._records.state import Cards, Glimpse
+from dwarven_smithy._records.zones import FIELD_NAMES, Spot
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
@@ -24,110 +17,80 @@ from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks
 
 
 def saved_state(state: State) -> layout.SavedState:
-    book, secrets = state.rules._book, state._secrets
+    tableau = tableau_of(state)
+    book = tableau.book
     return layout.SavedState(
-        turn=saved_turn(state._turn, book.phases[state._phase].name, state._taken),
-        result=saved_result(state._turn.result),
-        warehouse=state._warehouse,
-        discards=state._discards,
-        pending=tuple(to_json(record, book) for record in reversed(state._pending)),
+        turn=saved_turn(tableau.turn, book.phases[tableau.phase].name, tableau.taken),
+        result=saved_result(tableau.turn.result),
+        pending=tuple(to_json(record, book) for record in reversed(tableau.pending)),
         memory=tuple(
             {**to_json(record, book), "seat": seat if record.per_seat else None}
-            for by_seat in secrets.memory
+            for by_seat in tableau.memory
             for seat, record in enumerate(by_seat)
         ),
-        players=tuple(map(_saved_seat, state.players)),
-        guild_deck=secrets.guild_deck,
-        resource_deck=secrets.resource_deck,
+        players=tuple(_saved_seat(tableau.smithy(seat)) for seat in tableau.seats),
         zones=tuple(
-            layout.SavedZone(book.parts.names[zone], seat if zone.per_seat else None, cards)
-            for zone, by_seat in zip(book.extra_zones, secrets.zones, strict=True)
-            for seat, cards in enumerate(by_seat)
+            layout.SavedZone(book.inventory.names[zone], owner, tableau.cards(zone, owner))
+            for zone in book.extra_zones
+            for owner in tableau.owners(zone)
         ),
-        glimpses=tuple(layout.SavedGlimpse(*glimpse) for glimpse in secrets.glimpses),
-        chance=secrets.chance,
+        glimpses=tuple(layout.SavedGlimpse(*glimpse) for glimpse in tableau.glimpses),
+        chance=tableau.chance,
+        **{name: tableau.cards(zone) for zone, name in FIELD_NAMES.items() if not zone.per_seat},
     )
 
 
-def _saved_seat(player: Player) -> layout.SavedSeat:
-    holdings = player._holdings
-    return layout.SavedSeat(
-        name=holdings.name,
-        coins=player.coins,
-        hand=player._hand,
-        workshop=player._workshop,
-        market=player._market,
-        crafts=saved_stacks(holdings.crafts),
-        apprentices=holdings.apprentices,
-        tools=holdings.tools,
-        kings_items=saved_stacks(holdings.kings_items),
-    )
+def _saved_seat(smithy: Smithy) -> layout.SavedSeat:
+    stacks: Any = {key: saved_stacks(getattr(smithy, key)) for key in ("crafts", "kings_items")}
+    return layout.SavedSeat(**smithy._asdict() | stacks)
 
 
 def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, path: str) -> State:
-    reader = TableReader(rules._book, migrations, saved.players, path)
+    book = rulebook_of(rules)
+    reader = TableReader(book, migrations, saved.players, path)
     pending = [
-        reader.records.record(rules._book.parts.pending, record, f"{path}.pending[{index}]")
+        reader.records.record(book.inventory.pending, record, f"{path}.pending[{index}]")
         for index, record in enumerate(saved.pending)
     ]
-    secrets = Secrets(
-        guild_deck=reader.cards(saved.guild_deck, "guild_deck"),
-        resource_deck=reader.cards(saved.resource_deck, "resource_deck"),
-        chance=saved.chance,
-        glimpses=in_order(Glimpse(g.viewer, g.zone, g.seat, g.cards) for g in saved.glimpses),
-        zones=tuple(
-            tuple(_read_zone(reader, zone, saved, index) for _, index in owners)
-            for zone, owners in reader.zone_slots(saved.zones)
-        ),
+    smithies = [reader.smithy(seat, index) for index, seat in enumerate(saved.players)]
+    contents: dict[Spot, Cards] = {
+        (zone, owner): reader.contents(zone, saved.zones[index].cards, f"zones[{index}].cards")
+        for zone, owners in reader.zone_slots(saved.zones)
+        for owner, index in owners
+        if index is not None
+    }
+    for zone, name in FIELD_NAMES.items():
+        if not zone.per_seat:
+            contents[zone, None] = reader.contents(zone, getattr(saved, name), name)
+        elif zone is not zones.KINGS_ITEMS:
+            contents.update({(zone, at): getattr(s, name) for at, s in enumerate(smithies)})
+    tableau = Tableau(
+        rules=rules,
+        names=tuple(smithy.name for smithy in smithies),
+        coins=tuple(smithy.coins for smithy in smithies),
+        zones=[contents.get(spot, ()) for spot in book.spots(len(smithies))],
+        crafts=tuple(smithy.crafts for smithy in smithies),
+        kings_items=tuple(smithy.kings_items for smithy in smithies),
         memory=tuple(
             tuple(_read_memory(reader, record, saved, index) for _, index in owners)
             for record, owners in reader.memory_slots(saved.memory)
         ),
+        chance=saved.chance,
+        turn=reader.turn(saved),
+        phase=reader.phase(saved.turn),
+        taken=saved.turn.taken,
+        pending=tuple(reversed(pending)),
+        glimpses=in_order(Glimpse(g.viewer, g.zone, g.seat, g.cards) for g in saved.glimpses),
     )
-    state = new_state(
-        rules,
-        pending[0].seat if pending else None,
-        tuple(read_player(reader, seat, index) for index, seat in enumerate(saved.players)),
-        reader.cards(saved.warehouse, "warehouse"),
-        reader.cards(saved.discards, "discards"),
-        secrets,
-        reader.turn(saved),
-        reader.phase(saved.turn),
-        saved.turn.taken,
-        tuple(reversed(pending)),
-    )
+    state = frozen(tableau)
     check_state(state, path)
-    draft = Draft(state)
-    draft._refresh_influences()
-    return draft._freeze()
-
-
-def read_player(reader: TableReader, seat: layout.SavedSeat, index: int) -> Player:
-    where = f"players[{index}]"
-    return new_player(
-        seat.coins,
-        reader.sorted_cards(seat.hand, f"{where}.hand"),
-        reader.pieces(seat.workshop, f"{where}.workshop"),
-        reader.pieces(seat.market, f"{where}.market"),
-        Holdings(
-            seat.name,
-            reader.stacks(seat.crafts, f"{where}.crafts"),
-            reader.sorted_cards(seat.apprentices, f"{where}.apprentices"),
-            reader.sorted_cards(seat.tools, f"{where}.tools"),
-            reader.stacks(seat.kings_items, f"{where}.kings_items"),
-        ),
-    )
-
-
-def _read_zone(reader: TableReader, zone: Any, saved: layout.SavedState, index: int | None) -> Any:
-    if index is None:
-        return ()
-    read = reader.sorted_cards if is_sorted(zone) else reader.cards
-    return read(saved.zones[index].cards, f"zones[{index}].cards")
+    return state
 
 
 def _read_memory(reader: TableReader, cls: Any, saved: layout.SavedState, index: int | None) -> Any:
     if index is None:
         return cls()
     data = {key: value for key, value in saved.memory[index].items() if key != "seat"}
-    return reader.records.record(reader.book.parts.memory, data, f"{reader.path}.memory[{index}]")
+    return reader.records.record(
+        reader.book.inventory.memory, data, f"{reader.path}.memory[{index}]"
+    )

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from dwarven_smithy._engine.deal import checked_names
-from dwarven_smithy._engine.rulebook import Rulebook
-from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.state import Cards, Pieces, Result, ScoreLine, Stack, Turn
+from dwarven_smithy._engine import Rulebook, Smithy, checked_names
+from dwarven_smithy._records.state import Cards, Result, ScoreLine, Stack, Turn
 from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._records.zones import FIELD_NAMES, HOLD_PIECES, KINGS_ITEMS, Zone, is_sorted
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader
@@ -61,13 +60,23 @@ class TableReader:
         self._check_known(ids, self.book.copies, where)
         return tuple(map(self.book.id_of.__getitem__, ids))
 
-    def sorted_cards(self, ids: Cards, where: str) -> Cards:
-        return tuple(sorted(self.cards(ids, where)))
+    def contents(self, zone: Zone, names: Cards, where: str) -> Any:
+        if zone in HOLD_PIECES:
+            self._check_known(names, self.book.pieces, where)
+            return tuple(sorted(map(self.book.pieces.__getitem__, names)))
+        cards = self.cards(names, where)
+        return tuple(sorted(cards)) if is_sorted(zone) else cards
 
-    def pieces(self, names: Cards, where: str) -> Pieces:
-        self._check_known(names, self.book.pieces, where)
-        pieces: list[Piece] = sorted(map(self.book.pieces.__getitem__, names))
-        return tuple(pieces)
+    def smithy(self, seat: layout.SavedSeat, index: int) -> Smithy:
+        where = f"players[{index}]"
+        held = {
+            name: self.contents(zone, getattr(seat, name), f"{where}.{name}")
+            for zone, name in FIELD_NAMES.items()
+            if zone.per_seat and zone is not KINGS_ITEMS
+        }
+        for name in ("crafts", "kings_items"):
+            held[name] = self.stacks(getattr(seat, name), f"{where}.{name}")
+        return Smithy(seat.name, seat.coins, **held)
 
     def _check_known(self, names: Cards, known: Any, where: str) -> None:
         for index, name in enumerate(names):
@@ -81,8 +90,8 @@ class TableReader:
             if stack.card is not None and stack.card not in self.book.copies:
                 message = f"{brief(stack.card)} is no card of this game"
                 raise fault(f"{self.path}.{where}[{index}].card", message)
-            paid = self.sorted_cards(stack.paid, f"{where}[{index}].paid")
-            could_be = self.sorted_cards(stack.could_be, f"{where}[{index}].could_be")
+            paid = tuple(sorted(self.cards(stack.paid, f"{where}[{index}].paid")))
+            could_be = tuple(sorted(self.cards(stack.could_be, f"{where}[{index}].could_be")))
             read.append(Stack(card=stack.card, paid=paid, could_be=could_be))
         return tuple(read)
 
@@ -142,9 +151,9 @@ class TableReader:
         return [(declared[name], owners) for name, owners in slots.items()]
 
     def zone_slots(self, zones: Sequence[layout.SavedZone]) -> Any:
-        declared = {self.book.parts.names[zone]: zone for zone in self.book.extra_zones}
+        declared = {self.book.inventory.names[zone]: zone for zone in self.book.extra_zones}
         return self.by_slot("zones", declared, [(zone.name, zone.seat) for zone in zones])
 
     def memory_slots(self, memory: Sequence[layout.Record]) -> Any:
         keys = [(record.get("type"), record.get("seat", "no seat")) for record in memory]
-        return self.by_slot("memory", self.book.parts.memory, keys)
+        return self.by_slot("memory", self.book.inventory.memory, keys)

@@ -6,13 +6,11 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from dwarven_smithy._engine import Rules, State, View, rulebook_of, rules_or_default
 from dwarven_smithy._formats.files import decode
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy._saves import layout, matches, states, views
 from dwarven_smithy._saves.layout import FORMAT
 from dwarven_smithy._saves.matches import History
@@ -130,5 +128,5 @@ def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obje
 def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, path: str) -> Any:
     """A state, view or match from its JSON, once its rules are known."""
     saved_class, _, read = _GAMES[kind]
-    data = migrations.value(data, saved_class, record_reader(rules._book, None))
+    data = migrations.value(data, saved_class, record_reader(rulebook_of(rules), None))
     return read(structure(data, saved_class, path), rules, migrations, path)

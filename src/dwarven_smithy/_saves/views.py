@@ -7,36 +7,37 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.views import view as view_of
-from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
-from dwarven_smithy._records.fields import hidden_fields, shapes
-from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.view import (
-    Limits,
+from dwarven_smithy._engine import (
     PlayerView,
     RecordView,
+    Rules,
     View,
     ZoneView,
     new_player_view,
     new_record_view,
     new_view,
     new_zone_view,
+    rulebook_of,
+    sample_state,
+    turn_of,
 )
+from dwarven_smithy._engine import view as view_of
+from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
+from dwarven_smithy._records.fields import admits, hidden_fields, shapes
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.state import Limits
 from dwarven_smithy._records.words import brief
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
-from dwarven_smithy._saves.states import read_player
 from dwarven_smithy._saves.strict import at, fault, require_keys
 from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks, saved_turn
 
 
 def saved_view(view: View) -> layout.SavedView:
     return layout.SavedView(
-        turn=saved_turn(view._turn, view.phase, view.taken),
+        turn=saved_turn(turn_of(view), view.phase, view.taken),
         result=saved_result(view.result),
         warehouse=view.warehouse,
         discards=view.discards,
@@ -44,7 +45,7 @@ def saved_view(view: View) -> layout.SavedView:
         memory=tuple(_saved_record(shown, view) for shown in view.memory),
         seat=view.seat,
         to_act=view.to_act,
-        actions=tuple(to_json(action, view.rules._book) for action in view.actions),
+        actions=tuple(to_json(action, rulebook_of(view.rules)) for action in view.actions),
         players=tuple(map(_saved_seat, view.players)),
         guild_deck=_saved_zone(view.guild_deck),
         resource_deck=_saved_zone(view.resource_deck),
@@ -53,7 +54,11 @@ def saved_view(view: View) -> layout.SavedView:
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:
-    return {"type": shown.name, "seat": shown.seat, **to_json(dict(shown.fields), view.rules._book)}
+    return {
+        "type": shown.name,
+        "seat": shown.seat,
+        **to_json(dict(shown.fields), rulebook_of(view.rules)),
+    }
 
 
 def _saved_zone(zone: ZoneView) -> layout.SavedZoneView:
@@ -72,7 +77,7 @@ def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
 
 
 def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, path: str) -> View:
-    reader = _ViewReader(rules._book, migrations, saved.players, path)
+    reader = _ViewReader(rulebook_of(rules), migrations, saved.players, path)
     if saved.seat is not None and saved.seat not in range(reader.seats):
         raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
     reader.viewer = saved.seat
@@ -132,13 +137,9 @@ class _ViewReader(TableReader):
         return FrozenMap(counts)
 
     def player(self, saved: layout.SavedSeatView, index: int) -> PlayerView:
-        player = read_player(self, saved, index)
-        name, crafts, apprentices, tools, kings_items, _ = player._holdings
+        player, limits = self.smithy(saved, index), Limits(**attrs.asdict(saved.limits))
         counts = self.counts(saved.hand_counts, f"players[{index}].hand_counts")
-        return new_player_view(
-            *(name, player.coins, player._hand, counts, player._workshop, player._market),
-            *(crafts, apprentices, tools, kings_items, Limits(**attrs.asdict(saved.limits))),
-        )
+        return new_player_view(**player._asdict(), hand_counts=counts, limits=limits)
 
     def zone(self, saved: layout.SavedZoneView, where: str) -> ZoneView:
         cards = self.cards(saved.cards, f"{where}.cards")
@@ -147,7 +148,7 @@ class _ViewReader(TableReader):
 
     def zones(self, saved: layout.SavedView) -> tuple[ZoneView, ...]:
         return tuple(
-            new_zone_view(self.book.parts.names[zone], owner, (), self.book.backs(()))
+            new_zone_view(self.book.inventory.names[zone], owner, (), self.book.backs(()))
             if index is None
             else self.zone(saved.zones[index], f"zones[{index}]")
             for zone, owners in self.zone_slots(saved.zones)
@@ -162,7 +163,7 @@ class _ViewReader(TableReader):
                     hidden = hidden_fields(cls(), self.viewer, owner)
                     fields = {n: getattr(cls(), n) for n in shapes(cls) if n not in hidden}
                     views.append(
-                        new_record_view(self.book.parts.names[cls], owner, FrozenMap(fields))
+                        new_record_view(self.book.inventory.names[cls], owner, FrozenMap(fields))
                     )
                 else:
                     views.append(self._record(cls, saved.memory[index], owner, f"memory[{index}]"))
@@ -170,7 +171,7 @@ class _ViewReader(TableReader):
 
     def pending(self, data: layout.Record, where: str) -> RecordView:
         path = f"{self.path}.{where}"
-        cls = self.records.class_of(self.book.parts.pending, data, path)
+        cls = self.records.class_of(self.book.inventory.pending, data, path)
         seat = self.records.fields({"seat": shapes(cls)["seat"]}, {"seat": None, **data}, path)
         return self._record(cls, data, seat["seat"], where)
 
@@ -179,7 +180,7 @@ class _ViewReader(TableReader):
         seen = {
             name: shape
             for name, shape in shapes(cls).items()
-            if name != "seat" and (shape.seen_by or cls.seen_by)._admits(self.viewer, owner)
+            if name != "seat" and admits(shape.seen_by or cls.seen_by, self.viewer, owner)
         }
         require_keys(data, ("type", "seat", *seen), path)
         return new_record_view(

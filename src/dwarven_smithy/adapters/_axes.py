@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from dwarven_smithy._api.effects import Offer
+from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.fields import Shape
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy.plugin import Offer
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ class Axes:
     """Every order is by name, so that none depends on how cards or plugins were listed."""
 
     def __init__(self, rules: Rules, players: int) -> None:
-        self.book = book = rules._book
+        self.book = book = rulebook_of(rules)
         self.players = players
         self.cards = tuple(sorted(book.copies))
         self.pieces = tuple(sorted(book.pieces.values()))
@@ -26,17 +26,17 @@ class Axes:
         self.decks = tuple(sorted({"guild", "resource", *book.deck_of.values()}))
         self.cards_in_all = sum(book.copies.values())
         self.effects = [
-            *book.parts.standing_effects,
-            *(owned for card in self.cards for owned in book.parts.card_effects.get(card, ())),
+            *book.inventory.standing_effects,
+            *(bound for card in self.cards for bound in book.inventory.card_effects.get(card, ())),
         ]
         # An action that only the other variant's cards offer needs no numbers.
         possible: set[type] = {
             *BASE_ACTIONS,
-            *(owned.effect.action for owned in self.effects if isinstance(owned.effect, Offer)),
+            *(bound.effect.action for bound in self.effects if isinstance(bound.effect, Offer)),
         }
-        for record in book.parts.pending.values():
+        for record in book.inventory.pending.values():
             possible.update(getattr(record, "answers", ()))
-        self.actions = [kind for _, kind in by_name(book.parts.actions) if kind in possible]
+        self.actions = [kind for _, kind in by_name(book.inventory.actions) if kind in possible]
 
     def values(self, shape: Shape) -> Sequence[Any]:
         """What one element of a field can be. Seats count clockwise from the agent's own."""

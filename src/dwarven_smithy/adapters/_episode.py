@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._engine.play import legal_actions, result, why_not
+from dwarven_smithy._engine import State, legal_actions, result, why_not
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.state import State
 from dwarven_smithy.adapters._numbering import Numbers
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.errors import IllegalActionError

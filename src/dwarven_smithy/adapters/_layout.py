@@ -9,8 +9,8 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._api.zones import Zone
 from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.zones import Zone
 from dwarven_smithy.adapters._axes import Axes, by_name, label, size
 from dwarven_smithy.adapters._numbering import Numbering
 
@@ -119,10 +119,10 @@ class Layout:
     def _add_table(self) -> None:
         axes, book = self.axes, self.axes.book
         self._add_cards("discards", axes.cards, per_seat=False)
-        self._add_zone("warehouse", book.parts.zones["warehouse"])
+        self._add_zone("warehouse", book.inventory.zones["warehouse"])
         for name in ("guild", "resource"):
-            self._add_zone(f"zone.{name}", book.parts.zones[name])
-        for name, zone in by_name({book.parts.names[zone]: zone for zone in book.extra_zones}):
+            self._add_zone(f"zone.{name}", book.inventory.zones[name])
+        for name, zone in by_name({book.inventory.names[zone]: zone for zone in book.extra_zones}):
             self._add_zone(f"zone.{name}", zone)
 
     def _add_zone(self, name: str, zone: Zone) -> None:
@@ -135,7 +135,7 @@ class Layout:
             self._add(f"{name}.backs", axes.decks, most, per_seat=zone.per_seat)
 
     def _add_records(self) -> None:
-        parts = self.axes.book.parts
+        parts = self.axes.book.inventory
         # The bundled abilities' decisions are here under any rules. One that a later release adds
         # must be left out of version 1 unless the rules have a card that can ask it.
         pending = by_name(parts.pending)

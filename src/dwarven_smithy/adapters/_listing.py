@@ -7,11 +7,11 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from dwarven_smithy._api.effects import Discount, StandIn
 from dwarven_smithy._records.actions import Craft
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.adapters._axes import Axes, size
+from dwarven_smithy.plugin import Discount, StandIn
 
 # Part of version 1, like all else here: another limit would renumber some games.
 MOST_OF_ONE_KIND = 5_000
@@ -67,12 +67,12 @@ def _possible_payments(axes: Axes, cards: Sequence[str], most: int) -> dict[str,
     book = axes.book
     saved: set[str] = set()
     payable = {resource: {resource} for resource in axes.resources}
-    for owned in axes.effects:
-        if isinstance(owned.effect, Discount):
-            saved |= book.resources_called(owned.effect.resources)
-        elif isinstance(owned.effect, StandIn):
-            substitutes = book.resources_called(owned.effect.pay)
-            for wanted in book.resources_called(owned.effect.instead_of):
+    for bound in axes.effects:
+        if isinstance(bound.effect, Discount):
+            saved |= book.resources_called(bound.effect.resources)
+        elif isinstance(bound.effect, StandIn):
+            substitutes = book.resources_called(bound.effect.pay)
+            for wanted in book.resources_called(bound.effect.instead_of):
                 payable[wanted] |= substitutes
 
     found = {}

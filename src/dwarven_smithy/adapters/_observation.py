@@ -6,9 +6,9 @@ from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from dwarven_smithy._engine import PlayerView, RecordView, View, ZoneView, turn_of
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import Stack
-from dwarven_smithy._records.view import PlayerView, RecordView, View, ZoneView
 from dwarven_smithy.adapters._layout import LIMITS, Layout, is_number, lift
 from dwarven_smithy.adapters._numbering import Numbers
 
@@ -56,7 +56,7 @@ class Observation:
             self._set_each(f"{name}.order", row, dict(backwards))
 
     def _write_turn(self, view: View) -> None:
-        turn = view._turn
+        turn = turn_of(view)
         if view.to_act is not None:
             self._set("to-act", self._row(view.to_act), 1)
         self._set("turn-seat", self._row(view.turn_seat), 1)
@@ -99,7 +99,7 @@ class Observation:
         self._set_each(f"{name}.backs", row, zone.counts)
 
     def _write_records(self, view: View) -> None:
-        parts = self._axes.book.parts
+        parts = self._axes.book.inventory
         self._count("decision", 0, [record.name for record in view.pending[:1]])
         for record in view.pending:
             self._count("pending", self._row(record.seat), (record.name,))

@@ -6,11 +6,9 @@ from hashlib import sha256
 
 import attrs
 
-from dwarven_smithy._engine.play import step
-from dwarven_smithy._engine.views import view
+from dwarven_smithy._engine import State, step, view
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.state import State
 from dwarven_smithy.adapters.encoding import Encoding
 
 

@@ -6,19 +6,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dwarven_smithy._api.zones import GUILD_DECK, HAND, RESOURCE_DECK
-from dwarven_smithy._engine.play import apply
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.views import view
+from dwarven_smithy._engine import Rules, State, apply, new_game, rulebook_of, sample_state, view
 from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import brief
-from dwarven_smithy._rules.rules import Rules, new_game
+from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
 from dwarven_smithy.adapters._episode import choose, open_numbers, returns
 from dwarven_smithy.adapters._recall import Recall
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.errors import IllegalActionError, SmithyError
+from dwarven_smithy.plugin import Position
 
 pyspiel = require("pyspiel", "openspiel", "the OpenSpiel game")
 
@@ -51,7 +47,7 @@ def game_type(name: str, parameters: Mapping[str, Any], rules: Rules) -> Any:
 
 def _is_zero_sum(rules: Rules) -> bool:
     """Only a plugin that says who wins can let nobody win."""
-    return not rules._book.parts.hooks["smithy_winners"]
+    return not rulebook_of(rules).inventory.hooks["smithy_winners"]
 
 
 class SpielGame(pyspiel.Game):

@@ -7,14 +7,18 @@ from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from dwarven_smithy._engine.deal import checked_names
-from dwarven_smithy._engine.position import checked_seat
+from dwarven_smithy._engine import (
+    Rules,
+    View,
+    checked_names,
+    checked_seat,
+    rulebook_of,
+    rules_or_default,
+)
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief, counted, whole
-from dwarven_smithy._rules.rules import Rules, rules_or_default
 from dwarven_smithy.adapters._axes import Axes
 from dwarven_smithy.adapters._layout import Layout
 from dwarven_smithy.adapters._numbering import Numbering, Numbers
@@ -42,7 +46,7 @@ class Encoding(Immutable):
             message = f"there is no version {brief(version)} of the encoding; the only one is 1"
             raise RulesError(message, option="version")
         self._rules = rules_or_default(rules)
-        self._players = len(checked_names(self._rules._book, players))
+        self._players = len(checked_names(rulebook_of(self._rules), players))
         axes = Axes(self._rules, self._players)
         self._numbering = Numbering(axes)
         self._layout = Layout(axes, self._numbering)

@@ -6,13 +6,10 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, ClassVar
 
-from dwarven_smithy._engine import play, views
-from dwarven_smithy._engine.chance import below, checked_seed
+from dwarven_smithy._engine import Rules, State, View, apply, new_game, result, view
 from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._rules.rules import Rules, new_game
+from dwarven_smithy._support.chance import below, checked_seed
 from dwarven_smithy.adapters._episode import choose, returns
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.errors import RulesError, SmithyError
@@ -93,7 +90,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
     def view(self, agent: str) -> View:
         """What the agent knows: all that its observation is made from, but a half-spelt action."""
-        return views.view(self.game_state, self._seat(agent))
+        return view(self.game_state, self._seat(agent))
 
     def observation_space(self, agent: str) -> Any:
         """A ``Dict`` of the ``observation`` and the ``action_mask``."""
@@ -111,7 +108,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         :param options: ``{"state": state}`` starts from that position instead.
         """
         state = (options or {}).get("state")
-        if state is not None and self.encoding._view(views.view(state, None)).is_over:
+        if state is not None and self.encoding._view(view(state, None)).is_over:
             raise RulesError("the game of options['state'] is over", option="state")
         if seed is not None:
             self._seeds = Random(f"episodes {checked_seed(seed):x}")
@@ -152,7 +149,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             return
         chosen, complete = choose(self.encoding, state, self._chosen, action)
         if complete is not None:
-            state = play.apply(state, complete)
+            state = apply(state, complete)
         self._state, self._chosen = state, chosen
         if state.to_act is None:
             self._finish(state)
@@ -167,7 +164,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             _gymnasium.logger.warn("render() does nothing without a render_mode")
             return None
         state = self.game_state
-        table = str(views.view(state, self._seat(self.agent_selection)))
+        table = str(view(state, self._seat(self.agent_selection)))
         if self.render_mode == "ansi":
             return table
         print(table)
@@ -183,7 +180,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         return self.possible_agents.index(agent)
 
     def _finish(self, state: State) -> None:
-        agents, scores = self.possible_agents, play.result(state).scores
+        agents, scores = self.possible_agents, result(state).scores
         self.rewards = dict(zip(agents, returns(state), strict=True))
         self.terminations = dict.fromkeys(agents, True)
         self.infos = {agent: {"score": score} for agent, score in zip(agents, scores, strict=True)}

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from math import copysign, fsum
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._api.effects import Discount, Modifier, Prohibition, Score, StandIn, Trigger
-from dwarven_smithy._engine.blame import guarded
-from dwarven_smithy._engine.perks import Owned
+from dwarven_smithy._engine import BoundEffect, Rulebook
+from dwarven_smithy._records import zones
+from dwarven_smithy._support.blame import guarded
 from dwarven_smithy.bots._style import Rates
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy.plugin import Discount, Modifier, Prohibition, Score, StandIn, Trigger
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
@@ -63,11 +59,11 @@ class Appraisal:
         self.discounts: dict[str, int] = {}
         self._of_discount: dict[str, float] = {}
         for card in copies:
-            effects = book.parts.card_effects.get(card, ())
-            scores = sum(isinstance(owned.effect, Score) for owned in effects)
-            self.discounts[card] = sum(isinstance(owned.effect, Discount) for owned in effects)
+            effects = book.inventory.card_effects.get(card, ())
+            scores = sum(isinstance(bound.effect, Score) for bound in effects)
+            self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
             # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
-            self.income[card] = fsum(self._income(book, rates, owned) for owned in effects)
+            self.income[card] = fsum(self._income(book, rates, bound) for bound in effects)
             self.legacy[card] = scores * rates.score * self.margin
 
     def value_of(self, resources: Iterable[str]) -> int:
@@ -81,8 +77,8 @@ class Appraisal:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
         return self.earnings(card, turns) > self._costs[card]
 
-    def _income(self, book: Rulebook, rates: Rates, owned: Owned) -> float:
-        effect = owned.effect
+    def _income(self, book: Rulebook, rates: Rates, bound: BoundEffect) -> float:
+        effect = bound.effect
         unknown = _MARGINS_OF_OTHER_EFFECT * self.margin
         a_place: dict[object, float] = {
             zones.DRAWS: rates.draws,
@@ -112,7 +108,7 @@ class Appraisal:
                     book.copies[card]
                     for card in self.margins
                     if effect.cards is None
-                    or guarded(owned.plugin, effect.cards, book.card_of[card])
+                    or guarded(bound.plugin, effect.cards, book.card_of[card])
                 )
                 return rates.bonus * add * _CRAFTS_A_TURN * sold / self._wares
             case Modifier(zones.PRICE, add=int(add), whose="own"):

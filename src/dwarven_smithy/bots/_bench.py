@@ -13,7 +13,7 @@ from dwarven_smithy.bots._outlook import Outlook
 _OTHER = {"market": "workshop", "workshop": "market"}
 
 
-class Step(NamedTuple):
+class PlannedAction(NamedTuple):
     """An action, and the hand, workshop and market that it expects to find."""
 
     action: Action
@@ -32,17 +32,17 @@ class Bench:
     def __init__(self, outlook: Outlook) -> None:
         player, limits = outlook.player, outlook.limits
         self._outlook, self._book = outlook, outlook.book
-        self.hand: list[str] = list(player._hand)
-        self.workshop: list[str] = list(player._workshop)
-        self.market: list[str] = list(player._market)
+        self.hand: list[str] = list(player.hand)
+        self.workshop: list[str] = list(player.workshop)
+        self.market: list[str] = list(player.market)
         self._places = {"workshop": self.workshop, "market": self.market}
         self._sizes = {
-            "workshop": limits.workshop - len(player._holdings.crafts),
+            "workshop": limits.workshop - len(player.crafts),
             "market": limits.market,
         }
         self._warehouse = list(outlook.warehouse)
         self._coins = player.coins
-        self.steps: list[Step] = []
+        self.steps: list[PlannedAction] = []
 
     def size(self, place: str) -> int:
         """How many loose cards the place holds when it is full."""
@@ -53,7 +53,7 @@ class Bench:
 
     def note(self, action: Action) -> None:
         expects = tuple(self.hand), tuple(self.workshop), tuple(self.market)
-        self.steps.append(Step(action, expects))
+        self.steps.append(PlannedAction(action, expects))
 
     def play(self, card: str, to: str) -> None:
         self.note(_action(Play, card, to))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from dwarven_smithy._engine import State
 from dwarven_smithy._records.actions import Buy, Craft
-from dwarven_smithy._records.state import Cards, State
-from dwarven_smithy.bots._bench import Step
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._projects import Allotment
@@ -28,9 +29,9 @@ _EAGER = SHREWD._replace(thrift=-2, hope=0.9)
 
 def candidates(
     state: State, seat: int, payments: Mapping[str, Sequence[Cards]]
-) -> list[tuple[Style, list[Step]]]:
+) -> list[tuple[Style, list[PlannedAction]]]:
     """Plans that end differently, each with the style that made it. The usual one is first."""
-    found: dict[object, tuple[Style, list[Step]]] = {}
+    found: dict[object, tuple[Style, list[PlannedAction]]] = {}
     for style in _styles(state, seat):
         steps = plan_turn(Outlook(state, seat, style), payments)
         found.setdefault(_upshot(steps), (style, steps))
@@ -59,7 +60,7 @@ def _styles(state: State, seat: int) -> Iterator[Style]:
         yield SHREWD._replace(favourite=resource, favour=8)
 
 
-def _upshot(steps: Sequence[Step]) -> object:
+def _upshot(steps: Sequence[PlannedAction]) -> object:
     """What a plan comes to, whatever its order, and wherever cards wait that are not refining."""
     hand, workshop, market = steps[-1].expects
     actions = [step.action for step in steps]

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from math import fsum
 from random import Random
 
-from dwarven_smithy._engine.chance import shuffled
-from dwarven_smithy._engine.ending import extra_score_lines
-from dwarven_smithy._engine.play import apply, legal_actions
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.turn import Acting, Drawing
+from dwarven_smithy._engine import (
+    Acting,
+    Drawing,
+    State,
+    Tableau,
+    apply,
+    legal_actions,
+    score_lines,
+    tableau_of,
+)
 from dwarven_smithy._records.actions import Action, Decline
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy._records.state import State
+from dwarven_smithy._support.chance import shuffled
 from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._projects import Allotment
 from dwarven_smithy.bots._rollouts import offhand
@@ -25,24 +30,21 @@ _MOST_FOLLOW_UPS = 24
 _ENVY = 0.25
 
 
-def banked(position: Position, seat: int) -> int:
+def banked(tableau: Tableau, seat: int) -> int:
     """The seat's score if the game ended now."""
-    player, cards = position._players[seat], position._book.card_of
-    score = player.coins
-    for stack in player._holdings.kings_items:
-        score += cards[stack.card or ""].value
-    if position._perks(seat).scores:
-        score += sum(line.coins for line in extra_score_lines(position, seat))
-    return score
+    if tableau.seat_rules[seat].scores:
+        return sum(line.coins for line in score_lines(tableau, seat))
+    cards = tableau.book.card_of
+    return tableau.coins[seat] + sum([cards[s.card or ""].value for s in tableau.kings_items[seat]])
 
 
 def prospects(state: State, seat: int, style: Style, turns: float | None = None) -> float:
     """The seat's score, and what the cards that it holds should add to it."""
-    if state._turn.result is not None and turns is None:
-        return state._turn.result.scores[seat]
+    if (result := tableau_of(state).turn.result) is not None and turns is None:
+        return result.scores[seat]
     outlook = Outlook(state, seat, style, turns)
-    position, holdings, appraisal = outlook.position, outlook.player._holdings, outlook.appraisal
-    total = banked(position, seat) + Allotment(outlook).potential()
+    position, holdings, appraisal = outlook.position, outlook.player, outlook.appraisal
+    total = banked(outlook.tableau, seat) + Allotment(outlook).potential()
     for stack in holdings.crafts:
         if outlook.turns or not stack.paid or position.phase == "complete":
             total += outlook.worth(stack.card or "")
@@ -59,9 +61,9 @@ def prospects(state: State, seat: int, style: Style, turns: float | None = None)
 
 def standing(state: State, seat: int) -> float:
     """The seat's prospects, less a little for what the others have banked."""
-    result, position = state._turn.result, Position(state)
-    rivals = position.others(seat)
-    theirs = sum(result.scores[r] if result else banked(position, r) for r in rivals)
+    tableau = tableau_of(state)
+    result, rivals = tableau.turn.result, [other for other in tableau.seats if other != seat]
+    theirs = sum(result.scores[r] if result else banked(tableau, r) for r in rivals)
     total = prospects(state, seat, PLAIN) - _ENVY * theirs / max(1, len(rivals))
     if result is not None and seat not in result.winners:
         total -= 1_000
@@ -74,7 +76,7 @@ def _settled(state: State, seat: int, random: Random, *, keen: bool) -> State:
     :param keen: The first rival to be asked gives its first answer, so that offers find takers.
     """
     for _ in range(_MOST_FOLLOW_UPS):
-        if state.is_over or type(state._pending[-1]) in (Acting, Drawing):
+        if state.is_over or type(tableau_of(state).pending[-1]) in (Acting, Drawing):
             break
         if keen and state.to_act != seat:
             state, keen = apply(state, legal_actions(state)[0]), False

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._records.state import State
+from dwarven_smithy._engine import State, tableau_of
+from dwarven_smithy._records import zones
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._style import Style
+from dwarven_smithy.plugin import Position
 
 _GUILD_SHARE_OF_DRAWS = 0.33
 _TURNS_A_KINGS_ITEM = 4.0
@@ -17,22 +17,22 @@ _LONGEST_OUTLOOK = 16.0
 
 def turns_to_come(state: State, seat: int) -> float:
     """How many more turns `seat` will begin: exact in the last round, and otherwise a guess."""
-    turn, seats = state._turn, len(state.players)
+    tableau = tableau_of(state)
+    turn, seats = tableau.turn, len(tableau.names)
     if turn.turns_left is not None:
         return (turn.turns_left + (turn.seat - seat) % seats) // seats
-    options, secrets = state.rules._book.options, state._secrets
+    options = tableau.book.options
     draws = max(1, options.draw_limit) * seats
     rounds = min(
         # The last guild cards are drawn only by choice, so never count on that being soon.
-        max(1, len(secrets.guild_deck) / (draws * _GUILD_SHARE_OF_DRAWS)),
-        len(secrets.resource_deck) / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
+        max(1, len(tableau.cards(zones.GUILD_DECK)) / (draws * _GUILD_SHARE_OF_DRAWS)),
+        len(tableau.cards(zones.RESOURCE_DECK)) / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
     )
-    kind_of = state.rules._book.kind_of
-    for owner, player in enumerate(state.players):
-        holdings = player._holdings
-        lacking = options.kings_items_to_end - len(holdings.kings_items)
+    kind_of = tableau.book.kind_of
+    for owner in tableau.seats:
+        lacking = options.kings_items_to_end - len(tableau.kings_items[owner])
         under_way = 0
-        for stack in holdings.crafts:
+        for stack in tableau.crafts[owner]:
             under_way += kind_of[stack.card or ""] is zones.KINGS_ITEM
         if lacking > under_way:
             rounds = min(rounds, (lacking - under_way) * _TURNS_A_KINGS_ITEM)
@@ -45,17 +45,18 @@ class Outlook:
     """One seat's side of a state. It reads nothing that the seat's view would not show."""
 
     def __init__(self, state: State, seat: int, style: Style, turns: float | None = None) -> None:
-        book = state.rules._book
+        self.tableau = tableau = tableau_of(state)
+        book = tableau.book
         self.book, self.seat, self.style = book, seat, style
         self.appraisal = appraisal_of(book, style.rates)
         self.position = position = Position(state)
-        self.player = state.players[seat]
-        self.warehouse = state._warehouse
-        self.limits = position._limits(seat)
-        self.terms = position._terms(seat)
+        self.player = tableau.smithy(seat)
+        self.warehouse = tableau.cards(zones.WAREHOUSE)
+        self.limits = tableau.limits(seat)
+        self.recipe_book = tableau.recipe_book(seat)
         self.turns = turns_to_come(state, seat) if turns is None else turns
 
-        modifiers = position._perks(seat).modifiers
+        modifiers = tableau.seat_rules[seat].modifiers
         self._sales_vary = zones.VALUE in modifiers
         self.prices: Mapping[str, int] = book.prices
         if zones.PRICE in modifiers:
@@ -87,7 +88,7 @@ class Outlook:
 
     def worth(self, card: str, delay: int = 1) -> float:
         """What it brings to complete the card, `delay` turns from now."""
-        kind, holdings = self.book.kind_of[card], self.player._holdings
+        kind, holdings = self.book.kind_of[card], self.player
         worth: float
         if kind is zones.ITEM:
             worth = self.sale(card)
@@ -112,7 +113,7 @@ class Outlook:
 
     def profit(self, card: str) -> float:
         """What the card would earn over the resources of its recipe, if they all turned up."""
-        cost = min(map(self.appraisal.value_of, self.terms.recipes[card]), default=0)
+        cost = min(map(self.appraisal.value_of, self.recipe_book.recipes[card]), default=0)
         return max(0.0, self.worth(card, 2) - cost)
 
     def wanted_by_rivals(self) -> set[str]:
@@ -120,10 +121,10 @@ class Outlook:
         position, id_of, craftable = self.position, self.book.id_of, self.book.craftable
         wanted = set[str]()
         for rival in position.others(self.seat):
-            player = position._players[rival]
-            table = [id_of[piece] for piece in player._workshop + player._market]
+            player = self.tableau.smithy(rival)
+            table = [id_of[piece] for piece in player.workshop + player.market]
             for card in table:
                 if card in craftable:
-                    for recipe in position._terms(rival).recipes[card]:
+                    for recipe in self.tableau.recipe_book(rival).recipes[card]:
                         wanted.update([r for r in recipe if recipe.count(r) > table.count(r)])
         return wanted

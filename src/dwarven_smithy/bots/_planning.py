@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._engine.shared_actions import END
+from dwarven_smithy._engine import END
+from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._bench import Bench, Step
+from dwarven_smithy.bots._bench import Bench, PlannedAction
 from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._projects import Allotment, Project
 
@@ -17,7 +17,9 @@ _DRAW = 0.5
 _IDLE_CARD = 0.01
 
 
-def plan_turn(outlook: Outlook, payments: Mapping[str, Sequence[Cards]] = {}) -> list[Step]:
+def plan_turn(
+    outlook: Outlook, payments: Mapping[str, Sequence[Cards]] = {}
+) -> list[PlannedAction]:
     """The actions of the phase, ending with ``end``."""
     return _Planner(outlook, Allotment(outlook, payments)).steps()
 
@@ -54,7 +56,7 @@ class _Planner:
         stock.sort(key=itemgetter(0), reverse=True)
         return stock
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[PlannedAction]:
         projects = self.allotment.projects
         for project in projects:
             if project.craft_now:

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._engine.shared_actions import DRAW_GUILD, DRAW_RESOURCE
+from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, Rulebook
+from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._outlook import Outlook
 from dwarven_smithy.bots._style import Style
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.rulebook import Rulebook
 
 _TURNS_TO_TRAIN = 2.5
 
@@ -54,7 +50,7 @@ def pick_deck(
 
 def pick_helper(outlook: Outlook, actions: Sequence[Action]) -> Action:
     """Of the answers to a completed tool or apprentice, the one that gives up least."""
-    holdings = outlook.player._holdings
+    holdings = outlook.player
     # A tool that awaits the answer lies first among the crafts.
     tools = (*holdings.tools, *(stack.card or "" for stack in holdings.crafts[:1]))
 

@@ -39,10 +39,10 @@ class Allotment:
         self.others: list[str] = []
         self._on_sale = list(outlook.warehouse)
         self._coins = player.coins
-        self._room = outlook.limits.workshop - len(player._holdings.crafts)
+        self._room = outlook.limits.workshop - len(player.crafts)
 
         guild_cards = []
-        for piece in (*player._workshop, *player._market, *map(book.arriving.get, player._hand)):
+        for piece in (*player.workshop, *player.market, *map(book.arriving.get, player.hand)):
             card = book.id_of[piece or ""]
             if card in book.prices:
                 (self.ready if piece == card else self.raw).append(card)
@@ -78,10 +78,10 @@ class Allotment:
         best, outlook = Project(0.0, card), self._outlook
         if outlook.turns < 1:
             return best
-        recipes = outlook.terms.recipes[card]
+        recipes = outlook.recipe_book.recipes[card]
         if card in self._payments:
             recipes = (*recipes, *self._payments[card])
-        if outlook.terms.substitutes:
+        if outlook.recipe_book.substitutes:
             recipes = (*recipes, *(r for recipe in recipes for r in self._with_stand_ins(recipe)))
         for recipe in recipes:
             project = self._now(card, recipe) or self._later(card, recipe)
@@ -101,7 +101,7 @@ class Allotment:
                 else:
                     lacking.append(resource)
             spare.sort(key=values.__getitem__)
-            for pay, instead_of, per_craft in self._outlook.terms._stand_ins:
+            for pay, instead_of, per_craft in self._outlook.recipe_book.stand_ins:
                 for resource in [r for r in lacking if r in instead_of][:per_craft]:
                     if stand_in := next((r for r in spare if r in pay), None):
                         spare.remove(stand_in)

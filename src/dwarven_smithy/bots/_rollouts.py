@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from random import Random
 
-from dwarven_smithy._engine.chance import below
-from dwarven_smithy._engine.draft import Draft
-from dwarven_smithy._engine.play import apply, legal_actions
-from dwarven_smithy._engine.shared_actions import END
-from dwarven_smithy._engine.turn import Acting, Dismissing, Drawing, Keeping
+from dwarven_smithy._engine import (
+    END,
+    Acting,
+    Dismissing,
+    Drawing,
+    Keeping,
+    State,
+    WorkingCopy,
+    apply,
+    frozen,
+    legal_actions,
+    rulebook_of,
+    tableau_of,
+)
 from dwarven_smithy._records.actions import Action, Decline
-from dwarven_smithy._records.state import State
-from dwarven_smithy.bots._bench import Step
+from dwarven_smithy._records.zones import BASE_DECKS
+from dwarven_smithy._support.chance import below
+from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._policy import pick_deck, pick_helper
@@ -32,17 +42,20 @@ def offhand(state: State, random: Random) -> Action:
     return actions[below(len(actions), random)]
 
 
-def follow(state: State, steps: Sequence[Step], random: Random) -> State:
+def follow(state: State, steps: Sequence[PlannedAction], random: Random) -> State:
     """Carry out a plan until the game surprises it. It takes at least one action."""
     start, seat = state, state.to_act or 0
-    on_course = state._taken < _MOST_ACTIONS
+    on_course = tableau_of(state).taken < _MOST_ACTIONS
     for action, expects in steps:
-        while state._pending and type(state._pending[-1]) not in (Acting, Drawing):
+        while tableau_of(state).pending and type(tableau_of(state).pending[-1]) not in (
+            Acting,
+            Drawing,
+        ):
             state = apply(state, offhand(state, random))
-        if state.to_act != seat or type(state._pending[-1]) is not Acting:
+        if state.to_act != seat or type(tableau_of(state).pending[-1]) is not Acting:
             break
-        player = state.players[seat]
-        found = player._hand, player._workshop, player._market
+        player = tableau_of(state).smithy(seat)
+        found = player.hand, player.workshop, player.market
         if on_course and state is not start and found != expects:
             break
         try:
@@ -61,10 +74,12 @@ def play_on(state: State, seat: int, style: Style, last_turn: int, random: Rando
     choice and by little else.
     """
     while (actor := state.to_act) is not None:
-        decision, taste = type(state._pending[-1]), style if actor == seat else PLAIN
+        decision, taste = type(tableau_of(state).pending[-1]), style if actor == seat else PLAIN
         if decision is Acting:
             # A plugin's turn order may keep the seat waiting.
-            if state._turn.number >= last_turn + (actor != seat) * len(state.players):
+            if tableau_of(state).turn.number >= last_turn + (actor != seat) * len(
+                tableau_of(state).names
+            ):
                 break
             state = follow(state, plan_turn(Outlook(state, actor, taste)), random)
         elif decision is Drawing:
@@ -80,20 +95,19 @@ def play_on(state: State, seat: int, style: Style, last_turn: int, random: Rando
 
 
 def _with_decks_turned(state: State) -> State:
-    if state._secrets.glimpses:
+    if tableau_of(state).glimpses:
         return state
-    draft, secrets = Draft(state), state._secrets
-    draft._secrets = secrets._replace(
-        guild_deck=secrets.guild_deck[::-1], resource_deck=secrets.resource_deck[::-1]
-    )
-    return draft._freeze()
+    work = WorkingCopy(tableau_of(state))
+    for deck in BASE_DECKS:
+        work.store(deck, None, work.cards(deck)[::-1])
+    return frozen(work)
 
 
 def _draw_all(state: State, seat: int, style: Style) -> State:
-    turns, book = turns_to_come(state, seat), state.rules._book
-    while state.to_act == seat and type(state._pending[-1]) is Drawing:
-        player, actions = state.players[seat], legal_actions(state)
-        held, holdings = player._hand + player._workshop + player._market, player._holdings
-        action = pick_deck(book, style, held, holdings.tools + holdings.apprentices, turns)
+    turns, book = turns_to_come(state, seat), rulebook_of(state.rules)
+    while state.to_act == seat and type(tableau_of(state).pending[-1]) is Drawing:
+        player, actions = tableau_of(state).smithy(seat), legal_actions(state)
+        held = player.hand + player.workshop + player.market
+        action = pick_deck(book, style, held, player.tools + player.apprentices, turns)
         state = apply(state, action if action in actions else actions[0])
     return state

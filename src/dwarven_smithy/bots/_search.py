@@ -9,13 +9,11 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple
 
-from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine import State, View, apply, legal_actions, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.state import State
-from dwarven_smithy._records.view import View
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._bench import Step
+from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._judging import prospects
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
@@ -80,7 +78,7 @@ class SearchBot(TurnTaker):
         super()._begin(turn)
         self._chosen_style: Style | None = None
 
-    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[Step]:
+    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[PlannedAction]:
         state, payments = self._sample(view), unusual_payments(view, actions)
         if self._chosen_style is not None or not turns_to_come(state, seat):
             return plan_turn(Outlook(state, seat, self._chosen_style or self._style), payments)
@@ -125,7 +123,7 @@ class SearchBot(TurnTaker):
                 state = play_on(state, seat, self._style, last_turn, random)
                 # One guess at the game's length serves all, so that none gains by changing it.
                 totals[number] += _safety(state, seat, max(2, turns - rounds))
-                iterations += max(1, state._turn.number - view.turn)
+                iterations += max(1, tableau_of(state).turn.number - view.turn)
             if self._seconds is None:
                 spent = iterations / (effort.share * self._iterations)
             else:
@@ -135,7 +133,7 @@ class SearchBot(TurnTaker):
         return running[0]
 
 
-def _following(steps: Sequence[Step], state: State, random: Random) -> State:
+def _following(steps: Sequence[PlannedAction], state: State, random: Random) -> State:
     return follow(state, steps, random)
 
 
@@ -146,12 +144,14 @@ def _taking(action: Action, state: State, random: Random) -> State:
 
 def _safety(state: State, seat: int, turns: float) -> float:
     """The seat's lead, flattened: a safe win needs no more, and a lost game invites risk."""
-    result, margin = state._turn.result, appraisal_of(state.rules._book, SOBER.rates).margin
+    result, margin = (
+        tableau_of(state).turn.result,
+        appraisal_of(rulebook_of(state.rules), SOBER.rates).margin,
+    )
     if result is None:
         scores = [
-            prospects(state, owner, SOBER, turns)
-            + _KINGS_ITEM * margin * len(player._holdings.kings_items)
-            for owner, player in enumerate(state.players)
+            prospects(state, owner, SOBER, turns) + _KINGS_ITEM * margin * len(kings_items)
+            for owner, kings_items in enumerate(tableau_of(state).kings_items)
         ]
     else:
         scores = [*map(float, result.scores)]

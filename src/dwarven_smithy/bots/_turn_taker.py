@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dwarven_smithy._engine.chance import below
-from dwarven_smithy._engine.play import apply, legal_actions
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.shared_actions import END
+from dwarven_smithy._engine import (
+    END,
+    State,
+    View,
+    apply,
+    legal_actions,
+    rulebook_of,
+    sample_state,
+    turn_of,
+)
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Decline
-from dwarven_smithy._records.state import Cards, State
-from dwarven_smithy._records.view import View
-from dwarven_smithy.bots._bench import Step
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy._support.chance import below
+from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._bot import check_question, generator
 from dwarven_smithy.bots._judging import best_outcome, standing
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
@@ -39,7 +45,7 @@ class TurnTaker:
     def _begin(self, turn: tuple[int, int]) -> None:
         self._turn, self._taken = turn, -1
         # What is left of the plan, last step first.
-        self._steps: list[Step] = []
+        self._steps: list[PlannedAction] = []
         self._plans = self._offers_taken = 0
         self._passed_over: set[Action] = set()
         self._turns_to_come: float | None = None
@@ -67,7 +73,7 @@ class TurnTaker:
         if view.taken <= self._taken:
             self._begin(self._turn)  # It is asked again, a move was undone, or the game is new.
         self._taken = view.taken
-        if view.taken >= view.rules._book.action_limit - 1 and END in actions:
+        if view.taken >= view.rules.action_limit - 1 and END in actions:
             return END
         if not _BASE_ACTIONS.issuperset(map(type, actions)) and (
             offer := self._offer(view, seat, actions)
@@ -94,7 +100,7 @@ class TurnTaker:
         exits = [a for a in actions if a in legal and END in legal_actions(apply(sample, a))]
         return self._answer(view, exits) if exits else actions[below(len(actions), self._random)]
 
-    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[Step]:
+    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[PlannedAction]:
         outlook = Outlook(self._sample(view), seat, self._style)
         self._turns_to_come = outlook.turns
         return plan_turn(outlook, unusual_payments(view, actions))
@@ -118,7 +124,7 @@ class TurnTaker:
             self._turns_to_come = turns_to_come(self._sample(view), seat)
         player = view.players[seat]
         return pick_deck(
-            view.rules._book,
+            rulebook_of(view.rules),
             self._style,
             player.hand + player.workshop + player.market,
             player.tools + player.apprentices,
@@ -131,7 +137,7 @@ class TurnTaker:
         return pick_helper(Outlook(self._sample(view), seat, self._style), actions)
 
     def _answer(self, view: View, actions: Sequence[Action]) -> Action:
-        if view._turn.plugin_decisions < _MOST_QUESTIONS:
+        if turn_of(view).plugin_decisions < _MOST_QUESTIONS:
             samples = [self._sample(view) for _ in range(1 if len(actions) == 2 else 2)]
             if best := best_outcome(samples, actions, self._random):
                 return best[0]
@@ -141,7 +147,7 @@ class TurnTaker:
 def unusual_payments(view: View, actions: Sequence[Action]) -> dict[str, list[Cards]]:
     """The legal payments by card, where a plugin has a say in them."""
     payments: dict[str, list[Cards]] = {}
-    if view.rules._book.payment_hooks:
+    if rulebook_of(view.rules).payment_hooks:
         for action in actions:
             if type(action) is Craft:
                 payments.setdefault(action.card, []).append(action.paid)

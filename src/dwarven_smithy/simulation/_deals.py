@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from dwarven_smithy._api.zones import GUILD_DECK, RESOURCE_DECK
-from dwarven_smithy._engine.chance import below, shuffled
-from dwarven_smithy._engine.deal import Setup, dealt
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._engine import Rules, Setup, dealt, rulebook_of
+from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP
+from dwarven_smithy._support.chance import below, shuffled
 
 
 def same_decks(first: Rules, second: Rules) -> bool:
-    return first._book.decks == second._book.decks
+    return rulebook_of(first).decks == rulebook_of(second).decks
 
 
 def matching_setup(setup: Setup, rules: Rules) -> Setup:
@@ -24,17 +23,17 @@ def matching_setup(setup: Setup, rules: Rules) -> Setup:
     guild, resource = _shuffled_decks(setup, random)
     return setup._replace(
         rules=rules,
-        guild_deck=restocked(guild, rules._book.decks[GUILD_DECK], random),
-        resource_deck=restocked(resource, rules._book.decks[RESOURCE_DECK], random),
+        guild_deck=restocked(guild, rulebook_of(rules).decks[GUILD_DECK], random),
+        resource_deck=restocked(resource, rulebook_of(rules).decks[RESOURCE_DECK], random),
     )
 
 
 def _shuffled_decks(setup: Setup, random: Random) -> tuple[list[str], list[str]]:
     """Both decks as they lay before the deal, but for the order within a hand or workshop."""
-    game, book = dealt(setup), setup.rules._book
-    lots = [*(p._workshop for p in game._players), *(p._hand for p in game._players)]
+    game, book = dealt(setup), rulebook_of(setup.rules)
+    lots = [game.cards(zone, seat) for zone in (WORKSHOP, HAND) for seat in game.seats]
     cards = [book.id_of[card] for lot in lots for card in shuffled(lot, random)]
-    cards += [*game._secrets.guild_deck, *game._secrets.resource_deck]
+    cards += [*game.cards(GUILD_DECK), *game.cards(RESOURCE_DECK)]
     return (
         [card for card in cards if book.deck_of[card] == GUILD_DECK.name],
         [card for card in cards if book.deck_of[card] == RESOURCE_DECK.name],

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
+from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy.simulation._deals import same_decks
 from dwarven_smithy.simulation._games import Key
 from dwarven_smithy.simulation._plan import Plan
@@ -68,7 +68,7 @@ def _figures(
 ) -> dict[str, Any]:
     """The fields of `Figures`."""
     seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
-    books = [rules._book for rules in tables]
+    books = [rulebook_of(rules) for rules in tables]
     cards = {
         card: CardFigures(
             drawn=estimate(("drawn", card)),

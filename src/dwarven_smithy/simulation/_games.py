@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine.deal import Setup, deal
-from dwarven_smithy._engine.options import MAX_PLAYERS
-from dwarven_smithy._engine.turn import Acting
+from dwarven_smithy._engine import Acting, Setup, deal, rulebook_of, tableau_of
 from dwarven_smithy._records.events import Crafted
+from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.simulation._luck import Luck
 from dwarven_smithy.simulation._plan import Plan
@@ -94,7 +93,10 @@ def play(plan: Plan, game: int, setup: Setup) -> Outcome | Failure:
         for seat, entrant in enumerate(seating):
             bots.append(entrant.factory(seed=plan.seed_for(game, f"bot {seat}")))
         while (seat := state.to_act) is not None:
-            if state._taken >= action_limit and type(state._pending[-1]) is Acting:
+            if (
+                tableau_of(state).taken >= action_limit
+                and type(tableau_of(state).pending[-1]) is Acting
+            ):
                 limit_reached = True
             view = ds.view(state, seat)
             action = chosen = bots[seat].choose(view, view.actions)
@@ -107,7 +109,7 @@ def play(plan: Plan, game: int, setup: Setup) -> Outcome | Failure:
         bot = None if seat is None else seating[seat].name
         return Failure(game, setup, actions, seat, bot, action, error)
 
-    result, turns = ds.result(state), state._turn.number
+    result, turns = ds.result(state), tableau_of(state).turn.number
     wins = [0] * plan.players
     for winner in result.winners:
         wins[winner] = WHOLE_WIN // len(result.winners)
@@ -123,7 +125,7 @@ def play(plan: Plan, game: int, setup: Setup) -> Outcome | Failure:
         seen["score_by_seat", seat] = result.scores[seat], 1
         seen["wins_by_bot", name] = sum(wins[s] for s in seats), WHOLE_WIN * len(seats)
         seen["score_by_bot", name] = sum(result.scores[s] for s in seats), len(seats)
-    for card in setup.rules._book.copies:
+    for card in rulebook_of(setup.rules).copies:
         seen["drawn", card] = int(card in luck.drawn), 1
         if card in luck.drawn:
             seen["crafted", card] = int(card in crafted), 1

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._engine import Rules, rulebook_of
 
 FORMAT = 1
 
@@ -26,11 +26,11 @@ def _fields(record: Any) -> dict[str, object]:
 
 def _plain(value: object) -> object:
     if isinstance(value, Rules):
-        options, _, plugins = value._key
+        options, _, plugins = rulebook_of(value).makeup
         return {
             **_fields(options),
             "plugins": [_plain(plugin._asdict()) for plugin in plugins],
-            "cards": {id: _fields(value.cards[id]) for id in value._book.copies},
+            "cards": {id: _fields(value.cards[id]) for id in rulebook_of(value).copies},
         }
     if attrs.has(type(value)):
         return _fields(value)

@@ -11,9 +11,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine import State, tableau_of
 from dwarven_smithy._records.events import CardMoved, Drew, Event
-from dwarven_smithy._records.state import State
 from dwarven_smithy.simulation._statistics import Observation
 
 # Chances are whole numbers of this unit.
@@ -25,21 +24,22 @@ class Luck:
 
     def __init__(self, state: State) -> None:
         self.drawn: set[str] = set()
-        self._book = book = state.rules._book
+        tableau = tableau_of(state)
+        self._book = book = tableau.book
         self._luck: list[dict[str, int]] = [defaultdict(int) for _ in state.players]
         # For each card, the sum over its draws of the chance that another would have come.
         self._surprise: dict[str, int] = defaultdict(int)
         holdings = [
-            [book.id_of[card] for card in (*player._hand, *player._workshop, *player._market)]
-            for player in state.players
+            [book.id_of[card] for card in (*player.hand, *player.workshop, *player.market)]
+            for player in map(tableau.smithy, tableau.seats)
         ]
         # What a plugin's set-up dealt to its own zones may have been chosen, so it is no luck.
-        for zone, by_seat in zip(book.extra_zones, state._secrets.zones, strict=True):
-            if zone.per_seat:
-                self.drawn.update(*by_seat)
+        for (zone, _), held in tableau.every_zone():
+            if zone.per_seat and zone in book.extra_zones:
+                self.drawn.update(held)
         for deck in dict.fromkeys(book.deck_of.values()):
             dealt = [[card for card in held if book.deck_of[card] == deck] for held in holdings]
-            whole_deck = book.decks[book.parts.zones[deck]]
+            whole_deck = book.decks[book.inventory.zones[deck]]
             for seat, cards in enumerate(dealt):
                 self._note(seat, cards, whole_deck)
                 self.drawn.update(cards)
@@ -52,7 +52,7 @@ class Luck:
                 self.drawn.add(event.card)
                 place = taken.get(event.deck, 0)
                 taken[event.deck] = place + 1
-                pile = Position(before).cards(self._book.parts.zones[event.deck])[place:]
+                pile = tableau_of(before).cards(self._book.inventory.zones[event.deck])[place:]
                 if pile[:1] == (event.card,) and place >= _cards_seen(before, event.deck):
                     self._note(event.seat, pile[:1], pile)
             elif type(event) is CardMoved and self._leaves_deck(event):
@@ -89,4 +89,4 @@ class Luck:
 
 def _cards_seen(state: State, deck: str) -> int:
     """How many of the deck's top cards somebody knows. Drawing those is a choice, not luck."""
-    return max((len(g.cards) for g in state._secrets.glimpses if g.zone == deck), default=0)
+    return max((len(g.cards) for g in tableau_of(state).glimpses if g.zone == deck), default=0)

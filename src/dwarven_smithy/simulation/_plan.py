@@ -8,10 +8,9 @@ from hashlib import sha256
 from random import SystemRandom
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine.chance import checked_seed
-from dwarven_smithy._engine.deal import checked_setup, dealt
+from dwarven_smithy._engine import Rules, checked_setup, dealt, rules_or_default
 from dwarven_smithy._records.words import brief, counted, suggest, whole
-from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy._support.chance import checked_seed
 from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
 from dwarven_smithy.errors import RulesError
 

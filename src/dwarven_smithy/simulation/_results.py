@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from dwarven_smithy._rules.rules import Rules
+from dwarven_smithy._engine import Rules
 
 
 @attrs.frozen

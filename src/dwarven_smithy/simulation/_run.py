@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor
 from typing import TypeVar
 
+from dwarven_smithy._engine import Rules
 from dwarven_smithy._records.words import brief
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy.errors import RulesError, SmithyError
 from dwarven_smithy.simulation import _batches, _figures
 from dwarven_smithy.simulation._plan import Bots, Plan, checked_count, checked_plan

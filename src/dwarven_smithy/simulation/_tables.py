@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine.options import Options
+from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.words import counted, listed
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy.simulation._results import Comparison, Crash, Estimate, Figures, Simulation
 
 
@@ -86,7 +86,7 @@ def comparison_lines(comparison: Comparison) -> list[str]:
 
 
 def _changed_cards(first: Rules, second: Rules) -> str:
-    in_play = [{rules.cards[id] for id in rules._book.copies} for rules in (first, second)]
+    in_play = [{rules.cards[id] for id in rulebook_of(rules).copies} for rules in (first, second)]
     ids = sorted({card.id for card in in_play[0] ^ in_play[1]})
     return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
 
@@ -99,10 +99,13 @@ def _headline(run: Simulation, games: int) -> str:
 
 
 def _rules_line(rules: Rules) -> str:
-    options, usual = attrs.asdict(rules._key[0]), attrs.asdict(Options(variant=rules.variant))
+    options, usual = (
+        attrs.asdict(rulebook_of(rules).makeup.options),
+        attrs.asdict(Options(variant=rules.variant)),
+    )
     changed = [f"{name} {value}" for name, value in options.items() if value != usual[name]]
-    plugins = [f"plugin {plugin.name}" for plugin in rules._key[2]]
-    cards = f"{sum(rules._book.copies.values()):,} cards"
+    plugins = [f"plugin {plugin.name}" for plugin in rulebook_of(rules).makeup.plugins]
+    cards = f"{sum(rulebook_of(rules).copies.values()):,} cards"
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
 
 

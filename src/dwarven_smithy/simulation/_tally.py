@@ -8,7 +8,7 @@ from operator import add
 
 import attrs
 
-from dwarven_smithy._engine.deal import checked_setup
+from dwarven_smithy._engine import checked_setup
 from dwarven_smithy.simulation._deals import matching_setup
 from dwarven_smithy.simulation._games import Failure, Key, Outcome, play
 from dwarven_smithy.simulation._plan import Plan

@@ -13,20 +13,23 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._api.effects import Ability, Trigger
-from dwarven_smithy._api.pending import Decision
-from dwarven_smithy._engine.blame import qualified
-from dwarven_smithy._engine.chance import below, shuffled
-from dwarven_smithy._engine.play import legal_actions, step
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.turn import Acting
-from dwarven_smithy._records import actions, events
+from dwarven_smithy._engine import (
+    Acting,
+    Rules,
+    State,
+    legal_actions,
+    new_game,
+    rulebook_of,
+    step,
+    tableau_of,
+)
+from dwarven_smithy._records import actions, events, zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import author_of
-from dwarven_smithy._records.state import State
 from dwarven_smithy._records.words import short_name
-from dwarven_smithy._rules.rules import Rules, new_game
+from dwarven_smithy._support.blame import qualified
+from dwarven_smithy._support.chance import below, shuffled
+from dwarven_smithy.plugin import Ability, Decision, Position, Trigger
 
 MOST_STEPS = 20_000
 _LIVELY_STEPS = 70
@@ -61,25 +64,25 @@ class Playthrough:
 
 
 def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
-    parts = rules._book.parts
+    inventory = rulebook_of(rules).inventory
     goals = {
         Goal("card", card.id)
         for card in rules.cards.values()
         if card.copies
         and (
             author_of(card) in plugins
-            or parts.authors[parts.kinds[card.kind]] in plugins
-            or any(owned.plugin in plugins for owned in parts.card_effects.get(card.id, ()))
+            or inventory.authors[inventory.kinds[card.kind]] in plugins
+            or any(bound.plugin in plugins for bound in inventory.card_effects.get(card.id, ()))
         )
     }
-    for thing, plugin in parts.authors.items():
+    for thing, plugin in inventory.authors.items():
         if plugin in plugins and isinstance(thing, type):
             for sort, base in (("ability", Ability), ("action", Action), ("decision", Decision)):
                 if issubclass(thing, base):
-                    goals.add(Goal(sort, parts.names[thing]))
-    for owned in chain(parts.standing_effects, *parts.card_effects.values()):
-        if owned.plugin in plugins and isinstance(owned.effect, Trigger):
-            goals.add(Goal("trigger", owned.mark))
+                    goals.add(Goal(sort, inventory.names[thing]))
+    for bound in chain(inventory.standing_effects, *inventory.card_effects.values()):
+        if bound.plugin in plugins and isinstance(bound.effect, Trigger):
+            goals.add(Goal("trigger", bound.mark))
     return goals
 
 
@@ -110,7 +113,7 @@ def play_through(
 
 def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> dict[str, list[str]]:
     """Tops for the decks that deal each seat cards worth crafting, and what they take."""
-    book = rules._book
+    book = rulebook_of(rules)
     left = Counter(book.copies)
 
     def taken(choices: Sequence[str], count: int) -> list[str]:
@@ -148,32 +151,34 @@ def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> d
 
 def _met_at_set_up(state: State) -> set[Goal]:
     """Cards that are never crafted are in play once they lie in a zone other than their deck."""
-    book, position = state.rules._book, Position(state)
+    tableau = tableau_of(state)
     return {
         Goal("card", card)
-        for zone in book.extra_zones
-        for seat in position.seats
-        for card in position.cards(zone, seat)
-        if _is_passive(state, card) and zone is not book.kind_of[card].deck
+        for (zone, _), cards in tableau.every_zone()
+        for card in (cards if zone in tableau.book.extra_zones else ())
+        if _is_passive(state, card) and zone is not tableau.book.kind_of[card].deck
     }
 
 
 def _is_passive(state: State, card: str) -> bool:
-    book = state.rules._book
-    return card not in book.craftable and card not in book.parts.card_effects
+    book = rulebook_of(state.rules)
+    return card not in book.craftable and card not in book.inventory.card_effects
 
 
 def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal]:
-    names = state.rules._book.parts.names
-    met = {Goal("action", names[type(action)]), Goal("decision", names[type(state._pending[-1])])}
-    cards = [card for player in state.players for _, card in player._holdings.influences]
+    tableau = tableau_of(state)
+    names = tableau.book.inventory.names
+    met = {Goal("action", names[type(action)]), Goal("decision", names[type(tableau.pending[-1])])}
+    cards = [card for rules in tableau.seat_rules for _, card in rules.influences]
     for event in told:
-        perks = state.rules._book.perks[state.players[event.seat]._holdings.influences]
-        met.update(Goal("trigger", owned.mark) for owned in perks.triggers.get(type(event), ()))
+        triggers = tableau.seat_rules[event.seat].triggers
+        met.update(Goal("trigger", bound.mark) for bound in triggers.get(type(event), ()))
         match event:
             case events.Completed(card=str(card)):
                 cards += event.paid
-                cards += [card] if card not in state.rules._book.parts.card_effects else []
+                cards += (
+                    [card] if card not in rulebook_of(state.rules).inventory.card_effects else []
+                )
             case events.Refined():
                 cards += event.cards
             case (
@@ -185,10 +190,10 @@ def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal
 
 def _in_play(state: State, cards: Iterable[str]) -> set[Goal]:
     """The cards, and their abilities."""
-    book, met = state.rules._book, set()
+    book, met = rulebook_of(state.rules), set()
     for card in cards:
         met.add(Goal("card", card))
-        for plugin in {owned.plugin for owned in book.parts.card_effects.get(card, ())}:
+        for plugin in {bound.plugin for bound in book.inventory.card_effects.get(card, ())}:
             texts = book.card_of[card].ability.split(";")
             words = [word for text in texts for word in text.split()[:1]]
             met.update(Goal("ability", qualified(plugin, short_name(word))) for word in words)
@@ -210,7 +215,9 @@ class _Player:
         elif steps >= _LIVELY_STEPS:
             odds = [self._racing_odds(action) for action in legal]
         else:
-            needs = self._needs(state) if type(state._pending[-1]) is Acting else Counter()
+            needs = (
+                self._needs(state) if type(tableau_of(state).pending[-1]) is Acting else Counter()
+            )
             odds = [self._lively_odds(action, needs) for action in legal]
         # A sort of action gets the same share, however many of it there are.
         alike = Counter(zip(map(type, legal), odds, strict=True))

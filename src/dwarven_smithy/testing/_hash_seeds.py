@@ -20,10 +20,8 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.play import apply, legal_actions
+from dwarven_smithy._engine import State, apply, legal_actions, new_game, tableau_of
 from dwarven_smithy._formats.notation import parse_action
-from dwarven_smithy._records.state import State
-from dwarven_smithy._rules.rules import new_game
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.testing._games import Playthrough
 
@@ -114,6 +112,5 @@ def _replayed(rules: Any, setup: dict[str, Any], moves: list[str]) -> Iterator[s
 
 
 def _fingerprint(state: State) -> str:
-    players = [attrs.astuple(player, recurse=False) for player in state.players]
-    rest = attrs.astuple(state, recurse=False)[1:]
-    return hashlib.sha256(repr((players, rest, legal_actions(state))).encode()).hexdigest()[:16]
+    fields = attrs.astuple(tableau_of(state), recurse=False)[1:]
+    return hashlib.sha256(repr((fields, legal_actions(state))).encode()).hexdigest()[:16]

@@ -8,22 +8,31 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from dwarven_smithy._engine.chance import below, shuffled
-from dwarven_smithy._engine.deal import checked_setup, dealt, run_setup_hooks
-from dwarven_smithy._engine.draft import Journal
-from dwarven_smithy._engine.flow import advance
-from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.play import apply, legal_actions, why_not
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.views import view
+from dwarven_smithy._engine import (
+    Journal,
+    Rules,
+    State,
+    WorkingCopy,
+    advance,
+    apply,
+    checked_setup,
+    dealt,
+    frozen,
+    legal_actions,
+    rulebook_of,
+    run_setup_hooks,
+    sample_state,
+    tableau_of,
+    view,
+    why_not,
+)
 from dwarven_smithy._formats.narration import describe
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.saving import dumps, loads
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.state import State
-from dwarven_smithy._rules.rules import Rules
 from dwarven_smithy._saves.consistency import check_state
+from dwarven_smithy._support.chance import below, shuffled
 from dwarven_smithy.errors import (
     IllegalActionError,
     NotationError,
@@ -72,12 +81,12 @@ class Inspector:
         self._rules, self._random = rules, random
         self._checked: set[object] = set()
         self._seen: list[Action] = []
-        actions = rules._book.parts.actions.values()
+        actions = rulebook_of(rules).inventory.actions.values()
         self._added = [action for action in actions if action not in BASE_ACTIONS]
         self.unplayable_sample: PluginError | None = None
 
     def check_set_up(self, setup: dict[str, Any], expected: State | None) -> None:
-        table = dealt(checked_setup(self._rules, **setup))._freeze()
+        table = frozen(dealt(checked_setup(self._rules, **setup)))
         self._check_transition(table, None, _set_up, expected)
 
     def check_step(self, state: State, action: Action, expected: State | None) -> None:
@@ -192,10 +201,10 @@ class Inspector:
 
 
 def _set_up(table: State, journal: Journal) -> State:
-    game = Game(table, journal)
-    run_setup_hooks(game)
-    advance(game)
-    return game._freeze()
+    work = WorkingCopy(tableau_of(table), journal)
+    run_setup_hooks(work)
+    advance(work)
+    return frozen(work)
 
 
 def _check_possible(state: State) -> None:

@@ -6,23 +6,33 @@ import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
-from dwarven_smithy._api import zones
-from dwarven_smithy._api.pending import Memory
-from dwarven_smithy._api.zones import Zone
-from dwarven_smithy._engine.deal import checked_setup, dealt, run_setup_hooks
-from dwarven_smithy._engine.draft import without
-from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.play import apply, legal_actions
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.turn import Acting, Drawing, alone
+from dwarven_smithy._engine import (
+    Acting,
+    Drawing,
+    Rules,
+    State,
+    WorkingCopy,
+    apply,
+    checked_seat,
+    checked_setup,
+    dealt,
+    frozen,
+    legal_actions,
+    rules_or_default,
+    run_setup_hooks,
+    tableau_of,
+)
 from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, End
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy._records.state import State, Turn
+from dwarven_smithy._records.state import Turn
 from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._rules.rules import Rules, rules_or_default
+from dwarven_smithy._records.zones import Zone
+from dwarven_smithy._support.blame import BASE
 from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.plugin import Memory, Position
 
 CardList = str | Iterable[str]
 
@@ -39,7 +49,7 @@ class _Seating(TypedDict, total=False):
     memory: Iterable[Memory]
 
 
-_ZONES = {zone.name.replace("-", "_"): zone for zone in zones.BASE_ZONES if zone.per_seat}
+_ZONES = {name: zone for zone, name in zones.FIELD_NAMES.items() if zone.per_seat}
 # Where a plugin's set-up may have put a card, beside its own zones.
 _SET_ASIDE = (zones.DISCARDS, zones.WAREHOUSE, zones.APPRENTICES, zones.TOOLS)
 
@@ -71,12 +81,11 @@ def arrange(
     :param emptied: Zones whose other cards go to the discards, so that only the named are left.
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
     """
-    game = dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ()))
-    run_setup_hooks(game)
-    for seat in game.seats:
-        for zone in (zones.HAND, zones.WORKSHOP):
-            for card in game.cards(zone, seat):
-                game.move(card, zone, game._book.kind_of[card].deck, seat, bottom=True)
+    work = WorkingCopy(dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ())))
+    run_setup_hooks(work)
+    for seat in work.seats:
+        _return_to_decks(work, zones.HAND, seat)
+        _return_to_decks(work, zones.WORKSHOP, seat)
 
     wanted: list[tuple[Zone, int | None, CardList]] = [
         (zones.WAREHOUSE, None, warehouse),
@@ -84,37 +93,44 @@ def arrange(
         (zones.RESOURCE_DECK, None, resource_deck),
     ]
     for seat, seating in {0: own, **(others or {})}.items():
-        wanted += _seated(game, game._seat(seat), seating)
+        wanted += _seated(work, checked_seat(seat, len(work.names)), seating)
     for zone, owner, _ in wanted:
         # A named deck only gets a new top. Any other zone gives back what the set-up dealt it.
-        if zone in game._book.extra_zones and zone not in game._book.decks:
-            for card in game.cards(zone, owner):
-                game.move(
-                    card, zone, game._book.kind_of[card].deck, owner, bottom=True, over_limit=True
-                )
-    placed = [(zone, owner, _lifted(game, zone, cards)) for zone, owner, cards in wanted]
+        if zone in work.book.extra_zones and zone not in work.book.decks:
+            _return_to_decks(work, zone, owner)
+    placed = [(zone, owner, _lifted(work, zone, cards)) for zone, owner, cards in wanted]
     for zone in emptied:
-        for owner in game.seats if zone.per_seat else (None,):
-            cards = game.cards(zone, owner)
-            if zone is zones.KINGS_ITEMS and owner is not None:
-                game._hold(owner, kings_items=())
-            else:
-                game._store(zone, owner, ())
-            game._discards += cards
+        for owner in work.owners(zone):
+            for card in _cards(work, zone, owner):
+                work.take(zone, owner, card, None)
+                work.put(zones.DISCARDS, None, work.book.id_of[card])
     for zone, owner, lifted in placed:
         is_pile = zone.seen_by is Seen.NOBODY
         for card in reversed(lifted) if is_pile else lifted:
-            game._put(zone, owner, card)
+            work.put(zone, owner, card)
 
-    game._know(())
-    game._turn = Turn(max(1, operator.index(turn)), 0, 0)
-    game._phase, game._taken, game._pending = game._book.phase_numbers["act"], 0, alone(Acting, 0)
-    return game._freeze()
+    work.glimpses = work.triggered = work.scheduled = ()
+    work.turn = Turn(max(1, operator.index(turn)), 0, 0)
+    work.phase, work.taken, work.pending = work.book.phase_numbers["act"], 0, (Acting(0),)
+    return frozen(work)
+
+
+def _cards(work: WorkingCopy, zone: Zone, owner: int | None) -> list[str]:
+    work.book.new_position(work, BASE).size(zone, owner)  # Refuses what is no zone of these rules.
+    cards = work.cards(zone, owner)
+    return sorted(cards, key=work.book.id_of.__getitem__) if zone in zones.HOLD_PIECES else cards
+
+
+def _return_to_decks(work: WorkingCopy, zone: Zone, owner: int | None) -> None:
+    for card in _cards(work, zone, owner):
+        work.take(zone, owner, card, None)
+        work.put(work.book.kind_of[card].deck, None, work.book.id_of[card], bottom=True)
 
 
 def _seated(
-    game: Game, seat: int, seating: Mapping[str, Any]
+    work: WorkingCopy, seat: int, seating: Mapping[str, Any]
 ) -> Iterable[tuple[Zone, int | None, CardList]]:
+    game = work.book.new_game(work, BASE)
     for key, value in seating.items():
         if key == "coins":
             game.pay(seat, game.coins(seat))
@@ -123,33 +139,32 @@ def _seated(
             for record in value:
                 game.remember(record, seat if record.per_seat else None)
         elif key == "zones":
-            yield from ((zone, game._owner(zone, seat), cards) for zone, cards in value.items())
+            for zone, cards in value.items():
+                game.size(zone, seat)  # Refuses what is no zone of these rules.
+                yield zone, seat if zone.per_seat else None, cards
         elif key in _ZONES:
             yield _ZONES[key], seat, value
         else:
             raise SmithyError(f"a seat has no {brief(key)}{suggest(key, _Seating.__annotations__)}")
 
 
-def _lifted(game: Game, zone: Zone, cards: CardList) -> list[str]:
+def _lifted(work: WorkingCopy, zone: Zone, cards: CardList) -> list[str]:
     """Take the named cards off the table, and return them as they will lie in `zone`."""
-    book, lifted = game._book, []
+    book, lifted = work.book, []
+    spare = [(z, owner) for z in (*book.extra_zones, *_SET_ASIDE) for owner in work.owners(z)]
     for name in _names(cards):
         piece = Piece(name)
-        card = game._in_play(piece.card)
+        card = book.in_play(piece.card)
         if not book.fits(card, zone):
             raise SmithyError(f"the {zone.name} holds no {book.kind_of[card].name}, so not {card}")
-        spots = [(book.kind_of[card].deck, None)] + [
-            (other, owner)
-            for other in (*book.extra_zones, *_SET_ASIDE)
-            for owner in (game.seats if other.per_seat else (None,))
-        ]
-        spot = next((spot for spot in spots if card in game._contents(*spot)), None)
+        spots = [(book.kind_of[card].deck, None), *spare]
+        spot = next((spot for spot in spots if card in work.cards(*spot)), None)
         if spot is None:
             raise SmithyError(
                 f"the position needs more {card} than there are ({book.copies[card]})"
             )
-        game._store(*spot, without(game._contents(*spot), card))
-        is_place = zone in (zones.WORKSHOP, zones.MARKET)
+        work.take(*spot, card, None)
+        is_place = zone in zones.HOLD_PIECES
         lifted.append((book.arriving if piece.raw else book.refined)[card] if is_place else card)
     return lifted
 
@@ -183,11 +198,11 @@ def next_turn(state: State, seat: int = 0, *, answers: Iterable[str | Action] = 
     turn = Position(state).turn
     given = [_action(state, a) for a in ([answers] if isinstance(answers, str) else answers)]
     while not state.is_over:
-        decision, legal = state._pending[-1], legal_actions(state)
+        decision, legal = tableau_of(state).pending[-1], legal_actions(state)
         if type(decision) is Drawing:
             state = apply(state, legal[-1])
         elif type(decision) is Acting:
-            if decision.seat == seat and state._turn.number > turn:
+            if decision.seat == seat and tableau_of(state).turn.number > turn:
                 break
             state = apply(state, End())
         elif fitting := [answer for answer in given if answer in legal]:

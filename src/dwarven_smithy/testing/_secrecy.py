@@ -13,24 +13,32 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import glimpses
-from dwarven_smithy._engine.chance import below
-from dwarven_smithy._engine.draft import Draft, Journal
-from dwarven_smithy._engine.glimpses import Spot
-from dwarven_smithy._engine.play import journaled, legal_actions
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.sampling import sample_state
-from dwarven_smithy._engine.views import view
-from dwarven_smithy._records import events
+from dwarven_smithy._engine import (
+    Journal,
+    State,
+    WorkingCopy,
+    frozen,
+    journaled,
+    legal_actions,
+    resampled,
+    rulebook_of,
+    sample_state,
+    tableau_of,
+    view,
+)
+from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
-from dwarven_smithy._records.state import Cards, State
+from dwarven_smithy._records.fields import Seen, admits, hidden_fields, shapes
+from dwarven_smithy._records.glimpses import NamedSpot
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy._support.chance import below
 from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.plugin import Position
 from dwarven_smithy.testing._faults import FaultError, difference
 
 Transition = Callable[[State, Journal], State]
-Pins = dict[Spot, Cards]
+Pins = dict[NamedSpot, Cards]
 
 
 class Outcome(NamedTuple):
@@ -57,7 +65,7 @@ def viewer_name(viewer: int | None) -> str:
 
 def random_value(shape: Any, state: State, random: Random, length: int) -> Any:
     """A value in the field's declared range; if it is a tuple, of this `length`."""
-    book = state.rules._book
+    book = rulebook_of(state.rules)
     values = shape.elements(len(state.players), (*book.copies,), (*book.pieces.values(),))
     picks = tuple(
         values[below(len(values), random)] for _ in range(length if shape.is_tuple else 1)
@@ -72,7 +80,11 @@ class Twins:
         self, state: State, action: Action | None, run: Transition, real: Outcome, random: Random
     ) -> None:
         self._state, self._action, self._run, self._real = state, action, run, real
-        self._book, self._position, self._random = state.rules._book, Position(state), random
+        self._tableau, self._book, self._random = (
+            tableau_of(state),
+            rulebook_of(state.rules),
+            random,
+        )
 
     def check(self, viewer: int | None) -> None:
         if self._real.disclosed:
@@ -123,10 +135,10 @@ class Twins:
             "game.reveal() or game.disclose()",
         )
 
-    def _passages(self, outcome: Outcome) -> Iterator[tuple[Event, Spot, Cards]]:
+    def _passages(self, outcome: Outcome) -> Iterator[tuple[Event, NamedSpot, Cards]]:
         """Each time that cards left a hidden zone, or were shown there."""
         for event in outcome.events:
-            spot: Spot
+            spot: NamedSpot
             cards: Any
             match event:
                 case events.Drew():
@@ -141,7 +153,7 @@ class Twins:
                     spot, cards = (event.zone, event.owner), event.cards
                 case _:
                     continue
-            zone = self._book.parts.zones.get(spot[0])
+            zone = self._book.inventory.zones.get(spot[0])
             if zone and zone.seen_by is not Seen.EVERYONE and cards and None not in cards:
                 yield event, (spot[0], spot[1] if zone.per_seat else None), cards
 
@@ -149,7 +161,7 @@ class Twins:
         """The faces that the step shows the viewer by right, and the backs of what else moves."""
         faces, backs = [], []
         for event, spot, cards in self._passages(outcome):
-            if self._book.parts.zones[spot[0]].seen_by._admits(viewer, spot[1]):
+            if admits(self._book.inventory.zones[spot[0]].seen_by, viewer, spot[1]):
                 continue
             if event.for_seat(viewer) == event:
                 faces.append((spot, cards))
@@ -157,17 +169,18 @@ class Twins:
                 backs.append(self._book.deck_of[cards[0]])
         return faces, backs
 
-    def _contents(self, spot: Spot) -> Cards:
-        return self._position._contents(self._book.parts.zones[spot[0]], spot[1])
+    def _contents(self, spot: NamedSpot) -> Cards:
+        cards: Cards = self._tableau.cards(self._book.inventory.zones[spot[0]], spot[1])
+        return cards
 
     def _pinnings(self, viewer: int | None) -> Iterator[Pins]:
         """The hidden cards to leave where they are: first as few as might do, and then more."""
-        actor, zones = self._state.to_act, self._book.parts.zones
+        actor, zones = self._state.to_act, self._book.inventory.zones
         own = [
             (n, actor) for n, z in zones.items() if z.seen_by is Seen.OWNER and actor is not None
         ]
-        shown: dict[Spot, Counter[str]] = {}
-        involved: list[Spot] = []
+        shown: dict[NamedSpot, Counter[str]] = {}
+        involved: list[NamedSpot] = []
         for event, spot, cards in self._passages(self._real):
             involved.append(spot)
             if event.for_seat(viewer) == event:
@@ -176,16 +189,16 @@ class Twins:
             shown[spot] = shown.get(spot, Counter()) | Counter(_cards_named(self._action))
         pins = {spot: self._holding(spot, cards) for spot, cards in shown.items()}
         yield pins
-        for more in (involved, own, [glimpse[1:3] for glimpse in self._state._secrets.glimpses]):
+        for more in (involved, own, [glimpse[1:3] for glimpse in self._tableau.glimpses]):
             if more:
                 pins = pins | {spot: self._contents(spot) for spot in more}
                 yield pins
 
-    def _holding(self, spot: Spot, cards: Counter[str]) -> Cards:
+    def _holding(self, spot: NamedSpot, cards: Counter[str]) -> Cards:
         """Those of `cards` that a hand has, or the top of a pile down to the last of them."""
         contents = self._contents(spot)
         left = cards & Counter(contents)
-        if self._book.parts.zones[spot[0]].seen_by is not Seen.NOBODY:
+        if self._book.inventory.zones[spot[0]].seen_by is not Seen.NOBODY:
             return tuple(sorted(left.elements()))
         depth = 0
         while +left:
@@ -194,23 +207,19 @@ class Twins:
         return contents[:depth]
 
     def _with_other_cards(self, viewer: int | None, pins: Pins) -> State:
-        secrets, informed = self._state._secrets, Draft(self._state)
-        known = own = tuple(glimpse for glimpse in secrets.glimpses if glimpse.viewer == viewer)
+        real, informed = self._tableau, WorkingCopy(self._tableau)
+        informed.glimpses = own = tuple(g for g in real.glimpses if g.viewer == viewer)
         for spot, cards in pins.items():
-            before = glimpses.known(known, viewer, spot)
-            is_pile = self._book.parts.zones[spot[0]].seen_by is Seen.NOBODY
-            after = max(before, cards, key=len) if is_pile else glimpses.merged(before, cards)
-            known = glimpses.noted(known, viewer, spot, after)
-        informed._know(known)
-        twin = Draft(sample_state(view(informed._freeze(), viewer), below(2**32, self._random)))
-        twin._secrets = twin._secrets._replace(
-            chance=secrets.chance, glimpses=own, memory=secrets.memory
-        )
-        twin._pending = self._state._pending
-        return twin._freeze()
+            pile = self._book.inventory.zones[spot[0]].seen_by is Seen.NOBODY
+            informed.glimpses = glimpses.shown(informed.glimpses, viewer, spot, cards, is_pile=pile)
+        sample = sample_state(view(frozen(informed), viewer), below(2**32, self._random))
+        twin = WorkingCopy(tableau_of(sample))
+        twin.chance, twin.glimpses = real.chance, own
+        twin.memory, twin.pending = real.memory, real.pending
+        return frozen(twin)
 
     def _with_other_fields(self, viewer: int | None) -> tuple[State, str] | None:
-        twin, varied = Draft(self._state), set()
+        twin, varied = WorkingCopy(self._tableau), set()
 
         def other(record: Any, owner: int | None) -> Any:
             changed = self._varied(record, owner, hidden_fields(record, viewer, owner))
@@ -218,15 +227,14 @@ class Twins:
                 varied.add(type(record).__name__)
             return changed
 
-        memory = tuple(
+        twin.memory = tuple(
             tuple(other(record, at if record.per_seat else None) for at, record in enumerate(row))
-            for row in twin._secrets.memory
+            for row in twin.memory
         )
-        twin._secrets = twin._secrets._replace(memory=memory)
-        twin._pending = tuple(other(record, record.seat) for record in twin._pending)
+        twin.pending = tuple(other(record, record.seat) for record in twin.pending)
         if not varied:
             return None
-        return twin._freeze(), f"the hidden fields of {' and '.join(sorted(varied))}"
+        return frozen(twin), f"the hidden fields of {' and '.join(sorted(varied))}"
 
     def _varied(self, record: Any, owner: int | None, hidden: tuple[str, ...]) -> Any:
         """A tuple keeps its length and `None` stays, as all can count the sealed bids so far."""
@@ -240,7 +248,7 @@ class Twins:
                 changes[name] = random_value(shape, self._state, self._random, length)
         try:
             guess = attrs.evolve(record, **changes)
-            better = guess._resampled(self._position, owner, hidden, self._random)
+            better = resampled(Position(self._state), guess, owner, hidden, self._random)
         except Exception:
             return record  # The check of samples reports a sampler that fails.
         return better if all(_same_form(record, better, name) for name in hidden) else record

@@ -26,6 +26,7 @@ class Menu:
     def __init__(self, state: ds.State) -> None:
         assert state.to_act is not None
         self._seat, self._rules, self._position = state.to_act, state.rules, Position(state)
+        self._players = state.players
         view = ds.view(state, state.to_act)
         # Samples, unlike the true state, can tell the player nothing that the view does not.
         is_acting = view.pending[0].name == "acting"
@@ -116,7 +117,7 @@ class Menu:
         if value is None or isinstance(value, bool):
             return {None: "none", True: "yes", False: "no"}[value]
         if sort == "seat" and isinstance(value, int):
-            return self._position._players[value].name
+            return self._players[value].name
         return self._name(str(value)) if sort in ("card", "piece") else str(value)
 
 

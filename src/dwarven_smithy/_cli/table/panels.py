@@ -17,6 +17,7 @@ from dwarven_smithy._drawing.text import (
     row_lines,
     seat_title,
 )
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._formats.narration import plain_words
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import printable
@@ -113,7 +114,7 @@ def card_lines(cards: Iterable[ds.Card], rules: ds.Rules, cells: int) -> list[st
         facts += [f"value {card.value}"] * bool(card.value)
         facts += [f"price {card.price}"] * bool(card.price)
         facts += [f"recipe {resources_text(card.recipe, rules)}"] * bool(card.recipe)
-        facts += [f"{rules._book.copies.get(card.id, 'none')} in this game"]
+        facts += [f"{rulebook_of(rules).copies.get(card.id, 'none')} in this game"]
         lines += wrap(f"{card.name}: {', '.join(filter(None, facts))}", cells, indent="    ")
         lines += wrap(card.text, cells, lead="  ") if card.text else []
     return lines
@@ -137,7 +138,7 @@ def question_lines(view: ds.View, seat: int, cells: int) -> list[str]:
         warning = "This is your last turn: new crafts will not complete"
         lines += wrap("Last round: you have a turn to come" if more else warning, cells)
     if decision.name not in ("acting", "drawing"):
-        record = view.rules._book.parts.pending[decision.name]
+        record = rulebook_of(view.rules).inventory.pending[decision.name]
         named = [
             decision.fields.get(n) for n, shape in shapes(record).items() if shape.sort == "card"
         ]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.actions import Source
 from dwarven_smithy._records.words import short_name, slug
 from dwarven_smithy.plugin import Position
@@ -17,8 +18,10 @@ _MOST_WORDS = 60
 class Reader:
     def __init__(self, rules: ds.Rules) -> None:
         self._rules = rules
-        self.verbs = {action.notation.split()[0] for action in rules._book.parts.actions.values()}
-        in_play_last = sorted(rules.cards.values(), key=lambda c: c.id in rules._book.copies)
+        self.verbs = {
+            action.notation.split()[0] for action in rulebook_of(rules).inventory.actions.values()
+        }
+        in_play_last = sorted(rules.cards.values(), key=lambda c: c.id in rulebook_of(rules).copies)
         self._ids = {slug(card.name): card.id for card in in_play_last}
         self._ids |= {short_name(card.id): card.id for card in in_play_last}
         self._ids |= {id: id for id in rules.cards}
@@ -108,7 +111,7 @@ class Reader:
             source: Source = "hand"
             if card.id not in player.hand and card.id in (*player.market, *player.workshop):
                 source = "market" if card.id in player.market else "workshop"
-            in_play = card.id in self._rules._book.copies
+            in_play = card.id in rulebook_of(self._rules).copies
             recipes = Position(state).recipes(state.to_act, card.id) if in_play else ()
             return actions.Craft(card.id, source, recipes[0] if recipes else (card.id,))
         places = [place for place in ("workshop", "market") if place.startswith(words[-1])]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import dwarven_smithy as ds
 from dwarven_smithy._drawing.text import resources_text
+from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.plugin import Position
 
@@ -26,20 +27,20 @@ def projects(state: ds.State, seat: int) -> list[Project]:
     player, position = view.players[seat], Position(state)
     held = (*player.hand, *(piece.card for piece in (*player.workshop, *player.market)))
     return [
-        _project(position, view, seat, card)
+        _project(state, view, seat, card)
         for card in dict.fromkeys(held)
         if position.recipes(seat, card)
     ]
 
 
-def _project(position: Position, view: ds.View, seat: int, card: str) -> Project:
-    player, rules = view.players[seat], view.rules
+def _project(state: ds.State, view: ds.View, seat: int, card: str) -> Project:
+    player, rules, position = view.players[seat], view.rules, Position(state)
 
     def resources(cards: Iterable[str]) -> Counter[str]:
         return Counter(filter(position.is_resource, cards))
 
     def payments(stock: Counter[str]) -> tuple[Cards, ...]:
-        return position._payments(seat, card, tuple(sorted(stock.elements())))
+        return tableau_of(state).payments(seat, card, tuple(sorted(stock.elements())))
 
     def lack(recipe: Cards, stock: Counter[str]) -> Cards:
         return tuple((Counter(recipe) - stock).elements())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import dwarven_smithy as ds
 from dwarven_smithy import bots
 from dwarven_smithy._cli.dwarves import dwarves
-from dwarven_smithy._engine.deal import checked_names
+from dwarven_smithy._engine import checked_names, rulebook_of
 from dwarven_smithy._records.words import brief, counted, printable, suggest
 
 _BOTS: dict[str, tuple[str, Callable[[int | None], bots.Bot]]] = {
@@ -44,7 +44,7 @@ def seat_names(
             raise ds.RulesError(f"there is no bot {brief(kind)}{suggest(kind, _BOTS)}")
     asked = len(people) + len(kinds)
     seats = max(asked, 2, min(rules.player_counts)) if seats is None else seats
-    checked_names(rules._book, seats)
+    checked_names(rulebook_of(rules), seats)
     if asked > seats:
         who = f"{counted(len(people), 'name')} and {counted(len(kinds), 'bot')}"
         raise ds.RulesError(f"{who} need more seats than --players {seats}")

@@ -4,18 +4,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import pluggy
 
-if TYPE_CHECKING:
-    from dwarven_smithy._api import effects
-    from dwarven_smithy._api.pending import Decision, Memory, Step
-    from dwarven_smithy._api.zones import Kind, Zone
-    from dwarven_smithy._engine.game import Game
-    from dwarven_smithy._engine.position import Position
-    from dwarven_smithy._records.cards import Card
-    from dwarven_smithy._records.events import Event
+from dwarven_smithy._engine import effects
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.zones import Kind, Zone
 
 PROJECT = "dwarven_smithy"
 

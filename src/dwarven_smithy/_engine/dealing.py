@@ -6,28 +6,20 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from dwarven_smithy._api.zones import GUILD_DECK, RESOURCE_DECK, Zone
-from dwarven_smithy._engine.chance import advanced, checked_seed, shuffled
 from dwarven_smithy._engine.flow import advance
-from dwarven_smithy._engine.game import Game
 from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine.rules import Rules, rulebook_of, rules_or_default
+from dwarven_smithy._engine.state import State, frozen
+from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.cards import MAX_NAME
-from dwarven_smithy._records.state import (
-    Cards,
-    Holdings,
-    Secrets,
-    State,
-    Turn,
-    new_player,
-    new_state,
-)
+from dwarven_smithy._records.state import Cards, Turn
 from dwarven_smithy._records.words import brief, counted, exact, listed, whole
+from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP, Spot, Zone
+from dwarven_smithy._support.chance import advanced, checked_seed, shuffled
 from dwarven_smithy.errors import RulesError
-
-if TYPE_CHECKING:
-    from dwarven_smithy._rules.rules import Rules
 
 
 class Setup(NamedTuple):
@@ -44,7 +36,7 @@ class Setup(NamedTuple):
 def checked_setup(
     rules: Rules, players: Any, seed: Any, first_player: Any, guild_deck: Any, resource_deck: Any
 ) -> Setup:
-    book = rules._book
+    book = rulebook_of(rules)
     names = checked_names(book, players)
     if (first := whole(first_player)) is None or not 0 <= first < len(names):
         raise RulesError(
@@ -61,7 +53,7 @@ def checked_names(book: Rulebook, players: Any) -> tuple[str, ...]:
     if not is_count and (isinstance(players, str | bytes) or not isinstance(players, Sequence)):
         message = f"players must be a count or a list of names, not {brief(players)}"
         raise RulesError(message, "bad-players", option="players")
-    count, allowed = len(players) if count is None else count, book.parts.player_counts
+    count, allowed = len(players) if count is None else count, book.inventory.player_counts
     if count not in allowed:
         near = min(allowed, key=lambda other: abs(other - count))
         raise RulesError(
@@ -99,25 +91,48 @@ def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
     return ids
 
 
+def new_game(
+    players: int | Sequence[str],
+    *,
+    seed: int | None = None,
+    rules: Rules | None = None,
+    first_player: int = 0,
+    guild_deck: Iterable[str] = (),
+    resource_deck: Iterable[str] = (),
+) -> State:
+    """Deal a game, and return the state at its first decision.
+
+    :param players: A count, or the players' names.
+    :param seed: The same seed gives the same game in every release. `None` gives one that cannot
+        be guessed, which is what a server wants.
+    :param guild_deck: Card ids to put on top before the deal, first drawn first.
+    :param resource_deck: The same for the resource deck.
+    """
+    setup = checked_setup(
+        rules_or_default(rules), players, seed, first_player, guild_deck, resource_deck
+    )
+    return deal(setup)
+
+
 def deal(setup: Setup) -> State:
-    game = dealt(setup)
-    run_setup_hooks(game)
-    if not (game._secrets.guild_deck and game._secrets.resource_deck):
+    work = WorkingCopy(dealt(setup))
+    run_setup_hooks(work)
+    if not (work.cards(GUILD_DECK) and work.cards(RESOURCE_DECK)):
         raise RulesError(
             "the plugins' set-up leaves a deck empty", "deck-too-small", option="cards"
         )
-    advance(game)
-    return game._freeze()
+    advance(work)
+    return frozen(work)
 
 
-def run_setup_hooks(game: Game) -> None:
-    for plugin, hook in game._book.parts.hooks["smithy_setup"]:
-        game._run(plugin, hook, game, may_change=True)
+def run_setup_hooks(work: WorkingCopy) -> None:
+    for plugin, hook in work.book.inventory.hooks["smithy_setup"]:
+        work.run(plugin, hook)
 
 
-def dealt(setup: Setup) -> Game:
-    """The table after the deal, at the end of turn 0."""
-    book, seats = setup.rules._book, len(setup.names)
+def dealt(setup: Setup) -> Tableau:
+    """The game after the deal, at the end of turn 0."""
+    book, seats = rulebook_of(setup.rules), len(setup.names)
     options, random = book.options, Random(f"deal {setup.seed:x}")
     guild = _stacked(book, GUILD_DECK, setup.guild_deck, random)
     resource = _stacked(book, RESOURCE_DECK, setup.resource_deck, random)
@@ -125,35 +140,29 @@ def dealt(setup: Setup) -> Game:
     _require(resource, "resource", seats, options.starting_workshop + options.starting_resources)
 
     guild_cards, resources = iter(guild), iter(resource)
-    workshops = [
-        tuple(sorted(book.arriving[card] for card in islice(resources, options.starting_workshop)))
-        for _ in range(seats)
-    ]
-    players = []
-    for name, workshop in zip(setup.names, workshops, strict=True):
-        hand = [
-            *islice(resources, options.starting_resources),
-            *islice(guild_cards, options.starting_guild_cards),
-        ]
-        coins = options.starting_coins
-        players.append(new_player(coins, tuple(sorted(hand)), workshop, (), Holdings(name)))
+    zones: dict[Spot, Iterable[str]] = {}
+    for seat in range(seats):
+        workshop = islice(resources, options.starting_workshop)
+        zones[WORKSHOP, seat] = sorted(book.arriving[card] for card in workshop)
+    for seat in range(seats):
+        hand = list(islice(resources, options.starting_resources))
+        zones[HAND, seat] = sorted([*hand, *islice(guild_cards, options.starting_guild_cards)])
+    zones[GUILD_DECK, None], zones[RESOURCE_DECK, None] = guild_cards, resources
+    for zone in book.extra_zones:
+        zones[zone, None] = _stacked(book, zone, (), random)
 
-    secrets = Secrets(
-        tuple(guild_cards),
-        tuple(resources),
+    memory = book.inventory.memory.values()
+    return Tableau(
+        rules=setup.rules,
+        names=setup.names,
+        coins=(options.starting_coins,) * seats,
+        zones=[tuple(zones.get(spot, ())) for spot in book.spots(seats)],
+        crafts=((),) * seats,
+        kings_items=((),) * seats,
+        memory=tuple((record(),) * (seats if record.per_seat else 1) for record in memory),
         chance=advanced(f"{setup.seed:x}"),
-        zones=tuple(
-            ((),) * seats if zone.per_seat else (tuple(_stacked(book, zone, (), random)),)
-            for zone in book.extra_zones
-        ),
-        memory=tuple(
-            (record(),) * (seats if record.per_seat else 1) for record in book.parts.memory.values()
-        ),
-    )
-    turn = Turn(0, setup.first_player, setup.first_player)
-    last_phase = len(book.phases) - 1
-    return Game(
-        new_state(setup.rules, None, tuple(players), (), (), secrets, turn, last_phase, 0, ())
+        turn=Turn(0, setup.first_player, setup.first_player),
+        phase=len(book.phases) - 1,
     )
 
 

@@ -41,6 +41,21 @@ BASE_ZONES = (
     *(HAND, WORKSHOP, MARKET, APPRENTICES, TOOLS, KINGS_ITEMS),
     *(WAREHOUSE, DISCARDS, GUILD_DECK, RESOURCE_DECK),
 )
+BASE_DECKS = (GUILD_DECK, RESOURCE_DECK)
+HOLD_PIECES = (WORKSHOP, MARKET)
+# What views and saves call each base zone.
+FIELD_NAMES = {
+    zone: f"{zone.name}_deck" if zone in BASE_DECKS else zone.name.replace("-", "_")
+    for zone in BASE_ZONES
+}
+
+# A zone, and its owner if each seat has its own.
+Spot = tuple[Zone, int | None]
+
+
+def is_sorted(zone: Zone) -> bool:
+    """Whether the order in which a zone's cards came is forgotten."""
+    return zone.seen_by is Seen.OWNER or (zone.per_seat and zone in BASE_ZONES)
 
 
 @attrs.frozen(eq=False)

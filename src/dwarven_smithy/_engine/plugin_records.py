@@ -4,34 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from random import Random
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import Any, Self
 
 import attrs
 
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.position import Position
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.fields import Seat, Seen
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.game import Game
-    from dwarven_smithy._engine.position import Position
+from dwarven_smithy._records.pending import DecisionRecord, MemoryRecord, Pending
 
 
-class StateRecord:
-    """What every record in a state declares."""
-
-    __slots__ = ()
-
-    seen_by: ClassVar[Seen] = Seen.OWNER
-    """Who sees the fields that have no `Seen` of their own. Its kind and seat are public."""
-
-
-class Memory(StateRecord):
+class Memory(MemoryRecord):
     """The base of a plugin's own state: a frozen attrs record whose fields all have defaults."""
 
     __slots__ = ()
-
-    per_seat: ClassVar[bool] = False
-    """Whether each seat has its own."""
 
     def resample(
         self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
@@ -43,28 +29,6 @@ class Memory(StateRecord):
         """
         return self
 
-    def _resampled(
-        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
-    ) -> Self:
-        return self.resample(position, seat, hidden, random)
-
-
-@attrs.frozen
-class Pending(StateRecord):
-    """Something on the stack of what is still to happen."""
-
-    seat: Seat
-    """The seat that decides, or that the step is about."""
-
-    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
-        """Make the `hidden` fields plausible, as `Memory.resample` does."""
-        return self
-
-    def _resampled(
-        self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random
-    ) -> Self:
-        return self.resample(position, hidden, random)
-
 
 @attrs.frozen
 class Step(Pending):
@@ -74,15 +38,14 @@ class Step(Pending):
         """Do the work."""
         raise NotImplementedError
 
+    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
+        """Make the `hidden` fields plausible, as `Memory.resample` does."""
+        return self
+
 
 @attrs.frozen
-class Decision(Pending):
+class Decision(DecisionRecord):
     """A question for `seat`, whether or not the turn is theirs."""
-
-    answers: ClassVar[tuple[type[Action], ...]] = ()
-    """The classes of the actions that answer it."""
-    prompt: ClassVar[str] = ""
-    """The question for people, such as ``"Bid for {card}?"``."""
 
     def options(self, position: Position) -> Iterable[Action]:
         """The legal answers, in a stable order. There must be at least one."""
@@ -99,3 +62,16 @@ class Decision(Pending):
     def is_moot(self, position: Position) -> bool:
         """Whether to drop the decision unasked when its time comes."""
         return False
+
+    def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
+        """Make the `hidden` fields plausible, as `Memory.resample` does."""
+        return self
+
+
+def resampled(
+    position: Position, record: Any, owner: int | None, hidden: tuple[str, ...], random: Random
+) -> Any:
+    """What the record's author makes of its `hidden` fields."""
+    if isinstance(record, Memory):
+        return record.resample(position, owner, hidden, random)
+    return record.resample(position, hidden, random)

@@ -1,25 +1,20 @@
-"""`Rules`, and `new_game`, which deals by them."""
+"""`Rules`, as users hold them."""
 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from types import ModuleType
 from typing import Any, TypedDict, Unpack
 
 import attrs
 
-from dwarven_smithy._content.editions import first_edition
-from dwarven_smithy._engine.deal import Setup, checked_setup, deal
-from dwarven_smithy._engine.options import OPTION_NAMES, Options
 from dwarven_smithy._engine.rulebook import Rulebook
-from dwarven_smithy._records.cards import Card, CardSet, author_of
+from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.state import State
+from dwarven_smithy._records.options import OPTION_NAMES, Options
 from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._rules.assembly import Assembly
-from dwarven_smithy._rules.discovery import Identity, activated, identity
 from dwarven_smithy.errors import RulesError
 
 
@@ -42,6 +37,12 @@ class _Numbers(TypedDict, total=False):
     stall_rounds: int
 
 
+class Inherited(CardSet):
+    """The cards of other rules. Those of a plugin that is no longer active are left out."""
+
+    __slots__ = ()
+
+
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
 class Rules(Options, Immutable):
     """The options, cards and plugins of a game. Build it once, and share it between games.
@@ -57,10 +58,6 @@ class Rules(Options, Immutable):
     plugins: tuple[Any, ...]
     """The active plugins, in the order of their names."""
     _book: Rulebook
-    # The cards as they were given, without the plugins' own.
-    _table: CardSet
-    # What tells rules apart: options, all cards by id without generated text, and plugins.
-    _key: tuple[Options, tuple[Card, ...], tuple[Identity, ...]]
     _hash: int
 
     def __init__(
@@ -78,37 +75,34 @@ class Rules(Options, Immutable):
                 near = near or "; a plugin's options are given to its own class"
                 raise RulesError(f"there is no option {brief(name)}{near}", option=name)
         given: dict[str, Any] = {"variant": variant, "last_round": last_round, **numbers}
-        options, active = Options(**given), activated(plugins)
-        table = first_edition() if cards is None else cards
-        built = Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active)
-        by_id = tuple(built.cards[id] for id in sorted(built.cards))
-        key = (options, by_id, tuple(map(identity, active.values())))
+        # Plugins' callbacks are handed a game, which holds its rules, so one import must go up.
+        from dwarven_smithy._rules.assembly import assembled
+
+        book = assembled(Options(**given), cards, plugins)
         self.__attrs_init__(
-            **attrs.asdict(options),
-            cards=built.book.all_cards,
-            plugins=tuple(active.values()),
-            book=built.book,
-            table=built.table,
-            key=key,
-            hash=hash(key),
+            **attrs.asdict(book.options),
+            cards=book.all_cards,
+            plugins=tuple(book.inventory.plugins.values()),
+            book=book,
+            hash=hash(book.makeup),
         )
 
     @property
     def player_counts(self) -> tuple[int, ...]:
         """How many may play."""
-        return self._book.parts.player_counts
+        return self._book.inventory.player_counts
 
     def replace(self, **changes: Any) -> Rules:
         """Other rules, like these but for `changes`, which are keywords of `Rules`."""
-        active = activated(changes.get("plugins", self.plugins))
-        cards = [card for card in self._table.values() if author_of(card) in ("", *active)]
-        given = {**attrs.asdict(self._key[0]), "cards": cards, **changes}
-        return Rules(**{**given, "plugins": active.values()})
+        given = {**attrs.asdict(self._book.makeup.options), "plugins": self.plugins}
+        return Rules(**{**given, "cards": Inherited(self._book.inventory.table), **changes})
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        return self is other or (self._hash == other._hash and self._key == other._key)
+        return self is other or (
+            self._hash == other._hash and self._book.makeup == other._book.makeup
+        )
 
     def __hash__(self) -> int:
         return self._hash
@@ -116,18 +110,24 @@ class Rules(Options, Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         # A module does not pickle, so it travels as its name.
         plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
-        is_bundled = type(self._table) is CardSet and self._table == first_edition()
-        cards = None if is_bundled else self._table
-        return _unpickled, (attrs.asdict(self._key[0]), cards, plugins)
+        inventory = self._book.inventory
+        is_bundled = type(inventory.table) is CardSet and inventory.table == inventory.edition
+        cards = None if is_bundled else inventory.table
+        return _unpickled, (attrs.asdict(self._book.makeup.options), cards, plugins)
 
     def __repr__(self) -> str:
         usual = attrs.asdict(Options())
         parts = [f"{n}={getattr(self, n)!r}" for n in usual if getattr(self, n) != usual[n]]
-        if {id: card for id, card in self._table.items() if ":" not in id} != first_edition():
-            parts.append(f"cards={self._table!r}")
+        inventory = self._book.inventory
+        if {id: card for id, card in inventory.table.items() if ":" not in id} != inventory.edition:
+            parts.append(f"cards={inventory.table!r}")
         if self.plugins:
-            parts.append(f"plugins={[plugin.name for plugin in self._key[2]]}")
+            parts.append(f"plugins={list(inventory.plugins)}")
         return f"Rules({', '.join(parts)})"
+
+
+def rulebook_of(rules: Rules) -> Rulebook:
+    return rules._book
 
 
 def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[object]) -> Rules:
@@ -146,26 +146,3 @@ def rules_or_default(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         raise RulesError(f"rules must be a Rules or None, not {brief(rules)}", option="rules")
     return rules
-
-
-def new_game(
-    players: int | Sequence[str],
-    *,
-    seed: int | None = None,
-    rules: Rules | None = None,
-    first_player: int = 0,
-    guild_deck: Iterable[str] = (),
-    resource_deck: Iterable[str] = (),
-) -> State:
-    """Deal a game, and return the state at its first decision.
-
-    :param players: A count, or the players' names.
-    :param seed: The same seed gives the same game in every release. `None` gives one that cannot
-        be guessed, which is what a server wants.
-    :param guild_deck: Card ids to put on top before the deal, first drawn first.
-    :param resource_deck: The same for the resource deck.
-    """
-    setup: Setup = checked_setup(
-        rules_or_default(rules), players, seed, first_player, guild_deck, resource_deck
-    )
-    return deal(setup)

@@ -12,17 +12,19 @@ from collections.abc import Callable, Iterable
 from dwarven_smithy._records.state import Cards, Glimpse
 
 Glimpses = tuple[Glimpse, ...]
-Spot = tuple[str, int | None]
+NamedSpot = tuple[str, int | None]
 
 
-def known(glimpses: Glimpses, viewer: int | None, spot: Spot) -> Cards:
+def known(glimpses: Glimpses, viewer: int | None, spot: NamedSpot) -> Cards:
     for glimpse in glimpses:
         if glimpse[:3] == (viewer, *spot):
             return glimpse.cards
     return ()
 
 
-def noted(glimpses: Glimpses, viewer: int | None, spot: Spot, cards: Iterable[str]) -> Glimpses:
+def noted(
+    glimpses: Glimpses, viewer: int | None, spot: NamedSpot, cards: Iterable[str]
+) -> Glimpses:
     """`glimpses` with all that `viewer` knows of `spot` set to `cards`."""
     others = [glimpse for glimpse in glimpses if glimpse[:3] != (viewer, *spot)]
     if cards := tuple(cards):
@@ -34,12 +36,19 @@ def in_order(glimpses: Iterable[Glimpse]) -> Glimpses:
     return tuple(sorted(glimpses, key=lambda glimpse: str(glimpse[:3])))
 
 
-def edited(glimpses: Glimpses, spot: Spot, edit: Callable[[int | None, Cards], Cards]) -> Glimpses:
+def edited(
+    glimpses: Glimpses, spot: NamedSpot, edit: Callable[[int | None, Cards], Cards]
+) -> Glimpses:
     """`glimpses` with `edit` applied to each viewer's knowledge of `spot`."""
     changed = (g._replace(cards=edit(g.viewer, g.cards)) if g[1:3] == spot else g for g in glimpses)
     return tuple(glimpse for glimpse in changed if glimpse.cards)
 
 
-def merged(known_cards: Cards, shown: Cards) -> Cards:
-    """What is known of a hand after `shown`: the two may be the same cards."""
-    return tuple(sorted((Counter(known_cards) | Counter(shown)).elements()))
+def shown(
+    glimpses: Glimpses, viewer: int | None, spot: NamedSpot, cards: Cards, *, is_pile: bool
+) -> Glimpses:
+    """`glimpses` once `viewer` has seen `cards`, which may be some that it knew already."""
+    before = known(glimpses, viewer, spot)
+    if is_pile:
+        return noted(glimpses, viewer, spot, cards if len(cards) > len(before) else before)
+    return noted(glimpses, viewer, spot, sorted((Counter(before) | Counter(cards)).elements()))

@@ -3,32 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
+from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.frozen import Immutable, quick_constructor
-from dwarven_smithy._records.state import Cards, Dealt, Pieces, Result, Stack, Turn
-
-if TYPE_CHECKING:
-    from dwarven_smithy._rules.rules import Rules
-
-
-@attrs.frozen(kw_only=True)
-class Limits:
-    """A seat's limits, with its abilities counted."""
-
-    hand: int
-    workshop: int
-    market: int
-    apprentices: int
-    tools: int
-    draws: int
+from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
+from dwarven_smithy._records.state import Cards, Limits, Pieces, Result, Stack, Turn
 
 
 @attrs.frozen(init=False, weakref_slot=False)
-class PlayerView(Dealt):
+class PlayerView(EngineMade):
     """One seat, as the viewer sees it."""
 
     name: str
@@ -56,7 +42,7 @@ class PlayerView(Dealt):
 
 
 @attrs.frozen(init=False, weakref_slot=False)
-class ZoneView(Dealt):
+class ZoneView(EngineMade):
     """A deck or a plugin's zone, as the viewer sees it."""
 
     name: str
@@ -75,7 +61,7 @@ class ZoneView(Dealt):
 
 
 @attrs.frozen(init=False, weakref_slot=False)
-class RecordView(Dealt):
+class RecordView(EngineMade):
     """A pending decision or step, or a plugin's memory, as the viewer sees it."""
 
     name: str
@@ -87,7 +73,7 @@ class RecordView(Dealt):
 
 
 @attrs.frozen(init=False, repr=False)
-class View(Immutable, Dealt):
+class View(Immutable, EngineMade):
     """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
 
     rules: Rules
@@ -164,6 +150,10 @@ class View(Immutable, Dealt):
         from dwarven_smithy._drawing.html import notebook_html
 
         return notebook_html(self)
+
+
+def turn_of(view: View) -> Turn:
+    return view._turn
 
 
 new_view: Callable[..., View] = quick_constructor(View)

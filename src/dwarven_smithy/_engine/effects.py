@@ -7,23 +7,20 @@ for every seat, all game. Each callback is given the seat that the effect works 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Generic, Literal, TypeVar
 
 import attrs
 
-from dwarven_smithy._api.zones import Quantity, Zone
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.seat_rules import Query
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
-
-if TYPE_CHECKING:
-    from dwarven_smithy._engine.game import Game
-    from dwarven_smithy._engine.position import Position
+from dwarven_smithy._records.zones import Quantity, Zone
 
 A = TypeVar("A", bound=Action)
 E = TypeVar("E", bound=Event)
-
-STAGES = ("set", "add", "multiply", "at_least", "at_most")
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -36,17 +33,6 @@ class Effect:
     """A condition, given the position and the owner."""
     priority: int = 0
     """Higher goes first. Equals go by seat, clockwise from the one concerned, and then by name."""
-
-
-class Query(NamedTuple):
-    """What a modifier's function is asked about."""
-
-    owner: int
-    """The seat that the modifier works for."""
-    seat: int
-    """The seat whose number it is."""
-    card: Card | None
-    """The card whose price or value it is; `None` for a limit."""
 
 
 @attrs.frozen(eq=False)

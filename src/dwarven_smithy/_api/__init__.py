@@ -1,1 +1,0 @@
-"""What a plugin declares. `dwarven_smithy.plugin` is its public face."""

@@ -1,0 +1,122 @@
+"""Compiles an inventory into a rulebook, and each combination of active cards into `SeatRules`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from dwarven_smithy._engine import effects as fx
+from dwarven_smithy._engine.acting import Acting
+from dwarven_smithy._engine.action_rules import DecisionRule
+from dwarven_smithy._engine.game import Game
+from dwarven_smithy._engine.inventory import BoundEffect, Inventory
+from dwarven_smithy._engine.menus import MenuMaker, with_action_limit
+from dwarven_smithy._engine.plugin_records import Decision, Step
+from dwarven_smithy._engine.plugin_rules import decision_rule, offer_rule, replacement_rule
+from dwarven_smithy._engine.position import Position, face_maker
+from dwarven_smithy._engine.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.seat_rules import LIMITED, STAGES, Influences, Menu, SeatRules, staged
+from dwarven_smithy._engine.turn import BASE_DECISIONS, BASE_RULES, BASE_STEPS
+from dwarven_smithy._engine.working_copy import WorkingCopy
+from dwarven_smithy._records.actions import End
+from dwarven_smithy._records.cards import CardSet
+from dwarven_smithy._records.state import Limits
+from dwarven_smithy._support.cache import Cache
+
+
+def compiled(makeup: Makeup, cards: CardSet, inventory: Inventory) -> Rulebook:
+    book = Rulebook(makeup, cards, inventory)
+    book.new_position, book.new_game = face_maker(Position), face_maker(Game)
+    decisions, steps = dict(BASE_DECISIONS), dict(BASE_STEPS)
+    for record in inventory.pending.values():
+        if issubclass(record, Decision):
+            decisions[record] = decision_rule(inventory.authors[record], record)
+        elif issubclass(record, Step):
+            steps[record] = partial(_run_step, inventory.authors[record])
+    book.steps = steps
+    # Few cards have a say in any decision, so most combinations of cards share their menus.
+    menus = Cache(partial(_menus, book, decisions), 256)
+    book.seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
+    return book
+
+
+def _run_step(plugin: str, work: WorkingCopy, step: Any) -> None:
+    work.run(plugin, step.run)
+
+
+def phase_start(plugin: str, phase: fx.Phase) -> Callable[[WorkingCopy, int], None]:
+    return lambda work, seat: work.run(plugin, phase.begin, seat)
+
+
+def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules:
+    effects = _in_order(book, influences)
+
+    def of(*sorts: type) -> tuple[BoundEffect, ...]:
+        return tuple(bound for bound in effects if isinstance(bound.effect, sorts))
+
+    rules = SeatRules(
+        influences,
+        menus=menus[of(fx.Offer), of(fx.Prohibition)],
+        modifiers=_grouped(of(fx.Modifier), "target"),
+        triggers=_grouped(of(fx.Trigger), "event"),
+        scores=of(fx.Score),
+        discounts=of(fx.Discount),
+        stand_ins=of(fx.StandIn),
+    )
+    rules.limits = _fixed_limits(book, rules)
+    if not any(bound.effect.when for bound in of(fx.Discount, fx.StandIn)):
+        rules.recipe_book = book.recipe_book(rules.discounts, rules.stand_ins)
+    return rules
+
+
+def _in_order(book: Rulebook, influences: Influences) -> list[BoundEffect]:
+    found = list(book.inventory.standing_effects)
+    for position, (offset, card) in enumerate(influences):
+        copy = position - influences.index((offset, card))
+        found += [
+            bound._replace(offset=offset, copy=copy) if offset or copy else bound
+            for bound in book.inventory.card_effects[card]
+            if bound.effect.whose != ("own" if offset else "others")
+        ]
+    return sorted(found, key=lambda b: (-b.effect.priority, b.offset, b.plugin, b.card or ""))
+
+
+def _grouped(effects: Sequence[BoundEffect], field: str) -> dict[Any, list[BoundEffect]]:
+    groups = defaultdict(list)
+    for bound in effects:
+        groups[getattr(bound.effect, field)].append(bound)
+    return dict(groups)
+
+
+def _fixed_limits(book: Rulebook, rules: SeatRules) -> Limits | None:
+    numbers = {}
+    for name, target in LIMITED.items():
+        numbers[name] = book.printed_limits[target] or 0
+        if modifiers := rules.modifiers.get(target):
+            parts = [getattr(m.effect, part) for m in modifiers for part in ("when", *STAGES)]
+            if any(map(callable, parts)):
+                return None
+            numbers[name] = staged(numbers[name], modifiers, lambda _, amount: amount)
+    return Limits(**numbers)
+
+
+def _menus(
+    book: Rulebook,
+    decisions: dict[type, DecisionRule],
+    effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect]],
+) -> dict[type, Menu]:
+    offers, prohibitions = effects
+    menus = {}
+    for record, decision in decisions.items():
+        replacements = [
+            replacement_rule(bound, BASE_RULES[action], stays=decision.stays)
+            for action, bound in book.inventory.replacements.items()
+            if BASE_RULES[action] in decision.answers
+        ]
+        offered = [offer_rule(bound) for bound in offers if record is Acting]
+        menus[record] = MenuMaker(decision, replacements, offered, prohibitions).menu()
+    limit, end = book.options.action_limit, BASE_RULES[End].perform
+    menus[Acting] = with_action_limit(menus[Acting], limit, end)
+    return menus

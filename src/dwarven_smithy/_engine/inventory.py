@@ -1,0 +1,59 @@
+"""All that the base game and the plugins declare, before it is compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import attrs
+
+from dwarven_smithy._records.cards import CardSet
+from dwarven_smithy._records.pending import MemoryRecord
+from dwarven_smithy._records.zones import Kind, Zone
+
+
+class BoundEffect(NamedTuple):
+    """An effect, and where it comes from."""
+
+    effect: Any
+    plugin: str
+    # Names it in saves, for once-a-turn effects.
+    mark: str = ""
+    card: str | None = None
+    # How many seats clockwise its owner sits, and which of the owner's copies it is.
+    offset: int = 0
+    copy: int = 0
+
+
+class TurnPhase(NamedTuple):
+    """`begin` takes the working copy and the seat."""
+
+    name: str
+    begin: Callable[..., None] | None
+
+
+@attrs.define(kw_only=True, eq=False, repr=False)
+class Inventory:
+    """Names are qualified, and the order is fixed."""
+
+    plugins: dict[str, object] = attrs.Factory(dict)
+    # The cards as they were given, without the plugins' own, and those of `cards=None`.
+    table: CardSet = attrs.Factory(CardSet)
+    edition: CardSet = attrs.Factory(CardSet)
+    kinds: dict[str, Kind] = attrs.Factory(dict)
+    zones: dict[str, Zone] = attrs.Factory(dict)
+    actions: dict[str, type[Any]] = attrs.Factory(dict)
+    events: dict[str, type[Any]] = attrs.Factory(dict)
+    pending: dict[str, type[Any]] = attrs.Factory(dict)
+    memory: dict[str, type[MemoryRecord]] = attrs.Factory(dict)
+    # The way back from each kind, zone and record class to its name and plugin.
+    names: dict[object, str] = attrs.Factory(dict)
+    authors: dict[object, str] = attrs.Factory(dict)
+    standing_effects: list[BoundEffect] = attrs.Factory(list)
+    card_effects: dict[str, tuple[BoundEffect, ...]] = attrs.Factory(dict)
+    replacements: dict[type, BoundEffect] = attrs.Factory(dict)
+    end_conditions: list[BoundEffect] = attrs.Factory(list)
+    phases: list[TurnPhase] = attrs.Factory(list)
+    player_counts: tuple[int, ...] = ()
+    # The hooks that run in play: each plugin's name, and a function of all the hook's arguments.
+    hooks: dict[str, list[tuple[str, Callable[..., Any]]]] = attrs.Factory(dict)

@@ -1,0 +1,130 @@
+"""Turns what plugins declare into entries of the table of rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._engine.action_rules import ActionRule, DecisionRule
+from dwarven_smithy._engine.inventory import BoundEffect
+from dwarven_smithy._engine.plugin_records import Decision
+from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.working_copy import WorkingCopy
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Keep
+from dwarven_smithy._records.events import Acted
+from dwarven_smithy._records.fields import Seen, hidden_fields
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._support.blame import blame
+
+MAX_PLUGIN_DECISIONS_IN_A_TURN = 2_000
+
+
+def offer_rule(bound: BoundEffect) -> ActionRule:
+    offer, plugin = bound.effect, bound.plugin
+    checked = _checker(plugin, (offer.action,))
+
+    def options(tableau: Tableau, seat: int) -> Sequence[Action]:
+        if tableau.is_spent(bound, seat) or not tableau.applies(bound, seat):
+            return ()
+        return checked(tableau.collect(plugin, offer.options, seat))
+
+    def perform(work: WorkingCopy, seat: int, action: Action) -> None:
+        _announce(work, plugin, seat, action, action.seen_by)
+        work.spend(bound, seat)
+        work.run(plugin, offer.perform, seat, action)
+
+    explain = partial(_why_not, plugin, offer.why_not)
+    return ActionRule(offer.action, options, explain, perform, plugin, bound)
+
+
+def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> ActionRule:
+    replacement, plugin = bound.effect, bound.plugin
+    checked = _checker(plugin, (usual.action,))
+
+    def options(tableau: Tableau, seat: int) -> Sequence[Action]:
+        return checked(tableau.collect(plugin, replacement.options, seat))
+
+    def perform(work: WorkingCopy, seat: int, action: Action) -> None:
+        # The decision is on the stack meanwhile, for `Game.perform` to find.
+        decision = work.pending[-1]
+        work.run(plugin, replacement.perform, seat, action)
+        if not stays and work.pending and work.pending[-1] is decision:
+            if type(action) is Keep:
+                raise blame(plugin, "must call game.perform() to put the new tool in its place")
+            work.pop()
+
+    if replacement.options is None:
+        return usual._replace(perform=perform)
+    explain = partial(_why_not, plugin, replacement.why_not)
+    return ActionRule(usual.action, options, explain, perform, plugin)
+
+
+def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
+    checked = _checker(plugin, record.answers)
+
+    def top(tableau: Tableau) -> Any:
+        return tableau.pending[-1]
+
+    def options(tableau: Tableau, seat: int) -> Sequence[Action]:
+        return checked(tableau.collect(plugin, top(tableau).options))
+
+    def explain(tableau: Tableau, seat: int, action: Action) -> object:
+        return tableau.ask(plugin, top(tableau).why_not, action)
+
+    def is_moot(tableau: Tableau, seat: int) -> bool:
+        return bool(tableau.ask(plugin, top(tableau).is_moot))
+
+    def perform(work: WorkingCopy, seat: int, action: Action) -> None:
+        decision = work.pop()
+        _count_decision(work, plugin)
+        if work.journal and hidden_fields(decision, seat, seat):
+            work.note_secret()
+        # A base action has no secrecy of its own to declare, so it takes its decision's.
+        seen_by = decision.seen_by if type(action) in BASE_ACTIONS else action.seen_by
+        _announce(work, plugin, seat, action, seen_by)
+        work.run(plugin, decision.resolve, action)
+
+    answers = dict.fromkeys(record.answers)
+    rules = tuple(ActionRule(answer, options, explain, perform, plugin) for answer in answers)
+    return DecisionRule(rules, plugin, is_moot)
+
+
+def _count_decision(work: WorkingCopy, plugin: str) -> None:
+    asked = work.turn.plugin_decisions + 1
+    if asked > MAX_PLUGIN_DECISIONS_IN_A_TURN:
+        phase = work.book.phases[work.phase].name
+        fault = f"keeps the {phase} phase going: {asked:,} decisions in one turn"
+        raise blame(plugin, fault, "endless-phase")
+    work.turn = work.turn._replace(plugin_decisions=asked)
+
+
+def _why_not(plugin: str, function: Any, tableau: Tableau, seat: int, action: Action) -> object:
+    return function and tableau.ask(plugin, function, seat, action)
+
+
+def _announce(work: WorkingCopy, plugin: str, seat: int, action: Action, seen_by: Seen) -> None:
+    if misfit := work.book.action_misfits[action, len(work.names)]:
+        raise blame(plugin, f"lists an action outside its declared range: {misfit}")
+    work.tell(Acted, seat, action=action, secret=seen_by is not Seen.EVERYONE)
+
+
+def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], list[Action]]:
+    """A function that checks the classes of what a plugin lists, and drops repeats."""
+    # An action's own hash runs Python code, and a tuple of its fields does not.
+    keys = {cls: attrgetter("notation", *attrs.fields_dict(cls)) for cls in classes}
+
+    def checked(actions: list[Action]) -> list[Action]:
+        try:
+            distinct = {keys[type(action)](action) for action in actions}
+        except KeyError:
+            stray = next(action for action in actions if type(action) not in keys)
+            declared = ", ".join(cls.__name__ for cls in keys) or "no answers"
+            cure = "name its class in the Offer, or in the decision's `answers`"
+            raise blame(plugin, f"lists {brief(stray)}, but declares {declared}; {cure}") from None
+        return actions if len(distinct) == len(actions) else list(dict.fromkeys(actions))
+
+    return checked

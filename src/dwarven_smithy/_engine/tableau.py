@@ -1,0 +1,233 @@
+"""All that a game holds at one moment. Only this file knows how it is laid out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import attrs
+
+from dwarven_smithy._engine.inventory import BoundEffect
+from dwarven_smithy._engine.payments import RecipeBook
+from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine.rules import Rules, rulebook_of
+from dwarven_smithy._engine.seat_rules import LIMITED, Menu, Query, SeatRules, is_number, staged
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.fields import Seen, admits
+from dwarven_smithy._records.glimpses import Glimpses
+from dwarven_smithy._records.pending import MemoryRecord, Pending
+from dwarven_smithy._records.state import Cards, Limits, Pieces, Stack, Turn
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
+from dwarven_smithy._support.blame import blame, failure, guarded
+from dwarven_smithy.errors import PluginError, SmithyError
+
+T = TypeVar("T")
+
+
+@attrs.define
+class Journal:
+    """What an action did, kept only for callers that ask."""
+
+    seat: int | None
+    events: list[Event] = attrs.Factory(list)
+    # Whether the outcome may depend on something that `seat` did not know.
+    used_secrets: bool = False
+    disclosed: bool = False
+
+
+class Smithy(NamedTuple):
+    """All that one seat has of the base game."""
+
+    name: str
+    coins: int
+    hand: Cards
+    workshop: Pieces
+    market: Pieces
+    apprentices: Cards
+    tools: Cards
+    crafts: tuple[Stack, ...]
+    kings_items: tuple[Stack, ...]
+
+
+class _Scratch:
+    """What is no part of a game's value: it follows from the rest, or lasts for one action."""
+
+    book: Rulebook
+    seat_rules: tuple[SeatRules, ...]
+    journal: Journal | None
+    triggered: tuple[tuple[BoundEffect, Event], ...]
+    scheduled: tuple[Pending, ...]
+
+    __slots__ = tuple(__annotations__)
+
+
+@attrs.define(eq=False, repr=False, weakref_slot=False, getstate_setstate=False)
+class Tableau(_Scratch):
+    """The inside of a `State`, with the questions that the rules ask of it."""
+
+    rules: Rules
+    names: tuple[str, ...]
+    coins: tuple[int, ...]
+    # The cards in each of `Rulebook.spots`. Piles are top first.
+    zones: Any
+    crafts: tuple[tuple[Stack, ...], ...]
+    # The zone `KINGS_ITEMS` holds the ids of these.
+    kings_items: tuple[tuple[Stack, ...], ...]
+    # By class, and then by seat.
+    memory: tuple[tuple[MemoryRecord, ...], ...]
+    chance: str
+    turn: Turn
+    phase: int
+    # Actions taken, or cards drawn, in this phase.
+    taken: int = 0
+    # The top of the stack is last.
+    pending: tuple[Pending, ...] = ()
+    glimpses: Glimpses = ()
+
+    def __attrs_post_init__(self) -> None:
+        self.book, self.journal = rulebook_of(self.rules), None
+        self.triggered = self.scheduled = ()
+        self.zones = list(self.zones)
+        for seat, stacks in enumerate(self.kings_items):
+            self.zones[self.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)
+        self.seat_rules = self.find_seat_rules()
+
+    def find_seat_rules(self) -> tuple[SeatRules, ...]:
+        book, zones = self.book, self.book.active_zones
+        active = [[c for z in zones for c in self.cards(z, seat)] for seat in self.seats]
+        return tuple([book.seat_rules[influences] for influences in book.influences(active)])
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.names))
+
+    def cards(self, zone: Zone, owner: int | None = None) -> Any:
+        """The contents of a zone, which are pieces in a workshop or market, and ids elsewhere."""
+        return self.zones[self.book.slots[zone][owner]]
+
+    def base_zones(self, seat: int) -> Sequence[Any]:
+        """The seat's hand, workshop, market, apprentices and tools, at the price of one."""
+        slot = self.book.slots[HAND][seat]
+        return self.zones[slot : slot + 5]  # type: ignore[no-any-return]
+
+    def smithy(self, seat: int) -> Smithy:
+        stacks = self.crafts[seat], self.kings_items[seat]
+        return Smithy._make((self.names[seat], self.coins[seat], *self.base_zones(seat), *stacks))
+
+    def every_zone(self) -> Iterator[tuple[Spot, Cards]]:
+        """Each zone with its contents. Every card of the game is in one of them, or in `crafts`."""
+        return zip(self.book.spots(len(self.names)), self.zones, strict=True)
+
+    def owners(self, thing: Zone | type[MemoryRecord]) -> Sequence[int | None]:
+        return self.seats if thing.per_seat else (None,)
+
+    def size(self, zone: Zone, owner: int | None) -> int:
+        size = len(self.zones[self.book.slots[zone][owner]])
+        return size + len(self.crafts[owner or 0]) if zone is WORKSHOP else size
+
+    def menu(self) -> Menu:
+        """What the seat to act can do."""
+        decision = self.pending[-1]
+        menu = self.seat_rules[decision.seat].menus[type(decision)]
+        return menu if self.taken < menu.most else menu.afterwards
+
+    def note_secret(self, seen_by: Seen = Seen.NOBODY, owner: int | None = None) -> None:
+        """Note that something seen by `seen_by` had a part in the outcome, which stops undo."""
+        if self.journal is not None and not admits(seen_by, self.journal.seat, owner):
+            self.journal.used_secrets = True
+
+    # Calling plugins' code, with their name on whatever it raises.
+
+    def ask(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
+        """Call `function` with a `Position` and the `arguments`."""
+        return guarded(plugin, function, self.book.new_position(self, plugin), *arguments)
+
+    def collect(self, plugin: str, function: Callable[..., Iterable[T]], *given: object) -> list[T]:
+        """As `ask`, for a function that may be a generator."""
+        try:
+            return list(function(self.book.new_position(self, plugin), *given))
+        except PluginError:
+            raise
+        except Exception as error:
+            raise failure(plugin, function, error) from error
+
+    def owner_of(self, bound: BoundEffect, seat: int) -> int:
+        return (seat + bound.offset) % len(self.names)
+
+    def applies(self, bound: BoundEffect, seat: int) -> bool:
+        when = bound.effect.when
+        return when is None or self.ask(bound.plugin, when, self.owner_of(bound, seat))
+
+    def is_spent(self, bound: BoundEffect, seat: int) -> bool:
+        return bool(bound.effect.once_per_turn) and (
+            self.turn.used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
+        )
+
+    # Numbers and recipes, as effects leave them.
+
+    def modified(self, target: object, seat: int, number: int, card: Card | None = None) -> int:
+        modifiers = self.seat_rules[seat].modifiers.get(target)
+        return self._staged(modifiers, seat, number, card) if modifiers else number
+
+    def _staged(
+        self, modifiers: Iterable[BoundEffect], seat: int, number: int, card: Card | None
+    ) -> int:
+        def concerns(bound: BoundEffect) -> bool:
+            wanted = bound.effect.cards
+            return wanted is None or (card is not None and guarded(bound.plugin, wanted, card))
+
+        def ask(bound: BoundEffect, amount: Any) -> Any:
+            if callable(amount):
+                query = Query(self.owner_of(bound, seat), seat, card)
+                amount = self.ask(bound.plugin, amount, query)
+                if amount is not None and not is_number(amount):
+                    raise blame(bound.plugin, f"modifies a number by {brief(amount)}")
+            return amount
+
+        return staged(number, [m for m in modifiers if concerns(m) and self.applies(m, seat)], ask)
+
+    def limits(self, seat: int) -> Limits:
+        printed = self.book.printed_limits
+        return self.seat_rules[seat].limits or Limits(
+            **{name: self.modified(z, seat, printed[z] or 0) for name, z in LIMITED.items()}
+        )
+
+    def recipe_book(self, seat: int) -> RecipeBook:
+        rules = self.seat_rules[seat]
+        return rules.recipe_book or self.book.recipe_book(
+            [bound for bound in rules.discounts if self.applies(bound, seat)],
+            [bound for bound in rules.stand_ins if self.applies(bound, seat)],
+        )
+
+    def refined(self, seat: int) -> Cards:
+        return tuple(filter(self.book.is_refined_resource, self.cards(WORKSHOP, seat)))
+
+    def payments(self, seat: int, card: str, refined: Cards) -> tuple[Cards, ...]:
+        book = self.book
+        payments = self.recipe_book(seat).payments(card, refined)
+        if book.kind_of[card].completes_to is None:
+            return payments
+        for plugin, hook in book.payment_hooks:
+            given = self.collect(plugin, hook, seat, book.card_of[card], payments)
+            payments = guarded(plugin, self._checked_payments, plugin, given, refined)
+        return payments
+
+    def _checked_payments(
+        self, plugin: str, given: Iterable[Cards], refined: Cards
+    ) -> tuple[Cards, ...]:
+        """A hook's payments, less those that the workshop cannot make."""
+        payments = set()
+        for payment in given:
+            cards = () if isinstance(payment, str) else payment
+            if not (ids := sorted(self.book.find_card(card, plugin).id for card in cards)):
+                raise SmithyError(f"a payment is one or more ids, not {brief(payment)}")
+            if Counter(ids) <= Counter(refined):
+                payments.add(tuple(ids))
+        return tuple(sorted(payments))
+
+
+def ids_of(stacks: Iterable[Stack]) -> Cards:
+    return tuple([stack.card or "" for stack in stacks])

@@ -1,0 +1,119 @@
+"""Filters a state down to what one seat knows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from dwarven_smithy._engine.play import legal_actions
+from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine.state import State, checked_seat, tableau_of
+from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.view_records import (
+    RecordView,
+    View,
+    ZoneView,
+    new_player_view,
+    new_record_view,
+    new_view,
+    new_zone_view,
+)
+from dwarven_smithy._records.fields import admits, hidden_fields, shapes
+from dwarven_smithy._records.frozen import FrozenMap, quick_constructor
+from dwarven_smithy._records.glimpses import known
+from dwarven_smithy._records.pending import StateRecord
+from dwarven_smithy._records.state import Cards, Stack
+from dwarven_smithy._records.zones import DISCARDS, GUILD_DECK, RESOURCE_DECK, WAREHOUSE
+
+_new_stack = quick_constructor(Stack)
+
+
+def view(state: State, seat: int | None) -> View:
+    """What `seat` knows of the game. ``seat=None`` is a spectator."""
+    tableau = tableau_of(state)
+    if seat is not None and (type(seat) is not int or not 0 <= seat < len(tableau.names)):
+        seat = checked_seat(seat, len(tableau.names))
+    book, glimpses, pending = tableau.book, tableau.glimpses, tableau.pending
+
+    players = []
+    for owner, name in enumerate(tableau.names):
+        hand, workshop, market, apprentices, tools = tableau.base_zones(owner)
+        crafts, kings_items = tableau.crafts[owner], tableau.kings_items[owner]
+        counts = book.backs(hand)
+        if owner != seat:
+            hand = known(glimpses, seat, ("hand", owner)) if glimpses else ()
+            crafts = crafts and _face_down(crafts)
+            if kings_items and pending:
+                kings_items = _face_down(kings_items)
+        players.append(
+            new_player_view(
+                *(name, tableau.coins[owner], hand, counts, workshop, market),
+                *(crafts, apprentices, tools, kings_items, tableau.limits(owner)),
+            )
+        )
+
+    guild_top = known(glimpses, seat, ("guild", None)) if glimpses else ()
+    resource_top = known(glimpses, seat, ("resource", None)) if glimpses else ()
+    if len(pending) == 1 and len(shapes(type(pending[0]))) == 1:
+        waiting = _without_fields(book.inventory.names[type(pending[0])], pending[0].seat)
+    else:
+        waiting = tuple(_record(book, record, seat, record.seat) for record in reversed(pending))
+    return new_view(
+        tableau.rules,
+        seat,
+        state.to_act,
+        legal_actions(state) if seat == state.to_act else (),
+        tuple(players),
+        tableau.cards(WAREHOUSE),
+        tableau.cards(DISCARDS),
+        _deck("guild", guild_top, len(tableau.cards(GUILD_DECK))),
+        _deck("resource", resource_top, len(tableau.cards(RESOURCE_DECK))),
+        _zones(tableau, seat) if book.extra_zones else (),
+        tableau.memory and _memory(tableau, seat),
+        waiting,
+        book.phases[tableau.phase].name,
+        tableau.taken,
+        tableau.turn,
+    )
+
+
+def _face_down(stacks: tuple[Stack, ...]) -> tuple[Stack, ...]:
+    return tuple([_new_stack(None, s.paid, s.could_be) if s.could_be else s for s in stacks])
+
+
+@lru_cache(maxsize=1024)
+def _deck(name: str, top: Cards, size: int) -> ZoneView:
+    counts: Mapping[str, int] = FrozenMap({"guild": 0, "resource": 0, name: size})
+    return new_zone_view(name, None, top, counts)
+
+
+@lru_cache(maxsize=256)
+def _without_fields(name: str, seat: int) -> tuple[RecordView, ...]:
+    return (new_record_view(name, seat, FrozenMap()),)
+
+
+def _zones(tableau: Tableau, viewer: int | None) -> tuple[ZoneView, ...]:
+    book, views = tableau.book, []
+    for zone in book.extra_zones:
+        for owner in tableau.owners(zone):
+            spot, cards = (book.inventory.names[zone], owner), tableau.cards(zone, owner)
+            is_open = admits(zone.seen_by, viewer, owner)
+            shown = cards if is_open else known(tableau.glimpses, viewer, spot)
+            views.append(new_zone_view(*spot, shown, book.backs(cards)))
+    return tuple(views)
+
+
+def _memory(tableau: Tableau, viewer: int | None) -> tuple[RecordView, ...]:
+    return tuple(
+        _record(tableau.book, record, viewer, index if record.per_seat else None)
+        for by_seat in tableau.memory
+        for index, record in enumerate(by_seat)
+    )
+
+
+def _record(
+    book: Rulebook, record: StateRecord, viewer: int | None, owner: int | None
+) -> RecordView:
+    left_out = ("seat", *hidden_fields(record, viewer, owner))
+    fields = {name: getattr(record, name) for name in shapes(type(record)) if name not in left_out}
+    return new_record_view(book.inventory.names[type(record)], owner, FrozenMap(fields))

@@ -1,0 +1,213 @@
+"""The tableau while one action changes it, and the primitive changes."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable
+from random import Random
+from typing import Any, TypeVar
+
+from dwarven_smithy._engine.inventory import BoundEffect
+from dwarven_smithy._engine.tableau import Journal, Tableau, ids_of
+from dwarven_smithy._records import glimpses
+from dwarven_smithy._records.events import Event, LastRoundBegan
+from dwarven_smithy._records.fields import Seen, admits
+from dwarven_smithy._records.pending import Pending
+from dwarven_smithy._records.state import Cards, Stack, Turn
+from dwarven_smithy._records.zones import BASE_DECKS, KINGS_ITEMS, Zone, is_sorted
+from dwarven_smithy._support.blame import guarded
+from dwarven_smithy._support.chance import advanced
+
+S = TypeVar("S", bound=str)
+T = TypeVar("T")
+
+# Those who saw which card it was; `None` is everyone.
+Witnesses = Collection[int] | None
+
+
+def without(cards: tuple[S, ...], card: str) -> tuple[S, ...]:
+    at = cards.index(card)
+    return cards[:at] + cards[at + 1 :]
+
+
+def inserted(cards: tuple[S, ...], card: S) -> tuple[S, ...]:
+    at = bisect(cards, card)
+    return cards[:at] + (card,) + cards[at:]  # noqa: RUF005 - twice as fast as unpacking
+
+
+def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
+    changed = list(items)
+    changed[at] = item
+    return tuple(changed)
+
+
+class WorkingCopy(Tableau):
+    """A refused or failed action just drops its working copy, and so changes nothing."""
+
+    __slots__ = ()
+
+    def __init__(self, original: Tableau, journal: Journal | None = None) -> None:
+        # Field by field, as this runs for every action.
+        self.rules = original.rules
+        self.names = original.names
+        self.coins = original.coins
+        self.zones = list(original.zones)
+        self.crafts = original.crafts
+        self.kings_items = original.kings_items
+        self.memory = original.memory
+        self.chance = original.chance
+        self.turn = original.turn
+        self.phase = original.phase
+        self.taken = original.taken
+        self.pending = original.pending
+        self.glimpses = original.glimpses
+        self.book = original.book
+        self.seat_rules = original.seat_rules
+        self.journal = journal
+        self.triggered = self.scheduled = ()
+
+    def run(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
+        """Call a plugin's `function` with a `Game` and the `arguments`."""
+        return guarded(plugin, function, self.book.new_game(self, plugin), *arguments)
+
+    def hears(self, event: type[Event], seat: int) -> bool:
+        """Whether anybody wants this event. If not, it is never built."""
+        return self.journal is not None or event in self.seat_rules[seat].triggers
+
+    def emit(self, event: Event) -> None:
+        if self.journal is not None:
+            self.journal.events.append(event)
+        for bound in self.seat_rules[event.seat].triggers.get(type(event), ()):
+            self.triggered += ((bound, event),)
+
+    def tell(self, event: type[Event], seat: int, **facts: Any) -> None:
+        if self.journal is not None or event in self.seat_rules[seat].triggers:
+            self.emit(event(seat=seat, **facts))
+
+    def disclose(self) -> None:
+        """Note that players learn something secret, on purpose."""
+        if self.journal is not None:
+            self.journal.disclosed = self.journal.used_secrets = True
+
+    def random(self) -> Random:
+        self.note_secret()
+        chance, self.chance = self.chance, advanced(self.chance)
+        return Random(f"roll {chance}")
+
+    def spend(self, bound: BoundEffect, seat: int) -> None:
+        if bound.effect.once_per_turn:
+            used = (*self.turn.used, (self.owner_of(bound, seat), bound.mark))
+            self.turn = self.turn._replace(used=tuple(sorted(used)))
+
+    def pop(self) -> Any:
+        """Take the top record off the stack."""
+        top, self.pending = self.pending[-1], self.pending[:-1]
+        return top
+
+    def push(self, record: Pending) -> None:
+        self.pending += (record,)
+
+    def add_coins(self, seat: int, coins: int) -> None:
+        self.coins = replaced(self.coins, seat, self.coins[seat] + coins)
+
+    def store(self, zone: Zone, owner: int | None, cards: Cards) -> None:
+        """Set the contents of any zone but the King's items."""
+        self.zones[self.book.slots[zone][owner]] = cards
+        if zone.active:
+            self.seat_rules = self.find_seat_rules()
+
+    def store_crafts(self, seat: int, stacks: tuple[Stack, ...]) -> None:
+        self.crafts = replaced(self.crafts, seat, stacks)
+
+    def store_kings_items(self, seat: int, stacks: tuple[Stack, ...]) -> None:
+        self.kings_items = replaced(self.kings_items, seat, stacks)
+        self.store(KINGS_ITEMS, seat, ids_of(stacks))
+
+    def take(self, zone: Zone, owner: int | None, card: str, witnesses: Witnesses) -> list[Any]:
+        """Remove a card. Returns the viewers, other than `witnesses`, who know which it was."""
+        if self.journal is not None:
+            self.note_secret(zone.seen_by, owner)
+        cards = self.cards(zone, owner)
+        at = cards.index(card)
+        if zone is KINGS_ITEMS and owner is not None:
+            stacks = self.kings_items[owner]
+            self.store_kings_items(owner, stacks[:at] + stacks[at + 1 :])
+            return []
+        self.store(zone, owner, cards[:at] + cards[at + 1 :])
+        if zone in BASE_DECKS:
+            self.note_draw(zone, emptied=len(cards) == 1)
+        if not self.glimpses:
+            return []
+        if zone.seen_by is Seen.NOBODY:
+            return self.forget_in_pile(zone, owner, at)
+        deck_of = self.book.deck_of
+        alike = [id for id in deck_of if deck_of[id] == deck_of.get(card)]
+        self.forget_in_hand(zone, owner, card, witnesses, alike)
+        return []
+
+    def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
+        spot, before = (self.book.inventory.names[zone], owner), self.glimpses
+        self.glimpses = glimpses.edited(before, spot, lambda _, top: top[:at] + top[at + 1 :])
+        return [g.viewer for g in before if g[1:3] == spot and at < len(g.cards)]
+
+    def forget_in_hand(
+        self, zone: Zone, owner: int | None, card: str, witnesses: Witnesses, alike: Collection[str]
+    ) -> None:
+        """`card` has left. To those who did not see it, it could be any of `alike`."""
+
+        def forget(viewer: int | None, cards: Cards) -> Cards:
+            gone = (card,) if witnesses is None or viewer in witnesses else alike
+            for candidate in gone:
+                cards = without(cards, candidate) if candidate in cards else cards
+            return cards
+
+        spot = (self.book.inventory.names[zone], owner)
+        self.glimpses = glimpses.edited(self.glimpses, spot, forget)
+
+    def put(
+        self,
+        zone: Zone,
+        owner: int | None,
+        card: str,
+        knowers: Iterable[int | None] = (),
+        *,
+        bottom: bool = False,
+    ) -> None:
+        """Add a card, as a piece where the zone holds pieces. `knowers` know which it is."""
+        is_open, is_pile = zone.seen_by is Seen.EVERYONE, zone.seen_by is Seen.NOBODY
+        knowers = [] if is_open else [v for v in knowers if not admits(zone.seen_by, v, owner)]
+        if zone is KINGS_ITEMS and owner is not None:
+            could_be = () if None in knowers else self.book.kings_items
+            stack = Stack(card=card, paid=(), could_be=could_be)
+            self.store_kings_items(owner, (*self.kings_items[owner], stack))
+            return
+        cards = self.cards(zone, owner)
+        if is_sorted(zone):
+            self.store(zone, owner, inserted(cards, card))
+        else:
+            self.store(zone, owner, (card, *cards) if is_pile and not bottom else (*cards, card))
+        if (is_pile and bottom) or not (knowers or (is_pile and self.glimpses)):
+            return
+        spot, known = (self.book.inventory.names[zone], owner), self.glimpses
+        if is_pile:
+            known = glimpses.edited(known, spot, lambda who, top: top if who in knowers else ())
+        for viewer in knowers:
+            before = glimpses.known(known, viewer, spot)
+            after = (card, *before) if is_pile else inserted(before, card)
+            known = glimpses.noted(known, viewer, spot, after)
+        self.glimpses = known
+
+    def note_draw(self, deck: Zone, *, emptied: bool) -> None:
+        turn = self.turn
+        if not turn.drew:
+            self.turn = Turn._make((*turn[:4], True, *turn[5:]))
+        if emptied:
+            self.begin_last_round(f"{deck.name}-deck")
+
+    def begin_last_round(self, reason: str) -> None:
+        turn, seats = self.turn, len(self.names)
+        if turn.turns_left is not None:
+            return
+        rest_of_round = -turn.number % seats if self.book.options.last_round == "equal-turns" else 0
+        self.turn = turn._replace(ending=reason, turns_left=rest_of_round + seats)
+        self.tell(LastRoundBegan, turn.seat, reason=reason)

@@ -1,0 +1,1 @@
+"""Small tools that know no rule: caching, chance, and errors that name a plugin."""
