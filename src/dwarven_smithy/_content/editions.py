@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import csv
 import pkgutil
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dwarven_smithy._records.cards import Card, CardSet
 
@@ -20,3 +21,12 @@ def first_edition() -> CardSet:
         cells: dict[str, Any] = {**row, **{column: int(row[column] or 0) for column in _NUMBERS}}
         cards.append(Card(**cells))
     return CardSet(cards)
+
+
+class Edition(NamedTuple):
+    cards: Callable[[], CardSet]
+    # Those that differ from the defaults of `Rules`.
+    options: Mapping[str, Any]
+
+
+EDITIONS = {1: Edition(first_edition, {})}

@@ -87,6 +87,16 @@ class Rules(Options, Immutable):
             hash=hash(book.makeup),
         )
 
+    @staticmethod
+    def edition(number: int, **options: Any) -> Rules:
+        """The rules with the cards and default options of an edition. The first is `Rules()`.
+
+        :param options: Any keywords of `Rules`, in place of the edition's own.
+        """
+        from dwarven_smithy._rules.assembly import edition_keywords
+
+        return Rules(**edition_keywords(number, options))
+
     @property
     def player_counts(self) -> tuple[int, ...]:
         """How many may play."""
@@ -128,6 +138,12 @@ class Rules(Options, Immutable):
 
 def rulebook_of(rules: Rules) -> Rulebook:
     return rules._book
+
+
+def usual_players(rules: Rules, at_least: int = 2) -> int:
+    """The fewest that may play, from 2 and `at_least` up; or else the most that may."""
+    counts = rules.player_counts
+    return min((count for count in counts if count >= max(at_least, 2)), default=max(counts))
 
 
 def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[object]) -> Rules:

@@ -36,6 +36,8 @@ class Journal:
     # Whether the outcome may depend on something that `seat` did not know.
     used_secrets: bool = False
     disclosed: bool = False
+    # The effects that ran, each with the seat of its owner.
+    used: list[tuple[BoundEffect, int]] = attrs.Factory(list)
 
 
 class Smithy(NamedTuple):

@@ -95,6 +95,8 @@ class WorkingCopy(Tableau):
         return Random(f"roll {chance}")
 
     def spend(self, bound: BoundEffect, seat: int) -> None:
+        if self.journal is not None:
+            self.journal.used.append((bound, self.owner_of(bound, seat)))
         if bound.effect.once_per_turn:
             used = (*self.turn.used, (self.owner_of(bound, seat), bound.mark))
             self.turn = self.turn._replace(used=tuple(sorted(used)))

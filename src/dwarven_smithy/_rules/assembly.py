@@ -12,7 +12,7 @@ import attrs
 from dwarven_smithy._cards.abilities import GeneratedText
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import Terms, UnclearError
-from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._content.editions import EDITIONS, first_edition
 from dwarven_smithy._engine import effects as fx
 from dwarven_smithy._engine.compiling import compiled, phase_start
 from dwarven_smithy._engine.inventory import BoundEffect, TurnPhase
@@ -22,12 +22,13 @@ from dwarven_smithy._engine.turn import BASE_PHASES, BASE_RULES
 from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.options import MAX_PLAYERS, Options
-from dwarven_smithy._records.words import brief, short_name, suggest
+from dwarven_smithy._records.words import brief, listed, short_name, suggest, whole
 from dwarven_smithy._rules.discovery import activated, identity
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._rules.record_checks import notations_overlap
 from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
 from dwarven_smithy._support.blame import BASE, blame, guarded, qualified
+from dwarven_smithy.errors import RulesError
 
 _STANDING_EFFECTS = {
     "smithy_actions": fx.Offer,
@@ -55,6 +56,15 @@ def assembled(options: Options, cards: Any, plugins: Any) -> Rulebook:
         cards = [card for card in cards.values() if author_of(card) in ("", *active)]
     table = first_edition() if cards is None else cards
     return _Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active).book
+
+
+def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of `Rules` for an edition: its own, but for those that are `given`."""
+    if (edition := EDITIONS.get(whole(number) or 0)) is None:
+        message = f"there is no edition {brief(number)}; choose {listed(map(str, EDITIONS), 'or')}"
+        raise RulesError(message, option="edition")
+    cards = given.get("cards")
+    return {**edition.options, **given, "cards": edition.cards() if cards is None else cards}
 
 
 class _Assembly:
