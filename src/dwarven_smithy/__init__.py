@@ -42,6 +42,7 @@ _HOMES = {
     "_records.events": "Event",
     "_records.state": "Limits Result ScoreLine Stack",
     "_saves.schema": "json_schema",
+    "_saves.text": "read_action",
 }
 
 if _TYPE_CHECKING:
@@ -62,6 +63,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.events import Event
     from dwarven_smithy._records.state import Limits, Result, ScoreLine, Stack
     from dwarven_smithy._saves.schema import json_schema
+    from dwarven_smithy._saves.text import read_action
 else:
 
     def __getattr__(name: str) -> object:
@@ -116,6 +118,7 @@ __all__ = [
     "loads",
     "new_game",
     "parse_action",
+    "read_action",
     "result",
     "sample_state",
     "save_cards",

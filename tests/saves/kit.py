@@ -1,4 +1,6 @@
-from dwarven_smithy.plugin import hookimpl
+import dwarven_smithy as ds
+from dwarven_smithy.actions import Sell
+from dwarven_smithy.plugin import Replacement, hookimpl
 
 
 def plugin(name="house", version=1, **hooks):
@@ -12,3 +14,24 @@ def plugin(name="house", version=1, **hooks):
 
 def giving(things):
     return lambda self: things
+
+
+def acted(match, *texts):
+    for text in texts:
+        match = match.act(match.state.to_act, ds.parse_action(text, match.state.rules))
+    return match
+
+
+def selling_rule(extra):
+    class Tip:
+        name = "tip"
+
+        @hookimpl
+        def smithy_replacements(self):
+            def sell(game, seat, action):
+                game.perform(seat, action)
+                game.gain(seat, extra)
+
+            return [Replacement(Sell, sell)]
+
+    return Tip()

@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import pytest
@@ -5,15 +6,10 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy import events
 from dwarven_smithy.actions import Sell
-from dwarven_smithy.plugin import Replacement, hookimpl
+from dwarven_smithy.plugin import Phase
 from dwarven_smithy.testing import arrange
+from saves.kit import acted, plugin, selling_rule
 from support import RULES, random_match, rule_sets, rules_with
-
-
-def acted(match, *texts):
-    for text in texts:
-        match = match.act(match.state.to_act, ds.parse_action(text, match.state.rules))
-    return match
 
 
 @pytest.fixture
@@ -131,21 +127,6 @@ def test_a_loaded_match_can_be_undone(match):
     assert acted(loaded, "play iron to market").undo(0).undo(0).state == match.state
 
 
-def selling_rule(extra):
-    class Tip:
-        name = "tip"
-
-        @hookimpl
-        def smithy_replacements(self):
-            def sell(game, seat, action):
-                game.perform(seat, action)
-                game.gain(seat, extra)
-
-            return [Replacement(Sell, sell)]
-
-    return Tip()
-
-
 def test_a_match_opens_and_goes_on_after_a_rule_is_corrected():
     state = arrange(RULES.replace(plugins=[selling_rule(9)]), market="gold, ruby")
     text = ds.dumps(acted(ds.Match(state), "sell gold"))
@@ -168,3 +149,37 @@ def test_a_very_long_match_needs_no_recursion():
         match = match.act(0, Sell("gold")).undo(0)
     assert pickle.loads(pickle.dumps(match)) == match
     assert match.state_at(2_001).players[0].coins == 18
+
+
+def wage(coins):
+    return plugin(phases=[Phase("pay", lambda game, seat: game.gain(seat, coins), after="act")])
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        lambda match: ds.loads(ds.dumps(match), rules=match.state.rules),
+        lambda match: ds.Match.from_rows(match.rows(), rules=match.state.rules),
+    ],
+    ids=["save", "rows"],
+)
+def test_moves_that_follow_a_correction_can_be_undone_after_each_save(stored):
+    state = arrange(
+        RULES.replace(plugins=[wage(1)], draw_limit=1), others={1: {"market": "gold, ruby"}}
+    )
+    text = ds.dumps(acted(ds.Match(state), "end", "draw guild"))
+    assert "undo_floor" not in text
+    corrected = ds.loads(text, plugins=[wage(2)])
+    match = stored(acted(stored(acted(corrected, "sell gold")), "sell ruby"))
+    assert stored(stored(match.undo(1)).undo(1)).state == corrected.state
+    with pytest.raises(ds.SmithyError, match="cannot be reached"):
+        match.record()
+
+
+def test_a_view_gives_clients_the_text_that_abilities_write():
+    view = ds.Match(2, rules=rules_with("limit hand 1")).view(0)
+    save = json.loads(ds.dumps(view))
+    pupil = next(card for card in save["rules"]["cards"] if card["id"] == "pupil")
+    assert pupil["generated_text"] == view.rules.cards["pupil"].text != ""
+    pupil["generated_text"] = "As an older release worded it."
+    assert ds.loads(json.dumps(save), rules=view.rules) == view

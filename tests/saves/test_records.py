@@ -77,12 +77,22 @@ def test_a_bad_line_is_reported_with_its_number_and_the_reason(old, new, line, r
     assert caught.value.line == line
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n\n"])
 def test_a_file_opens_as_editors_save_it(match, tmp_path, encoding, line_end):
-    for text in (RECORD, ds.dumps(match) + "\n"):
+    for text in (RECORD, ds.dumps(match) + "\n", "\n".join(match.rows())):
         (tmp_path / "match").write_bytes(text.replace("\n", line_end).encode(encoding))
         assert ds.Match.load(tmp_path / "match") == match
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b" \r\n"])
+def test_an_empty_file_is_called_empty(tmp_path, content):
+    (tmp_path / "match").write_bytes(content)
+    for read in (lambda: ds.Match.load(tmp_path / "match"), lambda: ds.loads(content)):
+        with pytest.raises(ds.SmithyError, match="it is empty"):
+            read()
 
 
 def test_a_legacy_code_page_is_refused_with_the_cure(tmp_path):

@@ -1,13 +1,16 @@
 """Actions and events that are saved without rules, and records that hold actions."""
 
+import gc
 import subprocess
 import sys
+import weakref
 
 import attrs
 import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import plugin as p
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy.actions import Decline, End, Sell
 from saves.kit import plugin
 from support import RULES
@@ -79,3 +82,45 @@ def test_a_record_can_hold_actions():
         with pytest.raises(ds.SaveError) as caught:
             ds.loads(ds.dumps(state).replace(old, new), plugins=[queue])
         assert caught.value.path == f"$.state.pending[0].{path}"
+
+
+def test_an_action_is_read_from_plain_data():
+    assert ds.read_action({"type": "sell", "piece": "raw iron"}, RULES) == Sell("raw iron")
+
+
+def endless():
+    data = {"type": "end"}
+    data["again"] = data
+    return data
+
+
+@pytest.mark.parametrize(
+    ("data", "path"),
+    [
+        ({"type": "sell", "piece": "irn"}, ".action.piece"),
+        ({"type": "sell", "piece": 3}, ".action.piece"),
+        ({"type": "sell"}, ".action.piece"),
+        ({"type": "end", "seat": 1}, ".action.seat"),
+        ({"type": "sold", "seat": 0, "card": "iron", "coins": 1}, ".action.type"),
+        ({"type": "open-market:buy-from-player"}, ".action.type"),
+        ({"type": "sell", "piece": {"iron"}}, ".action"),
+        ({"type": "sell", "piece": "iron" * 20_000}, ""),
+        (endless(), ".action"),
+        ("end", ".action"),
+        (None, ".action"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_plain_data_is_read_as_strictly_as_text(data, path):
+    with pytest.raises(ds.SaveError) as caught:
+        ds.read_action(data, RULES)
+    assert caught.value.path == f"${path}"
+
+
+def test_saving_keeps_nothing_of_rules_that_were_dropped():
+    rules = RULES.replace(hand_limit=11)
+    ds.loads(ds.dumps(ds.Match(2, rules=rules).act(0, End())), rules=rules)
+    dropped = [weakref.ref(rules), weakref.ref(rulebook_of(rules))]
+    del rules
+    gc.collect()
+    assert [kept() for kept in dropped] == [None, None]

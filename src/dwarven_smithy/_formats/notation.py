@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dwarven_smithy._engine import Rulebook, Rules, rulebook_of, rules_or_default
-from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.actions import LONE_NONE, Action
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief, listed, short_name, suggest
 from dwarven_smithy.errors import NotationError, UnknownCardError
 
-_MAX_LENGTH = 5_000
+_MAX_LENGTH = 2**16
+_MAX_DIGITS = 400
 
 
 def parse_action(text: str, rules: Rules | None = None) -> Action:
@@ -36,9 +37,10 @@ def parse_action(text: str, rules: Rules | None = None) -> Action:
         raise NotationError(f"{brief(verb)} is no action{help}", text=text)
 
     reader = _Reader(book, words)
-    for action in verbs[words[0]]:
-        for fields in reader.matches(action, action.notation.split(), 0):
-            return action(**fields)
+    readings = [found for action in verbs[words[0]] for found in reader.readings(action)]
+    if readings:
+        # A card's short name may be another action's word, and what is written exactly comes first.
+        return next((a for a in readings if Action.__str__(a).split() == words), readings[0])
     usage = listed((repr(_usage(action)) for action in verbs[words[0]]), "or")
     raise NotationError(
         f"cannot read {brief(' '.join(words))}: {reader.fault} (the form is {usage})",
@@ -72,7 +74,14 @@ class _Reader:
         if at > self._furthest:
             self._furthest, self.fault, self.code = at, fault, code
 
-    def matches(self, action: type[Action], parts: list[str], at: int) -> Iterator[dict[str, Any]]:
+    def readings(self, action: type[Action]) -> Iterator[Action]:
+        for fields in self._matches(action, action.notation.split(), 0):
+            try:
+                yield action(**fields)
+            except Exception as error:  # The author's own validators.
+                self._fail(len(self._words) + 1, f"{action.__name__} refuses it: {brief(error)}")
+
+    def _matches(self, action: type[Action], parts: list[str], at: int) -> Iterator[dict[str, Any]]:
         word = self._words[at] if at < len(self._words) else None
         if not parts:
             if word is None:
@@ -82,27 +91,30 @@ class _Reader:
             self._fail(at, "it stops too soon")
         elif parts[0][0] != "{":
             if word == parts[0]:
-                yield from self.matches(action, parts[1:], at + 1)
+                yield from self._matches(action, parts[1:], at + 1)
             self._fail(at, f"expected {parts[0]!r}, not {brief(word)}")
         else:
             shape = shapes(action)[parts[0][1:-1]]
-            for value, after in self._values(shape, at):
-                for fields in self.matches(action, parts[1:], after):
+            for value, after in self._values(shape, at, len(parts) - 1):
+                for fields in self._matches(action, parts[1:], after):
                     yield {shape.name: value, **fields}
 
-    def _values(self, shape: Shape, at: int) -> list[tuple[object, int]]:
+    def _values(self, shape: Shape, at: int, parts_left: int) -> Iterator[tuple[object, int]]:
         """Each way to read a field at `at`, with the position after it."""
-        if self._words[at] == "none" and (shape.optional or shape.longest):
-            return [(() if shape.is_tuple else None, at + 1)]
-        elements: list[object] = []
+        if self._words[at] == "none" and (shape.optional or shape.is_tuple):
+            yield () if shape.is_tuple else None, at + 1
+        elif self._words[at] == LONE_NONE and shape.is_tuple and "none" in (shape.choices or ()):
+            yield ("none",), at + 1
         found: list[tuple[object, int]] = []
         while at < len(self._words) and (read := self._element(shape, at)):
             if not shape.is_tuple:
-                return [read]
-            elements.append(read[0])
+                yield read
+                return
+            found.append(read)
             at = read[1]
-            found.append((tuple(elements), at))
-        return found[::-1]
+        # The rest of the notation takes at most two words a part, so a shorter tuple cannot fit.
+        for length in range(len(found), max(len(found) - 2 * parts_left - 1, 0), -1):
+            yield tuple(element for element, _ in found[:length]), found[length - 1][1]
 
     def _element(self, shape: Shape, at: int) -> tuple[object, int] | None:
         word = self._words[at]
@@ -118,7 +130,7 @@ class _Reader:
             return None
         digits = word.removeprefix("-")
         allowed = shape.choices or range(MAX_PLAYERS)
-        if digits.isdecimal() and len(digits) < 20 and int(word) in allowed:
+        if digits.isdecimal() and len(digits) < _MAX_DIGITS and int(word) in allowed:
             return int(word), at + 1
         self._fail(at, f"expected {shape._replace(is_tuple=False)}, not {brief(word)}")
         return None

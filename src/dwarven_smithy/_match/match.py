@@ -12,7 +12,6 @@ from dwarven_smithy._engine import (
     Setup,
     State,
     View,
-    apply,
     checked_seat,
     checked_setup,
     deal,
@@ -24,12 +23,14 @@ from dwarven_smithy._engine import (
 from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
+from dwarven_smithy._match.timeline import Timeline, history_changed
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
 from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy._saves.rows import ROW_START, RowWriter, read_rows
 from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
 from dwarven_smithy.errors import (
     IllegalActionError,
@@ -39,6 +40,8 @@ from dwarven_smithy.errors import (
     UndoError,
     WrongSeatError,
 )
+
+MAX_UNDOS = 10_000
 
 
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
@@ -51,7 +54,7 @@ class Match(Immutable):
 
     state: State
     """The game as it stands."""
-    _start: Setup | State
+    _timeline: Timeline
     _latest: Revision
 
     def __init__(
@@ -74,7 +77,7 @@ class Match(Immutable):
         else:
             start = checked_setup(rules_or_default(rules), players, *arguments)
             state = deal(start)
-        self.__attrs_init__(state, start, Revision(None, None, state))
+        self.__setstate__(History(start, (), state, continues_rows=True))
 
     @property
     def revision(self) -> int:
@@ -105,14 +108,13 @@ class Match(Immutable):
     def undo(self, seat: int, revision: int | None = None) -> Match:
         """Take back the seat's last action. The revision still rises.
 
-        :raises UndoError: if that action revealed something, or another seat has decided since.
+        :raises UndoError: if that action revealed something, or another seat has decided since, or
+            the seat has undone 10,000 actions in this match.
         """
         seat = self._checked(seat, revision)
         if refusal := self._why_no_undo(seat):
             raise refusal
-        undone = self._latest.standing.number
-        entry = Entry(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
-        return self._after(entry, self.state_at(undone - 1))
+        return self._undone(seat)
 
     def resign(self, seat: int, revision: int | None = None) -> Match:
         """End the match, whoever is to act. It is scored as it stands, and `seat` cannot win."""
@@ -146,18 +148,18 @@ class Match(Immutable):
     def state_at(self, n: int) -> State:
         """The state at revision `n`.
 
-        A loaded match replays its moves for this. If a rule has been corrected since, and they no
-        longer lead to the saved state, it raises an error with the code ``history-changed``.
+        A match keeps few states, and replays its moves for the others. If it was loaded from a
+        save, and a rule has been corrected so that its moves no longer lead to the saved state,
+        this raises an error with the code ``history-changed``.
         """
         revision = self._revision(n)
-        if revision.state is None:
-            self._replay()
-        assert revision.state is not None
-        return revision.state
+        is_current = revision.standing is self._latest.standing
+        return self.state if is_current else self._timeline.state_of(revision)
 
     def record(self) -> str:
         """A readable text that replays the match: the set-up, and then one action a line."""
-        self._replay()  # Raises if the record would replay to another game.
+        if not self._timeline.replays_from(0):
+            raise history_changed()
         return write_record(self.__getstate__())
 
     @staticmethod
@@ -169,11 +171,41 @@ class Match(Immutable):
         :raises RecordError: with the number of the first bad line, and the reason.
         """
         start, lines = read_record(text, rules, plugins)
-        match = restored(start)
+        match: Match = restored(start)
         for number, seat, written in lines:
             with at_line(number):
-                match = _played(match, seat, written)
+                match = match._played(seat, written)
         return match
+
+    def rows(self, since: int | None = None) -> list[str]:
+        """Lines of JSON to append to a store: one for each revision after `since`.
+
+        Without `since` they start at revision 0, whose row holds the rules and the deal. A row
+        costs the same however long the match is. Like a save, it holds secrets.
+        """
+        timeline, last = self._timeline, None
+        if since is not None:
+            since = self._revision(since).number
+            if timeline.continues_rows or since > timeline.loaded.number:
+                last = self._state_if_known(self._revision(since))
+        writer = RowWriter(self.state.rules, last)
+        setup = timeline.start if isinstance(timeline.start, Setup) else None
+        return [
+            writer.row(revision.number, revision.entry or setup, self._state_if_known(revision))
+            for revision in self._latest.since(-1 if since is None else since)
+        ]
+
+    @staticmethod
+    def from_rows(
+        rows: Iterable[str | bytes], *, rules: Rules | None = None, plugins: Iterable[object] = ()
+    ) -> Match:
+        """Restore a match from all its `rows`, in order. `rules` and `plugins` are as for `loads`.
+
+        If the last row was cut short, that move is lost, and a `UserWarning` says so.
+
+        :raises SaveError: for any other damage, with the path to it.
+        """
+        return restored(read_rows(rows, rules, plugins))
 
     def save(self, path: FilePath) -> None:
         """Write ``dumps(match)`` to a file, atomically."""
@@ -187,21 +219,23 @@ class Match(Immutable):
     def load(
         path: FilePath, *, rules: Rules | None = None, plugins: Iterable[object] = ()
     ) -> Match:
-        """Open a file that `save` or `save_record` wrote."""
+        """Open a file that `save` or `save_record` wrote, or one with the `rows` as its lines."""
         data = read_bytes(path, MAX_SAVE)
         try:
             text = decode(data)
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise bad_line(line, "it is not Unicode text; save the file as UTF-8") from None
-        if text.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+        if text.lstrip().startswith(ROW_START):
+            return restored(read_rows(text, rules, plugins))
+        if text.lstrip().startswith(("{", "[")):
             return restored(read_save(text, History, rules, plugins))
         return Match.from_record(text, rules=rules, plugins=plugins)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):
             return NotImplemented
-        return (self.state, self._start) == (other.state, other._start) and (
+        return (self.state, self._timeline.start) == (other.state, other._timeline.start) and (
             self._latest is other._latest or self._entries() == other._entries()
         )
 
@@ -210,15 +244,15 @@ class Match(Immutable):
 
     def __getstate__(self) -> History:
         """What pickles, saves and records keep."""
-        return History(self._start, self._entries(), self.state)
+        timeline, floor, states = self._timeline, self._latest.undo_floor(), {}
+        has_floor = floor.number > 0 and floor is not self._latest.standing
+        if has_floor and not timeline.replays_from(0) and timeline.reaches(floor):
+            states[floor.number] = timeline.state_of(floor)
+        return History(timeline.start, self._entries(), self.state, states)
 
     def __setstate__(self, history: History) -> None:
-        start, entries, state = history
-        latest = Revision(None, None, start if isinstance(start, State) else None)
-        for entry in entries:
-            latest = Revision(latest, entry, None)
-        latest.state, latest.awaits_replay = state, bool(entries)
-        self.__attrs_init__(state, start, latest)
+        timeline = Timeline(history)
+        self.__attrs_init__(history.state, timeline, timeline.loaded)
 
     def __repr__(self) -> str:
         return f"<Match at revision {self.revision}: {repr(self.state)[1:]}"
@@ -227,7 +261,30 @@ class Match(Immutable):
         return [revision.entry for revision in self._latest.since(0) if revision.entry]
 
     def _after(self, entry: Entry, state: State) -> Match:
-        return _assembled(state, self._start, Revision(self._latest, entry, state))
+        latest, match = Revision(self._latest, entry), object.__new__(Match)
+        self._timeline.note(latest, state)
+        match.__attrs_init__(state, self._timeline, latest)
+        return match
+
+    def _undone(self, seat: int) -> Match:
+        undone = self._latest.standing.number
+        entry = Entry(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
+        return self._after(entry, self.state_at(undone - 1))
+
+    def _played(self, seat: int, written: str) -> Match:
+        """The match after one line of a record."""
+        if written.lower() == "(undo)":
+            # A record may be older than the limit.
+            refusal = self._why_no_undo(self._checked(seat, None))
+            if refusal and refusal.code != "too-many-undos":
+                raise refusal
+            return self._undone(seat)
+        if written.lower() == "(resign)":
+            return self.resign(seat)
+        return self.act(seat, parse_action(written, self.state.rules))
+
+    def _state_if_known(self, revision: Revision) -> State | None:
+        return self.state_at(revision.number) if self._timeline.reaches(revision) else None
 
     def _checked(self, seat: object, revision: object) -> int:
         checked = checked_seat(seat, len(self.state.players))
@@ -253,65 +310,15 @@ class Match(Immutable):
             return UndoError(f"seat {other} has decided since", "another-seat-decided")
         if entry.revealing:
             return UndoError("your last action revealed something", "learned-something")
-        try:
-            self.state_at(self._latest.standing.number - 1)
-        except SmithyError as error:
-            return UndoError(str(error), error.code)
+        if not self._timeline.reaches(self._latest.standing.before):
+            return UndoError(str(history_changed()), "history-changed")
+        if self._latest.undos.get(seat, 0) >= MAX_UNDOS:
+            message = f"a seat may take back at most {MAX_UNDOS:,} actions in a match"
+            return UndoError(message, "too-many-undos", limit=MAX_UNDOS)
         return None
-
-    def _replay(self) -> None:
-        """Fill in the states of a loaded match, but only if they lead to the saved one."""
-        revisions = self._latest.since(-1)
-        saved = next((revision for revision in revisions if revision.awaits_replay), None)
-        if saved is None:
-            return
-        changed = SmithyError(
-            "the earlier states of this match cannot be reached: under today's rules its moves "
-            "do not lead to its saved state",
-            "history-changed",
-        )
-        try:
-            start = self._start
-            states = [deal(start) if isinstance(start, Setup) else start]
-            for revision in revisions[1 : saved.number + 1]:
-                states.append(_replayed(revision, states))
-        except (IllegalActionError, RulesError) as error:
-            raise changed from error
-        if states[-1] != saved.state:
-            raise changed
-        for revision, state in zip(revisions, states, strict=False):
-            revision.state = state
-        saved.awaits_replay = False
-
-
-def _replayed(revision: Revision, earlier: Sequence[State]) -> State:
-    entry = revision.entry
-    assert entry is not None
-    if entry.kind == "undo":
-        return earlier[revision.standing.number]
-    if entry.kind == "resign":
-        return resigned(earlier[-1], entry.seat, Journal(entry.seat))
-    if entry.action is None or entry.seat != earlier[-1].to_act:
-        raise IllegalActionError(f"seat {entry.seat} could not make revision {revision.number}")
-    return apply(earlier[-1], entry.action)
-
-
-def _played(match: Match, seat: int, written: str) -> Match:
-    """The match after one line of a record."""
-    if written.lower() == "(undo)":
-        return match.undo(seat)
-    if written.lower() == "(resign)":
-        return match.resign(seat)
-    return match.act(seat, parse_action(written, match.state.rules))
 
 
 def restored(history: History) -> Match:
     match = object.__new__(Match)
     match.__setstate__(history)
-    return match
-
-
-def _assembled(state: State, start: Setup | State, latest: Revision) -> Match:
-    match = object.__new__(Match)
-    match.__attrs_init__(state, start, latest)
     return match

@@ -2,32 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from dwarven_smithy._engine import State
 from dwarven_smithy._saves.matches import Entry
 
 
 class Revision:
-    """It changes only when a loaded match replays its past, which fills in each `state`."""
+    """Only `state` ever changes, when a `Timeline` chooses to keep it."""
 
-    __slots__ = ("_standing", "awaits_replay", "entry", "jump", "number", "previous", "state")
+    __slots__ = ("depth", "entry", "jump", "number", "previous", "returns_to", "state", "undos")
 
-    def __init__(self, previous: Revision | None, entry: Entry | None, state: State | None) -> None:
-        self.previous, self.entry, self.state = previous, entry, state
-        self.awaits_replay = False
+    def __init__(self, previous: Revision | None = None, entry: Entry | None = None) -> None:
+        self.previous, self.entry = previous, entry
+        self.state: State | None = None
         self.number: int = previous.number + 1 if previous else 0
+        # How many moves lead here from the start, leaving out those that were undone.
+        self.depth: int = previous.standing.depth + 1 if previous else 0
+        # How often each seat has undone a move so far.
+        self.undos: Mapping[int, int] = previous.undos if previous else {}
+        self.returns_to: Revision | None = None
+        if previous and entry and entry.kind == "undo":
+            self.returns_to = previous.standing.before
+            self.undos = {**self.undos, entry.seat: self.undos.get(entry.seat, 0) + 1}
         # Jumps of doubling length reach any earlier revision in logarithmic time.
         self.jump: Revision | None = previous
         if previous and (near := previous.jump) and (far := near.jump):
             is_even = previous.number - near.number == near.number - far.number
             self.jump = far if is_even else previous
-        self._standing: Revision | None = None
-        if entry and entry.kind == "undo" and previous and (before := previous.standing.previous):
-            self._standing = before.standing
 
     @property
     def standing(self) -> Revision:
-        """The latest revision that has not been undone, and is no undo itself."""
-        return self._standing or self
+        """The revision that made this one's state: itself, unless it is an undo."""
+        return self.returns_to or self
+
+    @property
+    def before(self) -> Revision:
+        """The revision that made the state in which this one's move was taken."""
+        assert self.previous is not None
+        return self.previous.standing
 
     def at(self, number: int) -> Revision:
         revision = self
@@ -46,3 +59,11 @@ class Revision:
             revisions.append(revision)
             revision = revision.previous
         return revisions[::-1]
+
+    def undo_floor(self) -> Revision:
+        """The earliest revision that a seat could get back to by undoing its moves in a row."""
+        floor = self.standing
+        seat = self.entry and self.entry.seat
+        while floor.entry and floor.entry.seat == seat and not floor.entry.revealing:
+            floor = floor.before
+        return floor

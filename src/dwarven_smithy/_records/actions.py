@@ -15,6 +15,9 @@ Place = Literal["market", "workshop"]
 Source = Literal["hand", "market", "workshop"]
 Deck = Literal["guild", "resource"]
 
+# A tuple of just the choice "none" must not read like an empty one.
+LONE_NONE = "(none)"
+
 
 class Action(Holdable):
     """The base of all actions: frozen records whose ``str`` is their notation."""
@@ -66,6 +69,8 @@ def _piece(text: str) -> Piece:
 def _written(value: object) -> str:
     if value is None or value == ():
         return "none"
+    if value == ("none",):
+        return LONE_NONE
     if isinstance(value, tuple):
         return " ".join(map(_written, value))
     if isinstance(value, bool):

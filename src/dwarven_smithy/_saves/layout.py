@@ -1,4 +1,6 @@
-"""Format 1. These classes are the JSON, key for key, so they never change.
+"""Format 1. These classes are the JSON, key for key, so a field is never renamed or removed.
+
+A field that is added has a default, and is left out of the JSON while it has that value.
 
 A `Record` is an action, event, decision or memory: its ``type``, and then its own fields. A field
 that names a card, zone, phase or record is declared so, and migrations go by that alone.
@@ -38,6 +40,8 @@ class SavedCard:
     ability: str
     text: str
     extra: dict[str, str]
+    # Only in a view. It is for clients, and no part of the rules, since its wording may improve.
+    generated_text: str = ""
 
 
 @frozen
@@ -199,6 +203,14 @@ class SavedEntry:
 
 
 @frozen
+class SavedUndoFloor:
+    """The state that the latest undoable moves began in."""
+
+    revision: int
+    state: SavedState
+
+
+@frozen
 class SavedMatch:
     """It starts from `setup` or from `start`, never both."""
 
@@ -206,3 +218,19 @@ class SavedMatch:
     start: SavedState | None
     moves: tuple[SavedEntry, ...]
     state: SavedState
+    # Only where a corrected rule keeps the moves from being replayed from the start.
+    undo_floor: SavedUndoFloor | None = None
+
+
+@frozen
+class SavedRow:
+    """The objects are those above. They are read later, once they have been migrated."""
+
+    revision: int
+    format: int | None = None
+    rules: dict[str, Any] | None = None
+    setup: dict[str, Any] | None = None
+    move: dict[str, Any] | None = None
+    state: dict[str, Any] | None = None
+    changes: tuple[Any, ...] | None = None
+    check: str | None = None

@@ -6,21 +6,25 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import attrs
 
 from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine import Rules, Setup, checked_setup, deal, rulebook_of, rules_or_default
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.options import OPTION_NAMES, Options
 from dwarven_smithy._records.words import brief, printable, suggest
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.matches import History
+from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
 from dwarven_smithy._saves.states import saved_state
 from dwarven_smithy._saves.strict import parse_json, structure, unstructure
 from dwarven_smithy._saves.text import MAX_SAVE, check_format, read_body
-from dwarven_smithy.errors import RecordError, SmithyError
+from dwarven_smithy.errors import RecordError, SaveError, SmithyError
+
+MAX_MOVES = 1_000_000
 
 _TITLE = "# A match of Dwarven Smithy. This record holds every secret of the game."
 _BUNDLED = "first-edition"
@@ -29,6 +33,10 @@ _ONCE = ("format", "cards", "start", *_SETUP, *OPTION_NAMES)
 # Up to a # that is in no JSON string.
 _UNCOMMENTED = re.compile(r'(?:[^"#]++|"(?:[^"\\]++|\\.)*+"?)*+')
 _REPEATED = ("plugin", "card")
+# Blank lines and comments, and then a line that says something.
+_NEXT_LINE = re.compile(r"((?:\s++|#[^\r\n]*+)*+)([^\r\n]*)")
+# It starts only where a run starts, or it would scan the rest of the run from each return.
+_EXTRA_RETURNS = re.compile(r"(?<!\r)\r+(?=\r\n)")
 
 
 def write_record(match: History) -> str:
@@ -49,8 +57,17 @@ def write_record(match: History) -> str:
         header.append(("start", unstructure(saved_state(start))))
 
     lines = [_TITLE, *(f"{key.replace('_', '-')}: {_written(value)}" for key, value in header), ""]
-    lines += [f"{entry.seat}: {entry.action or f'({entry.kind})'}" for entry in match.entries]
-    return "\n".join(lines) + "\n"
+    lines += [f"{entry.seat}: {_move_text(entry)}" for entry in match.entries]
+    text = "\n".join(lines) + "\n"
+    if len(text.encode()) > MAX_SAVE or len(match.entries) > MAX_MOVES:
+        limits = f"a record has at most {MAX_SAVE:,} bytes and {MAX_MOVES:,} moves"
+        raise SaveError(f"the match is too large to be read back: {limits}", "too-large")
+    return text
+
+
+def _move_text(entry: Entry) -> str:
+    # A plugin's class may have a `__str__` of its own.
+    return f"({entry.kind})" if entry.action is None else Action.__str__(entry.action)
 
 
 def _written(value: object) -> str:
@@ -71,32 +88,59 @@ def at_line(number: int) -> Iterator[None]:
     except RecordError:
         raise
     except SmithyError as error:
-        raise bad_line(number, re.sub(r"^\$: ", "", str(error))) from error
+        raise bad_line(number, str(error).removeprefix("$: ")) from error
 
 
 def read_record(
     text: str, rules: Rules | None, plugins: Iterable[object]
-) -> tuple[History, list[tuple[int, int, str]]]:
+) -> tuple[History, Iterator[tuple[int, int, str]]]:
     """The match before its first move, and the number, seat and text of each move's line."""
     if not isinstance(text, str) or len(text) > MAX_SAVE:
         raise RecordError(f"a record is text of at most {MAX_SAVE:,} characters, not {brief(text)}")
     if rules is not None:
         rules_or_default(rules)
-    header, moves = _Header(), []
-    lines = re.split(r"\r*\n|\r", text.removeprefix("\ufeff").removesuffix("\x1a"))
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or line.startswith("#"):
-            continue
-        key, colon, value = map(str.strip, line.partition(":"))
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if not text or text.isspace():
+        raise bad_line(1, "it is empty")
+    header, lines = _Header(), _lines(text)
+    for number, key, value in lines:
+        if _is_seat(key):
+            moves = _moves(chain([(number, key, value)], lines))
+            return header.start(rules, plugins, number), moves
+        header.add(number, key.lower().replace("-", "_").replace(" ", "_"), value)
+    return header.start(rules, plugins, _line_ends(text) + 1), iter(())
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """The number, key and value of each line that says something."""
+    number = 1
+    for found in _NEXT_LINE.finditer(text):
+        if not found[2]:
+            return
+        number += _line_ends(found[1])
+        key, colon, value = map(str.strip, found[2].partition(":"))
         if not colon:
-            raise bad_line(number, f"expected 'seat: action' or 'key: value', not {brief(line)}")
-        if key.isdecimal() and len(key) < 10:
-            moves.append((number, int(key), value.partition("#")[0].strip()))
-        elif moves:
+            raise bad_line(number, f"expected 'seat: action' or 'key: value', not {brief(key)}")
+        yield number, key, value
+
+
+def _line_ends(text: str) -> int:
+    """A file that was converted twice ends its lines with several returns and one line feed."""
+    doubled = sum(map(len, _EXTRA_RETURNS.findall(text))) if "\r\r\n" in text else 0
+    return text.count("\n") + text.count("\r") - text.count("\r\n") - doubled
+
+
+def _is_seat(key: str) -> bool:
+    return key.isdecimal() and len(key) < 10
+
+
+def _moves(lines: Iterable[tuple[int, str, str]]) -> Iterator[tuple[int, int, str]]:
+    for count, (number, key, value) in enumerate(lines, 1):
+        if not _is_seat(key):
             raise bad_line(number, f"expected a seat's number, not {brief(key)}")
-        else:
-            header.add(number, re.sub("[- ]", "_", key.lower()), value)
-    return header.start(rules, plugins, moves[0][0] if moves else len(lines)), moves
+        if count > MAX_MOVES:
+            raise bad_line(number, f"a record has at most {MAX_MOVES:,} moves")
+        yield number, int(key), value.partition("#")[0].strip()
 
 
 class _Header:
@@ -150,11 +194,11 @@ class _Header:
         if "start" not in values:
             usual: dict[str, Any] = {"first_player": 0, "guild_deck": (), "resource_deck": ()}
             dealt = checked_setup(rules, **(usual | setup))
-            return History(dealt, (), deal(dealt))
+            return History(dealt, (), deal(dealt), continues_rows=True)
         if setup:
             raise SmithyError("a record has either a start or a deal", option=next(iter(setup)))
         start = read_body("state", values["start"], rules, migrations, "$.start")
-        return History(start, (), start)
+        return History(start, (), start, continues_rows=True)
 
     def _line_of(self, error: SmithyError) -> int | None:
         """The line that a fault in the set-up most likely comes from."""

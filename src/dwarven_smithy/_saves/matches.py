@@ -7,12 +7,13 @@ log and all, after a rule is corrected.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from dwarven_smithy._engine import Rules, Setup, State, checked_setup, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, TurnBegan
+from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
@@ -38,6 +39,10 @@ class History(NamedTuple):
     start: Setup | State
     entries: Sequence[Entry]
     state: State
+    # Some states of earlier revisions, which then need no replay.
+    states: Mapping[int, State] = FrozenMap()
+    # Whether a row may hold only what changes in `state`, as no older form of it can be stored.
+    continues_rows: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -45,18 +50,25 @@ class History(NamedTuple):
 
 
 def saved_match(match: History) -> layout.SavedMatch:
-    start, book = match.start, rulebook_of(match.rules)
-    setup = None
-    if isinstance(start, Setup):
-        setup = layout.SavedSetup(
-            start.names, str(start.seed), start.first_player, start.guild_deck, start.resource_deck
-        )
-    entries = tuple(
-        layout.SavedEntry(seat, kind, to_json(action, book), to_json(events, book), revealing)
-        for seat, kind, action, events, revealing in match.entries
+    start, floors = match.start, match.states.items()
+    return layout.SavedMatch(
+        setup=saved_setup(start) if isinstance(start, Setup) else None,
+        start=saved_state(start) if isinstance(start, State) else None,
+        moves=tuple(saved_entry(entry, match.rules) for entry in match.entries),
+        state=saved_state(match.state),
+        undo_floor=next((layout.SavedUndoFloor(n, saved_state(s)) for n, s in floors), None),
     )
-    first = saved_state(start) if isinstance(start, State) else None
-    return layout.SavedMatch(setup, first, entries, saved_state(match.state))
+
+
+def saved_setup(setup: Setup) -> layout.SavedSetup:
+    return layout.SavedSetup(
+        setup.names, str(setup.seed), setup.first_player, setup.guild_deck, setup.resource_deck
+    )
+
+
+def saved_entry(entry: Entry, rules: Rules) -> layout.SavedEntry:
+    action, events = to_json((entry.action, entry.events), rulebook_of(rules))
+    return layout.SavedEntry(entry.seat, entry.kind, action, events, entry.revealing)
 
 
 def read_match(
@@ -65,38 +77,55 @@ def read_match(
     state = read_state(saved.state, rules, migrations, f"{path}.state")
     start: Setup | State
     if saved.setup is not None and saved.start is None:
-        start = _read_setup(saved.setup, rules, f"{path}.setup")
-        names, first_player = start.names, start.first_player
+        start = read_setup(saved.setup, rules, f"{path}.setup")
     elif saved.start is not None and saved.setup is None:
         start = read_state(saved.start, rules, migrations, f"{path}.start")
-        names, first_player = (
-            tuple(p.name for p in start.players),
-            tableau_of(start).turn.first_player,
-        )
     else:
         raise fault(f"{path}.setup", "a match has either a `setup` or a `start`")
+    entries = [
+        read_entry(entry, rules, len(state.players), f"{path}.moves[{index}]")
+        for index, entry in enumerate(saved.moves)
+    ]
+    states = {}
+    if floor := saved.undo_floor:
+        where = f"{path}.undo_floor"
+        if not 0 < floor.revision < len(entries):
+            raise fault(f"{where}.revision", f"{brief(floor.revision)} is no earlier revision")
+        states[floor.revision] = read_state(floor.state, rules, migrations, f"{where}.state")
+    return checked_history(History(start, entries, state, states), path)
+
+
+def read_entry(saved: layout.SavedEntry, rules: Rules, seats: int, path: str) -> Entry:
+    reader = record_reader(rulebook_of(rules), seats)
+    if saved.seat not in range(seats):
+        raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
+    # A migration, now or before the match was last saved, may have dropped a plugin's action.
+    was_dropped = rules.plugins and saved.action is None
+    if (saved.action is None) == (saved.kind == "act") and not was_dropped:
+        raise fault(f"{path}.action", "a move has an action exactly when its kind is 'act'")
+    action = None if saved.action is None else reader.action(saved.action, f"{path}.action")
+    events = tuple(reader.event(e, f"{path}.events[{n}]") for n, e in enumerate(saved.events))
+    return Entry(saved.seat, saved.kind, action, events, saved.revealing)
+
+
+def checked_history(history: History, path: str) -> History:
+    start, state = history.start, history.state
+    if isinstance(start, Setup):
+        names, first_player, first_turn = start.names, start.first_player, 1
+    else:
+        names = tuple(player.name for player in start.players)
+        first_player, first_turn = (
+            tableau_of(start).turn.first_player,
+            tableau_of(start).turn.number,
+        )
     if (names, first_player) != (
         tuple(p.name for p in state.players),
         tableau_of(state).turn.first_player,
     ):
         raise fault(f"{path}.state", "its players are not those that the match began with")
-
-    reader, entries = record_reader(rulebook_of(rules), len(names)), []
-    for index, entry in enumerate(saved.moves):
-        where = f"{path}.moves[{index}]"
-        if entry.seat not in range(len(names)):
-            raise fault(f"{where}.seat", f"there is no seat {brief(entry.seat)}")
-        # A plugin's migration may have dropped an action that it no longer has.
-        was_dropped = migrations and entry.action is None
-        if (entry.action is None) == (entry.kind == "act") and not was_dropped:
-            raise fault(f"{where}.action", "a move has an action exactly when its kind is 'act'")
-        action = None if entry.action is None else reader.action(entry.action, f"{where}.action")
-        events = [reader.event(e, f"{where}.events[{n}]") for n, e in enumerate(entry.events)]
-        entries.append(Entry(entry.seat, entry.kind, action, tuple(events), entry.revealing))
-    first_turn = 1 if isinstance(start, Setup) else tableau_of(start).turn.number
-    for index, message in _history_faults(entries, first_turn, state):
+    for index, message in _history_faults(history.entries, first_turn, state):
         raise fault(f"{path}.moves[{index}]", message, "impossible-save")
-    return History(start, entries, state)
+    return history
 
 
 def _history_faults(
@@ -123,7 +152,7 @@ def _history_faults(
         yield len(entries), f"the moves end in turn {last}, not in {tableau_of(state).turn.number}"
 
 
-def _read_setup(saved: layout.SavedSetup, rules: Rules, path: str) -> Setup:
+def read_setup(saved: layout.SavedSetup, rules: Rules, path: str) -> Setup:
     if not re.fullmatch("-?[0-9]{1,400}", saved.seed):
         raise fault(f"{path}.seed", f"expected digits, not {brief(saved.seed)}")
     with at(path):

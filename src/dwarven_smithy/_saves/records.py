@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import attrs
 import cattrs
@@ -20,6 +21,10 @@ from dwarven_smithy._saves.layout import Record
 from dwarven_smithy._saves.strict import fault, within
 from dwarven_smithy.errors import SaveError
 
+# cattrs compiles a hook for each class, so converters are kept for as long as their rules.
+_writers: WeakKeyDictionary[Rulebook, cattrs.Converter] = WeakKeyDictionary()
+_readers: WeakKeyDictionary[Rulebook, dict[int | None, RecordReader]] = WeakKeyDictionary()
+
 
 def origin_of(record: type) -> Origin:
     if found := origin(record):
@@ -33,7 +38,11 @@ def origin_of(record: type) -> Origin:
 
 def to_json(value: object, book: Rulebook | None = None) -> Any:
     """A record, or anything that holds records, as plain data."""
-    return _writer(book).unstructure(value)
+    if book is None:
+        return _WRITER_WITHOUT_RULES.unstructure(value)
+    if book not in _writers:
+        _writers[book] = _writer(book.inventory.names)
+    return _writers[book].unstructure(value)
 
 
 def _required_fields(record: type) -> list[Any]:
@@ -41,20 +50,22 @@ def _required_fields(record: type) -> list[Any]:
     return [field.evolve(type=Any, default=attrs.NOTHING) for field in attrs.fields(record)]
 
 
-@lru_cache(maxsize=16)
-def _writer(book: Rulebook | None) -> cattrs.Converter:
+def _writer(names: Mapping[object, str]) -> cattrs.Converter:
     converter = cattrs.Converter()
     converter.register_unstructure_hook(Piece, str.__str__)
     converter.register_unstructure_hook(tuple, lambda items: [*map(converter.unstructure, items)])
 
     @converter.register_unstructure_hook_factory(attrs.has)
     def record_hook(record: type) -> Callable[[object], Record]:
-        name = (book and book.inventory.names.get(record)) or origin_of(record).name
+        name = names.get(record) or origin_of(record).name
         fields = _required_fields(record)
         write: Any = make_dict_unstructure_fn_from_attrs(fields, record, converter)
         return lambda value: {"type": name, **write(value)}
 
     return converter
+
+
+_WRITER_WITHOUT_RULES = _writer({})
 
 
 @attrs.frozen
@@ -139,5 +150,8 @@ class RecordReader:
         return Piece(data) if shape.sort == "piece" and isinstance(data, str) else data
 
 
-# cattrs compiles a hook for each class, so a reader is worth keeping.
-record_reader = lru_cache(maxsize=32)(RecordReader)
+def record_reader(book: Rulebook, seats: int | None) -> RecordReader:
+    readers = _readers.setdefault(book, {})
+    if seats not in readers:
+        readers[seats] = RecordReader(book, seats)
+    return readers[seats]

@@ -22,7 +22,7 @@ from dwarven_smithy.errors import RulesError
 
 _MAX_REMEMBERED = 16
 
-_texts: WeakKeyDictionary[Rules, str] = WeakKeyDictionary()
+_texts: WeakKeyDictionary[Rules, dict[bool, str]] = WeakKeyDictionary()
 _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
 
 
@@ -44,11 +44,15 @@ def saved_card(card: Card) -> SavedCard:
     return SavedCard(**cells, extra=dict(sorted(card.extra.items())))
 
 
-def rules_text(rules: Rules) -> str:
-    text = _texts.get(rules)
-    if text is None:
-        text = _texts[rules] = canonical(unstructure(saved_rules(rules)))
-    return text
+def rules_text(rules: Rules, *, for_clients: bool = False) -> str:
+    texts = _texts.setdefault(rules, {})
+    if for_clients not in texts:
+        saved = unstructure(saved_rules(rules))
+        for card in saved["cards"] if for_clients else ():
+            if card["text"] != (text := rules.cards[card["id"]].text):
+                card["generated_text"] = text
+        texts[for_clients] = canonical(saved)
+    return texts[for_clients]
 
 
 def offered(plugins: Iterable[object]) -> dict[str, Any]:
@@ -75,7 +79,7 @@ def read_rules(
     data: object, rules: Rules | None, plugins: Iterable[object]
 ) -> tuple[Rules, Migrations]:
     text = canonical(data)
-    if rules is not None and text == rules_text(rules):
+    if rules is not None and text in (rules_text(rules), rules_text(rules, for_clients=True)):
         return rules, Migrations({}, {})
     given = offered(plugins) if rules is None else rulebook_of(rules).inventory.plugins
     key = (text, rules is None, *(p if isinstance(p, Hashable) else id(p) for p in given.values()))
@@ -115,11 +119,15 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
     rows = migrations.cards(data["cards"])
     saved_cards = structure(rows, tuple[SavedCard, ...], "$.rules.cards")
     with at("$.rules.cards"):
-        cards = SavedCards(Card(**attrs.asdict(card, recurse=False)) for card in saved_cards)
+        cards = SavedCards(map(_card, saved_cards))
         try:
             return Rules(cards=cards, plugins=plugins.values(), **options), migrations
         except RulesError as error:
             raise fault(f"$.rules.options.{error.option}", str(error)) from error
+
+
+def _card(saved: SavedCard) -> Card:
+    return Card(**{column: getattr(saved, column) for column in COLUMNS}, extra=saved.extra)
 
 
 def _difference(saved: Rules, given: Rules) -> str:

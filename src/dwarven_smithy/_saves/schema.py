@@ -83,7 +83,8 @@ def _layout(hint: Any, definitions: Schema) -> Schema:
     if attrs.has(hint):
         name = hint.__name__.removeprefix("Saved")
         fields = typing.get_type_hints(hint, include_extras=True)
-        definitions[name] = _object({k: _layout(fields[k], definitions) for k in fields})
+        optional = [f.name for f in attrs.fields(hint) if f.default is not attrs.NOTHING]
+        definitions[name] = _object({k: _layout(fields[k], definitions) for k in fields}, optional)
         return _ref(name)
     if origin is typing.Annotated:
         return _ref(_RECORDS[parts[1]]) if parts[1] in _RECORDS else _layout(parts[0], definitions)

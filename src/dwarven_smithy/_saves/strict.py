@@ -10,11 +10,13 @@ from typing import Any
 
 import attrs
 import cattrs
-from cattrs.cols import homogenous_tuple_structure_factory
 from cattrs.gen import make_dict_structure_fn
 
 from dwarven_smithy._records.words import brief, printable, suggest
 from dwarven_smithy.errors import PluginError, SaveError, SmithyError
+
+# Each value costs far more as an object than as text: `{},` is 3 bytes, and becomes 72.
+MAX_VALUES = 8_000_000
 
 _NOUNS = {
     int: "a whole number",
@@ -51,7 +53,20 @@ def _exactly(kind: type, then: Callable[[Any, Any], Any] | None = None) -> Calla
 
 
 def _tuple_hook(hint: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
-    return _exactly(list, homogenous_tuple_structure_factory(hint, converter))
+    """cattrs' own hook gathers every fault of a list, which can take gigabytes."""
+    item_type = typing.get_args(hint)[0]
+    item = converter.get_structure_hook(item_type)
+
+    def structure(items: list[object], _: object) -> tuple[Any, ...]:
+        read: list[object] = []
+        try:
+            for data in items:
+                read.append(item(data, item_type))
+        except (cattrs.BaseValidationError, TypeError, SaveError) as error:
+            raise _first_fault(error, f"[{len(read)}]") from None
+        return tuple(read)
+
+    return _exactly(list, structure)
 
 
 def _class_hook(cls: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
@@ -71,7 +86,7 @@ def _is_a(container: object) -> Callable[[Any], bool]:
     return lambda hint: typing.get_origin(hint) is container
 
 
-_converter = cattrs.Converter(forbid_extra_keys=True)
+_converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 for _kind in (int, str, bool):
     _converter.register_structure_hook(_kind, _exactly(_kind))
 _converter.register_structure_hook_factory(_is_a(tuple), _tuple_hook)
@@ -101,8 +116,6 @@ def _first_fault(error: BaseException, path: str) -> SaveError:
         for note in getattr(inner, "__notes__", ()):
             if isinstance(note, cattrs.AttributeValidationNote):
                 path += f".{note.name}"
-            elif isinstance(note, cattrs.IterableValidationNote):
-                path += f"[{note.index}]"
         return _first_fault(inner, path)
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         return unknown_key(path, min(error.extra_fields), attrs.fields_dict(error.cl))
@@ -131,7 +144,15 @@ def require_keys(data: object, keys: typing.Collection[str], path: str) -> dict[
     return data
 
 
+def has_too_many_values(text: str) -> bool:
+    return len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES
+
+
 def parse_json(text: str) -> Any:
+    if has_too_many_values(text):
+        raise fault("$", f"it holds more than {MAX_VALUES:,} values", "too-large")
+    if not text or text.isspace():
+        raise fault("$", "it is empty, as if its writing was cut short")
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -141,6 +162,8 @@ def parse_json(text: str) -> Any:
         raise fault("$", "it holds a number of thousands of digits") from None
     except RecursionError:
         raise too_deep() from None
+    except MemoryError:
+        raise fault("$", "there is not enough memory to read it", "too-large") from None
 
 
 def too_deep() -> SaveError:

@@ -19,7 +19,9 @@ from dwarven_smithy._saves.records import record_reader
 from dwarven_smithy._saves.rules import read_rules, rules_text
 from dwarven_smithy._saves.single_records import read_single, saved_single
 from dwarven_smithy._saves.strict import (
+    MAX_VALUES,
     fault,
+    has_too_many_values,
     parse_json,
     require_keys,
     structure,
@@ -54,11 +56,23 @@ def write_save(thing: Any) -> str:
     if kind is None:
         message = f"only a state, view, action, event or match can be saved, not {brief(thing)}"
         raise SaveError(message, "cannot-save")
+    envelope: dict[str, Any] = {"format": FORMAT, "type": kind}
     if kind not in _GAMES:
-        return _compact({"format": FORMAT, "type": kind, **saved_single(kind, thing)})
-    text = _compact(unstructure(_GAMES[kind].save(thing)))
-    rules = rules_text(thing.rules)
-    return f'{{"format":{FORMAT},"type":"{kind}","{kind}":{text},"rules":{rules}}}'
+        return readable({**envelope, **saved_single(kind, thing)})
+    envelope[kind] = unstructure(_GAMES[kind].save(thing))
+    return readable(envelope, rules_text(thing.rules, for_clients=kind == "view"))
+
+
+def readable(data: dict[str, Any], rules: str = "") -> str:
+    """JSON text, unless reading would refuse it. `rules` is JSON already, to add as a last key."""
+    try:
+        text = f'{_compact(data)[:-1]},"rules":{rules}}}' if rules else _compact(data)
+    except ValueError:
+        raise SaveError("it holds a number of thousands of digits", "too-large") from None
+    if len(text) > MAX_SAVE or has_too_many_values(text):
+        message = f"a save has at most {MAX_SAVE:,} characters and {MAX_VALUES:,} values"
+        raise SaveError(f"it is too large to be read back: {message}", "too-large")
+    return text
 
 
 def read_save(text: object, expect: Any, rules: Rules | None, plugins: Iterable[object]) -> Any:
@@ -69,7 +83,7 @@ def read_save(text: object, expect: Any, rules: Rules | None, plugins: Iterable[
         )
     if rules is not None:
         rules_or_default(rules)
-    data = parse_json(_checked_text(text, MAX_ACTION if wanted == ["action"] else MAX_SAVE))
+    data = parse_json(checked_text(text, MAX_ACTION if wanted == ["action"] else MAX_SAVE))
     kind = _kind(data)
     if wanted and kind not in wanted:
         raise fault("$.type", f"expected {wanted[0]!r}, not {kind!r}", "unexpected-type")
@@ -84,11 +98,27 @@ def read_save(text: object, expect: Any, rules: Rules | None, plugins: Iterable[
     return loaded
 
 
+def read_action(data: object, rules: Rules | None = None) -> Action:
+    """The action that plain data stands for, such as ``{"type": "draw", "deck": "guild"}``.
+
+    This is the form that `Match.update` gives to clients. It is read as strictly as by `loads`,
+    under `rules` or else the default ones, and nothing is imported.
+
+    :raises SaveError: for anything else, with the path to the fault.
+    """
+    try:
+        text = _compact({"format": FORMAT, "type": "action", "action": data})
+    except (TypeError, ValueError, RecursionError):
+        raise fault("$.action", f"expected plain data, not {brief(data)}") from None
+    action: Action = read_save(text, Action, rules_or_default(rules), ())
+    return action
+
+
 def _is_subclass(cls: object, base: type) -> bool:
     return isinstance(cls, type) and issubclass(cls, base)
 
 
-def _checked_text(text: object, limit: int) -> str:
+def checked_text(text: object, limit: int = MAX_SAVE) -> str:
     if not isinstance(text, str | bytes | bytearray):
         raise fault("$", f"expected JSON text, not {brief(text)}")
     if len(text) > limit:
@@ -128,5 +158,11 @@ def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obje
 def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, path: str) -> Any:
     """A state, view or match from its JSON, once its rules are known."""
     saved_class, _, read = _GAMES[kind]
-    data = migrations.value(data, saved_class, record_reader(rulebook_of(rules), None))
-    return read(structure(data, saved_class, path), rules, migrations, path)
+    return read(migrated(data, saved_class, rules, migrations, path), rules, migrations, path)
+
+
+def migrated(data: object, cls: type, rules: Rules, migrations: Migrations, path: str) -> Any:
+    """JSON as an object of the layout's class `cls`, in the terms of today's plugins."""
+    if migrations:
+        data = migrations.value(data, cls, record_reader(rulebook_of(rules), None))
+    return structure(data, cls, path)

@@ -1,0 +1,114 @@
+"""Finds the state at any revision of a match, while keeping only a few."""
+
+from __future__ import annotations
+
+from dwarven_smithy._engine import Journal, Setup, State, apply, deal, resigned
+from dwarven_smithy._match.revisions import Revision
+from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy.errors import IllegalActionError, SmithyError
+
+# A state has decks of its own, so the more cards a game has, the fewer states are kept.
+_LEAST_SPACING = 32
+_CARDS_FOR_EACH_MOVE_OF_SPACING = 16
+_RECENT_STATES = 4
+
+
+def history_changed() -> SmithyError:
+    return SmithyError(
+        "the earlier states of this match cannot be reached: under today's rules its moves "
+        "do not lead to its saved state",
+        "history-changed",
+    )
+
+
+class Timeline:
+    """It is shared by all the matches that grow from one that was dealt or loaded.
+
+    Moves made since then are replayed on trust. Those that were loaded may have been made under a
+    rule that is now corrected, so they must first be shown to lead to the state that was loaded.
+    """
+
+    def __init__(self, history: History) -> None:
+        self.start, self.continues_rows = history.start, history.continues_rows
+        self.loaded = Revision()
+        self.loaded.state = self.start if isinstance(self.start, State) else None
+        for entry in history.entries:
+            self.loaded = Revision(self.loaded, entry)
+        self.loaded.standing.state = history.state
+        self._stored = history.states
+        self._recent: tuple[tuple[Revision, State], ...] = ()
+        # Whether the loaded moves replay, by the revision that the replay began at.
+        self._proofs: dict[int, bool] = {}
+        cards = sum(card.copies for card in history.rules.cards.values())
+        self._spacing = max(_LEAST_SPACING, cards // _CARDS_FOR_EACH_MOVE_OF_SPACING)
+
+    def note(self, revision: Revision, state: State) -> None:
+        """The last few states are at hand, as the next question is most often about one of them."""
+        revision = revision.standing
+        self._recent = (*self._recent[1 - _RECENT_STATES :], (revision, state))
+        if revision.depth % self._spacing == 0:
+            revision.state = state
+
+    def reaches(self, revision: Revision) -> bool:
+        """Whether `state_of` can give this revision's state."""
+        revision = revision.standing
+        number = revision.number
+        if revision.state or number > self.loaded.number or number in self._stored:
+            return True
+        if self._proofs.get(0):
+            return True
+        return self.replays_from(next((n for n in range(number, 0, -1) if n in self._stored), 0))
+
+    def state_of(self, revision: Revision) -> State:
+        if not self.reaches(revision):
+            raise history_changed()
+        recent, known, entries = dict(self._recent), revision.standing, []
+        while (state := known.state or recent.get(known) or self._stored.get(known.number)) is None:
+            entries.append(known.entry)
+            known = known.before
+        for entry in reversed(entries):
+            assert entry is not None
+            state = _replayed(state, entry)
+        self.note(revision, state)
+        return state
+
+    def replays_from(self, number: int) -> bool:
+        """Whether the loaded moves after this revision lead to the loaded state."""
+        if number not in self._proofs:
+            try:
+                self._proofs[number] = self._prove(self.loaded.at(number))
+            except SmithyError:
+                self._proofs[number] = False
+        return self._proofs[number]
+
+    def _prove(self, first: Revision) -> bool:
+        start = self._stored[first.number] if first.number else self.start
+        # The states that an undo could still return to, and last the current one.
+        states = [deal(start) if isinstance(start, Setup) else start]
+        kept = [(first.standing, states[0])]
+        for revision in self.loaded.since(first.number):
+            entry = revision.entry
+            assert entry is not None
+            if entry.kind == "undo":
+                states.pop()
+                if not states:
+                    return False
+                continue
+            states.append(_replayed(states[-1], entry))
+            if entry.revealing:
+                del states[:-1]
+            if revision.depth % self._spacing == 0:
+                kept.append((revision, states[-1]))
+        if states[-1] != self.loaded.standing.state:
+            return False
+        for revision, state in kept:
+            revision.state = revision.state or state
+        return True
+
+
+def _replayed(state: State, entry: Entry) -> State:
+    if entry.kind == "resign":
+        return resigned(state, entry.seat, Journal(entry.seat))
+    if entry.action is None or entry.seat != state.to_act:
+        raise IllegalActionError(f"seat {entry.seat} is not to decide")
+    return apply(state, entry.action)

@@ -1,0 +1,202 @@
+"""A match as rows that are only appended: one line of JSON for each revision.
+
+A row holds its move, and what that changed in the saved state. So nothing is replayed to restore
+a match, and it comes back with every earlier state even after a rule is corrected.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from dwarven_smithy._engine import Rules, Setup, State, rules_or_default
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._saves import layout, matches
+from dwarven_smithy._saves.changes import changed, changes
+from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy._saves.migrations import Migrations
+from dwarven_smithy._saves.rules import canonical, read_rules, rules_text
+from dwarven_smithy._saves.states import saved_state
+from dwarven_smithy._saves.strict import fault, parse_json, structure, unstructure
+from dwarven_smithy._saves.text import check_format, checked_text, migrated, read_body, readable
+from dwarven_smithy.errors import SaveError
+
+ROW_START = '{"revision":'
+# A crash can leave zeros where a file was to go on.
+_LINE = re.compile(r"[^\s\0][^\r\n\0]*")
+_BEFORE_A_ROW = re.compile(r'(?={"revision":[0-9]{1,9},"(?:move|format)":)')
+# A whole state is remembered once the rows since the last one are this many times its size.
+_ROWS_FOR_A_SNAPSHOT = 4
+
+
+class RowWriter:
+    """Writes the rows that follow the one whose state was `last`, or else the first rows."""
+
+    def __init__(self, rules: Rules, last: State | None) -> None:
+        self._rules = rules
+        self._last = last and _state_json(last)
+        self._owes_rules = last is None
+
+    def row(self, revision: int, made_by: Entry | Setup | None, state: State | None) -> str:
+        """`state` is `None` where a corrected rule has put it out of reach."""
+        fields: dict[str, Any] = {}
+        rules = rules_text(self._rules) if self._owes_rules else ""
+        if rules:
+            fields["format"] = layout.FORMAT
+        if isinstance(made_by, Setup):
+            fields["setup"] = unstructure(matches.saved_setup(made_by))
+        elif made_by:
+            fields["move"] = unstructure(matches.saved_entry(made_by, self._rules))
+        now = state and _state_json(state)
+        if now and self._last:
+            fields["changes"] = list(changes(self._last, now))
+        elif now:
+            fields["state"] = now
+        if now:
+            fields["check"] = _check(now)
+        self._last, self._owes_rules = now, False
+        return readable({"revision": revision, **fields}, rules)
+
+
+def _state_json(state: State) -> Any:
+    return unstructure(saved_state(state))
+
+
+def _check(state: object) -> str:
+    return f"{zlib.crc32(canonical(state).encode()):08x}"
+
+
+def read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> History:
+    if isinstance(rows, str | bytes):
+        rows = [rows]
+    if not isinstance(rows, Iterable):
+        raise fault("$", f"expected a match's rows, not {brief(rows)}")
+    states, setup, entries, saved_rules = _StoredStates(), None, [], None
+    for number, (text, row) in enumerate(_whole_rows(rows)):
+        path = f"$[{number}]"
+        if row.revision != number:
+            message = f"expected revision {number}, not {brief(row.revision)}: a row is missing, "
+            raise fault(f"{path}.revision", message + "repeated or out of order")
+        if row.rules is not None or number == 0:
+            check_format(row.format, f"{path}.format")
+            saved_rules = row.rules
+            rules, migrations = read_rules(saved_rules, rules and rules_or_default(rules), plugins)
+        assert rules is not None
+        if number:
+            move = migrated(row.move, layout.SavedEntry, rules, migrations, f"{path}.move")
+            seats = len(setup.names if setup else states.first.players)
+            entries.append(matches.read_entry(move, rules, seats, f"{path}.move"))
+        elif row.setup is not None:
+            saved = migrated(row.setup, layout.SavedSetup, rules, migrations, f"{path}.setup")
+            setup = matches.read_setup(saved, rules, f"{path}.setup")
+        states.add(text, row, rules, migrations)
+    if rules is None or saved_rules is None:
+        raise fault("$", "it is empty: a match has at least the row of revision 0")
+    state = states.required(len(entries))
+    # After a migration, changes from today's form of the state would not fit the stored one.
+    is_current = canonical(saved_rules) == rules_text(rules)
+    is_current = is_current and _check(_state_json(state)) == row.check
+    history = History(setup or states.first, entries, state, states, is_current)
+    return matches.checked_history(history, "$")
+
+
+def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, layout.SavedRow]]:
+    """Passes over a row that a crash cut short, if it is the last or its move was made anew."""
+    torn, count = None, 0
+    for text in _texts(rows):
+        path = f"$[{count}]"
+        try:
+            data = parse_json(text)
+        except SaveError as error:
+            torn = fault(path, str(error).removeprefix("$: "), error.code)
+            start = f"{ROW_START}{count},"
+            if not (
+                count and error.code == SaveError.code and start.startswith(text[: len(start)])
+            ):
+                raise torn from None
+            continue
+        row = structure(data, layout.SavedRow, path)
+        if torn and row.revision != count:
+            raise torn
+        if torn:
+            _warn_of_torn_row(count)
+        torn, count = None, count + 1
+        yield text, row
+    if torn:
+        _warn_of_torn_row(count)
+
+
+def _texts(rows: Iterable[object]) -> Iterator[str]:
+    """Each row's text, also where one was appended to a torn one on the same line."""
+    for given in rows:
+        for line in _LINE.finditer(checked_text(given)):
+            yield from filter(None, _BEFORE_A_ROW.split(line[0]))
+
+
+def _warn_of_torn_row(revision: int) -> None:
+    message = f"the row of revision {revision} was cut short, so that move is lost"
+    warnings.warn(message, stacklevel=5)
+
+
+class _StoredStates(Mapping[int, State]):
+    """The state at each revision, put together from the rows when it is asked for."""
+
+    def __init__(self) -> None:
+        self._rows: list[str] = []
+        # By revision, the nearest whole state at or before it, or `None` if its own is not known.
+        self._snapshots: list[tuple[int, str, Rules, Migrations] | None] = []
+        self._latest: Any = None
+        self._size_since_snapshot = 0
+
+    def add(self, text: str, row: layout.SavedRow, rules: Rules, migrations: Migrations) -> None:
+        number, snapshot = len(self._rows), None
+        if row.changes is None:
+            self._latest = row.state
+        elif number and row.rules is None and (snapshot := self._snapshots[-1]):
+            self._latest = changed(self._latest, row.changes, f"$[{number}].changes")
+        else:
+            raise fault(f"$[{number}].changes", "no state comes before them")
+        self._size_since_snapshot += len(text)
+        if self._latest is not None and (
+            not snapshot or self._size_since_snapshot > _ROWS_FOR_A_SNAPSHOT * len(snapshot[1])
+        ):
+            snapshot = (number, json.dumps(self._latest), rules, migrations)
+            self._size_since_snapshot = 0
+        self._rows.append(text)
+        self._snapshots.append(snapshot)
+
+    @cached_property
+    def first(self) -> State:
+        return self.required(0)
+
+    def required(self, number: int) -> State:
+        if number not in self:
+            raise fault(f"$[{number}].state", "it is missing")
+        return self[number]
+
+    def __contains__(self, number: Any) -> bool:
+        return 0 <= number < len(self._rows) and self._snapshots[number] is not None
+
+    def __getitem__(self, number: int) -> State:
+        if number not in self or not (snapshot := self._snapshots[number]):
+            raise KeyError(number)
+        first, text, rules, migrations = snapshot
+        data, path = json.loads(text), f"$[{number}]"
+        for row in self._rows[first + 1 : number + 1]:
+            data = changed(data, json.loads(row)["changes"], path)
+        if _check(data) != json.loads(self._rows[number]).get("check"):
+            message = "the rows do not add up to its state: one was edited, or is another match's"
+            raise fault(f"{path}.check", message)
+        state: State = read_body("state", data, rules, migrations, f"{path}.state")
+        return state
+
+    def __iter__(self) -> Iterator[int]:
+        return filter(self.__contains__, range(len(self._rows)))
+
+    def __len__(self) -> int:
+        return sum(snapshot is not None for snapshot in self._snapshots)
