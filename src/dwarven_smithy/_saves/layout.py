@@ -28,6 +28,8 @@ EffectName: TypeAlias = Annotated[str, "effect"]
 
 @frozen
 class SavedCard:
+    """A card, with the columns of the card table."""
+
     id: str
     name: str
     kind: str
@@ -46,6 +48,8 @@ class SavedCard:
 
 @frozen
 class SavedPlugin:
+    """An active plugin, with the version of what it saves."""
+
     name: str
     version: int
     options: dict[str, Any]
@@ -53,6 +57,8 @@ class SavedPlugin:
 
 @frozen
 class SavedRules:
+    """Every option, plugin and card of a game."""
+
     options: dict[str, Any]
     plugins: tuple[SavedPlugin, ...]
     cards: tuple[SavedCard, ...]
@@ -60,6 +66,8 @@ class SavedRules:
 
 @frozen
 class SavedStack:
+    """A guild card on the resources that were paid for it. Its `card` is null where unseen."""
+
     card: Id | None
     paid: Ids
     could_be: Ids
@@ -67,6 +75,8 @@ class SavedStack:
 
 @frozen
 class SavedSeat:
+    """A seat's coins and cards."""
+
     name: str
     coins: int
     hand: Ids
@@ -80,12 +90,16 @@ class SavedSeat:
 
 @frozen
 class SavedUse:
+    """One use of an effect that works once a turn."""
+
     seat: int
     effect: EffectName
 
 
 @frozen
 class SavedTurn:
+    """Whose turn and which phase it is, and how near the game is to its end."""
+
     number: int
     seat: int
     first_player: int
@@ -101,6 +115,8 @@ class SavedTurn:
 
 @frozen
 class SavedScoreLine:
+    """One part of a score."""
+
     label: str
     coins: int
     card: Id | None
@@ -108,6 +124,8 @@ class SavedScoreLine:
 
 @frozen
 class SavedResult:
+    """How the game ended. `scores` and `breakdown` are by seat."""
+
     scores: tuple[int, ...]
     winners: tuple[int, ...]
     breakdown: tuple[tuple[SavedScoreLine, ...], ...]
@@ -153,6 +171,8 @@ class SavedState(SavedCommon):
 
 @frozen
 class SavedLimits:
+    """How much a seat may hold and draw, with its abilities counted."""
+
     hand: int
     workshop: int
     market: int
@@ -163,17 +183,23 @@ class SavedLimits:
 
 @frozen
 class SavedSeatView(SavedSeat):
+    """One seat as the viewer sees it. `hand` has the known cards, and `hand_counts` counts all."""
+
     hand_counts: dict[ZoneName, int]
     limits: SavedLimits
 
 
 @frozen
 class SavedZoneView(SavedZone):
+    """A deck or a plugin's zone. `cards` has the known ones, and `counts` counts all by deck."""
+
     counts: dict[ZoneName, int]
 
 
 @frozen
 class SavedView(SavedCommon):
+    """All that one seat knows. A `seat` of null is a spectator."""
+
     seat: int | None
     to_act: int | None
     actions: tuple[ActionRecord, ...]

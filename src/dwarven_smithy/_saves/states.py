@@ -10,10 +10,10 @@ from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse
 from dwarven_smithy._records.zones import FIELD_NAMES, Spot
 from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.common import CommonReader, saved_result, saved_stacks, saved_turn
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
-from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks, saved_turn
 
 
 def saved_state(state: State) -> layout.SavedState:
@@ -47,7 +47,7 @@ def _saved_seat(smithy: Smithy) -> layout.SavedSeat:
 
 def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, path: str) -> State:
     book = rulebook_of(rules)
-    reader = TableReader(book, migrations, saved.players, path)
+    reader = CommonReader(book, migrations, saved.players, path)
     pending = [
         reader.records.record(book.inventory.pending, record, f"{path}.pending[{index}]")
         for index, record in enumerate(saved.pending)
@@ -87,7 +87,9 @@ def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, p
     return state
 
 
-def _read_memory(reader: TableReader, cls: Any, saved: layout.SavedState, index: int | None) -> Any:
+def _read_memory(
+    reader: CommonReader, cls: Any, saved: layout.SavedState, index: int | None
+) -> Any:
     if index is None:
         return cls()
     data = {key: value for key, value in saved.memory[index].items() if key != "seat"}

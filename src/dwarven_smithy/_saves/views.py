@@ -28,11 +28,11 @@ from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.state import Limits
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
+from dwarven_smithy._saves.common import CommonReader, saved_result, saved_stacks, saved_turn
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.strict import at, fault, require_keys
-from dwarven_smithy._saves.tables import TableReader, saved_result, saved_stacks, saved_turn
 
 
 def saved_view(view: View) -> layout.SavedView:
@@ -128,7 +128,7 @@ def _check_view(view: View, path: str) -> None:
                 raise fault(f"{where}.{name}", "it does not fit the rest", "impossible-save")
 
 
-class _ViewReader(TableReader):
+class _ViewReader(CommonReader):
     viewer: int | None
 
     def counts(self, counts: dict[str, int], where: str) -> Mapping[str, int]:

@@ -45,7 +45,7 @@ def saved_result(result: Result | None) -> layout.SavedResult | None:
     return layout.SavedResult(result.scores, result.winners, breakdown, result.reason)
 
 
-class TableReader:
+class CommonReader:
     """Checks names as it reads. `consistency` checks how the parts fit together."""
 
     def __init__(
@@ -101,8 +101,8 @@ class TableReader:
             raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
         return self.book.phase_numbers[turn.phase]
 
-    def turn(self, table: layout.SavedCommon) -> Turn:
-        turn, saved, result = table.turn, table.result, None
+    def turn(self, common: layout.SavedCommon) -> Turn:
+        turn, saved, result = common.turn, common.result, None
         if saved is not None:
             breakdown = tuple(
                 tuple(ScoreLine(label=n.label, coins=n.coins, card=n.card) for n in lines)
