@@ -5,6 +5,9 @@ Each has a stable ``code`` and carries its facts as attributes, so a client can 
 
 from __future__ import annotations
 
+import math
+import reprlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 __all__ = [
@@ -49,6 +52,37 @@ class SmithyError(Exception):
     def facts(self) -> dict[str, Any]:
         """The attributes that the message was made from, by name."""
         return {key: fact for key, fact in vars(self).items() if key != "code" and key[0] != "_"}
+
+    def to_data(self) -> dict[str, Any]:
+        """The ``code``, the ``message`` and the ``facts``, ready for `json.dumps`.
+
+        An action among the facts becomes its notation. For the message in another language, or
+        with the names of cards in place of their ids, use `describe`.
+        """
+        facts = {name: _plain(fact) for name, fact in self.facts.items()}
+        return {"code": self.code, "message": _plain(str(self)), "facts": facts}
+
+
+def _plain(fact: Any, depth: int = 4) -> Any:
+    """A fact may be whatever a caller passed by mistake. One that JSON cannot hold goes as text."""
+    if fact is None or isinstance(fact, bool):
+        return fact
+    if isinstance(fact, str):
+        return fact.encode(errors="replace").decode()
+    if isinstance(fact, int):
+        return int(fact) if fact.bit_length() <= 1024 else "a huge number"
+    if isinstance(fact, float) and math.isfinite(fact):
+        return float(fact)
+    if isinstance(fact, CardFault):
+        fact = fact._asdict()
+    if depth and isinstance(fact, Mapping):
+        return {str(_plain(key, 0)): _plain(value, depth - 1) for key, value in fact.items()}
+    if depth and isinstance(fact, tuple | list):
+        return [_plain(element, depth - 1) for element in fact]
+    try:
+        return _plain(str(fact) if hasattr(type(fact), "notation") else reprlib.repr(fact))
+    except ValueError:  # It holds a number that Python refuses to write.
+        return type(fact).__name__
 
 
 def _picklable(fact: object) -> object:

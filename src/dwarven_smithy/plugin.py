@@ -24,6 +24,7 @@ from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Between, CardId, Resources, Seat, Seen, UpTo
 from dwarven_smithy._records.options import MAX_PLAYERS
+from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.zones import (
     APPRENTICES,
     DISCARDS,
@@ -79,6 +80,7 @@ __all__ = [
     "Prohibition",
     "Quantity",
     "Query",
+    "Refusal",
     "Replacement",
     "Resources",
     "Score",

@@ -12,12 +12,12 @@ from pathlib import Path
 import attrs
 
 import dwarven_smithy as ds
-from dwarven_smithy._cards.abilities import GeneratedText
 from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._cards.table import variants_of
 from dwarven_smithy._cli.arguments import add_table_arguments
 from dwarven_smithy._drawing.cells import pad, width
 from dwarven_smithy._formats.card_tables import cards_and_notes, terms_of
+from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import counted, listed, printable, short_name
 

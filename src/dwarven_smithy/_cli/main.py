@@ -20,6 +20,7 @@ _COMMANDS = {
     "replay": "tell a saved match, as text or as a web page",
     "simulate": "play many games between bots, and report on the balance",
     "cards": "check, list or export a card table",
+    "template": "write the messages of a set of rules, for a translator",
 }
 
 

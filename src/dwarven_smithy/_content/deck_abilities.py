@@ -17,6 +17,7 @@ from dwarven_smithy.plugin import (
     Game,
     Offer,
     Position,
+    Refusal,
     Seen,
     Trigger,
 )
@@ -47,10 +48,17 @@ class Delve(Ability):
 
     def _why_not(self, position: Position, seat: int, action: Dig) -> str | None:
         if not position.has_room(HAND, seat):
-            return "your hand is full"
+            return Refusal("hand-full", "your hand is full")
         if position.coins(seat) < self.coins:
-            return f"digging costs {self.coins}; you have {position.coins(seat)}"
-        return None if position.size(RESOURCE_DECK) else "the resource deck is empty"
+            return Refusal(
+                "not-enough-coins",
+                "digging costs {price}; you have {coins}",
+                price=self.coins,
+                coins=position.coins(seat),
+            )
+        if not position.size(RESOURCE_DECK):
+            return Refusal("deck-empty", "the resource deck is empty")
+        return None
 
     def _dig(self, game: Game, seat: int, action: Dig) -> None:
         game.pay(seat, self.coins)

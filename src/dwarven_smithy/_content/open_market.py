@@ -16,6 +16,7 @@ from dwarven_smithy.plugin import (
     Offer,
     Piece,
     Position,
+    Refusal,
     Seat,
     Seen,
     Zone,
@@ -72,13 +73,24 @@ def _options(position: Position, seat: int) -> Iterable[BuyFromPlayer]:
 
 def _why_not(position: Position, seat: int, action: BuyFromPlayer) -> str:
     if action.seller == seat:
-        return "you cannot buy from your own market"
+        return Refusal("own-market", "you cannot buy from your own market")
     if action.piece not in position.pieces(MARKET, action.seller):
-        return f"the market of seat {action.seller} has no {action.piece}"
+        return Refusal(
+            "not-in-market",
+            "the market of {seller:seat} has no {card:card}",
+            seller=action.seller,
+            card=action.piece,
+        )
     if not position.has_room(_PLACES[action.to], seat):
-        return f"your {action.to} is full"
+        return Refusal("zone-full", "your {zone:zone} is full", zone=action.to)
     price = _price(position, action.piece)
-    return f"{action.piece.card} costs {price}; you have {position.coins(seat)}"
+    return Refusal(
+        "not-enough-coins",
+        "{card:card} costs {price}; you have {coins}",
+        card=action.piece.card,
+        price=price,
+        coins=position.coins(seat),
+    )
 
 
 def _buy(game: Game, seat: int, action: BuyFromPlayer) -> None:

@@ -29,6 +29,7 @@ from dwarven_smithy.plugin import (
     Piece,
     Position,
     Query,
+    Refusal,
     Seen,
     Trigger,
 )
@@ -91,9 +92,11 @@ class Barter(Ability):
                     yield _exchange(piece, card.id)
 
     def _why(self, position: Position, seat: int, action: Exchange) -> str:
-        return (
+        return Refusal(
+            "bad-exchange",
             "an exchange gives a resource from your market for a different warehouse card "
-            f"worth at most {self.extra} more"
+            "worth at most {extra} more",
+            extra=self.extra,
         )
 
     def _exchange(self, game: Game, seat: int, action: Exchange) -> None:

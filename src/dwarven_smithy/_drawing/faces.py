@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dwarven_smithy._drawing.page import escape
 from dwarven_smithy._drawing.text import resources_text
 from dwarven_smithy._engine import Rules
-from dwarven_smithy._formats.narration import plain_words
+from dwarven_smithy._language.wording import plain_words
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.words import short_name

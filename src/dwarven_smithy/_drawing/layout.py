@@ -10,7 +10,8 @@ import attrs
 
 from dwarven_smithy._engine import RecordView, Rules, State, View, ZoneView, new_view, rulebook_of
 from dwarven_smithy._engine import view as view_of
-from dwarven_smithy._formats.narration import describe, plain_words, reason_text
+from dwarven_smithy._formats.narration import describe, reason_text
+from dwarven_smithy._language.wording import plain_words
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import admits
 from dwarven_smithy._records.pending import DecisionRecord

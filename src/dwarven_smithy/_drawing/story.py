@@ -10,7 +10,8 @@ from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import WIDTH, wrap
 from dwarven_smithy._drawing.text import score_lines
 from dwarven_smithy._engine import View, rulebook_of
-from dwarven_smithy._formats.narration import describe, plain_words
+from dwarven_smithy._formats.narration import describe
+from dwarven_smithy._language.wording import plain_words
 from dwarven_smithy._records import events as happened
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.words import counted, listed, printable

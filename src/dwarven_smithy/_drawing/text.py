@@ -9,7 +9,7 @@ from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import WIDTH, clip, columns, glued, pad, width, wrap
 from dwarven_smithy._drawing.layout import Row, Slot
 from dwarven_smithy._engine import Rules, View
-from dwarven_smithy._formats.narration import plain_words
+from dwarven_smithy._language.wording import plain_words
 from dwarven_smithy._records.words import counted
 
 LABEL = 18

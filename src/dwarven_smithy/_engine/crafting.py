@@ -12,6 +12,7 @@ from dwarven_smithy._records import events, zones
 from dwarven_smithy._records.actions import Action, Dismiss, Keep, Sell
 from dwarven_smithy._records.fields import CardId, Seen
 from dwarven_smithy._records.pending import DecisionRecord, Pending
+from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.state import Stack
 from dwarven_smithy._records.zones import APPRENTICES, TOOLS, WORKSHOP
 
@@ -115,7 +116,11 @@ def _tool_options(tableau: Tableau, seat: int) -> list[Action]:
 
 def _why_not_keep(tableau: Tableau, seat: int, action: Action) -> str | None:
     if action == Keep(tool := _new_tool(tableau)):
-        return f"you have no room for {tool}; sell it, or sell a kept tool to keep it"
+        return Refusal(
+            "tools-full",
+            "you have no room for {tool:card}; sell it, or sell a kept tool to keep it",
+            tool=tool,
+        )
     return None
 
 

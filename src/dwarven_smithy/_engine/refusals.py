@@ -8,9 +8,11 @@ from collections.abc import Collection, Iterable
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._records.words import brief, listed, nearest, suggest
 from dwarven_smithy._records.zones import RESOURCE_DECK, WORKSHOP
+from dwarven_smithy._support.blame import qualified
 from dwarven_smithy.errors import IllegalActionError
 
 
@@ -19,7 +21,11 @@ def refusal(action: Action, code: str, message: str, **facts: object) -> Illegal
 
 
 def plugins_refusal(action: Action, code: str, plugin: str, reason: object) -> IllegalActionError:
-    return refusal(action, code, str(reason), plugin=plugin)
+    if not isinstance(reason, Refusal):
+        return refusal(action, code, str(reason), plugin=plugin)
+    # `describe` words the error anew from the template, which is not one of its facts.
+    facts = {**reason.facts, "reason": qualified(plugin, reason.code), "_template": reason.template}
+    return IllegalActionError(str(reason), code, action=action, plugin=plugin, **facts)
 
 
 def not_an_action(thing: object) -> IllegalActionError:

@@ -1,132 +1,277 @@
-"""Tells events, actions and questions in plain English."""
+"""Tells events, actions, questions, errors and cards in the reader's language."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 from dwarven_smithy._engine import RecordView, State, View, rulebook_of
+from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.error_sentences import error_template
+from dwarven_smithy._language.wording import (
+    _ENDINGS,
+    PLACES,
+    Wording,
+    capitalized,
+    marked,
+    plain_words,
+    plugin_of,
+)
+from dwarven_smithy._records import actions
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Acted, Event
-from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.words import brief, counted, hyphenated, listed, printable, short_name
+from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.state import ScoreLine
+from dwarven_smithy._records.words import brief, hyphenated, printable
 from dwarven_smithy.errors import SmithyError
 
-_REASONS = {
-    "guild-deck": "the guild deck is empty",
-    "resource-deck": "the resource deck is empty",
-    "kings-items": "a player has made enough King's items",
-    "stalled": "nobody has drawn a card for too long",
-    "resigned": "a player resigned",
+Thing: TypeAlias = Event | RecordView | Action | SmithyError | Card | str | ScoreLine | View
+
+# A plugin's action is labelled by its notation.
+LABELS: dict[type[Action], str] = {
+    actions.Play: "play {card} to the {to}",
+    actions.Move: "move {piece} to the {to}",
+    actions.Swap: "swap {market} from the market for {workshop}",
+    actions.Buy: "buy {card} to the {to}",
+    actions.Craft: "craft {card} from the {source} with {paid}",
+    actions.End: "end the action phase",
+    actions.Draw: "draw from the {deck} deck",
 }
-_SEAT = Shape("seat", "seat")
+# Some languages train an apprentice where they craft anything else.
+marked("craft {card} from the {source} with {paid}", "apprentice")
+marked("{seat} starts crafting {card:a secret King's item} with {paid}", "apprentice")
+
+# The engine and the command make up these names, so they are not anybody's own.
+_NUMBERED_PLAYER = marked("Player {number}")
+_BOT_NAMES = (marked("{name} (bot)"), marked("{name} (random bot)"), marked("{name} (search bot)"))
+_ZONE_FIELDS = ("zone", "source", "target")
 
 
-def describe(thing: Event | RecordView, game: State | View) -> str:
-    """A sentence for an event, or for one of ``view.pending`` or ``view.memory``.
+def describe(thing: Thing, game: State | View, *, language: Language = "en") -> str:
+    """Words for people, with the names of cards and players.
 
-    `game` is any state or view of the same game, for the names of cards and players. The sentence
-    tells all that `thing` holds, so pass an event through `Event.for_seat` first. It has no
-    control characters, and its wording may improve.
+    An event, an error, and one of ``view.pending`` or ``view.memory`` get a sentence. An action
+    gets a label for its button. A card, or its id, gets its name, facts and text. A view gets its
+    status line, and a `ScoreLine` its source.
+
+    The text tells all that `thing` holds, so pass an event through `Event.for_seat` first. It has
+    no control characters, and its wording may improve.
+
+    :param game: Any state or view of the same game.
+    :param language: A tag such as ``"cs"``, or the `Path` of a catalogue. What is not translated
+        is said in English.
     """
-    if not isinstance(game, State | View):
-        raise SmithyError(f"expected a State or a View, not {brief(game)}", "not-a-state")
-    narrator = Narrator(game)
-    if isinstance(thing, RecordView):
-        sentence = narrator.record(thing)
-    elif isinstance(thing, Acted) and thing.action is not None:
-        sentence = narrator.action(thing.seat, thing.action)
-    elif isinstance(thing, Event):
-        sentence = narrator.tell(type(thing), thing.says, _values(thing))
-    else:
-        raise SmithyError(f"expected an Event or a RecordView, not {brief(thing)}", "not-an-event")
-    return printable(sentence if sentence.endswith((".", "?", "!")) else f"{sentence}.")
+    return Narrator(game, language).describe(thing)
 
 
-def reason_text(reason: str) -> str:
-    """Why a game ended, as a clause."""
-    return _REASONS.get(reason) or plain_words(reason)
+class _Field(NamedTuple):
+    """A record's value, with what its declaration says that it is."""
+
+    name: str
+    sort: str
+    value: Any
+    author: str
 
 
-def plain_words(name: str) -> str:
-    """A zone's, phase's or record's name, for people."""
-    return short_name(name).replace("-", " ").replace("_", " ").replace("kings", "King's")
+class Narrator(Wording):
+    """The words of one game: those of its rules, and its players' names."""
 
-
-def _values(record: object) -> dict[str, Any]:
-    if isinstance(record, Acted):
-        return {"seat": record.seat}
-    return {name: getattr(record, name) for name in shapes(type(record))}
-
-
-class Narrator:
-    """Fills templates. In ``{field:words}`` the words stand for a hidden value, or `None`."""
-
-    def __init__(self, game: State | View) -> None:
-        self._rules = game.rules
+    def __init__(self, game: State | View, language: Language = "en") -> None:
+        if not isinstance(game, State | View):
+            raise SmithyError(f"expected a State or a View, not {brief(game)}", "not-a-state")
+        super().__init__(game.rules, language)
         self._names = [player.name for player in game.players]
 
-    def action(self, seat: int, action: Action) -> str:
-        if not action.says:
-            return f"{self._element(_SEAT, seat)}: {action}"
-        return self.tell(type(action), action.says, {"seat": seat, **_values(action)})
+    def describe(self, thing: Thing) -> str:
+        match thing:
+            case Event():
+                return as_sentence(self.filled(*self.telling(thing)))
+            case RecordView():
+                return as_sentence(self._record(thing))
+            case SmithyError():
+                return as_sentence(self.error(thing))
+            case Action():
+                return printable(self.label(thing))
+            case Card():
+                return printable(f"{self.card_facts(thing)}. {self.card_text(thing)}".strip())
+            case str() if Piece(thing).card in self.rules.cards:
+                return self.describe(self.rules.cards[Piece(thing).card])
+            case ScoreLine():
+                return printable(self.card(thing.card) if thing.card else self.name(thing.label))
+            case View():
+                return printable(self._status(thing))
+        expected = "an event, a record, an action, an error, a card or a view"
+        raise SmithyError(f"expected {expected}, not {brief(thing)}", "not-an-event")
 
-    def record(self, shown: RecordView) -> str:
-        parts = rulebook_of(self._rules).inventory
-        record = parts.pending.get(shown.name) or parts.memory.get(shown.name)
+    def seat(self, seat: int) -> str:
+        if not 0 <= seat < len(self._names):
+            return self.text("seat {seat}", seat=seat)
+        name = self._names[seat]
+        if name == _NUMBERED_PLAYER.format(number=seat):
+            return self.text(_NUMBERED_PLAYER, number=seat)
+        for template in _BOT_NAMES:
+            if name.endswith(mark := template.format(name="")):
+                return self.text(template, name=name.removesuffix(mark))
+        return name
+
+    def value(self, value: Any, form: str | None) -> str:
+        if isinstance(value, _Field):
+            return self._field(value, form)
+        if form == "whose":
+            if value is None:
+                return self.word("whose", "the")
+            return self.text("{seat:seat}'s", seat=value)
+        if form == "seat" and type(value) is int:
+            return self.seat(value)
+        if isinstance(value, Action):
+            return self.label(value)
+        return super().value(value, form)
+
+    def _field(self, field: _Field, form: str | None) -> str:
+        value = field.value
+        if value is None or form in ("whose", "coin", "change", "reason", "phase", "zone", *PLACES):
+            return self.value(value, form)
+        if field.sort in ("card", "piece", "seat"):
+            return self.value(value, "seat" if field.sort == "seat" else "card")
+        if isinstance(value, str):
+            # English adds the noun itself, as in "from the {deck} deck".
+            if field.sort == "phase" or field.name in ("deck", "phase"):
+                return self.name(value)
+            if field.sort == "zone" or field.name in _ZONE_FIELDS:
+                return self.zone(value)
+            if field.sort == "choice":
+                return self.word("word", value, field.author)
+        return self.value(value, None)
+
+    # Records.
+
+    def telling(self, event: Event) -> tuple[str, Mapping[str, object]]:
+        """The translated template of an event, and its values."""
+        if not isinstance(event, Acted):
+            return self._telling(type(event), event.says, _values(event))
+        action = event.action
+        if action is None:
+            return self._telling(Acted, event.says, {"seat": event.seat})
+        if not action.says:
+            return "{seat:seat}: {action}", {"seat": event.seat, "action": action}
+        return self._telling(type(action), action.says, {"seat": event.seat, **_values(action)})
+
+    def label(self, action: Action) -> str:
+        return self.filled(*self.labelling(action))
+
+    def labelling(self, action: Action) -> tuple[str, Mapping[str, object]]:
+        """The translated template of an action's label, and its values."""
+        english = LABELS.get(type(action), action.notation)
+        author, values = self._author(type(action)), _values(action)
+        template = self._for_an_apprentice(english, values) or self.word("action", english, author)
+        return capitalized(template), self._fields(type(action), values)
+
+    def _record(self, shown: RecordView) -> str:
+        inventory = rulebook_of(self.rules).inventory
+        record = inventory.pending.get(shown.name) or inventory.memory.get(shown.name)
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")
         values = {"seat": shown.seat, **shown.fields}
-        return self.tell(record, getattr(record, "prompt", ""), values)
+        return self.filled(*self._telling(record, getattr(record, "prompt", ""), values))
 
-    def tell(self, record: type, template: str, values: Mapping[str, Any]) -> str:
-        fields = {"seat": _SEAT} if record is Acted else {"seat": _SEAT, **shapes(record)}
-
-        def fill(name: str, form: str | None = None) -> str:
-            if name not in values:
-                return form or "hidden"
-            return self._value(fields[name], values[name], form)
-
-        if template:
-            return re.sub(r"\{(\w+)(?::([^}]*))?\}", lambda found: fill(*found.groups()), template)
-        title = plain_words(hyphenated(record.__name__)).capitalize()
+    def _telling(
+        self, record: type, english: str, values: Mapping[str, Any]
+    ) -> tuple[str, Mapping[str, object]]:
+        fields, author = self._fields(record, values), self._author(record)
+        if english:
+            numbers = {name: field.value for name, field in fields.items() if field.sort == "int"}
+            template = self._for_an_apprentice(english, values)
+            return template or self.template(english, numbers, author), fields
+        title = capitalized(self.name(f"{author}:{hyphenated(record.__name__)}"))
         if values.get("seat") is not None:
-            title += f" ({fill('seat')})"
-        facts = [f"{plain_words(name)} {fill(name)}" for name in fields if name != "seat"]
-        return f"{title}: {'; '.join(facts)}" if facts else title
+            title += " ({seat})"
+        facts = [f"{self.name(f'{author}:{n}')} {{{n}}}" for n in shapes(record) if n != "seat"]
+        return (f"{title}: {'; '.join(facts)}" if facts else title), fields
 
-    def _value(self, shape: Shape, value: Any, form: str | None) -> str:
-        if form == "whose":
-            return "the" if value is None else f"{self._element(shape, value)}'s"
-        if value is None:
-            return form or "none"
-        if form == "coin":
-            return counted(value, "coin")
-        if form == "change":
-            return f"{'gains' if value > 0 else 'pays'} {counted(abs(value), 'coin')}"
-        if form == "reason":
-            return reason_text(value)
-        return self._several(shape, value) if shape.is_tuple else self._element(shape, value)
+    def _fields(self, record: type, values: Mapping[str, Any]) -> dict[str, _Field]:
+        sorts = {"seat": "seat", **{name: shape.sort for name, shape in shapes(record).items()}}
+        author = self._author(record)
+        return {name: _Field(name, sorts[name], value, author) for name, value in values.items()}
 
-    def _several(self, shape: Shape, values: Sequence[Any]) -> str:
-        if shape.sort not in ("card", "piece"):
-            return listed(self._element(shape, value) for value in values)
-        counts = Counter(self._element(shape, value) for value in values)
-        return listed(f"{count} {name}" if count > 1 else name for name, count in counts.items())
+    def _author(self, record: type) -> str:
+        return plugin_of(rulebook_of(self.rules).inventory.names.get(record, ""))
 
-    def _element(self, shape: Shape, value: Any) -> str:
-        if shape.sort == "seat":
-            return self._names[value] if 0 <= value < len(self._names) else f"seat {value}"
-        if shape.sort in ("card", "piece"):
-            piece, cards = Piece(value), self._rules.cards
-            name = cards[piece.card].name if piece.card in cards else piece.card
-            return f"raw {name}" if piece.raw else name
-        if shape.sort == "bool":
-            return "yes" if value else "no"
-        if shape.name in ("zone", "source", "target", "deck", "phase") and isinstance(value, str):
-            is_deck = value in ("guild", "resource") and shape.name != "deck"
-            return f"{value} deck" if is_deck else plain_words(value)
-        return str(value)
+    def _for_an_apprentice(self, english: str, values: Mapping[str, Any]) -> str:
+        card = self.rules.cards.get(values.get("card", ""))
+        return self.find(english, "apprentice") if card and card.kind == "apprentice" else ""
+
+    # The rest.
+
+    def error(self, error: SmithyError) -> str:
+        facts = error.to_data()["facts"]
+        if isinstance(error.__cause__, OSError) and error.__cause__.strerror:
+            facts["cause"] = self.text(error.__cause__.strerror)
+        if error.code == "wrong-payment" and facts.get("payments"):
+            facts["payments"] = self.either(map(self.recipe, facts["payments"]))
+        if "text" in facts and error.code in ("bad-notation", "unknown-card"):
+            facts["text"] = brief(facts["text"])
+        author = str(facts.get("plugin", ""))
+        english = vars(error).get("_template") or error_template(error, facts)
+        if english is None:
+            return capitalized(self.find(str(error), author=author) or str(error))
+        return self.filled(capitalized(self.template(english, facts, author)), facts)
+
+    def card_facts(self, card: Card) -> str:
+        """Its name, and what is printed on it but for its text."""
+        facts = [self.name(card.kind), self.card_type(card)]
+        if card.value:
+            facts.append(self.text("value {value}", value=card.value))
+        if card.price:
+            facts.append(self.text("price {price}", price=card.price))
+        if card.recipe:
+            facts.append(self.text("recipe {recipe}", recipe=self.recipe(card.recipe)))
+        return f"{self.card_name(card)}: {', '.join(filter(None, facts))}"
+
+    def _status(self, view: View) -> str:
+        """Whose turn it is and how far the game has come, or who won."""
+        if result := view.result:
+            facts = {"winners": result.winners, "reason": result.reason}
+            if not result.winners:
+                return self.text("Game over: nobody wins ({reason:reason})", **facts)
+            return self.plural(
+                "Game over: {winners:seat} wins ({reason:reason})",
+                "Game over: {winners:seat} share the win ({reason:reason})",
+                len(result.winners),
+                **facts,
+            )
+        if view.turn == 0:
+            return self.text("Setting up the game")
+        line = self.text(
+            "Turn {turn}: {seat:seat}'s {phase:phase}",
+            turn=view.turn,
+            seat=view.turn_seat,
+            phase=view.phase,
+        )
+        if view.turns_left is None:
+            return line
+        if not view.turns_left:
+            return f"{line} ({self.text('the last turn')})"
+        left = self.plural(
+            "last round: {count} more turn", "last round: {count} more turns", view.turns_left
+        )
+        return f"{line} ({left})"
+
+
+def reason_text(reason: str) -> str:
+    return _ENDINGS.get(reason) or plain_words(reason)
+
+
+def fixed_words(action: type[Action]) -> list[str]:
+    """The words of an action's notation that are neither cards nor numbers."""
+    fields = [shape for shape in shapes(action).values() if shape.sort == "choice"]
+    words = (*action.notation.split(), *(word for shape in fields for word in shape.choices or ()))
+    return [word for word in words if isinstance(word, str) and not word.startswith("{")]
+
+
+def as_sentence(text: str) -> str:
+    return printable(text if text.endswith((".", "?", "!")) else f"{text}.")
+
+
+def _values(record: object) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in shapes(type(record))}

@@ -9,7 +9,6 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._cards.abilities import GeneratedText
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import Terms, UnclearError
 from dwarven_smithy._content.editions import EDITIONS, first_edition
@@ -22,6 +21,7 @@ from dwarven_smithy._engine.turn import BASE_PHASES, BASE_RULES
 from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.options import MAX_PLAYERS, Options
+from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
 from dwarven_smithy._records.words import brief, listed, short_name, suggest, whole
 from dwarven_smithy._rules.discovery import activated, identity
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
@@ -118,21 +118,21 @@ class _Assembly:
             return attrs.evolve(card, text="")
         return card
 
-    def _said(self, card: Card) -> str:
+    def _said(self, card: Card) -> GeneratedText:
         sentences = []
         for ability in self._reader.abilities[card.id]:
-            values = {
-                name: short_name(str(getattr(ability, name))) for name in shapes(type(ability))
-            }
+            arguments = {name: getattr(ability, name) for name in shapes(type(ability))}
+            values = {name: short_name(str(value)) for name, value in arguments.items()}
             name = short_name(self._inventory.names[type(ability)])
             plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
             author = self._inventory.authors[type(ability)]
-            sentences.append(guarded(author, ability.says.format_map, values) or plain)
-        return " ".join(sentences)
+            english = guarded(author, ability.says.format_map, values) or plain
+            sentences.append(AbilitySentence(english, author, ability.says, arguments))
+        return GeneratedText.joined(sentences)
 
     def _with_text(self, card: Card) -> Card:
         if card.ability and not card.text:
-            return attrs.evolve(card, text=GeneratedText(self._said(card)))
+            return attrs.evolve(card, text=self._said(card))
         return card
 
     def _add_effects(self) -> None:

@@ -1,6 +1,7 @@
 """One new apprentice: the Sweeper, who finds coins in what you throw away."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import attrs
 
@@ -8,6 +9,7 @@ from dwarven_smithy.events import Discarded
 from dwarven_smithy.plugin import Ability, Card, Effect, Game, Position, Trigger, hookimpl
 
 name = "first-apprentice"
+catalogues = Path(__file__).parent / "catalogues"
 
 
 @attrs.frozen

@@ -5,6 +5,7 @@ Each mechanism has a module of its own. The plugin below only hands their parts 
 
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -37,6 +38,7 @@ class GrandBazaar:
 
     name = "grand-bazaar"
     version = 1
+    catalogues = Path(__file__).parent / "catalogues"
     says = (
         "A completed item claims a matching contract for a bonus. A prospector pays for either of "
         "two resources. Equipment is crafted like an item, and then works for you. A trait takes "

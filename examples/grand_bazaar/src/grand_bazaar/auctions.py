@@ -21,6 +21,7 @@ from dwarven_smithy.plugin import (
     Game,
     Memory,
     Position,
+    Refusal,
     Seat,
     Seen,
     Step,
@@ -94,7 +95,9 @@ def _bids(position: Position, seat: int) -> range:
 
 def _explain_bids(position: Position, seat: int) -> str:
     bids = _bids(position, seat)
-    return f"you can bid from {bids[0]} to {bids[-1]}" if bids else "you can make no bid"
+    if not bids:
+        return Refusal("no-bid", "you can make no bid")
+    return Refusal("bad-bid", "you can bid from {low} to {high}", low=bids[0], high=bids[-1])
 
 
 def begin(game: Game, seat: int, *, sealed: bool) -> None:
@@ -115,7 +118,7 @@ class Offering(Decision):
         return *map(Auction, position.cards(HAND, self.seat)), Decline()
 
     def why_not(self, position: Position, action: Action) -> str:
-        return "you can auction only a card in your hand"
+        return Refusal("not-in-hand", "you can auction only a card in your hand")
 
     def resolve(self, game: Game, action: Action) -> None:
         if isinstance(action, Auction):
@@ -165,7 +168,14 @@ class SealedBidding(Decision):
         return map(Seal, (0, *_bids(position, self.seat)))
 
     def why_not(self, position: Position, action: Action) -> str:
-        return f"{_explain_bids(position, self.seat)}; seal 0 to stay out"
+        if not (bids := _bids(position, self.seat)):
+            return Refusal("no-bid", "you can make no bid; seal 0 to stay out")
+        return Refusal(
+            "bad-bid",
+            "you can bid from {low} to {high}; seal 0 to stay out",
+            low=bids[0],
+            high=bids[-1],
+        )
 
     def resolve(self, game: Game, action: Action) -> None:
         assert isinstance(action, Seal)

@@ -29,6 +29,7 @@ from dwarven_smithy.plugin import (
     Modifier,
     Offer,
     Position,
+    Refusal,
     Score,
     Seen,
     Trigger,
@@ -145,8 +146,12 @@ def _adoptions(position: Position, seat: int) -> Iterable[Adopt]:
 
 def _why_not_adopt(position: Position, seat: int, action: Adopt) -> str:
     if action.trait not in _traits(position, seat, _SOURCES):
-        return f"{action.trait} is not a trait in your hand, market or workshop"
-    return f"you have no free place for another {action.place}"
+        return Refusal(
+            "not-held",
+            "{card:card} is not a trait in your hand, market or workshop",
+            card=action.trait,
+        )
+    return Refusal("no-place", "you have no free place for another {kind:word}", kind=action.place)
 
 
 def _adopt(game: Game, seat: int, action: Adopt) -> None:
@@ -169,8 +174,15 @@ def _flips(position: Position, seat: int) -> Iterable[Flip]:
 
 def _why_not_flip(position: Position, seat: int, action: Flip) -> str:
     if action.trait not in _traits(position, seat, _PLACES.values()):
-        return f"{action.trait} is not a trait that you have adopted"
-    return f"a flip costs {FLIP_COST} coins; you have {position.coins(seat)}"
+        return Refusal(
+            "not-adopted", "{card:card} is not a trait that you have adopted", card=action.trait
+        )
+    return Refusal(
+        "not-enough-coins",
+        "a flip costs {price:coin}; you have {coins}",
+        price=FLIP_COST,
+        coins=position.coins(seat),
+    )
 
 
 def _flip(game: Game, seat: int, action: Flip) -> None:

@@ -18,7 +18,7 @@ from dwarven_smithy._drawing.text import (
     seat_title,
 )
 from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._formats.narration import plain_words
+from dwarven_smithy._language.wording import plain_words
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import printable
 from dwarven_smithy.plugin import Position

@@ -1,0 +1,42 @@
+"""`dwarven-smithy template`: the messages of a set of rules, as a catalogue to translate."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.language import language_argument
+from dwarven_smithy._formats.messages import messages, untranslated
+from dwarven_smithy._language import po
+from dwarven_smithy._language.wording import Wording
+from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy.errors import SmithyError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--only", metavar="PLUGIN", help="only what this plugin adds")
+    parser.add_argument(
+        "--missing",
+        type=language_argument,
+        metavar="LANGUAGE",
+        help="only what this language, or this .po file, does not translate yet",
+    )
+    add_rules_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    rules = rules_from(options)
+    names = [plugin.name for plugin in rules.plugins]
+    if options.only not in (None, *names):
+        near = suggest(options.only, names) or "; add it with --plugin"
+        raise SmithyError(f"these rules have no plugin {brief(options.only)}{near}")
+    found, language, plurals = messages(rules, options.only), "", ""
+    if options.missing is not None:
+        words = Wording(rules, options.missing)
+        found, language, plurals = untranslated(found, words), words.tag, words.plurals
+    # A catalogue is UTF-8, whatever the terminal is.
+    sys.stdout.buffer.write(
+        po.template_text(found, language, plurals or po.ENGLISH_PLURALS).encode()
+    )
+    return 0

@@ -1,0 +1,1 @@
+"""Says what a player reads in the reader's language, from gettext catalogues."""

@@ -1,0 +1,89 @@
+"""The shipped Czech is whole, and fits its messages."""
+
+import re
+from functools import cache
+from importlib import resources
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._formats.messages import messages, untranslated
+from dwarven_smithy._language import po
+from dwarven_smithy._language.catalogues import files_within
+from dwarven_smithy._language.wording import Wording
+from dwarven_smithy._records.phrases import placeholders
+from grand_bazaar import GrandBazaar
+
+PACKAGES = ("dwarven_smithy", "grand_bazaar", "first_apprentice")
+FILES = [file for name in PACKAGES for file in files_within(resources.files(name), ".po")]
+each_file = pytest.mark.parametrize("file", FILES, ids=lambda f: "/".join(f.parts[-3:]))
+
+
+@cache
+def shipped_rules():
+    """Between them, these have every bundled card and plugin, and the examples' too."""
+    return [
+        ds.Rules(plugins=["open-market", "first-apprentice", GrandBazaar()]),
+        ds.Rules(plugins=[GrandBazaar(sealed_bids=True)]),
+    ]
+
+
+@cache
+def in_use():
+    found = [message for rules in shipped_rules() for message in messages(rules)]
+    return {(message.context, message.text): message for message in found}
+
+
+def entries(file):
+    return [entry for entry in po.read_entries(file.read_text("utf-8")) if entry.message.text]
+
+
+def test_every_message_has_czech():
+    """To see what to add: dwarven-smithy template --missing cs --plugin ..."""
+    for rules in shipped_rules():
+        assert untranslated(messages(rules), Wording(rules, "cs")) == []
+
+
+def test_the_games_own_czech_needs_no_plugins_catalogue():
+    rules = ds.Rules()
+    assert len(messages(rules)) > 300
+    assert untranslated(messages(rules), Wording(rules, "cs")) == []
+
+
+@each_file
+def test_each_translation_has_the_placeholders_of_its_message(file):
+    for message, forms, _ in entries(file):
+        for form in forms:
+            assert placeholders(form) == placeholders(message.text), form
+
+
+@each_file
+def test_a_message_that_english_counts_has_czech_plurals(file):
+    for message, forms, _ in entries(file):
+        used = in_use().get((message.context, message.text), message)
+        if used.plural not in ("", used.text):
+            assert (message.plural, len(forms)) == (used.plural, 3)
+
+
+@each_file
+def test_babel_reads_the_same_entries(file):
+    pofile = pytest.importorskip("babel.messages.pofile")
+    with file.open("rb") as stream:
+        theirs = [m for m in pofile.read_po(stream, abort_invalid=True) if m.id]
+    assert [(m.context or "", m.id, m.string) for m in theirs] == [
+        (context, (text, plural), forms) if plural else (context, text, forms[0])
+        for (text, context, plural), forms, _ in entries(file)
+    ]
+
+
+def test_no_two_cards_share_a_czech_name():
+    for rules in shipped_rules():
+        names = [Wording(rules, "cs").card(id) for id in rules.cards]
+        assert len(set(names)) == len(names)
+
+
+def test_the_numbers_of_a_cards_text_are_those_of_its_english():
+    for rules in shipped_rules():
+        for card in rules.cards.values():
+            czech = Wording(rules, "cs").card_text(card)
+            assert set(re.findall(r"\d+", czech)) == set(re.findall(r"\d+", card.text)), czech
