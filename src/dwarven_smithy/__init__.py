@@ -40,6 +40,7 @@ _HOMES = {
     "_records.actions": "Action",
     "_records.cards": "Card CardSet Piece",
     "_records.events": "Event",
+    "_records.quotes": "Quote",
     "_records.state": "Limits Result ScoreLine Stack",
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
@@ -61,6 +62,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.actions import Action
     from dwarven_smithy._records.cards import Card, CardSet, Piece
     from dwarven_smithy._records.events import Event
+    from dwarven_smithy._records.quotes import Quote
     from dwarven_smithy._records.state import Limits, Result, ScoreLine, Stack
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import read_action
@@ -93,6 +95,7 @@ __all__ = [
     "Player",
     "PlayerView",
     "PluginError",
+    "Quote",
     "RecordError",
     "RecordView",
     "Result",

@@ -15,7 +15,7 @@ from dwarven_smithy._engine.effects import (
     Trigger,
 )
 from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.hooks import hookimpl
+from dwarven_smithy._engine.hooks import hookimpl, hookspec
 from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.seat_rules import Query
@@ -92,4 +92,5 @@ __all__ = [
     "UpTo",
     "Zone",
     "hookimpl",
+    "hookspec",
 ]

@@ -33,6 +33,7 @@ from dwarven_smithy.plugin import (
     Trigger,
     Zone,
     hookimpl,
+    hookspec,
 )
 from dwarven_smithy.testing import arrange, next_turn, play
 from plugins.kit import CARDS, Go, coins, finish, going, legal, refusal, rules
@@ -348,6 +349,22 @@ def test_smithy_payments_change_what_counts_as_payment():
         "craft axe from hand with rune",
     ]
     assert coins(next_turn(play(state, "craft axe from hand with rune"))) == [25, 15]
+
+
+def test_smithy_hooks_declare_hooks_for_other_plugins():
+    @hookspec
+    def smithy_house_motto(seat): ...
+
+    class Plugin(House):
+        @hookimpl
+        def smithy_hooks(self):
+            yield smithy_house_motto
+
+        @hookimpl
+        def smithy_house_motto(self, seat):
+            return f"dig, {seat}"
+
+    assert Position(arrange(rules(Plugin))).call(smithy_house_motto, seat=1) == ("dig, 1",)
 
 
 def test_smithy_winners_say_who_wins():

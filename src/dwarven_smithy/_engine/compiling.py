@@ -10,6 +10,7 @@ from typing import Any
 from dwarven_smithy._engine import effects as fx
 from dwarven_smithy._engine.acting import Acting
 from dwarven_smithy._engine.action_rules import DecisionRule
+from dwarven_smithy._engine.advice import Adviser
 from dwarven_smithy._engine.game import Game
 from dwarven_smithy._engine.inventory import BoundEffect, Inventory
 from dwarven_smithy._engine.menus import MenuMaker, with_action_limit
@@ -29,6 +30,7 @@ from dwarven_smithy._support.cache import Cache
 def compiled(makeup: Makeup, cards: CardSet, inventory: Inventory) -> Rulebook:
     book = Rulebook(makeup, cards, inventory)
     book.new_position, book.new_game = face_maker(Position), face_maker(Game)
+    book.new_adviser = Adviser
     decisions, steps = dict(BASE_DECISIONS), dict(BASE_STEPS)
     for record in inventory.pending.values():
         if issubclass(record, Decision):

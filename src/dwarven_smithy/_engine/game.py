@@ -39,6 +39,7 @@ class Game(EngineMade, Position):
 
     __slots__ = ()
     _tableau: WorkingCopy
+    _may_change = True
 
     def gain(self, seat: int, coins: int) -> None:
         """Give the seat coins from the bank."""

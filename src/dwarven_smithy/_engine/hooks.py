@@ -1,9 +1,9 @@
-"""The hooks. pluggy calls the declaring ones once, when `Rules` is built."""
+"""The hooks. The declaring ones are called once, when `Rules` is built."""
 
 # mypy: disable-error-code="empty-body"
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import pluggy
@@ -19,85 +19,90 @@ from dwarven_smithy._records.zones import Kind, Zone
 PROJECT = "dwarven_smithy"
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
-_hookspec = pluggy.HookspecMarker(PROJECT)
+hookspec = pluggy.HookspecMarker(PROJECT)
 
 
-@_hookspec
+@hookspec
 def smithy_cards() -> Iterable[Card]:
     """Add cards. Their ids become ``plugin-name:id``."""
 
 
-@_hookspec
+@hookspec
 def smithy_kinds() -> Iterable[Kind]:
     """Add kinds of card."""
 
 
-@_hookspec
+@hookspec
 def smithy_abilities() -> Iterable[type[effects.Ability]]:
     """Add abilities, for the plugin's own cards and for anybody's card table."""
 
 
-@_hookspec
+@hookspec
 def smithy_zones() -> Iterable[Zone]:
     """Add places for cards."""
 
 
-@_hookspec
+@hookspec
 def smithy_actions() -> Iterable[effects.Offer[Any]]:
     """Add actions to every seat's action phase."""
 
 
-@_hookspec
+@hookspec
 def smithy_prohibitions() -> Iterable[effects.Prohibition[Any]]:
     """Forbid actions."""
 
 
-@_hookspec
+@hookspec
 def smithy_replacements() -> Iterable[effects.Replacement[Any]]:
     """Replace base actions."""
 
 
-@_hookspec
+@hookspec
 def smithy_phases() -> Iterable[effects.Phase]:
     """Add phases to the turn."""
 
 
-@_hookspec
+@hookspec
 def smithy_decisions() -> Iterable[type[Decision | Step]]:
     """Declare the decisions and steps that the plugin puts on the stack."""
 
 
-@_hookspec
+@hookspec
 def smithy_events() -> Iterable[type[Event]]:
     """Declare the events that the plugin emits."""
 
 
-@_hookspec
+@hookspec
 def smithy_memory() -> Iterable[type[Memory]]:
     """Declare the plugin's own state."""
 
 
-@_hookspec
+@hookspec
 def smithy_modifiers() -> Iterable[effects.Modifier | effects.Discount | effects.StandIn]:
     """Change limits, prices and recipes for every seat."""
 
 
-@_hookspec
+@hookspec
 def smithy_triggers() -> Iterable[effects.Trigger[Any]]:
     """React to every seat's events."""
 
 
-@_hookspec
+@hookspec
 def smithy_end_conditions() -> Iterable[effects.EndCondition]:
     """Add ways to trigger the last round."""
 
 
-@_hookspec
+@hookspec
 def smithy_scoring() -> Iterable[effects.Score]:
     """Add lines to every seat's final score."""
 
 
-@_hookspec
+@hookspec
+def smithy_hooks() -> Iterable[Callable[..., Any]]:
+    """Declare the plugin's own hooks, each marked `hookspec`, for other plugins to implement."""
+
+
+@hookspec
 def smithy_player_counts() -> Iterable[int]:
     """Say how many may play, in place of ``min_players`` and ``max_players``.
 
@@ -105,12 +110,12 @@ def smithy_player_counts() -> Iterable[int]:
     """
 
 
-@_hookspec
+@hookspec
 def smithy_setup(game: Game) -> None:
     """Change the table after the deal, before the first turn."""
 
 
-@_hookspec
+@hookspec
 def smithy_next_seat(position: Position, seat: int) -> int:
     """Say whose turn is next. `seat` is whose it would be.
 
@@ -118,7 +123,7 @@ def smithy_next_seat(position: Position, seat: int) -> int:
     """
 
 
-@_hookspec
+@hookspec
 def smithy_payments(
     position: Position, seat: int, card: Card, payments: tuple[tuple[str, ...], ...]
 ) -> Iterable[Iterable[str]]:
@@ -128,14 +133,14 @@ def smithy_payments(
     """
 
 
-@_hookspec
+@hookspec
 def smithy_winners(
     position: Position, scores: tuple[int, ...], winners: tuple[int, ...]
 ) -> Iterable[int]:
     """Say which seats win. `winners` is who would."""
 
 
-@_hookspec
+@hookspec
 def smithy_migrate(
     version: int, part: Literal["options", "card", "zone", "phase", "record"], saved: dict[str, Any]
 ) -> dict[str, Any]:

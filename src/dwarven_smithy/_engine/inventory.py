@@ -32,6 +32,14 @@ class TurnPhase(NamedTuple):
     begin: Callable[..., None] | None
 
 
+class OwnHook(NamedTuple):
+    """A hook that a plugin declares. Each implementation takes all its arguments in order."""
+
+    name: str
+    arguments: tuple[str, ...]
+    implementations: list[tuple[str, Callable[..., Any]]]
+
+
 @attrs.define(kw_only=True, eq=False, repr=False)
 class Inventory:
     """Names are qualified, and the order is fixed."""
@@ -57,3 +65,5 @@ class Inventory:
     player_counts: tuple[int, ...] = ()
     # The hooks that run in play: each plugin's name, and a function of all the hook's arguments.
     hooks: dict[str, list[tuple[str, Callable[..., Any]]]] = attrs.Factory(dict)
+    # By the function that is its spec.
+    own_hooks: dict[object, OwnHook] = attrs.Factory(dict)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from dwarven_smithy._engine.payments import crafts_of
+from dwarven_smithy._engine.payments import Crafts
 from dwarven_smithy._engine.shared_actions import END, MARKET_FREE, WORKSHOP_FREE
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action
@@ -23,12 +23,11 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
     from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
 
     refined = tuple(filter(book.is_refined_resource, workshop))
-    if not book.payment_hooks and recipes.substitutes.isdisjoint(refined):
-        craftable = book.craftable_from[recipes, refined]
+    if book.payment_hooks:
+        crafts = Crafts(book, partial(tableau.payments, seat), refined)
     else:
-        cards = book.craftable.intersection(hand + market + workshop)
-        payments = partial(tableau.payments, seat) if book.payment_hooks else recipes.payments
-        craftable = crafts_of(book, sorted(cards), refined, payments)
+        crafts = book.crafts_from[recipes, refined]
+    craftable = book.craftable
 
     actions: list[Action] = []
     previous = ""
@@ -37,7 +36,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_hand[card]
             if card in craftable:
-                actions += craftable[card][0]
+                actions += crafts[card][0]
 
     previous = ""
     for card in market:
@@ -45,7 +44,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_market[card]
             if card in craftable:
-                actions += craftable[card][1]
+                actions += crafts[card][1]
 
     previous = ""
     for card in workshop:
@@ -53,7 +52,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_workshop[card]
             if card in craftable:
-                actions += craftable[card][2]
+                actions += crafts[card][2]
 
     if not free:
         swaps, others = book.shared.swaps, dict.fromkeys(workshop)

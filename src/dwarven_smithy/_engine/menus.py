@@ -55,6 +55,8 @@ class MenuMaker:
     def menu(self) -> Menu:
         performers = {action: self.performer(action) for action in self.rules}
         menu = Menu(self.options, performers, self.refuse, self.is_due, self.decision.stays)
+        menu.unrestricted = self.unrestricted
+        menu.offers = [rule.offer for rule in self.offers if rule.offer]
         if self.is_sure and not self.prohibitions:
             menu.options = self.unrestricted if self.relisted or self.offers else self.usual
         if self.is_sure and self.decision.is_moot is None:

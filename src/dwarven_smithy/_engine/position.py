@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from dwarven_smithy._engine.own_hooks import call_hook
 from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
 from dwarven_smithy._engine.tableau import Tableau
@@ -30,6 +31,7 @@ class Position:
     """
 
     __slots__ = ("_plugin", "_tableau")
+    _may_change = False
 
     def __init__(self, state: State) -> None:
         self._tableau, self._plugin = tableau_of(state), BASE
@@ -183,6 +185,13 @@ class Position:
         if tableau.journal is not None and hidden_fields(found, tableau.journal.seat, seat):
             tableau.note_secret()
         return found  # type: ignore[no-any-return]
+
+    def call(self, spec: Callable[..., T | None], /, **arguments: object) -> tuple[T, ...]:
+        """Run a plugin's own hook, and give each result but `None`, in the order of the plugins.
+
+        Its ``position`` or ``game`` is not among the `arguments`: each plugin is handed its own.
+        """
+        return call_hook(self._tableau, spec, arguments, may_change=self._may_change)
 
     # What follows checks a plugin's arguments.
 

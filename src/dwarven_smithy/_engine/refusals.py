@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from dwarven_smithy._engine.payments import beyond
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Piece
@@ -68,14 +69,15 @@ def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
     if book.kind_of[card].completes_to is None:
         what = "a resource" if book.kind_of[card].deck is RESOURCE_DECK else "not craftable"
         return refusal(action, "not-craftable", f"{card} is {what}: it has no recipe", card=card)
-    recipes = tableau.recipe_book(seat).recipes[card]
-    payments = tableau.payments(seat, card, tableau.refined(seat))
+    stock = tableau.refined(seat)
+    payments = tableau.payments(seat, card, stock)
     if payments:
         ways = listed(map(recipe_text, payments), "or")
         message = f"{card} is paid with {ways}, not {brief(recipe_text(action.paid))}"
         return refusal(action, "wrong-payment", message, card=card, payments=payments)
     workshop = Counter(tableau.cards(WORKSHOP, seat))
-    recipe = action.paid if action.paid in recipes else recipes[0]
+    # Stand-ins and discounts do what they can, and then the payment that was meant has its say.
+    recipe, _ = tableau.recipe_book(seat).bills[card].nearest(stock, beyond(action.paid, stock))
     for resource, needed in Counter(recipe).items():
         refined, raw = workshop[Piece(resource)], workshop[Piece(f"raw {resource}")]
         if refined < needed:

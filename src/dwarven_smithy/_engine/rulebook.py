@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._engine.card_index import CardIndex
 from dwarven_smithy._engine.inventory import BoundEffect, Inventory
-from dwarven_smithy._engine.payments import Crafts, RecipeBook
+from dwarven_smithy._engine.payments import Bill, BillKey, Crafts, RecipeBook
 from dwarven_smithy._engine.seat_rules import Influences, SeatRules
 from dwarven_smithy._engine.shared_actions import SharedActions
 from dwarven_smithy._records import zones as base
@@ -39,7 +39,7 @@ class Makeup(NamedTuple):
 class Rulebook(CardIndex):
     """Everything that play needs of a `Rules`. Only its caches change.
 
-    `compiling` fills in the four attributes below, since they lead to code that is built on this.
+    `compiling` fills in the attributes below, since they lead to code that is built on this.
     """
 
     seat_rules: Mapping[Influences, SeatRules]
@@ -48,6 +48,8 @@ class Rulebook(CardIndex):
     # These make what a plugin's callback is handed, from a tableau and the plugin's name.
     new_position: Callable[..., Any]
     new_game: Callable[..., Any]
+    # Makes what answers the questions that are put to a view.
+    new_adviser: Callable[..., Any]
 
     def __init__(self, makeup: Makeup, cards: CardSet, inventory: Inventory) -> None:
         self.makeup = makeup
@@ -78,9 +80,12 @@ class Rulebook(CardIndex):
         # By action and number of seats. An action's types are checked when it is made.
         self.action_misfits: Cache[Any, str | None] = Cache(lambda key: self.misfit(*key), 4096)
         self.shared = SharedActions(self)
-        self._recipe_books: Cache[Any, RecipeBook] = Cache(lambda key: RecipeBook(self, *key), 256)
-        self.craftable_from: Cache[tuple[RecipeBook, Cards], Crafts] = Cache(
-            lambda key: RecipeBook.craftable_from(*key), 8192
+        bills: Cache[BillKey, Bill] = Cache(lambda key: Bill(self, *key), 2048)
+        self._recipe_books: Cache[Any, RecipeBook] = Cache(
+            lambda key: RecipeBook(self, bills, *key), 256
+        )
+        self.crafts_from: Cache[tuple[RecipeBook, Cards], Crafts] = Cache(
+            lambda key: Crafts(self, key[0].payments, key[1]), 8192
         )
 
     def _number_spots(self) -> None:

@@ -58,6 +58,9 @@ class Menu:
     # After so many actions, another menu takes over.
     most: float = float("inf")
     afterwards: Any = None
+    # For telling a client what is unavailable: the options before prohibitions, and the offers.
+    unrestricted: Callable[..., Sequence[Action]] = lambda *_: ()
+    offers: Sequence[BoundEffect] = ()
 
 
 @attrs.define(eq=False, repr=False)

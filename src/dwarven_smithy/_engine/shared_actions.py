@@ -75,12 +75,13 @@ def _swaps_of(market: str) -> Cache[str, Swap | None]:
     return Cache(lambda workshop: None if market == workshop else _swap(market, workshop), 256)
 
 
-def _crafts(key: tuple[str, tuple[Cards, ...]]) -> tuple[tuple[Craft, ...], ...]:
-    card, payments = key
+def crafts_with(card: str, payments: tuple[Cards, ...]) -> tuple[tuple[Craft, ...], ...]:
     return tuple(
         tuple(_craft(card, source, paid) for paid in payments)
         for source in ("hand", "market", "workshop")
     )
 
 
-shared_crafts = Cache(_crafts, 2048)
+shared_crafts: Cache[tuple[str, tuple[Cards, ...]], tuple[tuple[Craft, ...], ...]] = Cache(
+    lambda key: crafts_with(*key), 2048
+)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
 from dwarven_smithy._engine.inventory import BoundEffect
-from dwarven_smithy._engine.payments import RecipeBook
+from dwarven_smithy._engine.payments import RecipeBook, beyond, checked_payments
 from dwarven_smithy._engine.rulebook import Rulebook
 from dwarven_smithy._engine.rules import Rules, rulebook_of
 from dwarven_smithy._engine.seat_rules import LIMITED, Menu, Query, SeatRules, is_number, staged
@@ -22,7 +21,7 @@ from dwarven_smithy._records.state import Cards, Limits, Pieces, Stack, Turn
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
 from dwarven_smithy._support.blame import blame, failure, guarded
-from dwarven_smithy.errors import PluginError, SmithyError
+from dwarven_smithy.errors import PluginError
 
 T = TypeVar("T")
 
@@ -214,21 +213,9 @@ class Tableau(_Scratch):
             return payments
         for plugin, hook in book.payment_hooks:
             given = self.collect(plugin, hook, seat, book.card_of[card], payments)
-            payments = guarded(plugin, self._checked_payments, plugin, given, refined)
+            named = guarded(plugin, checked_payments, book, plugin, given)
+            payments = tuple([payment for payment in named if not beyond(payment, refined)])
         return payments
-
-    def _checked_payments(
-        self, plugin: str, given: Iterable[Cards], refined: Cards
-    ) -> tuple[Cards, ...]:
-        """A hook's payments, less those that the workshop cannot make."""
-        payments = set()
-        for payment in given:
-            cards = () if isinstance(payment, str) else payment
-            if not (ids := sorted(self.book.find_card(card, plugin).id for card in cards)):
-                raise SmithyError(f"a payment is one or more ids, not {brief(payment)}")
-            if Counter(ids) <= Counter(refined):
-                payments.add(tuple(ids))
-        return tuple(sorted(payments))
 
 
 def ids_of(stacks: Iterable[Stack]) -> Cards:

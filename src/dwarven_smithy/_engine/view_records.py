@@ -7,10 +7,12 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.rules import Rules
+from dwarven_smithy._engine.rules import Rules, rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
+from dwarven_smithy._records.quotes import Quote
 from dwarven_smithy._records.state import Cards, Limits, Pieces, Result, Stack, Turn
+from dwarven_smithy.errors import IllegalActionError
 
 
 @attrs.frozen(init=False, weakref_slot=False)
@@ -72,8 +74,14 @@ class RecordView(EngineMade):
     """The fields that the viewer sees. The secret ones are left out."""
 
 
+class _Advised(Immutable):
+    """Keeps a view's adviser, which is no part of its value, and is made at the first question."""
+
+    __slots__ = ("_adviser",)
+
+
 @attrs.frozen(init=False, repr=False)
-class View(Immutable, EngineMade):
+class View(_Advised, EngineMade):
     """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
 
     rules: Rules
@@ -136,6 +144,23 @@ class View(Immutable, EngineMade):
         """The scores, once the game is over."""
         return self._turn.result
 
+    def quote(self, card: str) -> Quote:
+        """What the card costs and fetches for the viewer now, and how near its recipe is."""
+        quote: Quote = _adviser_of(self).quote(card)
+        return quote
+
+    def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
+        """What the viewer might reach for but may not do now, each with the reason."""
+        return tuple(_adviser_of(self).unavailable())
+
+    def limit(self, zone: str, seat: int | None = None) -> int | None:
+        """How many cards make the zone of this name full; `None` if it has no limit.
+
+        The modifiers that count are those of `seat`, or else of the viewer.
+        """
+        limit: int | None = _adviser_of(self).limit(zone, seat)
+        return limit
+
     def __repr__(self) -> str:
         viewer = "a spectator" if self.seat is None else f"seat {self.seat}"
         return f"<View of turn {self.turn} for {viewer}>"
@@ -150,6 +175,13 @@ class View(Immutable, EngineMade):
         from dwarven_smithy._drawing.html import notebook_html
 
         return notebook_html(self)
+
+
+def _adviser_of(view: View) -> Any:
+    if (adviser := getattr(view, "_adviser", None)) is None:
+        adviser = rulebook_of(view.rules).new_adviser(view)
+        object.__setattr__(view, "_adviser", adviser)
+    return adviser
 
 
 def turn_of(view: View) -> Turn:

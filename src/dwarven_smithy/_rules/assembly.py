@@ -25,6 +25,7 @@ from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
 from dwarven_smithy._records.words import brief, listed, short_name, suggest, whole
 from dwarven_smithy._rules.discovery import activated, identity
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
+from dwarven_smithy._rules.payment_limit import check_payment_limit
 from dwarven_smithy._rules.record_checks import notations_overlap
 from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
 from dwarven_smithy._support.blame import BASE, blame, guarded, qualified
@@ -82,6 +83,7 @@ class _Assembly:
         makeup = Makeup(options, by_id, tuple(map(identity, plugins.values())))
         cards = CardSet(map(self._with_text, self.cards.values()))
         self.book = compiled(makeup, cards, self._inventory)
+        check_payment_limit(self.book, table)
         for record in self._inventory.memory.values():
             if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
                 raise blame(
@@ -218,6 +220,7 @@ class _Assembly:
             check_fields(plugin, condition)
             inventory.end_conditions.append(BoundEffect(condition, plugin))
         inventory.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
+        inventory.own_hooks = self._hooks.own
         for plugin, setup in inventory.hooks["smithy_setup"]:
             if is_lazy(inspect.unwrap(setup)):
                 raise blame(plugin, "has a smithy_setup that would never run; remove its yield")

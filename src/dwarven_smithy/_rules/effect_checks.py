@@ -14,6 +14,7 @@ from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
 from dwarven_smithy._records.events import GameEnded, Resigned, Undone
 from dwarven_smithy._records.words import brief
+from dwarven_smithy._rules.hook_marks import signature
 from dwarven_smithy._rules.vocabulary import checked_name
 from dwarven_smithy._support.blame import blame
 
@@ -60,7 +61,7 @@ def _callback_fault(name: str, callback: Any) -> str | None:
     if name != "options" and is_lazy(callback):
         return "would never run, as it is async or a generator"
     try:
-        inspect.signature(callback, follow_wrapped=False).bind(*_CALLBACKS[name].split(","))
+        signature(callback, follow_wrapped=False).bind(*_CALLBACKS[name].split(","))
     except TypeError:
         return f"must take ({_CALLBACKS[name]})"
     except ValueError:

@@ -1,59 +1,52 @@
-"""Registers plugins with pluggy, and turns their hooks into plain calls."""
+"""Checks plugins' hooks against their specs, and turns them into plain calls."""
 
 from __future__ import annotations
 
-import inspect
+import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
+from inspect import Parameter, isfunction
 from typing import Any
 
-import pluggy
-
 from dwarven_smithy._engine import hooks
-from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._engine.inventory import OwnHook
+from dwarven_smithy._records.words import brief, listed, suggest
+from dwarven_smithy._rules.hook_marks import PREFIX, Candidate, candidates, signature, spec_marks
 from dwarven_smithy._support.blame import BASE, blame, guarded
 
-HOOK_NAMES = tuple(name for name in vars(hooks) if name.startswith("smithy_"))
+HOOK_NAMES = tuple(name for name in vars(hooks) if name.startswith(PREFIX))
+
+_ARGUMENTS = {hook: tuple(signature(getattr(hooks, hook)).parameters) for hook in HOOK_NAMES}
+_CATCH_ALLS = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
 class Hooks:
     """The hooks of some plugins: each after those that it requires, and otherwise by name."""
 
     def __init__(self, plugins: Mapping[str, object]) -> None:
-        self._manager = pluggy.PluginManager(hooks.PROJECT)
-        self._manager.add_hookspecs(hooks)
-        self._order = _in_order(plugins)
-        for name, plugin in plugins.items():
-            guarded(name, self._check_spelling, name, plugin)
-            try:
-                self._manager.register(plugin, name)
-            except pluggy.PluginValidationError as error:
-                raise blame(name, f"has a hook with the wrong arguments: {error}") from error
-
-    def _check_spelling(self, name: str, plugin: object) -> None:
-        """pluggy is silent about an undecorated hook, and late about a misspelt one."""
-        for attribute in dir(plugin):
-            marks = self._manager.parse_hookimpl_opts(plugin, attribute)
-            if marks is None and not attribute.startswith("smithy_"):
-                continue
-            hook = (marks and marks.get("specname")) or attribute
-            if hook not in HOOK_NAMES and not (marks and marks.get("optionalhook")):
-                fault = f"has {hook}, which is no hook{suggest(hook, HOOK_NAMES)}"
-                raise blame(name, fault, "unknown-hook")
-            if marks is None:
-                raise blame(name, f"must decorate {hook} with @hookimpl", "undecorated-hook")
-            if any(map(marks.get, ("wrapper", "hookwrapper", "tryfirst", "trylast"))):
-                raise blame(name, f"cannot wrap or reorder {hook}; give its effects a priority")
-            # pluggy's releases differ on what an argument with a default receives.
-            parameters = inspect.signature(getattr(plugin, attribute)).parameters.values()
-            if any(parameter.default is not parameter.empty for parameter in parameters):
-                raise blame(name, f"cannot give an argument of {hook} a default")
+        self._plugins, self._arguments = plugins, dict(_ARGUMENTS)
+        self._functions: dict[str, list[tuple[str, Callable[..., Any]]]] = defaultdict(list)
+        found = [
+            (name, candidate)
+            for name in _in_order(plugins)
+            for candidate in guarded(name, candidates, plugins[name])
+        ]
+        # The built-in hooks come first, as one of them says which others there are.
+        for name, candidate in found:
+            if candidate.hook in _ARGUMENTS:
+                self._add(name, candidate)
+        specs = [(self._declare(name, spec), spec) for name, spec in self.declared("smithy_hooks")]
+        for name, candidate in found:
+            if candidate.hook not in _ARGUMENTS:
+                self._add(name, candidate)
+        self.own = {
+            spec: OwnHook(hook, self._arguments[hook], self.functions(hook)) for hook, spec in specs
+        }
 
     def functions(self, hook: str) -> list[tuple[str, Callable[..., Any]]]:
-        """Each implementation, as a function of all the hook's arguments in order."""
-        caller = getattr(self._manager.hook, hook)
-        found = sorted(caller.get_hookimpls(), key=lambda impl: self._order.index(impl.plugin_name))
-        return [(impl.plugin_name, _plain(impl, caller.spec.argnames)) for impl in found]
+        """Each implementation, as its plugin and a function of all the hook's arguments."""
+        return list(self._functions[hook])
 
     def declared(self, hook: str, expected: Any = object) -> Iterator[tuple[str, Any]]:
         """Each thing that a declaring hook gives, with its plugin's name."""
@@ -67,6 +60,65 @@ class Hooks:
                     raise blame(plugin, f"gives {brief(thing)} from {hook}, which takes {wanted}")
                 yield plugin, thing
 
+    def _declare(self, plugin: str, spec: Any) -> str:
+        """Add a plugin's own hook, and give its name."""
+        if not isfunction(spec) or (marks := spec_marks(spec)) is None:
+            fault = f"gives {brief(spec)} from smithy_hooks, which takes functions"
+            raise blame(plugin, f"{fault} marked with @hookspec")
+        hook, parameters = spec.__name__, signature(spec).parameters
+        if not hook.startswith(prefix := _prefix_of(plugin)):
+            raise blame(plugin, f"declares the hook {hook}, whose name must begin with {prefix}")
+        if hook in self._arguments:
+            raise blame(
+                plugin, f"declares the hook {hook}, which is declared already", "name-clash"
+            )
+        if any(marks.values()):
+            raise blame(plugin, f"must mark {hook} with a plain @hookspec, which takes no options")
+        if any(parameter.kind in _CATCH_ALLS for parameter in parameters.values()):
+            raise blame(plugin, f"must name each argument of {hook}")
+        if "position" in parameters and "game" in parameters:
+            raise blame(plugin, f"may give {hook} a position or a game, but not both")
+        _check_no_defaults(plugin, hook, parameters.values())
+        self._arguments[hook] = tuple(name for name in parameters if name != "self")
+        return hook
+
+    def _add(self, plugin: str, candidate: Candidate) -> None:
+        hook, function, marks = candidate
+        if hook not in self._arguments:
+            self._report_unknown(plugin, hook, is_optional=bool(marks and marks["optionalhook"]))
+            return
+        if marks is None:
+            raise blame(plugin, f"must decorate {hook} with @hookimpl", "undecorated-hook")
+        if any(map(marks.get, ("wrapper", "hookwrapper", "tryfirst", "trylast"))):
+            raise blame(plugin, f"cannot wrap or reorder {hook}; give its effects a priority")
+        if not callable(function):
+            raise blame(plugin, f"must make {hook} a function or a method")
+        self._functions[hook].append(
+            (plugin, _plain(plugin, hook, function, self._arguments[hook]))
+        )
+
+    def _report_unknown(self, plugin: str, hook: str, *, is_optional: bool) -> None:
+        near = suggest(hook, self._arguments)
+        has_host = any(hook.startswith(_prefix_of(name)) for name in self._plugins)
+        if is_optional:
+            # Another release of the plugin that it extends may have the hook.
+            if has_host:
+                message = f"plugin {plugin!r} has {hook}, which is no hook and is left out{near}"
+                warnings.warn(message, stacklevel=2)
+            return
+        fault = f"has {hook}, which is no hook{near}"
+        if not has_host and "_" in hook.removeprefix(PREFIX):
+            fault += (
+                f"{' If' if near.endswith('?') else '. If'} it is another plugin's, name that "
+                "plugin in `requires`, or use @hookimpl(optionalhook=True)"
+            )
+        raise blame(plugin, fault, "unknown-hook")
+
+
+def _prefix_of(plugin: str) -> str:
+    """A plugin's own hooks begin so, which keeps them clear of all others."""
+    return f"{PREFIX}{plugin.replace('-', '_')}_"
+
 
 def _in_order(plugins: Mapping[str, object]) -> list[str]:
     waiting, order = sorted(plugins, key=lambda name: (name != BASE, name)), []
@@ -78,9 +130,32 @@ def _in_order(plugins: Mapping[str, object]) -> list[str]:
     return order
 
 
-def _plain(implementation: pluggy.HookImpl, names: tuple[str, ...]) -> Callable[..., Any]:
-    function = implementation.function
-    if tuple(implementation.argnames) == tuple(names):
+def _check_no_defaults(plugin: str, hook: str, parameters: Iterable[Parameter]) -> None:
+    # Every argument is always given, so a default could only mislead.
+    if any(parameter.default is not parameter.empty for parameter in parameters):
+        raise blame(plugin, f"cannot give an argument of {hook} a default")
+
+
+def _plain(
+    plugin: str, hook: str, function: Callable[..., Any], names: tuple[str, ...]
+) -> Callable[..., Any]:
+    """`function`, which takes any of the arguments `names`, as one that takes them all in order."""
+    parameters = guarded(plugin, signature, function).parameters.values()
+    _check_no_defaults(plugin, hook, parameters)
+    taken = [parameter for parameter in parameters if parameter.kind not in _CATCH_ALLS]
+    for parameter in taken:
+        if parameter.name not in names:
+            cure = suggest(parameter.name, names) or f"; it has {listed(names) or 'none'}"
+            fault = f"{hook} has no argument {parameter.name!r}{cure}"
+            raise blame(plugin, f"has a hook with the wrong arguments: {fault}")
+    by_place = [names.index(p.name) for p in taken if p.kind is not p.KEYWORD_ONLY]
+    by_name = {p.name: names.index(p.name) for p in taken if p.kind is p.KEYWORD_ONLY}
+    if by_place == list(range(len(names))):
         return function
-    places = [names.index(name) for name in implementation.argnames]
-    return wraps(function)(lambda *arguments: function(*[arguments[at] for at in places]))
+
+    @wraps(function)
+    def call(*given: object) -> Any:
+        keywords = {name: given[at] for name, at in by_name.items()}
+        return function(*[given[at] for at in by_place], **keywords)
+
+    return call

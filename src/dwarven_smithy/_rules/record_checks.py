@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, product
+from types import SimpleNamespace
 from typing import Any
 
 import attrs
@@ -32,9 +33,9 @@ def check_record(plugin: str, record: Any, base: type | tuple[type, ...]) -> Non
 
 
 def _faults(record: Any) -> Iterator[str]:
-    if "__attrs_attrs__" not in vars(record):
+    if not _is_decorated(record):
         yield "it must be decorated with @attrs.frozen"
-    if record.__setattr__ is not Event.__setattr__ or record.__hash__ is None:
+    if not _is_frozen(record) or record.__hash__ is None:
         yield "it is mutable; decorate it with @attrs.frozen"
     if record.__eq__ is object.__eq__ and issubclass(record, Action | Event | StateRecord):
         yield "it must be equal by value; leave out eq=False"
@@ -61,6 +62,20 @@ def _faults(record: Any) -> Iterator[str]:
         for name in re.findall(r"\{([^:}]*)", str(getattr(record, attribute, ""))):
             if name not in (*fields, *extra):
                 yield f"its `{attribute}` names {{{name}}}, which is not one of its fields"
+
+
+def _is_decorated(record: type) -> bool:
+    """Whether the class has fields of its own, and not just those of its base."""
+    inherited = [attrs.fields(base) for base in record.__mro__[1:] if attrs.has(base)]
+    return attrs.has(record) and all(attrs.fields(record) is not other for other in inherited)
+
+
+def _is_frozen(record: Any) -> bool:
+    try:
+        record.__setattr__(SimpleNamespace(), "anything", None)
+    except Exception as error:
+        return isinstance(error, attrs.exceptions.FrozenInstanceError)
+    return False
 
 
 def _field_faults(record: Any, fields: Mapping[str, Shape]) -> Iterator[str]:

@@ -40,6 +40,7 @@ from dwarven_smithy.errors import (
     SaveError,
     SmithyError,
 )
+from dwarven_smithy.testing._answers import wrong_answers
 from dwarven_smithy.testing._faults import FaultError, difference
 from dwarven_smithy.testing._secrecy import (
     Transition,
@@ -50,6 +51,8 @@ from dwarven_smithy.testing._secrecy import (
     viewer_name,
 )
 
+# Asking a view all that a client would takes long, and the answers change slowly.
+_POSITIONS_FOR_EACH_QUIZ = 5
 _USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
 
 
@@ -81,6 +84,7 @@ class Inspector:
         self._rules, self._random = rules, random
         self._checked: set[object] = set()
         self._seen: list[Action] = []
+        self._positions = 0
         actions = rulebook_of(rules).inventory.actions.values()
         self._added = [action for action in actions if action not in BASE_ACTIONS]
         self.unplayable_sample: PluginError | None = None
@@ -127,6 +131,11 @@ class Inspector:
                     if (other := _refusal(sample, action)) != refusal:
                         where = difference(refusal, other, "the refusal")
                         raise _leak(viewer, where, action)
+        self._positions += 1
+        if self._positions % _POSITIONS_FOR_EACH_QUIZ == 0:
+            for viewer in dict.fromkeys((state.to_act, anyone)):
+                for where in wrong_answers(state, viewer):
+                    raise _leak(viewer, where)
 
     def _check_listed(self, state: State, action: Action) -> None:
         try:

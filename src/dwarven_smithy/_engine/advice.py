@@ -1,0 +1,145 @@
+"""Answers the questions that a client asks of a view.
+
+The rules need a whole state to work on, so the answers come from one that is made up to fit the
+view. It is made from the view alone and with a fixed seed, so no answer can hold a secret.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from dwarven_smithy._engine.attempts import attempts, with_base_cards
+from dwarven_smithy._engine.play import why_not
+from dwarven_smithy._engine.position import Position
+from dwarven_smithy._engine.progress import Progress, Resources, progress, seat_progress
+from dwarven_smithy._engine.refusals import not_listed
+from dwarven_smithy._engine.rules import rulebook_of
+from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.state import State, checked_seat, tableau_of
+from dwarven_smithy._engine.view_records import View
+from dwarven_smithy._records.actions import Action, Craft
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.quotes import Quote
+from dwarven_smithy._records.words import brief, short_name, suggest
+from dwarven_smithy._records.zones import PRICE, VALUE, Quantity, Zone
+from dwarven_smithy._support.cache import Cache
+from dwarven_smithy.errors import IllegalActionError, SmithyError
+
+T = TypeVar("T")
+
+# A plugin may fail on a made-up state that no real game reaches. Another one may do.
+MOST_SAMPLES = 8
+
+
+class Adviser:
+    """`sample` makes a state that fits the view, from a seed."""
+
+    def __init__(self, view: View, sample: Callable[[int], State] | None = None) -> None:
+        self._view, self._book = view, rulebook_of(view.rules)
+        self._sample = sample or partial(sample_state, view)
+        self._samples: Cache[int, State | None] = Cache(self._sample_or_none, MOST_SAMPLES)
+        self._progress: Cache[str, Progress] = Cache(self._find_progress, 256)
+        self._owned = Resources()
+        if view.seat is not None:
+            own = view.players[view.seat]
+            self._owned = Resources.of(self._book, own.workshop, own.hand + own.market)
+
+    def quote(self, name: str) -> Quote:
+        card = self._book.find_card(name)
+        price, value = self._number(PRICE, card, card.price), self._number(VALUE, card, card.value)
+        if not card.recipe:
+            return Quote(card=card.id, price=price, value=value)
+        found = self._progress[card.id]
+        return Quote(
+            card=card.id,
+            price=price,
+            value=value,
+            recipe=found.recipe,
+            status=found.status,
+            missing=found.missing,
+            to_place=found.to_place,
+        )
+
+    def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
+        seat, legal = self._view.seat, set(self._view.actions)
+        if seat is None or not legal:
+            return ()
+        crafted = {(action.card, action.source) for action in legal if type(action) is Craft}
+
+        def tried(source: Callable[..., Iterator[Action]]) -> list[Action] | None:
+            def payment_for(card: str) -> tuple[str, ...]:
+                return self._progress[card].payment
+
+            return self._ask(lambda state: list(source(tableau_of(state), seat, payment_for)))
+
+        return tuple(
+            (action, self._refusal(action))
+            for action in dict.fromkeys(tried(attempts) or tried(with_base_cards) or ())
+            if action not in legal
+            and not (type(action) is Craft and (action.card, action.source) in crafted)
+        )
+
+    def limit(self, name: str, seat: int | None) -> int | None:
+        zone, view = self._zone(name), self._view
+        owner = view.seat if seat is None else checked_seat(seat, len(view.players))
+        if owner is None and zone.per_seat:
+            raise SmithyError(f"each seat has its own {zone.name}; say which seat")
+        if (printed := self._book.printed_limits.get(zone)) is None:
+            return None
+        found = self._ask(lambda state: Position(state).limit(zone, owner))
+        return printed if found is None else found
+
+    def _zone(self, name: str) -> Zone:
+        zones = self._book.inventory.zones
+        found = [zone for own, zone in zones.items() if own == name]
+        found = found or [zone for own, zone in zones.items() if short_name(own) == name]
+        if len(found) != 1:
+            raise SmithyError(f"there is no zone {brief(name)}{suggest(name, zones)}")
+        return found[0]
+
+    def _number(self, quantity: Quantity, card: Card, printed: int) -> int:
+        if (seat := self._view.seat) is None:
+            return printed
+        found = self._ask(lambda state: tableau_of(state).modified(quantity, seat, printed, card))
+        return printed if found is None else found
+
+    def _find_progress(self, card: str) -> Progress:
+        seat, owned, book = self._view.seat, self._owned, self._book
+        if seat is None:
+            return progress(book.recipe_book((), ()).bills[card], owned)
+
+        def without_callbacks(state: State) -> Progress:
+            rules = tableau_of(state).seat_rules[seat]
+            discounts = [bound for bound in rules.discounts if bound.effect.when is None]
+            stand_ins = [bound for bound in rules.stand_ins if bound.effect.when is None]
+            return progress(book.recipe_book(discounts, stand_ins).bills[card], owned)
+
+        return (
+            self._ask(lambda state: seat_progress(tableau_of(state), seat, card, owned))
+            or self._ask(without_callbacks)
+            or progress(book.recipe_book((), ()).bills[card], owned)
+        )
+
+    def _refusal(self, action: Action) -> IllegalActionError:
+        if error := self._ask(lambda state: why_not(state, action)):
+            return error
+        why = f"{brief(str(action))} is not possible now"
+        return not_listed(action, "not-offered", why, self._view.actions)
+
+    def _ask(self, question: Callable[[State], T | None]) -> T | None:
+        """The answer of the first sample that has one."""
+        for seed in range(MOST_SAMPLES):
+            if (state := self._samples[seed]) is not None:
+                with suppress(SmithyError):
+                    if (answer := question(state)) is not None:
+                        return answer
+        return None
+
+    def _sample_or_none(self, seed: int) -> State | None:
+        try:
+            return self._sample(seed)
+        except SmithyError:
+            return None
