@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import glob
 import os
 import shlex
@@ -10,7 +9,9 @@ from itertools import count
 from pathlib import Path
 
 import dwarven_smithy as ds
-from dwarven_smithy._formats.files import write_atomically
+from dwarven_smithy._formats.files import remove_drafts, write_atomically
+
+_NUMBERED = "smithy-[0-9]*.json"
 
 
 class SaveFile:
@@ -18,27 +19,22 @@ class SaveFile:
         self.path = path
         # Several until a write is known to be done, as Ctrl-C may leave any in the file.
         self._ours = [held]
+        remove_drafts(path, _NUMBERED)
 
     @classmethod
     def create(cls, path: str, match: ds.Match) -> SaveFile:
         """Claim a name that is free, and save to it."""
-        text = ds.dumps(match)
-        try:
-            Path(path).touch(exist_ok=False)
-        except FileExistsError:
+        if not cls.is_free(path):
             message = f"{path} exists already; name another file"
-            raise ds.SmithyError(message, "file-exists", file=path) from None
-        except (OSError, ValueError) as error:
-            why = getattr(error, "strerror", None) or error
-            raise ds.SmithyError(f"cannot write {path}: {why}", "bad-file", file=path) from error
-        file = cls(path)
-        try:
-            file._write(text)
-        except ds.SmithyError:
-            with contextlib.suppress(OSError):
-                os.unlink(path)
-            raise
-        return file
+            raise ds.SmithyError(message, "file-exists", file=path)
+        data = ds.dumps(match).encode("utf-8", "replace")
+        write_atomically(path, data, replace=_is_empty(path))
+        return cls(path, data)
+
+    @staticmethod
+    def is_free(path: str) -> bool:
+        """An empty file has nothing to lose, so its name is free too."""
+        return not os.path.lexists(path) or _is_empty(path)
 
     @classmethod
     def numbered(cls, match: ds.Match, folder: str = "") -> SaveFile:
@@ -54,7 +50,7 @@ class SaveFile:
     @staticmethod
     def latest() -> str | None:
         """The numbered file in this folder that was written last."""
-        paths = filter(os.path.isfile, glob.glob("smithy-[0-9]*.json"))
+        paths = filter(os.path.isfile, glob.glob(_NUMBERED))
         return max(paths, key=os.path.getmtime, default=None)
 
     @property
@@ -76,11 +72,12 @@ class SaveFile:
             is_ours = False
         if not is_ours:
             return self.numbered(match, os.path.dirname(self.path))
-        self._write(ds.dumps(match))
-        return self
-
-    def _write(self, text: str) -> None:
-        data = text.encode("utf-8", "replace")
+        data = ds.dumps(match).encode("utf-8", "replace")
         self._ours.append(data)
         write_atomically(self.path, data)
         self._ours = [data]
+        return self
+
+
+def _is_empty(path: str) -> bool:
+    return os.path.isfile(path) and not os.path.getsize(path)
