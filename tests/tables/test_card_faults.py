@@ -21,6 +21,13 @@ def test_a_recipe_may_be_written_in_many_ways(load, sample, recipe):
     assert load(sample.replace(AXE, f'"{recipe}"'))["iron-axe"].recipe == ("iron", "iron", "ruby")
 
 
+@pytest.mark.parametrize("recipe", ["2 iron + ruby", "2x Iron, Ruby", "Iron (2) and Ruby"])
+def test_a_card_made_in_python_reads_its_recipe_as_a_table_does(recipe):
+    card = pickle.loads(pickle.dumps(ds.Card(name="Pick", kind="item", recipe=recipe)))
+    rules = ds.Rules(cards=[*ds.Rules().cards.values(), card])
+    assert rules.cards["pick"].recipe == ("iron", "iron", "ruby")
+
+
 NAMES = """\
 id,name,kind,copies,recipe
 a,Salt and Silver,metal,9,

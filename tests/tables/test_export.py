@@ -3,6 +3,8 @@
 import csv
 import io
 import os
+import shutil
+import subprocess
 
 import openpyxl
 import pytest
@@ -52,6 +54,41 @@ def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):
     sheet = openpyxl.load_workbook(path).active
     assert [(c.value, c.data_type) for c in sheet["K"][1:]] == [(text, "s") for text in TRICKY]
     assert sheet["F2"].value == 1
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_an_export_comes_back_equal_from_libreoffice(tmp_path):
+    def convert(paths, *options):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = ["soffice", profile, "--headless", *options, "--outdir", tmp_path / "back"]
+        subprocess.run([*command, *paths], check=True, capture_output=True, timeout=120)
+
+    texts = ["+1 coin", "-1 card", "=1+1", "@home", "'=1", "'Tis", "Pay; +1", "Žár\n+2", "#N/A"]
+    cards = ds.CardSet([*ds.Rules().cards.values(), *cards_saying(texts).values()])
+    for name in ("commas.csv", "tabs.tsv", "book.xlsx"):
+        ds.save_cards(cards, tmp_path / name)
+    # As its import dialog is first set: commas, semicolons and tabs all part cells.
+    dialog = "--infilter=Text - txt - csv (StarCalc):44/59/9,34,76"
+    convert([tmp_path / "commas.csv", tmp_path / "tabs.tsv"], dialog, "--convert-to", "xlsx")
+    convert([tmp_path / "book.xlsx"], "--convert-to", "xlsx")
+    for name in ("commas", "tabs", "book"):
+        assert dict(ds.load_cards(tmp_path / "back" / f"{name}.xlsx")) == dict(cards), name
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.filterwarnings("error")
+def test_names_and_texts_in_other_languages_survive_exports_and_saves(load, tmp_path, suffix):
+    cards = load(
+        "id,kind,copies,recipe,Name:cs,text:cs,name:pt-BR\n"
+        "tin,metal,40,,Cín,,Estanho\n"
+        "cup,item,20,tin,Tin,+1 mince,7\n"
+    )
+    ds.save_cards(cards, path := tmp_path / f"cards.{suffix}")
+    match = ds.Match(2, seed=1, rules=ds.Rules(cards=ds.load_cards(path)))
+    for back in (ds.loads(ds.dumps(match)), ds.Match.from_record(match.record())):
+        kept = back.state.rules.cards
+        assert kept["tin"].extra["name:cs"] == "Cín"
+        assert kept["cup"].extra == {"name:cs": "Tin", "text:cs": "+1 mince", "name:pt-br": "7"}
 
 
 def test_a_csv_file_tells_excel_that_it_is_utf_8(tmp_path):

@@ -19,6 +19,7 @@ PAST_A_LIMIT = {
     "from 0 to 1,000,000": lambda: "id,kind,price\na,gem,1e99",
     "longer than 200": lambda: "id,name,kind\na," + "x" * 201 + ",gem",
     "longer than 5,000": lambda: "id,kind,text\na,gem," + "x" * 5001,
+    "over 100 accents": lambda: "id,kind,text\na,gem,a" + "\u0301\u0316" * 51,
     "far too long": lambda: "id,kind,text\na,gem," + "x" * 200_000,
     "line 2 is longer than 1,000,000": lambda: "id,kind\na,gem" + "," * 1_000_000,
     "larger than 16 MiB": lambda: b" " * (16 * 2**20 + 1),

@@ -66,6 +66,18 @@ def test_a_cell_merged_down_speaks_for_each_row(load, book):
     assert [card.copies for card in load(saved(book)).values()][3:7] == [6, 6, 6, 2]
 
 
+def test_a_card_that_is_struck_through_is_pointed_out(load, book, sample):
+    book.active["A7"].font = openpyxl.styles.Font(strike=True)
+    with pytest.warns(UserWarning, match="row 7: 'Crown' looks commented out or struck"):
+        assert load(saved(book)) == load(sample)
+
+
+@pytest.mark.parametrize(("cell", "text"), [("'+1 coin", "+1 coin"), ("'Tis so", "'Tis so")])
+def test_only_the_apostrophe_of_a_text_export_is_taken_off(load, book, cell, text):
+    book.active["J5"] = cell
+    assert load(saved(book))["iron-axe"].text == text
+
+
 def test_a_formula_gives_its_saved_result(load, book):
     book.active["F5"], book.active["J5"] = "=1.4*10", '=""'
     cards = load(

@@ -39,7 +39,7 @@ def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[U
         return [], card.ability, [UnclearError(f"a card has at most {MAX_ABILITIES} abilities")]
     abilities, errors = [], []
     for place, text in enumerate(texts):
-        name, (word, words) = "", _first_word(text.split(), author_of(card), index)
+        name, (word, words) = "", first_word(text.split(), author_of(card), index)
         try:
             name = _ability_name(card, word, index)
             ability, arguments = _build(name, word, words, author_of(card), index)
@@ -47,11 +47,11 @@ def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[U
             texts[place] = " ".join((word, *arguments))
         except UnclearError as error:
             error.ability = name
-            errors.append(error)
+            errors.append(error.with_traceback(None))
     return abilities, "; ".join(texts), errors
 
 
-def _first_word(words: list[str], author: str, index: Index) -> tuple[str, list[str]]:
+def first_word(words: list[str], author: str, index: Index) -> tuple[str, list[str]]:
     """People write ``royal favour 2`` for ``royal-favour 2``."""
     for length in range(1, min(len(words), _LONGEST_NAME) + 1):
         word = "-".join(words[:length])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from dwarven_smithy._cards.names import Index, Names, Terms, UnclearError
 from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records import cards as limits
 from dwarven_smithy._records.cards import SETS, Card, CardSet, author_of, keyword
-from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe
+from dwarven_smithy._records.recipes import WrittenRecipe, recipe_text
 from dwarven_smithy._records.words import brief, is_id, listed, short_name, slug, suggest
 from dwarven_smithy.errors import CardFault
 
@@ -53,7 +52,9 @@ def check_cards(
     for card, row in zip_longest(map(index.with_kind, cards), rows):
         recipe, of_recipe = _read_recipe(card, index)
         its_abilities, ability, of_abilities = read_abilities(card, index)
-        card = attrs.evolve(card, recipe=recipe, ability=ability)
+        is_changed = (tuple(recipe), ability) != (card.recipe, card.ability)
+        if is_changed or isinstance(card.recipe, WrittenRecipe):
+            card = attrs.evolve(card, recipe=recipe, ability=ability)
         for column, reason in chain(
             (("id", reason) for reason in _faults_of_id(card, terms, first_rows)),
             _faults_of_cells(card, index),
@@ -73,7 +74,10 @@ def fault_at(card: Card, row: int | None, column: str, message: str) -> CardFaul
 def _faults_of_id(card: Card, terms: Terms, first_rows: Mapping[str, int]) -> Iterator[_Reason]:
     plugin, word = author_of(card), short_name(card.id)
     if card.id in first_rows:
-        yield f"duplicate id: row {first_rows[card.id]} has it too; change one of them"
+        yield (
+            f"duplicate id: row {first_rows[card.id]} has it too; change one of them or, "
+            "if they are one card, keep one row and count its 'copies' there"
+        )
     if len(word) > limits.MAX_NAME:
         yield f"is longer than {limits.MAX_NAME} characters"
     elif not is_id(word) or (":" in card.id and not is_id(plugin)):
@@ -109,10 +113,11 @@ def _faults_of_cells(card: Card, index: Index) -> Iterator[tuple[str, _Reason]]:
 
 def _read_recipe(card: Card, index: Index) -> tuple[list[str], list[_Reason]]:
     words, author, kind = list(card.recipe), author_of(card), index.terms.kinds.get(card.kind)
-    if isinstance(card.recipe, WrittenRecipe):
-        meanings = partial(index.resources.candidates, author=author)
+    # An exported recipe has ids alone, and means them whatever the cards' names are.
+    if not all(index.resources.by_name(word, author) for word in words):
+        text = card.recipe.text if isinstance(card.recipe, WrittenRecipe) else recipe_text(words)
         try:
-            words = list(parse_recipe(card.recipe.text, meanings, index.split_titles))
+            words = index.recipe_words(text, author)
         except ValueError as error:
             return [], [str(error)]
     if len(words) > limits.MAX_RECIPE:
@@ -131,7 +136,7 @@ def _read_recipe(card: Card, index: Index) -> tuple[list[str], list[_Reason]]:
             elif error.unknown and index.cards.candidates(word, author):
                 reasons.append(f"{brief(word)} is a card, but no resource")
             else:
-                reasons.append(error)
+                reasons.append(error.with_traceback(None))
     return words, reasons
 
 

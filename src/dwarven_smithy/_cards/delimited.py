@@ -25,20 +25,29 @@ _UNGUARDED = re.compile(_START + _FORMULA)
 _GUARD = re.compile(f"{_START}'{_FORMULA}")
 
 
-def _meant(cell: str) -> str:
-    if _ERROR.fullmatch(cell):
-        return sheet.Failed(cell)
+def unguarded(cell: str) -> str:
+    """The cell without the apostrophes that `write` put into it."""
     return _GUARD.sub("", cell) if "'" in cell else cell
 
 
+def _meant(cell: str) -> str:
+    return sheet.Failed(cell) if _ERROR.fullmatch(cell) else unguarded(cell)
+
+
 def write(rows: Iterable[Sequence[str | int]], delimiter: str) -> str:
-    """Excel takes a file for UTF-8 only if it starts with a byte order mark."""
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(
-        [_UNGUARDED.sub("'", cell) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    )
-    return f"\ufeff{text.getvalue()}"
+    text.write("\ufeff")  # Excel takes a file for UTF-8 only if it starts with this mark.
+    for row in rows:
+        cells = [_UNGUARDED.sub("'", cell) if isinstance(cell, str) else cell for cell in row]
+        # LibreOffice parts cells at all three delimiters at once, unless they are quoted.
+        is_partable = any(mark in str(cell) for cell in cells for mark in _DELIMITERS)
+        writer = csv.writer(
+            text,
+            delimiter=delimiter,
+            quoting=csv.QUOTE_NONNUMERIC if is_partable else csv.QUOTE_MINIMAL,
+        )
+        writer.writerow(cells)
+    return text.getvalue()
 
 
 def undecodable(error: UnicodeDecodeError, encoding: str | None) -> UnreadableError:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import attrs
 
 from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records.cards import MAX_NAME, Card, author_of
-from dwarven_smithy._records.recipes import SEPARATOR
+from dwarven_smithy._records.recipes import SEPARATOR, parse_recipe
 from dwarven_smithy._records.words import brief, folded, listed, nearest, short_name, slug, suggest
 from dwarven_smithy._records.zones import RESOURCE_DECK, Kind
 
@@ -56,6 +56,9 @@ class Names:
             if ":" in name:
                 self._qualified.setdefault(short_name(name), []).append(name)
         self._letters = sum(map(len, self._names))
+        # Twice a title's length leaves room for any other spacing and punctuation of it.
+        longest = max(map(len, (*self._titles, *self._titles.values())), default=0)
+        self._longest = min(2 * longest + 20, 2 * MAX_NAME)
         self._budget = _HINT_BUDGET
         self._hints: dict[str, str] = {}
 
@@ -84,9 +87,8 @@ class Names:
 
     def by_title(self, text: str, author: str) -> Sequence[str]:
         """Accents and punctuation count only where they tell two cards apart."""
-        if self._titles and len(text) <= 2 * MAX_NAME:
-            for index, spelling in zip(self._indexes, (folded, slug), strict=True):
-                key = spelling(text)
+        if self._titles and len(text) <= self._longest:
+            for index, key in zip(self._indexes, _spellings(text), strict=True):
                 for owner in (author, "", None):
                     if key and (owner, key) in index:
                         return index[owner, key]
@@ -122,6 +124,11 @@ class Names:
         return True
 
 
+@lru_cache(maxsize=256)  # One word is looked up several times in a row.
+def _spellings(text: str) -> tuple[str, str]:
+    return folded(text), slug(text)
+
+
 class Index:
     """All the names that the words on these cards can mean."""
 
@@ -140,7 +147,7 @@ class Index:
         self.resources = Names("resource", resources, resources)
         words = [*resources, *self.resource_kinds, *(self.by_id[id].kind for id in resources)]
         self.resource_words = Names("resource or kind of resource", words, resources)
-        self.split_titles = set(map(folded, filter(SEPARATOR.search, resources.values())))
+        self._split_titles = set(map(folded, filter(SEPARATOR.search, resources.values())))
         types = {card.type: card.type.replace("-", "") for card in cards if card.type}
         self.types = Names("type", types, types)
 
@@ -149,6 +156,21 @@ class Index:
         found = self.kinds.by_name(card.kind, author_of(card))
         is_other = len(found) == 1 and found[0] != card.kind
         return attrs.evolve(card, kind=found[0]) if is_other else card
+
+    def is_crafted(self, card: Card) -> bool:
+        return card.kind in self.terms.kinds and bool(self.terms.kinds[card.kind].completes_to)
+
+    def recipe_words(self, text: str, author: str) -> list[str]:
+        meanings = partial(self.resources.candidates, author=author)
+        return list(parse_recipe(text, meanings, self._split_titles))
+
+    def recipe_ids(self, text: str) -> list[str]:
+        """The sorted resources of a recipe, or none if `text` is not wholly one."""
+        try:
+            found = [self.resources.candidates(word, "") for word in self.recipe_words(text, "")]
+        except ValueError:
+            return []
+        return sorted(ids[0] for ids in found) if all(found) else []
 
 
 def slip_for(word: str, names: Iterable[str]) -> str | None:

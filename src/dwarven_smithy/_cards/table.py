@@ -29,7 +29,7 @@ def read_table(
     rows: Iterator[Row], terms: Terms, workshop_size: int
 ) -> tuple[CardSet, list[CardFault], list[CardFault]]:
     """The cards, their faults, and notes on what is odd but playable."""
-    cards, of_cells, notes = read_cards(rows)
+    cards, of_cells, notes = read_cards(rows, terms)
     # A table that holds a plugin's cards replaces that plugin's own.
     authors, variants = set(map(author_of, cards.values())), variants_of(cards.values())
     added = [card for card in terms.cards if author_of(card) not in authors]
@@ -40,12 +40,14 @@ def read_table(
     for card, message in overlong_recipes(checked, terms, variants, workshop_size):
         (doubts or faults).append(fault_at(card, row_of.get(card.id), "recipe", message))
     if not (of_cells or faults):
-        notes += _idle_abilities(checked, terms, row_of)
-        return CardTable((checked.cards[card.id] for card in cards.values()), cards), [], notes
+        table = CardTable((checked.cards[card.id] for card in cards.values()), cards)
+        return table, [], [*notes, *_idle_abilities(checked, terms, row_of)]
     # What follows from a cell that could not be read is no fault of its own.
     unread = {(fault.row, fault.column) for fault in of_cells}
     unread.update((row, "id") for row, card in cards.items() if not card.id)
     faults = of_cells + [f for f in faults + doubts if (f.row, f.column) not in unread]
+    at_fault = {place for fault in faults for place in (fault.row, fault.column)}
+    faults += [note for note, explained in notes.items() if not at_fault.isdisjoint(explained)]
     places = {column: place for place, column in enumerate(COLUMNS)}
     return CardSet(), sorted(faults, key=lambda f: (f.row or 0, places.get(f.column or "", -1))), []
 

@@ -7,15 +7,17 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 from typing import Any
 
-from dwarven_smithy._cards import sheet
+from dwarven_smithy._cards import delimited, sheet
 from dwarven_smithy._cards.archive import Survey, surveyed
 from dwarven_smithy._cards.sheet import MAX_COLUMNS, MAX_ROWS, Row, UnreadableError, filled_rows
 from dwarven_smithy._records.cards import MAX_CARDS
 from dwarven_smithy._records.words import brief, listed
+
+_TITLE, _TEXT_FORMAT = "Cards", "@"
 
 # XML cannot hold these characters, so the format writes them as _x001B_.
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -110,13 +112,20 @@ def _text(cell: Any, is_formula: bool, is_uncalculated: bool) -> str:
             return sheet.Date(str(value).removesuffix(" 00:00:00"))
         case str() if cell.data_type == "e":
             return sheet.Failed(value)
-    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))
+    text = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))
+    with suppress(IndexError):  # Some programs write cells with a style that they do not define.
+        # A text export that a spreadsheet has saved as a workbook still has its apostrophes.
+        if "'" in text and (cell.parent.title, cell.number_format) != (_TITLE, _TEXT_FORMAT):
+            text = delimited.unguarded(text)
+        if cell.font.strike:
+            return sheet.Struck(sheet.tidy(text))
+    return text
 
 
 def write(rows: Sequence[Sequence[str | int]], openpyxl: Any) -> bytes:
     book = openpyxl.Workbook()
     tab = book.active
-    tab.title, tab.freeze_panes = "Cards", "B2"
+    tab.title, tab.freeze_panes = _TITLE, "B2"
     for column, values in enumerate(zip(*rows, strict=True), 1):
         is_numeric = any(isinstance(value, int) for value in values)
         for row, value in enumerate(values, 1):
@@ -127,7 +136,7 @@ def write(rows: Sequence[Sequence[str | int]], openpyxl: Any) -> bytes:
                 cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
                 cell.data_type = "s"  # openpyxl takes text that starts with = for a formula.
             if not is_numeric:
-                cell.number_format = "@"  # So it stays text when it is edited, too.
+                cell.number_format = _TEXT_FORMAT  # So it stays text when it is edited, too.
         heading = tab.cell(1, column)
         heading.font = openpyxl.styles.Font(bold=True)
         widest = max(len(str(value)) for value in values)

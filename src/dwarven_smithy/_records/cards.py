@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe
+from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe, recipe_text
 from dwarven_smithy._records.words import (
     brief,
     counted,
@@ -172,7 +172,8 @@ def _read_recipe(recipe: str | Iterable[str]) -> tuple[str, ...]:
     if isinstance(recipe, str):
         written = WrittenRecipe(sorted(parse_recipe(recipe)))
         written.text = recipe
-        return written
+        # Text that can be made again from its words need not be kept.
+        return tuple(written) if recipe_text(written) == recipe else written
     if isinstance(recipe, WrittenRecipe):
         return recipe
     resources = list(recipe) if isinstance(recipe, Iterable) else [recipe]

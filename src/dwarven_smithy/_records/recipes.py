@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
-from dwarven_smithy._records.words import brief, folded, short_name
+from dwarven_smithy._records.words import brief, folded
 
 SEPARATOR = re.compile(r"([+,;&\n\u3001\uff0b\uff0c\uff1b]|(?<=\s)and(?=\s))", re.IGNORECASE)
 _COUNT, _NAME, _TIMES = r"(?P<count>\d{1,30})", r"(?P<name>\S.*?)", r"[x\u00d7*]"
@@ -24,7 +24,8 @@ _COUNTED = [
         rf"{_NAME}[\u00d7*]{_COUNT}",
     )
 ]
-_MOST_READ = 1_000  # Far more cards than a recipe may have, so its length is still refused.
+# Both are far more than a recipe may have, so one that is cut short is still refused.
+_MOST_PARTS, _MOST_READ = 50, 200
 
 # The ids of the resources that a name can stand for.
 Meanings = Callable[[str], Collection[str]]
@@ -44,10 +45,11 @@ def parse_recipe(
     Only the resources tell a count or a separator from a part of a name, as in ``Salt and
     Silver``. So without their `meanings` and folded `titles`, only ``2 iron + ruby`` is read.
     """
-    parts = [_readings(part.strip(), _PLAIN)[0] for part in text.split("+") if part.strip()]
-    # An exported recipe has ids alone, and means them whatever the cards' names are.
-    if meanings and not all(short_name(n) in map(short_name, meanings(n)) for _, n in parts):
+    if meanings:
         parts = [_counted(part, meanings) for part in _parts(text, titles) if part]
+    else:
+        plain = filter(None, map(str.strip, text.split("+", _MOST_PARTS)))
+        parts = [_readings(part, _PLAIN)[0] for part in plain]
     return islice((name for count, name in parts for _ in range(count)), _MOST_READ)
 
 
@@ -61,8 +63,8 @@ def _parts(text: str, titles: Collection[str]) -> Iterator[str]:
     def is_title(part: str) -> bool:
         return any(name in titles for _, name in _readings(folded(part), _COUNTED))
 
-    pieces, start = SEPARATOR.split(text), 0
-    if len(pieces) > 100:
+    pieces, start = SEPARATOR.split(text, _MOST_PARTS), 0
+    if len(pieces) > 2 * _MOST_PARTS:
         raise ValueError("it has far more parts than a recipe may have cards")
     while start < len(pieces):
         ends = range(start + 7, start + 1, -2) if titles else ()
