@@ -23,6 +23,19 @@ def test_a_plugins_options_follow_its_name():
         rules_for("--plugin", "grand-bazaar:sealed_bids=maybe")
 
 
+def test_the_first_edition_is_the_default_and_takes_options():
+    assert rules_for("--edition", "1") == rules_for() == ds.Rules.edition(1) == ds.Rules()
+    assert ds.Rules.edition(1, hand_limit=5) == ds.Rules(hand_limit=5)
+    assert rules_for("--edition", "1", "--variant", "starter") == ds.Rules(variant="starter")
+
+
+@pytest.mark.parametrize("number", [0, 99, True, "1", 1.0, None, []])
+def test_an_unknown_edition_is_refused(number):
+    with pytest.raises(ds.RulesError, match="there is no edition") as caught:
+        ds.Rules.edition(number)
+    assert caught.value.option == "edition"
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_gives_a_message_and_no_traceback():
     with open("/dev/full", "w") as full:

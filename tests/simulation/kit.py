@@ -112,3 +112,57 @@ class MostCardsWin:
             for seat in position.seats
         ]
         return [seat for seat in position.seats if held[seat] == max(held)]
+
+
+class NobodyWins:
+    name = "nobody-wins"
+
+    @hookimpl
+    def smithy_winners(self, position, scores, winners):
+        return []
+
+
+# Files as a user would write them.
+
+HOUSE_RULES = """
+from __future__ import annotations
+
+import attrs
+
+from dwarven_smithy import plugin
+
+
+@attrs.frozen
+class Work(plugin.Action):
+    notation = "work for {boss}"
+    boss: plugin.Seat
+
+
+@attrs.frozen
+class House:
+    name = "house"
+    wage: int = 1
+
+    @plugin.hookimpl
+    def smithy_player_counts(self):
+        return [3]
+
+    @plugin.hookimpl
+    def smithy_actions(self):
+        def pay(game, seat, action):
+            game.gain(seat, self.wage)
+
+        yield plugin.Offer(Work, lambda position, seat: [Work(0)], pay, once_per_turn=True)
+"""
+
+MY_BOTS = """
+class Last:
+    def __init__(self, seed, skip=0):
+        self.skip = skip
+
+    def choose(self, view, actions):
+        if self.skip and len(actions) > 2:
+            self.skip -= 1
+            return actions[-2]
+        return actions[-1]
+"""

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import os
@@ -68,6 +69,33 @@ def test_it_compares_two_tables_and_writes_a_report(arguments, tmp_path, capsys)
     assert "Balance comparison" in report.read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("name", ["games.csv", "games.jsonl"])
+def test_a_tournament_streams_rows_and_records(name, arguments, tmp_path, capsys):
+    rows, records = tmp_path / name, tmp_path / "records"
+    more = ["--bots", f"{KIT}:Flaky,{KIT}:Crafter", "--crashes", str(tmp_path), "--json"]
+    more += ["--rows", str(rows), "--records", str(records)]
+    for _ in range(2):
+        assert main(["tournament", *arguments[1:], *more]) == 0
+        out, err = capsys.readouterr()
+    lines = rows.read_text().splitlines()
+    table = list(csv.DictReader(lines) if name.endswith("csv") else map(json.loads, lines))
+    assert len(table) == 24
+    wins = sum(float(row["win"]) for row in table if row["bot"] == "Flaky")
+    assert wins / 12 == json.loads(out)["wins_by_bot"]["Flaky"]["value"]
+    assert "Flaky forfeited" in err
+    are_over = [ds.Match.load(path).state.is_over for path in sorted(records.iterdir())]
+    assert are_over == [row["ending"] != "forfeit" for row in table[::2]]
+
+
+def test_rows_replace_no_other_file_and_a_refused_run_leaves_them(arguments, tmp_path, capsys):
+    other = Path(write_table(tmp_path / "other.csv"))
+    assert main([*arguments, "--rows", str(other)]) == 1
+    assert other.read_text().startswith("id,kind")
+    (rows := tmp_path / "rows.csv").write_text("game,deal,seed\n")
+    assert main([*arguments, "--rows", str(rows), "--players", "9"]) == 1
+    assert rows.read_text() == "game,deal,seed\n"
+
+
 def test_crashes_fail_the_command_and_leave_records(arguments, tmp_path, capsys):
     folder = tmp_path / "crashes"
     assert main([*arguments, "--bots", f"{KIT}:Flaky", "--crashes", str(folder)]) == 1
@@ -87,6 +115,10 @@ def test_crashes_fail_the_command_and_leave_records(arguments, tmp_path, capsys)
         (["--report", "."], "it is a folder"),
         (["--report", "cards.csv"], "it is the card table"),
         (["--crashes", "cards.csv"], "cannot write cards.csv"),
+        (["--rows", "cards.csv"], "it is the card table"),
+        (["--rows", "games.xlsx"], "a .csv or a .jsonl"),
+        (["--records", "cards.csv"], "cannot write cards.csv"),
+        (["--edition", "99"], "there is no edition 99"),
         (["--compare", "missing.csv"], "cannot read missing.csv"),
         (["--bots", "nowhere:Bot"], "cannot import the bot 'nowhere:Bot'"),
     ],

@@ -4,14 +4,16 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from dwarven_smithy._cli import simulate as command
+from dwarven_smithy._cli import lab as command
 from dwarven_smithy._cli.main import main
 from dwarven_smithy.simulation import _batches, simulate
-from simulation.kit import Crafter, Flaky, tiny
+from simulation.kit import HOUSE_RULES, MY_BOTS, Crafter, Flaky, tiny
 
 distributed = pytest.importorskip("distributed")
 
@@ -43,6 +45,34 @@ def test_the_command_gives_the_same_json_on_a_cluster(client, capsys):
     assert main([*arguments, "--jobs", "1"]) == 0
     assert on_cluster == capsys.readouterr().out
     assert json.loads(on_cluster)["games"] == 4
+
+
+SCRIPT = """
+import sys
+
+from distributed import Client
+
+import dwarven_smithy as ds
+from dwarven_smithy.simulation import simulate, tournament
+
+run = {"bots": {"main": Last, "lambda": lambda seed: Last(seed, 3)}, "seed": 1}
+run["rules"] = ds.Rules(plugins=[House(wage=3)])
+with Client(sys.argv[1]) as client:
+    for play in (simulate, tournament):
+        there = play(2, executor=client.get_executor(pure=False), **run)
+        assert there == play(2, **run) and not there.crashes
+"""
+
+
+def test_workers_get_what_they_cannot_import(client, tmp_path, capsys):
+    # These workers never ran the script, just as those that `dask worker` starts.
+    (script := tmp_path / "script.py").write_text(HOUSE_RULES + MY_BOTS + SCRIPT)
+    subprocess.run([sys.executable, script, client.scheduler.address], check=True, timeout=120)
+
+    (house := tmp_path / "house.py").write_text(HOUSE_RULES)
+    arguments = ["simulate", "--games", "2", "--bots", "random", "--plugin", str(house)]
+    assert main([*arguments, "--dask", client.scheduler.address]) == 0
+    assert "house:work" in capsys.readouterr().out
 
 
 def test_a_worker_stopped_midway_changes_no_result(client, monkeypatch):

@@ -8,8 +8,8 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import GUILD_DECK, EndCondition, Trigger, hookimpl
-from dwarven_smithy.simulation import simulate
-from simulation.kit import Crafter, Drawer, Fidget, IdolWins, MostCardsWin, item, tiny
+from dwarven_smithy.simulation import Estimate, simulate
+from simulation.kit import Crafter, Drawer, Fidget, IdolWins, MostCardsWin, NobodyWins, item, tiny
 
 
 def covers(estimate, truth):
@@ -37,6 +37,24 @@ def test_bots_take_turns_at_the_seats_so_a_lucky_seat_favours_none(players):
     run = simulate(8, players=players, bots={"a": Drawer, "b": Crafter}, rules=rules, seed=1)
     assert [wins.value for wins in run.wins_by_seat] == [1] + [0] * (players - 1)
     assert run.wins_by_bot["a"].value == run.wins_by_bot["b"].value == 1 / players
+
+
+@pytest.mark.parametrize("games", [1, 2, 7])
+@pytest.mark.parametrize("plugins", [[], [NobodyWins], [IdolWins]])
+def test_every_share_and_its_interval_lie_within_0_and_1(games, plugins):
+    rules = tiny(item("idol"), item("axe", copies=5), plugins=plugins)
+    run = simulate(games, bots=[Crafter], rules=rules, seed=1)
+    shares = [*run.wins_by_seat, *run.wins_by_bot.values(), *run.endings.values(), run.no_winner]
+    shares += [card.drawn for card in run.cards.values()]
+    assert all(0 <= share.low <= share.value <= share.high <= 1 for share in shares)
+
+
+def test_a_game_that_no_seat_wins_is_nobodys_win():
+    run = simulate(5, bots=[Crafter], rules=tiny(plugins=[NobodyWins]), seed=1)
+    assert run.no_winner.value == 1
+    assert run.wins_by_bot["Crafter"] == run.wins_by_seat[0] != Estimate(0.0, 0.0, 0.0)
+    assert run.wins_by_seat[0].value == 0
+    assert "Won by no seat" in str(run)
 
 
 def test_a_better_bot_wins_more_from_every_seat():

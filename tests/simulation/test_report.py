@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from dwarven_smithy.simulation import compare, simulate
+from dwarven_smithy.simulation import compare, simulate, tournament
 from simulation.kit import Cheat, Crafter, Flaky, item, tiny
 
 matplotlib = pytest.importorskip("matplotlib")
@@ -56,6 +56,14 @@ def test_the_page_has_its_plots_and_needs_nothing_else(page):
     links = [value for name, value in page.attributes if name.endswith(("href", "src"))]
     links += [url for _, value in page.attributes for url in re.findall(r"url\((.*)\)", value)]
     assert all(link.startswith("data:") or link.removeprefix("#") in ids for link in links)
+
+
+def test_a_tournaments_page_has_its_plots_and_keeps_names_text():
+    bots = dict(zip(NAMES, [Flaky, Crafter, Cheat], strict=True))
+    page = Page(tournament(12, bots=bots, rules=RULES, seed=1).to_html())
+    assert page.attributes.count(("class", "ds-plot")) == 2
+    assert "script" not in page.tags
+    assert all(("td", name) in page.texts for name in NAMES)
 
 
 def test_crashes_come_with_their_records(page):

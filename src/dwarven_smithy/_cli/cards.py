@@ -14,7 +14,7 @@ import attrs
 import dwarven_smithy as ds
 from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._cards.table import variants_of
-from dwarven_smithy._cli.arguments import add_table_arguments
+from dwarven_smithy._cli.arguments import add_table_arguments, edition_rules
 from dwarven_smithy._drawing.cells import pad, width
 from dwarven_smithy._formats.card_tables import cards_and_notes, terms_of
 from dwarven_smithy._records.phrases import GeneratedText
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         variants = variants_of(table.values())
         for note in notes:
             print(printable(f"dwarven-smithy: warning: {note}"), file=sys.stderr)
-    games = [ds.Rules(variant=name, cards=table, plugins=options.plugins) for name in variants]
+    games = [edition_rules(options, variant=name, cards=table) for name in variants]
     cards = games[0].cards
     if options.export is not None:
         target = options.export

@@ -11,14 +11,14 @@ from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 from dwarven_smithy._cli.dwarves import dwarves
 from dwarven_smithy._drawing.layout import open_view
 from dwarven_smithy._drawing.story import closing_lines, current_turn, opening_lines, story_lines
-from dwarven_smithy._engine import checked_names, rulebook_of
+from dwarven_smithy._engine import checked_names, rulebook_of, usual_players
 from dwarven_smithy._records.words import counted
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.events import Bought, CoinsChanged, GameEnded, Sold, SoldToBank, TurnBegan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--players", type=int, default=2, metavar="N", help="default: 2")
+    parser.add_argument("--players", type=int, metavar="N", help="default: 2, if the rules allow")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed tells the same game")
     add_rules_arguments(parser)
 
@@ -26,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     rules = rules_from(options)
     seed = secrets.randbelow(100_000) if options.seed is None else options.seed
-    seats = len(checked_names(rulebook_of(rules), options.players))
+    players = usual_players(rules) if options.players is None else options.players
+    seats = len(checked_names(rulebook_of(rules), players))
     state = ds.new_game(dwarves(seats), seed=seed, rules=rules)
     print(f"A game between bots, from seed {seed}.")
     for line in _told(state, seed):

@@ -9,6 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from dwarven_smithy import __version__
 from dwarven_smithy._records.words import printable
@@ -19,6 +20,7 @@ _COMMANDS = {
     "play": "play against bots, or with friends at one keyboard",
     "replay": "tell a saved match, as text or as a web page",
     "simulate": "play many games between bots, and report on the balance",
+    "tournament": "rate bots against each other",
     "cards": "check, list or export a card table",
     "template": "write the messages of a set of rules, for a translator",
 }
@@ -41,24 +43,56 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    _open_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has every script.
     try:
-        options = _parser(arguments).parse_args(arguments or ["--help"])
-        status: int = options.run(options)
-        sys.stdout.flush()
+        return _run(arguments)
     except SmithyError as error:
         message = "\n".join(map(printable, str(error).split("\n")))
-        print(f"dwarven-smithy: {message}", file=sys.stderr)
+        if error.code == "missing-plugin":
+            message += "\nIf the plugin is a file, give it as --plugin FILE.py."
+        _complain(message)
         return 1
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        # Python flushes again as it exits, and would complain.
-        with contextlib.suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
+            _silence(sys.stderr)
             return 141
-        print(printable(f"dwarven-smithy: {error}"), file=sys.stderr)
+        _complain(printable(str(error)))
         return 1
+
+
+def _run(arguments: Sequence[str]) -> int:
+    try:
+        options = _parser(arguments).parse_args(arguments or ["--help"])
+        status: int = options.run(options)
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # As rich answers a closed pipe.
+            raise stop.__context__ from None
+        raise
+    finally:
+        sys.stdout.flush()
     return status
+
+
+def _open_closed_streams() -> None:
+    """After ``>&-`` Python has no `sys.stdout`, and the next file to open would take its place."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115 - for good
+
+
+def _complain(message: str) -> None:
+    try:
+        print(f"dwarven-smithy: {message}", file=sys.stderr)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python flushes again as it exits, and would fail on a stream that takes nothing."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -6,7 +6,8 @@ import argparse
 import os
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.arguments import add_rules_arguments, plugin_flags, rules_from
+from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
 from dwarven_smithy._cli.table.help import welcome
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
@@ -33,9 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--players", type=int, metavar="N", help="seats; bots fill the free ones")
     parser.add_argument("--names", type=_words, metavar="ANN,BEN", help="the people who play")
-    parser.add_argument(
-        "--bots", type=_words, metavar="KINDS", help="each is random, greedy (default) or search"
-    )
+    parser.add_argument("--bots", type=bot_kinds, metavar="KINDS", help=BOTS_HELP)
     parser.add_argument("--first", type=int, metavar="SEAT", help="who begins; default: 0")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
     add_rules_arguments(parser)
@@ -52,7 +51,9 @@ def run(options: argparse.Namespace) -> int:
             match, file = _begun(path, options, screen)
     except EOFError:
         return 0
-    return Session(match, file, screen, options.seed).run()
+    return Session(
+        match, file, screen, options.seed, options.bots or (), plugin_flags(options)
+    ).run()
 
 
 def _unfinished(options: argparse.Namespace, screen: Screen) -> str | None:
@@ -60,7 +61,7 @@ def _unfinished(options: argparse.Namespace, screen: Screen) -> str | None:
     if not screen.is_interactive or (path := SaveFile.latest()) is None:
         return None
     try:
-        match = ds.Match.load(path)
+        match = ds.Match.load(path, plugins=options.plugins)
     except ds.SmithyError:
         return None
     if match.state.is_over or _differences(options, match):
@@ -89,7 +90,7 @@ def _resumed(path: str, options: argparse.Namespace) -> tuple[ds.Match, SaveFile
         raise ds.SmithyError(f"{path} is not a file that a game can be kept in", "bad-file")
     # Read first: if the file changes between the two reads, it is then left alone.
     held = read_bytes(path, MAX_SAVE)
-    match = ds.Match.load(path)
+    match = ds.Match.load(path, plugins=options.plugins)
     if differing := _differences(options, match):
         raise ds.SmithyError(
             f"{path} holds a game that does not fit {listed(differing)}; give the file alone to go "
@@ -117,10 +118,11 @@ def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
         "last_round": rules.last_round,
     }
     differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
-    if options.cards is not None or options.plugins:
+    if options.cards is not None or options.edition is not None or options.plugins:
         asked, book = rulebook_of(rules_from(options)), rulebook_of(rules)
         if options.plugins and asked.makeup.plugins != book.makeup.plugins:
             differing.append("plugin")
-        if options.cards is not None and dict(asked.inventory.table) != dict(book.inventory.table):
-            differing.append("cards")
+        if dict(asked.inventory.table) != dict(book.inventory.table):
+            given = [name for name in ("cards", "edition") if getattr(options, name) is not None]
+            differing += given[:1]
     return [f"--{name.replace('_', '-')}" for name in differing]

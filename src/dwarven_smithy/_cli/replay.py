@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import add_plugin_argument
 from dwarven_smithy._drawing.cells import wrap
 from dwarven_smithy._drawing.replay import Witness, replay_html
 from dwarven_smithy._drawing.story import closing_lines, opening_lines, story_lines
@@ -23,10 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--seat", type=int, metavar="N", help="only what this seat knew, from 0")
     who.add_argument("--spectator", action="store_true", help="only what was public")
+    add_plugin_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    match = ds.Match.load(options.file)
+    match = ds.Match.load(options.file, plugins=options.plugins)
     sees_all = options.seat is None and not options.spectator
     witness = Witness(match, options.seat, sees_all=sees_all)
     if options.html is None:

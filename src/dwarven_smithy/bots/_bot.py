@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from random import Random
+from random import Random, SystemRandom
 from typing import Protocol, runtime_checkable
 
 from dwarven_smithy._engine import View
@@ -22,9 +22,16 @@ class Bot(Protocol):
         ...
 
 
+class _Unseeded(SystemRandom):
+    """It has no state, so the copies that a fork or a pickle makes of a bot do not play alike."""
+
+    def __reduce__(self) -> tuple[type[SystemRandom], tuple[()]]:
+        return _Unseeded, ()
+
+
 def generator(seed: int | None) -> Random:
     """A bot's own chance, unrelated to that of a game with the same seed."""
-    return Random(f"bot {checked_seed(seed):x}")
+    return _Unseeded() if seed is None else Random(f"bot {checked_seed(seed):x}")
 
 
 def check_question(view: View, actions: Sequence[Action]) -> int:

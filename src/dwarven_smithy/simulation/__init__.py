@@ -1,5 +1,6 @@
-"""Play many games between bots, and measure the balance of seats, bots and cards."""
+"""Play many games between bots, to measure the balance of seats and cards or to rate the bots."""
 
+from dwarven_smithy.simulation._data import PlayedGame, decisions
 from dwarven_smithy.simulation._results import (
     CardFigures,
     Comparison,
@@ -7,8 +8,10 @@ from dwarven_smithy.simulation._results import (
     Estimate,
     Figures,
     Simulation,
+    Tournament,
+    Use,
 )
-from dwarven_smithy.simulation._run import compare, simulate
+from dwarven_smithy.simulation._run import compare, simulate, tournament
 
 __all__ = [
     "CardFigures",
@@ -16,7 +19,12 @@ __all__ = [
     "Crash",
     "Estimate",
     "Figures",
+    "PlayedGame",
     "Simulation",
+    "Tournament",
+    "Use",
     "compare",
+    "decisions",
     "simulate",
+    "tournament",
 ]

@@ -1,15 +1,17 @@
-"""Shares a run's games out in batches, and hands their tallies back in order."""
+"""Shares a run's deals out in batches, and hands their tallies back in order."""
 
 from __future__ import annotations
 
 import pickle
+import sys
 import time
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from functools import lru_cache
 from typing import NamedTuple
 
+from dwarven_smithy._formats.scripts import imported_scripts
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.simulation._plan import Plan
 from dwarven_smithy.simulation._pool import Pool
@@ -33,32 +35,32 @@ class _Batch(NamedTuple):
     @property
     def next_size(self) -> int:
         """Sizes follow the clock, which is safe because they change no result."""
-        games = self.tally.deals
-        return max(1, min(4 * games, int(games * _BATCH_SECONDS / max(self.seconds, 1e-6))))
+        deals = self.tally.deals
+        return max(1, min(4 * deals, int(deals * _BATCH_SECONDS / max(self.seconds, 1e-6))))
 
 
-def played_here(plan: Plan, games: int) -> Tallies:
+def played_here(plan: Plan, deals: int) -> Tallies:
     start, size = 0, 1
-    while start < games:
-        batch = _play(plan, range(start, min(start + size, games)))
+    while start < deals:
+        batch = _play(plan, range(start, min(start + size, deals)))
         start, size = start + size, batch.next_size
         yield batch.tally
 
 
-def played_by_processes(plan: Plan, games: int, jobs: int) -> Tallies:
+def played_by_processes(plan: Plan, deals: int, jobs: int) -> Tallies:
     with Pool(jobs) as pool:
-        yield from played_on(pool, plan, games, jobs)
+        yield from played_on(pool, plan, deals, jobs)
 
 
-def played_on(executor: Executor, plan: Plan, games: int, jobs: int) -> Tallies:
-    parcel = plan if isinstance(executor, ThreadPoolExecutor) else _packed(plan)
+def played_on(executor: Executor, plan: Plan, deals: int, jobs: int) -> Tallies:
+    parcel = plan if isinstance(executor, ThreadPoolExecutor) else _packed(plan, executor)
     window: deque[Future[_Batch]] = deque()
     start, size = 0, 1
     try:
-        while window or start < games:
-            while start < games and len(window) < _BATCHES_A_JOB * jobs:
+        while window or start < deals:
+            while start < deals and len(window) < _BATCHES_A_JOB * jobs:
                 # Batches shrink towards the end, so that the workers finish together.
-                stop = start + max(1, min(size, (games - start) // (2 * jobs)))
+                stop = start + max(1, min(size, (deals - start) // (2 * jobs)))
                 window.append(executor.submit(_play, parcel, range(start, stop)))
                 start = stop
             while not window[0].done():
@@ -75,15 +77,20 @@ def played_on(executor: Executor, plan: Plan, games: int, jobs: int) -> Tallies:
                 future.cancel()
 
 
-def _play(parcel: Plan | bytes, games: range) -> _Batch:
+def _play(parcel: Plan | bytes, deals: range) -> _Batch:
     plan = _unpacked(parcel) if isinstance(parcel, bytes) else parcel
     began = time.perf_counter()
-    return _Batch(tally_games(plan, games), time.perf_counter() - began)
+    return _Batch(tally_games(plan, deals), time.perf_counter() - began)
 
 
-def _packed(plan: Plan) -> bytes:
+def _packed(plan: Plan, executor: Executor) -> bytes:
+    # Dask and its like bring cloudpickle, for what their workers cannot import: lambdas, and
+    # anything from `__main__`. Python's own pool has only pickle, whatever else is installed.
+    is_pythons_own = isinstance(executor, Pool) or type(executor) is ProcessPoolExecutor
+    pickler = pickle if is_pythons_own else sys.modules.get("cloudpickle", pickle)
     try:
-        return pickle.dumps(plan)
+        # The scripts come first, so that they have run by the time that the plan names them.
+        return bytes(pickler.dumps((imported_scripts(), plan)))
     except Exception as error:
         raise SmithyError(
             f"the bots and plugins cannot be sent to other processes ({error}); "
@@ -95,5 +102,5 @@ def _packed(plan: Plan) -> bytes:
 @lru_cache(maxsize=2)
 def _unpacked(parcel: bytes) -> Plan:
     """A worker builds the rules once, and keeps their warm caches for all its batches."""
-    plan: Plan = pickle.loads(parcel)
+    plan: Plan = pickle.loads(parcel)[-1]
     return plan

@@ -9,7 +9,7 @@ from typing import Any
 from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._deals import same_decks
-from dwarven_smithy.simulation._games import Key
+from dwarven_smithy.simulation._observations import Key
 from dwarven_smithy.simulation._plan import Plan
 from dwarven_smithy.simulation._results import (
     CardFigures,
@@ -20,34 +20,47 @@ from dwarven_smithy.simulation._results import (
 )
 from dwarven_smithy.simulation._statistics import Products, Sums, difference, mean, share
 from dwarven_smithy.simulation._tally import Tally
+from dwarven_smithy.simulation._uses import ability_uses, action_uses
 
 _BASE_ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
-_SHARES = {"wins_by_seat", "wins_by_bot", "endings", "action_limit_reached", "drawn", "crafted"}
+_SHARES = {
+    *("wins_by_seat", "wins_by_bot", "no_winner"),
+    *("endings", "action_limit_reached", "drawn", "crafted"),
+}
 
 
 def simulation(plan: Plan, tally: Tally, asked: int, table: int = 0) -> Simulation:
     def estimate(key: Key) -> Estimate:
         sums = _sums(tally, table, key)
-        if key[0] == "wins_by_bot" and len(dict(plan.entrants)) == 1:
-            return mean(sums, 1.0)  # A bot that fills every seat has no luck with its wins.
+        if key[0] == "wins_by_bot" and len(dict(plan.entrants)) == 1 and _is_steady(sums):
+            return mean(sums)  # A bot that fills every seat has no luck with its wins.
         if key[0] in _SHARES:
             return share(sums)
         return mean(sums, 1.0 if key[0] == "win_shift" else inf)
 
     totals, rules = tally.tables[table], plan.tables[table]
+    crashed = totals.faults.total()
     return Simulation(
         **_figures(plan, [rules], _endings(tally, [table]), estimate),
         rules=rules,
         players=plan.players,
         bots=tuple(entrant.name for entrant in plan.entrants),
         seed=plan.seed,
-        games=tally.deals - totals.crashed,
-        interrupted=tally.deals < asked,
-        crashed=totals.crashed,
+        games=tally.games - crashed,
+        interrupted=tally.games < asked,
+        crashed=crashed,
+        crashed_by_bot=FrozenMap({bot: totals.faults[bot] for bot, _ in plan.entrants}),
         crashes=totals.crashes,
         score_counts=FrozenMap(sorted(totals.scores.items())),
         turn_counts=FrozenMap(sorted(totals.turns.items())),
+        actions=action_uses(rules, totals.sums, tally.games - crashed),
+        abilities=ability_uses(rules, totals.sums, tally.games - crashed),
     )
+
+
+def _is_steady(sums: Sums) -> bool:
+    """Whether several games all gave the same share, other than none or all."""
+    return sums.games > 1 and 0 < sums.y < sums.x and not sums.variance
 
 
 def comparison(plan: Plan, tally: Tally, asked: int) -> Comparison:
@@ -83,8 +96,8 @@ def _figures(
         figures[name] = tuple(estimate((name, seat)) for seat in seats)
     for name, subjects in (("wins_by_bot", bots), ("score_by_bot", bots), ("endings", endings)):
         figures[name] = FrozenMap({subject: estimate((name, subject)) for subject in subjects})
-    for name in ("top_score", "turns", "decisions", "action_limit_reached"):
-        figures[name] = estimate((name, None))
+    for name in ("top_score", "turns", "decisions", "action_limit_reached", "no_winner"):
+        figures[name] = estimate((name,))
     return figures
 
 
@@ -96,14 +109,14 @@ def _endings(tally: Tally, tables: Sequence[int]) -> list[str]:
 def _sums(tally: Tally, table: int, key: Key) -> Sums:
     if key[0] != "endings":
         return Sums(*tally.tables[table].sums.get(key, ()))
-    games = tally.deals - tally.tables[table].crashed
+    games = tally.games - tally.tables[table].faults.total()
     ended = sum(count for reasons, count in tally.reasons.items() if reasons[table] == key[1])
-    return Sums(games, y=ended, x=games, yy=ended, yx=ended, xx=games)
+    return Sums.of_hits(ended, games)
 
 
 def _products(tally: Tally, key: Key) -> Products:
     if key[0] != "endings":
-        return Products(*tally.products.get(key, ()))
+        return Products(*tally.products.get((key, key), ()))
     terms = [
         Products.of((count * (first == key[1]), count), (second == key[1], 1))
         for (first, second), count in tally.reasons.items()

@@ -1,77 +1,146 @@
-"""Plays one game between bots, and says what it adds to each figure."""
+"""Plays one game between bots."""
 
 from __future__ import annotations
 
 import contextlib
 import math
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import attrs
+
 import dwarven_smithy as ds
-from dwarven_smithy._engine import Acting, Setup, deal, rulebook_of, tableau_of
-from dwarven_smithy._records.events import Crafted
+from dwarven_smithy._engine import Journal, Setup, deal, journaled, tableau_of
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief
-from dwarven_smithy.simulation._luck import Luck
-from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.events import Crafted, TurnBegan
+from dwarven_smithy.simulation._plan import Booking, Plan
 from dwarven_smithy.simulation._results import Crash
-from dwarven_smithy.simulation._statistics import Observation
+from dwarven_smithy.simulation._watch import Watch
 
 # Any number of winners can split this evenly.
 WHOLE_WIN = math.lcm(*range(1, MAX_PLAYERS + 1))
 
-# A figure's name, and the seat, bot or card that it is about.
-Key = tuple[str, int | str | None]
-
-
-class Outcome(NamedTuple):
-    observations: dict[Key, Observation]
-    scores: tuple[int, ...]
-    turns: int
-    reason: str
+_UNCHOSEN = object()
 
 
 class Failure(NamedTuple):
     """A crash as it was caught. Only the few that are reported are worth a record."""
 
-    game: int
-    setup: Setup
-    actions: Sequence[ds.Action]
     seat: int | None
-    bot: str | None
+    # The seat again if its bot is at fault, and `None` if a plugin or the engine is.
+    culprit: int | None
     action: object
     error: BaseException
 
-    def report(self) -> Crash:
+    def report(self, game: Game) -> Crash:
         return Crash(
-            game=self.game,
-            seed=self.setup.seed,
+            game=game.booking.game,
+            seed=game.booking.setup.seed,
             seat=self.seat,
-            bot=self.bot,
+            bot=None if self.seat is None else game.bots[self.seat],
             action=None if self.action is _UNCHOSEN else _notation(self.action),
             error="".join(traceback.format_exception_only(self.error)).strip(),
             traceback="".join(traceback.format_exception(self.error)),
-            record=self._record(),
+            record=_record(game),
         )
 
-    def _record(self) -> str | None:
-        rules, names, seed, _, guild, resource = self.setup
-        record = None
-        # A faulty plugin may fail sooner this time; then the record goes as far as it can.
-        with contextlib.suppress(Exception):
-            match = ds.Match(
-                names, seed=seed, rules=rules, guild_deck=guild, resource_deck=resource
-            )
-            try:
-                for action in self.actions:
-                    match = match.act(match.state.to_act or 0, action)
-            finally:
-                record = match.record()
-        return record
+
+@attrs.define
+class Game:
+    """A game as it went. The lists are by seat, but for the moves."""
+
+    booking: Booking
+    bots: list[str]
+    crafted: list[list[str]]
+    # Partners have the same number.
+    teams: Sequence[int]
+    moves: list[tuple[int, ds.Action]] = attrs.Factory(list)
+    # Whose each turn was, by its number.
+    turn_seats: dict[int, int] = attrs.Factory(dict)
+    # A tournament needs none.
+    watch: Watch | None = None
+    result: ds.Result | None = None
+    failure: Failure | None = None
+    # Parts of `WHOLE_WIN`. It stays empty if the game does not count.
+    wins: Sequence[int] = ()
+
+    @property
+    def turns(self) -> list[int]:
+        seats = list(self.turn_seats.values())
+        return [seats.count(seat) for seat in range(len(self.bots))]
+
+    def begin(self, state: ds.State) -> None:
+        turn = tableau_of(state).turn
+        for earlier in range(turn.number):
+            self.turn_seats[turn.number - earlier] = (turn.seat - earlier) % len(self.bots)
+
+    def follow(self, seat: int, action: ds.Action, events: Iterable[ds.Event]) -> None:
+        self.moves.append((seat, action))
+        for event in events:
+            if type(event) is TurnBegan:
+                self.turn_seats[event.turn] = event.seat
+            elif type(event) is Crafted and event.card is not None:
+                self.crafted[event.seat].append(event.card)
+
+    def award(self, winners: Sequence[int]) -> None:
+        """Rivals who tie split one win, and partners each have all that their team won."""
+        teams = {self.teams[seat] for seat in winners}
+        seats = range(len(self.bots))
+        self.wins = [WHOLE_WIN // len(teams) if seat in winners else 0 for seat in seats]
 
 
-_UNCHOSEN = object()
+def play(plan: Plan, booking: Booking) -> Game:
+    entrants, seats = [plan.entrants[bot] for bot in booking.seating], range(plan.players)
+    game = Game(booking, [entrant.name for entrant in entrants], [[] for _ in seats], seats)
+    seat, action = None, _UNCHOSEN
+    is_bots_doing = False
+    try:
+        state, bots = deal(booking.setup), []
+        game.begin(state)
+        game.watch = watch = None if plan.is_tournament else Watch(state)
+        is_bots_doing = True
+        for seat, entrant in enumerate(entrants):
+            bots.append(entrant.factory(seed=plan.seed_for(booking.deal, f"bot {seat}")))
+        is_bots_doing = False
+        while (seat := state.to_act) is not None:
+            view, journal = ds.view(state, seat), Journal(seat)
+            actions, is_bots_doing = view.actions, True
+            action = chosen = bots[seat].choose(view, actions)
+            is_bots_doing = False
+            after = journaled(state, chosen, journal)
+            game.follow(seat, chosen, journal.events)
+            if watch is not None:
+                watch.follow(state, actions, chosen, journal)
+            state, action = after, _UNCHOSEN
+    except (Exception, SystemExit) as error:
+        culprit = seat if is_bots_doing or isinstance(error, ds.IllegalActionError) else None
+        game.failure = Failure(seat, culprit, action, error)
+        if plan.is_tournament and culprit is not None:
+            game.award([other for other in seats if game.teams[other] != game.teams[culprit]])
+    else:
+        game.result = ds.result(state)
+        game.award(game.result.winners)
+    return game
+
+
+def new_match(setup: Setup) -> ds.Match:
+    rules, names, seed, _, guild, resource = setup
+    return ds.Match(names, seed=seed, rules=rules, guild_deck=guild, resource_deck=resource)
+
+
+def _record(game: Game) -> str | None:
+    record = None
+    # A faulty plugin may fail sooner this time; then the record goes as far as it can.
+    with contextlib.suppress(Exception):
+        match = new_match(game.booking.setup)
+        try:
+            for seat, action in game.moves:
+                match = match.act(seat, action)
+        finally:
+            record = match.record()
+    return record
 
 
 def _notation(action: object) -> str:
@@ -79,56 +148,3 @@ def _notation(action: object) -> str:
         if isinstance(action, ds.Action):
             return str(action)
     return brief(action)
-
-
-def play(plan: Plan, game: int, setup: Setup) -> Outcome | Failure:
-    seating = plan.seating(game)
-    actions: list[ds.Action] = []
-    crafted: set[str | None] = set()
-    action_limit, limit_reached = setup.rules.action_limit, False
-    seat, action = None, _UNCHOSEN
-    try:
-        state, bots = deal(setup), []
-        luck = Luck(state)
-        for seat, entrant in enumerate(seating):
-            bots.append(entrant.factory(seed=plan.seed_for(game, f"bot {seat}")))
-        while (seat := state.to_act) is not None:
-            if (
-                tableau_of(state).taken >= action_limit
-                and type(tableau_of(state).pending[-1]) is Acting
-            ):
-                limit_reached = True
-            view = ds.view(state, seat)
-            action = chosen = bots[seat].choose(view, view.actions)
-            after, events = ds.step(state, chosen)
-            luck.follow(state, events)
-            crafted.update([event.card for event in events if type(event) is Crafted])
-            actions.append(chosen)
-            state, action = after, _UNCHOSEN
-    except (Exception, SystemExit) as error:
-        bot = None if seat is None else seating[seat].name
-        return Failure(game, setup, actions, seat, bot, action, error)
-
-    result, turns = ds.result(state), tableau_of(state).turn.number
-    wins = [0] * plan.players
-    for winner in result.winners:
-        wins[winner] = WHOLE_WIN // len(result.winners)
-    seen: dict[Key, Observation] = {
-        ("top_score", None): (max(result.scores), 1),
-        ("turns", None): (turns, plan.players),
-        ("decisions", None): (len(actions), 1),
-        ("action_limit_reached", None): (int(limit_reached), 1),
-    }
-    for seat, (name, _) in enumerate(seating):
-        seats = [other for other, entrant in enumerate(seating) if entrant.name == name]
-        seen["wins_by_seat", seat] = wins[seat], WHOLE_WIN
-        seen["score_by_seat", seat] = result.scores[seat], 1
-        seen["wins_by_bot", name] = sum(wins[s] for s in seats), WHOLE_WIN * len(seats)
-        seen["score_by_bot", name] = sum(result.scores[s] for s in seats), len(seats)
-    for card in rulebook_of(setup.rules).copies:
-        seen["drawn", card] = int(card in luck.drawn), 1
-        if card in luck.drawn:
-            seen["crafted", card] = int(card in crafted), 1
-    for card, observation in luck.win_shifts(wins, WHOLE_WIN).items():
-        seen["win_shift", card] = observation
-    return Outcome(seen, result.scores, turns, result.reason)

@@ -12,7 +12,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from dwarven_smithy._engine import State, tableau_of
-from dwarven_smithy._records.events import CardMoved, Drew, Event
+from dwarven_smithy._records.events import CardMoved, Drew, Event, Shuffled
+from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.simulation._statistics import Observation
 
 # Chances are whole numbers of this unit.
@@ -47,17 +48,26 @@ class Luck:
     def follow(self, before: State, events: Iterable[Event]) -> None:
         """Take in the events of the action that was taken in `before`."""
         taken: dict[str, int] = {}
+        # The decks that are no longer as they lay in `before`, less what was drawn.
+        disturbed: set[str] = set()
         for event in events:
             if type(event) is Drew and event.card is not None:
                 self.drawn.add(event.card)
                 place = taken.get(event.deck, 0)
                 taken[event.deck] = place + 1
-                pile = tableau_of(before).cards(self._book.inventory.zones[event.deck])[place:]
+                deck = self._book.inventory.zones[event.deck]
+                if deck.seen_by is not Seen.NOBODY or deck.per_seat or event.deck in disturbed:
+                    continue
+                pile = tableau_of(before).cards(deck)[place:]
                 if pile[:1] == (event.card,) and place >= _cards_seen(before, event.deck):
                     self._note(event.seat, pile[:1], pile)
-            elif type(event) is CardMoved and self._leaves_deck(event):
-                # It may have been picked out, so it counts as drawn but not as luck.
-                self.drawn.add(event.card or "")
+            elif type(event) is Shuffled:
+                disturbed.add(event.zone)
+            elif type(event) is CardMoved:
+                disturbed.update((event.source, event.target))
+                if self._leaves_deck(event):
+                    # It may have been picked out, so it counts as drawn but not as luck.
+                    self.drawn.add(event.card or "")
 
     def _leaves_deck(self, move: CardMoved) -> bool:
         """Whether a card goes from its deck to a player."""

@@ -2,61 +2,116 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable
 from hashlib import sha256
+from itertools import product
 from random import SystemRandom
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine import Rules, checked_setup, dealt, rules_or_default
-from dwarven_smithy._records.words import brief, counted, suggest, whole
+from dwarven_smithy._engine import (
+    Rules,
+    Setup,
+    checked_setup,
+    dealt,
+    rules_or_default,
+    usual_players,
+)
+from dwarven_smithy._records.words import brief, counted, whole
 from dwarven_smithy._support.chance import checked_seed
-from dwarven_smithy.bots import GreedyBot, RandomBot, SearchBot
 from dwarven_smithy.errors import RulesError
+from dwarven_smithy.simulation._deals import matching_setup
+from dwarven_smithy.simulation._entrants import Entrant, checked_entrants
+from dwarven_smithy.simulation._seating import Seating, line_up, seating, seating_count
 
-BotFactory = Callable[..., Any]
-Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
+MAX_BOTS = 64
+# Those of six bots. One worker plays them all.
+MAX_SEATINGS = 720
 
-_BUNDLED: dict[str, BotFactory] = {"greedy": GreedyBot, "random": RandomBot, "search": SearchBot}
 
+class Booking(NamedTuple):
+    """A game that is to be played."""
 
-class Entrant(NamedTuple):
-    name: str
-    factory: BotFactory
+    game: int
+    deal: int
+    # Which of the plan's rules it is played by.
+    table: int
+    seating: Seating
+    setup: Setup
 
 
 class Plan(NamedTuple):
-    """All that a worker needs to play any game of a run."""
+    """All that a worker needs to play any deal of a run."""
 
     # One set of rules, or the two that are compared.
     tables: tuple[Rules, ...]
     players: int
     entrants: tuple[Entrant, ...]
     seed: int
+    is_tournament: bool = False
+    # Whether the caller wants each game's own data.
+    transcribes: bool = False
 
-    def seating(self, game: int) -> list[Entrant]:
-        """The bots move one seat with each game, so each plays every seat equally often."""
-        return [self.entrants[(game + seat) % len(self.entrants)] for seat in range(self.players)]
+    @property
+    def games_a_deal(self) -> int:
+        """Under each set of rules."""
+        bots = min(len(self.entrants), self.players)
+        return seating_count(bots, self.players) if self.is_tournament else 1
 
-    def seed_for(self, game: int, purpose: str) -> int:
+    def bookings(self, deal: int) -> list[Booking]:
+        """The deal in each of its seatings, under each set of rules."""
+        first = checked_setup(self.tables[0], self.players, self.seed_for(deal, "deal"), 0, (), ())
+        setups = [first, *(matching_setup(first, rules) for rules in self.tables[1:])]
+        bots = line_up(deal, len(self.entrants), min(len(self.entrants), self.players))
+        games = range(deal * self.games_a_deal, (deal + 1) * self.games_a_deal)
+        return [
+            Booking(game, deal, table, tuple(bots[n] for n in order), setup)
+            for game, (table, setup) in product(games, enumerate(setups))
+            for order in [seating(game, len(bots), self.players)]
+        ]
+
+    def seed_for(self, deal: int, purpose: str) -> int:
         # 48 bits pass through any JSON reader whole.
-        return int.from_bytes(sha256(f"{self.seed:x} {game} {purpose}".encode()).digest()[:6])
+        return int.from_bytes(sha256(f"{self.seed:x} {deal} {purpose}".encode()).digest()[:6])
 
 
-def checked_plan(tables: Iterable[object], players: Any, bots: Any, seed: Any) -> Plan:
-    all_rules, entrants = tuple(map(rules_or_default, tables)), _entrants(bots)
+def checked_plan(
+    tables: Iterable[object], players: Any, bots: Any, seed: Any, *, is_tournament: bool = False
+) -> Plan:
+    all_rules, entrants = tuple(map(rules_or_default, tables)), checked_entrants(bots)
     if players is None:
-        counts = all_rules[0].player_counts
-        players = min((n for n in counts if n >= max(len(entrants), 2)), default=max(counts))
+        players = usual_players(all_rules[0], 2 if is_tournament else len(entrants))
     for rules in all_rules:
         # A bad count or too small a deck is the caller's mistake, and not a crash of every game.
         dealt(setup := checked_setup(rules, players, 0, 0, (), ()))
-    seats = len(setup.names)
-    if len(entrants) > seats:
-        message = f"{len(entrants)} bots do not fit {counted(seats, 'seat')}; ask for more players"
-        raise RulesError(message, option="bots")
     seed = SystemRandom().getrandbits(32) if seed is None else checked_seed(seed)
-    return Plan(all_rules, seats, entrants, seed)
+    plan = Plan(all_rules, len(setup.names), entrants, seed, is_tournament)
+    if fault := _tournament_fault(plan) if is_tournament else _simulation_fault(plan):
+        raise RulesError(fault, option="bots")
+    return plan
+
+
+def _simulation_fault(plan: Plan) -> str | None:
+    if (bots := len(plan.entrants)) <= plan.players:
+        return None
+    seats = counted(plan.players, "seat")
+    return f"{bots} bots do not fit {seats}; ask for more players, or for a tournament"
+
+
+def _tournament_fault(plan: Plan) -> str | None:
+    names = [entrant.name for entrant in plan.entrants]
+    if not 2 <= len(names) <= MAX_BOTS:
+        return f"a tournament takes 2 to {MAX_BOTS} bots, not {len(names)}"
+    for name in names:
+        if names.count(name) > 1:
+            return f"the bot {brief(name)} is entered twice"
+    if plan.players < 2:
+        return "bots cannot meet in a game for one player; simulate each, with the same seed"
+    if plan.games_a_deal > MAX_SEATINGS:
+        return (
+            f"each deal would have {plan.games_a_deal:,} seatings, and the most is {MAX_SEATINGS}; "
+            "ask for fewer players"
+        )
+    return None
 
 
 def checked_count(number: Any, option: str) -> int:
@@ -64,39 +119,3 @@ def checked_count(number: Any, option: str) -> int:
         message = f"{option} must be a whole number from 1 up, not {brief(number)}"
         raise RulesError(message, option=option)
     return count
-
-
-def _entrants(bots: Any) -> tuple[Entrant, ...]:
-    if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
-        message = f"bots must be a list, such as ['greedy', 'random'], not {brief(bots)}"
-        raise RulesError(message, option="bots")
-    if isinstance(bots, Mapping):
-        return tuple(Entrant(str(name), _factory(bot)) for name, bot in bots.items())
-    entrants = tuple(Entrant(_name(factory), factory) for factory in map(_factory, bots))
-    for name, factory in entrants:
-        if dict(entrants)[name] != factory:
-            message = (
-                f"two bots are called {brief(name)}; name them, as bots={{'a': ..., 'b': ...}}"
-            )
-            raise RulesError(message, option="bots")
-    return entrants
-
-
-def _factory(bot: Any) -> BotFactory:
-    if isinstance(bot, str):
-        if bot not in _BUNDLED:
-            raise RulesError(f"there is no bot {brief(bot)}{suggest(bot, _BUNDLED)}", option="bots")
-        return _BUNDLED[bot]
-    if not callable(bot):
-        message = f"each game needs a new bot, so give a name, class or function, not {brief(bot)}"
-        raise RulesError(message, option="bots")
-    factory: BotFactory = bot
-    return factory
-
-
-def _name(factory: BotFactory) -> str:
-    if isinstance(factory, partial):
-        options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
-        return f"{_name(factory.func)}({options})" if options else _name(factory.func)
-    name: str = getattr(factory, "__name__", type(factory).__name__)
-    return next((word for word, bundled in _BUNDLED.items() if bundled is factory), name)

@@ -46,8 +46,10 @@ class Dot(NamedTuple):
     colour: str
 
 
-def intervals(title: str, axis: str, dots: Sequence[Dot], *, line: float | None = None) -> str:
-    """Fractions in per cent, one to a row, with a dashed `line` to judge them by."""
+def intervals(
+    title: str, axis: str, dots: Sequence[Dot], *, line: float | None = None, scale: int = 100
+) -> str:
+    """Estimates times `scale`, one to a row, with a dashed `line` to judge them by."""
     dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
     if not dots:
         return ""
@@ -56,11 +58,11 @@ def intervals(title: str, axis: str, dots: Sequence[Dot], *, line: float | None 
     with _styled():
         axes = _axes(title, axis, _ROW * len(dots) + 0.4, min(margin, _WIDTH / 2))
         rows, colours = range(len(dots)), [dot.colour for dot in dots]
-        lows, highs = ([100 * getattr(d.estimate, end) for d in dots] for end in ("low", "high"))
+        lows, highs = ([scale * getattr(d.estimate, end) for d in dots] for end in ("low", "high"))
         axes.hlines(rows, lows, highs, colors=colours, linewidth=2, alpha=0.6)
-        axes.scatter([100 * dot.estimate.value for dot in dots], rows, c=colours, s=22, zorder=3)
+        axes.scatter([scale * dot.estimate.value for dot in dots], rows, c=colours, s=22, zorder=3)
         if line is not None:
-            axes.axvline(100 * line, color=INK, linewidth=0.8, linestyle="--")
+            axes.axvline(scale * line, color=INK, linewidth=0.8, linestyle="--")
         axes.set_yticks(rows, labels)
         axes.set_ylim(len(dots) - 0.3, -0.7)
         axes.tick_params(axis="y", length=0)

@@ -21,7 +21,10 @@ class Pool(ProcessPoolExecutor):
 
     def __init__(self, jobs: int) -> None:
         self._stop_reader, self._stop_writer = multiprocessing.Pipe(duplex=False)
-        super().__init__(jobs, initializer=_start_worker, initargs=(self._stop_reader,))
+        # A fork server would keep the mask of `submit`, and hand it to all later processes.
+        can_fork = multiprocessing.get_start_method() == "fork"
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        super().__init__(jobs, context, initializer=_start_worker, initargs=(self._stop_reader,))
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         # Workers start in here. They inherit the mask, so not even an early Ctrl-C reaches them.
@@ -48,6 +51,8 @@ def _interrupts_held() -> Iterator[None]:
 
 def _start_worker(stop: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_when_told, args=(stop,), daemon=True).start()
 
 

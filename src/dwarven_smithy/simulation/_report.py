@@ -12,7 +12,15 @@ from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy.simulation import _plots, _tables
 from dwarven_smithy.simulation._plots import Dot
-from dwarven_smithy.simulation._results import Comparison, Estimate, Figures, Simulation
+from dwarven_smithy.simulation._results import (
+    Comparison,
+    Estimate,
+    Figures,
+    Results,
+    Simulation,
+    Tournament,
+    runs_of,
+)
 from dwarven_smithy.simulation._tables import Cell, Table
 
 _STYLES = """
@@ -37,19 +45,22 @@ _MOST_CARDS_IN_A_PLOT = 80
 
 def to_html(results: object) -> str:
     require("matplotlib", "report", "the HTML report")
-    if isinstance(results, Comparison):
-        title, runs = "Balance comparison", [results.first, results.second]
+    assert isinstance(results, Results)
+    if isinstance(results, Tournament):
+        title = "Tournament"
+        lines, sections = _tables.tournament_lines(results), _tournament(results)
+    elif isinstance(results, Comparison):
+        title = "Balance comparison"
         lines, sections = _tables.comparison_lines(results), _comparison(results)
     else:
-        assert isinstance(results, Simulation)
-        title, runs = "Balance report", [results]
+        title = "Balance report"
         lines, sections = _tables.simulation_lines(results), _simulation(results)
     body = [
         f"<h1>{title}</h1>",
         f"<p>{'<br>'.join(map(escape, lines))}</p>",
-        *(f'<p class="ds-warning">{escape(words)}</p>' for words in _tables.warnings(*runs)),
-        *(sections if any(run.games for run in runs) else ()),
-        *_crashes(runs),
+        *(f'<p class="ds-warning">{escape(words)}</p>' for words in _tables.warnings(results)),
+        *(sections if any(run.games for run in runs_of(results).values()) else ()),
+        *_crashes(results),
     ]
     return page(f"{title}: Dwarven Smithy", "\n".join(body), styles=_STYLES)
 
@@ -58,7 +69,7 @@ def _simulation(run: Simulation) -> Iterator[str]:
     name = _names(run.rules.cards).__getitem__
     seats, bots = _tables.player_tables(run)
     games, endings = _tables.game_tables(run)
-    by_seat, by_bot, by_ending = _share_plots(run, "%", fair=1 / run.players)
+    by_seat, by_bot, by_ending = _share_plots(run, "%", fair=_tables.fair_share(run))
     yield _grid(_table(_tables.glance(run, name)), _extremes(run))
     yield "<h2>Who wins</h2>"
     if by_bot:
@@ -71,6 +82,26 @@ def _simulation(run: Simulation) -> Iterator[str]:
     yield "<h2>Cards</h2>"
     yield _grid(*_card_plots(run, run.rules.cards, "% of the games in which it was drawn"))
     yield _table(_tables.card_table(run, name))
+    yield from _uses(_tables.use_tables(run, name))
+
+
+def _uses(tables: list[Table]) -> Iterator[str]:
+    if tables:
+        yield "<h2>What the bots used</h2>"
+        yield f'<p class="ds-muted">{escape(tables[-1].note)}</p>'
+        yield from (_table(table._replace(note="")) for table in tables)
+
+
+def _tournament(run: Tournament) -> Iterator[str]:
+    meetings, standings = _tables.tournament_tables(run)
+    ratings = [Dot(bot, rating, _BLUE) for bot, rating in run.ratings.items()]
+    wins = [Dot(bot, share, _BLUE) for bot, share in run.wins_by_bot.items()]
+    yield _table(standings)
+    yield _grid(
+        _plots.intervals("Ratings", "Elo points", ratings, line=0, scale=1),
+        _plots.intervals("Wins", "%", wins),
+    )
+    yield _grid(_table(meetings))
 
 
 def _comparison(comparison: Comparison) -> Iterator[str]:
@@ -88,6 +119,9 @@ def _comparison(comparison: Comparison) -> Iterator[str]:
     yield "<h2>Cards</h2>"
     yield _grid(*_card_plots(change, cards, "change in points"))
     yield from reversed(by_card)
+    yield from _uses(
+        [*_tables.use_tables(first, name, "first"), *_tables.use_tables(second, name, "second")]
+    )
 
 
 def _names(cards: Mapping[str, Card]) -> dict[str, str]:
@@ -150,8 +184,8 @@ def _extremes(run: Simulation) -> str:
     return f'<div class="ds-cards">{"".join(faces)}</div>'
 
 
-def _crashes(runs: list[Simulation]) -> Iterator[str]:
-    if crashes := list(_tables.crashes(runs)):
+def _crashes(results: Results) -> Iterator[str]:
+    if crashes := list(_tables.crashes(results)):
         yield "<h2>Crashes</h2><p>Save a record to a file, and <code>dwarven-smithy replay</code>"
         yield "tells the game up to the failure.</p>"
     for line, crash in crashes:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import nan
 
 import attrs
 
 from dwarven_smithy._engine import Rules
+from dwarven_smithy._records.frozen import FrozenMap
 
 
 @attrs.frozen
@@ -32,6 +34,19 @@ class CardFigures:
     """The share of those games in which a craft of it began; `None` if its kind is not crafted."""
     win_shift: Estimate
     """What drawing a copy, in place of another card of that deck, adds to the chance of winning."""
+
+
+@attrs.frozen(kw_only=True)
+class Use:
+    """How much the bots made of an action, or of a card's ability."""
+
+    available: Estimate
+    """The share of games in which a player was offered the action, or had the card active."""
+    used: Estimate | None
+    """The share of those games in which it was used; `None` for an ability that only has to be
+    active, such as a discount."""
+    times: Estimate | None
+    """How many times it was used in one of those games."""
 
 
 @attrs.frozen(kw_only=True)
@@ -61,7 +76,7 @@ class Figures:
     """The estimates of a simulation, or the differences between those of two."""
 
     wins_by_seat: tuple[Estimate, ...]
-    """Each seat's share of the wins. Those who tie split one win."""
+    """Each seat's chance of winning. Rivals who tie split one win, and partners do not."""
     wins_by_bot: Mapping[str, Estimate]
     """The chance that a seat played by this bot wins."""
     score_by_seat: tuple[Estimate, ...]
@@ -80,6 +95,8 @@ class Figures:
     """The share of games in which the other guard cut an action phase short."""
     cards: Mapping[str, CardFigures]
     """The cards in play, by id."""
+    no_winner: Estimate = Estimate(nan, 0.0, 1.0)
+    """The share of games that no seat won, which only a plugin can bring about."""
 
 
 class _Reported:
@@ -112,7 +129,7 @@ class Simulation(Figures, _Reported):
     players: int
     """How many played each game."""
     bots: tuple[str, ...]
-    """The names of the bots, in the order in which they took turns at the seats."""
+    """The names of the bots, in the order in which they were given."""
     seed: int
     """The seed that plays the same games again."""
     games: int
@@ -127,9 +144,18 @@ class Simulation(Figures, _Reported):
     """How many players ended on each score."""
     turn_counts: Mapping[int, int]
     """How many games lasted each number of turns, those of all players together."""
+    crashed_by_bot: Mapping[str, int] = FrozenMap()
+    """How many of the crashes were each bot's fault. The others were a plugin's."""
+    actions: Mapping[str, Use] = FrozenMap()
+    """The actions that plugins and abilities add, by name. An answer to one of their decisions is
+    named ``decision/answer``."""
+    abilities: Mapping[str, Use] = FrozenMap()
+    """The abilities in play, by the id of their card."""
 
     def __repr__(self) -> str:
-        return f"<Simulation of {self.games} games for {self.players} players, seed {self.seed}>"
+        bent = f", bent by {self.crashed} that crashed" if self.crashed else ""
+        games = f"{self.games} games for {self.players} players"
+        return f"<Simulation of {games}, seed {self.seed}{bent}>"
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -147,3 +173,53 @@ class Comparison(_Reported):
 
     def __repr__(self) -> str:
         return f"<Comparison on {self.first.games} deals, seed {self.first.seed}>"
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Tournament(_Reported):
+    """The results of `tournament`, by the bots' names and with the strongest first.
+
+    ``str()`` gives them as tables.
+    """
+
+    ratings: Mapping[str, Estimate]
+    """On Elo's scale, around a mean of 0. A lead of 400 is odds of ten to one."""
+    head_to_head: Mapping[str, Mapping[str, Estimate]]
+    """``head_to_head[a][b]`` is how often `a` finished ahead of `b`. A tie counts as a half."""
+    wins_by_bot: Mapping[str, Estimate]
+    """The chance that a seat played by this bot wins."""
+    score_by_bot: Mapping[str, Estimate]
+    """Mean final scores, in the games that were played to the end."""
+    forfeits: Mapping[str, int]
+    """How many games each bot lost by an exception or an illegal choice."""
+    rules: Rules
+    """The rules that were played."""
+    players: int
+    """How many played each game."""
+    bots: tuple[str, ...]
+    """The names of the bots, in the order in which they were given."""
+    seed: int
+    """The seed that plays the same games again."""
+    games: int
+    """How many games count, forfeits among them."""
+    deals: int
+    """How many deals they were played on."""
+    interrupted: bool
+    """Whether the run stopped before all the games that were asked for."""
+    crashed: int
+    """How many other games a plugin crashed. They count for no bot."""
+    crashes: tuple[Crash, ...]
+    """The first ten forfeits and crashes."""
+
+    def __repr__(self) -> str:
+        return f"<Tournament of {len(self.bots)} bots in {self.games} games, seed {self.seed}>"
+
+
+Results = Simulation | Comparison | Tournament
+
+
+def runs_of(results: Results) -> dict[str, Simulation | Tournament]:
+    """The two sides of a comparison by their names, or else the one run with no name."""
+    if isinstance(results, Comparison):
+        return {"first": results.first, "second": results.second}
+    return {"": results}

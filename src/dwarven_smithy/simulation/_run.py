@@ -11,9 +11,11 @@ from typing import TypeVar
 from dwarven_smithy._engine import Rules
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.errors import RulesError, SmithyError
-from dwarven_smithy.simulation import _batches, _figures
-from dwarven_smithy.simulation._plan import Bots, Plan, checked_count, checked_plan
-from dwarven_smithy.simulation._results import Comparison, Simulation
+from dwarven_smithy.simulation import _batches, _figures, _standings
+from dwarven_smithy.simulation._data import PlayedGame, played_game
+from dwarven_smithy.simulation._entrants import Bots
+from dwarven_smithy.simulation._plan import Plan, checked_count, checked_plan
+from dwarven_smithy.simulation._results import Comparison, Simulation, Tournament
 from dwarven_smithy.simulation._tally import Tally
 
 R = TypeVar("R")
@@ -31,25 +33,27 @@ def simulate(
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    on_game: Callable[[PlayedGame], object] | None = None,
 ) -> Simulation:
     """Play `games` games between bots. The results do not depend on where they are played.
 
     Ctrl-C returns the results so far, marked as `interrupted`.
 
     :param players: By default, the fewest from 2 up that the rules allow and that seat the bots.
-    :param bots: ``"greedy"``, ``"random"``, ``"search"``, or anything that makes a bot when it is
-        called with ``seed=``. They repeat to fill the seats, and move one seat with each game.
-        A mapping gives them names.
+    :param bots: ``"greedy"``, ``"random"``, ``"search"``, one of those with options, such as
+        ``"search:iterations=200"``, or anything that makes a bot when it is called with ``seed=``.
+        They repeat to fill the seats, and sit in every order in turn. A mapping gives them names.
     :param seed: `None` picks one, which the results tell.
     :param jobs: How many processes to start; by default the games are played in this one.
         With an `executor`, how many workers it has; by default, as many as there are cores here.
     :param executor: Any `concurrent.futures.Executor`. It is left running.
     :param progress: Called now and then with the number of games played so far.
+    :param on_game: Called in this process with each `PlayedGame`, in the order of their numbers.
     :raises SmithyError: for a bad argument; or, with the code ``workers-failed`` and the results
         so far in ``facts["results"]``, if the workers are lost.
     """
     plan = checked_plan([rules], players, bots, seed)
-    return _run(plan, games, jobs, executor, progress, _figures.simulation)
+    return _run(plan, games, jobs, executor, progress, on_game, _figures.simulation)
 
 
 def compare(
@@ -63,6 +67,7 @@ def compare(
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    on_game: Callable[[PlayedGame], object] | None = None,
 ) -> Comparison:
     """Play the same `games` deals under two sets of rules, such as two card tables.
 
@@ -70,7 +75,32 @@ def compare(
     places of those that are gone. The other arguments are those of `simulate`.
     """
     plan = checked_plan([first, second], players, bots, seed)
-    return _run(plan, games, jobs, executor, progress, _figures.comparison)
+    return _run(plan, games, jobs, executor, progress, on_game, _figures.comparison)
+
+
+def tournament(
+    games: int,
+    *,
+    bots: Bots,
+    players: int | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int], object] | None = None,
+    on_game: Callable[[PlayedGame], object] | None = None,
+) -> Tournament:
+    """Rate bots against each other. Those who meet play the same deal in every seating.
+
+    A bot that raises an exception or makes an illegal choice forfeits that game. The other
+    arguments are those of `simulate`.
+
+    :param games: How many in all. It is rounded up, so that the last deal has all its seatings.
+    :param bots: From 2 to 64. If there are more than seats, each choice of them meets in turn.
+    :param players: By default, the fewest from 2 up that the rules allow.
+    """
+    plan = checked_plan([rules], players, bots, seed, is_tournament=True)
+    return _run(plan, games, jobs, executor, progress, on_game, _standings.tournament)
 
 
 def cores() -> int:
@@ -86,18 +116,24 @@ def _run(
     jobs: int | None,
     executor: Executor | None,
     progress: Callable[[int], object] | None,
+    on_game: Callable[[PlayedGame], object] | None,
     conclude: Callable[[Plan, Tally, int], R],
 ) -> R:
-    games = checked_count(games, "games")
-    if progress is not None and not callable(progress):
-        raise RulesError(f"progress must be a function, not {brief(progress)}", option="progress")
-    total = Tally.empty(plan)
+    deals = -(-checked_count(games, "games") // plan.games_a_deal)
+    games = deals * plan.games_a_deal
+    for option, function in (("progress", progress), ("on_game", on_game)):
+        if function is not None and not callable(function):
+            raise RulesError(f"{option} must be a function, not {brief(function)}", option=option)
+    plan, total = plan._replace(transcribes=on_game is not None), Tally.empty(plan)
     try:
-        with contextlib.closing(_tallies(plan, games, jobs, executor)) as tallies:
+        with contextlib.closing(_tallies(plan, deals, jobs, executor)) as tallies:
             for tally in tallies:
                 total += tally
+                if on_game is not None:
+                    for transcript in tally.transcripts:
+                        on_game(played_game(plan, transcript))
                 if progress is not None:
-                    progress(total.deals)
+                    progress(total.games)
     except KeyboardInterrupt:
         pass
     except _batches.WorkerError as failure:
@@ -106,21 +142,21 @@ def _run(
         if isinstance(cause, CancelledError):
             why = "their work was cancelled, or the connection to them was lost"
         raise SmithyError(
-            f"the workers failed after {total.deals} of {games} games: {why}",
+            f"the workers failed after {total.games} of {games} games: {why}",
             "workers-failed",
             results=conclude(plan, total, games),
         ) from cause
     return conclude(plan, total, games)
 
 
-def _tallies(plan: Plan, games: int, jobs: int | None, executor: object) -> _batches.Tallies:
+def _tallies(plan: Plan, deals: int, jobs: int | None, executor: object) -> _batches.Tallies:
     jobs = None if jobs is None else checked_count(jobs, "jobs")
     if executor is None:
         if jobs in (None, 1):
-            return _batches.played_here(plan, games)
-        return _batches.played_by_processes(plan, games, min(jobs or 1, games, MAX_PROCESSES))
+            return _batches.played_here(plan, deals)
+        return _batches.played_by_processes(plan, deals, min(jobs or 1, deals, MAX_PROCESSES))
     if not isinstance(executor, Executor):
         hint = "; for Dask, give client.get_executor()" if hasattr(executor, "get_executor") else ""
         message = f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}"
         raise RulesError(message, option="executor")
-    return _batches.played_on(executor, plan, games, jobs or cores())
+    return _batches.played_on(executor, plan, deals, jobs or cores())

@@ -2,11 +2,13 @@
 
 Every figure is a ratio: each game adds an amount and a base, such as a bot's wins and its seats.
 Games are independent, though the players of one game are not, so all variances are between games.
+Where a deal is played in several seatings, those games together count as one.
 The sums are integers, so the order in which games are added changes no digit.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import inf, nan, sqrt
 from typing import NamedTuple
@@ -31,9 +33,14 @@ class Sums(NamedTuple):
     xx: int = 0
 
     @classmethod
-    def of(cls, observation: Observation) -> Sums:
+    def of(cls, observation: Sequence[int]) -> Sums:
         y, x = observation
         return cls(int(x != 0), y, x, y * y, y * x, x * x)
+
+    @classmethod
+    def of_hits(cls, hits: int, games: int) -> Sums:
+        """For a figure that is yes or no in each game."""
+        return cls(games, y=hits, x=games, yy=hits, yx=hits, xx=games)
 
     @property
     def ratio(self) -> Fraction:
@@ -55,7 +62,7 @@ class Products(NamedTuple):
     xx: int = 0
 
     @classmethod
-    def of(cls, first: Observation, second: Observation) -> Products:
+    def of(cls, first: Sequence[int], second: Sequence[int]) -> Products:
         (y1, x1), (y2, x2) = first, second
         return cls(y1 * y2, y1 * x2, x1 * y2, x1 * x2)
 
@@ -79,7 +86,10 @@ def share(sums: Sums) -> Estimate:
     tosses = float(p * (1 - p) / variance) if variance else sums.games
     centre = (p + _Z**2 / (2 * tosses)) / (1 + _Z**2 / tosses)
     margin = _Z * sqrt(p * (1 - p) * tosses + _Z**2 / 4) / (tosses + _Z**2)
-    return Estimate(float(p), centre - margin if p else 0.0, centre + margin if p < 1 else 1.0)
+    value = float(p)
+    # Rounding must not take an end past the value, or past 0 or 1.
+    low, high = min(centre - margin, value), max(centre + margin, value)
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
 
 
 def difference(first: Sums, second: Sums, products: Products, bound: float = inf) -> Estimate:

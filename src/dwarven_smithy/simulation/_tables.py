@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from itertools import combinations
 from typing import NamedTuple
 
 import attrs
@@ -11,7 +13,17 @@ import attrs
 from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.words import counted, listed
-from dwarven_smithy.simulation._results import Comparison, Crash, Estimate, Figures, Simulation
+from dwarven_smithy.simulation._results import (
+    Comparison,
+    Crash,
+    Estimate,
+    Figures,
+    Results,
+    Simulation,
+    Tournament,
+    Use,
+    runs_of,
+)
 
 
 class Style(NamedTuple):
@@ -20,9 +32,12 @@ class Style(NamedTuple):
     scale: int = 1
     unit: str = ""
     sign: str = ""
+    decimals: int = 1
 
     def number(self, value: float) -> str:
-        return f"{value * self.scale:{self.sign}z.1f}" if math.isfinite(value) else "?"
+        return (
+            f"{value * self.scale:{self.sign}z.{self.decimals}f}" if math.isfinite(value) else "?"
+        )
 
     def cell(self, estimate: Estimate | None) -> Cell:
         if estimate is None or math.isnan(estimate.value):
@@ -36,6 +51,7 @@ class Style(NamedTuple):
 
 
 NUMBER, PERCENT, POINTS = Style(), Style(100, "%"), Style(100, sign="+")
+RATING = Style(sign="+", decimals=0)
 
 
 class Cell(NamedTuple):
@@ -57,6 +73,15 @@ _SHIFT_NOTE = (
     "in which it was crafted. Win shift: the points that drawing a copy, in place of another card "
     "of its deck, adds to the chance of winning."
 )
+_USE_NOTE = (
+    "Available: the share of games in which a player was offered the action, or had the card "
+    "active. Used: the share of those in which it was used. Where that is low, the card's other "
+    "figures say more about the bots than about the card. A dash is an ability that needs no use."
+)
+_RATING_NOTE = (
+    "Ratings are on Elo's scale, around a mean of 0: a bot that leads by 100 finishes ahead in 64% "
+    "of games, and one that leads by 400 in 91%. A forfeit is a loss."
+)
 _MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
 
 
@@ -66,6 +91,14 @@ def _is_clear(estimate: Estimate) -> bool:
 
 def simulation_lines(run: Simulation) -> list[str]:
     return [_headline(run, run.games), f"Rules: {_rules_line(run.rules)}."]
+
+
+def tournament_lines(run: Tournament) -> list[str]:
+    return [
+        f"{counted(run.games, 'game')} of {run.players} players between {len(run.bots)} bots, on "
+        f"{counted(run.deals, 'deal')} in every seating, seed {run.seed}. Intervals are 95%.",
+        f"Rules: {_rules_line(run.rules)}.",
+    ]
 
 
 def comparison_lines(comparison: Comparison) -> list[str]:
@@ -109,16 +142,40 @@ def _rules_line(rules: Rules) -> str:
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
 
 
-def warnings(*runs: Simulation) -> Iterator[str]:
-    if runs[0].interrupted:
+def warnings(results: Results) -> Iterator[str]:
+    runs = runs_of(results).values()
+    if any(run.interrupted for run in runs):
         yield "The run was stopped early. These are the results so far."
+    if isinstance(results, Tournament) and (forfeits := +Counter(results.forfeits)):
+        culprits = listed(f"{bot} forfeited {counted(n, 'game')}" for bot, n in forfeits.items())
+        yield f"By an exception or an illegal choice, {culprits}."
     if crashed := sum(run.crashed for run in runs):
-        yield f"{counted(crashed, 'game')} crashed. The figures are of the other games."
+        simulations = [run for run in runs if isinstance(run, Simulation)]
+        yield _crash_warning(
+            crashed, sum((Counter(r.crashed_by_bot) for r in simulations), Counter())
+        )
 
 
-def crashes(runs: list[Simulation]) -> Iterator[tuple[str, Crash]]:
+def _crash_warning(crashed: int, by_bot: Counter[str]) -> str:
+    faults = [f"{count} by the bot {bot}" for bot, count in by_bot.items()]
+    if others := crashed - by_bot.total():
+        faults.append(f"{others} by a plugin or the engine")
+    warning = (
+        f"Warning: {counted(crashed, 'game')} crashed, {listed(faults)}. The figures leave those "
+        "games out, so the crashes may have bent them."
+    )
+    if by_bot:
+        warning += (
+            " A bot that crashes when it is behind looks stronger than it is; a tournament counts"
+            " such games as lost."
+        )
+    return warning
+
+
+def crashes(results: Results) -> Iterator[tuple[str, Crash]]:
     """Each reported crash, after a line that says where it happened."""
-    for run, side in zip(runs, (" (first)", " (second)") if runs[1:] else ("",), strict=True):
+    for name, run in runs_of(results).items():
+        side = f" ({name})" if name else ""
         for crash in run.crashes:
             doing = "before it chose" if crash.action is None else f"on: {crash.action}"
             where = f"at seat {crash.seat} ({crash.bot}), {doing}"
@@ -145,9 +202,14 @@ def extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, Style]]
             yield label, card, estimates[card], style
 
 
+def fair_share(run: Simulation) -> float:
+    """One over the player count, unless partners win together or no seat need win."""
+    return sum(wins.value for wins in run.wins_by_seat) / run.players
+
+
 def glance(run: Simulation, name: Callable[[str], str]) -> Table:
     """The extremes, which are what a designer checks first."""
-    fair = 1 / run.players
+    fair = fair_share(run)
     seat, wins = max(enumerate(run.wins_by_seat), key=lambda s: round(abs(s[1].value - fair), 9))
     rows = [
         *((f"{label}: {name(id)}", style.cell(e)) for label, id, e, style in extreme_cards(run)),
@@ -156,6 +218,10 @@ def glance(run: Simulation, name: Callable[[str], str]) -> Table:
         ("Guard: stalled", PERCENT.cell(run.endings["stalled"])),
         ("Guard: action limit reached", PERCENT.cell(run.action_limit_reached)),
     ]
+    if run.no_winner.value > 0:
+        rows.append(("Won by no seat", PERCENT.cell(run.no_winner)))
+    if idle := [use for use in _uses(run) if use.used and use.used.value == 0]:
+        rows.append(("Actions and abilities never used", Cell(str(len(idle)))))
     return Table(("At a glance", ""), [(label, [cell]) for label, cell in rows])
 
 
@@ -184,6 +250,51 @@ def card_table(run: Simulation, name: Callable[[str], str]) -> Table:
         for c in [run.cards[id]]
     ]
     return Table(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{_SHIFT_NOTE} {_MARK_NOTE}")
+
+
+def _uses(run: Simulation) -> list[Use]:
+    return [*run.actions.values(), *run.abilities.values()]
+
+
+def use_tables(run: Simulation, name: Callable[[str], str], side: str = "") -> list[Table]:
+    """Those of the actions and of the abilities, where the rules have any."""
+    abilities = {f"{name(id)}: {run.rules.cards[id].ability}": u for id, u in run.abilities.items()}
+    tables = [
+        Table(
+            (f"{title} ({side})" if side else title, "Available", "Used", "Times a game"),
+            [(label, _use_cells(use)) for label, use in uses.items()],
+        )
+        for title, uses in (("Action", run.actions), ("Ability", abilities))
+        if uses
+    ]
+    return [*tables[:-1], *(table._replace(note=_USE_NOTE) for table in tables[-1:])]
+
+
+def _use_cells(use: Use) -> list[Cell]:
+    return [PERCENT.cell(use.available), PERCENT.cell(use.used), NUMBER.cell(use.times)]
+
+
+def tournament_tables(run: Tournament) -> list[Table]:
+    meetings = [
+        (f"{bot} against {rival}", [PERCENT.cell(run.head_to_head[bot][rival])])
+        for bot, rival in combinations(run.ratings, 2)
+    ]
+    standings = [
+        (
+            bot,
+            [
+                RATING.cell(rating),
+                PERCENT.cell(run.wins_by_bot[bot]),
+                Cell(NUMBER.cell(run.score_by_bot[bot]).text),
+                Cell(str(run.forfeits[bot])),
+            ],
+        )
+        for bot, rating in run.ratings.items()
+    ]
+    return [
+        Table(("Head to head", "Finished ahead"), meetings),
+        Table(("Bot", "Rating", "Wins", "Score", "Forfeits"), standings, _RATING_NOTE),
+    ]
 
 
 def _by_shift(figures: Figures) -> list[str]:
@@ -236,4 +347,5 @@ def _games(figures: Figures) -> _Rows:
         "decisions": (NUMBER, figures.decisions),
         "top score": (NUMBER, figures.top_score),
         "action limit reached": (PERCENT, figures.action_limit_reached),
+        "won by no seat": (PERCENT, figures.no_winner),
     }

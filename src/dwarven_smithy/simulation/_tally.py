@@ -1,106 +1,132 @@
-"""Running totals, whose size does not depend on the number of games."""
+"""Running totals, whose size does not depend on the number of games.
+
+The games of one deal share their luck, so together they make one observation of each figure.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from itertools import product
 from operator import add
+from typing import TypeVar
 
 import attrs
 
-from dwarven_smithy._engine import checked_setup
-from dwarven_smithy.simulation._deals import matching_setup
-from dwarven_smithy.simulation._games import Failure, Key, Outcome, play
+from dwarven_smithy.simulation._data import Transcript, transcribed
+from dwarven_smithy.simulation._games import Game, play
+from dwarven_smithy.simulation._observations import Key, observations
 from dwarven_smithy.simulation._plan import Plan
 from dwarven_smithy.simulation._results import Crash
 from dwarven_smithy.simulation._statistics import Products, Sums
 
+K = TypeVar("K")
+
 MAX_CRASHES = 10
 
-Totals = dict[Key, tuple[int, ...]]
+Totals = dict[K, tuple[int, ...]]
 
 
 @attrs.define
 class TableTally:
     """The games under one set of rules."""
 
-    sums: Totals = attrs.Factory(dict)
+    sums: Totals[Key] = attrs.Factory(dict)
     scores: Counter[int] = attrs.Factory(Counter)
     turns: Counter[int] = attrs.Factory(Counter)
-    crashed: int = 0
+    # Crashes by the name of the bot at fault; `None` is a plugin or the engine.
+    faults: Counter[str | None] = attrs.Factory(Counter)
     crashes: tuple[Crash, ...] = ()
 
-    def add(self, game: Outcome | Failure) -> None:
-        if isinstance(game, Failure):
-            self.crashed += 1
-            if len(self.crashes) < MAX_CRASHES:
-                self.crashes += (game.report(),)
-            return
-        _add(self.sums, ((key, Sums.of(seen)) for key, seen in game.observations.items()))
-        self.scores.update(game.scores)
-        self.turns[game.turns] += 1
+    def add(self, games: Iterable[Game]) -> Totals[Key]:
+        """Take in the games of one deal, and return what they add to each figure."""
+        seen: Totals[Key] = {}
+        for game in games:
+            _add(seen, observations(game))
+            if game.result is not None:
+                self.scores.update(game.result.scores)
+                self.turns[sum(game.turns)] += 1
+            if game.failure is not None:
+                culprit = game.failure.culprit
+                self.faults[None if culprit is None else game.bots[culprit]] += 1
+                if len(self.crashes) < MAX_CRASHES:
+                    self.crashes += (game.failure.report(game),)
+        _add(self.sums, ((key, Sums.of(observation)) for key, observation in seen.items()))
+        return seen
 
     def __add__(self, later: TableTally) -> TableTally:
         return TableTally(
             _joined(self.sums, later.sums),
             self.scores + later.scores,
             self.turns + later.turns,
-            self.crashed + later.crashed,
+            self.faults + later.faults,
             (self.crashes + later.crashes)[:MAX_CRASHES],
         )
 
 
 @attrs.define
 class Tally:
-    """Some deals of a run, each played under all its rules."""
+    """Some deals of a run, each played in all its seatings under all its rules."""
 
     tables: tuple[TableTally, ...]
-    products: Totals = attrs.Factory(dict)
-    # Deals by what ended them under each table; `None` is a crash. Plugins' reasons cannot be
+    deals: int = 0
+    # Of the figures whose shared luck matters: one on both sides of a comparison, or two of a
+    # tournament's pairings.
+    products: Totals[tuple[Key, Key]] = attrs.Factory(dict)
+    # Games by what ended them under each table; `None` is a crash. Plugins' reasons cannot be
     # known beforehand, so their sums are made from these counts at the end.
     reasons: Counter[tuple[str | None, ...]] = attrs.Factory(Counter)
+    # These are handed on, and left out of every sum of tallies.
+    transcripts: list[Transcript] = attrs.Factory(list)
 
     @classmethod
     def empty(cls, plan: Plan) -> Tally:
         return cls(tuple(TableTally() for _ in plan.tables))
 
     @property
-    def deals(self) -> int:
+    def games(self) -> int:
+        """Under each set of rules, with those that crashed."""
         return self.reasons.total()
 
-    def add(self, games: list[Outcome | Failure]) -> None:
-        for table, game in zip(self.tables, games, strict=True):
-            table.add(game)
-        self.reasons[tuple(g.reason if isinstance(g, Outcome) else None for g in games)] += 1
-        match games:
-            case [Outcome(observations=first), Outcome(observations=second)]:
-                shared = first.keys() & second.keys()
-                _add(self.products, ((k, Products.of(first[k], second[k])) for k in shared))
+    def add(self, games: Sequence[Game]) -> None:
+        """Take in the games of one deal."""
+        self.deals += 1
+        by_table = [[g for g in games if g.booking.table == n] for n in range(len(self.tables))]
+        for sides in zip(*by_table, strict=True):
+            self.reasons[tuple(game.result.reason if game.result else None for game in sides)] += 1
+        seen = [table.add(played) for table, played in zip(self.tables, by_table, strict=True)]
+        first, last = seen[0], seen[-1]
+        pairs = [*product([key for key in first if key[0] == "ahead"], repeat=2)]
+        if first is not last:
+            pairs += [(key, key) for key in first if key in last]
+        _add(self.products, (((a, b), Products.of(first[a], last[b])) for a, b in pairs))
 
     def __add__(self, later: Tally) -> Tally:
         """A new tally, so that Ctrl-C never leaves one half added."""
         return Tally(
             tuple(map(add, self.tables, later.tables)),
+            self.deals + later.deals,
             _joined(self.products, later.products),
             self.reasons + later.reasons,
         )
 
 
-def tally_games(plan: Plan, games: range) -> Tally:
+def tally_games(plan: Plan, deals: range) -> Tally:
     tally = Tally.empty(plan)
-    for game in games:
-        first = checked_setup(plan.tables[0], plan.players, plan.seed_for(game, "deal"), 0, (), ())
-        setups = [first, *(matching_setup(first, rules) for rules in plan.tables[1:])]
-        tally.add([play(plan, game, setup) for setup in setups])
+    for deal in deals:
+        games = [play(plan, booking) for booking in plan.bookings(deal)]
+        tally.add(games)
+        if plan.transcribes:
+            tally.transcripts += [transcribed(plan, game, n) for n, game in enumerate(games)]
     return tally
 
 
-def _add(totals: Totals, more: Iterable[tuple[Key, tuple[int, ...]]]) -> None:
+def _add(totals: Totals[K], more: Iterable[tuple[K, tuple[int, ...]]]) -> None:
     for key, numbers in more:
         totals[key] = tuple(map(add, totals[key], numbers) if key in totals else numbers)
 
 
-def _joined(totals: Totals, more: Mapping[Key, tuple[int, ...]]) -> Totals:
+def _joined(totals: Totals[K], more: Totals[K]) -> Totals[K]:
     joined = dict(totals)
     _add(joined, more.items())
     return joined

@@ -4,31 +4,45 @@ from __future__ import annotations
 
 from dwarven_smithy._drawing.cells import columns, wrap
 from dwarven_smithy.simulation import _tables
-from dwarven_smithy.simulation._results import Comparison, Simulation
+from dwarven_smithy.simulation._results import Comparison, Results, Tournament, runs_of
 from dwarven_smithy.simulation._tables import Cell, Table
 
 
 def to_text(results: object) -> str:
+    assert isinstance(results, Results)
     # What matters most comes last, where it stays on the screen.
-    if isinstance(results, Comparison):
-        runs, head = [results.first, results.second], _tables.comparison_lines(results)
+    if isinstance(results, Tournament):
+        head, tables = _tables.tournament_lines(results), _tables.tournament_tables(results)
+    elif isinstance(results, Comparison):
+        head = _tables.comparison_lines(results)
         wins, scores, games, endings, *cards = _tables.comparison_tables(results, str)
-        tables = [_narrowed(table) for table in (*cards, wins, scores, games, endings)]
+        tables = [
+            *(_bare(t) for t in _tables.use_tables(results.first, str, "first")),
+            *(_bare(t) for t in _tables.use_tables(results.second, str, "second")),
+            *(_narrowed(table) for table in (*cards, wins, scores, games, endings)),
+        ]
     else:
-        assert isinstance(results, Simulation)
-        runs, head = [results], _tables.simulation_lines(results)
+        head = _tables.simulation_lines(results)
         tables = [
             _tables.card_table(results, str),
+            *map(_bare, _tables.use_tables(results, str)),
             *_tables.player_tables(results),
             *_tables.game_tables(results),
             _tables.glance(results, str),
         ]
     blocks = [[line for words in head for line in wrap(words)]]
-    if any(run.games for run in runs):
+    if any(run.games for run in runs_of(results).values()):
         blocks += map(_lines, tables)
-    blocks += [wrap(line) + wrap(crash.error, lead="  ") for line, crash in _tables.crashes(runs)]
-    blocks.append(list(_tables.warnings(*runs)))
+    for line, crash in _tables.crashes(results):
+        blocks.append(wrap(line) + wrap(crash.error, lead="  "))
+    blocks += map(wrap, _tables.warnings(results))
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
+def _bare(table: Table) -> Table:
+    """Long labels leave no room for intervals."""
+    rows = [(label, [Cell(cell.text) for cell in cells]) for label, cells in table.rows]
+    return table._replace(rows=rows)
 
 
 def _narrowed(table: Table) -> Table:

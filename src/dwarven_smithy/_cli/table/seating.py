@@ -2,31 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+import re
+import secrets
+import traceback
+from collections.abc import Iterator, Sequence
 
 import dwarven_smithy as ds
-from dwarven_smithy import bots
+from dwarven_smithy._cli.bots import bot_factory, is_imported
 from dwarven_smithy._cli.dwarves import dwarves
-from dwarven_smithy._engine import checked_names, rulebook_of
-from dwarven_smithy._records.words import brief, counted, printable, suggest
+from dwarven_smithy._engine import checked_names, rulebook_of, usual_players
+from dwarven_smithy._records.words import brief, counted, printable
+from dwarven_smithy.bots import Bot
+from dwarven_smithy.bots._factories import BotFactory
 
-_BOTS: dict[str, tuple[str, Callable[[int | None], bots.Bot]]] = {
-    "greedy": (" (bot)", bots.GreedyBot),
-    "random": (" (random bot)", bots.RandomBot),
-    "search": (" (search bot)", bots.SearchBot),
-}
+_MARK = re.compile(r" \((?:(random|search|[\w.]+:\S.*) )?bot\)\Z")
 
 
 def bot_kind(name: str) -> str | None:
-    return next((kind for kind, (mark, _) in _BOTS.items() if name.endswith(mark)), None)
+    mark = _MARK.search(name)
+    return (mark[1] or "greedy") if mark else None
 
 
-def seated_bots(state: ds.State, seed: int | None) -> dict[int, bots.Bot]:
-    return {
-        seat: _BOTS[kind][1](None if seed is None else seed + seat)
-        for seat, player in enumerate(state.players)
-        if (kind := bot_kind(player.name))
-    }
+def bot_flags(state: ds.State) -> list[str]:
+    """What a later command needs to seat these bots again."""
+    kinds = [kind for player in state.players if (kind := bot_kind(player.name))]
+    return ["--bots", ",".join(kinds)] if any(map(is_imported, kinds)) else []
+
+
+def seated_bots(state: ds.State, seed: int | None, asked: Sequence[str]) -> dict[int, Bot]:
+    """A save may come from anyone, so only a bot that was `asked` for now is ever imported."""
+    bots = {}
+    for seat, player in enumerate(state.players):
+        if (kind := bot_kind(player.name)) is None:
+            continue
+        if is_imported(kind) and kind not in asked:
+            flags = " ".join(bot_flags(state))
+            message = f"this game is against the bot {brief(kind)}; if you trust it, give {flags}"
+            raise ds.RulesError(message, option="bots")
+        factory, own_seed = bot_factory(kind), None if seed is None else seed + seat
+        bots[seat] = _Guest(kind, factory, own_seed) if is_imported(kind) else factory(own_seed)
+    return bots
+
+
+class _Guest:
+    """The user's own bot, whose faults are told in a line. The game is saved up to them."""
+
+    def __init__(self, kind: str, factory: BotFactory, seed: int | None) -> None:
+        self._kind = kind
+        with self._blamed():
+            self._bot: Bot = factory(seed=secrets.randbits(32) if seed is None else seed)
+
+    def choose(self, view: ds.View, actions: Sequence[ds.Action], /) -> ds.Action:
+        with self._blamed():
+            action = self._bot.choose(view, actions)
+            if action not in actions:
+                raise ValueError(f"{brief(action)} is not one of its legal actions")
+        return action
+
+    @contextlib.contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            where = "" if place.filename == __file__ else f" ({place.filename}:{place.lineno})"
+            message = f"the bot {brief(self._kind)} failed: {type(error).__name__}: {error}{where}"
+            raise ds.SmithyError(message, "bot-failed") from error
 
 
 def seat_names(
@@ -40,14 +82,14 @@ def seat_names(
         if people.count(name) > 1:
             raise ds.RulesError(f"two players are called {brief(name)}; tell them apart")
     for kind in kinds:
-        if kind not in _BOTS:
-            raise ds.RulesError(f"there is no bot {brief(kind)}{suggest(kind, _BOTS)}")
+        bot_factory(kind)
     asked = len(people) + len(kinds)
-    seats = max(asked, 2, min(rules.player_counts)) if seats is None else seats
+    seats = max(asked, usual_players(rules, asked)) if seats is None else seats
     checked_names(rulebook_of(rules), seats)
     if asked > seats:
         who = f"{counted(len(people), 'name')} and {counted(len(kinds), 'bot')}"
         raise ds.RulesError(f"{who} need more seats than --players {seats}")
     kinds += (kinds[-1:] or ["greedy"]) * (seats - asked)
-    robots = [name + _BOTS[kind][0] for name, kind in zip(dwarves(len(kinds)), kinds, strict=True)]
+    marks = [" (bot)" if kind == "greedy" else f" ({kind} bot)" for kind in kinds]
+    robots = [name + mark for name, mark in zip(dwarves(len(kinds)), marks, strict=True)]
     return [*map(printable, people), *robots]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import dwarven_smithy as ds
+from dwarven_smithy._cli.arguments import as_typed
 from dwarven_smithy._cli.table import help, panels
 from dwarven_smithy._cli.table.menu import Menu
 from dwarven_smithy._cli.table.news import News, recent
 from dwarven_smithy._cli.table.reading import Reader
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
-from dwarven_smithy._cli.table.seating import seated_bots
+from dwarven_smithy._cli.table.seating import bot_flags, seated_bots
 from dwarven_smithy._drawing.story import closing_lines, story_lines
 from dwarven_smithy._records.words import brief, nearest
 from dwarven_smithy.bots import GreedyBot, SearchBot
@@ -20,10 +21,19 @@ from dwarven_smithy.events import TurnBegan
 
 
 class Session:
-    def __init__(self, match: ds.Match, file: SaveFile, screen: Screen, seed: int | None) -> None:
+    def __init__(
+        self,
+        match: ds.Match,
+        file: SaveFile,
+        screen: Screen,
+        seed: int | None,
+        bots: Sequence[str] = (),
+        plugin_flags: Sequence[str] = (),
+    ) -> None:
         self.match, self._file, self._screen = match, file, screen
         self._saved: ds.Match = match
-        self._bots = seated_bots(match.state, seed)
+        self._bots = seated_bots(match.state, seed, bots)
+        self._plugin_flags = plugin_flags
         self._people = [seat for seat in range(len(match.state.players)) if seat not in self._bots]
         self._reader = Reader(match.state.rules)
         self._news = News(match, self._people)
@@ -77,10 +87,12 @@ class Session:
             screen.say("The latest moves could not be saved.", "red")
         elif view.is_over:
             screen.say("To step through the game in a browser:")
-            screen.show([f"  dwarven-smithy replay {self._file.argument} --html game.html"], "none")
+            flags = as_typed([*self._plugin_flags, "--html", "game.html"])
+            screen.show([f"  dwarven-smithy replay {self._file.argument}{flags}"], "none")
         else:
             screen.say("The game is saved. To go on with it:")
-            screen.show([f"  dwarven-smithy play {self._file.argument}"], "none")
+            flags = as_typed([*self._plugin_flags, *bot_flags(self.match.state)])
+            screen.show([f"  dwarven-smithy play {self._file.argument}{flags}"], "none")
 
     def _advance(self, match: ds.Match) -> None:
         self.match = match

@@ -1,0 +1,164 @@
+"""The files that `simulate` and `tournament` write: rows, records, crashes and the report."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import csv
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+import dwarven_smithy as ds
+from dwarven_smithy._formats.extras import require
+from dwarven_smithy._formats.files import write_atomically
+from dwarven_smithy._records.words import printable
+from dwarven_smithy.simulation import PlayedGame
+from dwarven_smithy.simulation._results import Results, runs_of
+
+
+def say(words: str) -> None:
+    print(printable(words), file=sys.stderr)
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    """Fail now, and not after an hour of games."""
+    tables = [options.cards, getattr(options, "compare", None)]
+    if options.report is not None:
+        require("matplotlib", "report", "--report")
+        _check_file(Path(options.report), tables)
+    if options.rows is not None:
+        rows = Path(options.rows)
+        _check_file(rows, tables)
+        if rows.suffix.lower() not in (".csv", ".jsonl"):
+            raise _unwritable(rows, "rows go into a .csv or a .jsonl file")
+        if rows.is_file() and not _holds_only_rows(rows):
+            raise _unwritable(rows, "it holds something other than an earlier run's rows")
+    for name in (options.crashes, options.records):
+        if name is not None:
+            folder = Path(name)
+            _check_folder(folder if os.path.exists(folder) else folder.parent, folder)
+
+
+def _check_file(file: Path, tables: list[str | None]) -> None:
+    if os.path.isdir(file):
+        raise _unwritable(file, "it is a folder")
+    if os.path.isfile(file) or not os.path.exists(file):
+        _check_folder(Path(os.path.realpath(file)).parent, file)
+    if os.path.exists(file) and any(table and file.samefile(table) for table in tables):
+        raise _unwritable(file, "it is the card table")
+
+
+def _holds_only_rows(file: Path) -> bool:
+    """Card tables are .csv files too, and a slip must not cost a designer one."""
+    with _writing(file), file.open("rb") as old:
+        start = old.read(16)
+    return not start or start.startswith((b"game,deal,", b'{"game": '))
+
+
+def _check_folder(folder: Path, target: Path) -> None:
+    with _writing(target):
+        tempfile.TemporaryFile(dir=folder).close()
+        with contextlib.suppress(FileNotFoundError):
+            target.stat()  # Its name may be too long.
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from error
+
+
+def _unwritable(path: Path, why: object) -> ds.SmithyError:
+    return ds.SmithyError(f"cannot write {path}: {why}", "bad-file", file=str(path))
+
+
+@contextlib.contextmanager
+def game_writer(options: argparse.Namespace) -> Iterator[Callable[[PlayedGame], None] | None]:
+    """What writes each game's rows and record as it comes, if either was asked for."""
+    rows = None if options.rows is None else _RowFile(Path(options.rows))
+
+    def write(game: PlayedGame) -> None:
+        if rows is not None:
+            rows.write(game)
+        if options.records is not None:
+            _write_record(game, Path(options.records))
+
+    try:
+        yield None if rows is None and options.records is None else write
+    finally:
+        if rows is not None:
+            rows.close()
+
+
+class _RowFile:
+    """It opens with the first game, so that a run that is refused leaves an older file whole."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._file: TextIO | None = None
+
+    def write(self, game: PlayedGame) -> None:
+        with _writing(self._path):
+            is_first = self._file is None
+            self._file = self._file or self._path.open("w", encoding="utf-8", newline="")
+            if self._path.suffix.lower() == ".jsonl":
+                self._file.writelines(f"{json.dumps(row)}\n" for row in game.rows)
+            else:
+                table = csv.DictWriter(self._file, list(game.rows[0]))
+                if is_first:
+                    table.writeheader()
+                table.writerows(game.rows)
+            self._file.flush()  # For whoever reads along, and in case the run is killed.
+
+    def close(self) -> None:
+        if self._file is not None:
+            with _writing(self._path):
+                self._file.close()
+
+
+def _write_record(game: PlayedGame, folder: Path) -> None:
+    try:
+        record = game.match().record()
+    except ds.SmithyError as error:  # A faulty plugin must not cost the rest of the run.
+        say(f"Game {game.number} has no record: {error}")
+        return
+    first = game.rows[0]
+    side = f"-{first['side']}" if "side" in first else ""
+    seats = "".join(printable(f"# Seat {row['seat']}: {row['bot']}") + "\n" for row in game.rows)
+    with _writing(folder):
+        folder.mkdir(exist_ok=True)
+    # The deal's seed keeps apart the games of several runs.
+    write_atomically(folder / f"game-{game.number:06}{side}-{first['seed']}.txt", seats + record)
+
+
+def write_results(results: Results, options: argparse.Namespace) -> None:
+    _write_crashes(results, options.crashes)
+    if options.report is not None:
+        write_atomically(options.report, results.to_html())
+        say(f"Wrote {options.report}")
+
+
+def _write_crashes(results: Results, folder: str | None) -> None:
+    """Without a folder they go to a temporary one, so that no crash is ever without its record."""
+    crashes = {
+        f"seed-{run.seed}-game-{crash.game}-{side}".removesuffix("-"): crash
+        for side, run in runs_of(results).items()
+        for crash in run.crashes
+    }
+    if not crashes:
+        return
+    with _writing(Path(folder or "the crashes")):
+        place = Path(folder or tempfile.mkdtemp(prefix="dwarven-smithy-crashes-"))
+        place.mkdir(exist_ok=True)
+    for name, crash in crashes.items():
+        write_atomically(place / f"{name}.log", crash.traceback)
+        if crash.record is not None:
+            write_atomically(place / f"{name}.txt", crash.record)
+    say(f"Records (.txt, for `dwarven-smithy replay`) and tracebacks (.log) are in {place}")

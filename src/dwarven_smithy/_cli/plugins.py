@@ -1,0 +1,72 @@
+"""What ``--plugin`` names: a bundled or installed plugin, or a Python file."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import traceback
+from types import ModuleType
+
+from dwarven_smithy._formats.files import read_bytes
+from dwarven_smithy._formats.scripts import imported_script
+from dwarven_smithy._formats.settings import is_setting, settings_from
+from dwarven_smithy._records.words import listed
+from dwarven_smithy._rules.discovery import find_plugin, with_options
+from dwarven_smithy.errors import PluginError
+
+_MAX_FILE = 16 * 2**20
+_FILE = re.compile(r"(.*?\.py)(?::|$)(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def names_a_file(text: str) -> bool:
+    # A path may hold a colon, and an option's value may end as a file does.
+    file = _FILE.match(text)
+    return file is not None and not is_setting(file[1].partition(":")[2])
+
+
+def plugin_from(text: str) -> object:
+    """The plugin or its name, from ``NAME`` or ``FILE.py``, and then ``:OPTION=VALUE,...``."""
+    name, _, settings = text.partition(":")
+    if (file := _FILE.match(text)) and names_a_file(text):
+        return with_options(_plugin_in(file[1]), settings_from(file[2]))
+    return with_options(find_plugin(name), settings_from(settings)) if settings else name
+
+
+def _plugin_in(path: str) -> object:
+    """The file itself if it has hooks, or else the one class in it that has."""
+    module = _imported(path)
+    if _is_plugin(module):
+        return module
+    classes = [
+        cls
+        for cls in vars(module).values()
+        if isinstance(cls, type) and cls.__module__ == module.__name__ and _is_plugin(cls)
+    ]
+    classes = [cls for cls in dict.fromkeys(classes) if not cls.__subclasses__()]
+    if len(classes) == 1:
+        return classes[0]
+    if not classes and isinstance(getattr(module, "name", None), str):
+        return module
+    fault = "no plugin: neither it nor a class in it has a `name` and `smithy_` hooks"
+    if classes:
+        fault = f"the plugins {listed(cls.__name__ for cls in classes)}; give each its own file"
+    raise PluginError(f"{path} holds {fault}", plugin=path)
+
+
+def _is_plugin(thing: object) -> bool:
+    return any(name.startswith("smithy_") for name in dir(thing))
+
+
+def _imported(path: str) -> ModuleType:
+    source, whole_path = read_bytes(path, _MAX_FILE), os.path.abspath(path)
+    if (folder := os.path.dirname(whole_path)) not in sys.path:
+        sys.path.append(folder)  # For the modules that lie beside it.
+    try:
+        return imported_script(whole_path, source)
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == whole_path]
+        where = path + "".join(lines[-1:])
+        message = f"cannot import the plugin {where}: {type(error).__name__}: {error}"
+        raise PluginError(message, plugin=path) from error

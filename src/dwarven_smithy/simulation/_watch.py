@@ -1,0 +1,54 @@
+"""Follows a game for the balance figures: the luck of the draws, and what the bots made use of."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import dwarven_smithy as ds
+from dwarven_smithy._engine import BASE_PENDING, Acting, Journal, rulebook_of, tableau_of
+from dwarven_smithy._records.actions import BASE_ACTIONS
+from dwarven_smithy.simulation._luck import Luck
+
+_BASE_ACTIONS = frozenset(BASE_ACTIONS)
+
+
+class Watch:
+    def __init__(self, state: ds.State) -> None:
+        self._book = rulebook_of(state.rules)
+        self.cards = self._book.copies
+        self.luck = Luck(state)
+        self.action_limit_reached = False
+        # Each has a count, if only of 0, once a player had the chance to use it.
+        self._actions: Counter[str] = Counter()
+        self._abilities: Counter[str] = Counter()
+        self._seat_rules: object = None
+
+    def follow(
+        self, before: ds.State, actions: Sequence[ds.Action], chosen: ds.Action, journal: Journal
+    ) -> None:
+        """Take in that `chosen` was picked from `actions`, and what came of it."""
+        tableau = tableau_of(before)
+        decision = type(tableau.pending[-1])
+        if decision is Acting and tableau.taken >= self._book.options.action_limit:
+            self.action_limit_reached = True
+        self.luck.follow(before, journal.events)
+
+        offered = set(map(type, actions))
+        for action in offered - _BASE_ACTIONS if decision in BASE_PENDING else offered:
+            self._actions[self._name(decision, action)] += type(chosen) is action
+        if tableau.seat_rules is not self._seat_rules:
+            self._seat_rules = tableau.seat_rules
+            for rules in tableau.seat_rules:
+                self._abilities.update({card: 0 for _, card in rules.influences})
+        self._abilities.update(bound.card for bound, _ in journal.used if bound.card)
+
+    def uses(self) -> dict[tuple[str, str], int]:
+        """How many times each action and each card's ability was used, if it could have been."""
+        actions = {("action", name): times for name, times in self._actions.items()}
+        return actions | {("ability", card): times for card, times in self._abilities.items()}
+
+    def _name(self, decision: type, action: type) -> str:
+        """An answer goes with its question, since `decline` means something else in each."""
+        names = self._book.inventory.names
+        return names[action] if decision in BASE_PENDING else f"{names[decision]}/{names[action]}"
