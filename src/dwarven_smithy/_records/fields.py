@@ -10,7 +10,6 @@ import types
 import typing
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -155,20 +154,24 @@ _NOUNS = {
     "action": "an action",
 }
 
-_shapes: WeakKeyDictionary[type, Mapping[str, Shape]] = WeakKeyDictionary()
+# Kept on the class, and so sent with one from `__main__` that goes to a Dask worker by value.
+# The names in its annotations mean nothing there.
+_SHAPES = "_smithy_shapes"
 
 
 def shapes(record: type) -> Mapping[str, Shape]:
     """The fields of an attrs class. Raises `TypeError` for one that cannot be saved."""
-    if (found := _shapes.get(record)) is None:
+    found: Mapping[str, Shape] | None = record.__dict__.get(_SHAPES)
+    if found is None:
         try:
             hints = typing.get_type_hints(record, include_extras=True)
         except NameError as error:
             raise TypeError(f"its annotations need a name at module level: {error}") from error
-        found = _shapes[record] = {
+        found = {
             field.name: _shape(Shape(field.name, "text"), hints.get(field.name))
             for field in attrs.fields(record)
         }
+        setattr(record, _SHAPES, found)
     return found
 
 
