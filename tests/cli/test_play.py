@@ -12,6 +12,7 @@ from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.session import Session
 from dwarven_smithy.testing import arrange
+from languages.kit import words_that_are_not_czech
 
 pytest.importorskip("rich")
 
@@ -60,9 +61,9 @@ def play(typing, capsys):
 def sit(typing, capsys):
     """Plays on from an arranged state, and returns the output and the last state."""
 
-    def sit_down(state, *lines):
+    def sit_down(state, *lines, language="en"):
         match = ds.Match(state)
-        session = Session(match, SaveFile.numbered(match), Screen(), seed=0)
+        session = Session(match, SaveFile.numbered(match), Screen(), seed=0, language=language)
         typing(lines)
         session.run()
         return capsys.readouterr().out, session.match
@@ -366,3 +367,75 @@ def test_no_color_is_respected(play, monkeypatch):
     assert colour.search(play("--seed 1", "nonsense"))
     monkeypatch.setenv("NO_COLOR", "1")
     assert not colour.search(play("--seed 1", "nonsense"))
+
+
+def test_a_cards_name_alone_also_says_what_cannot_be_done_with_it(sit):
+    out, _ = sit(arrange(RULES, **BUSY), "", "mug")
+    assert "Not possible now Craft Mug from the hand with Tin - Mug needs 1 refined Tin" in flowed(
+        out
+    )
+
+
+def test_a_whole_game_in_czech_shows_no_english(typing, capsys):
+    seen = []
+
+    def player():
+        yield from ("nápověda", "pravidla", "karta kovadlina", "denik", "zpět", "prodat", "999")
+        for _ in range(2000):
+            seen.append(capsys.readouterr().out)
+            hinted = re.search(r"Rada: \[(\d+)\]", seen[-1])
+            yield hinted[1] if hinted else "rada"
+
+    short = ds.Rules(kings_items_to_end=1)
+    ds.Match(["Kovář", "Alvis (bot)"], seed=4, rules=short).save("smithy-1.json")
+    typing(player())
+    assert main(["play", "smithy-1.json", "--seed", "4", "--language", "cs"]) == 0
+    out = "".join(seen) + capsys.readouterr().out
+    assert_fits_a_terminal(out)
+    story, command = out.rsplit("\n  dwarven-smithy ", 1)
+    assert "Konec hry" in story
+    assert words_that_are_not_czech(story) <= {"alvis", "dwarven", "smithy", "json", "denik"}
+    assert command.endswith("--language cs\n")
+
+
+CZECH_TABLE = {"hand": "iron-axe, iron, miner", "workshop": "2 iron, ruby", "warehouse": "gold"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "action"),
+    [
+        ("konec", "end"),
+        ("zahrát Železo do dílny", "play iron to workshop"),
+        ("zahrat zelezna sekera trh", "play iron-axe to market"),
+        ("vyrobit sekera", "craft iron-axe from hand with iron iron ruby"),
+        ("buy zlato w", "buy gold to workshop"),
+    ],
+)
+def test_an_action_may_be_typed_in_czech(sit, typed, action):
+    _, match = sit(arrange(**CZECH_TABLE), "", typed, language="cs")
+    assert moves(match) == [action]
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("vycvičit horník", "To nejde. Karta Horník vyžaduje 1× zpracovaný zdroj Jantar"),
+        ("koupit rubín", "Ve společné nabídce není karta Rubín."),
+        ("vyměnit", "Akce „vyměnit“ teď není možná."),
+        ("rda", "nemá to být 'rada'?"),
+        ("zahrát žlezo na trh", "je neznámá karta"),
+        ("uložit no/such/folder.json", "takový soubor nebo složka neexistuje"),
+        ("zahrát železo", "Kterou akci? Zahrát do dílny"),
+    ],
+)
+def test_a_refusal_is_czech_too(sit, typed, answer):
+    out, match = sit(arrange(**CZECH_TABLE), "", typed, language="cs")
+    assert answer in flowed(out)
+    assert match.revision == 0
+
+
+def test_a_game_goes_on_in_another_language_and_a_slip_is_refused(play):
+    assert "Kovář (vy)" in play("my.json --seed 1 --language cs", "1")
+    assert "Kovář (you)" in play("my.json")
+    assert "choose 'en' or 'cs'" in play("new.json --language cz", status=1)
+    assert os.listdir() == ["my.json"]

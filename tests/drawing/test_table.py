@@ -2,6 +2,7 @@
 
 import re
 
+import attrs
 import pytest
 
 import dwarven_smithy as ds
@@ -13,6 +14,7 @@ from drawing.kit import (
     Luck,
     Parsed,
     Vaults,
+    Wishing,
     assert_fits_a_terminal,
     cells,
     finished,
@@ -21,6 +23,7 @@ from drawing.kit import (
 )
 from dwarven_smithy._drawing.cells import clip, columns, wrap
 from dwarven_smithy._drawing.page import asset
+from dwarven_smithy.plugin import hookimpl
 from dwarven_smithy.testing import arrange, play
 
 
@@ -64,13 +67,40 @@ def test_the_table_reads_like_this():
     ]
 
 
+def crafting(kings_item):
+    state = arrange(RULES, hand=f"{kings_item}, opal", workshop="iron, ruby")
+    return play(state, f"craft {kings_item} from hand with iron ruby")
+
+
 @both_ways
 def test_others_see_neither_a_hand_nor_a_face_down_kings_item(drawn):
-    state = arrange(RULES, hand="crown, opal", workshop="iron, ruby")
-    state = play(state, "craft crown from hand with iron ruby")
-    assert re.search("Crown.*Opal", drawn(ds.view(state, 0)))
+    assert re.search("Crown.*Opal", drawn(ds.view(crafting("crown"), 0)))
     for seat in (1, None):
-        assert not re.search("Crown|Opal", drawn(ds.view(state, seat)))
+        crown, orb = (drawn(ds.view(crafting(card), seat)) for card in ("crown", "orb"))
+        assert crown == orb
+        assert "Opal" not in crown
+
+
+@both_ways
+def test_others_see_what_a_face_down_item_could_be(drawn):
+    unfinished = crafting("crown")
+    completed = play(unfinished, "end", *["draw resource"] * 4, "end", *["draw resource"] * 4)
+    assert ds.view(completed, 1).players[0].kings_items
+    for state in (unfinished, completed):
+        assert "Orb 17 or Crown 20" in drawn(ds.view(state, 1))
+
+
+@both_ways
+def test_a_question_before_the_first_turn_belongs_to_the_set_up(drawn):
+    @attrs.frozen
+    class Early(Vaults):
+        @hookimpl
+        def smithy_setup(self, game):
+            game.ask(Wishing(1))
+
+    view = ds.view(ds.new_game(2, seed=1, rules=RULES.replace(plugins=[Early()])), 0)
+    assert "Setting up the game" in drawn(view)
+    assert not re.search("Turn 0|end phase", drawn(view))
 
 
 @both_ways

@@ -2,20 +2,16 @@
 
 import re
 from functools import cache
-from importlib import resources
 
 import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy._formats.messages import messages, untranslated
-from dwarven_smithy._language import po
-from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.phrases import placeholders
 from grand_bazaar import GrandBazaar
+from languages.kit import FILES, entries
 
-PACKAGES = ("dwarven_smithy", "grand_bazaar", "first_apprentice")
-FILES = [file for name in PACKAGES for file in files_within(resources.files(name), ".po")]
 each_file = pytest.mark.parametrize("file", FILES, ids=lambda f: "/".join(f.parts[-3:]))
 
 
@@ -34,10 +30,6 @@ def in_use():
     return {(message.context, message.text): message for message in found}
 
 
-def entries(file):
-    return [entry for entry in po.read_entries(file.read_text("utf-8")) if entry.message.text]
-
-
 def test_every_message_has_czech():
     """To see what to add: dwarven-smithy template --missing cs --plugin ..."""
     for rules in shipped_rules():
@@ -46,7 +38,7 @@ def test_every_message_has_czech():
 
 def test_the_games_own_czech_needs_no_plugins_catalogue():
     rules = ds.Rules()
-    assert len(messages(rules)) > 300
+    assert len(messages(rules)) > 400
     assert untranslated(messages(rules), Wording(rules, "cs")) == []
 
 
@@ -55,6 +47,13 @@ def test_each_translation_has_the_placeholders_of_its_message(file):
     for message, forms, _ in entries(file):
         for form in forms:
             assert placeholders(form) == placeholders(message.text), form
+
+
+@each_file
+def test_each_translation_is_for_a_message_that_is_still_used(file):
+    keys = [(entry.message.context, entry.message.text) for entry in entries(file)]
+    assert [key for key in keys if key not in in_use()] == []
+    assert len(set(keys)) == len(keys)
 
 
 @each_file

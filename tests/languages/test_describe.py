@@ -11,6 +11,7 @@ import dwarven_smithy as ds
 from dwarven_smithy import actions, events
 from dwarven_smithy.plugin import Prohibition, Refusal, hookimpl
 from dwarven_smithy.testing import arrange
+from languages.kit import words_that_are_not_czech
 from support import random_match, refusal, rule_sets
 
 GAME = ds.new_game(["Ann", "Ben"], seed=1)
@@ -79,6 +80,19 @@ def test_each_kind_of_thing_is_described(thing, english, czech):
     assert both(thing) == (english, czech)
 
 
+@pytest.mark.parametrize(
+    ("holdings", "english", "czech"),
+    [
+        ({"workshop": "2 iron"}, "ready", "připraveno"),
+        ({"workshop": "iron, raw iron"}, "ready once refined", "připraveno po zpracování"),
+        ({"market": "2 iron"}, "put 2 Iron in workshop", "do dílny ještě patří 2× Železo"),
+        ({"workshop": "iron"}, "missing Iron", "chybí Železo"),
+    ],
+)
+def test_a_quote_says_how_near_its_recipe_is(holdings, english, czech):
+    assert both(ds.view(arrange(**holdings), 0).quote("anvil")) == (english, czech)
+
+
 def test_a_card_may_be_given_by_its_id():
     assert both("anvil") == both(GAME.rules.cards["anvil"])
     with pytest.raises(ds.SmithyError) as caught:
@@ -137,12 +151,13 @@ def test_all_of_a_game_is_said_in_czech(rules):
         state = match.state_at(revision)
         view = ds.view(state, state.to_act)
         things.update(view.actions)
+        things.update(error for _, error in view.unavailable())
         assert len(set(both(view.pending[0], view))) == 2
     for thing in things:
         english, czech = both(thing, match.state)
         assert czech != english
         assert "{" not in english + czech
-        assert not {"the", "Player", "for", "from", "is"} & set(czech.split()), czech
+        assert not words_that_are_not_czech(czech)
 
 
 def forbidding(reason):

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 from dwarven_smithy._cli.dwarves import dwarves
+from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._drawing.layout import open_view
-from dwarven_smithy._drawing.story import closing_lines, current_turn, opening_lines, story_lines
+from dwarven_smithy._drawing.story import closing_lines, opening_events, opening_lines, story_lines
 from dwarven_smithy._engine import checked_names, rulebook_of, usual_players
-from dwarven_smithy._records.words import counted
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.events import Bought, CoinsChanged, GameEnded, Sold, SoldToBank, TurnBegan
 
@@ -20,6 +22,7 @@ from dwarven_smithy.events import Bought, CoinsChanged, GameEnded, Sold, SoldToB
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--players", type=int, metavar="N", help="default: 2, if the rules allow")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed tells the same game")
+    add_language_argument(parser)
     add_rules_arguments(parser)
 
 
@@ -29,29 +32,36 @@ def run(options: argparse.Namespace) -> int:
     players = usual_players(rules) if options.players is None else options.players
     seats = len(checked_names(rulebook_of(rules), players))
     state = ds.new_game(dwarves(seats), seed=seed, rules=rules)
-    print(f"A game between bots, from seed {seed}.")
-    for line in _told(state, seed):
+    words = checked_wording(options.language, rules)
+    print(words.text("A game between bots, from seed {seed}.", seed=seed))
+    for line in _told(state, seed, options.language):
         print(line)
     return 0
 
 
-def _told(state: ds.State, seed: int) -> Iterator[str]:
+def _told(state: ds.State, seed: int, language: Language) -> Iterator[str]:
     bots = [GreedyBot(seed=seed + seat) for seat in range(len(state.players))]
     start = open_view(state)
-    yield from opening_lines(start)
+    words = Narrator(start, language)
+    yield from opening_lines(start, words)
     purses = [player.coins for player in state.players]
-    turn = [current_turn(start)]
+    turn = opening_events(start)
     while state.to_act is not None:
         view = ds.view(state, state.to_act)
         state, events = ds.step(state, bots[state.to_act].choose(view, view.actions))
         for event in events:
             if isinstance(event, TurnBegan | GameEnded):
-                yield from story_lines(turn, start)
-                yield f"  Ends the turn with {counted(purses[turn[0].seat], 'coin')}."
+                yield from story_lines(turn, start, language)
+                if turn and isinstance(turn[0], TurnBegan):
+                    yield "  " + words.plural(
+                        "Ends the turn with {count} coin.",
+                        "Ends the turn with {count} coins.",
+                        purses[turn[0].seat],
+                    )
                 turn = []
             # One step runs on into the next turn, so the state cannot say where a turn ended.
             elif isinstance(event, Sold | SoldToBank | CoinsChanged | Bought):
                 purses[event.seat] += -event.coins if isinstance(event, Bought) else event.coins
             turn.append(event)
     yield ""
-    yield from closing_lines(ds.view(state, None))
+    yield from closing_lines(ds.view(state, None), words)

@@ -8,12 +8,12 @@ import os
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_rules_arguments, plugin_flags, rules_from
 from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
+from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._cli.table.help import welcome
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
-from dwarven_smithy._drawing.layout import status
 from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._formats.files import decode, read_bytes
 from dwarven_smithy._records.words import listed
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bots", type=bot_kinds, metavar="KINDS", help=BOTS_HELP)
     parser.add_argument("--first", type=int, metavar="SEAT", help="who begins; default: 0")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
+    add_language_argument(parser)
     add_rules_arguments(parser)
 
 
@@ -46,14 +47,18 @@ def run(options: argparse.Namespace) -> int:
         path = _unfinished(options, screen) if options.file is None else options.file
         if path is not None and os.path.lexists(path):
             match, file = _resumed(path, options)
-            screen.say(f"Going on with the game in {file.path}. Type 'help' for help.")
+            words = checked_wording(options.language, match.state.rules)
+            screen.say(
+                words.text(
+                    "Going on with the game in {file}. Type 'help' for help.", file=file.path
+                )
+            )
         else:
             match, file = _begun(path, options, screen)
     except EOFError:
         return 0
-    return Session(
-        match, file, screen, options.seed, options.bots or (), plugin_flags(options)
-    ).run()
+    bots, flags = options.bots or (), plugin_flags(options)
+    return Session(match, file, screen, options.seed, bots, flags, options.language).run()
 
 
 def _unfinished(options: argparse.Namespace, screen: Screen) -> str | None:
@@ -66,22 +71,26 @@ def _unfinished(options: argparse.Namespace, screen: Screen) -> str | None:
         return None
     if match.state.is_over or _differences(options, match):
         return None
-    screen.say(f"{path} holds an unfinished game. {status(match.view(None))}.")
-    answer = screen.ask("Go on with it? It is kept either way. [Y/n] ")
-    return None if answer.lower().startswith("n") else path
+    words = checked_wording(options.language, match.state.rules)
+    status = ds.describe(match.view(None), match.state, language=options.language)
+    screen.say(words.text("{file} holds an unfinished game. {status}.", file=path, status=status))
+    answer = screen.ask(words.text("Go on with it? It is kept either way. [Y/n]") + " ")
+    return None if answer.lower().startswith(("n", words.word("word", "no")[0])) else path
 
 
 def _begun(
     path: str | None, options: argparse.Namespace, screen: Screen
 ) -> tuple[ds.Match, SaveFile]:
     rules = rules_from(options)
-    names = seat_names(rules, options.names, options.bots, options.players)
+    words = checked_wording(options.language, rules)
+    people = options.names or [words.word("a player's name", "Smith")]
+    names = seat_names(rules, people, options.bots, options.players)
     match = ds.Match(names, seed=options.seed, rules=rules, first_player=options.first or 0)
     file = SaveFile.create(path, match) if path else SaveFile.numbered(match)
-    screen.show(welcome(screen.cells))
-    screen.say(f"This new game is saved in {file.path} after every action.")
+    screen.show(welcome(rules, options.language, screen.cells))
+    screen.say(words.text("This new game is saved in {file} after every action.", file=file.path))
     if screen.is_interactive:  # The table would push all this off a small screen.
-        screen.ask("Press Enter to begin. ")
+        screen.ask(words.text("Press Enter to begin.") + " ")
     return match, file
 
 

@@ -9,10 +9,14 @@ from itertools import chain
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_plugin_argument
+from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._drawing.cells import wrap
 from dwarven_smithy._drawing.replay import Witness, replay_html
 from dwarven_smithy._drawing.story import closing_lines, opening_lines, story_lines
+from dwarven_smithy._drawing.text import table_text
 from dwarven_smithy._formats.files import write_atomically
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._records.words import printable
 
 _PAGE_STARTS = (b"<!doctype html", b"<html")
@@ -25,20 +29,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     who.add_argument("--seat", type=int, metavar="N", help="only what this seat knew, from 0")
     who.add_argument("--spectator", action="store_true", help="only what was public")
     add_plugin_argument(parser)
+    add_language_argument(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     match = ds.Match.load(options.file, plugins=options.plugins)
+    checked_wording(options.language, match.state.rules)
     sees_all = options.seat is None and not options.spectator
     witness = Witness(match, options.seat, sees_all=sees_all)
     if options.html is None:
-        for line in _told(witness):
+        for line in _told(witness, options.language):
             print(line)
         return 0
     _check_target(options.html, options.file)
-    write_atomically(options.html, replay_html(witness))
+    write_atomically(options.html, replay_html(witness, options.language))
     if os.path.isfile(options.html) and not options.html.startswith("/dev/"):
-        print(printable(f"Wrote {options.html}: {witness.outlook}."))
+        words = Narrator(match.state, options.language)
+        done = words.text(
+            "Wrote {file}: {outlook}.", file=options.html, outlook=witness.outlook(words)
+        )
+        print(printable(done))
     return 0
 
 
@@ -58,20 +68,25 @@ def _check_target(out: str, source: str) -> None:
         raise ds.SmithyError(message, "bad-file", file=out)
 
 
-def _told(witness: Witness) -> Iterator[str]:
+def _told(witness: Witness, language: Language) -> Iterator[str]:
     last, revisions = witness.view(witness.match.revision), range(witness.match.revision + 1)
+    words = Narrator(last, language)
     try:
-        opening = opening_lines(witness.view(0))
+        opening = opening_lines(witness.view(0), words)
     except ds.SmithyError as error:
         if error.code != "history-changed":
             raise
         # A rule has been corrected since. The save still holds the events, but not the deal.
-        opening = wrap("Its deal is left out, because the rules have changed since it was saved.")
+        opening = wrap(
+            words.text("Its deal is left out, because the rules have changed since it was saved.")
+        )
         revisions = revisions[1:]
-    yield from (*wrap(f"This replay shows {witness.outlook}."), *opening)
-    yield from story_lines(chain.from_iterable(map(witness.events, revisions)), last)
+    yield from wrap(words.text("This replay shows {outlook}.", outlook=witness.outlook(words)))
+    yield from opening
+    yield from story_lines(chain.from_iterable(map(witness.events, revisions)), last, language)
     yield ""
     if last.is_over:
-        yield from closing_lines(last)
+        yield from closing_lines(last, words)
     else:
-        yield from ("The game is not over. This is how it stands.", "", str(last))
+        yield from (words.text("The game is not over. This is how it stands."), "")
+        yield table_text(last, language)

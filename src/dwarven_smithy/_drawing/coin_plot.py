@@ -7,12 +7,13 @@ from itertools import count
 
 from dwarven_smithy._drawing.page import escape, seat_colour
 from dwarven_smithy._engine import View
+from dwarven_smithy._formats.narration import Narrator
 
 _WIDTH, _HEIGHT = 300, 150
 _LEFT, _RIGHT, _TOP, _BOTTOM = 30, 292, 8, 142
 
 
-def coin_plot(coins: Sequence[Sequence[int]], last: View) -> str:
+def coin_plot(coins: Sequence[Sequence[int]], last: View, words: Narrator) -> str:
     """`coins` is by step and then by seat. A finished game's lines lead on to the scores."""
     scores = last.result.scores if last.result else coins[-1]
     least, most = min(0, *scores), max(1, *scores, *map(max, coins))
@@ -38,18 +39,20 @@ def coin_plot(coins: Sequence[Sequence[int]], last: View) -> str:
         outline = f"M{_LEFT} {y(purse[0])}{''.join(changes)}H{_RIGHT}"
         marks.append(f'<path class="purse" stroke="{colour}" d="{outline}"/>')
         if last.is_over:
+            title = words.text("Final score: {score}", score=scores[seat])
             marks.append(
                 f'<path class="reveal" stroke="{colour}" '
                 f'd="M{_RIGHT} {y(purse[-1])}V{y(scores[seat])}"/>'
                 f'<circle fill="{colour}" cx="{_RIGHT}" cy="{y(scores[seat])}" r="3.5">'
-                f"<title>Final score: {scores[seat]}</title></circle>"
+                f"<title>{escape(title)}</title></circle>"
             )
-        legend.append(f'<bdi style="color:{colour}">━ {escape(last.players[seat].name)}</bdi>')
+        legend.append(f'<bdi style="color:{colour}">━ {escape(words.seat(seat))}</bdi>')
     if last.is_over:
-        legend.append('<span class="ds-muted">● final score</span>')
+        legend.append(f'<span class="ds-muted">● {escape(words.text("final score"))}</span>')
+    label = escape(words.text("Each player's coins, step by step"))
     return (
         f'<svg id="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
         f'data-left="{_LEFT}" data-right="{_RIGHT}" '
-        f'role="img" aria-label="Each player\'s coins, step by step">{"".join(marks)}'
+        f'role="img" aria-label="{label}">{"".join(marks)}'
         f'<path id="cursor" d="M0 0V{_HEIGHT}"/></svg><p id="legend">{"".join(legend)}</p>'
     )

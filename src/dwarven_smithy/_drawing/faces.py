@@ -6,13 +6,15 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 
-from dwarven_smithy._drawing.page import escape
-from dwarven_smithy._drawing.text import resources_text
-from dwarven_smithy._engine import Rules
-from dwarven_smithy._language.wording import plain_words
-from dwarven_smithy._records.cards import Card
-from dwarven_smithy._records.state import Cards
-from dwarven_smithy._records.words import short_name
+from dwarven_smithy._drawing.layout import Slot, candidates, stacked
+from dwarven_smithy._drawing.page import asset, escape
+from dwarven_smithy._engine import Rules, rules_or_default
+from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.wording import Wording, capitalized
+from dwarven_smithy._records.cards import Card, Piece
+from dwarven_smithy._records.state import Cards, Stack
+from dwarven_smithy._records.words import brief, short_name
+from dwarven_smithy.errors import SmithyError
 
 # Outlines on a square of 24, by type or else by kind.
 _EMBLEMS = {
@@ -53,6 +55,45 @@ _COLOURS = {
     "earth": "#66752f",
     "fire": "#d2431a",
 }
+# The rest are in the tooltip.
+_MOST_CANDIDATES = 4
+
+
+def card_html(
+    card: str | Stack | None,
+    rules: Rules,
+    *,
+    language: Language = "en",
+    full: bool = False,
+    back: str = "guild",
+    crafting: bool = False,
+) -> str:
+    """One card, as an element in which all text is escaped. It needs `card_css`.
+
+    :param card: An id, a `Piece` or a `Stack`. A stack that is face down shows what it could be.
+        `None` is a card that the viewer does not see.
+    :param full: Draw it large, with its rules text, which is otherwise its tooltip.
+    :param back: For `None`, the name of the card's deck.
+    :param crafting: For a stack, whether it is unfinished, and so shows what was paid.
+    """
+    if isinstance(card, Stack):
+        slot = stacked(card, is_unfinished=crafting)
+    elif isinstance(card, str):
+        slot = Slot(Piece(card).card, raw=Piece(card).raw)
+    elif card is None:
+        slot = Slot(None, back)
+    else:
+        raise SmithyError(f"expected a card's id, a Stack or None, not {brief(card)}")
+    return slot_html(slot, Wording(rules_or_default(rules), language), full=full)
+
+
+def card_face(card: Card, rules: Rules, *, full: bool = False) -> str:
+    return card_html(card.id, rules, full=full)
+
+
+def card_css() -> str:
+    """The styles for `card_html`. They apply only within an element of the class ``ds``."""
+    return asset("shared.css")
 
 
 def card_colour(card: Card) -> str:
@@ -69,67 +110,84 @@ def _emblem(name: str) -> str:
     )
 
 
-def _pips(resources: Iterable[str], rules: Rules) -> str:
+def _pips(resources: Iterable[str], words: Wording) -> str:
     """A recipe or a payment, one resource to a line."""
     lines = []
     for id, count in Counter(resources).items():
-        card = rules.cards[id]
-        dots = f'<i class="ds-pip" style="--ds-card:{card_colour(card)}"></i>' * min(count, 3)
+        colour = card_colour(words.rules.cards[id])
+        dots = f'<i class="ds-pip" style="--ds-card:{colour}"></i>' * min(count, 3)
         number = f"{count} " * (count > 3)
-        lines.append(f'<span class="ds-need">{dots} {number}{escape(card.name)}</span>')
+        name = escape(words.card(id))
+        lines.append(f'<span class="ds-need">{dots} {number}{name}</span>')
     return f'<span class="ds-recipe">{"".join(lines)}</span>'
 
 
-def _craft(paid: Cards, rules: Rules) -> str:
-    return f'<span class="ds-banner">crafting</span>{_pips(paid, rules)}'
+def _craft(paid: Cards, words: Wording) -> str:
+    banner = escape(words.word("word", "crafting"))
+    return f'<span class="ds-banner">{banner}</span>{_pips(paid, words)}'
 
 
-def card_face(
-    card: Card, rules: Rules, *, raw: bool = False, full: bool = False, paid: Cards | None = None
-) -> str:
-    """A card. A `full` one is larger and has its rules text; otherwise that is its tooltip.
+def _tooltip(*lines: str) -> str:
+    """The replay page's close-up shows all but the first line."""
+    return f'title="{"&#10;".join(map(escape, lines))}"'
 
-    An unfinished craft shows what was `paid` in place of its recipe.
-    """
-    kind = plain_words(card.kind) + (f", {card.type}" if card.type else "")
-    # The replay page's close-up shows all but the first line.
-    recipe = f": {resources_text(card.recipe, rules)}" if card.recipe else ""
-    tooltip = [
-        f"{'raw ' * raw}{card.name}{recipe}",
-        f"{kind[:1].upper()}{kind[1:]}." + f" Price {card.price}." * bool(card.price),
-        card.text,
-    ]
-    if paid is not None:
-        foot = _craft(paid, rules)
+
+def slot_html(slot: Slot, words: Wording, *, full: bool = False) -> str:
+    """A card's face or back. An unfinished craft shows what was paid in place of its recipe."""
+    return _back(slot, words, full) if slot.card is None else _face(slot.card, slot, words, full)
+
+
+def _face(id: str, slot: Slot, words: Wording, full: bool) -> str:
+    card = words.rules.cards[id]
+    kind = ", ".join(filter(None, (words.name(card.kind), words.card_type(card))))
+    price = f" {capitalized(words.text('price {price}', price=card.price))}." if card.price else ""
+    recipe = f": {words.recipe(card.recipe)}" if card.recipe else ""
+    title, text = words.card(f"raw {id}" if slot.raw else id), words.card_text(card)
+    if slot.paid is not None:
+        foot = _craft(slot.paid, words)
     elif card.recipe:
-        foot = _pips(card.recipe, rules)
+        foot = _pips(card.recipe, words)
     else:
-        caption = "raw" if raw else plain_words(card.kind)
+        caption = words.word("word", "raw") if slot.raw else words.name(card.kind)
         foot = f'<span class="ds-kind">{escape(caption)}</span>'
     if full:
-        foot += f'<span class="ds-text">{escape(card.text)}</span>'
+        foot += f'<span class="ds-text">{escape(text)}</span>'
     value = f'<b class="ds-coin">{card.value}</b>' if card.value else ""
     emblem = _emblem(card.type if card.kind == "item" else card.kind)
-    looks = {"raw": raw, "full": full, "craft": paid is not None, "plain": not card.recipe}
-    classes = "".join(f" ds-{look}" for look, applies in looks.items() if applies)
+    classes = _classes(raw=slot.raw, full=full, craft=slot.paid is not None, plain=not card.recipe)
     return (
-        f'<span class="ds-card{classes}" '
-        f'style="--ds-card:{card_colour(card)}" title="{"&#10;".join(map(escape, tooltip))}">'
+        f'<span class="ds-card{classes}" style="--ds-card:{card_colour(card)}" '
+        f"{_tooltip(title + recipe, f'{capitalized(kind)}.{price}', text)}>"
         f'<span class="ds-art">{emblem}{value}</span>'
-        f'<span class="ds-name">{escape(card.name)}</span>{foot}</span>'
+        f'<span class="ds-name">{escape(words.card(id))}</span>{foot}</span>'
     )
 
 
-def card_back(deck: str, rules: Rules, *, paid: Cards | None = None) -> str:
-    """The back of a card of `deck`, or of a secret King's item."""
+def _back(slot: Slot, words: Wording, full: bool) -> str:
+    """The back of a card of some deck, or of a secret King's item with what it could be."""
     emblem, colour = {
         "guild": ("tool", "#6e2a24"),
         "resource": ("gem", "#27475e"),
         "kings-item": ("kings-item", "#46296b"),
-    }.get(deck, ("other", "#37523b"))
-    caption = f'<span class="ds-kind">{escape(plain_words(deck))}</span>'
-    foot, craft = (caption, "") if paid is None else (_craft(paid, rules), " ds-craft")
+    }.get(slot.back, ("other", "#37523b"))
+    is_base = slot.back in ("guild", "resource", "kings-item")
+    caption = words.name(slot.back) if is_base else words.zone(slot.back)
+    foot, tooltip = f'<span class="ds-kind">{escape(caption)}</span>', ""
+    if names := candidates(slot, words):
+        guess = words.text("It could be: {cards}.", cards=words.either(names))
+        tooltip = f" {_tooltip(capitalized(caption), guess)}"
+        if len(names) > _MOST_CANDIDATES:
+            names[_MOST_CANDIDATES - 1 :] = ["…"]
+        lines = "".join(f'<span class="ds-need">? {escape(name)}</span>' for name in names)
+        foot = f'<span class="ds-recipe ds-could-be">{lines}</span>'
+    if slot.paid is not None:
+        foot = (foot if names else "") + _craft(slot.paid, words)
+    classes = _classes(full=full, craft=slot.paid is not None, secret=bool(names))
     return (
-        f'<span class="ds-card ds-back{craft}" style="--ds-card:{colour}">'
+        f'<span class="ds-card ds-back{classes}" style="--ds-card:{colour}"{tooltip}>'
         f"{_emblem(emblem)}{foot}</span>"
     )
+
+
+def _classes(**looks: bool) -> str:
+    return "".join(f" ds-{look}" for look, applies in looks.items() if applies)

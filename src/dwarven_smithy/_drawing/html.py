@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from dwarven_smithy._drawing import layout
-from dwarven_smithy._drawing.faces import card_back, card_face
-from dwarven_smithy._drawing.layout import Row, Slot
+from dwarven_smithy._drawing.faces import slot_html
+from dwarven_smithy._drawing.layout import Row
 from dwarven_smithy._drawing.page import asset, data_table, escape, seat_colour
 from dwarven_smithy._drawing.text import is_worth_drawing
-from dwarven_smithy._engine import Rules, View
+from dwarven_smithy._engine import View
+from dwarven_smithy._formats.narration import Narrator
 
 # HTML in nested pieces, so that a replay can store each card, row and seat once.
 Markup: TypeAlias = "str | tuple[Markup, ...]"
@@ -21,7 +22,7 @@ _MOST_BACKS = 8
 
 def notebook_html(view: View) -> str:
     """One element with its own styles, all of which are tied to the ``ds`` classes."""
-    table = joined(TableArtist(view.rules).table(view))
+    table = joined(TableArtist(Narrator(view)).table(view))
     return f'<div class="ds ds-dark ds-notebook"><style>{asset("shared.css")}</style>{table}</div>'
 
 
@@ -30,19 +31,20 @@ def joined(markup: Markup) -> str:
 
 
 class TableArtist:
-    """Draws views under one set of rules, and remembers the rows that it has drawn."""
+    """Draws views of one game, and remembers the rows that it has drawn."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, words: Narrator) -> None:
+        self._words = words
         self._row = cache(self._draw_row)
-        self._slot = cache(self._draw_slot)
+        self._slot = cache(partial(slot_html, words=words))
 
     def table(self, view: View) -> Markup:
-        notes = [*layout.questions(view), *layout.notes(view, None)]
+        words = self._words
+        notes = [*layout.questions(view, words), *layout.notes(view, None, words)]
         common = tuple(map(self._row, layout.common_rows(view)))
         return (
-            f'<p class="ds-status">{escape(layout.status(view))}</p>',
-            _scores(view) if view.is_over else "",
+            f'<p class="ds-status">{escape(words.describe(view))}</p>',
+            _scores(view, words) if view.is_over else "",
             ('<section class="ds-common"><div class="ds-rows">', common, "</div>"),
             (_notes(notes), '</section><div class="ds-seats">'),
             *(self._seat(view, seat) for seat in range(len(view.players))),
@@ -50,18 +52,21 @@ class TableArtist:
         )
 
     def _seat(self, view: View, seat: int) -> Markup:
-        player, is_to_act = view.players[seat], seat == view.to_act
-        marks = [f"seat {seat}", *["you"] * (seat == view.seat), *["to act"] * is_to_act]
+        words, is_to_act = self._words, seat == view.to_act
+        marks = layout.seat_marks(view, seat, words)
+        if seat == view.seat:
+            marks.insert(1, words.text("you"))
         heading = (
             f'<section class="ds-seat{" ds-to-act" * is_to_act}" '
             f'style="--ds-seat:{seat_colour(seat)}"><div class="ds-who">'
-            f'<bdi class="ds-player">{escape(player.name)}</bdi>'
-            f'<span class="ds-muted">{" · ".join(marks)}</span><b class="ds-coin" title="coins">'
+            f'<bdi class="ds-player">{escape(words.seat(seat))}</bdi>'
+            f'<span class="ds-muted">{escape(" · ".join(marks))}</span>'
+            f'<b class="ds-coin" title="{escape(words.word("word", "coins"))}">'
         )
         return (
-            (heading, str(player.coins), '</b></div><div class="ds-rows">'),
+            (heading, str(view.players[seat].coins), '</b></div><div class="ds-rows">'),
             *map(self._row, filter(is_worth_drawing, layout.seat_rows(view, seat))),
-            f"</div>{_notes(layout.notes(view, seat))}</section>",
+            f"</div>{_notes(layout.notes(view, seat, words))}</section>",
         )
 
     def _draw_row(self, row: Row) -> Markup:
@@ -75,36 +80,28 @@ class TableArtist:
         slots += ['<span class="ds-card ds-free"></span>'] * max(not slots, min(free, _MOST_BACKS))
         return (
             f'<div class="ds-row{" ds-pile" * row.is_pile}"><div class="ds-label">'
-            f'{escape(row.title)} <span class="ds-muted">',
+            f'{escape(row.title(self._words))} <span class="ds-muted">',
             row.filling,
             '</span></div><div class="ds-cards">',
             *slots,
             "</div></div>",
         )
 
-    def _draw_slot(self, slot: Slot) -> Markup:
-        if slot.card is None:
-            return card_back(slot.back, self._rules, paid=slot.paid)
-        return card_face(self._rules.cards[slot.card], self._rules, raw=slot.raw, paid=slot.paid)
-
 
 def _notes(sentences: list[str]) -> str:
     return "".join(f'<p class="ds-note">{escape(sentence)}</p>' for sentence in sentences)
 
 
-def _scores(view: View) -> str:
+def _scores(view: View, words: Narrator) -> str:
     result = view.result
     assert result is not None
     rows = [
         (
-            view.players[seat].name + " ★" * (seat in result.winners),
+            words.seat(seat) + " ★" * (seat in result.winners),
             result.scores[seat],
-            ", ".join(
-                f"{layout.score_source(line, view.rules)} {line.coins}"
-                for line in result.breakdown[seat]
-            ),
+            ", ".join(layout.score_parts(view, seat, words)),
         )
         for seat in layout.ranking(view)
     ]
-    table = data_table(("Player", "Score", "From"), rows, numeric={1})
-    return f'<div class="ds-scores">{table}</div>'
+    headings = words.text("Player"), words.text("Score"), words.text("From")
+    return f'<div class="ds-scores">{data_table(headings, rows, numeric={1})}</div>'

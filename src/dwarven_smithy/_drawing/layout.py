@@ -10,13 +10,12 @@ import attrs
 
 from dwarven_smithy._engine import RecordView, Rules, State, View, ZoneView, new_view, rulebook_of
 from dwarven_smithy._engine import view as view_of
-from dwarven_smithy._formats.narration import describe, reason_text
-from dwarven_smithy._language.wording import plain_words
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import admits
-from dwarven_smithy._records.pending import DecisionRecord
-from dwarven_smithy._records.state import Cards, ScoreLine, Stack
-from dwarven_smithy._records.words import counted, listed
+from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.state import Cards, Stack
+from dwarven_smithy.plugin import Decision
 
 # The status line already tells these, or they are the engine's own bookkeeping.
 _ROUTINE = ("acting", "drawing", "beginning", "completing")
@@ -28,7 +27,8 @@ class Slot(NamedTuple):
     card: str | None
     back: str = ""
     raw: bool = False
-    face_down: bool = False
+    # Of a face-down King's item: all that its payment fitted.
+    could_be: Cards = ()
     # The resources under an unfinished craft.
     paid: Cards | None = None
 
@@ -44,10 +44,8 @@ class Row(NamedTuple):
     # Whether its cards' abilities are at work.
     is_active: bool = False
 
-    @property
-    def title(self) -> str:
-        words = plain_words(self.zone) + (" deck" if self.zone in ("guild", "resource") else "")
-        return words[:1].upper() + words[1:]
+    def title(self, words: Wording) -> str:
+        return capitalized(words.zone(self.zone))
 
     @property
     def filling(self) -> str:
@@ -58,11 +56,11 @@ def common_rows(view: View) -> list[Row]:
     """The decks, the discards, the warehouse, and plugins' common zones."""
     last_discard = _open(view.discards[-1:])
     return [
-        _zone_row(view.rules, view.guild_deck),
-        _zone_row(view.rules, view.resource_deck),
+        _zone_row(view, view.guild_deck),
+        _zone_row(view, view.resource_deck),
         Row("discards", tuple(last_discard), len(view.discards), is_pile=True),
-        _row("warehouse", _open(view.warehouse), view.rules.warehouse_size),
-        *(_zone_row(view.rules, zone) for zone in view.zones if zone.seat is None),
+        _row("warehouse", _open(view.warehouse), view.limit("warehouse")),
+        *(_zone_row(view, zone) for zone in view.zones if zone.seat is None),
     ]
 
 
@@ -71,15 +69,15 @@ def seat_rows(view: View, seat: int) -> list[Row]:
     player = view.players[seat]
     limits = player.limits
     hand = _open(player.hand) + _backs(view.rules, player.hand, player.hand_counts)
-    crafts = [(_stacked(stack)._replace(paid=stack.paid), 1) for stack in player.crafts]
+    crafts = [(stacked(stack, is_unfinished=True), 1) for stack in player.crafts]
     return [
         _row("workshop", crafts + _open(player.workshop), limits.workshop),
         _row("market", _open(player.market), limits.market),
         _row("hand", hand, limits.hand),
         _row("apprentices", _open(player.apprentices), limits.apprentices, is_active=True),
         _row("tools", _open(player.tools), limits.tools, is_active=True),
-        _row("kings-items", [(_stacked(stack), 1) for stack in player.kings_items]),
-        *(_zone_row(view.rules, zone) for zone in view.zones if zone.seat == seat),
+        _row("kings-items", [(stacked(stack), 1) for stack in player.kings_items]),
+        *(_zone_row(view, zone) for zone in view.zones if zone.seat == seat),
     ]
 
 
@@ -89,11 +87,11 @@ def _row(
     return Row(zone, tuple(slots), sum(n for _, n in slots), limit, is_active=is_active)
 
 
-def _zone_row(rules: Rules, shown: ZoneView) -> Row:
-    zone = rulebook_of(rules).inventory.zones[shown.name]
-    slots = _open(shown.cards) + _backs(rules, shown.cards, shown.counts)
-    row = _row(shown.name, slots, zone.limit, is_active=zone.active)
-    return row._replace(is_pile=not admits(zone.seen_by, 0, 0))
+def _zone_row(view: View, shown: ZoneView) -> Row:
+    zone = rulebook_of(view.rules).inventory.zones[shown.name]
+    slots = _open(shown.cards) + _backs(view.rules, shown.cards, shown.counts)
+    row = _row(shown.name, slots, view.limit(shown.name, shown.seat), is_active=zone.active)
+    return row._replace(is_pile=zone.seen_by is Seen.NOBODY)
 
 
 def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
@@ -105,44 +103,30 @@ def _backs(rules: Rules, known: Cards, counts: Mapping[str, int]) -> list[tuple[
     return [(Slot(None, deck), count) for deck, count in hidden.items()]
 
 
-def _stacked(stack: Stack) -> Slot:
-    return Slot(stack.card, "" if stack.card else "kings-item", face_down=bool(stack.could_be))
+def stacked(stack: Stack, *, is_unfinished: bool = False) -> Slot:
+    back, paid = "" if stack.card else "kings-item", stack.paid if is_unfinished else None
+    return Slot(stack.card, back, could_be=stack.could_be, paid=paid)
 
 
-def status(view: View) -> str:
-    """Whose turn it is and how far the game has come, or who won."""
-    if result := view.result:
-        winners = [view.players[seat].name for seat in result.winners]
-        verb = "share the win" if len(winners) > 1 else "wins"
-        return f"Game over: {listed(winners or ['nobody'])} {verb} ({reason_text(result.reason)})"
-    name = view.players[view.turn_seat].name
-    phase = "action" if view.phase == "act" else plain_words(view.phase)
-    line = f"Turn {view.turn}: {name}'s {phase} phase"
-    if view.turns_left:
-        return f"{line} (last round: {counted(view.turns_left, 'more turn')})"
-    return line if view.turns_left is None else f"{line} (the last turn)"
-
-
-def questions(view: View) -> list[str]:
+def questions(view: View, words: Narrator) -> list[str]:
     """The decision at hand, if it is out of the ordinary, and what waits behind it."""
     lines = []
     for depth, record in enumerate(view.pending):
         if record.name not in _ROUTINE and record.seat is not None:
-            is_asked = issubclass(
-                rulebook_of(view.rules).inventory.pending[record.name], DecisionRecord
-            )
-            who = f"{view.players[record.seat].name} decides: " if is_asked else ""
-            lines.append(f"{'Then: ' if depth else ''}{who}{describe(record, view)}")
+            line = words.describe(record)
+            if issubclass(rulebook_of(view.rules).inventory.pending[record.name], Decision):
+                line = words.text("{seat:seat} decides: {what}", seat=record.seat, what=line)
+            lines.append(words.text("Then: {what}", what=line) if depth else line)
     return lines
 
 
-def notes(view: View, seat: int | None, *, blank: bool = True) -> list[str]:
+def notes(view: View, seat: int | None, words: Narrator, *, blank: bool = True) -> list[str]:
     """What plugins remember of a seat, or of the whole game, as far as the viewer sees it.
 
     A record is `blank` while it holds only the zeros and nothings that it began with.
     """
     shown = [kept for kept in view.memory if kept.seat == seat and kept.fields]
-    return [describe(kept, view) for kept in shown if blank or not _is_blank(kept, view.rules)]
+    return [words.describe(kept) for kept in shown if blank or not _is_blank(kept, view.rules)]
 
 
 def _is_blank(kept: RecordView, rules: Rules) -> bool:
@@ -150,9 +134,24 @@ def _is_blank(kept: RecordView, rules: Rules) -> bool:
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 
-def score_source(line: ScoreLine, rules: Rules) -> str:
-    """Where a part of a score comes from."""
-    return rules.cards[line.card].name if line.card else plain_words(line.label)
+def seat_marks(view: View, seat: int, words: Narrator) -> list[str]:
+    """What is said of a seat beside its name."""
+    marks = [words.text("seat {seat}", seat=seat)]
+    if seat == view.to_act:
+        marks.append(words.text("to act"))
+    return marks
+
+
+def candidates(slot: Slot, words: Wording) -> list[str]:
+    """What a face-down King's item could be, each with its value."""
+    cards = sorted((words.rules.cards[id] for id in slot.could_be), key=lambda card: card.value)
+    return [f"{words.card_name(card)} {card.value}" for card in cards]
+
+
+def score_parts(view: View, seat: int, words: Narrator) -> list[str]:
+    """Where a seat's final score comes from."""
+    assert view.result is not None
+    return [f"{words.describe(line)} {line.coins}" for line in view.result.breakdown[seat]]
 
 
 def ranking(view: View) -> list[int]:

@@ -58,7 +58,15 @@ def data_table(
     )
 
 
-def page(title: str, body: str, *, styles: str = "", script: str = "", dark: bool = False) -> str:
+def page(
+    title: str,
+    body: str,
+    *,
+    styles: str = "",
+    script: str = "",
+    dark: bool = False,
+    language: str = "en",
+) -> str:
     """A whole document that can load nothing from elsewhere, and run nothing but `script`.
 
     `title` is text. `body` is HTML, in which users' text has been through `escape`.
@@ -69,7 +77,7 @@ def page(title: str, body: str, *, styles: str = "", script: str = "", dark: boo
         policy += f"; script-src 'sha256-{digest}'"
         body += f"\n<script>{script}</script>"
     return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{escape(language)}">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n'

@@ -1,6 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { pieces, steps } = JSON.parse(byId("game").textContent);
+const { pieces, steps, counter } = JSON.parse(byId("game").textContent);
 const last = steps.length - 1;
 const [slider, plot, log, closeUp] = ["slider", "plot", "log", "close-up"].map(byId);
 const [left, right] = [Number(plot.dataset.left), Number(plot.dataset.right)];
@@ -19,7 +19,7 @@ function show(step) {
   log.innerHTML = recent.map(([, told]) => `<div>${html(told)}</div>`).join("");
   log.scrollTop = log.scrollHeight;
   slider.value = now;
-  byId("counter").textContent = `Step ${now} of ${last}`;
+  byId("counter").textContent = counter.replace("{step}", now);
   const x = left + ((right - left) * now) / Math.max(1, last);
   byId("cursor").setAttribute("transform", `translate(${x})`);
   closeUp.hidden = true;

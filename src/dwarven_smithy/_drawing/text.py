@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 
 from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import WIDTH, clip, columns, glued, pad, width, wrap
 from dwarven_smithy._drawing.layout import Row, Slot
-from dwarven_smithy._engine import Rules, View
-from dwarven_smithy._language.wording import plain_words
-from dwarven_smithy._records.words import counted
+from dwarven_smithy._engine import View
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._language.catalogues import Language
 
 LABEL = 18
 
 
-def table_text(view: View) -> str:
+def table_text(view: View, language: Language = "en") -> str:
     """All that the view shows, in 80 columns and with no control characters."""
-    lines = wrap(layout.status(view))
-    for sentence in (*layout.questions(view), *layout.notes(view, None)):
+    words = Narrator(view, language)
+    lines = wrap(words.describe(view))
+    for sentence in (*layout.questions(view, words), *layout.notes(view, None, words)):
         lines += wrap(sentence, indent="  ")
     for row in layout.common_rows(view):
-        lines += row_lines(row, view.rules)
+        lines += row_lines(row, words)
     for seat in range(len(view.players)):
-        lines += ["", *wrap(seat_title(view, seat))]
+        lines += ["", *wrap(seat_title(view, seat, words))]
         for row in filter(is_worth_drawing, layout.seat_rows(view, seat)):
-            lines += row_lines(row, view.rules)
-        for sentence in layout.notes(view, seat):
+            lines += row_lines(row, words)
+        for sentence in layout.notes(view, seat, words):
             lines += wrap(sentence, lead="  ")
     if view.is_over:
-        lines += ["", *score_lines(view)]
+        lines += ["", *score_lines(view, words)]
     return "\n".join(lines)
 
 
@@ -37,72 +37,73 @@ def is_worth_drawing(row: Row) -> bool:
     return bool(row.size) or row.zone in ("workshop", "market", "hand")
 
 
-def seat_title(view: View, seat: int) -> str:
-    player = view.players[seat]
-    you, to_act = " (you)" * (seat == view.seat), ", to act" * (seat == view.to_act)
-    return f"{player.name}{you}, seat {seat}{to_act}: {counted(player.coins, 'coin')}"
+def seat_title(view: View, seat: int, words: Narrator) -> str:
+    name = words.seat(seat) + (f" ({words.text('you')})" if seat == view.seat else "")
+    who = ", ".join((name, *layout.seat_marks(view, seat, words)))
+    coins = view.players[seat].coins
+    return words.plural("{who}: {count} coin", "{who}: {count} coins", coins, who=who)
 
 
-def row_label(row: Row) -> str:
-    label = row.title if row.is_pile else f"{row.title} {row.filling}"
-    return f"  {pad(clip(label, 40), LABEL - 3)} "
+def label_width(words: Narrator) -> int:
+    """Room for the game's own zones, whose names are longer in some languages."""
+    titles = (f"{words.zone('warehouse')} 0/0", words.zone("kings-items"), words.zone("guild"))
+    return max(LABEL, *(min(width(title), 30) + 3 for title in titles))
 
 
-def row_lines(row: Row, rules: Rules, cells: int = WIDTH) -> list[str]:
-    return wrap(row_text(row, rules), cells, lead=row_label(row), indent=" " * LABEL)
+def row_label(row: Row, words: Narrator) -> str:
+    label = row.title(words) if row.is_pile else f"{row.title(words)} {row.filling}"
+    return f"  {pad(clip(label, 40), label_width(words) - 3)} "
 
 
-def row_text(row: Row, rules: Rules) -> str:
+def row_lines(row: Row, words: Narrator, cells: int = WIDTH) -> list[str]:
+    indent = " " * label_width(words)
+    return wrap(_row_text(row, words), cells, lead=row_label(row, words), indent=indent)
+
+
+def _row_text(row: Row, words: Narrator) -> str:
     if row.is_pile:
+        size = words.plural("{count} card", "{count} cards", row.size)
         # Their order matters, so alike cards are not counted together.
-        top = ", ".join(glued(slot_text(slot, rules)) for slot, _ in row.slots if slot.card)
-        return counted(row.size, "card") + (f"; on top: {top}" if top else "")
+        top = ", ".join(glued(_slot_text(slot, words)) for slot, _ in row.slots if slot.card)
+        return words.text("{size}; on top: {cards}", size=size, cards=top) if top else size
     counts: Counter[Slot] = Counter()
     for slot, count in row.slots:
         counts[slot] += count
     if row.zone == "warehouse":
-        names = [slot_text(slot, rules) for slot, _ in row.slots]
+        names = [_slot_text(slot, words) for slot, _ in row.slots]
     else:
-        names = [slot_text(slot, rules, count) for slot, count in counts.items()]
+        names = [_slot_text(slot, words, count) for slot, count in counts.items()]
     return ", ".join(map(glued, names)) or "-"
 
 
-def slot_text(slot: Slot, rules: Rules, count: int = 1) -> str:
+def _slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
     if slot.card is not None:
-        name = f"{'raw ' * slot.raw}{rules.cards[slot.card].name}{' (face down)' * slot.face_down}"
-        name = f"{count} {name}" if count > 1 else name
-    elif slot.face_down:
-        name = counted(count, "secret King's item")
+        name = words.card(f"raw {slot.card}" if slot.raw else slot.card)
+        name = words.text("{card} (face down)", card=name) if slot.could_be else name
+        name = words.copies(name, count)
+    elif slot.could_be:
+        name = words.plural("{count} secret King's item", "{count} secret King's items", count)
+        name += f" ({words.either(layout.candidates(slot, words))})"
     else:
-        name = counted(count, f"{plain_words(slot.back)} card")
-    if slot.paid is None:
-        return name
-    return f"[{name} on {resources_text(slot.paid, rules)}]" if slot.paid else f"[{name}]"
+        name = words.backs(slot.back, count)
+    if slot.paid:
+        name = words.text("{card} on {paid}", card=name, paid=words.recipe(slot.paid))
+    return name if slot.paid is None else f"[{name}]"
 
 
-def resources_text(resources: Iterable[str], rules: Rules) -> str:
-    """Write a recipe or payment with the cards' names: ``2 Iron + Ruby``."""
-    counts = Counter(rules.cards[card].name for card in resources)
-    return " + ".join(f"{n} {name}" if n > 1 else name for name, n in counts.items())
-
-
-def score_lines(view: View, cells: int = WIDTH) -> list[str]:
+def score_lines(view: View, words: Narrator, cells: int = WIDTH) -> list[str]:
     """The score table of a finished game, winners first."""
     result = view.result
     assert result is not None
     seats = layout.ranking(view)
-    rows = [["Player", "Score", ""]] + [
-        [
-            clip(view.players[s].name, cells // 4),
-            str(result.scores[s]),
-            "wins" * (s in result.winners),
-        ]
-        for s in seats
-    ]
+    rows = [[words.text("Player"), words.text("Score"), ""]]
+    for seat in seats:
+        mark = words.text("wins") if seat in result.winners else ""
+        rows.append([clip(words.seat(seat), cells // 4), str(result.scores[seat]), mark])
     heading, *starts = columns(rows, right={1})
     lead = max(map(width, starts)) + 2
-    lines = [f"{pad(heading, lead)}From"]
+    lines = [pad(heading, lead) + words.text("From")]
     for seat, start in zip(seats, starts, strict=True):
-        parts = [f"{layout.score_source(p, view.rules)} {p.coins}" for p in result.breakdown[seat]]
+        parts = layout.score_parts(view, seat, words)
         lines += wrap(", ".join(map(glued, parts)), cells, lead=pad(start, lead))
     return lines

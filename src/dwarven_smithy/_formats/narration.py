@@ -9,12 +9,10 @@ from dwarven_smithy._engine import RecordView, State, View, rulebook_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.error_sentences import error_template
 from dwarven_smithy._language.wording import (
-    _ENDINGS,
     PLACES,
     Wording,
     capitalized,
     marked,
-    plain_words,
     plugin_of,
 )
 from dwarven_smithy._records import actions
@@ -22,11 +20,12 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Acted, Event
 from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.quotes import Quote
 from dwarven_smithy._records.state import ScoreLine
 from dwarven_smithy._records.words import brief, hyphenated, printable
 from dwarven_smithy.errors import SmithyError
 
-Thing: TypeAlias = Event | RecordView | Action | SmithyError | Card | str | ScoreLine | View
+Thing: TypeAlias = Event | RecordView | Action | SmithyError | Card | str | Quote | ScoreLine | View
 
 # A plugin's action is labelled by its notation.
 LABELS: dict[type[Action], str] = {
@@ -53,7 +52,7 @@ def describe(thing: Thing, game: State | View, *, language: Language = "en") -> 
 
     An event, an error, and one of ``view.pending`` or ``view.memory`` get a sentence. An action
     gets a label for its button. A card, or its id, gets its name, facts and text. A view gets its
-    status line, and a `ScoreLine` its source.
+    status line, a `Quote` how near its recipe is to being paid, and a `ScoreLine` its source.
 
     The text tells all that `thing` holds, so pass an event through `Event.for_seat` first. It has
     no control characters, and its wording may improve.
@@ -99,6 +98,8 @@ class Narrator(Wording):
                 return self.describe(self.rules.cards[Piece(thing).card])
             case ScoreLine():
                 return printable(self.card(thing.card) if thing.card else self.name(thing.label))
+            case Quote():
+                return printable(self._progress(thing))
             case View():
                 return printable(self._status(thing))
         expected = "an event, a record, an action, an error, a card or a view"
@@ -228,6 +229,21 @@ class Narrator(Wording):
             facts.append(self.text("recipe {recipe}", recipe=self.recipe(card.recipe)))
         return f"{self.card_name(card)}: {', '.join(filter(None, facts))}"
 
+    def _progress(self, quote: Quote) -> str:
+        match quote.status:
+            case None:
+                prices = {"price": quote.price, "value": quote.value}
+                return self.text("price {price}, value {value}", **prices)
+            case "ready":
+                return self.text("ready")
+            case "refining":
+                return self.text("ready once refined")
+            case "to-place":
+                return self.text("put {cards} in workshop", cards=self.recipe(quote.to_place))
+        if quote.missing:
+            return self.text("missing {cards}", cards=self.recipe(quote.missing))
+        return self.text("not allowed now")
+
     def _status(self, view: View) -> str:
         """Whose turn it is and how far the game has come, or who won."""
         if result := view.result:
@@ -256,10 +272,6 @@ class Narrator(Wording):
             "last round: {count} more turn", "last round: {count} more turns", view.turns_left
         )
         return f"{line} ({left})"
-
-
-def reason_text(reason: str) -> str:
-    return _ENDINGS.get(reason) or plain_words(reason)
 
 
 def fixed_words(action: type[Action]) -> list[str]:

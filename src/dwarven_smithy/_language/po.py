@@ -18,7 +18,7 @@ from dwarven_smithy._records.words import brief
 
 ENGLISH_PLURALS = "nplurals=2; plural=(n != 1);"
 
-_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?|)\s*"((?:[^"\\]|\\.)*)"')
+_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?|)\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPES = {"\\": "\\", '"': '"', "n": "\n", "r": "\r", "t": "\t"}
 _QUOTING = str.maketrans({letter: f"\\{escape}" for escape, letter in _ESCAPES.items()})
 _MAGIC_NUMBER = 0x950412DE

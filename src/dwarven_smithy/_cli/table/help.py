@@ -4,26 +4,37 @@ from __future__ import annotations
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
-from dwarven_smithy._cli.table.recipes import projects
-from dwarven_smithy._drawing.cells import pad, wrap
+from dwarven_smithy._cli.table.panels import recipe_quotes
+from dwarven_smithy._drawing.cells import pad, width, wrap
+from dwarven_smithy._formats.primer import rules_in_brief
+from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.wording import Wording, marked
 
 _COMMANDS = {
-    "3": "Take the action with that number.",
-    "play iron": "Or type one. Words may be left out: 'craft axe', 'buy ruby w'.",
-    "end": "End your actions and go on to drawing. Also 0, or e.",
-    "hint": "What a bot would do in your place.",
-    "undo": "Take back your last action, unless it showed you something.",
-    "table": "Show everything again. Enter alone shows your own side.",
-    "card NAME": "Read a card. Its name alone also lists what you can do with it.",
-    "log": "What has happened since your last turn.",
-    "rules": "How the game is played.",
-    "save [FILE]": "The game saves itself. With FILE, it goes on in that file.",
-    "quit": "Stop for now, as Ctrl-C does. 'resign' ends the game for good.",
+    "3": marked("Take the action with that number."),
+    marked("play iron", "help"): marked(
+        "Or type one. Words may be left out: 'craft axe', 'buy ruby w'."
+    ),
+    marked("end", "help"): marked("End your actions and go on to drawing. Also 0, or e."),
+    marked("hint", "help"): marked("What a bot would do in your place."),
+    marked("undo", "help"): marked("Take back your last action, unless it showed you something."),
+    marked("table", "help"): marked("Show everything again. Enter alone shows your own side."),
+    marked("card NAME", "help"): marked(
+        "Read a card. Its name alone also lists what you can do with it."
+    ),
+    marked("log", "help"): marked("What has happened since your last turn."),
+    marked("rules", "help"): marked("How the game is played."),
+    marked("save [FILE]", "help"): marked(
+        "The game saves itself. With FILE, it goes on in that file."
+    ),
+    marked("quit", "help"): marked(
+        "Stop for now, as Ctrl-C does. 'resign' ends the game for good."
+    ),
 }
 
 
 def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
-    column = max(map(len, meanings)) + 4
+    column = max(map(width, meanings)) + 4 if any(meanings) else 2
     return [
         line
         for word, meaning in meanings.items()
@@ -31,69 +42,39 @@ def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
     ]
 
 
-def welcome(cells: int) -> list[str]:
-    paragraph = (
-        "You are a smith, and the richest smith wins. Play metals and gems to your workshop, where "
-        "they are refined by your next turn. Craft a recipe with them, and a turn later it pays. "
+def welcome(rules: ds.Rules, language: Language, cells: int) -> list[str]:
+    aim = rules_in_brief(rules, language=language)[0]["entries"][0]["text"]
+    keys = Wording(rules, language).text(
         "Type a number to act, 'hint' for a good move, 'rules' to learn more, or 'help'."
     )
-    return ["Dwarven Smithy", *wrap(paragraph, cells, lead="  ")]
+    return ["Dwarven Smithy", *wrap(f"{aim} {keys}", cells, lead="  ")]
 
 
-def command_lines(cells: int) -> list[str]:
-    return ["What you can type", *_definitions(_COMMANDS, cells)]
+def command_lines(words: Wording, cells: int) -> list[str]:
+    meanings = {words.word("help", word): words.text(what) for word, what in _COMMANDS.items()}
+    return [words.text("What you can type"), *_definitions(meanings, cells)]
 
 
-def rules_lines(rules: ds.Rules, cells: int) -> list[str]:
-    turn = {
-        "Refine": "Raw metals and gems in your workshop become refined. Runestones are never raw.",
-        "Complete": "Last turn's crafts complete. An item is sold for its value. A King's item "
-        f"scores at the end. An apprentice (at most {rules.apprentice_limit}) or a kept tool (at "
-        f"most {rules.tool_limit}) changes the rules for you.",
-        "Act": "Take as many actions as you like, then 'end'.",
-        "Draw": f"Draw up to {rules.draw_limit} cards, until you hold {rules.hand_limit}: "
-        "resources, or guild cards, which have recipes. Empty your hand to draw more.",
-    }
-    acting = {
-        "Play": "Put a card from your hand in your workshop or market. Metals and gems arrive raw.",
-        "Craft": "Stack a guild card on the refined resources of its recipe, in your workshop.",
-        "Sell": "Sell a resource from your market to the warehouse, which everyone buys from.",
-        "Buy": "Buy a resource from the warehouse. It arrives raw.",
-        "Move": "Move a card between your market and workshop. Swap two when both are full.",
-        "Discard": "Throw away a card from your market, to make room.",
-    }
-    ending = (
-        f"When a deck runs out, or someone has {rules.kings_items_to_end} King's items, the last "
-        "round begins. Coins and King's items score. Unfinished crafts and other cards do "
-        "not, unless they say so."
-    )
-    added = [
-        line
-        for plugin in rules.plugins
-        for line in (
-            f"With {plugin.name}",
-            *wrap(str(getattr(plugin, "says", "See its own manual.")), cells, lead="  "),
-        )
-    ]
-    return [
-        *("A turn", *_definitions(turn, cells)),
-        *("Actions", *_definitions(acting, cells)),
-        *("The end", *wrap(ending, cells, lead="  ")),
-        *added,
-    ]
+def rules_lines(rules: ds.Rules, language: Language, cells: int) -> list[str]:
+    """All but the aim, which the welcome has told, so that they fit on one screen."""
+    lines = []
+    for section in rules_in_brief(rules, language=language)[1:]:
+        meanings = {entry["term"]: entry["text"] for entry in section["entries"]}
+        lines += [*wrap(section["heading"], cells), *_definitions(meanings, cells)]
+    return lines
 
 
-def reason_for(action: ds.Action, state: ds.State, seat: int) -> str:
+def reason_for(action: ds.Action, view: ds.View, words: Wording) -> str:
     """A word on what a hinted action is good for, where that is plain."""
     match action:
         case actions.Play(card, "workshop") | actions.Buy(card, _) | actions.Move(card, "workshop"):
             wanted = ds.Piece(card).card
-            uses = [p.card.name for p in projects(state, seat) if wanted in p.recipe]
-            return f" It is in the recipe of {uses[0]}." if uses else ""
+            uses = [quote.card for quote in recipe_quotes(view) if wanted in quote.recipe]
+            return words.text("It is in the recipe of {card:card}.", card=uses[0]) if uses else ""
         case actions.Play(_, "market"):
-            return " That makes room to draw, and resources are sold from there."
+            return words.text("That makes room to draw, and resources are sold from there.")
         case actions.Move(_, "market"):
-            return " That makes room in the workshop, and resources are sold from there."
+            return words.text("That makes room in the workshop, and resources are sold from there.")
         case actions.Craft():
-            return " It completes next turn."
+            return words.text("It completes next turn.")
     return ""

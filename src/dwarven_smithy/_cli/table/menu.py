@@ -8,11 +8,12 @@ from itertools import chain, count
 import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._drawing.cells import glued, pad, width, wrap
-from dwarven_smithy._drawing.text import resources_text
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.wording import marked
 from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import printable
-from dwarven_smithy.plugin import Position
 
 # The most useful first. Abilities' and plugins' verbs follow these.
 _VERBS = ("craft", "keep", "draw", "play", "sell", "buy", "move", "swap", "discard")
@@ -23,17 +24,16 @@ _LONGEST_GROUP = 16
 class Menu:
     """What the seat to act may do."""
 
-    def __init__(self, state: ds.State) -> None:
+    def __init__(self, state: ds.State, language: Language = "en") -> None:
         assert state.to_act is not None
-        self._seat, self._rules, self._position = state.to_act, state.rules, Position(state)
-        self._players = state.players
-        view = ds.view(state, state.to_act)
+        self._seat, self._words = state.to_act, Narrator(state, language)
+        self._view = view = ds.view(state, state.to_act)
         # Samples, unlike the true state, can tell the player nothing that the view does not.
         is_acting = view.pending[0].name == "acting"
         is_plain = all(type(action) in BASE_ACTIONS for action in view.actions)
         self._samples = [ds.sample_state(view, n) for n in range(3) if is_acting and not is_plain]
         self._groups: dict[str, list[tuple[ds.Action, str]]] = {}
-        for action in sorted(ds.legal_actions(state), key=_rank):
+        for action in sorted(view.actions, key=_rank):
             group, label = self._entry(action)
             self._groups.setdefault(printable(group), []).append((action, label))
         in_order = [action for group in self._groups.values() for action, _ in group]
@@ -41,7 +41,7 @@ class Menu:
 
     def lines(self, cells: int, only: Collection[ds.Action] | None = None) -> list[str]:
         """The whole menu, or `only` these actions of it."""
-        column = min(max(map(width, self._groups)), 18) + 3
+        column = min(max(map(width, self._groups)), 20) + 3
         lines = []
         for group, entries in self._groups.items():
             shown = [
@@ -50,8 +50,9 @@ class Menu:
                 if only is None or action in only
             ]
             if only is None and len(shown) > _LONGEST_GROUP + 1:
-                verb = str(entries[0][0]).split()[0]
-                more = f"({len(shown) - _LONGEST_GROUP} more: type {verb})"
+                verb = self._words.typed(entries[0][0].notation.split()[0])[0]
+                hidden = len(shown) - _LONGEST_GROUP
+                more = self._words.text("({count} more: type {verb})", count=hidden, verb=verb)
                 shown[_LONGEST_GROUP:] = [glued(more)]
             if shown and width(group) + 3 > column:
                 lines += wrap(group, cells, lead="  ")
@@ -60,48 +61,55 @@ class Menu:
                 lines += wrap(" ".join(shown), cells, lead=pad(f"  {group}", column))
         return [line.rstrip() for line in lines]
 
-    def _name(self, card: str) -> str:
-        piece = ds.Piece(card)
-        return f"{'raw ' * piece.raw}{self._rules.cards[piece.card].name}"
-
     def _entry(self, action: ds.Action) -> tuple[str, str]:
         """The action's group, and its label there."""
-        seat, position = self._seat, self._position
+        words, quote = self._words, self._view.quote
         match action:
             case actions.Craft(card, source, paid):
-                where = "" if source == "hand" else f" from {source}"
-                return "Craft", f"{self._name(card)}{where} ({resources_text(paid, self._rules)})"
+                name = words.card(card)
+                if source != "hand":
+                    name = words.text("{card} from {source}", card=name, source=source)
+                return self._craft_group(card), f"{name} ({words.recipe(paid)})"
             case actions.Play(card, to):
-                return f"Play to {to}", self._name(card)
+                return words.text("Play to {to}", to=to), words.card(card)
             case actions.Move(piece, to):
-                return f"Move to {to}", self._name(piece)
+                return words.text("Move to {to}", to=to), words.card(piece)
             case actions.Buy(card, to):
-                return f"Buy to {to}", f"{self._name(card)} -{position.price(seat, card)}"
+                return words.text("Buy to {to}", to=to), f"{words.card(card)} -{quote(card).price}"
             case actions.Sell(piece):
-                return "Sell", f"{self._name(piece)} +{position.value(seat, piece)}"
+                return words.text("Sell"), f"{words.card(piece)} +{quote(piece).value}"
             case actions.Swap(market, workshop):
-                return f"Swap {self._name(market)}", f"for {self._name(workshop)}"
+                group = words.text("Swap {card:card}", card=market)
+                return group, words.text("for {card:card}", card=workshop)
             case actions.End():
-                return "End", "go on to drawing"
-            case actions.Draw(deck):
-                return "Draw", "a guild card (a recipe)" if deck == "guild" else "a resource"
-        return self._other_entry(action)
+                return words.text("End"), words.text("go on to drawing")
+            case actions.Draw("guild"):
+                return words.text("Draw"), words.text("a guild card (a recipe)")
+            case actions.Draw():
+                return words.text("Draw"), words.text("a resource")
+        group, label = self._other_entry(action)
+        return group, label + self._cost(action)
+
+    def _craft_group(self, card: str) -> str:
+        is_trained = self._view.rules.cards[card].kind == "apprentice"
+        training = self._words.find(marked("Craft", "apprentice"), "apprentice")
+        return training if is_trained and training else self._words.text("Craft")
 
     def _other_entry(self, action: ds.Action) -> tuple[str, str]:
-        """Any action, by its notation, with names in place of ids and seats."""
-        verb, *parts = action.notation.split()
-        fields, written = shapes(type(action)), []
-        for part in parts:
-            shape = fields.get(part[1:-1]) if part.startswith("{") else None
-            value = getattr(action, shape.name) if shape else part
-            values = value if isinstance(value, tuple) else (value,)
-            written += [self._word(shape.sort if shape else "", one) for one in values] or ["none"]
+        """Any action, by its label. The group is what comes before a colon, or else its verb."""
+        template, values = self._words.labelling(action)
+        label = self._words.filled(template, values)
+        if ": " in template:
+            group, _, rest = label.partition(": ")
+            return group, rest
+        group, _, rest = label.partition(" ")
+        for place in (" to workshop", " to market"):
+            if rest.endswith(place):
+                return group + place, rest.removesuffix(place)
         # A bare number would be mistaken for the menu's own.
-        is_unclear = not written or written[0].lstrip("-").isdecimal()
-        group = verb.capitalize()
-        if len(written) > 2 and written[-2:] in (["to", "workshop"], ["to", "market"]):
-            group, written = f"{group} to {written[-1]}", written[:-2]
-        return group, " ".join([verb] * is_unclear + written) + self._cost(action)
+        if not rest or rest.split()[0].lstrip("-").isdecimal():
+            return group, f"{group.lower()} {rest}".strip()
+        return group, rest
 
     def _cost(self, action: ds.Action) -> str:
         """What a plugin's action does to the purse, if trying it out always gives one answer."""
@@ -112,13 +120,6 @@ class Menu:
             after = ds.apply(sample, action)
             changes.add(after.players[self._seat].coins - sample.players[self._seat].coins)
         return f" {changes.pop():+}" if len(changes) == 1 and any(changes) else ""
-
-    def _word(self, sort: str, value: object) -> str:
-        if value is None or isinstance(value, bool):
-            return {None: "none", True: "yes", False: "no"}[value]
-        if sort == "seat" and isinstance(value, int):
-            return self._players[value].name
-        return self._name(str(value)) if sort in ("card", "piece") else str(value)
 
 
 def _numbered(in_order: list[ds.Action]) -> dict[ds.Action, int]:

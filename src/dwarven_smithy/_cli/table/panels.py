@@ -2,151 +2,197 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.table.recipes import projects
 from dwarven_smithy._drawing import layout
 from dwarven_smithy._drawing.cells import glued, pad, width, wrap
 from dwarven_smithy._drawing.layout import Row
 from dwarven_smithy._drawing.text import (
-    LABEL,
     is_worth_drawing,
-    resources_text,
+    label_width,
     row_label,
     row_lines,
     seat_title,
 )
 from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._language.wording import plain_words
+from dwarven_smithy._formats.narration import Narrator
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.words import printable
-from dwarven_smithy.plugin import Position
 
 _BASE_PILES = ("guild", "resource", "discards")
 
 
-def seat_lines(view: ds.View, seat: int, cells: int, *, abilities: bool = True) -> list[str]:
-    lines = wrap(seat_title(view, seat), cells)
+def seat_lines(
+    view: ds.View, seat: int, words: Narrator, cells: int, *, abilities: bool = True
+) -> list[str]:
+    lines = wrap(seat_title(view, seat, words), cells)
     for row in filter(is_worth_drawing, layout.seat_rows(view, seat)):
-        explained = abilities and row.is_active
-        lines += (
-            _explained(row, view.rules, cells) if explained else row_lines(row, view.rules, cells)
-        )
-    for sentence in layout.notes(view, seat, blank=False):
+        draw = _explained if abilities and row.is_active else row_lines
+        lines += draw(row, words, cells)
+    for sentence in layout.notes(view, seat, words, blank=False):
         lines += wrap(sentence, cells, lead="  ")
     return lines
 
 
-def _explained(row: Row, rules: ds.Rules, cells: int) -> list[str]:
+def _explained(row: Row, words: Narrator, cells: int) -> list[str]:
     """A row with a line for each card, to say what it does."""
     lines: list[str] = []
-    for card in (rules.cards[slot.card] for slot, _ in row.slots if slot.card):
-        lead = " " * LABEL if lines else row_label(row)
-        lines += wrap(f"{card.name}: {card.text}", cells, lead=lead, indent=" " * (LABEL + 2))
+    margin = " " * label_width(words)
+    for card in (words.rules.cards[slot.card] for slot, _ in row.slots if slot.card):
+        lead = margin if lines else row_label(row, words)
+        lines += wrap(_with_text(card, words), cells, lead=lead, indent=f"{margin}  ")
     return lines
 
 
-def common_lines(state: ds.State, seat: int, cells: int, *, abilities: bool = True) -> list[str]:
-    view, position = ds.view(state, seat), Position(state)
-    rules = view.rules
-    lines = wrap(
-        f"Decks: {view.guild_deck.size} guild cards, {view.resource_deck.size} resources", cells
-    )
+def _with_text(card: ds.Card, words: Narrator) -> str:
+    return f"{words.card_name(card)}: {words.card_text(card)}"
+
+
+def common_lines(
+    view: ds.View, words: Narrator, cells: int, *, abilities: bool = True
+) -> list[str]:
+    guild = words.backs("guild", view.guild_deck.size)
+    resources = words.plural("{count} resource", "{count} resources", view.resource_deck.size)
+    lines = wrap(words.text("Decks: {guild}, {resources}", guild=guild, resources=resources), cells)
     for row in layout.common_rows(view):
         cards = [slot.card for slot, _ in row.slots if slot.card]
         if row.zone == "warehouse":
-            offers = (f"{rules.cards[c].name} for {position.price(seat, c)}" for c in cards)
-            lines += wrap(", ".join(map(glued, offers)) or "-", cells, lead=row_label(row))
+            offers = (
+                words.text("{card:card} for {price}", card=card, price=view.quote(card).price)
+                for card in cards
+            )
+            lines += wrap(", ".join(map(glued, offers)) or "-", cells, lead=row_label(row, words))
         elif row.zone in _BASE_PILES:
             if cards and row.zone != "discards":
-                lines += row_lines(row, rules, cells)
+                lines += row_lines(row, words, cells)
         elif abilities and cards and len(cards) == row.size:
-            lines += _explained(row, rules, cells)
+            lines += _explained(row, words, cells)
         elif row.size and (abilities or not row.is_pile):
-            lines += row_lines(row, rules, cells)
-    for sentence in layout.notes(view, None, blank=False):
+            lines += row_lines(row, words, cells)
+    for sentence in layout.notes(view, None, words, blank=False):
         lines += wrap(sentence, cells, lead="  ")
     return lines
 
 
-def recipe_lines(state: ds.State, seat: int, cells: int, *, abilities: bool = True) -> list[str]:
+def _held(view: ds.View) -> list[ds.Card]:
+    """Each different card of the viewer's hand, workshop and market."""
+    assert view.seat is not None
+    player = view.players[view.seat]
+    ids = (*player.hand, *(piece.card for piece in (*player.workshop, *player.market)))
+    return [view.rules.cards[id] for id in dict.fromkeys(ids)]
+
+
+def recipe_quotes(view: ds.View) -> list[ds.Quote]:
+    """Of each card that the viewer holds and might craft."""
+    return [quote for quote in (view.quote(card.id) for card in _held(view)) if quote.status]
+
+
+def recipe_lines(
+    view: ds.View, words: Narrator, cells: int, *, abilities: bool = True
+) -> list[str]:
     """Each card that the seat might craft: what it brings, what it takes, and what is missing."""
-    found, position = projects(state, seat), Position(state)
-    if not found:
-        return ["Recipes: none; draw from the guild deck to get some"]
-    titles = [printable(f"{p.card.name} ({_reward(p.card, position, seat)})") for p in found]
+    quotes = recipe_quotes(view)
+    if not quotes:
+        return wrap(words.text("Recipes: none; draw from the guild deck to get some"), cells)
+    titles = [printable(f"{words.card(q.card)} ({_reward(q, words)})") for q in quotes]
     column = min(max(map(width, titles)), cells * 2 // 5) + 4
-    lines = ["Recipes"]
-    for title, (card, recipe, progress) in zip(titles, found, strict=True):
-        needs = f"{glued(resources_text(recipe, state.rules))}: {glued(progress)}"
+    lines = [words.text("Recipes")]
+    for title, quote in zip(titles, quotes, strict=True):
+        card = view.rules.cards[quote.card]
+        needs = f"{glued(words.recipe(quote.recipe))}: {glued(_progress(quote, view, words))}"
         if width(title) + 4 > column:
             lines += wrap(title, cells, lead="  ")
             title = ""
         lines += wrap(needs, cells, lead=pad(f"  {title}", column))
         if abilities and card.ability:
-            lines += wrap(card.text, cells, lead="      ")
+            lines += wrap(words.card_text(card), cells, lead="      ")
     return lines
 
 
-def oddity_lines(view: ds.View, seat: int, cells: int) -> list[str]:
+def _progress(quote: ds.Quote, view: ds.View, words: Narrator) -> str:
+    """The quote's own words, made to stand out or cut short beside its recipe."""
+    if quote.status == "ready":
+        return words.text("READY")
+    progress = words.describe(quote)
+    if quote.missing == quote.recipe:
+        progress = words.text("all missing") if quote.missing[1:] else words.text("missing")
+    if quote.missing and Counter(quote.missing) <= Counter(view.warehouse):
+        progress += f" ({words.text('on sale')})"
+    return progress
+
+
+def oddity_lines(view: ds.View, words: Narrator, cells: int) -> list[str]:
     """What the seat's cards do, where they have no recipe and are not plain resources either."""
-    player = view.players[seat]
-    held = (*player.hand, *(piece.card for piece in (*player.workshop, *player.market)))
     lines = []
-    for card in (view.rules.cards[id] for id in dict.fromkeys(held)):
+    for card in _held(view):
         if card.text and not card.recipe and (card.ability or ":" in card.id):
-            lines += wrap(f"{card.name}: {card.text}", cells, lead="  ", indent="      ")
+            lines += wrap(_with_text(card, words), cells, lead="  ", indent="      ")
     return lines
 
 
-def _reward(card: ds.Card, position: Position, seat: int) -> str:
+def _reward(quote: ds.Quote, words: Narrator) -> str:
+    card = words.rules.cards[quote.card]
     if card.kind == "item":
-        return f"sells for {position.value(seat, card.id)}"
-    return f"King's, {card.value}" if card.kind == "kings-item" else plain_words(card.kind)
+        return words.text("sells for {value}", value=quote.value)
+    if card.kind == "kings-item":
+        return words.text("King's, {value}", value=card.value)
+    return words.name(card.kind)
 
 
-def card_lines(cards: Iterable[ds.Card], rules: ds.Rules, cells: int) -> list[str]:
+def card_lines(cards: Iterable[ds.Card], words: Narrator, cells: int) -> list[str]:
     """All that is printed on each card."""
     lines = []
     for card in cards:
-        facts = [plain_words(card.kind), card.type]
-        facts += [f"value {card.value}"] * bool(card.value)
-        facts += [f"price {card.price}"] * bool(card.price)
-        facts += [f"recipe {resources_text(card.recipe, rules)}"] * bool(card.recipe)
-        facts += [f"{rulebook_of(rules).copies.get(card.id, 'none')} in this game"]
-        lines += wrap(f"{card.name}: {', '.join(filter(None, facts))}", cells, indent="    ")
-        lines += wrap(card.text, cells, lead="  ") if card.text else []
+        copies = rulebook_of(words.rules).copies.get(card.id)
+        supply = words.text("{copies:none} in this game", copies=copies)
+        lines += wrap(f"{words.card_facts(card)}, {supply}", cells, indent="    ")
+        if text := words.card_text(card):
+            lines += wrap(text, cells, lead="  ")
     return lines
 
 
-def question_lines(view: ds.View, seat: int, cells: int) -> list[str]:
+def obstacle_lines(view: ds.View, card: str, words: Narrator, cells: int) -> list[str]:
+    """What the viewer cannot do with a card now, and why."""
+    lines = []
+    for action, error in view.unavailable():
+        if card in str(action).split()[:3]:
+            obstacle = f"{words.label(action)} - {words.describe(error)}"
+            lines += wrap(obstacle, cells, lead="  ", indent="      ")
+    return [words.text("Not possible now"), *lines] if lines else []
+
+
+def question_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> list[str]:
     """What the seat is asked, with the cards that the question is about."""
     decision, player = view.pending[0], view.players[seat]
+    lines = _last_round_lines(view, seat, words, cells)
     if decision.name == "acting":
-        question = "Take any number of actions, then end"
+        question = words.text("Take any number of actions, then end")
     elif decision.name == "drawing":
         left = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
-        question = f"Draw a card ({left} to go)"
+        question = words.text("Draw a card ({left} to go)", left=left)
     else:
-        question = ds.describe(decision, view)
-    if view.turn_seat != seat:
-        question = f"In {view.players[view.turn_seat].name}'s turn: {question}"
-    lines = []
-    if view.turns_left is not None:
-        more = view.turns_left >= ((seat - view.turn_seat) % len(view.players) or len(view.players))
-        warning = "This is your last turn: new crafts will not complete"
-        lines += wrap("Last round: you have a turn to come" if more else warning, cells)
-    if decision.name not in ("acting", "drawing"):
-        record = rulebook_of(view.rules).inventory.pending[decision.name]
-        named = [
-            decision.fields.get(n) for n, shape in shapes(record).items() if shape.sort == "card"
-        ]
-        named += [getattr(action, "card", None) for action in view.actions]
-        cards = [
-            view.rules.cards[id] for id in dict.fromkeys(map(str, named)) if id in view.rules.cards
-        ]
-        lines += card_lines(
-            [card for card in cards if card.ability or card.recipe], view.rules, cells
-        )
+        question = words.describe(decision)
+        lines += card_lines(_cards_in_question(view, decision), words, cells)
+    if view.turn and view.turn_seat != seat:
+        question = words.text("In {seat:seat}'s turn: {what}", seat=view.turn_seat, what=question)
     return [*lines, *wrap(question, cells)]
+
+
+def _last_round_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> list[str]:
+    if view.turns_left is None:
+        return []
+    seats = len(view.players)
+    if view.turns_left >= ((seat - view.turn_seat) % seats or seats):
+        return wrap(words.text("Last round: you have a turn to come"), cells)
+    return wrap(words.text("This is your last turn: new crafts will not complete"), cells)
+
+
+def _cards_in_question(view: ds.View, decision: ds.RecordView) -> list[ds.Card]:
+    """Those that a decision or its answers name, and that have more to read than a name."""
+    fields = shapes(rulebook_of(view.rules).inventory.pending[decision.name]).values()
+    named = [decision.fields.get(shape.name) for shape in fields if shape.sort == "card"]
+    named += [getattr(action, "card", None) for action in view.actions]
+    cards = (view.rules.cards.get(id) for id in dict.fromkeys(map(str, named)))
+    return [card for card in cards if card and (card.ability or card.recipe)]

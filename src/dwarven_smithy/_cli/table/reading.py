@@ -8,31 +8,44 @@ from collections.abc import Sequence
 import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._records.actions import Source
+from dwarven_smithy._formats.narration import fixed_words
+from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.words import short_name, slug
-from dwarven_smithy.plugin import Position
 
 _MOST_WORDS = 60
+_MOST_LETTERS = 1_000
 
 
 class Reader:
-    def __init__(self, rules: ds.Rules) -> None:
-        self._rules = rules
-        self.verbs = {
-            action.notation.split()[0] for action in rulebook_of(rules).inventory.actions.values()
+    """Takes the reader's language as well as English, with or without accents."""
+
+    def __init__(self, wording: Wording) -> None:
+        self._wording, self._rules = wording, wording.rules
+        rules = self._rules
+        classes = rulebook_of(rules).inventory.actions.values()
+        self.verbs = {action.notation.split()[0] for action in classes}
+        self._notation_words = {
+            slug(way): word
+            for action in classes
+            for word in fixed_words(action)
+            for way in wording.typed(word)
+            if way != word
         }
         in_play_last = sorted(rules.cards.values(), key=lambda c: c.id in rulebook_of(rules).copies)
-        self._ids = {slug(card.name): card.id for card in in_play_last}
+        self._ids = {slug(wording.card_name(card)): card.id for card in in_play_last}
+        self._ids |= {slug(card.name): card.id for card in in_play_last}
         self._ids |= {short_name(card.id): card.id for card in in_play_last}
         self._ids |= {id: id for id in rules.cards}
+        self._longest_name = max((name.count("-") + 1 for name in self._ids), default=1)
 
     def words(self, text: str) -> list[str]:
-        """The words of `text`, with each card's name made into its id."""
-        left, words = text.lower().split()[:_MOST_WORDS], []
+        """The words of `text` as notation has them, with each card's name made into its id."""
+        left, words = text[:_MOST_LETTERS].lower().split()[:_MOST_WORDS], []
         while left:
-            spelt = ((n, slug(" ".join(left[:n]))) for n in range(len(left), 0, -1))
+            lengths = range(min(len(left), self._longest_name), 0, -1)
+            spelt = ((n, slug(" ".join(left[:n]))) for n in lengths)
             length, name = next(((n, s) for n, s in spelt if s in self._ids), (1, left[0]))
-            words.append(self._ids.get(name, name))
+            words.append(self._ids.get(name) or self._notation_words.get(slug(name), name))
             left = left[length:]
         return words
 
@@ -51,23 +64,24 @@ class Reader:
 
     def meanings(self, text: str, state: ds.State) -> list[ds.Action]:
         """The legal actions that `text` may stand for. If there is none, an error says why."""
-        legal, words = ds.legal_actions(state), self.words(text)
+        view, words = ds.view(state, state.to_act), self.words(text)
         try:
             written = self._parsed(text, words)
         except ds.NotationError:
-            if found := self._shortened(words, state):
+            if found := self._shortened(words, view.actions):
                 return found
-            if attempt := self._attempt(words, state):
+            if attempt := self._attempt(words, view):
                 raise self._refusal(state, attempt) from None
-            verb = next(iter(words), "")
-            if len(words) == 1 and verb in self.verbs:
-                raise ds.IllegalActionError(f"you cannot {verb} anything now") from None
+            if len(words) == 1 and words[0] in self.verbs:
+                verb = self._wording.typed(words[0])[0]
+                message = self._wording.text("you cannot {verb} anything now", verb=verb)
+                raise ds.IllegalActionError(message) from None
             raise
-        if written in legal:
+        if written in view.actions:
             return [written]
         # What is written in full is taken at its word, but for a forgotten "raw".
         typed = str(written).split()
-        if found := [a for a in legal if [w for w in str(a).split() if w != "raw"] == typed]:
+        if found := [a for a in view.actions if [w for w in str(a).split() if w != "raw"] == typed]:
             return found
         raise self._refusal(state, written)
 
@@ -76,8 +90,7 @@ class Reader:
             return ds.parse_action(text, self._rules)
         return ds.parse_action(" ".join(words), self._rules)
 
-    def _shortened(self, words: list[str], state: ds.State) -> list[ds.Action]:
-        legal = ds.legal_actions(state)
+    def _shortened(self, words: list[str], legal: Sequence[ds.Action]) -> list[ds.Action]:
         verbs = {str(action).split()[0] for action in legal}
         if words == ["e"]:
             words = ["end"]
@@ -101,19 +114,16 @@ class Reader:
     def _stands_for(self, word: str, full: str) -> bool:
         if word in self._rules.cards or word.isdecimal():
             return word == full
-        return f"-{word}" in f"-{short_name(full)}"
+        names = (short_name(full), slug(self._wording.card(full)))
+        return any(f"-{slug(word) or word}" in f"-{name}" for name in names)
 
-    def _attempt(self, words: list[str], state: ds.State) -> ds.Action | None:
+    def _attempt(self, words: list[str], view: ds.View) -> ds.Action | None:
         """The whole action that a shortened one was after, so that the rules can say why not."""
-        assert state.to_act is not None
+        for action, _ in view.unavailable() if words[1:] else ():
+            if self._fits(words, str(action).split()):
+                return action
         if words[:1] == ["craft"] and len(words) > 1 and len(cards := self.cards(words[1])) == 1:
-            card, player = cards[0], ds.view(state, state.to_act).players[state.to_act]
-            source: Source = "hand"
-            if card.id not in player.hand and card.id in (*player.market, *player.workshop):
-                source = "market" if card.id in player.market else "workshop"
-            in_play = card.id in rulebook_of(self._rules).copies
-            recipes = Position(state).recipes(state.to_act, card.id) if in_play else ()
-            return actions.Craft(card.id, source, recipes[0] if recipes else (card.id,))
+            return actions.Craft(cards[0].id, "hand", (cards[0].id,))
         places = [place for place in ("workshop", "market") if place.startswith(words[-1])]
         stem = words[:-1] if places else words
         for place in places or ("workshop",):
@@ -124,12 +134,18 @@ class Reader:
 
     def _refusal(self, state: ds.State, action: ds.Action) -> ds.SmithyError:
         assert state.to_act is not None
-        error = ds.why_not(state, action) or ds.IllegalActionError("write the whole action")
+        wording = self._wording
+        error = ds.why_not(state, action) or ds.IllegalActionError(
+            wording.text("write the whole action")
+        )
         if isinstance(action, actions.Sell | actions.Discard) and error.code == "not-in-market":
             player, card = ds.view(state, state.to_act).players[state.to_act], action.piece.card
             in_market = any(piece.card == card for piece in player.market)
             in_workshop = any(piece.card == card for piece in player.workshop)
             if not in_market and (card in player.hand or in_workshop):
-                first = f"{'play' if card in player.hand else 'move'} {card} to market"
-                return ds.IllegalActionError(f"it must be in your market; first type '{first}'")
+                first = ("play" if card in player.hand else "move", card, "to", "market")
+                message = wording.text(
+                    "it must be in your market; first type '{action}'", action=" ".join(first)
+                )
+                return ds.IllegalActionError(message)
         return error

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
 
-import dwarven_smithy as ds
 from dwarven_smithy._drawing.cells import WIDTH, wrap
 from dwarven_smithy._formats.extras import require
+from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.words import printable
 
 # The terminal's own sixteen colours, so that they suit its background.
@@ -46,12 +46,13 @@ class Screen:
     def cells(self) -> int:
         return max(_NARROWEST, min(int(self._console.width), WIDTH))
 
-    def learn_names(self, rules: ds.Rules) -> None:
-        """Colour these cards' names by their kind, wherever they are printed."""
+    def learn_names(self, words: Wording) -> None:
+        """Colour the cards' names by their kind, wherever they are printed."""
         self._styles = {
-            printable(card.name): _KIND_STYLES.get(card.kind, "yellow")
-            for card in rules.cards.values()
+            printable(words.card_name(card)): _KIND_STYLES.get(card.kind, "yellow")
+            for card in words.rules.cards.values()
         }
+        self._styles |= {words.word("word", "raw"): "italic", words.text("READY"): "bold green"}
         longest_first = sorted(self._styles, key=len, reverse=True)
         self._names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
@@ -65,15 +66,10 @@ class Screen:
                 for name in self._names.finditer(line):
                     text.stylize(self._styles[name[0]], *name.span())
                 text.highlight_regex(r"\[\d+\]", "bold")
-                text.highlight_regex(r"\braw\b", "italic")
-                text.highlight_regex(r"\bREADY\b", "bold green")
             self._console.print(text)
 
     def say(self, paragraph: str, style: str = "none") -> None:
         self.show(wrap(paragraph, self.cells), style)
-
-    def refuse(self, reason: str) -> None:
-        self.say(f"No: {reason}{'' if reason.endswith(('.', '?')) else '.'}", "red")
 
     def ask(self, prompt: str = "> ") -> str:
         """One line of input. Raises `EOFError` when there is no more."""
@@ -87,10 +83,10 @@ class Screen:
             self.show([answer], "none")
         return answer.strip()
 
-    def thinking(self, name: str) -> AbstractContextManager[object]:
+    def waiting(self, why: str) -> AbstractContextManager[object]:
         if not self._console.is_terminal or self._console.is_dumb_terminal:
             return contextlib.nullcontext()
-        words = self._text(printable(f"{name} is thinking"))
+        words = self._text(printable(why))
         status: AbstractContextManager[object] = self._console.status(words, spinner="line")
         return status
 
