@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     screen = Screen()
     try:
         path = _unfinished(options, screen) if options.file is None else options.file
-        if path is not None and os.path.lexists(path):
+        if path is not None and not SaveFile.is_free(path):
             match, file = _resumed(path, options)
             words = checked_wording(options.language, match.state.rules)
             screen.say(

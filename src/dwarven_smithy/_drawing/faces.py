@@ -87,10 +87,6 @@ def card_html(
     return slot_html(slot, Wording(rules_or_default(rules), language), full=full)
 
 
-def card_face(card: Card, rules: Rules, *, full: bool = False) -> str:
-    return card_html(card.id, rules, full=full)
-
-
 def card_css() -> str:
     """The styles for `card_html`. They apply only within an element of the class ``ds``."""
     return asset("shared.css")

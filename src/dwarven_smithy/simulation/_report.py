@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from dwarven_smithy._drawing.faces import card_colour, card_face
+from dwarven_smithy._drawing.faces import card_colour, card_html
 from dwarven_smithy._drawing.page import MUTED, SEAT_COLOURS, escape, page, seat_colour
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.cards import Card
@@ -179,7 +179,7 @@ def _extremes(run: Simulation) -> str:
     faces = []
     for label, id, estimate, style in _tables.extreme_cards(run):
         caption = f"{label}:<br><b>{style.cell(estimate).text}</b>"
-        face = card_face(run.rules.cards[id], run.rules, full=True)
+        face = card_html(id, run.rules, full=True)
         faces.append(f"<figure>{face}<figcaption>{caption}</figcaption></figure>")
     return f'<div class="ds-cards">{"".join(faces)}</div>'
 
