@@ -21,12 +21,6 @@ _LONGEST_NAME = 8
 _NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]00?)?")
 
 
-class GeneratedText(str):
-    """Text that a card's abilities wrote. It is written anew if the card is used in other rules."""
-
-    __slots__ = ()
-
-
 def usage(word: str, ability: type[Ability]) -> str:
     """How an ability is written: ``limit WHAT EXTRA``."""
     return " ".join((word, *(name.upper() for name in shapes(ability))))
