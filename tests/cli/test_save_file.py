@@ -46,10 +46,10 @@ def test_the_next_game_clears_up_after_a_later_kill():
     assert sorted(os.listdir()) == [".notes.0123abcd.tmp", "smithy-1.json", "smithy-2.json"]
 
 
-def test_an_empty_file_does_not_block_its_name():
+def test_a_game_begins_in_an_empty_file():
     Path("my.json").touch()
-    SaveFile.create("my.json", match := ds.Match(2, seed=1))
-    assert ds.Match.load("my.json") == match
+    assert play(9, "my.json") == 0
+    assert ds.Match.load("my.json").revision == 1
 
 
 def test_a_save_outlasts_another_game_clearing_up(monkeypatch):
