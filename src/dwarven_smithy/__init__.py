@@ -25,6 +25,7 @@ __version__ = "0.1.0"
 # Each name loads on first use. So a program that only plays never imports cattrs, and one that
 # only catches errors imports nothing more.
 _HOMES = {
+    "_content.editions": "editions",
     "_engine.dealing": "new_game",
     "_engine.play": "apply legal_actions result step why_not",
     "_engine.rules": "Rules",
@@ -42,11 +43,13 @@ _HOMES = {
     "_records.events": "Event",
     "_records.quotes": "Quote",
     "_records.state": "Limits Result ScoreLine Stack",
+    "_rules.discovery": "installed_plugins",
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
 }
 
 if _TYPE_CHECKING:
+    from dwarven_smithy._content.editions import editions
     from dwarven_smithy._engine.dealing import new_game
     from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
     from dwarven_smithy._engine.rules import Rules
@@ -64,6 +67,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.events import Event
     from dwarven_smithy._records.quotes import Quote
     from dwarven_smithy._records.state import Limits, Result, ScoreLine, Stack
+    from dwarven_smithy._rules.discovery import installed_plugins
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import read_action
 else:
@@ -115,6 +119,8 @@ __all__ = [
     "apply",
     "describe",
     "dumps",
+    "editions",
+    "installed_plugins",
     "json_schema",
     "legal_actions",
     "load_cards",

@@ -56,6 +56,19 @@ def test_an_installed_plugin_is_found_by_name_and_no_other_is_imported():
     assert (state.players[0].coins, imported()) == (14, ["taxes"])
 
 
+def test_plugins_are_listed_without_being_imported():
+    names = ds.installed_plugins()
+    assert {"open-market", *SOURCES} <= set(names)
+    assert (list(names), imported()) == (sorted(names), [])
+
+
+def test_the_listed_editions_are_all_that_there_are():
+    numbers = ds.editions()
+    assert len({ds.Rules.edition(number) for number in numbers}) == len(numbers) >= 1
+    with pytest.raises(ds.RulesError):
+        ds.Rules.edition(numbers[-1] + 1)
+
+
 def test_a_plugin_that_is_not_asked_for_is_neither_imported_nor_active():
     ds.loads(ds.dumps(ds.new_game(2, rules=ds.Rules(plugins=["open-market"]))))
     assert imported() == []

@@ -30,3 +30,8 @@ class Edition(NamedTuple):
 
 
 EDITIONS = {1: Edition(first_edition, {})}
+
+
+def editions() -> tuple[int, ...]:
+    """The numbers that `Rules.edition` takes, oldest first."""
+    return tuple(sorted(EDITIONS))

@@ -23,6 +23,13 @@ ENTRY_POINT_GROUP = "dwarven_smithy"
 _BUNDLED = {"open-market": "dwarven_smithy._content.open_market"}
 
 
+def installed_plugins() -> tuple[str, ...]:
+    """The names of the bundled and installed plugins, sorted. None of them is imported."""
+    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
+
+    return tuple(sorted({*_BUNDLED, *entry_points(group=ENTRY_POINT_GROUP).names}))
+
+
 def find_plugin(name: str) -> Any:
     """Import the bundled or installed plugin of this name, and no other."""
     if name in _BUNDLED:
@@ -32,7 +39,7 @@ def find_plugin(name: str) -> Any:
     installed = entry_points(group=ENTRY_POINT_GROUP)
     found = {entry.value: entry for entry in installed if entry.name == name}
     if not found:
-        near = suggest(name, sorted({*_BUNDLED, *installed.names}))
+        near = suggest(name, installed_plugins())
         message = f"plugin {brief(name)} is not installed{near}"
         raise PluginError(message, "missing-plugin", plugin=name)
     if len(found) > 1:
