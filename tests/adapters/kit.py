@@ -172,6 +172,28 @@ class NobodyWins:
         return ()
 
 
+@attrs.frozen
+class Solo:
+    name = "solo"
+    version = 1
+
+    @hookimpl
+    def smithy_player_counts(self):
+        return (1, 2)
+
+
+@attrs.frozen
+class EndsAtOnce:
+    """The game ends with its first turn."""
+
+    name = "ends-at-once"
+    version = 1
+
+    @hookimpl
+    def smithy_phases(self):
+        return [Phase("curtain", lambda game, seat: game.end("curtain"), after="draw")]
+
+
 def bazaar(**options):
     from grand_bazaar import GrandBazaar
 

@@ -29,9 +29,10 @@ def reachable(encoding, view, chosen=()):
         yield from [action] if action else reachable(encoding, view, (*chosen, number))
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", GAMES)
-def test_the_masks_lead_to_each_legal_action_once_and_to_no_other(game):
-    encoding = Encoding(3, GAMES[game]())
+def test_the_masks_lead_to_each_legal_action_once_and_to_no_other(game, version):
+    encoding = Encoding(3, GAMES[game](), version=version)
     for state in itertools.islice(random_states(encoding.rules, 3, seed=1), 250):
         if not state.is_over:
             view = ds.view(state, state.to_act)

@@ -125,9 +125,10 @@ def test_a_sealed_bid_shows_to_its_bidder_alone():
     assert seen(low, 0, "") == seen(high, 0, "")
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", GAMES)
-def test_hidden_cards_change_no_byte_and_the_bounds_hold(game):
-    encoding = Encoding(3, GAMES[game]())
+def test_hidden_cards_change_no_byte_and_the_bounds_hold(game, version):
+    encoding = Encoding(3, GAMES[game](), version=version)
     high, changed = encoding.observation_high, 0
     for n, state in enumerate(itertools.islice(random_states(encoding.rules, 3, 3), 0, None, 7)):
         seat = n % 3
@@ -141,9 +142,10 @@ def test_hidden_cards_change_no_byte_and_the_bounds_hold(game):
     assert changed > 5
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", ["default", "oddities"])
-def test_no_two_views_of_a_game_look_alike(game):
-    encoding = Encoding(2, GAMES[game]())
+def test_no_two_views_of_a_game_look_alike(game, version):
+    encoding = Encoding(2, GAMES[game](), version=version)
     views = {ds.view(state, 0) for state in random_states(encoding.rules, 2, seed=4)}
     assert len({encoding.observe(view).tobytes() for view in views}) == len(views)
 
@@ -152,8 +154,9 @@ def test_a_number_beyond_its_bound_is_clipped():
     assert seen(arrange(small(), coins=10**9), 0, "coins")["coins[+0]"] == 1_000
 
 
-def test_the_parts_tile_the_observation_and_every_cell_has_its_own_name():
-    encoding = Encoding(4, GAMES["bazaar"]())
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_parts_tile_the_observation_and_every_cell_has_its_own_name(version):
+    encoding = Encoding(4, GAMES["bazaar"](), version=version)
     parts, names = list(encoding.observation_parts.values()), encoding.observation_names
     assert [part.start for part in parts] == [0] + [part.stop for part in parts[:-1]]
     assert parts[-1].stop == len(set(names)) == len(names) == len(encoding.observation_high)

@@ -6,22 +6,23 @@ import sys
 import pytest
 
 import dwarven_smithy as ds
-from adapters.kit import GAMES, NobodyWins, Wager, small
+from adapters.kit import GAMES, NobodyWins, Solo, Wager, small
 from dwarven_smithy.actions import Draw
+from dwarven_smithy.bots import RandomBot
 
 pyspiel = pytest.importorskip("pyspiel")
 numpy = pytest.importorskip("numpy")
 
 from open_spiel.python import observation, rl_environment  # noqa: E402
-from open_spiel.python.algorithms import ismcts, mcts  # noqa: E402
+from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts  # noqa: E402
 
-from dwarven_smithy.adapters.openspiel import register  # noqa: E402
+from dwarven_smithy.adapters.openspiel import register, spiel_bot  # noqa: E402
 
 
-def load(game, players=2):
+def load(game, players=2, version=1):
     name = f"smithy_{game.replace('-', '_')}"
     register(name, GAMES[game]())
-    return pyspiel.load_game(name, {"players": players})
+    return pyspiel.load_game(name, {"players": players, "version": version})
 
 
 def played(game, steps=0, seed=0):
@@ -44,7 +45,11 @@ def take(state, *actions):
 
 
 def knowledge(state, seat):
-    return state.information_state_string(seat), state.observation_tensor(seat)
+    return (
+        state.information_state_string(seat),
+        state.information_state_tensor(seat),
+        state.observation_tensor(seat),
+    )
 
 
 def test_random_sim_test_passes_on_the_default_game():
@@ -57,6 +62,68 @@ def test_random_sim_test_passes_on_the_default_game():
 )
 def test_random_sim_test_passes_on_other_rules(game, players):
     pyspiel.random_sim_test(load(game, players), num_sims=1, serialize=True, verbose=False)
+
+
+def test_random_sim_test_passes_on_version_2():
+    pyspiel.random_sim_test(load("oddities", 3, 2), num_sims=1, serialize=True, verbose=False)
+
+
+def test_a_solo_game_is_not_zero_sum():
+    register("smithy_solo", small(plugins=[Solo()]))
+    alone, together = (pyspiel.load_game("smithy_solo", {"players": n}) for n in (1, 2))
+    assert alone.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
+    assert together.get_type().utility == pyspiel.GameType.Utility.ZERO_SUM
+    pyspiel.random_sim_test(alone, num_sims=1, serialize=True, verbose=False)
+
+
+def test_a_game_starts_from_an_engine_state_and_its_copies_do_too():
+    game = load("small")
+    start = played(game, 25).game_state
+    state = game.new_initial_state(start)
+    assert (state.game_state, state.current_player()) == (start, start.to_act)
+    state.apply_action(state.legal_actions()[0])
+    for twin in (state.clone(), serialized(state)):
+        assert (twin.game_state, knowledge(twin, 0)) == (state.game_state, knowledge(state, 0))
+    with pytest.raises(ds.SmithyError, match="this encoding is for"):
+        game.new_initial_state(ds.new_game(2, seed=1))
+    with pytest.raises(ds.SmithyError, match="State"):
+        game.new_initial_state("a position")
+
+
+def test_a_bot_plays_the_game_that_it_would_play_in_the_engine():
+    game = load("oddities", version=2)
+    expected = ds.new_game(2, seed=1, rules=game.encoding.rules)
+    state, bots = game.new_initial_state(expected), [RandomBot(seed) for seed in (0, 1)]
+    while not expected.is_over:
+        view = ds.view(expected, expected.to_act)
+        expected = ds.apply(expected, bots[view.seat].choose(view, view.actions))
+    bots = [spiel_bot("random", seed=0), spiel_bot(RandomBot(1))]
+    evaluate_bots.evaluate_bots(state, bots, numpy.random.RandomState(0))
+    assert state.game_state == expected
+
+
+def test_the_bundled_bots_play_in_openspiels_own_loop():
+    game = load("small")
+    bots = [spiel_bot("greedy", seed=1), pyspiel.make_uniform_random_bot(1, 1)]
+    assert isinstance(bots[0], pyspiel.Bot)
+    assert pyspiel.evaluate_bots(game.new_initial_state(), bots, 1) == [1, -1]
+
+
+def test_a_bot_finishes_an_action_that_another_began():
+    game = load("oddities")
+    state, bot = played(game), spiel_bot("random", seed=1)
+    state.apply_action(game.encoding.numbers(Wager(1_000_000, 1, True), 0)[0])
+    before = state.game_state
+    while state.game_state is before:
+        state.apply_action(bot.step(state))
+    assert state.game_state == ds.apply(before, Wager(1_000_000, 1, True))
+
+
+def test_a_bot_refuses_another_game_and_the_deal():
+    with pytest.raises(ds.SmithyError, match="plays Dwarven Smithy"):
+        spiel_bot("random").step(pyspiel.load_game("tic_tac_toe").new_initial_state())
+    with pytest.raises(ds.SmithyError, match="no seat is to act"):
+        spiel_bot("random").step(load("small").new_initial_state())
 
 
 class Coins(mcts.Evaluator):
@@ -164,6 +231,22 @@ def test_the_information_state_recalls_the_order_of_play():
     for seat in (0, 1):
         assert one.observation_string(seat) == other.observation_string(seat)
         assert one.information_state_string(seat) != other.information_state_string(seat)
+        assert one.information_state_tensor(seat) != other.information_state_tensor(seat)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_information_state_tensor_is_the_observation_and_64_bits(version):
+    game = load("small", version=version)
+    for state in (game.new_initial_state(), played(game, 20)):
+        tensor = state.information_state_tensor(1)
+        assert len(tensor) == game.information_state_tensor_size()
+        assert (tensor[:-64], set(tensor[-64:])) == (state.observation_tensor(1), {0, 1})
+
+
+def test_agents_of_version_1_keep_the_observation_as_their_input():
+    game = load("small")
+    (size,) = rl_environment.Environment(game).observation_spec()["info_state"]
+    assert size == game.observation_tensor_size()
 
 
 def test_a_secret_choice_is_in_no_other_seats_information_state():
@@ -217,7 +300,7 @@ def test_a_game_that_nobody_may_win_is_not_zero_sum():
         ({"variant": "startre"}, "did you mean 'starter'"),
         ({"plugins": "open-market+nonesuch"}, "nonesuch"),
         ({"cards": "cards, final.csv"}, "without commas"),
-        ({"version": 2}, "no version 2"),
+        ({"version": 3}, "no version 3"),
     ],
 )
 def test_bad_parameters_are_refused(parameters, cause):

@@ -49,6 +49,49 @@ def test_pettingzoos_own_checks_pass(game, players):
     checks.render_test(make)
 
 
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+def test_pettingzoos_own_checks_pass_on_version_2():
+    checked = env(version=2)
+    for seed, agent in enumerate(checked.possible_agents):
+        checked.action_space(agent).seed(seed)
+    checks.api_test(checked, num_cycles=300)
+    assert (str(checked), str(env())) == ("dwarven_smithy_v2", "dwarven_smithy_v1")
+
+
+def test_the_state_is_every_seats_observation_from_seat_0():
+    game = env(3, small())
+    game.reset(seed=1)
+    game.step(number(game, End()))
+    assert game.state() in game.state_space
+    for seat, row in enumerate(game.state().reshape(3, -1)):
+        assert row.tolist() == game.encoding.observe(ds.view(game.game_state, seat)).tolist()
+
+
+def test_the_score_is_there_from_the_reset_on_and_after_an_illegal_number():
+    game = env(rules=small())
+    start = arrange(small(), coins=3, market="ruby", kings_items="orb")
+    game.reset(options={"state": start})
+    assert game.infos == {"player_0": {"score": 14}, "player_1": {"score": 15}}
+    game.step(number(game, ds.parse_action("sell ruby", small())))
+    assert game.last()[-1] == {"score": 16}
+    game.step(number(game, Draw("guild")))
+    assert finish(game) == ([-1, 0], [{"score": 16}, {"score": 15}])
+
+
+@pytest.mark.parametrize("bad", [None, -1, 10**6, End()])
+def test_the_wrappers_refuse_what_is_no_number_and_the_game_goes_on(bad):
+    game = env(rules=small())
+    game.reset(seed=1)
+    with pytest.raises(AssertionError, match="not in action space"):
+        game.step(bad)
+    assert sum(finish(game)[0]) == 0
+
+
+def test_the_wrappers_ask_for_a_reset_first():
+    with pytest.raises(AttributeError, match="agents cannot be accessed before reset"):
+        len(env().agents)
+
+
 def test_a_seed_deals_the_game_of_new_game_and_fixes_the_games_after_it():
     first, second = env(3), env(3)
     deals = []
@@ -162,7 +205,7 @@ def test_a_copy_goes_on_like_the_original(duplicate):
         ({"players": 5}, "the nearest is 4"),
         ({"rules": "starter"}, "must be a Rules"),
         ({"render_mode": "ascii"}, "ansi"),
-        ({"version": 2}, "no version 2"),
+        ({"version": 3}, "no version 3"),
     ],
 )
 def test_bad_options_are_refused(options, cause):

@@ -73,8 +73,8 @@ def test_the_hash_seed_changes_nothing():
     subprocess.run([sys.executable, "-c", code], env=environment, check=True)
 
 
-@pytest.mark.parametrize("version", [0, 2, "1", 1.0, True, None])
+@pytest.mark.parametrize("version", [0, 3, "1", 1.0, True, None])
 def test_other_versions_are_refused(version):
-    with pytest.raises(ds.RulesError, match="the only one is 1") as caught:
+    with pytest.raises(ds.RulesError, match="there are 1 and 2") as caught:
         Encoding(version=version)
     assert caught.value.option == "version"

@@ -1,3 +1,3 @@
-"""The game as research tools want it: `pettingzoo` and `openspiel`, which share one `encoding`."""
+"""The game as research tools want it: `gymnasium`, `pettingzoo` and `openspiel`."""
 
 __all__: list[str] = []

@@ -16,9 +16,10 @@ T = TypeVar("T")
 class Axes:
     """Every order is by name, so that none depends on how cards or plugins were listed."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, players: int, version: int) -> None:
         self.book = book = rulebook_of(rules)
         self.players = players
+        self.version = version
         self.cards = tuple(sorted(book.copies))
         self.pieces = tuple(sorted(book.pieces.values()))
         self.resources = tuple(sorted(book.resources))

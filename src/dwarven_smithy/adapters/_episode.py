@@ -1,42 +1,95 @@
-"""A game that is played by numbers: what the two adapters have in common."""
+"""A game that is played by numbers: what the adapters have in common."""
 
 from __future__ import annotations
 
-from dwarven_smithy._engine import State, legal_actions, result, why_not
+from collections.abc import Mapping
+from typing import Any
+
+from dwarven_smithy._engine import State, View, apply, legal_actions, view, why_not
 from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import Immutable
+from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers
-from dwarven_smithy.adapters.encoding import Encoding
-from dwarven_smithy.errors import IllegalActionError
+from dwarven_smithy.errors import RulesError
+
+RENDER_MODES = ["ansi", "human"]
 
 
-def open_numbers(encoding: Encoding, state: State, chosen: Numbers) -> dict[int, Action | None]:
-    """The numbers that may follow `chosen`, each with the action that it completes, if any."""
-    return encoding._numbering.following(legal_actions(state), state.to_act or 0, chosen)
+class Episode(Immutable):
+    """A state, and the numbers so far of an action that is being spelt.
+
+    It lists the legal actions once, for the view, the mask and the step together.
+    """
+
+    __slots__ = ("_chosen", "_codec", "_following", "_view", "state")
+
+    def __init__(self, codec: Codec, state: State, chosen: Numbers = ()) -> None:
+        self.state = state
+        self._codec = codec
+        self._chosen = chosen
+        self._view: View | None = None
+        self._following: dict[int, Action | None] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Episode, (self._codec, self.state, self._chosen)
+
+    def chosen_by(self, seat: int | None) -> Numbers:
+        return self._chosen if seat == self.state.to_act else ()
+
+    def view(self, seat: int) -> View:
+        if seat != self.state.to_act:
+            return view(self.state, seat)
+        if self._view is None:
+            self._view = view(self.state, seat)
+        return self._view
+
+    def observe(self, seat: int) -> Any:
+        return self._codec.observe(self.view(seat), self.chosen_by(seat))
+
+    def mask(self, seat: int) -> Any:
+        return self._codec.mask(self.following() if seat == self.state.to_act else ())
+
+    def following(self) -> Mapping[int, Action | None]:
+        """The numbers that may come next, each with the action that it completes, if any."""
+        if self._following is None:
+            actions = legal_actions(self.state) if self._view is None else self._view.actions
+            seat = self.state.to_act or 0
+            self._following = self._codec.numbering.following(actions, seat, self._chosen)
+        return self._following
+
+    def after(self, number: object) -> tuple[Episode, Action | None]:
+        """With the action, if the number completed one. Says why a number is illegal."""
+        codec, state, following = self._codec, self.state, self.following()
+        whole = codec.checked_number(number)
+        chosen = (*self._chosen, whole)
+        if whole not in following:
+            meant = codec.numbering.action(chosen, state.to_act or 0)
+            raise (meant and why_not(state, meant)) or codec.masked_out(whole)
+        if (action := following[whole]) is not None:
+            return Episode(codec, apply(state, action)), action
+        begun = Episode(codec, state, chosen)
+        begun._view = self._view
+        return begun, None
 
 
-def choose(
-    encoding: Encoding, state: State, chosen: Numbers, number: object
-) -> tuple[Numbers, Action | None]:
-    """What is chosen after `number`, and the action if it is now complete. Says why if illegal."""
-    whole, legal = encoding._number(number), open_numbers(encoding, state, chosen)
-    if whole in legal:
-        return ((*chosen, whole), None) if legal[whole] is None else ((), legal[whole])
-    action = encoding.action((*chosen, whole), state.to_act or 0)
-    if action is not None and (refusal := why_not(state, action)):
-        raise refusal
-    message = f"number {whole} ({encoding.action_names[whole]}) is not possible now; see the mask"
-    raise IllegalActionError(message, "bad-action-number", number=whole)
+def given_state(codec: Codec, options: Mapping[str, Any] | None) -> State | None:
+    """The position that the options of a `reset` ask for, if any."""
+    state: State | None = (options or {}).get("state")
+    if state is not None and codec.checked_view(view(state, None)).is_over:
+        raise RulesError("the game of options['state'] is over", option="state")
+    return state
 
 
-def returns(state: State) -> list[float]:
-    """1 for a sole winner, and a sum of 0. If a plugin lets nobody win, each seat gets -1."""
-    seats = len(state.players)
-    if not state.is_over:
-        return [0.0] * seats
-    winners = result(state).winners
-    if not winners:
-        return [-1.0] * seats
-    if seats == 1:
-        return [1.0]
-    shares = [(seat in winners) / len(winners) for seat in range(seats)]
-    return [(share * seats - 1) / (seats - 1) for share in shares]
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        message = f"{brief(mode)} is no render_mode{suggest(mode, RENDER_MODES)}"
+        raise RulesError(message, option="render_mode")
+    return mode
+
+
+def rendered(view: View, mode: str) -> str | None:
+    if mode == "ansi":
+        return str(view)
+    print(view)
+    return None

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
-import attrs
-
 from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Zone
+from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.adapters._axes import Axes, by_name, label, size
 from dwarven_smithy.adapters._numbering import Numbering
 
@@ -19,57 +19,63 @@ _PLENTY = 1_000
 _LARGEST = 2**100
 LIMITS = ("hand", "workshop", "market", "apprentices", "tools", "draws")
 
-
-@attrs.frozen
-class Part:
-    """A block of the observation: one row, or one for each seat with the viewer's first."""
-
-    # Where each row starts.
-    rows: tuple[int, ...]
-    per_seat: bool
-    columns: Mapping[Any, int]
-    labels: Sequence[str]
+# For each part, the cell of each of its columns.
+Row = dict[str, dict[Any, int]]
 
 
 class Layout:
-    """The order of the parts, and of their columns, is version 1's for good."""
+    """The order of the parts, and of their columns, is each version's for good."""
 
     def __init__(self, axes: Axes, numbering: Numbering) -> None:
-        self.axes = axes
-        self.parts: dict[str, Part] = {}
+        self.axes, self.numbering = axes, numbering
+        # One for each seat, the viewer's first. That one also has the parts that are not by seat.
+        self.rows: list[Row] = [{} for _ in range(axes.players)]
         self.slices: dict[str, slice] = {}
         self.high = array("f")
+        self._labels: dict[str, tuple[bool, Callable[[Any], str]]] = {}
         self._add_turn()
         self._add_seats()
         self._add_table()
         self._add_records()
-        self._add_list("chosen", numbering.letters, numbering.longest, names=numbering.name)
+        self._add_chosen()
+        # The discards are most of the cards in sight, and seldom change.
+        self.with_discards: Cache[Cards, array[float]] = Cache(self._with_discards, 64)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         seats = [f"+{row}" for row in range(self.axes.players)]
         return tuple(
             f"{name}[{', '.join(filter(None, (row, column)))}]" if row or column else name
-            for name, part in self.parts.items()
-            for row in (seats if part.per_seat else [""])
-            for column in part.labels
+            for name, (per_seat, labelled) in self._labels.items()
+            for row in (seats if per_seat else [""])
+            for column in map(labelled, self.rows[0][name])
         )
+
+    def _with_discards(self, discards: Cards) -> array[float]:
+        """An observation that has nothing else yet."""
+        cells, part = (
+            array("f", bytes(self.high.itemsize * len(self.high))),
+            self.rows[0]["discards"],
+        )
+        for card in discards:
+            cells[part[card]] += 1
+        return cells
 
     def _add(
         self,
         name: str,
         columns: Sequence[Any] = ("",),
-        high: int | Iterable[int] = 1,
+        high: int | Sequence[int] = 1,
         *,
         per_seat: bool = False,
-        names: Any = str,
+        names: Callable[[Any], str] = str,
     ) -> None:
-        start, rows = len(self.high), self.axes.players if per_seat else 1
+        start = len(self.high)
         highs = [high] * len(columns) if isinstance(high, int) else high
-        self.high.extend([min(max(most, 1), _LARGEST) for most in highs] * rows)
-        places = {column: place for place, column in enumerate(columns)}
-        starts = tuple(start + row * len(columns) for row in range(rows))
-        self.parts[name] = Part(starts, per_seat, places, tuple(map(names, columns)))
+        for row in self.rows if per_seat else self.rows[:1]:
+            row[name] = {column: cell for cell, column in enumerate(columns, len(self.high))}
+            self.high.extend([min(max(most, 1), _LARGEST) for most in highs])
+        self._labels[name] = per_seat, names
         self.slices[name] = slice(start, len(self.high))
 
     def _add_list(self, name: str, columns: Sequence[Any], longest: int, **how: Any) -> None:
@@ -135,20 +141,37 @@ class Layout:
             self._add(f"{name}.backs", axes.decks, most, per_seat=zone.per_seat)
 
     def _add_records(self) -> None:
-        parts = self.axes.book.inventory
+        inventory = self.axes.book.inventory
         # The bundled abilities' decisions are here under any rules. One that a later release adds
         # must be left out of version 1 unless the rules have a card that can ask it.
-        pending = by_name(parts.pending)
+        pending = by_name(inventory.pending)
         self._add("decision", [name for name, _ in pending])
         self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
         for name, record in pending:
-            self._add_fields(f"pending.{name}", record, per_seat=True)
-        for name, memory in by_name(parts.memory):
-            self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
+            fields = list(_ever_seen(record, has_owner=True))
+            if fields and self.axes.version > 1:
+                self._add(f"pending.{name}.seat", per_seat=True)
+            self._add_fields(f"pending.{name}", fields, per_seat=self.axes.version == 1)
+        for name, memory in by_name(inventory.memory):
+            fields = list(_ever_seen(memory, has_owner=memory.per_seat))
+            self._add_fields(f"memory.{name}", fields, per_seat=memory.per_seat)
 
-    def _add_fields(self, prefix: str, record: Any, *, per_seat: bool) -> None:
-        for shape in _ever_seen(record, has_owner=per_seat):
+    def _add_chosen(self) -> None:
+        numbering = self.numbering
+        counted: Sequence[int] = numbering.letters
+        ordered = counted
+        if self.axes.version > 1:
+            counted = [letter for letter in counted if not numbering.is_last(letter)]
+            ordered = [letter for letter in numbering.elements if not numbering.is_last(letter)]
+        self._add("chosen", counted, numbering.longest, names=numbering.name)
+        self._add("chosen.order", ordered, numbering.longest, names=numbering.name)
+
+    def _add_fields(self, prefix: str, fields: Sequence[Shape], *, per_seat: bool) -> None:
+        for shape in fields:
             name, values = f"{prefix}.{shape.name}", self.axes.values(shape)
+            if shape.sort == "action":
+                self._add_actions(name, shape, per_seat=per_seat)
+                continue
             if is_number(shape):
                 places = [str(n + 1) for n in range(shape.longest or 0)] or [""]
                 self._add(name, places, size(values) - 1 + lift(shape), per_seat=per_seat)
@@ -158,6 +181,14 @@ class Layout:
                 self._add_list(name, values, shape.longest or 0, **how)
             else:
                 self._add(name, values, **how)
+
+    def _add_actions(self, name: str, shape: Shape, *, per_seat: bool) -> None:
+        """A field that holds actions shows as the list of their numbers."""
+        numbering, actions = self.numbering, shape.longest or (_PLENTY if shape.is_tuple else 1)
+        how: dict[str, Any] = {"per_seat": per_seat, "names": numbering.name}
+        self._add(name, range(numbering.size), actions * numbering.longest, **how)
+        ordered = range(numbering.size) if shape.is_tuple else numbering.elements
+        self._add(f"{name}.order", ordered, actions * numbering.longest, **how)
 
 
 def _ever_seen(record: Any, *, has_owner: bool) -> Iterator[Shape]:

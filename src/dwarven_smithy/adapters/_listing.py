@@ -13,8 +13,8 @@ from dwarven_smithy._records.state import Cards
 from dwarven_smithy.adapters._axes import Axes, size
 from dwarven_smithy.plugin import Discount, StandIn
 
-# Part of version 1, like all else here: another limit would renumber some games.
-MOST_OF_ONE_KIND = 5_000
+# Part of each version, like all else here: another limit would renumber some games.
+_MOST_OF_ONE_KIND = {1: 5_000, 2: 1_000}
 
 Values = tuple[Any, ...]
 
@@ -24,7 +24,7 @@ def listed_whole(axes: Axes, kind: type) -> tuple[list[Values], bool]:
     if kind is Craft:
         return _crafts(axes), False
     fields = shapes(kind).values()
-    if prod(_count(axes, shape) for shape in fields) > MOST_OF_ONE_KIND:
+    if prod(_count(axes, shape) for shape in fields) > _MOST_OF_ONE_KIND[axes.version]:
         return [], False
     return list(product(*(_all_values(axes, shape) for shape in fields))), True
 
@@ -37,7 +37,7 @@ def _count(axes: Axes, shape: Shape) -> int:
     count = 1
     for _ in range(shape.longest or 0):
         count = count * elements + 1
-        if count > MOST_OF_ONE_KIND:
+        if count > _MOST_OF_ONE_KIND[axes.version]:
             break
     return count
 
@@ -53,24 +53,28 @@ def _all_values(axes: Axes, shape: Shape) -> Iterator[Any]:
 
 
 def _crafts(axes: Axes) -> list[Values]:
-    """With every payment that discounts and stand-ins could allow, or else the printed recipes."""
+    """With every payment that the effects could allow, or else with the printed recipes."""
     book, sources = axes.book, axes.values(shapes(Craft)["source"])
     cards = [card for card in axes.cards if card in book.craftable]
-    payments = _possible_payments(axes, cards, MOST_OF_ONE_KIND // len(sources)) or {
+    most = _MOST_OF_ONE_KIND[axes.version] // len(sources)
+    payments = _possible_payments(axes, cards, most) or {
         card: [book.card_of[card].recipe] for card in cards
     }
     return [(card, source, paid) for card in cards for source in sources for paid in payments[card]]
 
 
 def _possible_payments(axes: Axes, cards: Sequence[str], most: int) -> dict[str, list[Cards]]:
-    """By card, as if every discount and stand-in could be used at once. Empty if above `most`."""
+    """By card, as if every discount and stand-in could be used at once. Empty if above `most`.
+
+    Version 2 leaves out the stand-ins, which make the most payments and are the least used.
+    """
     book = axes.book
     saved: set[str] = set()
     payable = {resource: {resource} for resource in axes.resources}
     for bound in axes.effects:
         if isinstance(bound.effect, Discount):
             saved |= book.resources_called(bound.effect.resources)
-        elif isinstance(bound.effect, StandIn):
+        elif isinstance(bound.effect, StandIn) and axes.version == 1:
             substitutes = book.resources_called(bound.effect.pay)
             for wanted in book.resources_called(bound.effect.instead_of):
                 payable[wanted] |= substitutes

@@ -19,6 +19,7 @@ Numbers = tuple[int, ...]
 
 # A range of more values than this is spelt as digits of this base, the highest first.
 _BASE = 100
+_REMEMBERED = 16_384
 
 
 class _Whole(NamedTuple):
@@ -57,7 +58,11 @@ class Numbering:
         self._number_of = {choice: number for number, choice in enumerate(self._choices)}
         self.size = len(self._choices)
         self.letters = range(len(wholes), self.size)
-        self._known: Cache[tuple[Action, int], Numbers] = Cache(self._numbers, 16_384)
+        self._known: Cache[tuple[Action, int], Numbers] = Cache(self._numbers, _REMEMBERED)
+        self._spellings: Cache[tuple[type, str, Any], Numbers] = Cache(self._spelling, _REMEMBERED)
+        # The engine lists the same objects again and again, and an id is far quicker than a hash.
+        # Each entry keeps its action alive, so that no other can have that id.
+        self._by_id: list[dict[int, tuple[Action, Numbers]]] = [{} for _ in range(axes.players)]
 
     def numbers(self, action: Action, seat: int) -> Numbers:
         if not isinstance(action, Action):
@@ -68,10 +73,14 @@ class Numbering:
         self, actions: Iterable[Action], seat: int, chosen: Numbers
     ) -> dict[int, Action | None]:
         """Each number that leads on from `chosen`, with the action that it completes, if any."""
-        known, at = self._known, len(chosen)
+        by_id, at = self._by_id[seat], len(chosen)
+        if len(by_id) > _REMEMBERED:
+            by_id.clear()
         found: dict[int, Action | None] = {}
         for action in actions:
-            numbers = known[action, seat]
+            if (entry := by_id.get(id(action))) is None:
+                entry = by_id[id(action)] = action, self._known[action, seat]
+            numbers = entry[1]
             if not at or (len(numbers) > at and numbers[:at] == chosen):
                 found[numbers[at]] = action if len(numbers) == at + 1 else None
         return found
@@ -104,6 +113,17 @@ class Numbering:
         return action
 
     @cached_property
+    def elements(self) -> list[int]:
+        """The letters of tuples, whose order matters."""
+        return [letter for letter in self.letters if self._shape(letter).is_tuple]
+
+    def is_last(self, number: int) -> bool:
+        """Whether a letter always completes its action."""
+        letter, shape = self._letter(number), self._shape(number)
+        is_fields_last = letter.value is None or (not shape.is_tuple and letter.weight <= 1)
+        return is_fields_last and letter.field == list(shapes(letter.kind))[-1]
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(map(self.name, range(self.size)))
 
@@ -120,6 +140,15 @@ class Numbering:
         if shape.is_tuple and choice.value is None:
             return f"{field} ends"
         return f"{field} = {label(shape, choice.value)}"
+
+    def _letter(self, number: int) -> _Letter:
+        letter = self._choices[number]
+        assert isinstance(letter, _Letter)
+        return letter
+
+    def _shape(self, number: int) -> Shape:
+        letter = self._letter(number)
+        return shapes(letter.kind)[letter.field]
 
     def _weights(self, shape: Shape) -> list[int]:
         """What each digit of a wide range is worth; empty for any other field."""
@@ -148,14 +177,18 @@ class Numbering:
         action, seat = key
         self._check(action)
         kind, fields = type(action), shapes(type(action)).values()
-        values = tuple(self._axes.relative(s, getattr(action, s.name), seat) for s in fields)
+        values = tuple([self._axes.relative(s, getattr(action, s.name), seat) for s in fields])
         if (number := self._number_of.get(_Whole(kind, values))) is not None:
             return (number,)
-        return tuple(
-            self._number_of[letter]
-            for shape, value in zip(fields, values, strict=True)
-            for letter in self._spell(kind, shape, value)
-        )
+        numbers: Numbers = ()
+        for shape, value in zip(fields, values, strict=True):
+            numbers += self._spellings[kind, shape.name, value]
+        return numbers
+
+    def _spelling(self, key: tuple[type, str, Any]) -> Numbers:
+        kind, field, value = key
+        letters = self._spell(kind, shapes(kind)[field], value)
+        return tuple(self._number_of[letter] for letter in letters)
 
     def _spell(self, kind: type, shape: Shape, value: Any) -> Iterator[_Letter]:
         weights = self._weights(shape)

@@ -4,124 +4,145 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from dwarven_smithy._engine import PlayerView, RecordView, View, ZoneView, turn_of
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import Stack
-from dwarven_smithy.adapters._layout import LIMITS, Layout, is_number, lift
+from dwarven_smithy.adapters._layout import LIMITS, Layout, Row, is_number, lift
 from dwarven_smithy.adapters._numbering import Numbers
+
+_LOOSE = ("hand", "workshop", "market", "apprentices", "tools")
+_limits, _loose = attrgetter(*LIMITS), attrgetter(*_LOOSE)
 
 
 class Observation:
     """After construction, `cells` holds it, not yet clipped to the layout's bounds."""
 
     def __init__(self, layout: Layout, view: View, chosen: Numbers) -> None:
-        self.cells = array("f", bytes(layout.high.itemsize * len(layout.high)))
-        self._parts, self._axes = layout.parts, layout.axes
-        self._viewer = view.seat or 0
+        self.cells = layout.with_discards[view.discards][:]
+        self._axes, self._numbering = layout.axes, layout.numbering
+        self._viewer = viewer = view.seat or 0
+        self._common = common = layout.rows[0]
+        self._by_seat = layout.rows[-viewer:] + layout.rows[:-viewer]
         self._write_turn(view)
-        for seat, player in enumerate(view.players):
-            self._write_player(self._row(seat), player)
-        self._count("discards", 0, view.discards)
-        self._list("warehouse", 0, view.warehouse)
+        for row, player in zip(self._by_seat, view.players, strict=True):
+            self._write_player(row, player)
+        if view.warehouse:
+            self._list(common, "warehouse", view.warehouse)
         for zone in (view.guild_deck, view.resource_deck, *view.zones):
             self._write_zone(zone)
         self._write_records(view)
-        self._list("chosen", 0, chosen)
+        if chosen:
+            self._list(common, "chosen", chosen)
 
-    def _row(self, seat: int | None) -> int:
-        return 0 if seat is None else (seat - self._viewer) % self._axes.players
+    def _row(self, seat: int | None) -> Row:
+        return self._common if seat is None else self._by_seat[seat]
 
-    def _set(self, name: str, row: int, number: int) -> None:
-        self.cells[self._parts[name].rows[row]] = number
+    def _set_each(self, part: Mapping[Any, int], numbers: Mapping[str, int]) -> None:
+        for column in numbers:
+            self.cells[part[column]] = numbers[column]
 
-    def _set_each(self, name: str, row: int, numbers: Mapping[str, int]) -> None:
-        part = self._parts[name]
-        for column, number in numbers.items():
-            self.cells[part.rows[row] + part.columns[column]] = number
+    def _count(self, part: Mapping[Any, int], things: Iterable[Any]) -> None:
+        cells = self.cells
+        for thing in things:
+            cells[part[thing]] += 1.0
 
-    def _count(self, name: str, row: int, things: Iterable[Any]) -> None:
-        if things:
-            part, cells = self._parts[name], self.cells
-            start, columns = part.rows[row], part.columns
-            for thing in things:
-                cells[start + columns[thing]] += 1
-
-    def _list(self, name: str, row: int, things: Sequence[Any]) -> None:
+    def _list(self, row: Row, name: str, things: Sequence[Any]) -> None:
         """How many there are of each thing, and the place of its first, counting from 1."""
-        if things:
-            self._count(name, row, things)
-            backwards = zip(reversed(things), range(len(things), 0, -1), strict=True)
-            self._set_each(f"{name}.order", row, dict(backwards))
+        cells, counts, order = self.cells, row[name], row[f"{name}.order"]
+        for place, thing in enumerate(things, 1):
+            if not cells[counts[thing]] and thing in order:
+                cells[order[thing]] = place
+            cells[counts[thing]] += 1.0
 
     def _write_turn(self, view: View) -> None:
-        turn = turn_of(view)
+        cells, common, by_seat, turn = self.cells, self._common, self._by_seat, turn_of(view)
         if view.to_act is not None:
-            self._set("to-act", self._row(view.to_act), 1)
-        self._set("turn-seat", self._row(view.turn_seat), 1)
-        self._set("first-player", self._row(view.first_player), 1)
-        self._count("phase", 0, (view.phase,))
-        self._set("taken", 0, view.taken)
-        self._set("turn", 0, view.turn)
-        self._set("last-round", 0, view.turns_left is not None)
-        self._set("turns-left", 0, view.turns_left or 0)
-        self._set("idle-turns", 0, turn.idle_turns)
-        self._set("drew", 0, turn.drew)
+            cells[by_seat[view.to_act]["to-act"][""]] = 1
+        cells[by_seat[turn.seat]["turn-seat"][""]] = 1
+        cells[by_seat[turn.first_player]["first-player"][""]] = 1
+        cells[common["phase"][view.phase]] = 1
+        cells[common["taken"][""]] = view.taken
+        cells[common["turn"][""]] = turn.number
+        if turn.turns_left is not None:
+            cells[common["last-round"][""]] = 1
+            cells[common["turns-left"][""]] = turn.turns_left
+        cells[common["idle-turns"][""]] = turn.idle_turns
+        cells[common["drew"][""]] = turn.drew
         for owner, mark in turn.used:
-            self._count("used", self._row(owner), (mark,))
+            cells[by_seat[owner]["used"][mark]] += 1
 
-    def _write_player(self, row: int, player: PlayerView) -> None:
-        self._set("coins", row, player.coins)
-        self._set_each("limits", row, {name: getattr(player.limits, name) for name in LIMITS})
-        self._count("hand", row, player.hand)
-        self._set_each("hand.backs", row, player.hand_counts)
-        self._count("workshop", row, player.workshop)
-        self._count("market", row, player.market)
-        self._count("apprentices", row, player.apprentices)
-        self._count("tools", row, player.tools)
+    def _write_player(self, row: Row, player: PlayerView) -> None:
+        cells = self.cells
+        cells[row["coins"][""]] = player.coins
+        first = row["limits"][LIMITS[0]]
+        cells[first : first + len(LIMITS)] = array("f", _limits(player.limits))
+        self._set_each(row["hand.backs"], player.hand_counts)
+        for name, cards in zip(_LOOSE, _loose(player), strict=True):
+            for card in cards:
+                cells[row[name][card]] += 1.0
         for stack in player.crafts:
-            self._write_stack("crafts", row, stack)
+            self._write_stack(row, "crafts", stack)
         for stack in player.kings_items:
-            self._write_stack("kings-items", row, stack)
+            self._write_stack(row, "kings-items", stack)
 
-    def _write_stack(self, name: str, row: int, stack: Stack) -> None:
+    def _write_stack(self, row: Row, name: str, stack: Stack) -> None:
         if stack.card is not None:
-            self._count(name, row, (stack.card,))
-        self._count(f"{name}.paid", row, stack.paid)
+            self.cells[row[name][stack.card]] += 1
+        self._count(row[f"{name}.paid"], stack.paid)
         if stack.could_be:
-            self._count(f"{name}.face-down", row, ("",))
-            self._count(f"{name}.could-be", row, stack.could_be)
+            self.cells[row[f"{name}.face-down"][""]] += 1
+            self._count(row[f"{name}.could-be"], stack.could_be)
 
     def _write_zone(self, zone: ZoneView) -> None:
-        name, row = f"zone.{zone.name}", self._row(zone.seat)
-        self._list(name, row, zone.cards)
-        self._set_each(f"{name}.backs", row, zone.counts)
+        row, name = self._row(zone.seat), f"zone.{zone.name}"
+        if zone.cards:
+            self._list(row, name, zone.cards)
+        self._set_each(row[f"{name}.backs"], zone.counts)
 
     def _write_records(self, view: View) -> None:
-        parts = self._axes.book.inventory
-        self._count("decision", 0, [record.name for record in view.pending[:1]])
+        cells, inventory = self.cells, self._axes.book.inventory
+        is_by_seat = self._axes.version == 1
+        if view.pending:
+            cells[self._common["decision"][view.pending[0].name]] = 1
+        # Of several alike, the one that shows the most stays, and of those the one that is next.
+        shown: dict[tuple[str, int | None], RecordView] = {}
         for record in view.pending:
-            self._count("pending", self._row(record.seat), (record.name,))
-        # Of several alike, the one that is next stays.
-        for record in {(r.name, r.seat): r for r in reversed(view.pending)}.values():
-            self._write_fields("pending", parts.pending[record.name], record)
+            cells[self._row(record.seat)["pending"][record.name]] += 1
+            key = record.name, record.seat if is_by_seat else None
+            if len(record.fields) > (len(shown[key].fields) if key in shown else 0):
+                shown[key] = record
+        for (name, seat), record in shown.items():
+            if not is_by_seat:
+                cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
+            self._write_fields(self._row(seat), "pending", inventory.pending[name], record)
         for record in view.memory:
-            self._write_fields("memory", parts.memory[record.name], record)
+            self._write_fields(
+                self._row(record.seat), "memory", inventory.memory[record.name], record
+            )
 
-    def _write_fields(self, prefix: str, kind: type, record: RecordView) -> None:
-        row = self._row(record.seat)
+    def _write_fields(self, row: Row, prefix: str, kind: type, record: RecordView) -> None:
         for field, value in record.fields.items():
             if value is None:
                 continue
             name, shape = f"{prefix}.{record.name}.{field}", shapes(kind)[field]
             value = self._axes.relative(shape, value, self._viewer)
             elements = value if shape.is_tuple else (value,)
-            if is_number(shape):
+            if shape.sort == "action":
+                self._list(row, name, self._numbers(elements))
+            elif is_number(shape):
                 zero = self._axes.values(shape)[0] - lift(shape)
-                for at, element in enumerate(elements, self._parts[name].rows[row]):
-                    self.cells[at] = element - zero
+                for cell, element in zip(row[name].values(), elements, strict=False):
+                    self.cells[cell] = element - zero
             elif shape.is_tuple:
-                self._list(name, row, elements)
+                self._list(row, name, elements)
             else:
-                self._count(name, row, elements)
+                self._count(row[name], elements)
+
+    def _numbers(self, actions: Iterable[Action]) -> list[int]:
+        """An action that nothing in these rules offers has none."""
+        possible = [action for action in actions if type(action) in self._axes.actions]
+        return [n for action in possible for n in self._numbering.numbers(action, self._viewer)]

@@ -9,7 +9,7 @@ import attrs
 from dwarven_smithy._engine import State, step, view
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy.adapters.encoding import Encoding
+from dwarven_smithy.adapters._codec import Codec
 
 
 @attrs.frozen
@@ -24,13 +24,13 @@ class Recall(Immutable):
     since: tuple[Action, ...] = ()
 
     @classmethod
-    def starting_at(cls, state: State, encoding: Encoding) -> Recall:
-        return cls(state, tuple(_digest(encoding, state, seat) for seat in range(encoding.players)))
+    def starting_at(cls, state: State, codec: Codec) -> Recall:
+        return cls(state, tuple(_digest(codec, state, seat) for seat in range(codec.players)))
 
     def after(self, action: Action) -> Recall:
         return Recall(self.state, self.digests, (*self.since, action))
 
-    def caught_up(self, encoding: Encoding) -> Recall:
+    def caught_up(self, codec: Codec) -> Recall:
         state, digests = self.state, list(self.digests)
         for action in self.since:
             actor = state.to_act
@@ -38,7 +38,7 @@ class Recall(Immutable):
             for seat, before in enumerate(digests):
                 told = [seen for event in events if (seen := event.for_seat(seat))]
                 done = action if seat == actor else None
-                digests[seat] = _digest(encoding, state, seat, before, done, told)
+                digests[seat] = _digest(codec, state, seat, before, done, told)
         return Recall(state, tuple(digests))
 
     def knowing(self, seat: int, digest: str) -> Recall:
@@ -47,7 +47,7 @@ class Recall(Immutable):
         return Recall(self.state, digests, self.since)
 
 
-def _digest(encoding: Encoding, state: State, seat: int, *facts: object) -> str:
+def _digest(codec: Codec, state: State, seat: int, *facts: object) -> str:
     """The view counts as well as the events, since a plugin's memory changes with no event."""
-    observation = encoding.observe(view(state, seat)).tobytes()
+    observation = codec.observe(view(state, seat), ()).tobytes()
     return sha256(observation + repr(facts).encode()).hexdigest()[:32]

@@ -13,11 +13,13 @@ from typing import Any
 from dwarven_smithy._engine import Rules, rules_or_default
 from dwarven_smithy._formats.card_tables import load_cards
 from dwarven_smithy._records.words import brief
+from dwarven_smithy.adapters._opponents import Opponent, factory_of
+from dwarven_smithy.adapters._spiel_bot import SpielBot
 from dwarven_smithy.adapters._spiel_game import SpielGame, game_type, pyspiel
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.errors import RulesError
 
-__all__ = ["register"]
+__all__ = ["register", "spiel_bot"]
 
 _NAME = "dwarven_smithy"
 _PARAMETERS = {
@@ -46,7 +48,8 @@ def register(name: str, rules: Rules) -> None:
     if name in pyspiel.registered_names() and name not in _registered:
         raise RulesError(f"OpenSpiel already has a game called {name!r}", option="name")
     counts = rules.player_counts
-    parameters = {"players": 2 if 2 in counts else counts[0], "version": 1}
+    players = 2 if 2 in counts else counts[0]
+    parameters = {"players": players, "version": 1}
     _registered.add(name)
 
     # A class, as OpenSpiel drops it after Python has shut down, which a function does not survive.
@@ -55,7 +58,15 @@ def register(name: str, rules: Rules) -> None:
             encoding = Encoding(given["players"], rules, version=given["version"])
             super().__init__(name, parameters, given, encoding)
 
-    pyspiel.register_game(game_type(name, parameters, rules), RegisteredGame)
+    pyspiel.register_game(game_type(name, parameters, rules, players, 1), RegisteredGame)
+
+
+def spiel_bot(bot: Opponent, seed: int | None = None) -> Any:
+    """The bot as a ``pyspiel.Bot``. It is shown its view alone, and plays whichever seat is to act.
+
+    :param bot: A bundled bot's name, a bot, or a class or function that makes one from ``seed=``.
+    """
+    return SpielBot(factory_of(bot)(seed=seed))
 
 
 class _Game(SpielGame):
@@ -91,4 +102,4 @@ def _checked_path(path: str) -> str:
     return path
 
 
-pyspiel.register_game(game_type(_NAME, _PARAMETERS, rules_or_default(None)), _StandardGame)
+pyspiel.register_game(game_type(_NAME, _PARAMETERS, rules_or_default(None), 2, 1), _StandardGame)

@@ -4,21 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
-from dwarven_smithy._engine import Rules, State, View, apply, new_game, result, view
+from dwarven_smithy._engine import Rules, State, View, new_game
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._support.chance import below, checked_seed
-from dwarven_smithy.adapters._episode import choose, returns
-from dwarven_smithy.adapters.encoding import Encoding
-from dwarven_smithy.errors import RulesError, SmithyError
+from dwarven_smithy.adapters._codec import numpy
+from dwarven_smithy.adapters._episode import (
+    RENDER_MODES,
+    Episode,
+    checked_render_mode,
+    given_state,
+    rendered,
+)
+from dwarven_smithy.adapters._rewards import returns, scores
+from dwarven_smithy.adapters._wrappers import wrapped
+from dwarven_smithy.adapters.encoding import Encoding, codec_of
+from dwarven_smithy.errors import SmithyError
 
 __all__ = ["env", "raw_env"]
 
-_pettingzoo, _wrappers, _gymnasium = (
+_pettingzoo, _gymnasium = (
     require(module, "pettingzoo", "the PettingZoo environment")
-    for module in ("pettingzoo", "pettingzoo.utils.wrappers", "gymnasium")
+    for module in ("pettingzoo", "gymnasium")
 )
 
 
@@ -32,9 +41,7 @@ def env(
     :param render_mode: ``"ansi"`` returns the table as text, and ``"human"`` prints it.
     :param version: Fixes the action numbers and the observation.
     """
-    wrapped = raw_env(players, rules, render_mode, version)
-    wrapped = _wrappers.TerminateIllegalWrapper(wrapped, illegal_reward=-1)
-    return _wrappers.OrderEnforcingWrapper(_wrappers.AssertOutOfBoundsWrapper(wrapped))
+    return wrapped(raw_env(players, rules, render_mode, version))
 
 
 class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
@@ -43,9 +50,9 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
     A number that the mask forbids raises `IllegalActionError`, and changes nothing.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata: dict[str, Any] = {  # noqa: RUF012
         "name": "dwarven_smithy_v1",
-        "render_modes": ["ansi", "human"],
+        "render_modes": RENDER_MODES,
         "is_parallelizable": False,
     }
 
@@ -60,15 +67,13 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         version: int = 1,
     ) -> None:
         super().__init__()
-        modes = self.metadata["render_modes"]
-        if render_mode is not None and render_mode not in modes:
-            message = f"{brief(render_mode)} is no render_mode{suggest(render_mode, modes)}"
-            raise RulesError(message, option="render_mode")
-        self.render_mode = render_mode
+        self.render_mode = checked_render_mode(render_mode)
         self.encoding = Encoding(players, rules, version=version)
+        self._codec = codec_of(self.encoding)
+        self.metadata = {**self.metadata, "name": f"dwarven_smithy_v{version}"}
         self.possible_agents = [f"player_{seat}" for seat in range(self.encoding.players)]
 
-        spaces, numbers = _gymnasium.spaces, self.encoding._numbering.size
+        spaces, numbers = _gymnasium.spaces, self._codec.numbering.size
         self.action_spaces = {agent: spaces.Discrete(numbers) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -77,20 +82,19 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             )
             for agent in self.possible_agents
         }
+        highs = numpy().tile(self.encoding.observation_high, self.encoding.players)
+        self.state_space = spaces.Box(0, highs, dtype="float32")
         self._seeds: Random | None = None
-        self._state: State | None = None
-        self._chosen: tuple[int, ...] = ()
+        self._episode: Episode | None = None
 
     @property
     def game_state(self) -> State:
         """The game as it stands, secrets included."""
-        if self._state is None:
-            raise SmithyError("there is no game yet; call reset() first", "not-reset")
-        return self._state
+        return self._current().state
 
     def view(self, agent: str) -> View:
         """What the agent knows: all that its observation is made from, but a half-spelt action."""
-        return view(self.game_state, self._seat(agent))
+        return self._current().view(self._seat(agent))
 
     def observation_space(self, agent: str) -> Any:
         """A ``Dict`` of the ``observation`` and the ``action_mask``."""
@@ -107,9 +111,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
         :param options: ``{"state": state}`` starts from that position instead.
         """
-        state = (options or {}).get("state")
-        if state is not None and self.encoding._view(view(state, None)).is_over:
-            raise RulesError("the game of options['state'] is over", option="state")
+        state = given_state(self._codec, options)
         if seed is not None:
             self._seeds = Random(f"episodes {checked_seed(seed):x}")
         elif self._seeds is not None:
@@ -117,14 +119,14 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         if state is None:
             state = new_game(self.encoding.players, seed=seed, rules=self.encoding.rules)
 
-        self._state, self._chosen = state, ()
+        self._episode = Episode(self._codec, state)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[state.to_act or 0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
+        self._tell_scores(state)
         # PettingZoo leaves this behind when a game is reset before every agent has left it.
         self._skip_agent_selection = None
         if self.render_mode == "human":
@@ -132,25 +134,24 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
 
     def observe(self, agent: str) -> dict[str, Any]:
         """The agent's ``observation`` and ``action_mask``. The mask is 0 unless it is to act."""
-        view = self.view(agent)
-        chosen = self._chosen if view.seat == view.to_act else ()
-        return {
-            "observation": self.encoding.observe(view, chosen),
-            "action_mask": self.encoding.mask(view, chosen),
-        }
+        episode, seat = self._current(), self._seat(agent)
+        return {"observation": episode.observe(seat), "action_mask": episode.mask(seat)}
+
+    def state(self) -> Any:
+        """Every seat's observation, from seat 0 on, for a critic that sees all the hands."""
+        return numpy().concatenate(list(map(self._current().observe, range(self._codec.players))))
 
     def step(self, action: int | None) -> None:
         """Take a number for `agent_selection`, or `None` once its game is over."""
-        state = self.game_state
+        episode = self._current()
         if not self.agents:
             raise SmithyError("the game is over; call reset()", "game-over")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        chosen, complete = choose(self.encoding, state, self._chosen, action)
-        if complete is not None:
-            state = apply(state, complete)
-        self._state, self._chosen = state, chosen
+        self._episode, complete = episode.after(action)
+        state = self._episode.state
+        self._tell_scores(state)
         if state.to_act is None:
             self._finish(state)
         else:
@@ -163,15 +164,15 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         if self.render_mode is None:
             _gymnasium.logger.warn("render() does nothing without a render_mode")
             return None
-        state = self.game_state
-        table = str(view(state, self._seat(self.agent_selection)))
-        if self.render_mode == "ansi":
-            return table
-        print(table)
-        return None
+        return rendered(self.view(self.agent_selection), self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _current(self) -> Episode:
+        if self._episode is None:
+            raise SmithyError("there is no game yet; call reset() first", "not-reset")
+        return self._episode
 
     def _seat(self, agent: str) -> int:
         if agent not in self.possible_agents:
@@ -179,9 +180,12 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             raise SmithyError(message, "no-such-seat", seat=agent)
         return self.possible_agents.index(agent)
 
+    def _tell_scores(self, state: State) -> None:
+        by_agent = zip(self.possible_agents, scores(state), strict=True)
+        self.infos = {agent: {"score": score} for agent, score in by_agent}
+
     def _finish(self, state: State) -> None:
-        agents, scores = self.possible_agents, result(state).scores
+        agents = self.possible_agents
         self.rewards = dict(zip(agents, returns(state), strict=True))
         self.terminations = dict.fromkeys(agents, True)
-        self.infos = {agent: {"score": score} for agent, score in zip(agents, scores, strict=True)}
         self._accumulate_rewards()

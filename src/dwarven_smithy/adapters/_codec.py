@@ -1,0 +1,101 @@
+"""The inside of an `Encoding`: plain names for the adapters, and the checks of users' input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from dwarven_smithy._engine import Rules, View, checked_names, rulebook_of, rules_or_default
+from dwarven_smithy._formats.extras import require
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import Immutable
+from dwarven_smithy._records.words import brief, counted, whole
+from dwarven_smithy.adapters._axes import Axes
+from dwarven_smithy.adapters._layout import Layout
+from dwarven_smithy.adapters._numbering import Numbering, Numbers
+from dwarven_smithy.adapters._observation import Observation
+from dwarven_smithy.errors import IllegalActionError, RulesError, SmithyError
+
+if TYPE_CHECKING:
+    from numpy import float32, int8
+    from numpy.typing import NDArray
+
+
+class Codec(Immutable):
+    def __init__(self, players: int, rules: Rules | None, version: int, scaled: bool) -> None:
+        if type(version) is not int or version not in (1, 2):
+            message = f"there is no version {brief(version)} of the encoding; there are 1 and 2"
+            raise RulesError(message, option="version")
+        if type(scaled) is not bool:
+            raise RulesError(f"scaled must be True or False, not {brief(scaled)}", option="scaled")
+        self.rules = rules_or_default(rules)
+        self.players = len(checked_names(rulebook_of(self.rules), players))
+        self.version, self.scaled = version, scaled
+        axes = Axes(self.rules, self.players, version)
+        self.numbering = Numbering(axes)
+        self.layout = Layout(axes, self.numbering)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Codec, (self.players, self.rules, self.version, self.scaled)
+
+    def high(self) -> NDArray[float32]:
+        return self._finished(self._bounds)
+
+    def observe(self, view: View, chosen: Numbers) -> NDArray[float32]:
+        return self._finished(Observation(self.layout, view, chosen).cells)
+
+    def mask(self, numbers: Iterable[int]) -> NDArray[int8]:
+        allowed = bytearray(self.numbering.size)
+        for number in numbers:
+            allowed[number] = 1
+        mask: NDArray[int8] = numpy().frombuffer(allowed, "int8")
+        return mask
+
+    def checked_view(self, view: View) -> View:
+        if type(view) is not View:
+            raise SmithyError(f"expected a View, not {brief(view)}", "not-a-view")
+        if view.rules != self.rules or len(view.players) != self.players:
+            raise SmithyError(
+                f"this encoding is for {counted(self.players, 'player')} and {self.rules!r}, "
+                f"but the game has {len(view.players)} and {view.rules!r}",
+                "other-rules",
+            )
+        return view
+
+    def checked_number(self, number: Any) -> int:
+        """NumPy's integers will do."""
+        if (index := whole(number)) is None or not 0 <= index < self.numbering.size:
+            cure = "; numbers(action, seat) converts it" if isinstance(number, Action) else ""
+            raise IllegalActionError(
+                f"an action's number is a whole number from 0 to {self.numbering.size - 1}, "
+                f"not {brief(number)}{cure}",
+                "bad-action-number",
+            )
+        return index
+
+    def masked_out(self, number: int) -> IllegalActionError:
+        name = self.numbering.name(number)
+        message = f"number {number} ({name}) is not possible now; see the mask"
+        return IllegalActionError(message, "bad-action-number", number=number)
+
+    def _finished(self, cells: Any) -> NDArray[float32]:
+        """A new array of the cells, clipped and perhaps scaled."""
+        row: NDArray[float32] = numpy().minimum(cells, self._bounds)
+        if self.scaled:
+            # A bound is far above what games reach, so plain division would leave almost 0.
+            row = numpy().log1p(row) / self._log_bounds
+        return row
+
+    @cached_property
+    def _bounds(self) -> Any:
+        return numpy().array(self.layout.high, "float32")
+
+    @cached_property
+    def _log_bounds(self) -> Any:
+        return numpy().log1p(self._bounds)
+
+
+@cache
+def numpy() -> Any:
+    return require("numpy", "pettingzoo", "an observation or a mask")
