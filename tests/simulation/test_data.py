@@ -1,6 +1,7 @@
 """Each game's rows, record and decisions, and what the bots made use of."""
 
 import math
+import re
 from collections import Counter
 from statistics import fmean
 
@@ -132,7 +133,7 @@ def test_the_report_tells_what_a_bot_was_offered_and_never_used():
     assert run.actions["street:dare/choose"].used.value == 0
     assert run.abilities["sack"].available.value > 0
     assert run.abilities["sack"].used is None
-    assert "urchin: begging" in str(run)
+    assert re.search(r"\nAbility of .*\nurchin +[\d.]+% +0.0% +0.0\n", str(run), re.DOTALL)
 
 
 def test_uses_are_counted_as_the_bots_made_them():

@@ -112,6 +112,20 @@ def test_a_bad_plugin_file_is_one_line(source, message, folder, capsys):
     assert message in capsys.readouterr().err
 
 
+def test_a_file_may_declare_hooks_beside_its_class(folder, capsys):
+    spec = "@plugin.hookspec\ndef smithy_house_rent(position):\n    pass\n"
+    (folder / "host.py").write_text(HOUSE_RULES + spec)
+    assert main(["cards", "--plugin", "host.py"]) == 0
+    assert "enough for 3 players" in capsys.readouterr().out
+
+
+def test_a_faulty_bot_ends_play_with_one_line_and_a_saved_game(folder, monkeypatch, capsys):
+    (folder / "my_bots.py").write_text(MY_BOTS.replace("actions[-1]", "1 / 0"))
+    assert play(monkeypatch, "--bots", "my_bots:Last", "--seed", "1") == 1
+    assert "the bot 'my_bots:Last' failed: ZeroDivisionError" in capsys.readouterr().err
+    assert ds.Match.load("game.json").state.to_act == 1
+
+
 def test_a_file_may_be_the_plugin_itself(folder, capsys):
     (folder / "solo.py").write_text(
         "from dwarven_smithy.plugin import hookimpl\nname = 'solo'\n"

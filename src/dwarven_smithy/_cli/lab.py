@@ -16,7 +16,8 @@ from dwarven_smithy._cli import lab_files
 from dwarven_smithy._cli.bots import bot_factories
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.words import brief
-from dwarven_smithy.simulation._results import Results, runs_of
+from dwarven_smithy.simulation._findings import runs_of
+from dwarven_smithy.simulation._results import Results
 from dwarven_smithy.simulation._run import cores
 from dwarven_smithy.simulation._tables import warnings
 

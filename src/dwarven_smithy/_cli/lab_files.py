@@ -18,7 +18,8 @@ from dwarven_smithy._formats.extras import require
 from dwarven_smithy._formats.files import write_atomically
 from dwarven_smithy._records.words import printable
 from dwarven_smithy.simulation import PlayedGame
-from dwarven_smithy.simulation._results import Results, runs_of
+from dwarven_smithy.simulation._findings import runs_of
+from dwarven_smithy.simulation._results import Results
 
 
 def say(words: str) -> None:

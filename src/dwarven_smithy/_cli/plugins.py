@@ -34,19 +34,21 @@ def plugin_from(text: str) -> object:
 
 
 def _plugin_in(path: str) -> object:
-    """The file itself if it has hooks, or else the one class in it that has."""
+    """The file itself if it has a name and hooks, or else the one class in it that has hooks."""
     module = _imported(path)
-    if _is_plugin(module):
+    has_name = isinstance(getattr(module, "name", None), str)
+    if has_name and _has_hooks(module):
         return module
     classes = [
         cls
         for cls in vars(module).values()
-        if isinstance(cls, type) and cls.__module__ == module.__name__ and _is_plugin(cls)
+        if isinstance(cls, type) and cls.__module__ == module.__name__ and _has_hooks(cls)
     ]
+    # A base class that the plugin builds on is no plugin of its own.
     classes = [cls for cls in dict.fromkeys(classes) if not cls.__subclasses__()]
     if len(classes) == 1:
         return classes[0]
-    if not classes and isinstance(getattr(module, "name", None), str):
+    if has_name and not classes:
         return module
     fault = "no plugin: neither it nor a class in it has a `name` and `smithy_` hooks"
     if classes:
@@ -54,7 +56,7 @@ def _plugin_in(path: str) -> object:
     raise PluginError(f"{path} holds {fault}", plugin=path)
 
 
-def _is_plugin(thing: object) -> bool:
+def _has_hooks(thing: object) -> bool:
     return any(name.startswith("smithy_") for name in dir(thing))
 
 

@@ -9,15 +9,10 @@ from typing import Any
 from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._deals import same_decks
+from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures
 from dwarven_smithy.simulation._observations import Key
 from dwarven_smithy.simulation._plan import Plan
-from dwarven_smithy.simulation._results import (
-    CardFigures,
-    Comparison,
-    Estimate,
-    Figures,
-    Simulation,
-)
+from dwarven_smithy.simulation._results import Comparison, Simulation
 from dwarven_smithy.simulation._statistics import Products, Sums, difference, mean, share
 from dwarven_smithy.simulation._tally import Tally
 from dwarven_smithy.simulation._uses import ability_uses, action_uses

@@ -15,8 +15,8 @@ from dwarven_smithy._engine import Journal, Setup, deal, journaled, tableau_of
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.events import Crafted, TurnBegan
+from dwarven_smithy.simulation._findings import Crash
 from dwarven_smithy.simulation._plan import Booking, Plan
-from dwarven_smithy.simulation._results import Crash
 from dwarven_smithy.simulation._watch import Watch
 
 # Any number of winners can split this evenly.

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from dwarven_smithy._drawing.cells import clip
 from dwarven_smithy._drawing.page import INK, MUTED, RULE, escape
 from dwarven_smithy._formats.extras import require
-from dwarven_smithy.simulation._results import Estimate
+from dwarven_smithy.simulation._findings import Estimate
 
 _STYLE = {
     "svg.fonttype": "none",

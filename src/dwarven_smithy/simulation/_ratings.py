@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import combinations, product
 from math import inf, log, nan, sqrt, tanh
 
-from dwarven_smithy.simulation._results import Estimate
+from dwarven_smithy.simulation._findings import Estimate
 from dwarven_smithy.simulation._statistics import Products, Sums, student_t
 
 Pair = tuple[int, int]

@@ -11,16 +11,16 @@ from dwarven_smithy._drawing.page import MUTED, SEAT_COLOURS, escape, page, seat
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy.simulation import _plots, _tables
-from dwarven_smithy.simulation._plots import Dot
-from dwarven_smithy.simulation._results import (
-    Comparison,
+from dwarven_smithy.simulation._findings import (
+    ComparisonFindings,
     Estimate,
     Figures,
-    Results,
-    Simulation,
-    Tournament,
+    Findings,
+    SimulationFindings,
+    TournamentFindings,
     runs_of,
 )
+from dwarven_smithy.simulation._plots import Dot
 from dwarven_smithy.simulation._tables import Cell, Table
 
 _STYLES = """
@@ -45,11 +45,11 @@ _MOST_CARDS_IN_A_PLOT = 80
 
 def to_html(results: object) -> str:
     require("matplotlib", "report", "the HTML report")
-    assert isinstance(results, Results)
-    if isinstance(results, Tournament):
+    assert isinstance(results, Findings)
+    if isinstance(results, TournamentFindings):
         title = "Tournament"
         lines, sections = _tables.tournament_lines(results), _tournament(results)
-    elif isinstance(results, Comparison):
+    elif isinstance(results, ComparisonFindings):
         title = "Balance comparison"
         lines, sections = _tables.comparison_lines(results), _comparison(results)
     else:
@@ -65,7 +65,7 @@ def to_html(results: object) -> str:
     return page(f"{title}: Dwarven Smithy", "\n".join(body), styles=_STYLES)
 
 
-def _simulation(run: Simulation) -> Iterator[str]:
+def _simulation(run: SimulationFindings) -> Iterator[str]:
     name = _names(run.rules.cards).__getitem__
     seats, bots = _tables.player_tables(run)
     games, endings = _tables.game_tables(run)
@@ -92,7 +92,7 @@ def _uses(tables: list[Table]) -> Iterator[str]:
         yield from (_table(table._replace(note="")) for table in tables)
 
 
-def _tournament(run: Tournament) -> Iterator[str]:
+def _tournament(run: TournamentFindings) -> Iterator[str]:
     meetings, standings = _tables.tournament_tables(run)
     ratings = [Dot(bot, rating, _BLUE) for bot, rating in run.ratings.items()]
     wins = [Dot(bot, share, _BLUE) for bot, share in run.wins_by_bot.items()]
@@ -104,7 +104,7 @@ def _tournament(run: Tournament) -> Iterator[str]:
     yield _grid(_table(meetings))
 
 
-def _comparison(comparison: Comparison) -> Iterator[str]:
+def _comparison(comparison: ComparisonFindings) -> Iterator[str]:
     first, second, change = comparison.first, comparison.second, comparison.difference
     cards = {**first.rules.cards, **second.rules.cards}
     name = _names(cards).__getitem__
@@ -140,7 +140,7 @@ def _share_plots(figures: Figures, axis: str, *, fair: float) -> list[str]:
     ]
 
 
-def _histograms(runs: Mapping[str, Simulation]) -> list[str]:
+def _histograms(runs: Mapping[str, SimulationFindings]) -> list[str]:
     sides = list(zip(runs.items(), (_BLUE, _ORANGE), strict=False))
     scores = {side: (run.score_counts, colour) for (side, run), colour in sides}
     turns = {side: (run.turn_counts, colour) for (side, run), colour in sides}
@@ -152,7 +152,7 @@ def _histograms(runs: Mapping[str, Simulation]) -> list[str]:
 
 
 def _card_plots(figures: Figures, cards: Mapping[str, Card], crafted_axis: str) -> list[str]:
-    names, is_change = _names(cards), not isinstance(figures, Simulation)
+    names, is_change = _names(cards), not isinstance(figures, SimulationFindings)
 
     def plot(title: str, axis: str, estimates: Mapping[str, Estimate]) -> str:
         dots = [Dot(names[id], e, _plot_colour(cards[id])) for id, e in estimates.items()]
@@ -175,7 +175,7 @@ def _plot_colour(card: Card) -> str:
     return colour if colour.startswith("#") else MUTED
 
 
-def _extremes(run: Simulation) -> str:
+def _extremes(run: SimulationFindings) -> str:
     faces = []
     for label, id, estimate, style in _tables.extreme_cards(run):
         caption = f"{label}:<br><b>{style.cell(estimate).text}</b>"
@@ -184,7 +184,7 @@ def _extremes(run: Simulation) -> str:
     return f'<div class="ds-cards">{"".join(faces)}</div>'
 
 
-def _crashes(results: Results) -> Iterator[str]:
+def _crashes(results: Findings) -> Iterator[str]:
     if crashes := list(_tables.crashes(results)):
         yield "<h2>Crashes</h2><p>Save a record to a file, and <code>dwarven-smithy replay</code>"
         yield "tells the game up to the failure.</p>"

@@ -6,9 +6,10 @@ import math
 from itertools import combinations
 
 from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy.simulation._findings import Estimate
 from dwarven_smithy.simulation._plan import Plan
 from dwarven_smithy.simulation._ratings import ratings
-from dwarven_smithy.simulation._results import Estimate, Tournament
+from dwarven_smithy.simulation._results import Tournament
 from dwarven_smithy.simulation._statistics import Products, Sums, mean, share
 from dwarven_smithy.simulation._tally import Tally
 

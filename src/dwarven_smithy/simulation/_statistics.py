@@ -13,7 +13,7 @@ from fractions import Fraction
 from math import inf, nan, sqrt
 from typing import NamedTuple
 
-from dwarven_smithy.simulation._results import Estimate
+from dwarven_smithy.simulation._findings import Estimate
 
 # What one game adds to a figure: (amount, base).
 Observation = tuple[int, int]

@@ -13,14 +13,14 @@ import attrs
 from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.words import counted, listed
-from dwarven_smithy.simulation._results import (
-    Comparison,
+from dwarven_smithy.simulation._findings import (
+    ComparisonFindings,
     Crash,
     Estimate,
     Figures,
-    Results,
-    Simulation,
-    Tournament,
+    Findings,
+    SimulationFindings,
+    TournamentFindings,
     Use,
     runs_of,
 )
@@ -75,12 +75,13 @@ _SHIFT_NOTE = (
 )
 _USE_NOTE = (
     "Available: the share of games in which a player was offered the action, or had the card "
-    "active. Used: the share of those in which it was used. Where that is low, the card's other "
-    "figures say more about the bots than about the card. A dash is an ability that needs no use."
+    "active. Used: the share of those in which it was used. Times: how often in one of them. A "
+    "card that is seldom used has figures that say more about the bots than about the card. A "
+    "dash is an ability that needs no use, or that was never available."
 )
 _RATING_NOTE = (
     "Ratings are on Elo's scale, around a mean of 0: a bot that leads by 100 finishes ahead in 64% "
-    "of games, and one that leads by 400 in 91%. A forfeit is a loss."
+    "of games, and one that leads by 400 in 91%. A forfeit is a loss, and has no score."
 )
 _MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
 
@@ -89,11 +90,11 @@ def _is_clear(estimate: Estimate) -> bool:
     return estimate.low > 0 or estimate.high < 0
 
 
-def simulation_lines(run: Simulation) -> list[str]:
+def simulation_lines(run: SimulationFindings) -> list[str]:
     return [_headline(run, run.games), f"Rules: {_rules_line(run.rules)}."]
 
 
-def tournament_lines(run: Tournament) -> list[str]:
+def tournament_lines(run: TournamentFindings) -> list[str]:
     return [
         f"{counted(run.games, 'game')} of {run.players} players between {len(run.bots)} bots, on "
         f"{counted(run.deals, 'deal')} in every seating, seed {run.seed}. Intervals are 95%.",
@@ -101,7 +102,7 @@ def tournament_lines(run: Tournament) -> list[str]:
     ]
 
 
-def comparison_lines(comparison: Comparison) -> list[str]:
+def comparison_lines(comparison: ComparisonFindings) -> list[str]:
     first, second = comparison.first, comparison.second
     deals = (
         "Both had identical deals."
@@ -124,7 +125,7 @@ def _changed_cards(first: Rules, second: Rules) -> str:
     return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
 
 
-def _headline(run: Simulation, games: int) -> str:
+def _headline(run: SimulationFindings, games: int) -> str:
     return (
         f"{games:,} {'game' if games == 1 else 'games'} of {counted(run.players, 'player')} "
         f"({listed(dict.fromkeys(run.bots))}), seed {run.seed}. Intervals are 95%."
@@ -142,15 +143,15 @@ def _rules_line(rules: Rules) -> str:
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
 
 
-def warnings(results: Results) -> Iterator[str]:
+def warnings(results: Findings) -> Iterator[str]:
     runs = runs_of(results).values()
     if any(run.interrupted for run in runs):
         yield "The run was stopped early. These are the results so far."
-    if isinstance(results, Tournament) and (forfeits := +Counter(results.forfeits)):
+    if isinstance(results, TournamentFindings) and (forfeits := +Counter(results.forfeits)):
         culprits = listed(f"{bot} forfeited {counted(n, 'game')}" for bot, n in forfeits.items())
         yield f"By an exception or an illegal choice, {culprits}."
     if crashed := sum(run.crashed for run in runs):
-        simulations = [run for run in runs if isinstance(run, Simulation)]
+        simulations = [run for run in runs if isinstance(run, SimulationFindings)]
         yield _crash_warning(
             crashed, sum((Counter(r.crashed_by_bot) for r in simulations), Counter())
         )
@@ -172,7 +173,7 @@ def _crash_warning(crashed: int, by_bot: Counter[str]) -> str:
     return warning
 
 
-def crashes(results: Results) -> Iterator[tuple[str, Crash]]:
+def crashes(results: Findings) -> Iterator[tuple[str, Crash]]:
     """Each reported crash, after a line that says where it happened."""
     for name, run in runs_of(results).items():
         side = f" ({name})" if name else ""
@@ -188,7 +189,7 @@ def ending_label(reason: str) -> str:
     return "stalled (a guard)" if reason == "stalled" else reason
 
 
-def extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, Style]]:
+def extreme_cards(run: SimulationFindings) -> Iterator[tuple[str, str, Estimate, Style]]:
     """A label, and the id and figure of the card that earns it."""
     crafted = {id: card.crafted for id, card in run.cards.items() if card.crafted}
     shifts = {id: card.win_shift for id, card in run.cards.items()}
@@ -202,12 +203,12 @@ def extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, Style]]
             yield label, card, estimates[card], style
 
 
-def fair_share(run: Simulation) -> float:
+def fair_share(run: SimulationFindings) -> float:
     """One over the player count, unless partners win together or no seat need win."""
     return sum(wins.value for wins in run.wins_by_seat) / run.players
 
 
-def glance(run: Simulation, name: Callable[[str], str]) -> Table:
+def glance(run: SimulationFindings, name: Callable[[str], str]) -> Table:
     """The extremes, which are what a designer checks first."""
     fair = fair_share(run)
     seat, wins = max(enumerate(run.wins_by_seat), key=lambda s: round(abs(s[1].value - fair), 9))
@@ -225,7 +226,7 @@ def glance(run: Simulation, name: Callable[[str], str]) -> Table:
     return Table(("At a glance", ""), [(label, [cell]) for label, cell in rows])
 
 
-def player_tables(run: Simulation) -> list[Table]:
+def player_tables(run: SimulationFindings) -> list[Table]:
     seats = [
         (f"seat {seat}", [PERCENT.cell(wins), NUMBER.cell(run.score_by_seat[seat])])
         for seat, wins in enumerate(run.wins_by_seat)
@@ -237,13 +238,13 @@ def player_tables(run: Simulation) -> list[Table]:
     return [Table(("Seat", "Wins", "Score"), seats), Table(("Bot", "Wins", "Score"), bots)]
 
 
-def game_tables(run: Simulation) -> list[Table]:
+def game_tables(run: SimulationFindings) -> list[Table]:
     games = [(label, [style.cell(estimate)]) for label, (style, estimate) in _games(run).items()]
     endings = [(ending_label(why), [PERCENT.cell(share)]) for why, share in run.endings.items()]
     return [Table(("Games", "Mean"), games), Table(("Ended by", "Games"), endings)]
 
 
-def card_table(run: Simulation, name: Callable[[str], str]) -> Table:
+def card_table(run: SimulationFindings, name: Callable[[str], str]) -> Table:
     rows = [
         (name(id), [PERCENT.cell(c.drawn), PERCENT.cell(c.crafted), POINTS.change(c.win_shift)])
         for id in _by_shift(run)
@@ -252,19 +253,19 @@ def card_table(run: Simulation, name: Callable[[str], str]) -> Table:
     return Table(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{_SHIFT_NOTE} {_MARK_NOTE}")
 
 
-def _uses(run: Simulation) -> list[Use]:
+def _uses(run: SimulationFindings) -> list[Use]:
     return [*run.actions.values(), *run.abilities.values()]
 
 
-def use_tables(run: Simulation, name: Callable[[str], str], side: str = "") -> list[Table]:
+def use_tables(run: SimulationFindings, name: Callable[[str], str], side: str = "") -> list[Table]:
     """Those of the actions and of the abilities, where the rules have any."""
-    abilities = {f"{name(id)}: {run.rules.cards[id].ability}": u for id, u in run.abilities.items()}
+    abilities = {name(id): use for id, use in run.abilities.items()}
     tables = [
         Table(
-            (f"{title} ({side})" if side else title, "Available", "Used", "Times a game"),
+            (f"{title} ({side})" if side else title, "Available", "Used", "Times"),
             [(label, _use_cells(use)) for label, use in uses.items()],
         )
-        for title, uses in (("Action", run.actions), ("Ability", abilities))
+        for title, uses in (("Action", run.actions), ("Ability of", abilities))
         if uses
     ]
     return [*tables[:-1], *(table._replace(note=_USE_NOTE) for table in tables[-1:])]
@@ -274,7 +275,7 @@ def _use_cells(use: Use) -> list[Cell]:
     return [PERCENT.cell(use.available), PERCENT.cell(use.used), NUMBER.cell(use.times)]
 
 
-def tournament_tables(run: Tournament) -> list[Table]:
+def tournament_tables(run: TournamentFindings) -> list[Table]:
     meetings = [
         (f"{bot} against {rival}", [PERCENT.cell(run.head_to_head[bot][rival])])
         for bot, rival in combinations(run.ratings, 2)
@@ -303,7 +304,7 @@ def _by_shift(figures: Figures) -> list[str]:
     return sorted(shifts, key=lambda id: math.inf if math.isnan(shifts[id]) else -shifts[id])
 
 
-def comparison_tables(comparison: Comparison, name: Callable[[str], str]) -> list[Table]:
+def comparison_tables(comparison: ComparisonFindings, name: Callable[[str], str]) -> list[Table]:
     sides = (comparison.first, comparison.second, comparison.difference)
 
     def table(title: str, rows_of: Callable[[Figures], _Rows], note: str = "") -> Table:
@@ -347,5 +348,5 @@ def _games(figures: Figures) -> _Rows:
         "decisions": (NUMBER, figures.decisions),
         "top score": (NUMBER, figures.top_score),
         "action limit reached": (PERCENT, figures.action_limit_reached),
-        "won by no seat": (PERCENT, figures.no_winner),
+        **({"won by no seat": (PERCENT, figures.no_winner)} if figures.no_winner.value else {}),
     }

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from dwarven_smithy._drawing.cells import columns, wrap
 from dwarven_smithy.simulation import _tables
-from dwarven_smithy.simulation._results import Comparison, Results, Tournament, runs_of
+from dwarven_smithy.simulation._findings import (
+    ComparisonFindings,
+    Findings,
+    TournamentFindings,
+    runs_of,
+)
 from dwarven_smithy.simulation._tables import Cell, Table
 
 
 def to_text(results: object) -> str:
-    assert isinstance(results, Results)
+    assert isinstance(results, Findings)
     # What matters most comes last, where it stays on the screen.
-    if isinstance(results, Tournament):
+    if isinstance(results, TournamentFindings):
         head, tables = _tables.tournament_lines(results), _tables.tournament_tables(results)
-    elif isinstance(results, Comparison):
+    elif isinstance(results, ComparisonFindings):
         head = _tables.comparison_lines(results)
         wins, scores, games, endings, *cards = _tables.comparison_tables(results, str)
         tables = [
@@ -56,5 +61,5 @@ def _lines(table: Table) -> list[str]:
     for cells in zip(*(cells for _, cells in table.rows), strict=True):
         digits = max(len(cell.text) for cell in cells)
         for row, cell in zip(rows, cells, strict=True):
-            row.append(f"{cell.text:>{digits}} {cell.interval}{'*' * cell.marked}")
+            row.append(f"{cell.text:>{digits}} {cell.interval}{'*' * cell.marked}".rstrip())
     return columns([table.headings, *rows]) + (wrap(table.note) if table.note else [])

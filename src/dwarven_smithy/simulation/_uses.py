@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+import attrs
+
 from dwarven_smithy._engine import Rules, rulebook_of
-from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.words import short_name
+from dwarven_smithy.simulation._findings import Use
 from dwarven_smithy.simulation._observations import Key
-from dwarven_smithy.simulation._results import Use
 from dwarven_smithy.simulation._statistics import Sums, mean, share
 from dwarven_smithy.simulation._tally import Totals
 
@@ -17,12 +19,8 @@ def action_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, U
     book = rulebook_of(rules)
     names = {key[2] for key in totals if key[:2] == ("used", "action")}
     # A plugin's action is listed even if it was never offered, which is worth knowing too.
-    offered = {name.rpartition("/")[2] for name in names}
-    names.update(
-        name
-        for name, action in book.inventory.actions.items()
-        if action not in BASE_ACTIONS and ":" in name and name not in offered
-    )
+    answers = {name.partition("/")[2] for name in names}
+    names.update(n for n in book.inventory.actions if ":" in n and short_name(n) not in answers)
     return FrozenMap({name: _use(totals, ("action", name), games) for name in sorted(names)})
 
 
@@ -39,6 +37,6 @@ def ability_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, 
 
 def _use(totals: Totals[Key], thing: Key, games: int) -> Use:
     used, times = (Sums(*totals.get((figure, *thing), ())) for figure in ("used", "times"))
-    return Use(
-        available=share(Sums.of_hits(used.games, games)), used=share(used), times=mean(times)
-    )
+    available, how_often = share(Sums.of_hits(used.games, games)), mean(times)
+    how_often = attrs.evolve(how_often, low=max(how_often.low, 0.0))
+    return Use(available=available, used=share(used), times=how_often)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import dwarven_smithy as ds
 from dwarven_smithy._engine import BASE_PENDING, Acting, Journal, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import BASE_ACTIONS
+from dwarven_smithy._records.words import short_name
 from dwarven_smithy.simulation._luck import Luck
 
 _BASE_ACTIONS = frozenset(BASE_ACTIONS)
@@ -51,4 +52,6 @@ class Watch:
     def _name(self, decision: type, action: type) -> str:
         """An answer goes with its question, since `decline` means something else in each."""
         names = self._book.inventory.names
-        return names[action] if decision in BASE_PENDING else f"{names[decision]}/{names[action]}"
+        if decision in BASE_PENDING:
+            return names[action]
+        return f"{names[decision]}/{short_name(names[action])}"
