@@ -422,6 +422,7 @@ def test_an_action_may_be_typed_in_czech(sit, typed, action):
         ("vycvičit horník", "To nejde. Karta Horník vyžaduje 1× zpracovaný zdroj Jantar"),
         ("koupit rubín", "Ve společné nabídce není karta Rubín."),
         ("vyměnit", "Akce „vyměnit“ teď není možná."),
+        ("prodat rubín", "nejprve napište „přesunout Rubín na trh“"),
         ("rda", "nemá to být 'rada'?"),
         ("zahrát žlezo na trh", "je neznámá karta"),
         ("uložit no/such/folder.json", "takový soubor nebo složka neexistuje"),

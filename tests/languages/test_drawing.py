@@ -64,14 +64,14 @@ def test_a_replay_page_is_a_spectators_unless_asked():
             {"crafting": True},
             "7 Kovadlina ve výrobě Železo",
         ),
-        (ds.Stack(card=None, paid=("iron",), could_be=("oathkeeper",)), {}, "? Strážce přísahy 17"),
+        (ds.Stack(card=None, paid=("iron",), could_be=("oathkeeper",)), {}, "17? Strážce přísahy"),
     ],
 )
 def test_a_card_is_drawn_in_the_readers_language(card, options, text):
     html = drawing.card_html(card, RULES, language="cs", **options)
     assert Parsed(html.replace("<", " <")).text.split() == text.split()
     for name in re.findall(r"ds-[a-z]+", html):
-        assert name in drawing.card_css() or name == "ds-could"
+        assert name in drawing.card_css()
 
 
 def test_what_is_no_card_is_refused():

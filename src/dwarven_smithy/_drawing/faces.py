@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 
-from dwarven_smithy._drawing.layout import Slot, candidates, stacked
+from dwarven_smithy._drawing.layout import Slot, candidates, guesses, stacked
 from dwarven_smithy._drawing.page import asset, escape
 from dwarven_smithy._engine import Rules, rules_or_default
 from dwarven_smithy._language.catalogues import Language
@@ -168,21 +168,27 @@ def _back(slot: Slot, words: Wording, full: bool) -> str:
     }.get(slot.back, ("other", "#37523b"))
     is_base = slot.back in ("guild", "resource", "kings-item")
     caption = words.name(slot.back) if is_base else words.zone(slot.back)
-    foot, tooltip = f'<span class="ds-kind">{escape(caption)}</span>', ""
-    if names := candidates(slot, words):
-        guess = words.text("It could be: {cards}.", cards=words.either(names))
-        tooltip = f" {_tooltip(capitalized(caption), guess)}"
-        if len(names) > _MOST_CANDIDATES:
-            names[_MOST_CANDIDATES - 1 :] = ["…"]
-        lines = "".join(f'<span class="ds-need">? {escape(name)}</span>' for name in names)
-        foot = f'<span class="ds-recipe ds-could-be">{lines}</span>'
+    foot = tooltip = ""
+    if slot.could_be:
+        guess = words.text("It could be: {cards}.", cards=guesses(slot, words))
+        foot, tooltip = _candidates(slot, words), f" {_tooltip(capitalized(caption), guess)}"
     if slot.paid is not None:
-        foot = (foot if names else "") + _craft(slot.paid, words)
-    classes = _classes(full=full, craft=slot.paid is not None, secret=bool(names))
+        foot += _craft(slot.paid, words)
+    foot = foot or f'<span class="ds-kind">{escape(caption)}</span>'
+    classes = _classes(full=full, craft=slot.paid is not None, secret=bool(slot.could_be))
     return (
         f'<span class="ds-card ds-back{classes}" style="--ds-card:{colour}"{tooltip}>'
         f"{_emblem(emblem)}{foot}</span>"
     )
+
+
+def _candidates(slot: Slot, words: Wording) -> str:
+    """The value comes first, as a small card may cut the name short."""
+    lines = [f"<b>{value}?</b> {escape(name)}" for value, name in candidates(slot, words)]
+    if len(lines) > _MOST_CANDIDATES:
+        lines[_MOST_CANDIDATES - 2 : -1] = ["…"]
+    needs = "".join(f'<span class="ds-need">{line}</span>' for line in lines)
+    return f'<span class="ds-recipe">{needs}</span>'
 
 
 def _classes(**looks: bool) -> str:

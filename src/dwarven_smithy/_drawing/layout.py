@@ -142,10 +142,14 @@ def seat_marks(view: View, seat: int, words: Narrator) -> list[str]:
     return marks
 
 
-def candidates(slot: Slot, words: Wording) -> list[str]:
-    """What a face-down King's item could be, each with its value."""
-    cards = sorted((words.rules.cards[id] for id in slot.could_be), key=lambda card: card.value)
-    return [f"{words.card_name(card)} {card.value}" for card in cards]
+def candidates(slot: Slot, words: Wording) -> list[tuple[int, str]]:
+    """What a face-down King's item could be: each card's value and name, the least first."""
+    return sorted((words.rules.cards[id].value, words.card(id)) for id in slot.could_be)
+
+
+def guesses(slot: Slot, words: Wording) -> str:
+    """Such as "Orb 17 or Crown 20"."""
+    return words.either(f"{name} {value}" for value, name in candidates(slot, words))
 
 
 def score_parts(view: View, seat: int, words: Narrator) -> list[str]:

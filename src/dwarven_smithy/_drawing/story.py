@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from dwarven_smithy._drawing.cells import WIDTH, wrap
+from dwarven_smithy._drawing.cells import GLUE, WIDTH, wrap
 from dwarven_smithy._drawing.text import score_lines
 from dwarven_smithy._engine import View
 from dwarven_smithy._formats.narration import Narrator, as_sentence
@@ -22,6 +23,8 @@ Clause = tuple[str, Mapping[str, object]]
 # The turns' headings and the score table say as much.
 _UNTOLD = (happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
 _STALL_WORK = (happened.Played, happened.Moved, happened.Sold, happened.Discarded)
+# A line does not break between a count and what it counts.
+_COUNT = re.compile(r"(\d×?) (?=\w)")
 _PLAYS = marked("{seat} plays {cards:card} to the {to}")
 _MOVES = marked("{seat} moves {cards:card} to the {to}")
 _SELLS = marked("{seat} sells {cards:card} for {coins:coin}")
@@ -68,7 +71,7 @@ def story_lines(
     for is_heading, run in groupby(events, lambda event: isinstance(event, happened.TurnBegan)):
         if not is_heading:
             for sentence in sentences(list(run), words, subject=turn_seat):
-                yield from wrap(sentence, cells, lead="  ", indent="    ")
+                yield from wrap(_COUNT.sub(rf"\1{GLUE}", sentence), cells, lead="  ", indent="    ")
             continue
         for event in run:
             turn_seat = event.seat

@@ -83,7 +83,7 @@ def _slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
         name = words.copies(name, count)
     elif slot.could_be:
         name = words.plural("{count} secret King's item", "{count} secret King's items", count)
-        name += f" ({words.either(layout.candidates(slot, words))})"
+        name += f" ({layout.guesses(slot, words)})"
     else:
         name = words.backs(slot.back, count)
     if slot.paid:

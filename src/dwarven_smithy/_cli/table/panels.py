@@ -186,6 +186,8 @@ def _last_round_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> 
     seats = len(view.players)
     if view.turns_left >= ((seat - view.turn_seat) % seats or seats):
         return wrap(words.text("Last round: you have a turn to come"), cells)
+    if seat != view.turn_seat:
+        return wrap(words.text("Last round: you have had your last turn"), cells)
     return wrap(words.text("This is your last turn: new crafts will not complete"), cells)
 
 

@@ -9,11 +9,13 @@ import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._formats.narration import fixed_words
-from dwarven_smithy._language.wording import Wording
+from dwarven_smithy._language.wording import Wording, marked
 from dwarven_smithy._records.words import short_name, slug
 
 _MOST_WORDS = 60
 _MOST_LETTERS = 1_000
+_PLAY_FIRST = marked("it must be in your market; first type 'play {card} to market'")
+_MOVE_FIRST = marked("it must be in your market; first type 'move {card} to market'")
 
 
 class Reader:
@@ -143,9 +145,6 @@ class Reader:
             in_market = any(piece.card == card for piece in player.market)
             in_workshop = any(piece.card == card for piece in player.workshop)
             if not in_market and (card in player.hand or in_workshop):
-                first = ("play" if card in player.hand else "move", card, "to", "market")
-                message = wording.text(
-                    "it must be in your market; first type '{action}'", action=" ".join(first)
-                )
-                return ds.IllegalActionError(message)
+                first = _PLAY_FIRST if card in player.hand else _MOVE_FIRST
+                return ds.IllegalActionError(wording.text(first, card=card))
         return error
