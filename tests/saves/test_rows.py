@@ -124,9 +124,11 @@ def test_other_damage_is_refused_with_its_place(match, damage, path, message):
     assert caught.value.path == path
 
 
-def test_rows_open_as_databases_and_files_give_them_back():
+def test_rows_open_as_databases_and_files_give_them_back(tmp_path):
     match = ds.Match(["Žofie", "Bo"], rules=RULES).act(0, End()).undo(0)
     rows = match.rows()
     sorted_keys = [json.dumps(json.loads(row), sort_keys=True, ensure_ascii=False) for row in rows]
     for stored in (sorted_keys, map(str.encode, rows), [f"{row}\r\n" for row in rows] + ["\n"]):
         assert ds.Match.from_rows(stored) == match
+    (tmp_path / "rows").write_text("\n".join(sorted_keys), "utf-8")
+    assert ds.Match.load(tmp_path / "rows") == match

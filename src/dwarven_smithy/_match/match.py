@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import attrs
 
@@ -24,13 +25,14 @@ from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_at
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._match.timeline import Timeline, history_changed
+from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
 from dwarven_smithy._saves.matches import Entry, History
-from dwarven_smithy._saves.rows import ROW_START, RowWriter, read_rows
+from dwarven_smithy._saves.rows import RowWriter, are_rows, read_rows
 from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
 from dwarven_smithy.errors import (
     IllegalActionError,
@@ -49,7 +51,7 @@ class Match(Immutable):
     """A frozen game with its history. `act`, `undo` and `resign` return a new match.
 
     It takes the arguments of `new_game`, or a `State` to start from. It holds every secret: send a
-    seat only `view` and `log`.
+    seat only `update`, or `view` and `log`.
     """
 
     state: State
@@ -124,6 +126,31 @@ class Match(Immutable):
         journal = Journal(seat)
         state = resigned(self.state, seat, journal)
         return self._after(Entry(seat, "resign", None, tuple(journal.events), True), state)
+
+    def update(
+        self, seat: int | None, since: int | None = None, *, language: str = "en"
+    ) -> dict[str, Any]:
+        """All that a client needs after revision `since`, as plain data for `json.dumps`.
+
+        It holds only what `seat` may know; ``None`` is a spectator. Leave `since` out for a client
+        that has nothing yet, which is also sent the rules. :doc:`/reference/formats` has the keys.
+        """
+        seat = None if seat is None else self._checked(seat, None)
+        since = None if since is None else self._revision(since).number
+        log = [
+            (revision.number, told)
+            for revision in self._latest.since(since or 0)
+            for event in (revision.entry.events if revision.entry else ())
+            if (told := event.for_seat(seat)) is not None
+        ]
+        news = News(
+            revision=self.revision,
+            since=since,
+            waiting=() if self.state.to_act is None else (self.state.to_act,),
+            can_undo=seat is not None and self.can_undo(seat),
+            log=log,
+        )
+        return update(self.view(seat), news, language)
 
     def view(self, seat: int | None) -> View:
         """What `seat` knows now. ``None`` is a spectator."""
@@ -226,11 +253,11 @@ class Match(Immutable):
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise bad_line(line, "it is not Unicode text; save the file as UTF-8") from None
-        if text.lstrip().startswith(ROW_START):
+        if not (json := text.lstrip()).startswith(("{", "[")):
+            return Match.from_record(text, rules=rules, plugins=plugins)
+        if are_rows(json):
             return restored(read_rows(text, rules, plugins))
-        if text.lstrip().startswith(("{", "[")):
-            return restored(read_save(text, History, rules, plugins))
-        return Match.from_record(text, rules=rules, plugins=plugins)
+        return restored(read_save(text, History, rules, plugins))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Match):

@@ -26,10 +26,11 @@ from dwarven_smithy._saves.strict import fault, parse_json, structure, unstructu
 from dwarven_smithy._saves.text import check_format, checked_text, migrated, read_body, readable
 from dwarven_smithy.errors import SaveError
 
-ROW_START = '{"revision":'
+_ROW_START = '{"revision":'
 # A crash can leave zeros where a file was to go on.
 _LINE = re.compile(r"[^\s\0][^\r\n\0]*")
 _BEFORE_A_ROW = re.compile(r'(?={"revision":[0-9]{1,9},"(?:move|format)":)')
+_TWO_OBJECTS = re.compile(r"\}[ \t]*+[\r\n]\s*+\{")
 # A whole state is remembered once the rows since the last one are this many times its size.
 _ROWS_FOR_A_SNAPSHOT = 4
 
@@ -69,6 +70,11 @@ def _state_json(state: State) -> Any:
 
 def _check(state: object) -> str:
     return f"{zlib.crc32(canonical(state).encode()):08x}"
+
+
+def are_rows(text: str) -> bool:
+    """Whether JSON text starts as rows do, or has one object after another, which no save has."""
+    return text.startswith(_ROW_START) or bool(_TWO_OBJECTS.search(text))
 
 
 def read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> History:
@@ -114,7 +120,7 @@ def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, layout.SavedRow]]
             data = parse_json(text)
         except SaveError as error:
             torn = fault(path, str(error).removeprefix("$: "), error.code)
-            start = f"{ROW_START}{count},"
+            start = f"{_ROW_START}{count},"
             if not (
                 count and error.code == SaveError.code and start.startswith(text[: len(start)])
             ):

@@ -1,0 +1,102 @@
+"""Ties an action to the cards that it concerns, so that a client can put it on them."""
+
+from __future__ import annotations
+
+from dwarven_smithy._engine import View, rulebook_of
+from dwarven_smithy._records import actions as base
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import values_of
+from dwarven_smithy._saves.update_layout import Spot
+from dwarven_smithy.plugin import Offer
+
+_LOOSE_CARDS = ("hand", "market", "workshop", "apprentices", "tools")
+
+
+class Spots:
+    """Where one viewer sees each card."""
+
+    def __init__(self, view: View) -> None:
+        self._seat, self._inventory = view.seat, rulebook_of(view.rules).inventory
+        places: list[tuple[str, int | None, tuple[str, ...]]] = [
+            ("warehouse", None, view.warehouse)
+        ]
+        places += [(zone.name, zone.seat, zone.cards) for zone in view.zones]
+        places += [(deck.name, None, deck.cards) for deck in (view.guild_deck, view.resource_deck)]
+        for seat, player in enumerate(view.players):
+            places += [(zone, seat, getattr(player, zone)) for zone in _LOOSE_CARDS]
+            for zone, stacks in (("crafts", player.crafts), ("kings-items", player.kings_items)):
+                places.append((zone, seat, tuple(stack.card for stack in stacks if stack.card)))
+        self._is_keeping = any(shown.name == "keeping" for shown in view.pending[:1])
+        self._discards = view.discards
+        self._spots: dict[str, list[Spot]] = {}
+        for zone, owner, cards in places:
+            for card in dict.fromkeys(cards):
+                self._spots.setdefault(Piece(card).card, []).append(Spot(card, zone, owner))
+
+    def in_reach(self) -> list[str]:
+        """The cards that are the viewer's own, or lie in a common zone other than the discards."""
+        return [card for card, spots in self._spots.items() if any(map(self._is_near, spots))]
+
+    def of(self, action: Action) -> tuple[Spot, ...]:
+        if isinstance(action, base.Draw):
+            return (Spot(None, action.deck, None),)
+        found, seats = [], values_of(action, "seat")
+        pieces, usual = values_of(action, "piece"), _usual_zones(action, self._is_keeping)
+        for index, card in enumerate(values_of(action, "card", "piece")):
+            spots = self._spots.get(Piece(card).card, [])
+            spots = [spot for spot in spots if spot.card == card or card not in pieces]
+            near = list(filter(self._is_near, spots))
+            zone = usual[min(index, len(usual) - 1)] if usual else None
+            # A raw copy cannot pay for a craft, so an exact name goes before it.
+            there = [spot for spot in near if spot.zone == zone]
+            found += (
+                [spot for spot in there if spot.card == card]
+                or there
+                or [spot for spot in spots if spot.seat in seats]
+                or near
+                or spots
+                or [Spot(card, "discards" if card in self._discards else None, None)]
+            )
+        return tuple(dict.fromkeys(found + self._offering(type(action))))
+
+    def _is_near(self, spot: Spot) -> bool:
+        return spot.seat in (None, self._seat)
+
+    def _offering(self, action_class: type) -> list[Spot]:
+        """The viewer's active cards whose abilities offer such actions."""
+        if action_class in base.ACT_ACTIONS:
+            return []
+        return [
+            spot
+            for card, spots in self._spots.items()
+            for bound in self._inventory.card_effects.get(card, ())
+            if isinstance(bound.effect, Offer) and bound.effect.action is action_class
+            for spot in spots
+            if spot.seat == self._seat and self._is_active(spot.zone)
+        ]
+
+    def _is_active(self, name: str | None) -> bool:
+        return name in self._inventory.zones and self._inventory.zones[name].active
+
+
+def _usual_zones(action: Action, is_keeping: bool) -> tuple[str, ...]:
+    """Where the base rules take each card of an action from. The last stands for all the rest."""
+    match action:
+        case base.Play():
+            return ("hand",)
+        case base.Move(to=to):
+            return ("workshop" if to == "market" else "market",)
+        case base.Swap():
+            return ("market", "workshop")
+        case base.Keep() | base.Sell() if is_keeping:
+            return ("crafts",)
+        case base.Discard() | base.Sell():
+            return ("market",)
+        case base.Buy():
+            return ("warehouse",)
+        case base.Craft(source=source):
+            return (source, "workshop")
+        case base.Dismiss():
+            return ("apprentices",)
+    return ()

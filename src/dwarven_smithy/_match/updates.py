@@ -1,0 +1,122 @@
+"""Puts together all that a client needs, from what its seat may know and nothing else."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._engine import Rules, View, rulebook_of
+from dwarven_smithy._formats.labels import labels
+from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._formats.primer import rules_in_brief
+from dwarven_smithy._match.spots import Spots
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._saves import update_layout as sent
+from dwarven_smithy._saves.records import to_json
+from dwarven_smithy._saves.rules import saved_card, saved_rules
+from dwarven_smithy._saves.strict import unstructure
+from dwarven_smithy._saves.views import saved_view
+from dwarven_smithy.errors import IllegalActionError
+
+
+@attrs.frozen(kw_only=True)
+class News:
+    """What a match adds to a seat's view."""
+
+    revision: int
+    since: int | None
+    waiting: tuple[int, ...]
+    can_undo: bool
+    log: Iterable[tuple[int, Event]]
+
+
+def update(view: View, news: News, language: str) -> dict[str, Any]:
+    narrator, spots, book = Narrator(view, language), Spots(view), rulebook_of(view.rules)
+    say = narrator.describe
+
+    actions = tuple(
+        sent.SavedOption(to_json(action, book), say(action), spots.of(action))
+        for action in view.actions
+    )
+    # Many actions share a reason, such as a full market, and it is sent once.
+    unavailable, reasons = [], []
+    for action, error in view.unavailable():
+        if (reason := _error(error, narrator)) not in reasons:
+            reasons.append(reason)
+        shown = to_json(action, book), say(action), spots.of(action)[:1]
+        unavailable.append(sent.SavedUnavailableOption(*shown, reasons.index(reason)))
+    named = [Piece(spot.card).card for option in actions for spot in option.cards if spot.card]
+    quoted = sorted({*spots.in_reach(), *named} & view.rules.cards.keys())
+    breakdown = view.result.breakdown if view.result else ()
+    data = unstructure(
+        sent.SavedUpdate(
+            format=1,
+            type="update",
+            revision=news.revision,
+            since=news.since,
+            seat=view.seat,
+            language=narrator.tag,
+            view=saved_view(view),
+            status=say(view),
+            waiting=news.waiting,
+            pending=tuple(map(say, view.pending)),
+            memory=tuple(map(say, view.memory)),
+            scores=tuple(tuple(map(say, lines)) for lines in breakdown) or None,
+            limits=sent.SavedZoneLimits(
+                view.limit("warehouse"), tuple(view.limit(z.name, z.seat) for z in view.zones)
+            ),
+            actions=actions,
+            unavailable=tuple(unavailable),
+            reasons=tuple(reasons),
+            quotes={card: _quote(view, card, narrator) for card in quoted},
+            can_undo=news.can_undo,
+            events=tuple(
+                sent.SavedLogEntry(revision, to_json(event, book), say(event))
+                for revision, event in news.log
+            ),
+            rules=_rules(view.rules, narrator) if news.since is None else None,
+        )
+    )
+    del data["view"]["actions"]
+    # So that it is made of JSON's own types, and shares nothing with the match.
+    plain: dict[str, Any] = json.loads(json.dumps(data))
+    return plain
+
+
+def _error(error: IllegalActionError, narrator: Narrator) -> sent.SavedSmithyError:
+    facts = error.to_data()["facts"]
+    facts.pop("action", None)  # The option that points to the reason has it.
+    return sent.SavedSmithyError(error.code, narrator.describe(error), facts)
+
+
+def _quote(view: View, card: str, narrator: Narrator) -> sent.SavedQuote:
+    quote = view.quote(card)
+    return sent.SavedQuote(
+        price=quote.price,
+        value=quote.value,
+        recipe=quote.recipe,
+        status=quote.status,
+        missing=quote.missing,
+        to_place=quote.to_place,
+        text=quote.status and narrator.describe(quote),
+    )
+
+
+def _rules(rules: Rules, narrator: Narrator) -> sent.SavedUpdateRules:
+    saved = saved_rules(rules)
+    cards = tuple(
+        attrs.evolve(saved_card(card), name=narrator.card_name(card), text=narrator.card_text(card))
+        for card in rules.cards.values()
+    )
+    brief = tuple(
+        sent.SavedRulesSection(
+            section["heading"], tuple(sent.SavedRulesEntry(**entry) for entry in section["entries"])
+        )
+        for section in rules_in_brief(rules, language=narrator.tag)
+    )
+    words = labels(rules, language=narrator.tag)
+    return sent.SavedUpdateRules(saved.options, saved.plugins, cards, words, brief)
