@@ -103,17 +103,23 @@ def test_payments_and_their_order_are_those_of_a_plain_search(seed):
         for _ in range(random.randint(0, 3))
     ]
     items = [item(f"cup-{n}", random.choices([*KINDS], k=n)) for n in (1, 2, 3, 4)]
+    # One long recipe in the table is enough for a listing to look only at the cards in sight.
+    others = [item("urn", ["tin"] * 7)] if seed % 2 else []
     rules = ds.Rules(
-        cards=[*(resource(*pair) for pair in KINDS.items()), *items],
+        cards=[*(resource(*pair) for pair in KINDS.items()), *items, *others],
         plugins=[plugin(modifiers=[*map(Discount, discounts), *stand_ins])],
     )
     for size in (2, 5, 7):
         stock = random.choices([*KINDS], k=size)
-        position = Position(arrange(rules, workshop=stock))
+        state = arrange(rules, workshop=stock, hand=[card.id for card in items])
+        position, expected = Position(state), []
         for card in items:
             recipes = plain_recipes(rules.cards[card.id].recipe, discounts)
+            payments = plain_payments(recipes, stand_ins, stock)
             assert position.recipes(0, card.id) == recipes
-            assert position.payments(0, card.id) == plain_payments(recipes, stand_ins, stock)
+            assert position.payments(0, card.id) == payments
+            expected += [Craft(card.id, "hand", paid) for paid in payments]
+        assert crafts(state) == expected
 
 
 def test_many_different_stand_ins_cost_in_step_with_their_number():

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from dwarven_smithy._engine.payments import Crafts
+from dwarven_smithy._engine.payments import crafts_of
 from dwarven_smithy._engine.shared_actions import END, MARKET_FREE, WORKSHOP_FREE
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action
@@ -23,11 +21,14 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
     from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
 
     refined = tuple(filter(book.is_refined_resource, workshop))
-    if book.payment_hooks:
-        crafts = Crafts(book, partial(tableau.payments, seat), refined)
-    else:
-        crafts = book.crafts_from[recipes, refined]
-    craftable = book.craftable
+    craftable = None if book.payment_hooks else book.all_crafts[recipes, refined]
+    if craftable is None:
+        in_sight = frozenset(book.craftable.intersection(hand + market + workshop))
+        if book.payment_hooks:
+            cards = sorted(map(book.id_of.__getitem__, in_sight))
+            craftable = crafts_of({card: tableau.payments(seat, card, refined) for card in cards})
+        else:
+            craftable = recipes.crafts(in_sight, refined)
 
     actions: list[Action] = []
     previous = ""
@@ -36,7 +37,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_hand[card]
             if card in craftable:
-                actions += crafts[card][0]
+                actions += craftable[card][0]
 
     previous = ""
     for card in market:
@@ -44,7 +45,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_market[card]
             if card in craftable:
-                actions += crafts[card][1]
+                actions += craftable[card][1]
 
     previous = ""
     for card in workshop:
@@ -52,7 +53,7 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
             previous = card
             actions += from_workshop[card]
             if card in craftable:
-                actions += crafts[card][2]
+                actions += craftable[card][2]
 
     if not free:
         swaps, others = book.shared.swaps, dict.fromkeys(workshop)

@@ -1,12 +1,12 @@
 """What a recipe can be paid with, given discounts and stand-ins.
 
-Nothing is worked out for a card until it is asked about, so the size of the table costs nothing.
+In a large table nothing is worked out for a card until it comes into sight.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -23,9 +23,15 @@ from dwarven_smithy.errors import SmithyError
 MAX_PAYMENTS = 20_000
 # Longer lists of payments are worked out anew, so that the caches stay small.
 _MOST_KEPT = 40
+# A table with no more cards to craft, and no longer recipe, is quickest worked out whole.
+_FEW_CARDS, _SHORT_RECIPE = 128, 6
 
 Payments = tuple[Cards, ...]
 StandIns = tuple[tuple[str, str, int | None], ...]
+# For each card that can be paid for, its actions from the hand, the market and the workshop.
+Crafts = dict[str, tuple[tuple[Craft, ...], ...]]
+# Resources with each copy numbered, so that "is it enough" is a subset test.
+Numbered = frozenset[tuple[str, int]]
 BillKey = tuple[str, tuple[Saving, ...], tuple[Substitution, ...]]
 
 
@@ -42,7 +48,7 @@ class Bill:
         self.card, self.recipe = card, book.all_cards[card].recipe
         self._cards, self._savings, self._substitutions = book.all_cards, savings, substitutions
         # No payment is shorter, though all may be longer.
-        self.fewest = max(1, len(self.recipe) - sum(saving.uses for saving in savings))
+        self._fewest = max(1, len(self.recipe) - sum(saving.uses for saving in savings))
         self._known: dict[Cards, Payments] = {}
 
     @cached_property
@@ -52,15 +58,27 @@ class Bill:
             return (self.recipe,)
         return tuple(Matching(self.recipe, self._savings, (), self.recipe).payments(self.recipe))
 
-    def payments(self, stock: Cards) -> Payments:
-        """The payments that the sorted `stock` covers."""
-        found = self._known.get(stock)
+    @cached_property
+    def numbered_recipes(self) -> list[tuple[Cards, Numbered]]:
+        return [(recipe, _numbered(recipe)) for recipe in self.recipes]
+
+    def payments(self, refined: Cards) -> Payments:
+        """The payments that the sorted `refined` resources cover."""
+        found = self._known.get(refined)
         if found is None:
-            found = self._payments(tuple([self._cards[resource].id for resource in stock]))
-            if len(self._known) >= 256:
+            usable = set(self.recipe).union(
+                *[s.pay.intersection(refined) for s in self._substitutions]
+            )
+            # Workshops that differ only in what is of no use here share one answer.
+            useful = tuple([self._cards[held].id for held in refined if held in usable])
+            if len(useful) < self._fewest:
+                found = ()
+            elif (found := self._known.get(useful)) is None:
+                found = self._payments(useful)
+            if len(self._known) >= 512:
                 self._known.clear()
             if len(found) <= _MOST_KEPT:
-                self._known[stock] = found
+                self._known[refined] = self._known[useful] = found
         return found
 
     def _payments(self, stock: Cards) -> Payments:
@@ -113,14 +131,47 @@ class RecipeBook:
         self.substitutes = frozenset[str]().union(*(pay for pay, _, _ in self.stand_ins))
         self.bills: Cache[str, Bill] = Cache(self._bill, 1024)
         self.recipes: Cache[str, Payments] = Cache(self._recipes, 1024)
+        self._known: dict[tuple[frozenset[str], Cards], Crafts] = {}
         self.kings_items_for: Cache[Cards, Cards] = Cache(self._kings_items_for, 256)
 
     def payments(self, card: str, refined: Cards) -> Payments:
         """The payments for `card` that the `refined` resources cover."""
-        bill, substitutes = self.bills[card], self.substitutes
-        recipe = bill.recipe
-        useful = [held for held in refined if held in recipe or held in substitutes]
-        return bill.payments(tuple(useful)) if recipe and len(useful) >= bill.fewest else ()
+        return self.bills[card].payments(refined)
+
+    def crafts(self, cards: frozenset[str], refined: Cards) -> Crafts:
+        """The crafts of `cards` that `refined` allows."""
+        found = self._known.get((cards, refined))
+        if found is None:
+            ids = map(self._book.id_of.__getitem__, cards)
+            payments = {card: self.payments(card, refined) for card in ids}
+            found = crafts_of(payments)
+            if len(self._known) >= 256:
+                self._known.clear()
+            if sum(map(len, payments.values())) <= _MOST_KEPT:
+                self._known[cards, refined] = found
+        return found
+
+    def all_crafts(self, refined: Cards) -> Crafts | None:
+        """Every craft that `refined` allows, if that is quicker to find than those in sight."""
+        if not (self._all_recipes and self.substitutes.isdisjoint(refined)):
+            return None
+        stock = _numbered(refined)
+        payments: dict[str, Payments] = {}
+        for card, recipe, needs in self._all_recipes:
+            if needs <= stock:
+                payments[card] = (*payments.get(card, ()), recipe)
+        return crafts_of(payments)
+
+    @cached_property
+    def _all_recipes(self) -> list[tuple[str, Cards, Numbered]]:
+        """Empty unless the table is small."""
+        cards = self._book.craftable
+        if len(cards) > _FEW_CARDS:
+            return []
+        bills = [self.bills[card] for card in cards]
+        if any(len(bill.recipe) > _SHORT_RECIPE for bill in bills):
+            return []
+        return [(bill.card, *way) for bill in bills for way in bill.numbered_recipes]
 
     def _bill(self, card: str) -> Bill:
         row = self._book.all_cards[card]
@@ -146,23 +197,17 @@ class RecipeBook:
         return tuple(filter(takes, self._book.kings_items))
 
 
-class Crafts(dict[str, tuple[tuple[Craft, ...], ...]]):
-    """For each card that is looked up, its crafts from the hand, the market and the workshop."""
+def crafts_of(payments: Mapping[str, Payments]) -> Crafts:
+    return {
+        card: shared_crafts[card, ways] if len(ways) <= _MOST_KEPT else crafts_with(card, ways)
+        for card, ways in payments.items()
+        if ways
+    }
 
-    __slots__ = ("_id_of", "_payments", "_refined")
 
-    def __init__(
-        self, book: CardIndex, payments: Callable[[str, Cards], Payments], refined: Cards
-    ) -> None:
-        self._id_of, self._payments, self._refined = book.id_of, payments, refined
-
-    def __missing__(self, piece: str) -> tuple[tuple[Craft, ...], ...]:
-        card = self._id_of[piece]
-        payments = self._payments(card, self._refined)
-        if len(payments) > _MOST_KEPT:
-            return crafts_with(card, payments)
-        crafts = self[card] = shared_crafts[card, payments] if payments else ((), (), ())
-        return crafts
+def _numbered(resources: Cards) -> Numbered:
+    """`resources` is sorted."""
+    return frozenset([(card, at - resources.index(card)) for at, card in enumerate(resources)])
 
 
 def checked_payments(book: CardIndex, plugin: str, given: Iterable[Iterable[str]]) -> Payments:

@@ -84,8 +84,8 @@ class Rulebook(CardIndex):
         self._recipe_books: Cache[Any, RecipeBook] = Cache(
             lambda key: RecipeBook(self, bills, *key), 256
         )
-        self.crafts_from: Cache[tuple[RecipeBook, Cards], Crafts] = Cache(
-            lambda key: Crafts(self, key[0].payments, key[1]), 8192
+        self.all_crafts: Cache[tuple[RecipeBook, Cards], Crafts | None] = Cache(
+            lambda key: RecipeBook.all_crafts(*key), 8192
         )
 
     def _number_spots(self) -> None:
