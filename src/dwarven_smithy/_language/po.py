@@ -67,7 +67,7 @@ def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], bool]]:
     """Each entry's first line, its texts by keyword, and whether it is fuzzy."""
     blocks: list[tuple[int, dict[str, list[str]], bool]] = []
     keyword, is_fuzzy = "", False
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1):
         if line.startswith(("#,", "#~")):
             is_fuzzy = line.startswith("#,") and (is_fuzzy or "fuzzy" in line)
         if not line or line.startswith("#"):
