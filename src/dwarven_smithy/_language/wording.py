@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from dwarven_smithy._engine import Rules
@@ -70,11 +70,12 @@ def counting_field(template: str, numbers: Iterable[str]) -> str | None:
 
 
 class Wording:
-    """Whatever has no translation is said in English. It never changes, so threads may share it."""
+    """Whatever has no translation is said in English."""
 
     def __init__(self, rules: Rules, language: Language = "en") -> None:
         self.rules = rules
         self._tags, self._catalogues = catalogues.find(language, rules.plugins)
+        self._card_names: dict[str, str] = {}
 
     @property
     def tag(self) -> str:
@@ -99,9 +100,11 @@ class Wording:
     ) -> str:
         """The translation, or an empty text. Its `author` is asked before the other catalogues."""
         in_order = self._catalogues
+        if not (in_order and message):
+            return ""
         if author:
             in_order = sorted(in_order, key=lambda catalogue: catalogue.author != author)
-        for *_, texts in in_order if message else ():
+        for _, _, _, texts in in_order:
             found = "" if count is None else texts.ngettext(message, message, abs(count))
             found = found or (
                 texts.pgettext(context, message) if context else texts.gettext(message)
@@ -160,9 +163,8 @@ class Wording:
             return self.text("pays {coins:coin}", coins=-value)
         if isinstance(value, str) and form in PLACES:
             return self.place(form, value)
-        if isinstance(value, str) and form in ("card", "zone", "phase", "reason", "word"):
-            said = {"card": self.card, "zone": self.zone, "phase": self.phase}
-            return {**said, "reason": self.ending, "word": self.name}[form](value)
+        if isinstance(value, str) and form in _NAMING:
+            return _NAMING[form](self, value)
         return str(value)
 
     def listed(self, words: Iterable[str]) -> str:
@@ -219,7 +221,11 @@ class Wording:
 
     def card(self, id: str) -> str:
         """The name of a card or a piece. An id that no card has stands for itself."""
-        piece = Piece(id)
+        if id not in self._card_names:
+            self._card_names[id] = self._piece_name(Piece(id))
+        return self._card_names[id]
+
+    def _piece_name(self, piece: Piece) -> str:
         card = self.rules.cards.get(piece.card)
         name = self.card_name(card) if card else piece.card
         return self.text("raw {card}", card=name) if piece.raw else name
@@ -270,3 +276,13 @@ class Wording:
             return self.plural("{count} resource card", "{count} resource cards", count)
         name = self.zone(deck)
         return self.plural("{count} {deck} card", "{count} {deck} cards", count, deck=name)
+
+
+# The forms that say what a text is the name of.
+_NAMING: dict[str, Callable[[Wording, str], str]] = {
+    "card": Wording.card,
+    "zone": Wording.zone,
+    "phase": Wording.phase,
+    "reason": Wording.ending,
+    "word": Wording.name,
+}
