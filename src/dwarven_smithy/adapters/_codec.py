@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
@@ -40,7 +41,7 @@ class Codec(Immutable):
         return Codec, (self.players, self.rules, self.version, self.scaled)
 
     def high(self) -> NDArray[float32]:
-        return self._finished(self._bounds)
+        return self._finished(self.layout.high[:])
 
     def observe(self, view: View, chosen: Numbers) -> NDArray[float32]:
         return self._finished(Observation(self.layout, view, chosen).cells)
@@ -79,9 +80,10 @@ class Codec(Immutable):
         message = f"number {number} ({name}) is not possible now; see the mask"
         return IllegalActionError(message, "bad-action-number", number=number)
 
-    def _finished(self, cells: Any) -> NDArray[float32]:
-        """A new array of the cells, clipped and perhaps scaled."""
-        row: NDArray[float32] = numpy().minimum(cells, self._bounds)
+    def _finished(self, cells: array[float]) -> NDArray[float32]:
+        """The cells, clipped where they lie, and perhaps scaled."""
+        row: NDArray[float32] = numpy().frombuffer(cells, self._bounds.dtype)
+        numpy().minimum(row, self._bounds, out=row)
         if self.scaled:
             # A bound is far above what games reach, so plain division would leave almost 0.
             row = numpy().log1p(row) / self._log_bounds

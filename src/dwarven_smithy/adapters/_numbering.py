@@ -58,6 +58,9 @@ class Numbering:
         self._number_of = {choice: number for number, choice in enumerate(self._choices)}
         self.size = len(self._choices)
         self.letters = range(len(wholes), self.size)
+        self._naming_seats = {
+            kind for kind in axes.actions if any(s.sort == "seat" for s in shapes(kind).values())
+        }
         self._known: Cache[tuple[Action, int], Numbers] = Cache(self._numbers, _REMEMBERED)
         self._spellings: Cache[tuple[type, str, Any], Numbers] = Cache(self._spelling, _REMEMBERED)
         # The engine lists the same objects again and again, and an id is far quicker than a hash.
@@ -79,7 +82,8 @@ class Numbering:
         found: dict[int, Action | None] = {}
         for action in actions:
             if (entry := by_id.get(id(action))) is None:
-                entry = by_id[id(action)] = action, self._known[action, seat]
+                key = action, seat if type(action) in self._naming_seats else 0
+                entry = by_id[id(action)] = action, self._known[key]
             numbers = entry[1]
             if not at or (len(numbers) > at and numbers[:at] == chosen):
                 found[numbers[at]] = action if len(numbers) == at + 1 else None

@@ -42,8 +42,8 @@ class Observation:
         return self._common if seat is None else self._by_seat[seat]
 
     def _set_each(self, part: Mapping[Any, int], numbers: Mapping[str, int]) -> None:
-        for column in numbers:
-            self.cells[part[column]] = numbers[column]
+        for column, number in numbers.items():
+            self.cells[part[column]] = number
 
     def _count(self, part: Mapping[Any, int], things: Iterable[Any]) -> None:
         cells = self.cells
@@ -82,8 +82,9 @@ class Observation:
         cells[first : first + len(LIMITS)] = array("f", _limits(player.limits))
         self._set_each(row["hand.backs"], player.hand_counts)
         for name, cards in zip(_LOOSE, _loose(player), strict=True):
+            part = row[name]
             for card in cards:
-                cells[row[name][card]] += 1.0
+                cells[part[card]] += 1.0
         for stack in player.crafts:
             self._write_stack(row, "crafts", stack)
         for stack in player.kings_items:

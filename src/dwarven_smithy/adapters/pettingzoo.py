@@ -151,7 +151,8 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
             return
         self._episode, complete = episode.after(action)
         state = self._episode.state
-        self._tell_scores(state)
+        if complete is not None:
+            self._tell_scores(state)
         if state.to_act is None:
             self._finish(state)
         else:
