@@ -153,11 +153,16 @@ def card_lines(cards: Iterable[ds.Card], words: Narrator, cells: int) -> list[st
     return lines
 
 
+def is_about(action: ds.Action, card: str) -> bool:
+    """Whether an action does something to the card, and does not merely pay with it."""
+    return card in str(action).split()[:3]
+
+
 def obstacle_lines(view: ds.View, card: str, words: Narrator, cells: int) -> list[str]:
     """What the viewer cannot do with a card now, and why."""
     lines = []
     for action, error in view.unavailable():
-        if card in str(action).split()[:3]:
+        if is_about(action, card):
             obstacle = f"{words.label(action)} - {words.describe(error)}"
             lines += wrap(obstacle, cells, lead="  ", indent="      ")
     return [words.text("Not possible now"), *lines] if lines else []

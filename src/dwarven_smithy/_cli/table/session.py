@@ -7,20 +7,17 @@ from collections.abc import Callable, Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import as_typed
-from dwarven_smithy._cli.table import help, panels
+from dwarven_smithy._cli.table.display import Display
 from dwarven_smithy._cli.table.menu import Menu
 from dwarven_smithy._cli.table.news import News, recent
 from dwarven_smithy._cli.table.reading import Reader
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_flags, seated_bots
-from dwarven_smithy._drawing.story import closing_lines, story_lines
-from dwarven_smithy._formats.narration import Narrator, as_sentence
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._records.words import brief, nearest, slug
-from dwarven_smithy.bots import GreedyBot, SearchBot
-from dwarven_smithy.events import TurnBegan
+from dwarven_smithy.bots import SearchBot
 
 _SHORT_COMMANDS = {
     "?": "help",
@@ -48,7 +45,8 @@ class Session:
         self._bots = seated_bots(match.state, seed, bots)
         self._plugin_flags = plugin_flags
         self._people = [seat for seat in range(len(match.state.players)) if seat not in self._bots]
-        self._language, self._words = language, Narrator(match.state, language)
+        self._display = Display(screen, match.state, language)
+        self._language, self._words = language, self._display.words
         self._reader = Reader(self._words)
         self._news = News(match, self._people)
         # Whose secrets the screen may hold, and the turn in which the whole table was last shown.
@@ -66,7 +64,6 @@ class Session:
             marked("save", "typed"): self._save,
             marked("resign", "typed"): self._resign,
         }
-        screen.learn_names(self._words)
 
     def run(self) -> int:
         """Play until the game ends or the players leave, and return the exit status."""
@@ -92,8 +89,8 @@ class Session:
             if len(self._people) == 1:
                 self._tell_news(self._people[0])
             else:
-                self._tell(recent(self.match, None))
-            screen.show(["", *closing_lines(view, words, screen.cells)])
+                self._display.story(recent(self.match, None), self.match.state)
+            self._display.scores(view)
         screen.show([""])
         if self._saved is not self.match:
             self._keep()
@@ -121,7 +118,8 @@ class Session:
             file = self._file.keep(self.match)
         except ds.SmithyError as error:
             warning = self._words.text(
-                "Not saved: {why} Type 'save FILE' to save elsewhere.", why=self._cause(error)
+                "Not saved: {why} Type 'save FILE' to save elsewhere.",
+                why=self._display.cause(error),
             )
             self._screen.say(warning, "red")
             return
@@ -133,10 +131,6 @@ class Session:
             )
             self._screen.say(warning, "red")
         self._file, self._saved = file, self.match
-
-    def _cause(self, error: ds.SmithyError) -> str:
-        """In English, an error's own message has the words to type, and the nearest of them."""
-        return as_sentence(str(error) if self._words.is_english else self._words.error(error))
 
     def _bot_decides(self, seat: int) -> None:
         bot, view = self._bots[seat], self.match.view(seat)
@@ -156,7 +150,7 @@ class Session:
             self._table(seat)
         else:
             self._tell_news(seat)
-            self._show_own_side(seat)
+            self._display.own_side(self.match.state, seat)
         while not self._obey(seat, self._screen.ask()):
             pass
 
@@ -203,7 +197,7 @@ class Session:
         legal = {str(action) for action in self.match.view(seat).actions}
         try:
             if not text:
-                self._show_own_side(seat)
+                self._display.own_side(self.match.state, seat)
                 return False
             if command and " ".join(self._reader.words(text)) not in legal:
                 return bool(command(seat, rest))
@@ -211,31 +205,22 @@ class Session:
         except ds.PluginError:
             raise
         except ds.SmithyError as error:
-            self._screen.say(self._words.text("No: {why}", why=self._cause(error)), "red")
+            self._screen.say(self._words.text("No: {why}", why=self._display.cause(error)), "red")
             return False
 
     def _act(self, seat: int, text: str) -> bool:
-        menu = Menu(self.match.state, self._language)
+        menu = self._display.menu(self.match.state)
         if (card := self._reader.card_alone(text)) and not text.isdecimal():
-            uses = [action for action in menu.numbers if card.id in str(action).split()[:3]]
-            self._card(seat, card.id)
-            self._screen.show(menu.lines(self._screen.cells, only=uses))
-            self._screen.show(
-                panels.obstacle_lines(
-                    self.match.view(seat), card.id, self._words, self._screen.cells
-                )
-            )
+            self._display.uses(card, menu, self.match.view(seat))
             return False
         meant = self._meanings(text, menu)
         # A verb alone asks what can be done with it, even where that is one thing.
         first, *others = self._reader.words(text)
         if len(meant) > 1 or (not others and str(meant[0]).startswith(f"{first} ")):
-            self._screen.show(
-                [self._words.text("Which one?"), *menu.lines(self._screen.cells, only=meant)]
-            )
+            self._display.choices(menu, meant)
             return False
         self._advance(self.match.act(seat, meant[0]))
-        self._tell(self._news.take(seat, this_turn_only=True))
+        self._display.story(self._news.take(seat, this_turn_only=True), self.match.state)
         return True
 
     def _meanings(self, text: str, menu: Menu) -> list[ds.Action]:
@@ -263,77 +248,41 @@ class Session:
             cure = words.text("type a number from the list, or 'help'")
         return words.text("{word} is no action or command; {cure}", word=brief(word), cure=cure)
 
-    def _tell(self, events: list[ds.Event]) -> None:
-        view, cells = self.match.view(None), self._screen.cells
-        self._screen.show(story_lines(events, view, self._language, cells=cells))
-
     def _tell_news(self, seat: int) -> None:
-        news = self._news.take(seat)
-        if news and not isinstance(news[0], TurnBegan):
-            self._screen.show([""])
-        self._tell(news)
-
-    def _show_own_side(self, seat: int, *, in_full: bool = False) -> None:
-        state, view, cells = self.match.state, self.match.view(seat), self._screen.cells
-        words, lines = self._words, [""]
-        is_drawing_on = view.pending[0].name == "drawing" and view.taken
-        if in_full or not is_drawing_on:
-            lines += panels.common_lines(view, words, cells, abilities=in_full)
-            lines += panels.seat_lines(view, seat, words, cells, abilities=in_full)
-        lines += panels.recipe_lines(view, words, cells, abilities=in_full)
-        if in_full:
-            lines += panels.oddity_lines(view, words, cells)
-        self._screen.show([*lines, *panels.question_lines(view, seat, words, cells)])
-        self._screen.show(Menu(state, self._language).lines(cells))
+        self._display.news(self._news.take(seat), self.match.state)
 
     # The commands. Each returns True if it moves the match on.
 
     def _table(self, seat: int, _: str = "") -> None:
-        view = self.match.view(seat)
-        for other in range(1, len(view.players)):
-            rival = (seat + other) % len(view.players)
-            lines = panels.seat_lines(view, rival, self._words, self._screen.cells)
-            self._screen.show(["", *lines])
+        self._display.other_seats(self.match.state, seat)
         self._tell_news(seat)
-        self._show_own_side(seat, in_full=True)
+        self._display.own_side(self.match.state, seat, in_full=True)
 
     def _help(self, seat: int, topic: str) -> None:
-        if (
-            self._command(topic) == "rules"
-            or " ".join(self._reader.words(topic)) in self._reader.verbs
-        ):
-            self._rules(seat, "")
+        is_verb = " ".join(self._reader.words(topic)) in self._reader.verbs
+        if is_verb or self._command(topic) == "rules":
+            self._display.rules()
         elif topic:
             self._card(seat, topic)
         else:
-            self._screen.show(help.command_lines(self._words, self._screen.cells))
+            self._display.commands()
 
     def _rules(self, seat: int, _: str) -> None:
-        self._screen.show(
-            help.rules_lines(self.match.state.rules, self._language, self._screen.cells)
-        )
+        self._display.rules()
 
     def _card(self, seat: int, name: str) -> None:
-        rules = self.match.state.rules
         if not name:
             raise ds.SmithyError(self._words.text("say which card, as in 'card iron'"))
-        cards = self._reader.cards(name) or [rules.cards[name]]
-        self._screen.show(panels.card_lines(cards, self._words, self._screen.cells))
+        self._display.cards(self._reader.cards(name) or [self.match.state.rules.cards[name]])
 
     def _log(self, seat: int, _: str) -> None:
         events = recent(self.match, seat)
         if not events:
             self._screen.say(self._words.text("Nothing has happened yet."))
-        self._tell(events)
+        self._display.story(events, self.match.state)
 
     def _hint(self, seat: int, _: str) -> None:
-        state, view = self.match.state, self.match.view(seat)
-        action = GreedyBot(seed=0).choose(view, view.actions)
-        words, number = self._words, Menu(state, self._language).numbers[action]
-        # Notation reads well in English alone, where it also teaches what to type.
-        what = str(action) if words.is_english else words.label(action)
-        hint = words.text("Hint: [{number}] {action}", number=number, action=as_sentence(what))
-        self._screen.say(f"{hint} {help.reason_for(action, view, words)}")
+        self._display.hint(self.match.state, seat)
 
     def _undo(self, seat: int, _: str) -> bool:
         self._advance(self.match.undo(seat))
