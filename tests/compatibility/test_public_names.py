@@ -82,7 +82,8 @@ def listed():
 
 
 def test_no_public_name_or_argument_has_gone():
-    unavailable = public_modules()[1]
+    # An enum's constructor is Python's own, and 3.14 gives it no signature of its own.
+    unavailable = (*public_modules()[1], "dwarven_smithy.plugin.Seen(")
     assert {
         name for name in listed() - set(public_names()) if not name.startswith(unavailable)
     } == set()
