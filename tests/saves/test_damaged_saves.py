@@ -7,6 +7,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.testing import arrange, play
+from saves.kit import mutated
 from support import RULES, random_game, random_match, rule_sets
 
 STATE = play(
@@ -138,39 +139,6 @@ def test_an_impossible_view_is_refused():
     ]:
         with pytest.raises(ds.SaveError):
             ds.loads(edited(ds.view(STATE, 0), path, value))
-
-
-def places(node):
-    for key in node if isinstance(node, dict) else range(len(node)):
-        yield node, key
-        if isinstance(node[key], dict | list):
-            yield from places(node[key])
-
-
-ODD_VALUES = [None, True, 0, 1, 2, -1, 10**30, 1.5, "", "iron", "a:b", "\x1b\ud800", [], [[]], {}]
-
-
-def mutated(text, chance):
-    save = json.loads(text)
-    spots = list(places(save))
-    # Most places are cards of long lists, so choose by the kind of place first.
-    kinds = {}
-    for holder, key in spots:
-        kinds.setdefault(key if isinstance(key, str) else type(holder[key]), []).append(
-            (holder, key)
-        )
-    holder, key = chance.choice(chance.choice(list(kinds.values())))
-    donor, name = chance.choice(kinds[key] if key in kinds and chance.random() < 0.7 else spots)
-    match chance.randrange(5):
-        case 0:
-            del holder[key]
-        case 1 | 2:
-            holder[key] = chance.choice(ODD_VALUES)
-        case 3 if isinstance(holder, list):
-            holder.append(holder[key])
-        case _:
-            holder[key] = json.loads(json.dumps(donor[name]))
-    return json.dumps(save)
 
 
 def use(thing, chance):

@@ -85,6 +85,7 @@ def test_each_seat_may_undo_only_so_often_but_an_older_record_still_opens():
         ("text.MAX_SAVE", "save"),
         ("strict.MAX_VALUES", "save"),
         ("match_records.MAX_SAVE", "save_record"),
+        ("match_records.MAX_NOTATION", "save_record"),
         ("match_records.MAX_MOVES", "save_record"),
     ],
 )

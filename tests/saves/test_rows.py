@@ -6,7 +6,7 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy.actions import End, Sell
 from dwarven_smithy.testing import arrange
-from saves.kit import acted, plugin, selling_rule
+from saves.kit import acted, mutated, plugin, selling_rule
 from support import RULES, random_match, rule_sets
 
 
@@ -132,3 +132,15 @@ def test_rows_open_as_databases_and_files_give_them_back(tmp_path):
         assert ds.Match.from_rows(stored) == match
     (tmp_path / "rows").write_text("\n".join(sorted_keys), "utf-8")
     assert ds.Match.load(tmp_path / "rows") == match
+
+
+def test_mutated_rows_raise_nothing_but_smithy_error(match):
+    chance, whole, refused = random.Random(0), match.rows()[:8], 0
+    for _ in range(300):
+        rows, number = list(whole), chance.randrange(len(whole))
+        rows[number] = mutated(rows[number], chance)
+        try:
+            ds.Match.from_rows(rows, rules=RULES).rows()
+        except ds.SmithyError:
+            refused += 1
+    assert 150 < refused < 300

@@ -13,7 +13,7 @@ from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief, listed, short_name, suggest
 from dwarven_smithy.errors import NotationError, UnknownCardError
 
-_MAX_LENGTH = 2**16
+MAX_NOTATION = 2**16
 _MAX_DIGITS = 400
 
 
@@ -25,7 +25,7 @@ def parse_action(text: str, rules: Rules | None = None) -> Action:
     :raises NotationError: for text that is no action under these rules.
     """
     book = rulebook_of(rules_or_default(rules))
-    if not isinstance(text, str) or len(text) > _MAX_LENGTH:
+    if not isinstance(text, str) or len(text) > MAX_NOTATION:
         raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
     words = unicodedata.normalize("NFC", text.lower()).split()
     verbs: dict[str, list[type[Action]]] = {}

@@ -46,6 +46,8 @@ def changed(data: Any, made: Iterable[Any], path: str) -> Any:
             last = 0
             for key in keys:
                 holder, last = holder[last], key
+            if isinstance(holder, dict) and last not in holder:
+                raise KeyError(last)
             if len(rest) == 1:
                 holder[last] = rest[0]
             else:

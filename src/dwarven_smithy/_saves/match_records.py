@@ -13,6 +13,7 @@ import attrs
 
 from dwarven_smithy._content.editions import first_edition
 from dwarven_smithy._engine import Rules, Setup, checked_setup, deal, rulebook_of, rules_or_default
+from dwarven_smithy._formats.notation import MAX_NOTATION
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.options import OPTION_NAMES, Options
 from dwarven_smithy._records.words import brief, printable, suggest
@@ -66,8 +67,12 @@ def write_record(match: History) -> str:
 
 
 def _move_text(entry: Entry) -> str:
-    # A plugin's class may have a `__str__` of its own.
-    return f"({entry.kind})" if entry.action is None else Action.__str__(entry.action)
+    if entry.action is None:
+        return f"({entry.kind})"
+    text = Action.__str__(entry.action)  # A plugin's class may have a `__str__` of its own.
+    if len(text) > MAX_NOTATION:
+        raise SaveError(f"{brief(text)} is too large to be read back", "too-large")
+    return text
 
 
 def _written(value: object) -> str:

@@ -22,7 +22,7 @@ from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.rules import canonical, read_rules, rules_text
 from dwarven_smithy._saves.states import saved_state
-from dwarven_smithy._saves.strict import fault, parse_json, structure, unstructure
+from dwarven_smithy._saves.strict import fault, parse_json, structure, too_deep, unstructure
 from dwarven_smithy._saves.text import check_format, checked_text, migrated, read_body, readable
 from dwarven_smithy.errors import SaveError
 
@@ -78,6 +78,13 @@ def are_rows(text: str) -> bool:
 
 
 def read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> History:
+    try:
+        return _read_rows(rows, rules, plugins)
+    except RecursionError:
+        raise too_deep() from None
+
+
+def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> History:
     if isinstance(rows, str | bytes):
         rows = [rows]
     if not isinstance(rows, Iterable):
@@ -146,7 +153,7 @@ def _texts(rows: Iterable[object]) -> Iterator[str]:
 
 def _warn_of_torn_row(revision: int) -> None:
     message = f"the row of revision {revision} was cut short, so that move is lost"
-    warnings.warn(message, stacklevel=5)
+    warnings.warn(message, stacklevel=6)
 
 
 class _StoredStates(Mapping[int, State]):
