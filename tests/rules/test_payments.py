@@ -1,5 +1,6 @@
 """Payments are those of a plain search, and cost no more than the cards in sight ask for."""
 
+import re
 import sys
 from collections import Counter
 from itertools import combinations, permutations, product
@@ -10,6 +11,7 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy._rules import payment_limit
 from dwarven_smithy.actions import Craft
 from dwarven_smithy.plugin import WORKSHOP, Discount, Modifier, Position, StandIn
 from dwarven_smithy.testing import arrange
@@ -183,6 +185,21 @@ def test_just_below_the_limit_every_payment_is_listed():
     assert len(set(Position(state).payments(0, "idol"))) == comb(16, 8)
 
 
+def test_a_refusal_names_only_the_first_of_many_payments():
+    state = arrange(
+        wild_rules(workshop_size=10), hand="idol", apprentices="2 mage", workshop=ORES[:10]
+    )
+    error = ds.why_not(state, Craft("idol", "hand", ("ore-a",)))
+    assert len(error.payments) == comb(10, 8)
+    assert "or 37 other payments, not" in str(error)
+
+
+def test_a_save_with_too_many_payments_is_refused():
+    saved = ds.dumps(ds.new_game(2, seed=1, rules=wild_rules(workshop_size=16)))
+    with pytest.raises(ds.SmithyError, match="over 20,000 ways"):
+        ds.loads(re.sub(r'("workshop_size": ?)16', r"\g<1>17", saved))
+
+
 @pytest.mark.parametrize("variant", ["full", "starter"])
 def test_the_bundled_cards_are_within_the_limit_with_any_options(variant):
     most = {"workshop_size": 1000, "apprentice_limit": 1000, "tool_limit": 1000}
@@ -196,6 +213,22 @@ def test_a_huge_workshop_is_fine_with_few_stand_ins_or_few_resources():
     many = helper("mage", *["stand-in metal metal"] * 20)
     cards = [*map(resource, ORES[:6]), item("idol", ORES[:6] * 2), many]
     assert ds.Rules(cards=cards, workshop_size=1000)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_rules_that_pass_a_limit_can_outgrow_it(seed, monkeypatch):
+    random, ores = Random(seed), ORES[:6]
+    words = [*ores, "metal"]
+    abilities = [f"stand-in {random.choice(words)} {random.choice(words)}" for _ in range(3)]
+    abilities += [f"discount {random.choice(words)}"] * random.randint(0, 1)
+    cards = [*map(resource, ores), item("idol", random.choices(ores, k=5))]
+    cards.append(helper("mage", *abilities[random.randint(0, 2) :]))
+    rules = ds.Rules(cards=cards, workshop_size=30)
+    state = arrange(rules, apprentices="2 mage", workshop=ores * 5)
+    most = len(Position(state).payments(0, "idol"))
+    monkeypatch.setattr(payment_limit, "MAX_PAYMENTS", most - 1)
+    with pytest.raises(ds.CardTableError):
+        rules.replace()
 
 
 def test_a_workshop_that_the_rules_could_not_foresee_stops_at_the_limit():

@@ -11,10 +11,12 @@ from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.recipes import recipe_text
-from dwarven_smithy._records.words import brief, listed, nearest, suggest
+from dwarven_smithy._records.words import brief, counted, listed, nearest, suggest
 from dwarven_smithy._records.zones import RESOURCE_DECK, WORKSHOP
 from dwarven_smithy._support.blame import qualified
 from dwarven_smithy.errors import IllegalActionError
+
+_MOST_PAYMENTS_NAMED = 8
 
 
 def refusal(action: Action, code: str, message: str, **facts: object) -> IllegalActionError:
@@ -72,7 +74,10 @@ def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
     stock = tableau.refined(seat)
     payments = tableau.payments(seat, card, stock)
     if payments:
-        ways = listed(map(recipe_text, payments), "or")
+        named = [recipe_text(payment) for payment in payments[:_MOST_PAYMENTS_NAMED]]
+        if unnamed := len(payments) - len(named):
+            named.append(counted(unnamed, "other payment"))
+        ways = listed(named, "or")
         message = f"{card} is paid with {ways}, not {brief(recipe_text(action.paid))}"
         return refusal(action, "wrong-payment", message, card=card, payments=payments)
     workshop = Counter(tableau.cards(WORKSHOP, seat))
