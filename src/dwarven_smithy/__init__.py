@@ -42,7 +42,7 @@ _HOMES = {
     "_records.cards": "Card CardSet Piece",
     "_records.events": "Event",
     "_records.quotes": "Quote",
-    "_records.state": "Limits Result ScoreLine Stack",
+    "_records.state": "CardCounters Limits Result ScoreLine Stack TeamScore",
     "_rules.discovery": "installed_plugins",
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
@@ -66,7 +66,14 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.cards import Card, CardSet, Piece
     from dwarven_smithy._records.events import Event
     from dwarven_smithy._records.quotes import Quote
-    from dwarven_smithy._records.state import Limits, Result, ScoreLine, Stack
+    from dwarven_smithy._records.state import (
+        CardCounters,
+        Limits,
+        Result,
+        ScoreLine,
+        Stack,
+        TeamScore,
+    )
     from dwarven_smithy._rules.discovery import installed_plugins
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import read_action
@@ -86,6 +93,7 @@ else:
 __all__ = [
     "Action",
     "Card",
+    "CardCounters",
     "CardFault",
     "CardSet",
     "CardTableError",
@@ -111,6 +119,7 @@ __all__ = [
     "Stack",
     "StaleRevisionError",
     "State",
+    "TeamScore",
     "UndoError",
     "UnknownCardError",
     "View",

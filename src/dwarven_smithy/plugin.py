@@ -2,9 +2,12 @@
 
 from dwarven_smithy._engine.effects import (
     Ability,
+    Counters,
     Discount,
     Effect,
     EndCondition,
+    Grant,
+    Intercept,
     Modifier,
     Offer,
     Phase,
@@ -12,10 +15,13 @@ from dwarven_smithy._engine.effects import (
     Replacement,
     Score,
     StandIn,
+    Team,
     Trigger,
+    Worth,
 )
 from dwarven_smithy._engine.game import Game
 from dwarven_smithy._engine.hooks import hookimpl, hookspec
+from dwarven_smithy._engine.picking import Picking
 from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.seat_rules import Query
@@ -23,8 +29,23 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Between, CardId, Resources, Seat, Seen, UpTo
+from dwarven_smithy._records.happenings import (
+    CANCEL,
+    WAIT,
+    Happening,
+    WouldAct,
+    WouldBeginLastRound,
+    WouldBeginPhase,
+    WouldComplete,
+    WouldDiscard,
+    WouldDraw,
+    WouldGain,
+    WouldPay,
+    WouldRefine,
+)
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.phrases import Refusal
+from dwarven_smithy._records.state import Copy
 from dwarven_smithy._records.zones import (
     APPRENTICES,
     DISCARDS,
@@ -46,6 +67,7 @@ from dwarven_smithy._records.zones import (
 
 __all__ = [
     "APPRENTICES",
+    "CANCEL",
     "DISCARDS",
     "DRAWS",
     "GUILD_DECK",
@@ -57,6 +79,7 @@ __all__ = [
     "RESOURCE_DECK",
     "TOOLS",
     "VALUE",
+    "WAIT",
     "WAREHOUSE",
     "WORKSHOP",
     "Ability",
@@ -64,17 +87,23 @@ __all__ = [
     "Between",
     "Card",
     "CardId",
+    "Copy",
+    "Counters",
     "Decision",
     "Discount",
     "Effect",
     "EndCondition",
     "Event",
     "Game",
+    "Grant",
+    "Happening",
+    "Intercept",
     "Kind",
     "Memory",
     "Modifier",
     "Offer",
     "Phase",
+    "Picking",
     "Piece",
     "Position",
     "Prohibition",
@@ -88,8 +117,19 @@ __all__ = [
     "Seen",
     "StandIn",
     "Step",
+    "Team",
     "Trigger",
     "UpTo",
+    "Worth",
+    "WouldAct",
+    "WouldBeginLastRound",
+    "WouldBeginPhase",
+    "WouldComplete",
+    "WouldDiscard",
+    "WouldDraw",
+    "WouldGain",
+    "WouldPay",
+    "WouldRefine",
     "Zone",
     "hookimpl",
     "hookspec",

@@ -74,6 +74,7 @@ def test_a_hook_that_is_only_defined_does_not_count():
 
 def test_the_page_names_all_of_the_api_and_every_query_and_operation():
     names = [*plugin.__all__, *(name for name in dir(plugin.Game) if name[0] != "_")]
-    prose = re.sub(r"```.*?```", "", PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
+    text = PAGE.read_text("utf-8") + PAGE.with_name("changing-rules.md").read_text("utf-8")
+    prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose))))
     assert [name for name in names if name not in quoted] == []

@@ -9,6 +9,7 @@ import dwarven_smithy as ds
 from dwarven_smithy.actions import Decline, Discard, Sell
 from dwarven_smithy.events import PhaseBegan, Sold, TurnBegan
 from dwarven_smithy.plugin import (
+    CANCEL,
     GUILD_DECK,
     HAND,
     PRICE,
@@ -20,6 +21,7 @@ from dwarven_smithy.plugin import (
     Decision,
     EndCondition,
     Event,
+    Intercept,
     Kind,
     Memory,
     Modifier,
@@ -30,7 +32,9 @@ from dwarven_smithy.plugin import (
     Replacement,
     Score,
     Seen,
+    Team,
     Trigger,
+    WouldGain,
     Zone,
     hookimpl,
     hookspec,
@@ -365,6 +369,70 @@ def test_smithy_hooks_declare_hooks_for_other_plugins():
             return f"dig, {seat}"
 
     assert Position(arrange(rules(Plugin))).call(smithy_house_motto, seat=1) == ("dig, 1",)
+
+
+def test_smithy_edit_cards_changes_and_removes_cards_just_once():
+    class Plugin(House):
+        @hookimpl
+        def smithy_edit_cards(self, cards):
+            yield attrs.evolve(cards["axe"], value=cards["axe"].value + 1)
+            yield attrs.evolve(cards["porter"], copies=0)
+            yield attrs.evolve(cards["anvil"], ability="limit hand 1")
+
+    edited = rules(Plugin)
+    state = ds.new_game(2, rules=edited)
+    loaded = ds.loads(ds.dumps(state), plugins=[Plugin]).rules
+    for found in (edited, edited.replace(hand_limit=9), loaded, loaded.replace(hand_limit=9)):
+        assert found.cards["axe"].value == 11
+        assert found.cards["anvil"].text == "Your hand limit is 1 higher."
+    assert "porter" not in Position(state).cards(GUILD_DECK)
+    assert edited.replace(plugins=[]) == rules()
+
+
+def test_smithy_edit_options_sets_options_just_once():
+    class Plugin(House):
+        @hookimpl
+        def smithy_edit_options(self, options):
+            return {"starting_coins": 2 * options["starting_coins"]}
+
+    state = ds.new_game(2, rules=rules(Plugin, starting_coins=4))
+    assert coins(state) == [8, 8]
+    assert ds.loads(ds.dumps(state), plugins=[Plugin]).rules.starting_coins == 8
+    assert state.rules.replace(hand_limit=9).starting_coins == 8
+
+
+def test_smithy_effects_work_for_every_seat():
+    class Plugin(House):
+        @hookimpl
+        def smithy_effects(self):
+            yield Intercept(WouldGain, lambda *_: CANCEL)
+
+    assert coins(play(arrange(rules(Plugin), market="ruby"), "sell ruby")) == [15, 15]
+
+
+def test_smithy_turn_orders_the_phases():
+    class Plugin(House):
+        @hookimpl
+        def smithy_turn(self, phases):
+            return ["act", "draw", "act", "refine"]
+
+    state = play(arrange(rules(Plugin, draw_limit=1), workshop="raw iron"), "end", "draw guild")
+    assert (Position(state).phase, ds.loads(ds.dumps(state), rules=state.rules)) == ("act", state)
+    for game in (state, ds.sample_state(ds.view(state, 1))):
+        after = play(game, "end")
+        assert (after.to_act, ds.view(after, 0).players[0].workshop) == (1, ("iron",))
+
+
+def test_smithy_teams_score_and_win_together():
+    class Plugin(House):
+        @hookimpl
+        def smithy_teams(self, players):
+            yield Team("pair", (0, 1))
+
+    state = arrange(rules(Plugin), players=3, coins=1, others={2: {"coins": 15}})
+    result = ds.result(finish(state))
+    assert (result.scores, result.winners) == ((16, 16, 15), (0, 1))
+    assert result.teams == (ds.TeamScore("house:pair", (0, 1), 16, True),)
 
 
 def test_smithy_winners_say_who_wins():

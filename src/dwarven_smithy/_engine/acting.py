@@ -10,6 +10,7 @@ from dwarven_smithy._engine.action_rules import ActionRule, DecisionRule, Perfor
 from dwarven_smithy._engine.crafting import stack_craft
 from dwarven_smithy._engine.handling import discard, trim_warehouse
 from dwarven_smithy._engine.listing import act_actions
+from dwarven_smithy._engine.purses import gain, pay
 from dwarven_smithy._engine.refusals import absent, full, refusal, unpaid
 from dwarven_smithy._engine.working_copy import WorkingCopy, inserted, without
 from dwarven_smithy._records import actions, events, zones
@@ -89,11 +90,10 @@ def _swap(work: WorkingCopy, seat: int, action: actions.Swap) -> None:
 
 
 def _discard(work: WorkingCopy, seat: int, action: actions.Discard) -> None:
-    _remove(work, MARKET, seat, action, action.piece)
-    card = work.book.id_of[action.piece]
-    discard(work, (card,))
-    if work.hears(events.Discarded, seat):
-        work.emit(events.Discarded(seat=seat, card=card, source="market"))
+    if action.piece not in (market := work.cards(MARKET, seat)):
+        raise absent(work, action, action.piece, "market", market)
+    if discard(work, seat, action.piece, MARKET) and work.hears(events.Discarded, seat):
+        work.emit(events.Discarded(seat=seat, card=action.piece.card, source="market"))
 
 
 def _sell(work: WorkingCopy, seat: int, action: actions.Sell) -> None:
@@ -106,7 +106,7 @@ def _sell(work: WorkingCopy, seat: int, action: actions.Sell) -> None:
     coins = work.modified(zones.VALUE, seat, card.value, card)
     work.store(MARKET, seat, without(market, action.piece))
     work.store(WAREHOUSE, None, (*work.cards(WAREHOUSE), card.id))
-    work.add_coins(seat, coins)
+    coins = gain(work, seat, coins, tell=False)
     if work.hears(events.Sold, seat):
         work.emit(events.Sold(seat=seat, card=card.id, coins=coins))
     trim_warehouse(work, seat)
@@ -122,7 +122,7 @@ def _buy(work: WorkingCopy, seat: int, action: actions.Buy) -> None:
         raise refusal(action, "not-enough-coins", message, card=card.id, price=price, coins=coins)
     _place(work, seat, action, work.book.arriving[card.id], _room(work, seat, action.to))
     work.store(WAREHOUSE, None, without(stock, card.id))
-    work.add_coins(seat, -price)
+    price = pay(work, seat, price, tell=False)
     if work.hears(events.Bought, seat):
         work.emit(events.Bought(seat=seat, card=card.id, to=action.to, coins=price))
 
@@ -152,10 +152,11 @@ def _kings_items_for(work: WorkingCopy, seat: int, paid: Cards, refined: Cards) 
 
 
 def _end(work: WorkingCopy, seat: int, action: actions.End) -> None:
-    # The phase's own decision is always at the bottom of the stack.
-    if not work.pending or type(work.pending[0]) is not Acting:
-        raise refusal(action, "wrong-decision", "this is not the action phase")
-    work.pending = work.pending[1:]
+    for at in range(len(work.pending) - 1, -1, -1):
+        if type(work.pending[at]) is Acting:
+            work.pending = work.pending[:at] + work.pending[at + 1 :]
+            return
+    raise refusal(action, "wrong-decision", "this is not the action phase")
 
 
 _PERFORMERS: dict[type[actions.Action], Performer] = {

@@ -40,7 +40,10 @@ class DecisionRule(NamedTuple):
     way_out: type[Action] | None = None
     # Whether it outlasts its answers.
     stays: bool = False
-    # Whether it is dropped when plugins leave it no answer. Otherwise that is their fault.
+    # Whether it is dropped when it has no answer, which is otherwise some plugin's fault.
     lapses: bool = False
+    # Whether only plugins' offers can answer it now.
+    has_run_dry: Callable[[Tableau], bool] | None = None
+    at_once: bool = False
     # The code of the error for an action of any other class.
     stray_code: str = "wrong-decision"

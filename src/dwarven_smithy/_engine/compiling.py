@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from dwarven_smithy._engine import effects as fx
@@ -23,12 +24,13 @@ from dwarven_smithy._engine.turn import BASE_DECISIONS, BASE_RULES, BASE_STEPS
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import End
 from dwarven_smithy._records.cards import CardSet
+from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.state import Limits
 from dwarven_smithy._support.cache import Cache
 
 
-def compiled(makeup: Makeup, cards: CardSet, inventory: Inventory) -> Rulebook:
-    book = Rulebook(makeup, cards, inventory)
+def compiled(makeup: Makeup, options: Options, cards: CardSet, inventory: Inventory) -> Rulebook:
+    book = Rulebook(makeup, options, cards, inventory)
     book.new_position, book.new_game = face_maker(Position), face_maker(Game)
     book.new_adviser = Adviser
     decisions, steps = dict(BASE_DECISIONS), dict(BASE_STEPS)
@@ -38,6 +40,12 @@ def compiled(makeup: Makeup, cards: CardSet, inventory: Inventory) -> Rulebook:
         elif issubclass(record, Step):
             steps[record] = partial(_run_step, inventory.authors[record])
     book.steps = steps
+    every_effect = chain(inventory.standing_effects, *inventory.card_effects.values())
+    book.has_grants = any(isinstance(bound.effect, fx.Grant) for bound in every_effect)
+    book.kings_item_scores = {
+        card: [bound for bound in effects if getattr(bound.effect, "on_kings_item", False)]
+        for card, effects in inventory.card_effects.items()
+    }
     # Few cards have a say in any decision, so most combinations of cards share their menus.
     menus = Cache(partial(_menus, book, decisions), 256)
     book.seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
@@ -58,12 +66,16 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
     def of(*sorts: type) -> tuple[BoundEffect, ...]:
         return tuple(bound for bound in effects if isinstance(bound.effect, sorts))
 
+    interceptions = _grouped(of(fx.Intercept), "happening")
     rules = SeatRules(
         influences,
-        menus=menus[of(fx.Offer), of(fx.Prohibition)],
+        menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions)],
         modifiers=_grouped(of(fx.Modifier), "target"),
         triggers=_grouped(of(fx.Trigger), "event"),
-        scores=of(fx.Score),
+        interceptions=interceptions,
+        grants=of(fx.Grant),
+        worths=of(fx.Worth),
+        scores=tuple(bound for bound in of(fx.Score) if not bound.effect.on_kings_item),
         discounts=of(fx.Discount),
         stand_ins=of(fx.StandIn),
     )
@@ -75,10 +87,10 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
 
 def _in_order(book: Rulebook, influences: Influences) -> list[BoundEffect]:
     found = list(book.inventory.standing_effects)
-    for position, (offset, card) in enumerate(influences):
-        copy = position - influences.index((offset, card))
+    for position, (offset, card, host, number) in enumerate(influences):
+        copy = sum(earlier[:2] == (offset, card) for earlier in influences[:position])
         found += [
-            bound._replace(offset=offset, copy=copy) if offset or copy else bound
+            bound._replace(offset=offset, copy=copy, host=(host, number) if host else None)
             for bound in book.inventory.card_effects[card]
             if bound.effect.whose != ("own" if offset else "others")
         ]
@@ -107,9 +119,9 @@ def _fixed_limits(book: Rulebook, rules: SeatRules) -> Limits | None:
 def _menus(
     book: Rulebook,
     decisions: dict[type, DecisionRule],
-    effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect]],
+    effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect], frozenset[type]],
 ) -> dict[type, Menu]:
-    offers, prohibitions = effects
+    offers, prohibitions, intercepted = effects
     menus = {}
     for record, decision in decisions.items():
         replacements = [
@@ -117,8 +129,14 @@ def _menus(
             for action, bound in book.inventory.replacements.items()
             if BASE_RULES[action] in decision.answers
         ]
-        offered = [offer_rule(bound) for bound in offers if record is Acting]
-        menus[record] = MenuMaker(decision, replacements, offered, prohibitions).menu()
+        offered = [
+            offer_rule(bound, stays=decision.stays)
+            for bound in offers
+            if bound.effect.decision in (record, book.inventory.names[record])
+        ]
+        menus[record] = MenuMaker(decision, replacements, offered, prohibitions, intercepted).menu()
+        if book.has_grants:
+            menus[record].quiet = ()  # Any action may change what is granted.
     limit, end = book.options.action_limit, BASE_RULES[End].perform
     menus[Acting] = with_action_limit(menus[Acting], limit, end)
     return menus

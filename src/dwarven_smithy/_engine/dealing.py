@@ -155,7 +155,7 @@ def dealt(setup: Setup) -> Tableau:
     return Tableau(
         rules=setup.rules,
         names=setup.names,
-        coins=(options.starting_coins,) * seats,
+        coins=tuple(options.starting_coins * sharers for sharers in _sharers(book, seats)),
         zones=[tuple(zones.get(spot, ())) for spot in book.spots(seats)],
         crafts=((),) * seats,
         kings_items=((),) * seats,
@@ -164,6 +164,12 @@ def dealt(setup: Setup) -> Tableau:
         turn=Turn(0, setup.first_player, setup.first_player),
         phase=len(book.phases) - 1,
     )
+
+
+def _sharers(book: Rulebook, seats: int) -> list[int]:
+    """For each seat, how many have put their coins in its purse."""
+    teams = map(book.teams.get(seats, {}).get, range(seats))
+    return [len(team.seats) if team and team.shared_purse else 1 for team in teams]
 
 
 def _stacked(book: Rulebook, deck: Zone, top: Cards, random: Random) -> list[str]:

@@ -6,8 +6,8 @@ for every seat, all game. Each callback is given the seat that the effect works 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import ClassVar, Generic, Literal, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import attrs
 
@@ -17,6 +17,8 @@ from dwarven_smithy._engine.seat_rules import Query
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.happenings import Happening, Verdict
+from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.zones import Quantity, Zone
 
 A = TypeVar("A", bound=Action)
@@ -88,7 +90,7 @@ class Trigger(Effect, Generic[E]):
 
 @attrs.frozen(eq=False)
 class Offer(Effect, Generic[A]):
-    """A new action for the action phase."""
+    """A new action for the action phase, or one more answer to another decision."""
 
     action: type[A]
     """The class of the action."""
@@ -102,6 +104,26 @@ class Offer(Effect, Generic[A]):
     """Explains one that is not among the options."""
     once_per_turn: bool = attrs.field(default=False, kw_only=True)
     """Whether each copy can be used just once a turn."""
+    decision: Literal["acting", "drawing", "keeping", "dismissing"] | type[DecisionRecord] = (
+        attrs.field(default="acting", kw_only=True)
+    )
+    """The decision that it answers. In ``drawing`` it counts as one draw. Any decision but
+    ``acting`` and ``drawing`` is over once it is answered."""
+
+
+@attrs.frozen(eq=False)
+class Intercept(Effect):
+    """Step in before something happens, and let it pass, change it, cancel it or make it wait."""
+
+    happening: type[Action] | type[Happening]
+    """A class of happening, such as `WouldGain`; or of action, which comes as a `WouldAct`."""
+    step_in: Callable[[Game, int, Any], Happening | Verdict | None]
+    """Given the game, the owner and the happening, secrets included. It returns `None` to let it
+    pass, a changed happening, `CANCEL`, or for an action `WAIT`."""
+    only: Callable[[Position, Any], bool] | None = attrs.field(default=None, kw_only=True)
+    """Which happenings count."""
+    once_per_turn: bool = attrs.field(default=False, kw_only=True)
+    """Whether each copy steps in just once in any one turn."""
 
 
 @attrs.frozen(eq=False)
@@ -143,6 +165,52 @@ class Score(Effect):
     coins: Callable[[Position, int], int | Iterable[tuple[str, int]]]
     """Given the position and the owner: a number, or pairs of a card and its coins. Each pair gets
     a line, even at 0, which shows everyone a card that was secret."""
+    on_kings_item: bool = attrs.field(default=False, kw_only=True)
+    """Whether it is the ability of a King's item, and counts once that is completed."""
+
+
+@attrs.frozen(eq=False)
+class Counters(Effect):
+    """Each copy of the card becomes active with so many counters on it."""
+
+    name: str
+    """Lower-case words joined by hyphens."""
+    count: int
+    """How many."""
+
+
+@attrs.frozen(eq=False)
+class Grant(Effect):
+    """Give the owner the abilities of other cards, wherever those lie."""
+
+    abilities_of: Callable[[Position, int], Iterable[str]]
+    """Given the position and the owner: the cards. Their own grants and counters do not count."""
+
+
+@attrs.frozen(eq=False)
+class Worth(Effect):
+    """Tell bots what something of yours is worth to its owner, in coins. It changes no rule."""
+
+    coins: float | Callable[[Position, int], float] = 0
+    """A number, or a function of the position and the owner."""
+    per_turn: float = attrs.field(default=0, kw_only=True)
+    """What it brings in each turn that is still to come."""
+
+
+@attrs.frozen(eq=False)
+class Team:
+    """Seats that score and win together, or with no seats, a rival that they must not trail."""
+
+    name: str
+    """Lower-case words joined by hyphens."""
+    seats: Sequence[int] = ()
+    """Its members."""
+    shared_purse: bool = attrs.field(default=False, kw_only=True)
+    """Whether they put their coins together."""
+    open_hands: bool = attrs.field(default=False, kw_only=True)
+    """Whether they see each other's hands."""
+    score: Callable[[Position], int] | None = attrs.field(default=None, kw_only=True)
+    """For a rival that is no seat: its final score."""
 
 
 @attrs.frozen(eq=False)
@@ -169,11 +237,9 @@ class Phase:
     """Lower-case words joined by hyphens."""
     begin: Callable[[Game, int], None]
     """Given the game and the seat whose turn it is."""
-    after: Literal["start", "refine", "complete", "act", "draw"] | None = attrs.field(
-        default=None, kw_only=True
-    )
-    """The base phase that it follows. Without one, a phase called ``refine`` or ``draw`` runs in
-    place of that base phase."""
+    after: str | None = attrs.field(default=None, kw_only=True)
+    """The phase that it follows: ``start``, a base phase or a plugin's. Without one, a phase called
+    ``refine``, ``complete``, ``act`` or ``draw`` runs in place of that base phase."""
     priority: int = attrs.field(default=0, kw_only=True)
     """Among phases after the same one, higher goes first; equals go by name."""
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._engine import ending
+from dwarven_smithy._engine import turn_order, waiting
+from dwarven_smithy._engine.interception import intercepted
 from dwarven_smithy._engine.inventory import BoundEffect
-from dwarven_smithy._engine.turn import Beginning, begin_phase
+from dwarven_smithy._engine.turn import Beginning, NestedPhase, begin_phase
 from dwarven_smithy._engine.working_copy import WorkingCopy
-from dwarven_smithy._records.events import PhaseBegan, TurnBegan, TurnEnded
+from dwarven_smithy._records.actions import Decline, Done, End
+from dwarven_smithy._records.events import PhaseBegan, TurnEnded
 from dwarven_smithy._records.fields import hidden_fields
-from dwarven_smithy._records.state import Turn
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.happenings import WouldBeginPhase
 from dwarven_smithy._support.blame import BASE, blame, guarded
 
 MAX_TRIGGERS_IN_A_ROW = 1_000
@@ -24,6 +25,8 @@ def advance(work: WorkingCopy) -> None:
     for _ in range(MAX_STEPS_IN_A_ROW):
         if work.triggered:
             _run_triggers(work)
+        if work.book.has_grants:
+            work.find_seat_rules()
         if work.turn.result is not None:
             work.pending = work.scheduled = work.triggered = ()
             return
@@ -33,8 +36,10 @@ def advance(work: WorkingCopy) -> None:
         if not work.pending:
             _next_phase(work)
             continue
-        top = work.pending[-1]
+        top: Any = work.pending[-1]
         step = steps.get(type(top))
+        if step is None and (work.turn.left or top.at_once is True) and _answer_for_others(work):
+            continue
         if step is None and ((is_due := work.menu().is_due) is None or is_due(work, top.seat)):
             return
         plugin = work.book.inventory.authors[type(top)]
@@ -49,11 +54,30 @@ def advance(work: WorkingCopy) -> None:
     raise blame(author, fault, "endless-phase")
 
 
+def _answer_for_others(work: WorkingCopy) -> bool:
+    """Settle one decision that needs no player: a moot one, or one of a seat that has left."""
+    stack = work.pending
+    for seat in waiting.waiting_seats(work):
+        waiting.bring_forward(work, seat)
+        menu, has_left = work.menu(), seat in work.turn.left
+        if (has_left and menu.stays) or not (menu.is_due is None or menu.is_due(work, seat)):
+            work.pop()
+            return True
+        if has_left:
+            options = menu.options(work, seat)
+            passive = next((a for a in options if type(a) in (Decline, Done, End)), options[0])
+            work.disclose()
+            menu.performers[type(passive)](work, seat, passive)
+            return True
+        work.pending = stack
+    return False
+
+
 def _run_triggers(work: WorkingCopy) -> None:
     fired = 0
     while work.triggered and work.turn.result is None:
-        waiting, work.triggered = work.triggered, ()
-        for bound, event in waiting:
+        queue, work.triggered = work.triggered, ()
+        for bound, event in queue:
             seat = event.seat
             if work.turn.result or work.is_spent(bound, seat) or not work.applies(bound, seat):
                 continue
@@ -66,7 +90,7 @@ def _run_triggers(work: WorkingCopy) -> None:
                 fault = f"is in an endless chain of triggers on {type(event).__name__}"
                 raise blame(bound.plugin, fault, "endless-triggers")
             work.spend(bound, seat)
-            work.run(bound.plugin, bound.effect.react, work.owner_of(bound, seat), event)
+            work.run_effect(bound, seat, bound.effect.react, event)
 
 
 def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:
@@ -75,55 +99,30 @@ def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:
         card = event.card and guarded(plugin, work.book.find_card, event.card, plugin)
         if not (card and guarded(plugin, trigger.cards, card)):
             return False
-    return not trigger.only or bool(work.ask(plugin, trigger.only, event))
+    this = work.host(bound, event.seat)
+    return not trigger.only or bool(work.ask(plugin, trigger.only, event, this=this))
 
 
 def _next_phase(work: WorkingCopy) -> None:
     phases, seat = work.book.phases, work.turn.seat
     if work.phase == len(phases) - 1:
-        _next_turn(work)
+        turn_order.end_turn(work)
         return
     work.phase += 1
     work.taken = 0
     if work.phase == len(phases) - 1:
         work.tell(TurnEnded, seat)
         return
+    name = phases[work.phase].name
+    if WouldBeginPhase in work.seat_rules[seat].interceptions:
+        if (would := intercepted(work, WouldBeginPhase(seat, name))) is None:
+            return
+        if would.phase != name:
+            work.schedule(NestedPhase(seat, would.phase))
+            return
     if work.hears(PhaseBegan, seat):
-        work.emit(PhaseBegan(seat=seat, phase=phases[work.phase].name))
-    if work.triggered:
+        work.emit(PhaseBegan(seat=seat, phase=name))
+    if work.triggered or work.scheduled:
         work.push(Beginning(seat))
     else:
         begin_phase(work, seat)
-
-
-def _next_turn(work: WorkingCopy) -> None:
-    turn = work.turn
-    idle_turns, seat = 0, turn.seat
-    # Turn 0 is the set-up, which ends like a turn but counts as none.
-    if turn.number:
-        idle_turns = 0 if turn.drew else turn.idle_turns + 1
-        if turn.turns_left is None:
-            ending.check_end_triggers(work, idle_turns)
-            if work.triggered:
-                return  # Reactions to the last round belong to this turn; we come back after them.
-            turn = work.turn
-        if turn.turns_left == 0:
-            ending.end_game(work, turn.ending or "")
-            return
-        seat = _next_seat(work)
-    turns_left = None if turn.turns_left is None else turn.turns_left - 1
-    work.turn = Turn(
-        turn.number + 1, seat, turn.first_player, idle_turns, False, turn.ending, turns_left
-    )
-    work.phase = work.taken = 0
-    if work.hears(TurnBegan, seat):
-        work.emit(TurnBegan(seat=seat, turn=turn.number + 1))
-
-
-def _next_seat(work: WorkingCopy) -> int:
-    seat = (work.turn.seat + 1) % len(work.names)
-    for plugin, hook in work.book.inventory.hooks["smithy_next_seat"]:
-        seat = work.ask(plugin, hook, seat)
-        if type(seat) is not int or seat not in work.seats:
-            raise blame(plugin, f"gives the next turn to {brief(seat)}, which is no seat")
-    return seat

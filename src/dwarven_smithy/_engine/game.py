@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 import attrs
 
-from dwarven_smithy._engine import crafting, ending, handling
+from dwarven_smithy._engine import counters, crafting, ending, handling, purses, waiting
+from dwarven_smithy._engine.inventory import resolved
 from dwarven_smithy._engine.position import Position
 from dwarven_smithy._engine.refusals import refusal
-from dwarven_smithy._engine.turn import BASE_DECISIONS, BASE_RULES
+from dwarven_smithy._engine.turn import BASE_DECISIONS, BASE_RULES, NestedPhase
+from dwarven_smithy._engine.turn_order import MAX_EXTRA_TURNS
 from dwarven_smithy._engine.working_copy import WorkingCopy, replaced
 from dwarven_smithy._records import events, glimpses, zones
 from dwarven_smithy._records.actions import Action
@@ -19,16 +21,17 @@ from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.frozen import EngineMade
 from dwarven_smithy._records.pending import DecisionRecord, MemoryRecord, Pending
-from dwarven_smithy._records.state import Stack
+from dwarven_smithy._records.state import Copy, Stack
 from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy._records.zones import Spot, Zone
-from dwarven_smithy._support.blame import qualified
+from dwarven_smithy._support.blame import BASE, qualified
 from dwarven_smithy._support.chance import below, shuffled
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
 
-_ENGINES_OWN = (events.Acted, events.GameEnded, events.Resigned, events.Undone)
+_ENGINES_OWN = (events.Acted, events.GameEnded, events.Resigned, events.Undone, events.Left)
+_MAX_DELAY = 1_000
 
 
 class Game(EngineMade, Position):
@@ -43,19 +46,17 @@ class Game(EngineMade, Position):
 
     def gain(self, seat: int, coins: int) -> None:
         """Give the seat coins from the bank."""
-        self._change_coins(seat, _amount(coins))
+        purses.gain(self._tableau, self._seat(seat), _amount(coins))
 
     def pay(self, seat: int, coins: int, *, to: int | None = None) -> None:
         """Take coins that the seat has, for the bank or for the seat `to`."""
         if _amount(coins) > self.coins(seat):
             raise SmithyError(f"seat {seat} has too few coins to pay {coins}")
-        self._change_coins(seat, -coins)
-        if to is not None:
-            self._change_coins(to, coins)
+        purses.pay(self._tableau, self._seat(seat), coins, None if to is None else self._seat(to))
 
     def move(
         self,
-        card: str,
+        card: str | Copy,
         source: Zone,
         target: Zone,
         seat: int | None = None,
@@ -70,12 +71,18 @@ class Game(EngineMade, Position):
         Between markets and workshops it stays raw or refined, and from elsewhere it arrives raw;
         `raw` overrides that. It goes on top of a pile, or to the `bottom`. A full target is an
         error unless `over_limit` is set, but a full warehouse discards its oldest card.
+        Counters go with a card from one active zone to another.
         """
         work, giver = self._tableau, self._owner(source, seat)
         taker = self._owner(target, seat if to_seat is None else to_seat)
         actor = giver if giver is not None else taker
         if actor is None:
             actor = work.turn.seat if seat is None else self._seat(seat)
+        copy = None
+        if isinstance(card, Copy):
+            if not (source.active and card.seat == giver and card in self.copies(card.seat)):
+                raise SmithyError(f"{brief(card)} is not in that {source.name}")
+            copy, card = card, card.card
         book, leaving = work.book, self._find(card, (source, giver))
         id = book.id_of[leaving]
         if not book.fits(id, target):
@@ -84,27 +91,31 @@ class Game(EngineMade, Position):
         asker = actor if taker is None else taker
         if limited and target is not zones.WAREHOUSE and not self.has_room(target, asker):
             raise SmithyError(f"the {target.name} is full; check has_room, or pass over_limit")
-        handling.move(work, actor, leaving, (source, giver), (target, taker), raw, bottom)
+        is_discard = target is zones.DISCARDS and source is not target
+        if is_discard and not handling.may_discard(work, actor, leaving, (source, giver), copy):
+            return
+        handling.move(work, actor, leaving, (source, giver), (target, taker), raw, bottom, copy)
         if limited and target is zones.WAREHOUSE:
             handling.trim_warehouse(work, actor)
 
-    def discard(self, card: str, source: Zone, seat: int | None = None) -> None:
+    def discard(self, card: str | Copy, source: Zone, seat: int | None = None) -> None:
         """Move a card to the discards."""
         self.move(card, source, zones.DISCARDS, seat)
 
     def draw(self, seat: int, deck: Zone, *, to: Zone = zones.HAND) -> str | None:
         """Move the top card of a common pile, or of the seat's own, to a zone, and return its id.
 
-        Returns `None`, and does nothing, if the pile is empty or the zone is full.
+        Of a face-up row it takes the oldest card. It returns `None` if the pile is empty, the zone
+        is full, or an interception cancels the draw.
         """
         cards = self._tableau.cards(deck, self._owner(deck, seat))
         if not self.has_room(to, self._seat(seat)) or not cards:
             return None
-        if to is zones.HAND and deck.seen_by is Seen.NOBODY and not deck.per_seat:
-            handling.draw_card(self._tableau, seat, deck)
-        else:
-            self.move(cards[0], deck, to, seat)
-        return self._tableau.book.id_of[cards[0]]
+        book = self._tableau.book
+        if not book.fits(cards[0], to):
+            id = book.id_of[cards[0]]
+            raise SmithyError(f"the {to.name} holds no {book.kind_of[id].name}, so not {id}")
+        return handling.draw(self._tableau, self._seat(seat), deck, to)
 
     def refine(self, seat: int, zone: Zone = zones.WORKSHOP, *, card: str | None = None) -> None:
         """Refine all raw cards of a workshop or market, or one raw copy of `card` if it has one."""
@@ -136,6 +147,40 @@ class Game(EngineMade, Position):
         work.take(source, owner, leaving, (seat,) if face_down else None)
         stack = Stack(card=id, paid=payment, could_be=book.kings_items if face_down else ())
         crafting.stack_craft(work, seat, stack, book.inventory.names[source])
+        handling.check_emptied(work, source)
+
+    def complete_craft(self, seat: int, craft: str | Stack) -> None:
+        """Complete one of the seat's `crafts` now. An id means the newest craft of that card.
+
+        This and the next two do nothing if the seat has no such craft.
+        """
+        work, stack = self._tableau, self._craft(seat, craft)
+        if stack and crafting.may_complete(work, seat, stack):
+            crafting.complete(work, seat, stack, work.schedule)
+
+    def delay_craft(self, seat: int, craft: str | Stack, turns: int = 1) -> None:
+        """Make a craft sit out so many more of its owner's complete phases, just as it lies."""
+        if (stack := self._craft(seat, craft)) and _amount(turns):
+            crafting.delay(self._tableau, seat, stack, min(turns, _MAX_DELAY))
+
+    def cancel_craft(self, seat: int, craft: str | Stack) -> None:
+        """Return a craft's card to the hand and its resources to the workshop, even if full."""
+        if stack := self._craft(seat, craft):
+            crafting.take_apart(self._tableau, seat, stack)
+
+    def add_counters(self, name: str, count: int, copy: Copy | None = None) -> None:
+        """Put counters on `copy`, or else on `this_copy`. A negative `count` takes some off."""
+        work, copy, name = self._tableau, copy or self.this_copy, self._counter_name(name)
+        if not isinstance(copy, Copy) or copy not in self.copies(copy.seat):
+            raise SmithyError(f"{brief(copy)} is no copy of an active card")
+        counts = counters.on(work.counters, copy)
+        if type(count) is not int or not 0 <= counts.get(name, 0) + count <= counters.MAX_COUNTERS:
+            raise SmithyError(
+                f"{copy.card} has {counts.get(name, 0)} {name}, so not {brief(count)} more"
+            )
+        counts[name] = counts.get(name, 0) + count
+        work.counters = counters.with_counts(work.counters, copy, counts)
+        work.tell(events.CountersChanged, copy.seat, card=copy.card, name=name, count=counts[name])
 
     def reveal(
         self,
@@ -217,6 +262,39 @@ class Game(EngineMade, Position):
         """Run a step once the decisions that this action has asked for are answered."""
         self._schedule(step)
 
+    def cancel(self, *classes: type[Action] | type[Pending]) -> Any:
+        """Cancel the nearest waiting action or step of one of these classes, and return it.
+
+        The decisions that were still to be asked about it go too. With no such thing waiting, it
+        returns `None`.
+        """
+        authors = self._tableau.book.inventory.authors
+        for sort in classes:
+            is_step = authors.get(sort, BASE) != BASE and sort in self._tableau.book.steps
+            if not (is_step or (isinstance(sort, type) and issubclass(sort, Action))):
+                raise SmithyError(f"{brief(sort)} is no class of action, and no plugin's step")
+        return waiting.cancel(self._tableau, classes, self._plugin)
+
+    def run_phase(self, seat: int, phase: str) -> None:
+        """Do the work of a phase for any seat, after what this action has already asked for.
+
+        A base phase goes by its base rule. The phase that it interrupts then goes on.
+        """
+        work = self._tableau
+        known = work.book.inventory.phase_work
+        if (name := resolved(phase, self._plugin, known)) is None:
+            raise SmithyError(f"there is no phase {brief(phase)}{suggest(phase, known)}")
+        work.count_decision(self._plugin)
+        work.schedule(NestedPhase(self._seat(seat), name))
+
+    def extra_turn(self, seat: int) -> None:
+        """Give the seat a turn after this one. It costs nobody a turn of the last round."""
+        work = self._tableau
+        if len(work.turn.extra_turns) >= MAX_EXTRA_TURNS:
+            raise SmithyError(f"at most {MAX_EXTRA_TURNS} extra turns can be owed at a time")
+        work.turn = work.turn._replace(extra_turns=(*work.turn.extra_turns, self._seat(seat)))
+        work.tell(events.ExtraTurnGranted, seat)
+
     def emit(self, event: events.Event) -> None:
         """Tell an event, for logs and triggers. A base event will do too."""
         if type(event) not in self._tableau.book.inventory.events.values():
@@ -243,7 +321,7 @@ class Game(EngineMade, Position):
 
     def begin_last_round(self, reason: str) -> None:
         """Trigger the last round, unless it has been. `reason` is a word for `Result.reason`."""
-        self._tableau.begin_last_round(self._reason(reason))
+        handling.begin_last_round(self._tableau, self._reason(reason))
 
     def end(self, reason: str) -> None:
         """Score the game as it stands, and end it. Call this last."""
@@ -259,10 +337,14 @@ class Game(EngineMade, Position):
         whose = "" if spot[1] is None else f" of seat {spot[1]}"
         raise SmithyError(f"{card} is not in the {spot[0].name}{whose}")
 
-    def _change_coins(self, seat: int, coins: int) -> None:
-        if coins:
-            self._tableau.add_coins(self._seat(seat), coins)
-            self._tableau.tell(events.CoinsChanged, seat, coins=coins)
+    def _craft(self, seat: int, craft: str | Stack) -> Stack | None:
+        crafts = crafting.unfinished(self._tableau, self._seat(seat))
+        if isinstance(craft, Stack):
+            return craft if craft in crafts else None
+        id = self.card(craft).id
+        if id in self._tableau.book.kings_items:
+            self._tableau.note_secret(zones.KINGS_ITEMS, seat)
+        return next((stack for stack in reversed(crafts) if stack.card == id), None)
 
     def _checked(self, record: T) -> T:
         """The record with its cards' short names qualified, if it fits what it declares."""
@@ -289,7 +371,7 @@ class Game(EngineMade, Position):
     def _schedule(self, record: Pending) -> None:
         if type(record) not in self._tableau.book.inventory.pending.values():
             raise SmithyError(f"{brief(record)} is not listed in smithy_decisions")
-        self._tableau.scheduled += (self._checked(record),)
+        self._tableau.schedule(self._checked(record))
 
     def _reason(self, reason: str) -> str:
         if not isinstance(reason, str) or not is_id(reason):

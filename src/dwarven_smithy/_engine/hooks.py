@@ -3,7 +3,7 @@
 # mypy: disable-error-code="empty-body"
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 import pluggy
@@ -25,6 +25,21 @@ hookspec = pluggy.HookspecMarker(PROJECT)
 @hookspec
 def smithy_cards() -> Iterable[Card]:
     """Add cards. Their ids become ``plugin-name:id``."""
+
+
+@hookspec
+def smithy_edit_cards(cards: Mapping[str, Card]) -> Iterable[Card]:
+    """Change cards before the deal, by giving them anew. One with ``copies=0`` leaves the game."""
+
+
+@hookspec
+def smithy_edit_options(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Set options of `Rules`, by giving those that change."""
+
+
+@hookspec
+def smithy_effects() -> Iterable[effects.Effect]:
+    """Give every seat effects of any sort, for the whole game."""
 
 
 @hookspec
@@ -60,6 +75,11 @@ def smithy_replacements() -> Iterable[effects.Replacement[Any]]:
 @hookspec
 def smithy_phases() -> Iterable[effects.Phase]:
     """Add phases to the turn."""
+
+
+@hookspec
+def smithy_turn(phases: tuple[str, ...]) -> Iterable[str]:
+    """Say which phases a turn has, in order. `phases` is what it would have."""
 
 
 @hookspec
@@ -108,6 +128,11 @@ def smithy_player_counts() -> Iterable[int]:
 
     Where several plugins say, a count must suit them all.
     """
+
+
+@hookspec
+def smithy_teams(players: int) -> Iterable[effects.Team]:
+    """Make teams for a game of so many `players`. A seat that is in none plays alone."""
 
 
 @hookspec

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import attrs
@@ -23,6 +23,16 @@ class BoundEffect(NamedTuple):
     # How many seats clockwise its owner sits, and which of the owner's copies it is.
     offset: int = 0
     copy: int = 0
+    # The active card that it works through, which is another than `card` if it is granted, and
+    # the number of that copy.
+    host: tuple[str, int] | None = None
+
+
+def resolved(word: object, plugin: str, names: Collection[str]) -> str | None:
+    """What a plugin means by a name: just that, or its own, or that of the one plugin with it."""
+    alike = [name for name in names if name.partition(":")[2] == word]
+    found = [n for n in (word, f"{plugin}:{word}") if isinstance(n, str) and n in names] or alike
+    return found[0] if found and (found is not alike or len(alike) == 1) else None
 
 
 class TurnPhase(NamedTuple):
@@ -62,6 +72,12 @@ class Inventory:
     replacements: dict[type, BoundEffect] = attrs.Factory(dict)
     end_conditions: list[BoundEffect] = attrs.Factory(list)
     phases: list[TurnPhase] = attrs.Factory(list)
+    # By name: the base rule of each base phase, and each phase that a plugin adds.
+    phase_work: dict[str, Callable[..., None]] = attrs.Factory(dict)
+    # By number of players, and then by name.
+    teams: dict[int, dict[str, Any]] = attrs.Factory(dict)
+    # The counters that each card becomes active with.
+    starting_counters: dict[str, dict[str, int]] = attrs.Factory(dict)
     player_counts: tuple[int, ...] = ()
     # The hooks that run in play: each plugin's name, and a function of all the hook's arguments.
     hooks: dict[str, list[tuple[str, Callable[..., Any]]]] = attrs.Factory(dict)

@@ -5,11 +5,13 @@ What no plugin touches goes into the menu as it is, and so costs no more than wi
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import attrs
 
+from dwarven_smithy._engine import waiting
 from dwarven_smithy._engine.action_rules import ActionRule, DecisionRule, Performer
+from dwarven_smithy._engine.interception import author_of_interception, run_interceptions
 from dwarven_smithy._engine.inventory import BoundEffect
 from dwarven_smithy._engine.refusals import not_an_action, not_listed, plugins_refusal, refusal
 from dwarven_smithy._engine.seat_rules import Menu
@@ -17,6 +19,8 @@ from dwarven_smithy._engine.shared_actions import END
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Action, End
+from dwarven_smithy._records.events import Cancelled
+from dwarven_smithy._records.happenings import WAIT, WouldAct
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._support.blame import BASE, blame
 from dwarven_smithy.errors import IllegalActionError, PluginError
@@ -29,7 +33,9 @@ class MenuMaker:
         replacements: Sequence[ActionRule],
         offers: Sequence[ActionRule],
         prohibitions: Sequence[BoundEffect],
+        intercepted: Container[type],
     ) -> None:
+        self.intercepted = intercepted
         self.decision, self.offers = decision, offers
         self.usual = decision.answers[0].options
         # The replacements that list their own options.
@@ -57,6 +63,7 @@ class MenuMaker:
         menu = Menu(self.options, performers, self.refuse, self.is_due, self.decision.stays)
         menu.unrestricted = self.unrestricted
         menu.offers = [rule.offer for rule in self.offers if rule.offer]
+        menu.resume = self.resume
         if self.is_sure and not self.prohibitions:
             menu.options = self.unrestricted if self.relisted or self.offers else self.usual
         if self.is_sure and self.decision.is_moot is None:
@@ -95,6 +102,8 @@ class MenuMaker:
         decision = self.decision
         if decision.is_moot is not None and decision.is_moot(tableau, seat):
             return False
+        if decision.has_run_dry is not None and decision.has_run_dry(tableau):
+            return bool(self.offers and self.allowed(tableau, seat))
         return self.is_sure or bool(
             (self.allowed if decision.lapses else self.options)(tableau, seat)
         )
@@ -102,26 +111,63 @@ class MenuMaker:
     def ban(self, tableau: Tableau, seat: int, action: Action) -> tuple[str, object] | None:
         """The plugin that forbids the action, and its reason."""
         for bound in self.prohibitions.get(type(action), ()):
-            if tableau.applies(bound, seat):
-                owner = tableau.owner_of(bound, seat)
-                if reason := tableau.ask(bound.plugin, bound.effect.reason, owner, action):
-                    return bound.plugin, reason
+            applies = tableau.applies(bound, seat)
+            if applies and (reason := tableau.ask_effect(bound, seat, bound.effect.reason, action)):
+                return bound.plugin, reason
         return None
 
     def performer(self, action: type[Action]) -> Performer:
         rule, *others = self.rules[action]
-        if rule.explain is rule.perform and not others and action not in self.prohibitions:
-            return rule.perform
-        return self.perform
+        is_touched = others or action in self.prohibitions or action in self.intercepted
+        return rule.perform if rule.explain is rule.perform and not is_touched else self.perform
+
+    def rule_for(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
+        """The first rule that lists the action."""
+        for rule in self.rules.get(type(action), ()):
+            if _is_among(action, rule.options(tableau, seat)):
+                return rule
+        return None
 
     def perform(self, work: WorkingCopy, seat: int, action: Action) -> None:
-        for rule in self.rules[type(action)]:
-            if _is_among(action, rule.options(work, seat)):
-                if self.prohibitions and (ban := self.ban(work, seat, action)):
-                    raise plugins_refusal(action, "forbidden", *ban)
-                rule.perform(work, seat, action)
+        if (rule := self.rule_for(work, seat, action)) is None:
+            raise self.reason_against(work, seat, action)
+        if self.prohibitions and (ban := self.ban(work, seat, action)):
+            raise plugins_refusal(action, "forbidden", *ban)
+        if self.decision.at_once:
+            waiting.seal(work, seat, action)
+        elif type(action) in self.intercepted:
+            self.resume(work, seat, action, ())
+        else:
+            rule.perform(work, seat, action)
+
+    def legal_rule(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
+        rule = self.rule_for(tableau, seat, action)
+        return None if rule is None or self.ban(tableau, seat, action) else rule
+
+    def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
+        """Take an action that was legal past its interceptions. It lapses if it no longer is."""
+        stack, rule = work.pending, self.legal_rule(work, seat, action)
+        if rule is None and self.decision.at_once and not passed:
+            return  # It is asked again.
+        if rule is not None and type(action) in self.intercepted:
+            outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)
+            if work.pending is not stack or work.turn.result:
                 return
-        self.refuse(work, seat, action)
+            rule = self.legal_rule(work, seat, last.action)
+            if rule is None and last.action != action:
+                fault = f"changes '{action}' to '{last.action}', which is not legal"
+                raise blame(author_of_interception(passed[-1]), fault)
+            action = last.action
+            if outcome is WAIT and rule is not None:
+                waiting.suspend(work, seat, action, passed)
+                return
+            rule = rule if outcome is last else None
+        if rule is not None:
+            rule.perform(work, seat, action)
+            return
+        if not self.decision.stays:
+            work.pop()
+        work.tell(Cancelled, seat, action=action, secret=True)
 
     def refuse(self, work: WorkingCopy, seat: int, action: Action) -> None:
         _check_known(work, action)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._engine import ending
+from dwarven_smithy._engine import ending, waiting
 from dwarven_smithy._engine.flow import advance
 from dwarven_smithy._engine.refusals import not_an_action, refusal
 from dwarven_smithy._engine.state import State, frozen, tableau_of
 from dwarven_smithy._engine.tableau import Journal
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.events import Event, Resigned
+from dwarven_smithy._records.events import Event, Left, Resigned
 from dwarven_smithy._records.state import Result
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
@@ -73,6 +73,29 @@ def resigned(state: State, seat: int, journal: Journal) -> State:
     journal.events.append(Resigned(seat=seat))
     ending.end_game(work, "resigned", resigned=seat)
     advance(work)
+    return frozen(work)
+
+
+def left(state: State, seat: int, journal: Journal) -> State:
+    """The game without `seat`. It is over once the others are all on one side."""
+    work = WorkingCopy(tableau_of(state), journal)
+    journal.events.append(Left(seat=seat))
+    work.disclose()
+    work.turn = work.turn._replace(left=tuple(sorted({*work.turn.left, seat})))
+    others = [other for other in work.seats if other not in work.turn.left]
+    side = {*others[:1], *work.partners(others[0])} if others else set()
+    if side.issuperset(others) and seat not in side:
+        ending.end_game(work, ending.ABANDONED)
+    advance(work)
+    return frozen(work)
+
+
+def turned_to(state: State, seat: int) -> State:
+    """The same game with `seat` to act, if it is one of those `waiting`."""
+    if seat == state.to_act or seat not in state.waiting:
+        return state
+    work = WorkingCopy(tableau_of(state))
+    waiting.bring_forward(work, seat)
     return frozen(work)
 
 

@@ -20,25 +20,25 @@ from dwarven_smithy._records.fields import Seen, hidden_fields
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._support.blame import blame
 
-MAX_PLUGIN_DECISIONS_IN_A_TURN = 2_000
 
-
-def offer_rule(bound: BoundEffect) -> ActionRule:
+def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     offer, plugin = bound.effect, bound.plugin
     checked = _checker(plugin, (offer.action,))
 
     def options(tableau: Tableau, seat: int) -> Sequence[Action]:
         if tableau.is_spent(bound, seat) or not tableau.applies(bound, seat):
             return ()
-        return checked(tableau.collect(plugin, offer.options, seat))
+        return checked(tableau.collect(plugin, offer.options, seat, this=tableau.host(bound, seat)))
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:
+        if not stays:
+            work.pop()
+            work.count_decision(plugin)
         _announce(work, plugin, seat, action, action.seen_by)
         work.spend(bound, seat)
-        work.run(plugin, offer.perform, seat, action)
+        work.run_effect(bound, seat, offer.perform, action)
 
-    explain = partial(_why_not, plugin, offer.why_not)
-    return ActionRule(offer.action, options, explain, perform, plugin, bound)
+    return ActionRule(offer.action, options, partial(_why_not, bound), perform, plugin, bound)
 
 
 def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> ActionRule:
@@ -59,8 +59,7 @@ def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> A
 
     if replacement.options is None:
         return usual._replace(perform=perform)
-    explain = partial(_why_not, plugin, replacement.why_not)
-    return ActionRule(usual.action, options, explain, perform, plugin)
+    return ActionRule(usual.action, options, partial(_why_not, bound), perform, plugin)
 
 
 def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
@@ -80,7 +79,7 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:
         decision = work.pop()
-        _count_decision(work, plugin)
+        work.count_decision(plugin)
         if work.journal and hidden_fields(decision, seat, seat):
             work.note_secret()
         # A base action has no secrecy of its own to declare, so it takes its decision's.
@@ -90,20 +89,12 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
 
     answers = dict.fromkeys(record.answers)
     rules = tuple(ActionRule(answer, options, explain, perform, plugin) for answer in answers)
-    return DecisionRule(rules, plugin, is_moot)
+    return DecisionRule(rules, plugin, is_moot, at_once=record.at_once is True)
 
 
-def _count_decision(work: WorkingCopy, plugin: str) -> None:
-    asked = work.turn.plugin_decisions + 1
-    if asked > MAX_PLUGIN_DECISIONS_IN_A_TURN:
-        phase = work.book.phases[work.phase].name
-        fault = f"keeps the {phase} phase going: {asked:,} decisions in one turn"
-        raise blame(plugin, fault, "endless-phase")
-    work.turn = work.turn._replace(plugin_decisions=asked)
-
-
-def _why_not(plugin: str, function: Any, tableau: Tableau, seat: int, action: Action) -> object:
-    return function and tableau.ask(plugin, function, seat, action)
+def _why_not(bound: BoundEffect, tableau: Tableau, seat: int, action: Action) -> object:
+    function = bound.effect.why_not
+    return function and tableau.ask_effect(bound, seat, function, action)
 
 
 def _announce(work: WorkingCopy, plugin: str, seat: int, action: Action, seen_by: Seen) -> None:

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from dwarven_smithy._engine import counters
 from dwarven_smithy._engine.own_hooks import call_hook
 from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
 from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.waiting import SealedAnswer, WaitingAction, WaitingSecret
 from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
-from dwarven_smithy._records.fields import Seen, hidden_fields
+from dwarven_smithy._records.fields import hidden_fields
 from dwarven_smithy._records.pending import MemoryRecord
-from dwarven_smithy._records.state import Stack
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.state import Copy, Stack
+from dwarven_smithy._records.words import brief, is_id
 from dwarven_smithy._records.zones import HOLD_PIECES, Quantity, Zone
-from dwarven_smithy._support.blame import BASE
+from dwarven_smithy._support.blame import BASE, qualified
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
@@ -30,11 +33,12 @@ class Position:
     it takes a card, that is an id, a `Piece`, or a short name that is unambiguous.
     """
 
-    __slots__ = ("_plugin", "_tableau")
+    __slots__ = ("_plugin", "_tableau", "_this")
     _may_change = False
 
     def __init__(self, state: State) -> None:
         self._tableau, self._plugin = tableau_of(state), BASE
+        self._this: Copy | None = None
 
     if not TYPE_CHECKING:
 
@@ -81,12 +85,38 @@ class Position:
     @property
     def turns_left(self) -> int | None:
         """How many turns follow this one; `None` until the last round is triggered."""
-        return self._tableau.turn.turns_left
+        return self._tableau.turn.turns_to_follow(len(self.seats))
+
+    @property
+    def is_extra_turn(self) -> bool:
+        """Whether this turn is one that `Game.extra_turn` gave."""
+        return self._tableau.turn.regular_seat is not None
+
+    @property
+    def waiting_action(self) -> Action | None:
+        """The nearest action that waits for responses, even a secret one."""
+        for record in reversed(self._tableau.pending):
+            if isinstance(record, WaitingAction) and type(record) is not SealedAnswer:
+                if type(record) is WaitingSecret:
+                    self._tableau.note_secret()
+                return record.action
+        return None
+
+    @property
+    def this_copy(self) -> Copy:
+        """The copy of the card whose ability was handed this position."""
+        if self._this is None:
+            raise SmithyError("only the effect of an active card has a copy of its own")
+        return self._this
 
     def others(self, seat: int) -> tuple[int, ...]:
         """The other seats, clockwise from `seat`."""
         seat = self._seat(seat)
         return (*range(seat + 1, len(self._tableau.names)), *range(seat))
+
+    def partners(self, seat: int) -> tuple[int, ...]:
+        """The other seats of the seat's team."""
+        return self._tableau.partners(self._seat(seat))
 
     def plugin(self, plugin_class: type[T]) -> T:
         """The active plugin of this class, whose fields are its options."""
@@ -120,7 +150,7 @@ class Position:
         tableau, owner = self._tableau, self._owner(zone, seat)
         cards: tuple[str, ...] = tableau.cards(zone, owner)
         if tableau.journal is not None:
-            tableau.note_secret(zone.seen_by, owner)
+            tableau.note_secret(zone, owner)
         return tableau.book.ids_of[cards] if zone in HOLD_PIECES else cards
 
     def pieces(self, zone: Zone, seat: int) -> tuple[Piece, ...]:
@@ -134,8 +164,17 @@ class Position:
         """The seat's unfinished crafts, oldest first."""
         crafts = self._tableau.crafts[self._seat(seat)]
         if any(stack.could_be for stack in crafts):
-            self._tableau.note_secret(Seen.OWNER, seat)
+            self._tableau.note_secret(zones.KINGS_ITEMS, seat)
         return crafts
+
+    def copies(self, seat: int) -> tuple[Copy, ...]:
+        """Each copy of the seat's active cards."""
+        return tuple(self._tableau.copies(self._seat(seat)))
+
+    def counters(self, name: str, copy: Copy | None = None) -> int:
+        """How many counters of this name lie on `copy`, or else on `this_copy`."""
+        counts = counters.on(self._tableau.counters, copy or self.this_copy)
+        return counts.get(self._counter_name(name), 0)
 
     def size(self, zone: Zone, seat: int | None = None) -> int:
         """How many places of the zone are taken, by crafts too. This is always public."""
@@ -200,6 +239,11 @@ class Position:
             return seat
         return checked_seat(seat, len(self._tableau.names))
 
+    def _counter_name(self, name: str) -> str:
+        if not isinstance(name, str) or not all(map(is_id, name.split(":", 1))):
+            raise SmithyError(f"counters are named by lower-case words, not {brief(name)}")
+        return name if ":" in name else qualified(self._plugin, name)
+
     def _in_play(self, card: str) -> str:
         return self._tableau.book.in_play(card, self._plugin)
 
@@ -234,13 +278,13 @@ class Position:
         return rows[memory], self._seat(seat) if memory.per_seat else 0
 
 
-def face_maker(face: type[Position]) -> Callable[[Tableau, str], Any]:
+def face_maker(face: type[Position]) -> Callable[..., Any]:
     """A function that puts a `Position` or a `Game` on a tableau, for one plugin's callback."""
     new = object.__new__
 
-    def make(tableau: Tableau, plugin: str) -> Position:
+    def make(tableau: Tableau, plugin: str, this: Copy | None = None) -> Position:
         made = new(face)
-        made._tableau, made._plugin = tableau, plugin
+        made._tableau, made._plugin, made._this = tableau, plugin, this
         return made
 
     return make

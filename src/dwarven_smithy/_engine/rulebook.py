@@ -12,7 +12,7 @@ from dwarven_smithy._engine.seat_rules import Influences, SeatRules
 from dwarven_smithy._engine.shared_actions import SharedActions
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet
-from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.fields import admits, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS, Options
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.words import brief
@@ -45,18 +45,30 @@ class Rulebook(CardIndex):
     seat_rules: Mapping[Influences, SeatRules]
     # By class of step, a function of the working copy and the step.
     steps: Mapping[type, Callable[..., None]]
+    # Whether any effect is a `Grant`, and the effects that count from completed King's items.
+    has_grants: bool
+    kings_item_scores: Mapping[str, Sequence[BoundEffect]]
     # These make what a plugin's callback is handed, from a tableau and the plugin's name.
     new_position: Callable[..., Any]
     new_game: Callable[..., Any]
     # Makes what answers the questions that are put to a view.
     new_adviser: Callable[..., Any]
 
-    def __init__(self, makeup: Makeup, cards: CardSet, inventory: Inventory) -> None:
-        self.makeup = makeup
-        self.options = options = makeup.options
+    def __init__(
+        self, makeup: Makeup, options: Options, cards: CardSet, inventory: Inventory
+    ) -> None:
+        """The `options` and `cards` are those of the `makeup`, as plugins have edited them."""
+        self.makeup, self.options = makeup, options
         super().__init__(cards, options.variant, inventory)
         self.phases = tuple(inventory.phases)
-        self.phase_numbers = {phase.name: number for number, phase in enumerate(self.phases)}
+        self.phase_numbers = dict[str, list[int]]()
+        for number, phase in enumerate(self.phases):
+            self.phase_numbers.setdefault(phase.name, []).append(number)
+        # By number of players, and then by seat.
+        self.teams = {
+            players: {seat: team for team in teams.values() for seat in team.seats}
+            for players, teams in inventory.teams.items()
+        }
         self.payment_hooks = inventory.hooks["smithy_payments"]
         self.extra_zones = [z for z in inventory.zones.values() if z not in base.BASE_ZONES]
         self.active_zones = [zone for zone in inventory.zones.values() if zone.active]
@@ -108,15 +120,21 @@ class Rulebook(CardIndex):
         swaps = [(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
         return self._recipe_books[tuple(saved), tuple(swaps)]
 
-    def influences(self, active: Sequence[Sequence[str]]) -> list[Influences]:
-        """For each seat, the cards that affect it, given each seat's active cards."""
-        effects, seats = self.inventory.card_effects, len(active)
-        found = [[(0, card) for card in cards if card in effects] for cards in active]
-        for owner, cards in enumerate(active):
-            for card in self._outgoing.intersection(cards):
-                for offset in range(1, seats):
-                    found[(owner - offset) % seats] += [(offset, card)] * cards.count(card)
+    def influences(self, working: Sequence[Iterable[tuple[str, str, int]]]) -> list[Influences]:
+        """For each seat, the cards that affect it, given those that work for each seat."""
+        seats = len(working)
+        found: list[list[tuple[int, str, str, int]]] = [[] for _ in working]
+        for owner, cards in enumerate(working):
+            for card in cards:
+                for offset in range(seats if card[0] in self._outgoing else 1):
+                    found[(owner - offset) % seats].append((offset, *card))
         return [tuple(sorted(influences)) for influences in found]
+
+    def sees(self, viewer: int | None, zone: Zone, owner: int | None, seats: int) -> bool:
+        if admits(zone.seen_by, viewer, owner):
+            return True
+        team = self.teams[seats].get(owner) if self.teams and zone is base.HAND else None
+        return team is not None and team.open_hands and viewer in team.seats
 
     def misfit(self, record: object, seats: int) -> str | None:
         """Say which field of `record` is outside what it declares, if one is."""

@@ -8,14 +8,18 @@ from itertools import islice
 from random import Random
 from typing import Any
 
+import attrs
+
 from dwarven_smithy._engine.plugin_records import resampled
 from dwarven_smithy._engine.rules import rulebook_of
 from dwarven_smithy._engine.state import State, frozen
 from dwarven_smithy._engine.tableau import Tableau
-from dwarven_smithy._engine.view_records import RecordView, View, ZoneView, turn_of
-from dwarven_smithy._engine.working_copy import replaced
+from dwarven_smithy._engine.view_records import RecordView, View, ZoneView, phase_number_of, turn_of
+from dwarven_smithy._engine.waiting import SealedAnswer, WaitingSecret, is_secret
+from dwarven_smithy._engine.working_copy import WorkingCopy, replaced
 from dwarven_smithy._records import zones
-from dwarven_smithy._records.fields import Shape, admits, shapes
+from dwarven_smithy._records.actions import Decline
+from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse, Stack
 from dwarven_smithy._records.words import brief
@@ -107,7 +111,7 @@ class _Sampler:
         return [(deck, count - backs.get(deck, 0)) for deck, count in counts.items()]
 
     def _filled(self, zone: Zone, owner: int | None, known: Cards, counts: Any) -> Cards:
-        if counts is None or admits(zone.seen_by, self.view.seat, owner):
+        if counts is None or self.book.sees(self.view.seat, zone, owner, len(self.view.players)):
             return known
         if known:
             self.glimpses.append(
@@ -129,8 +133,7 @@ class _Sampler:
 
     def _stacks(self, stacks: tuple[Stack, ...]) -> tuple[Stack, ...]:
         return stacks and tuple(
-            s if s.card else Stack(card=next(self.reserved), paid=s.paid, could_be=s.could_be)
-            for s in stacks
+            s if s.card else attrs.evolve(s, card=next(self.reserved)) for s in stacks
         )
 
     def state(self) -> State:
@@ -152,12 +155,15 @@ class _Sampler:
             ),
             chance=f"{self.random.getrandbits(128):032x}",
             turn=turn_of(view),
-            phase=self.book.phase_numbers[view.phase],
+            phase=phase_number_of(view),
             taken=view.taken,
             pending=tuple(self._record(inventory.pending[s.name], s) for s in view.pending[::-1]),
             glimpses=in_order(self.glimpses),
+            counters=view.counters,
         )
         self._run_samplers(tableau)
+        if self.book.has_grants:
+            tableau.find_seat_rules()
         return frozen(tableau)
 
     def _record(self, record: type[Any], shown: RecordView) -> Any:
@@ -169,6 +175,8 @@ class _Sampler:
 
     def _any_value(self, shape: Shape) -> object:
         book, random = self.book, self.random
+        if shape.sort == "action":
+            return self._any_action(shape)
         values = shape.elements(len(self.view.players), (*book.copies,), (*book.pieces.values(),))
         if shape.optional and not below(len(values) + 1, random):
             return None
@@ -176,6 +184,27 @@ class _Sampler:
             return values[below(len(values), random)]
         length = below((shape.longest or 0) + 1, random)
         return tuple(values[below(len(values), random)] for _ in range(length))
+
+    def _any_action(self, shape: Shape) -> object:
+        """One that fits the field. Only the record's author knows which are plausible."""
+        if shape.is_tuple or shape.optional:
+            return () if shape.is_tuple else None
+        if issubclass(Decline, shape.action):
+            return Decline()
+        fields = {name: self._any_value(field) for name, field in shapes(shape.action).items()}
+        return guarded(self.book.inventory.authors[shape.action], lambda: shape.action(**fields))
+
+    def _with_likely_action(self, tableau: Tableau, at: int) -> WaitingSecret:
+        """Guess a secret action among those that the decision under it allows."""
+        record: Any = tableau.pending[at]
+        before = WorkingCopy(tableau)
+        before.pending = tableau.pending[:at]
+        menu = at and before.seat_rules[record.seat].menus.get(type(before.pending[-1]))
+        options = menu.options(before, record.seat) if menu else ()
+        if type(record) is not SealedAnswer:
+            options = [a for a in options if is_secret(before, before.pending[-1], a)]
+        guess = options[below(len(options), self.random)] if options else record.action
+        return attrs.evolve(record, action=guess)  # type: ignore[no-any-return]
 
     def _run_samplers(self, tableau: Tableau) -> None:
         """Let authors refine the hidden fields. Each sampler sees the work of those before it."""
@@ -187,11 +216,15 @@ class _Sampler:
                 tableau.memory = replaced(tableau.memory, row, better_row)
         records = zip(tableau.pending, reversed(self.view.pending), strict=True)
         tableau.pending = tuple([self._resampled(tableau, *pair) for pair in records])
+        for at, shown in enumerate(reversed(self.view.pending)):
+            if isinstance(tableau.pending[at], WaitingSecret) and "action" not in shown.fields:
+                guess = self._with_likely_action(tableau, at)
+                tableau.pending = replaced(tableau.pending, at, guess)
 
     def _resampled(self, tableau: Tableau, record: Any, shown: RecordView) -> Any:
         fields = shapes(type(record))
         hidden = tuple(name for name in fields if name != "seat" and name not in shown.fields)
-        if not hidden:
+        if not hidden or isinstance(record, WaitingSecret):
             return record
         plugin = self.book.inventory.authors[type(record)]
         better = tableau.ask(plugin, resampled, record, shown.seat, hidden, self.random)

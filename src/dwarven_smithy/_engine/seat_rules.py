@@ -15,8 +15,9 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.state import Limits
 
-# The active cards that affect a seat, each with how many seats clockwise its owner sits.
-Influences = tuple[tuple[int, str], ...]
+# The active cards that affect a seat, each as: how many seats clockwise its owner sits, the card
+# whose abilities work, and the card and number of the copy that they work through.
+Influences = tuple[tuple[int, str, str, int], ...]
 
 STAGES = ("set", "add", "multiply", "at_least", "at_most")
 LIMITED = {
@@ -55,6 +56,8 @@ class Menu:
     stays: bool = False
     # The performers that run no plugin's code, and after which the decision is still due.
     quiet: Container[object] = ()
+    # Carries out an action that has waited, given the interceptions that it is past.
+    resume: Callable[..., None] = lambda *_: None
     # After so many actions, another menu takes over.
     most: float = float("inf")
     afterwards: Any = None
@@ -71,6 +74,9 @@ class SeatRules:
     menus: Mapping[type, Menu]
     modifiers: Mapping[object, Sequence[BoundEffect]]
     triggers: Mapping[type, Sequence[BoundEffect]]
+    interceptions: Mapping[type, Sequence[BoundEffect]]
+    grants: Sequence[BoundEffect]
+    worths: Sequence[BoundEffect]
     scores: Sequence[BoundEffect]
     discounts: Sequence[BoundEffect]
     stand_ins: Sequence[BoundEffect]

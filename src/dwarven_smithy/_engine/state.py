@@ -9,6 +9,7 @@ import attrs
 
 from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.waiting import waiting_seats
 from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
 from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy.errors import SmithyError
@@ -54,6 +55,11 @@ class State(Immutable, EngineMade):
     def is_over(self) -> bool:
         """Whether the game has ended."""
         return self.to_act is None
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that may answer now: `to_act`, and any that decide at the same time."""
+        return waiting_seats(self._tableau)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, attrs.astuple(self._tableau, recurse=False)

@@ -14,10 +14,9 @@ from dwarven_smithy._engine.rules import Rules, rulebook_of
 from dwarven_smithy._engine.seat_rules import LIMITED, Menu, Query, SeatRules, is_number, staged
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Seen, admits
 from dwarven_smithy._records.glimpses import Glimpses
 from dwarven_smithy._records.pending import MemoryRecord, Pending
-from dwarven_smithy._records.state import Cards, Limits, Pieces, Stack, Turn
+from dwarven_smithy._records.state import CardCounters, Cards, Copy, Limits, Pieces, Stack, Turn
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
 from dwarven_smithy._support.blame import blame, failure, guarded
@@ -61,6 +60,8 @@ class _Scratch:
     journal: Journal | None
     triggered: tuple[tuple[BoundEffect, Event], ...]
     scheduled: tuple[Pending, ...]
+    # The interceptions that stay out of whatever happens now.
+    intercepting: tuple[str, ...]
 
     __slots__ = tuple(__annotations__)
 
@@ -87,19 +88,52 @@ class Tableau(_Scratch):
     # The top of the stack is last.
     pending: tuple[Pending, ...] = ()
     glimpses: Glimpses = ()
+    counters: tuple[CardCounters, ...] = ()
 
     def __attrs_post_init__(self) -> None:
         self.book, self.journal = rulebook_of(self.rules), None
-        self.triggered = self.scheduled = ()
+        self.triggered = self.scheduled = self.intercepting = ()
         self.zones = list(self.zones)
         for seat, stacks in enumerate(self.kings_items):
             self.zones[self.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)
-        self.seat_rules = self.find_seat_rules()
+        self.find_seat_rules()
 
-    def find_seat_rules(self) -> tuple[SeatRules, ...]:
-        book, zones = self.book, self.book.active_zones
-        active = [[c for z in zones for c in self.cards(z, seat)] for seat in self.seats]
-        return tuple([book.seat_rules[influences] for influences in book.influences(active)])
+    def find_seat_rules(self) -> None:
+        """To be called whenever the active cards change, or anything that a `Grant` may read."""
+        book, effects = self.book, self.book.inventory.card_effects
+        working = [
+            [(card, card, number) for _, card, number in self.copies(seat) if card in effects]
+            for seat in self.seats
+        ]
+        self.seat_rules = tuple([book.seat_rules[found] for found in book.influences(working)])
+        if book.has_grants:
+            for seat in self.seats:
+                working[seat] += self._granted(seat)
+            self.seat_rules = tuple([book.seat_rules[found] for found in book.influences(working)])
+
+    def _granted(self, seat: int) -> Iterator[tuple[str, str, int]]:
+        for bound in self.seat_rules[seat].grants:
+            if self.applies(bound, seat):
+                plugin, this = bound.plugin, self.host(bound, seat)
+                named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
+                ids = {guarded(plugin, self.book.find_card, card, plugin).id for card in named}
+                for card in ids & self.book.inventory.card_effects.keys():
+                    yield card, *(bound.host or ("", 0))
+
+    def copies(self, seat: int) -> list[Copy]:
+        """The seat's active cards."""
+        cards = [card for zone in self.book.active_zones for card in self.cards(zone, seat)]
+        return [Copy(seat, card, cards[:at].count(card)) for at, card in enumerate(cards)]
+
+    def team_of(self, seat: int) -> Any:
+        return self.book.teams[len(self.names)].get(seat) if self.book.teams else None
+
+    def partners(self, seat: int) -> tuple[int, ...]:
+        team = self.team_of(seat)
+        return tuple(other for other in team.seats if other != seat) if team else ()
+
+    def sees(self, viewer: int | None, zone: Zone, owner: int | None) -> bool:
+        return self.book.sees(viewer, zone, owner, len(self.names))
 
     @property
     def seats(self) -> range:
@@ -135,32 +169,51 @@ class Tableau(_Scratch):
         menu = self.seat_rules[decision.seat].menus[type(decision)]
         return menu if self.taken < menu.most else menu.afterwards
 
-    def note_secret(self, seen_by: Seen = Seen.NOBODY, owner: int | None = None) -> None:
-        """Note that something seen by `seen_by` had a part in the outcome, which stops undo."""
-        if self.journal is not None and not admits(seen_by, self.journal.seat, owner):
+    def note_secret(self, zone: Zone | None = None, owner: int | None = None) -> None:
+        """Note that a secret, or what a `zone` holds, bore on the outcome. That stops undo."""
+        if self.journal is not None and not (zone and self.sees(self.journal.seat, zone, owner)):
             self.journal.used_secrets = True
 
-    # Calling plugins' code, with their name on whatever it raises.
+    # Calling plugins' code, with their name on whatever it raises. `this` is the copy of a card
+    # that the code is an ability of.
 
-    def ask(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
-        """Call `function` with a `Position` and the `arguments`."""
-        return guarded(plugin, function, self.book.new_position(self, plugin), *arguments)
+    def ask(
+        self, plugin: str, function: Callable[..., T], *given: object, this: Copy | None = None
+    ) -> T:
+        """Call `function` with a `Position`, and what is `given`."""
+        return guarded(plugin, function, self.book.new_position(self, plugin, this), *given)
 
-    def collect(self, plugin: str, function: Callable[..., Iterable[T]], *given: object) -> list[T]:
+    def collect(
+        self,
+        plugin: str,
+        function: Callable[..., Iterable[T]],
+        *given: object,
+        this: Copy | None = None,
+    ) -> list[T]:
         """As `ask`, for a function that may be a generator."""
         try:
-            return list(function(self.book.new_position(self, plugin), *given))
+            return list(function(self.book.new_position(self, plugin, this), *given))
         except PluginError:
             raise
         except Exception as error:
             raise failure(plugin, function, error) from error
+
+    def ask_effect(
+        self, bound: BoundEffect, seat: int, function: Callable[..., T], *given: object
+    ) -> T:
+        """Call an effect's `function` with a `Position`, its owner, and what is `given`."""
+        owner = self.owner_of(bound, seat)
+        return self.ask(bound.plugin, function, owner, *given, this=self.host(bound, seat))
+
+    def host(self, bound: BoundEffect, seat: int) -> Copy | None:
+        return None if bound.host is None else Copy(self.owner_of(bound, seat), *bound.host)
 
     def owner_of(self, bound: BoundEffect, seat: int) -> int:
         return (seat + bound.offset) % len(self.names)
 
     def applies(self, bound: BoundEffect, seat: int) -> bool:
         when = bound.effect.when
-        return when is None or self.ask(bound.plugin, when, self.owner_of(bound, seat))
+        return when is None or self.ask_effect(bound, seat, when)
 
     def is_spent(self, bound: BoundEffect, seat: int) -> bool:
         return bool(bound.effect.once_per_turn) and (
@@ -183,7 +236,7 @@ class Tableau(_Scratch):
         def ask(bound: BoundEffect, amount: Any) -> Any:
             if callable(amount):
                 query = Query(self.owner_of(bound, seat), seat, card)
-                amount = self.ask(bound.plugin, amount, query)
+                amount = self.ask(bound.plugin, amount, query, this=self.host(bound, seat))
                 if amount is not None and not is_number(amount):
                     raise blame(bound.plugin, f"modifies a number by {brief(amount)}")
             return amount

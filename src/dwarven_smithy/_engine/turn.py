@@ -8,17 +8,17 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine import crafting
+from dwarven_smithy._engine import crafting, turn_order, waiting
 from dwarven_smithy._engine.acting import ACTING, Acting
 from dwarven_smithy._engine.action_rules import ActionRule, DecisionRule
 from dwarven_smithy._engine.crafting import Completing, Dismissing, Keeping
-from dwarven_smithy._engine.handling import draw_card, refine
+from dwarven_smithy._engine.handling import draw, refine
 from dwarven_smithy._engine.refusals import refusal
 from dwarven_smithy._engine.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Action, Draw
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import PhaseName, Seen
 from dwarven_smithy._records.pending import DecisionRecord, Pending
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
 
@@ -38,26 +38,52 @@ class Beginning(Pending):
     seen_by = Seen.EVERYONE
 
 
+@attrs.frozen
+class NestedPhase(Pending):
+    """The work of a phase, which a plugin has begun outside its place in the turn."""
+
+    seen_by = Seen.EVERYONE
+    phase: PhaseName
+
+
+@attrs.frozen
+class OuterPhase(Pending):
+    """The way back from a nested phase, to one in which so many actions were `taken`."""
+
+    seen_by = Seen.EVERYONE
+    taken: int
+
+
+def _begin_nested(work: WorkingCopy, step: NestedPhase) -> None:
+    work.push(OuterPhase(step.seat, work.taken))
+    work.taken = 0
+    work.book.inventory.phase_work[step.phase](work, step.seat)
+
+
+def _end_nested(work: WorkingCopy, step: OuterPhase) -> None:
+    work.taken = step.taken
+
+
 def _has_drawn_enough(tableau: Tableau, seat: int) -> bool:
     limits = tableau.limits(seat)
-    return (
-        tableau.taken >= limits.draws
-        or len(tableau.cards(HAND, seat)) >= limits.hand
-        or not (tableau.cards(RESOURCE_DECK) or tableau.cards(GUILD_DECK))
-    )
+    return tableau.taken >= limits.draws or len(tableau.cards(HAND, seat)) >= limits.hand
+
+
+def _decks_are_empty(tableau: Tableau) -> bool:
+    return not (tableau.cards(RESOURCE_DECK) or tableau.cards(GUILD_DECK))
 
 
 def _draws(tableau: Tableau, seat: int) -> tuple[Action, ...]:
-    if not tableau.cards(GUILD_DECK):
-        return (DRAW_RESOURCE,)
-    return (DRAW_GUILD, DRAW_RESOURCE) if tableau.cards(RESOURCE_DECK) else (DRAW_GUILD,)
+    if tableau.cards(GUILD_DECK):
+        return (DRAW_GUILD, DRAW_RESOURCE) if tableau.cards(RESOURCE_DECK) else (DRAW_GUILD,)
+    return (DRAW_RESOURCE,) if tableau.cards(RESOURCE_DECK) else ()
 
 
 def _draw(work: WorkingCopy, seat: int, action: Draw) -> None:
     deck = GUILD_DECK if action.deck == "guild" else RESOURCE_DECK
     if not work.cards(deck):
         raise refusal(action, "deck-empty", f"the {action.deck} deck is empty", deck=action.deck)
-    draw_card(work, seat, deck)
+    draw(work, seat, deck)
 
 
 def begin_phase(work: WorkingCopy, seat: int) -> None:
@@ -83,7 +109,12 @@ BASE_PHASES: dict[str, Callable[[WorkingCopy, int], None] | None] = {
 BASE_DECISIONS: dict[type, DecisionRule] = {
     Acting: ACTING,
     Drawing: DecisionRule(
-        (_DRAW,), is_moot=_has_drawn_enough, way_out=Draw, stays=True, lapses=True
+        (_DRAW,),
+        is_moot=_has_drawn_enough,
+        way_out=Draw,
+        stays=True,
+        lapses=True,
+        has_run_dry=_decks_are_empty,
     ),
     Keeping: crafting.KEEPING,
     Dismissing: crafting.DISMISSING,
@@ -91,9 +122,17 @@ BASE_DECISIONS: dict[type, DecisionRule] = {
 BASE_STEPS: dict[type, Callable[[WorkingCopy, Any], None]] = {
     Beginning: lambda work, step: begin_phase(work, step.seat),
     Completing: crafting.complete_next,
+    NestedPhase: _begin_nested,
+    OuterPhase: _end_nested,
+    turn_order.PassingTurn: turn_order.pass_turn,
+    waiting.WaitingAction: waiting.resume,
+    waiting.WaitingSecret: waiting.resume,
+    waiting.SealedAnswer: waiting.open_answers,
 }
 # The adapters' version 1 numbers them in this order.
 BASE_PENDING = (Acting, Drawing, Beginning, Completing, Keeping, Dismissing)
+# These are pending only where a plugin has changed the course of a turn.
+PLUGIN_STEPS = tuple(step for step in BASE_STEPS if step not in BASE_PENDING)
 # The rule that a `Replacement` of each class takes over, and that `Game.perform` offers.
 BASE_RULES = {
     rule.action: rule for rule in (*ACTING.answers, _DRAW, crafting.KEEP, crafting.DISMISS)

@@ -8,10 +8,11 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._engine.rules import Rules, rulebook_of
+from dwarven_smithy._engine.waiting import seats_at_once
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
 from dwarven_smithy._records.quotes import Quote
-from dwarven_smithy._records.state import Cards, Limits, Pieces, Result, Stack, Turn
+from dwarven_smithy._records.state import CardCounters, Cards, Limits, Pieces, Result, Stack, Turn
 from dwarven_smithy.errors import IllegalActionError
 
 
@@ -89,7 +90,8 @@ class View(_Advised, EngineMade):
     seat: int | None
     """The viewer; `None` is a spectator."""
     to_act: int | None
-    """The seat that decides now; `None` when the game is over."""
+    """The seat that decides now; `None` when the game is over. Of several `waiting` seats, each
+    finds itself here, and its own decision first in `pending`."""
     actions: tuple[Action, ...]
     """The viewer's legal actions; empty unless it is to act."""
     players: tuple[PlayerView, ...]
@@ -112,7 +114,10 @@ class View(_Advised, EngineMade):
     """``start``, ``refine``, ``complete``, ``act``, ``draw``, ``end``, or a plugin's phase."""
     taken: int
     """Actions taken, or cards drawn, so far in this phase."""
+    counters: tuple[CardCounters, ...]
+    """The counters on active cards."""
     _turn: Turn
+    _phase_number: int
 
     @property
     def is_over(self) -> bool:
@@ -137,7 +142,24 @@ class View(_Advised, EngineMade):
     @property
     def turns_left(self) -> int | None:
         """How many turns follow this one; `None` until the last round is triggered."""
-        return self._turn.turns_left
+        return self._turn.turns_to_follow(len(self.players))
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that may answer now: `to_act`, and any that decide at the same time."""
+        records = rulebook_of(self.rules).inventory.pending
+        return seats_at_once((records[shown.name], shown.seat) for shown in self.pending)
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        """The seats that have left the game."""
+        return self._turn.left
+
+    @property
+    def teams(self) -> Mapping[str, tuple[int, ...]]:
+        """The seats of each team, by its name. A rival that is no seat has none."""
+        teams = rulebook_of(self.rules).inventory.teams.get(len(self.players), {})
+        return {name: team.seats for name, team in teams.items()}
 
     @property
     def result(self) -> Result | None:
@@ -182,6 +204,10 @@ def _adviser_of(view: View) -> Any:
         adviser = rulebook_of(view.rules).new_adviser(view)
         object.__setattr__(view, "_adviser", adviser)
     return adviser
+
+
+def phase_number_of(view: View) -> int:
+    return view._phase_number
 
 
 def turn_of(view: View) -> Turn:

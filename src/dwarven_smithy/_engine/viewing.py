@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 
-from dwarven_smithy._engine.play import legal_actions
+from dwarven_smithy._engine.play import legal_actions, turned_to
 from dwarven_smithy._engine.rulebook import Rulebook
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
 from dwarven_smithy._engine.tableau import Tableau
@@ -23,7 +23,7 @@ from dwarven_smithy._records.frozen import FrozenMap, quick_constructor
 from dwarven_smithy._records.glimpses import known
 from dwarven_smithy._records.pending import StateRecord
 from dwarven_smithy._records.state import Cards, Stack
-from dwarven_smithy._records.zones import DISCARDS, GUILD_DECK, RESOURCE_DECK, WAREHOUSE
+from dwarven_smithy._records.zones import DISCARDS, GUILD_DECK, HAND, RESOURCE_DECK, WAREHOUSE
 
 _new_stack = quick_constructor(Stack)
 
@@ -33,6 +33,8 @@ def view(state: State, seat: int | None) -> View:
     tableau = tableau_of(state)
     if seat is not None and (type(seat) is not int or not 0 <= seat < len(tableau.names)):
         seat = checked_seat(seat, len(tableau.names))
+    if len(tableau.pending) > 1 and seat is not None:
+        tableau = tableau_of(state := turned_to(state, seat))
     book, glimpses, pending = tableau.book, tableau.glimpses, tableau.pending
 
     players = []
@@ -41,7 +43,8 @@ def view(state: State, seat: int | None) -> View:
         crafts, kings_items = tableau.crafts[owner], tableau.kings_items[owner]
         counts = book.backs(hand)
         if owner != seat:
-            hand = known(glimpses, seat, ("hand", owner)) if glimpses else ()
+            if not (book.teams and tableau.sees(seat, HAND, owner)):
+                hand = known(glimpses, seat, ("hand", owner)) if glimpses else ()
             crafts = crafts and _face_down(crafts)
             if kings_items and pending:
                 kings_items = _face_down(kings_items)
@@ -73,12 +76,16 @@ def view(state: State, seat: int | None) -> View:
         waiting,
         book.phases[tableau.phase].name,
         tableau.taken,
+        tableau.counters,
         tableau.turn,
+        tableau.phase,
     )
 
 
 def _face_down(stacks: tuple[Stack, ...]) -> tuple[Stack, ...]:
-    return tuple([_new_stack(None, s.paid, s.could_be) if s.could_be else s for s in stacks])
+    return tuple(
+        [_new_stack(None, s.paid, s.could_be, s.waits) if s.could_be else s for s in stacks]
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
 from typing import Any, TypeVar
 
+from dwarven_smithy._engine import counters
 from dwarven_smithy._engine.inventory import BoundEffect
 from dwarven_smithy._engine.tableau import Journal, Tableau, ids_of
 from dwarven_smithy._records import glimpses
-from dwarven_smithy._records.events import Event, LastRoundBegan
-from dwarven_smithy._records.fields import Seen, admits
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import Pending
-from dwarven_smithy._records.state import Cards, Stack, Turn
+from dwarven_smithy._records.state import Cards, Copy, Stack, Turn
 from dwarven_smithy._records.zones import BASE_DECKS, KINGS_ITEMS, Zone, is_sorted
-from dwarven_smithy._support.blame import guarded
+from dwarven_smithy._support.blame import blame, guarded
 from dwarven_smithy._support.chance import advanced
 
 S = TypeVar("S", bound=str)
 T = TypeVar("T")
+
+MAX_PLUGIN_DECISIONS_IN_A_TURN = 2_000
 
 # Those who saw which card it was; `None` is everyone.
 Witnesses = Collection[int] | None
@@ -61,14 +64,22 @@ class WorkingCopy(Tableau):
         self.taken = original.taken
         self.pending = original.pending
         self.glimpses = original.glimpses
+        self.counters = original.counters
         self.book = original.book
         self.seat_rules = original.seat_rules
         self.journal = journal
-        self.triggered = self.scheduled = ()
+        self.triggered = self.scheduled = self.intercepting = ()
 
     def run(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
         """Call a plugin's `function` with a `Game` and the `arguments`."""
         return guarded(plugin, function, self.book.new_game(self, plugin), *arguments)
+
+    def run_effect(
+        self, bound: BoundEffect, seat: int, function: Callable[..., T], *given: object
+    ) -> T:
+        """Call an effect's `function` with a `Game`, its owner, and what is `given`."""
+        game = self.book.new_game(self, bound.plugin, self.host(bound, seat))
+        return guarded(bound.plugin, function, game, self.owner_of(bound, seat), *given)
 
     def hears(self, event: type[Event], seat: int) -> bool:
         """Whether anybody wants this event. If not, it is never built."""
@@ -98,8 +109,19 @@ class WorkingCopy(Tableau):
         if self.journal is not None:
             self.journal.used.append((bound, self.owner_of(bound, seat)))
         if bound.effect.once_per_turn:
-            used = (*self.turn.used, (self.owner_of(bound, seat), bound.mark))
+            # Copies are spent in their order, so one that passes its turn counts as used.
+            use, used = (self.owner_of(bound, seat), bound.mark), self.turn.used
+            used += (use,) * (bound.copy + 1 - used.count(use))
             self.turn = self.turn._replace(used=tuple(sorted(used)))
+
+    def count_decision(self, plugin: str) -> None:
+        """Guards against a plugin that keeps a turn going for ever."""
+        asked = self.turn.plugin_decisions + 1
+        if asked > MAX_PLUGIN_DECISIONS_IN_A_TURN:
+            phase = self.book.phases[self.phase].name
+            fault = f"keeps the {phase} phase going: {asked:,} decisions in one turn"
+            raise blame(plugin, fault, "endless-phase")
+        self.turn = self.turn._replace(plugin_decisions=asked)
 
     def pop(self) -> Any:
         """Take the top record off the stack."""
@@ -109,14 +131,21 @@ class WorkingCopy(Tableau):
     def push(self, record: Pending) -> None:
         self.pending += (record,)
 
+    def schedule(self, record: Pending) -> None:
+        """Put a record on the stack once this step is done, behind those scheduled before it."""
+        self.scheduled += (record,)
+
     def add_coins(self, seat: int, coins: int) -> None:
-        self.coins = replaced(self.coins, seat, self.coins[seat] + coins)
+        purses, team = list(self.coins), self.book.teams and self.team_of(seat)
+        for sharer in team.seats if team and team.shared_purse else (seat,):
+            purses[sharer] += coins
+        self.coins = tuple(purses)
 
     def store(self, zone: Zone, owner: int | None, cards: Cards) -> None:
         """Set the contents of any zone but the King's items."""
         self.zones[self.book.slots[zone][owner]] = cards
         if zone.active:
-            self.seat_rules = self.find_seat_rules()
+            self.find_seat_rules()
 
     def store_crafts(self, seat: int, stacks: tuple[Stack, ...]) -> None:
         self.crafts = replaced(self.crafts, seat, stacks)
@@ -125,19 +154,28 @@ class WorkingCopy(Tableau):
         self.kings_items = replaced(self.kings_items, seat, stacks)
         self.store(KINGS_ITEMS, seat, ids_of(stacks))
 
-    def take(self, zone: Zone, owner: int | None, card: str, witnesses: Witnesses) -> list[Any]:
+    def take(
+        self,
+        zone: Zone,
+        owner: int | None,
+        card: str,
+        witnesses: Witnesses,
+        copy: Copy | None = None,
+    ) -> list[Any]:
         """Remove a card. Returns the viewers, other than `witnesses`, who know which it was."""
         if self.journal is not None:
-            self.note_secret(zone.seen_by, owner)
+            self.note_secret(zone, owner)
         cards = self.cards(zone, owner)
         at = cards.index(card)
         if zone is KINGS_ITEMS and owner is not None:
             stacks = self.kings_items[owner]
             self.store_kings_items(owner, stacks[:at] + stacks[at + 1 :])
             return []
+        if self.counters and zone.active and owner is not None:
+            self.counters = counters.without_copy(self.counters, copy or self.leaving(owner, card))
         self.store(zone, owner, cards[:at] + cards[at + 1 :])
         if zone in BASE_DECKS:
-            self.note_draw(zone, emptied=len(cards) == 1)
+            self.note_draw()
         if not self.glimpses:
             return []
         if zone.seen_by is Seen.NOBODY:
@@ -146,6 +184,10 @@ class WorkingCopy(Tableau):
         alike = [id for id in deck_of if deck_of[id] == deck_of.get(card)]
         self.forget_in_hand(zone, owner, card, witnesses, alike)
         return []
+
+    def leaving(self, seat: int, card: str) -> Copy:
+        """The active copy that is meant when a card leaves by its id alone."""
+        return counters.most_spent(self.counters, [c for c in self.copies(seat) if c.card == card])
 
     def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
         spot, before = (self.book.inventory.names[zone], owner), self.glimpses
@@ -174,15 +216,26 @@ class WorkingCopy(Tableau):
         knowers: Iterable[int | None] = (),
         *,
         bottom: bool = False,
+        counts: Mapping[str, int] | None = None,
     ) -> None:
-        """Add a card, as a piece where the zone holds pieces. `knowers` know which it is."""
+        """Add a card, as a piece where the zone holds pieces. `knowers` know which it is.
+
+        In an active zone it has the counters `counts`, or else those that it starts with.
+        """
         is_open, is_pile = zone.seen_by is Seen.EVERYONE, zone.seen_by is Seen.NOBODY
-        knowers = [] if is_open else [v for v in knowers if not admits(zone.seen_by, v, owner)]
+        knowers = [] if is_open else [v for v in knowers if not self.sees(v, zone, owner)]
         if zone is KINGS_ITEMS and owner is not None:
             could_be = () if None in knowers else self.book.kings_items
             stack = Stack(card=card, paid=(), could_be=could_be)
             self.store_kings_items(owner, (*self.kings_items[owner], stack))
             return
+        if zone.active and owner is not None:
+            counts = self.book.inventory.starting_counters.get(card) if counts is None else counts
+            if counts:
+                number = sum(copy.card == card for copy in self.copies(owner))
+                self.counters = counters.with_counts(
+                    self.counters, Copy(owner, card, number), counts
+                )
         cards = self.cards(zone, owner)
         if is_sorted(zone):
             self.store(zone, owner, inserted(cards, card))
@@ -199,17 +252,7 @@ class WorkingCopy(Tableau):
             known = glimpses.noted(known, viewer, spot, after)
         self.glimpses = known
 
-    def note_draw(self, deck: Zone, *, emptied: bool) -> None:
+    def note_draw(self) -> None:
         turn = self.turn
         if not turn.drew:
             self.turn = Turn._make((*turn[:4], True, *turn[5:]))
-        if emptied:
-            self.begin_last_round(f"{deck.name}-deck")
-
-    def begin_last_round(self, reason: str) -> None:
-        turn, seats = self.turn, len(self.names)
-        if turn.turns_left is not None:
-            return
-        rest_of_round = -turn.number % seats if self.book.options.last_round == "equal-turns" else 0
-        self.turn = turn._replace(ending=reason, turns_left=rest_of_round + seats)
-        self.tell(LastRoundBegan, turn.seat, reason=reason)

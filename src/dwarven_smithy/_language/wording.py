@@ -36,6 +36,7 @@ _ENDINGS = {
     "kings-items": marked("a player has made enough King's items"),
     "stalled": marked("nobody has drawn a card for too long"),
     "resigned": marked("a player resigned"),
+    "abandoned": marked("the other players left"),
 }
 # With the space before it, which goes too if the value comes to nothing.
 _SPACED_PLACEHOLDER = re.compile(f"( ?){PLACEHOLDER.pattern}")

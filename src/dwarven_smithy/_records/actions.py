@@ -192,5 +192,14 @@ class Decline(Action):
     says = "{seat} declines"
 
 
+@attrs.frozen
+class Done(Action):
+    """Stop picking."""
+
+    notation = "done"
+    says = "{seat} has finished picking"
+    seen_by = Seen.EVERYONE
+
+
 ACT_ACTIONS = (Play, Move, Swap, Discard, Sell, Buy, Craft, End)
 BASE_ACTIONS = (*ACT_ACTIONS, Draw, Keep, Dismiss, Choose, Decline)

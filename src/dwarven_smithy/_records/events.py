@@ -9,6 +9,7 @@ import attrs
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import (
+    ADDED_LATER,
     CardId,
     PhaseName,
     Seat,
@@ -193,14 +194,15 @@ class Dismissed(_Public):
 
 @attrs.frozen(kw_only=True)
 class Drew(_Public):
-    """A card was drawn into a hand. Other seats get ``card=None``."""
+    """A card was drawn into a hand. Other seats get ``card=None``, but for its `partners`."""
 
     says = "{seat} draws {card:a card} from the {deck} deck"
     deck: ZoneName
     card: CardId | None
+    partners: tuple[Seat, ...] = attrs.field(default=(), metadata=ADDED_LATER)
 
     def _secrets(self, viewer: int | None) -> tuple[str, ...]:
-        return ("card",) if viewer != self.seat else ()
+        return ("card",) if viewer != self.seat and viewer not in self.partners else ()
 
 
 @attrs.frozen(kw_only=True)
@@ -257,15 +259,65 @@ class Shuffled(_Public):
 
 
 @attrs.frozen(kw_only=True)
-class Acted(_Public):
-    """A seat took an ability's or plugin's action. Others get ``action=None`` if it is `secret`."""
-
-    says = "{seat} decides in secret"
+class _OfAction(_Public):
     action: Action | None
     secret: bool = False
 
     def _secrets(self, viewer: int | None) -> tuple[str, ...]:
         return ("action",) if self.secret and viewer != self.seat else ()
+
+
+@attrs.frozen(kw_only=True)
+class Acted(_OfAction):
+    """A seat took an ability's or plugin's action. Others get ``action=None`` if it is `secret`."""
+
+    says = "{seat} decides in secret"
+
+
+@attrs.frozen(kw_only=True)
+class Announced(_OfAction):
+    """A seat chose an action that waits for responses or other answers. Secret as `Acted` is."""
+
+    says = "{seat} has chosen: {action:something secret}"
+
+
+@attrs.frozen(kw_only=True)
+class Cancelled(_OfAction):
+    """An action that a seat chose did not happen. Secret as `Acted` is."""
+
+    says = "{seat}'s action is cancelled: {action:something secret}"
+
+
+@attrs.frozen(kw_only=True)
+class CraftDelayed(_Stacked):
+    """A craft will complete later by so many `turns`. Secret as `Crafted` is."""
+
+    says = "{seat}'s work on {card:a secret King's item} takes longer; turns added: {turns}"
+    turns: int
+
+
+@attrs.frozen(kw_only=True)
+class CraftCancelled(_Stacked):
+    """A craft was taken apart, to the hand and the workshop. Secret as `Crafted` is."""
+
+    says = "{seat} stops crafting {card:a secret King's item}"
+
+
+@attrs.frozen(kw_only=True)
+class CountersChanged(_Public):
+    """A copy of an active card now has `count` counters of this `name`."""
+
+    says = "{seat}'s {card} now has {name}: {count}"
+    card: CardId
+    name: str
+    count: int
+
+
+@attrs.frozen(kw_only=True)
+class ExtraTurnGranted(_Public):
+    """A seat will take a turn out of order."""
+
+    says = "{seat} gets an extra turn"
 
 
 @attrs.frozen(kw_only=True)
@@ -293,6 +345,13 @@ class Resigned(_Public):
 
 
 @attrs.frozen(kw_only=True)
+class Left(_Public):
+    """A seat left a match, which the others play on."""
+
+    says = "{seat} leaves the game"
+
+
+@attrs.frozen(kw_only=True)
 class Undone(_Public):
     """A seat took back the action that made `revision` of a match."""
 
@@ -304,4 +363,5 @@ BASE_EVENTS = (
     *(TurnBegan, PhaseBegan, TurnEnded, Refined, Played, Moved, Swapped, Discarded, Sold, Bought),
     *(Crafted, Completed, SoldToBank, Kept, Dismissed, Drew, CoinsChanged, CardMoved, Revealed),
     *(Shuffled, Acted, LastRoundBegan, GameEnded, Resigned, Undone),
+    *(Announced, Cancelled, CraftDelayed, CraftCancelled, CountersChanged, ExtraTurnGranted, Left),
 )

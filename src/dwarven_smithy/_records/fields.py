@@ -65,6 +65,8 @@ CardId: TypeAlias = Annotated[str, _Meaning.CARD]
 Resources: TypeAlias = Annotated[str, _Meaning.RESOURCES]
 ZoneName: TypeAlias = Annotated[str, _Meaning.ZONE]
 PhaseName: TypeAlias = Annotated[str, _Meaning.PHASE]
+# Marks a field that stored records may lack. It is left out while it has its default.
+ADDED_LATER = {"added_later": True}
 
 Sort = Literal[
     "bool", "int", "text", "choice", "seat", "card", "piece", "resources", "zone", "phase", "action"

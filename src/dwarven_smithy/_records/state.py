@@ -24,6 +24,20 @@ class ScoreLine:
     """The card that it comes from."""
 
 
+@attrs.frozen
+class TeamScore:
+    """How a team did, or a rival that is no seat."""
+
+    name: str
+    """Its qualified name."""
+    seats: tuple[int, ...]
+    """Its members; none for a rival that is no seat."""
+    score: int
+    """The score that its members share."""
+    won: bool
+    """Whether it won, alone or not."""
+
+
 @attrs.frozen(kw_only=True)
 class Result:
     """How a game ended."""
@@ -35,8 +49,10 @@ class Result:
     breakdown: tuple[tuple[ScoreLine, ...], ...]
     """By seat, the lines that add up to its score."""
     reason: str
-    """``guild-deck``, ``resource-deck``, ``kings-items``, ``stalled``, ``resigned``, or a plugin's
-    qualified word."""
+    """``guild-deck``, ``resource-deck``, ``kings-items``, ``stalled``, ``resigned``,
+    ``abandoned``, or a plugin's qualified word."""
+    teams: tuple[TeamScore, ...] = ()
+    """The teams, if a plugin has made any. Each partner's score is then the whole team's."""
 
 
 @attrs.frozen(kw_only=True, weakref_slot=False)
@@ -49,6 +65,35 @@ class Stack:
     """The resources under it, sorted."""
     could_be: Cards = ()
     """If it is face down, every King's item that the payment fitted; otherwise empty."""
+    waits: int = 0
+    """How many of its owner's complete phases it sits out, if a plugin has delayed it."""
+
+
+class Copy(NamedTuple):
+    """One copy of an active card."""
+
+    seat: int
+    """Its owner."""
+    card: str
+    """Its id."""
+    number: int
+    """Which of the seat's active copies of the card it is, from 0 for the oldest."""
+
+
+@attrs.frozen
+class CardCounters:
+    """The counters of one name on one copy of an active card."""
+
+    seat: int
+    """The card's owner."""
+    card: str
+    """Its id."""
+    copy: int
+    """Which of the seat's active copies of the card it is, from 0 for the oldest."""
+    name: str
+    """What the counters are called, qualified by their plugin."""
+    count: int
+    """How many there are; never 0."""
 
 
 @attrs.frozen(kw_only=True)
@@ -77,6 +122,20 @@ class Turn(NamedTuple):
     used: tuple[tuple[int, str], ...] = ()
     plugin_decisions: int = 0
     result: Result | None = None
+    # The seats that are owed a turn, and during one, the seat of the last regular turn.
+    extra_turns: tuple[int, ...] = ()
+    regular_seat: int | None = None
+    # The extra turns so far, less those that were skipped. Neither is a part of a round.
+    drift: int = 0
+    left: tuple[int, ...] = ()
+
+    def turns_to_follow(self, seats: int) -> int | None:
+        """`turns_left` counts regular turns, also those that will be skipped."""
+        if self.turns_left is None or not (self.left or self.extra_turns):
+            return self.turns_left
+        last = self.seat if self.regular_seat is None else self.regular_seat
+        regular = [(last + step) % seats for step in range(1, self.turns_left + 1)]
+        return sum(seat not in self.left for seat in (*self.extra_turns, *regular))
 
 
 class Glimpse(NamedTuple):

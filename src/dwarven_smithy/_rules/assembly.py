@@ -13,21 +13,25 @@ from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import Terms, UnclearError
 from dwarven_smithy._content.editions import EDITIONS, first_edition
 from dwarven_smithy._engine import effects as fx
-from dwarven_smithy._engine.compiling import compiled, phase_start
-from dwarven_smithy._engine.inventory import BoundEffect, TurnPhase
+from dwarven_smithy._engine.compiling import compiled
+from dwarven_smithy._engine.counters import MAX_COUNTERS
+from dwarven_smithy._engine.inventory import BoundEffect
 from dwarven_smithy._engine.rulebook import Makeup, Rulebook
 from dwarven_smithy._engine.rules import Inherited
-from dwarven_smithy._engine.turn import BASE_PHASES, BASE_RULES
+from dwarven_smithy._engine.turn import BASE_RULES
 from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.options import MAX_PLAYERS, Options
+from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
-from dwarven_smithy._records.words import brief, listed, short_name, suggest, whole
+from dwarven_smithy._records.words import brief, listed, short_name, whole
+from dwarven_smithy._rules import seating
 from dwarven_smithy._rules.discovery import activated, identity
+from dwarven_smithy._rules.edits import edited_cards, edited_options
 from dwarven_smithy._rules.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._rules.payment_limit import check_payment_limit
 from dwarven_smithy._rules.record_checks import notations_overlap
-from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name
+from dwarven_smithy._rules.turns import add_phases
+from dwarven_smithy._rules.vocabulary import Vocabulary, checked_name, warn_of_twin
 from dwarven_smithy._support.blame import BASE, blame, guarded, qualified
 from dwarven_smithy.errors import RulesError
 
@@ -37,9 +41,9 @@ _STANDING_EFFECTS = {
     "smithy_modifiers": fx.Modifier | fx.Discount | fx.StandIn,
     "smithy_triggers": fx.Trigger,
     "smithy_scoring": fx.Score,
+    "smithy_effects": object,
 }
 _HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
-_REPLACEABLE_PHASES = ("refine", "draw")
 
 
 class SavedCards(CardSet):
@@ -70,19 +74,20 @@ def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]
 
 class _Assembly:
     def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
-        self._options = options
         self._vocabulary = Vocabulary(plugins)
         self._hooks, self._inventory = self._vocabulary.hooks, self._vocabulary.inventory
+        self._options = edited_options(options, self._hooks)
         self._read_cards(table)
+        by_id = tuple(self.cards[id] for id in sorted(self.cards))
+        self._edit_cards()
         self._add_effects()
         self._add_replacements()
         self._add_turn()
-        self._add_player_counts()
+        self._add_seating()
         self._check_notations()
-        by_id = tuple(self.cards[id] for id in sorted(self.cards))
         makeup = Makeup(options, by_id, tuple(map(identity, plugins.values())))
         cards = CardSet(map(self._with_text, self.cards.values()))
-        self.book = compiled(makeup, cards, self._inventory)
+        self.book = compiled(makeup, self._options, cards, self._inventory)
         check_payment_limit(self.book, table)
         for record in self._inventory.memory.values():
             if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
@@ -96,8 +101,14 @@ class _Assembly:
         if isinstance(table, SavedCards):
             in_table.update(self._inventory.plugins)
         own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
+        for card in own:
+            if (word := short_name(card.id)) in table and word in first_edition():
+                cure = "to change or remove the base one, use smithy_edit_cards"
+                warn_of_twin(author_of(card), "card", word, cure)
         rows = table.rows if isinstance(table, CardTable) else ()
-        terms = Terms(self._inventory.kinds, self._vocabulary.abilities, self._inventory.plugins)
+        self._terms = terms = Terms(
+            self._inventory.kinds, self._vocabulary.abilities, self._inventory.plugins
+        )
         self._reader = reader = check_cards(
             [*table.values(), *own], rows, terms, [self._options.variant]
         )
@@ -110,6 +121,16 @@ class _Assembly:
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
         self._inventory.edition = first_edition()
         self._inventory.table = type(table)(self.cards[id] for id in table)
+
+    def _edit_cards(self) -> None:
+        """Saves keep the cards as they were given, so that loading does not edit them twice."""
+        for plugin, hook in self._hooks.functions("smithy_edit_cards"):
+            cards = guarded(plugin, edited_cards, plugin, hook, self.cards)
+            self._reader = check_cards(cards, (), self._terms, [self._options.variant])
+            if faults := self._reader.faults:
+                error = card_error(faults, "its edited card list")
+                raise blame(plugin, f"cannot be used: {error}") from error
+            self.cards = CardSet(self._reader.cards)
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
@@ -141,8 +162,12 @@ class _Assembly:
         for hook, expected in _STANDING_EFFECTS.items():
             counts: dict[str, int] = {}
             for plugin, effect in self._hooks.declared(hook, expected):
-                if effect.whose != "own":
+                if getattr(effect, "whose", "own") != "own":
                     raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
+                if isinstance(effect, fx.Counters):
+                    raise blame(
+                        plugin, f"gives Counters from {hook}, but only a card can hold them"
+                    )
                 counts[plugin] = counts.get(plugin, 0) + 1
                 mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
                 self._inventory.standing_effects.append(
@@ -155,6 +180,10 @@ class _Assembly:
                 for effect in _effects_of(plugin, ability, self._reader.cards[id]):
                     mark = f"{id}/{len(found) + 1}"
                     found.append(BoundEffect(self._checked(plugin, effect), plugin, mark, id))
+                    if isinstance(effect, fx.Counters):
+                        counts = self._inventory.starting_counters.setdefault(id, {})
+                        name = qualified(plugin, effect.name)
+                        counts[name] = min(counts.get(name, 0) + effect.count, MAX_COUNTERS)
             if found:
                 self._inventory.card_effects[id] = tuple(found)
 
@@ -189,32 +218,8 @@ class _Assembly:
             self._inventory.replacements[action] = BoundEffect(replacement, plugin)
 
     def _add_turn(self) -> None:
-        inventory, added, replacers = self._inventory, {}, dict[str, str]()
-        usual = {name: TurnPhase(name, begin) for name, begin in BASE_PHASES.items()}
-        for plugin, phase in self._hooks.declared("smithy_phases", fx.Phase):
-            name = qualified(plugin, checked_name(plugin, phase.name))
-            check_fields(plugin, phase)
-            if phase.after is None and phase.name in _REPLACEABLE_PHASES:
-                if rival := replacers.get(phase.name):
-                    fault = f"replaces the {phase.name} phase, which plugin {rival!r} replaces too"
-                    raise blame(plugin, fault, "replaced-twice")
-                usual[phase.name] = TurnPhase(phase.name, phase_start(plugin, phase))
-                replacers[phase.name] = plugin
-                continue
-            if name in added:
-                raise blame(plugin, f"has two phases called {phase.name!r}", "name-clash")
-            if phase.after not in (bases := list(BASE_PHASES)[:-1]):
-                near = suggest(phase.after, bases)
-                raise blame(plugin, f"must say which base phase {phase.name!r} comes after{near}")
-            added[name] = (plugin, phase)
-        in_order = sorted(added, key=lambda name: (-added[name][1].priority, name))
-        for base in BASE_PHASES:
-            inventory.phases.append(usual[base])
-            inventory.phases += [
-                TurnPhase(name, phase_start(*added[name]))
-                for name in in_order
-                if added[name][1].after == base
-            ]
+        inventory = self._inventory
+        add_phases(inventory, self._hooks)
         for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
             checked_name(plugin, condition.name)
             check_fields(plugin, condition)
@@ -225,19 +230,10 @@ class _Assembly:
             if is_lazy(inspect.unwrap(setup)):
                 raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
 
-    def _add_player_counts(self) -> None:
-        said: dict[str, set[int]] = {
-            p: set() for p, _ in self._hooks.functions("smithy_player_counts")
-        }
-        for plugin, count in self._hooks.declared("smithy_player_counts", int):
-            if not 1 <= count <= MAX_PLAYERS:
-                raise blame(plugin, f"allows {count} players; the range is 1 to {MAX_PLAYERS}")
-            said[plugin].add(count)
-        printed = range(self._options.min_players, self._options.max_players + 1)
-        counts = set.intersection(*said.values()) if said else set(printed)
-        if not counts:
-            raise blame(next(iter(said)), f"allows no player count that suits all of {list(said)}")
-        self._inventory.player_counts = tuple(sorted(counts))
+    def _add_seating(self) -> None:
+        counts = self._inventory.player_counts = seating.player_counts(self._options, self._hooks)
+        if self._hooks.functions("smithy_teams"):
+            self._inventory.teams = {count: seating.teams(self._hooks, count) for count in counts}
 
     def _check_notations(self) -> None:
         authors = self._inventory.authors

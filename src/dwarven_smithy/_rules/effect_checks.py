@@ -8,12 +8,16 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._engine import effects as fx
+from dwarven_smithy._engine.counters import MAX_COUNTERS
 from dwarven_smithy._engine.inventory import Inventory
 from dwarven_smithy._engine.seat_rules import STAGES, is_number
+from dwarven_smithy._engine.turn import BASE_DECISIONS
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
-from dwarven_smithy._records.events import GameEnded, Resigned, Undone
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.events import Event, GameEnded, Left, Resigned, Undone
+from dwarven_smithy._records.happenings import HAPPENINGS, WouldAct
+from dwarven_smithy._records.pending import DecisionRecord
+from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._rules.hook_marks import signature
 from dwarven_smithy._rules.vocabulary import checked_name
 from dwarven_smithy._support.blame import blame
@@ -29,6 +33,9 @@ _CALLBACKS = {
     "why_not": "position, seat, action",
     "reason": "position, owner, action",
     "coins": "position, owner",
+    "step_in": "game, owner, happening",
+    "abilities_of": "position, owner",
+    "score": "position",
     "begin": "game, seat",
     "is_met": "position, seat",
     **dict.fromkeys(STAGES, "position, query"),
@@ -39,6 +46,16 @@ _LIMITED = (
 )
 
 
+_OWNERS_ALONE = (fx.Offer, fx.Score, fx.Counters, fx.Grant, fx.Worth)
+_ANYBODYS = (fx.Modifier, fx.Trigger, fx.Intercept, fx.Prohibition, fx.Discount, fx.StandIn)
+_NO_EFFECTS: dict[type, str] = {
+    fx.Replacement: "it is for smithy_replacements, and an ability changes actions by an Intercept",
+    fx.Phase: "it is for smithy_phases, and an ability can wait for PhaseBegan",
+    fx.EndCondition: "it is for smithy_end_conditions, and an ability can begin_last_round()",
+    fx.Team: "it is for smithy_teams",
+}
+
+
 def check_fields(plugin: str, declared: Any) -> None:
     """The callbacks and priority of an effect, a replacement, a phase or an end condition."""
     for field in attrs.fields(type(declared)):
@@ -46,7 +63,7 @@ def check_fields(plugin: str, declared: Any) -> None:
         fault = None
         if name == "priority" and type(value) is not int:
             fault = "is not a whole number"
-        elif name in STAGES and not callable(value):
+        elif (name in STAGES or isinstance(declared, fx.Worth)) and _is_amount(name, value):
             fault = None if value is None or is_number(value) else "is no number or function"
         elif name in _CALLBACKS and not (value is None and field.default is None):
             fault = _callback_fault(name, value)
@@ -55,10 +72,14 @@ def check_fields(plugin: str, declared: Any) -> None:
             raise blame(plugin, f"gives {type(declared).__name__} {name}={shown}, which {fault}")
 
 
+def _is_amount(name: str, value: object) -> bool:
+    return name == "per_turn" or (name in (*STAGES, "coins") and not callable(value))
+
+
 def _callback_fault(name: str, callback: Any) -> str | None:
     if not callable(callback):
         return "is no function"
-    if name != "options" and is_lazy(callback):
+    if name not in ("options", "abilities_of") and is_lazy(callback):
         return "would never run, as it is async or a generator"
     try:
         signature(callback, follow_wrapped=False).bind(*_CALLBACKS[name].split(","))
@@ -74,11 +95,13 @@ def is_lazy(function: object) -> bool:
 
 
 def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
-    sorts = (fx.Modifier, fx.Trigger, fx.Offer, fx.Prohibition, fx.Score, fx.Discount, fx.StandIn)
-    if not isinstance(effect, sorts):
+    if type(effect) in _NO_EFFECTS:
+        name, cure = type(effect).__name__, _NO_EFFECTS[type(effect)]
+        raise blame(plugin, f"gives a {name} where an effect belongs; {cure}")
+    if not isinstance(effect, (*_OWNERS_ALONE, *_ANYBODYS)):
         raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
     check_fields(plugin, effect)
-    allowed = ("own",) if isinstance(effect, fx.Offer | fx.Score) else ("own", "others", "any")
+    allowed = ("own",) if isinstance(effect, _OWNERS_ALONE) else ("own", "others", "any")
     if effect.whose not in allowed:
         raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
     match effect:
@@ -86,8 +109,16 @@ def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
             _check_modifier(plugin, effect, inventory)
         case fx.Trigger():
             _check_trigger(plugin, effect, inventory)
-        case fx.Offer(action) if action in (*ACT_ACTIONS, Draw):
-            raise blame(plugin, f"offers the base action {action.__name__}; replace it")
+        case fx.Offer():
+            _check_offer(plugin, effect, inventory)
+        case fx.Intercept(happening):
+            _check_happening(plugin, happening)
+        case fx.Counters(name, count):
+            checked_name(plugin, name)
+            if type(count) is not int or not 0 <= count <= MAX_COUNTERS or effect.when:
+                raise blame(
+                    plugin, f"must give Counters a count up to {MAX_COUNTERS:,}, and no `when`"
+                )
         case fx.Prohibition(action):
             if not (isinstance(action, type) and issubclass(action, Action)):
                 raise blame(plugin, f"forbids {brief(action)}, which is no class of action")
@@ -97,6 +128,36 @@ def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
             _check_resources(plugin, effect)
 
 
+def _check_offer(plugin: str, offer: fx.Offer[Any], inventory: Inventory) -> None:
+    decisions = {n: r for n, r in inventory.pending.items() if issubclass(r, DecisionRecord)}
+    known = [name for name in decisions if ":" not in name and decisions[name] in BASE_DECISIONS]
+    if offer.decision not in (*known, *decisions.values()):
+        near = suggest(offer.decision, known) if isinstance(offer.decision, str) else ""
+        cure = near or "; list it in smithy_decisions"
+        raise blame(
+            plugin, f"makes an offer at {brief(offer.decision)}, which is no decision{cure}"
+        )
+    record = decisions[offer.decision] if isinstance(offer.decision, str) else offer.decision
+    own = (
+        [rule.action for rule in BASE_DECISIONS[record].answers] if record in BASE_DECISIONS else []
+    )
+    if offer.action in (*ACT_ACTIONS, Draw, *own):
+        raise blame(plugin, f"offers the base action {offer.action.__name__}; replace it")
+    if offer.action in record.answers:
+        raise blame(plugin, f"offers {offer.action.__name__}, which answers that decision already")
+
+
+def _check_happening(plugin: str, sort: object) -> None:
+    is_class = isinstance(sort, type)
+    if isinstance(sort, type) and sort is not Action and issubclass(sort, (Action, *HAPPENINGS)):
+        return
+    names = ", ".join(happening.__name__ for happening in HAPPENINGS)
+    fault = f"intercepts {brief(sort)}; name one class of action, or one of {names}"
+    if sort is not WouldAct and is_class and issubclass(sort, Event):  # type: ignore[arg-type]
+        fault += ". An event has happened already, so only a Trigger can wait for it"
+    raise blame(plugin, fault)
+
+
 def _check_trigger(plugin: str, trigger: fx.Trigger[Any], inventory: Inventory) -> None:
     event = trigger.event
     if isinstance(event, type) and issubclass(event, Action):
@@ -104,7 +165,7 @@ def _check_trigger(plugin: str, trigger: fx.Trigger[Any], inventory: Inventory) 
         raise blame(plugin, fault)
     if event not in inventory.events.values():
         raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
-    if event in (GameEnded, Resigned, Undone):
+    if event in (GameEnded, Left, Resigned, Undone):
         raise blame(
             plugin,
             f"waits for {event.__name__}, to which nothing can react; "

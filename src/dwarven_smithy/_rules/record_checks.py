@@ -11,6 +11,7 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._engine.picking import Picking
 from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
@@ -48,6 +49,9 @@ def _faults(record: Any) -> Iterator[str]:
         yield from _field_faults(record, fields)
     if issubclass(record, Action):
         yield from _notation_faults(record, fields)
+    for method in ("choices", "finish") if issubclass(record, Picking) else ():
+        if getattr(record, method) is getattr(Picking, method):
+            yield f"it needs a method {method}()"
     for base, methods in ((Decision, ("options", "resolve")), (Step, ("run",))):
         for method in methods:
             if issubclass(record, base) and getattr(record, method) is getattr(base, method):

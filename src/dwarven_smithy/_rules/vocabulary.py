@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,9 +13,9 @@ from dwarven_smithy._content import base
 from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._engine.inventory import Inventory
 from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
-from dwarven_smithy._engine.turn import BASE_PENDING
+from dwarven_smithy._engine.turn import BASE_PENDING, PLUGIN_STEPS
 from dwarven_smithy._records import zones
-from dwarven_smithy._records.actions import BASE_ACTIONS, Action
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Done
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
@@ -32,6 +33,12 @@ def checked_name(plugin: str, name: object) -> str:
     return name
 
 
+def warn_of_twin(plugin: str, sort: str, name: str, cure: str) -> None:
+    second = qualified(plugin, name)
+    message = f"plugin {plugin!r} adds the {sort} {second!r} beside the {sort} {name!r}; {cure}"
+    warnings.warn(message, stacklevel=2)
+
+
 class Vocabulary:
     def __init__(self, plugins: Mapping[str, object]) -> None:
         self.inventory = inventory = Inventory(plugins=dict(plugins))
@@ -42,7 +49,7 @@ class Vocabulary:
             (inventory.kinds, zones.BASE_KINDS),
             (inventory.actions, BASE_ACTIONS),
             (inventory.events, BASE_EVENTS),
-            (inventory.pending, BASE_PENDING),
+            (inventory.pending, BASE_PENDING + PLUGIN_STEPS),
         ):
             for thing in things:
                 self._add(table, BASE, thing)
@@ -50,6 +57,9 @@ class Vocabulary:
         for plugin, zone in hooks.declared("smithy_zones", Zone):
             self._add(inventory.zones, plugin, zone)
             _check_zone(plugin, zone)
+            if self.inventory.zones.get(zone.name) in zones.BASE_ZONES:
+                cure = "to mean the base one, import it from dwarven_smithy.plugin"
+                warn_of_twin(plugin, "zone", zone.name, cure)
         for plugin, kind in hooks.declared("smithy_kinds", Kind):
             self._add(inventory.kinds, plugin, kind)
             self._check_kind(plugin, kind)
@@ -80,7 +90,9 @@ class Vocabulary:
     def add_action(self, plugin: str, action: Any) -> None:
         """Several offers and decisions may share a class, so it is declared by its first use."""
         if action not in self.inventory.actions.values():
-            self._add_record(self.inventory.actions, plugin, action, Action)
+            self._add_record(
+                self.inventory.actions, BASE if action is Done else plugin, action, Action
+            )
 
     def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
         check_record(plugin, record, base_class)

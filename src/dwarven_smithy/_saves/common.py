@@ -5,8 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import attrs
+
 from dwarven_smithy._engine import Rulebook, Smithy, checked_names
-from dwarven_smithy._records.state import Cards, Result, ScoreLine, Stack, Turn
+from dwarven_smithy._records.state import (
+    CardCounters,
+    Cards,
+    Result,
+    ScoreLine,
+    Stack,
+    TeamScore,
+    Turn,
+)
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._records.zones import FIELD_NAMES, HOLD_PIECES, KINGS_ITEMS, Zone, is_sorted
 from dwarven_smithy._saves import layout
@@ -15,34 +25,39 @@ from dwarven_smithy._saves.records import record_reader
 from dwarven_smithy._saves.strict import at, fault
 
 
+def _as(target: type[Any], record: Any, **changes: object) -> Any:
+    """A record and its saved form have the same fields, but for `changes`."""
+    return target(**attrs.asdict(record, recurse=False) | changes)
+
+
 def saved_stacks(stacks: Iterable[Stack]) -> tuple[layout.SavedStack, ...]:
-    return tuple(layout.SavedStack(stack.card, stack.paid, stack.could_be) for stack in stacks)
+    return tuple(_as(layout.SavedStack, stack) for stack in stacks)
 
 
-def saved_turn(turn: Turn, phase: str, taken: int) -> layout.SavedTurn:
-    return layout.SavedTurn(
-        number=turn.number,
-        seat=turn.seat,
-        first_player=turn.first_player,
-        phase=phase,
-        taken=taken,
-        drew=turn.drew,
-        idle_turns=turn.idle_turns,
-        ending=turn.ending,
-        turns_left=turn.turns_left,
-        used=tuple(layout.SavedUse(*use) for use in turn.used),
-        plugin_decisions=turn.plugin_decisions,
-    )
+def saved_counters(counters: Iterable[CardCounters]) -> tuple[layout.SavedCounters, ...]:
+    return tuple(_as(layout.SavedCounters, found) for found in counters)
+
+
+def saved_turn(book: Rulebook, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
+    name, fields = book.phases[phase].name, turn._asdict()
+    fields["used"] = tuple(layout.SavedUse(*use) for use in turn.used)
+    del fields["result"]
+    repeat = book.phase_numbers[name].index(phase)
+    return layout.SavedTurn(**fields, phase=name, repeat=repeat, taken=taken)
 
 
 def saved_result(result: Result | None) -> layout.SavedResult | None:
+    saved: layout.SavedResult | None = _result_as(
+        layout.SavedResult, layout.SavedScoreLine, layout.SavedTeamScore, result
+    )
+    return saved
+
+
+def _result_as(whole: type[Any], line: type[Any], team: type[Any], result: Any) -> Any:
     if result is None:
         return None
-    breakdown = tuple(
-        tuple(layout.SavedScoreLine(line.label, line.coins, line.card) for line in lines)
-        for lines in result.breakdown
-    )
-    return layout.SavedResult(result.scores, result.winners, breakdown, result.reason)
+    breakdown = tuple(tuple(_as(line, each) for each in lines) for lines in result.breakdown)
+    return _as(whole, result, breakdown=breakdown, teams=tuple(_as(team, t) for t in result.teams))
 
 
 class CommonReader:
@@ -92,37 +107,28 @@ class CommonReader:
                 raise fault(f"{self.path}.{where}[{index}].card", message)
             paid = tuple(sorted(self.cards(stack.paid, f"{where}[{index}].paid")))
             could_be = tuple(sorted(self.cards(stack.could_be, f"{where}[{index}].could_be")))
-            read.append(Stack(card=stack.card, paid=paid, could_be=could_be))
+            read.append(_as(Stack, stack, paid=paid, could_be=could_be))
         return tuple(read)
 
     def phase(self, turn: layout.SavedTurn) -> int:
         if turn.phase not in self.book.phase_numbers:
             near = suggest(turn.phase, self.book.phase_numbers)
             raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
-        return self.book.phase_numbers[turn.phase]
+        numbers = self.book.phase_numbers[turn.phase]
+        if turn.repeat not in range(len(numbers)):
+            raise fault(
+                f"{self.path}.turn.repeat", f"the {turn.phase} phase does not come so often"
+            )
+        return numbers[turn.repeat]
 
     def turn(self, common: layout.SavedCommon) -> Turn:
-        turn, saved, result = common.turn, common.result, None
-        if saved is not None:
-            breakdown = tuple(
-                tuple(ScoreLine(label=n.label, coins=n.coins, card=n.card) for n in lines)
-                for lines in saved.breakdown
-            )
-            result = Result(
-                scores=saved.scores, winners=saved.winners, breakdown=breakdown, reason=saved.reason
-            )
-        return Turn(
-            number=turn.number,
-            seat=turn.seat,
-            first_player=turn.first_player,
-            idle_turns=turn.idle_turns,
-            drew=turn.drew,
-            ending=turn.ending,
-            turns_left=turn.turns_left,
-            used=tuple(sorted((use.seat, use.effect) for use in turn.used)),
-            plugin_decisions=turn.plugin_decisions,
-            result=result,
-        )
+        fields = {name: getattr(common.turn, name) for name in Turn._fields if name != "result"}
+        fields["used"] = tuple(sorted((use.seat, use.effect) for use in common.turn.used))
+        result = _result_as(Result, ScoreLine, TeamScore, common.result)
+        return Turn(**fields, result=result)
+
+    def counters(self, common: layout.SavedCommon) -> tuple[CardCounters, ...]:
+        return tuple(_as(CardCounters, c) for c in sorted(common.counters, key=attrs.astuple))
 
     def by_slot(
         self, where: str, declared: dict[str, Any], keys: Sequence[tuple[object, object]]

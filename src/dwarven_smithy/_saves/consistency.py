@@ -10,23 +10,28 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dwarven_smithy._engine import (
+    ABANDONED,
     BASE_PENDING,
+    MAX_COUNTERS,
     Acting,
     Beginning,
     Completing,
     Dismissing,
     Drawing,
     Keeping,
+    NestedPhase,
+    OuterPhase,
     State,
     Tableau,
+    WaitingAction,
     richest,
     tableau_of,
 )
 from dwarven_smithy._records import zones
-from dwarven_smithy._records.fields import Seen, admits
+from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.words import brief, is_id
 from dwarven_smithy._saves.strict import fault
 
 Faults = Iterator[tuple[str, str]]
@@ -35,7 +40,7 @@ _ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
 
 
 def check_state(state: State, path: str = "$.state") -> None:
-    for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses, _base_rules):
+    for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses, _counters, _base_rules):
         for where, message in check(tableau_of(state)):
             raise fault(f"{path}.{where}" if where else path, message, "impossible-save")
 
@@ -43,7 +48,13 @@ def check_state(state: State, path: str = "$.state") -> None:
 def _numbers(tableau: Tableau) -> Faults:
     turn, seats = tableau.turn, range(len(tableau.names))
     named = {"seat": turn.seat, "first_player": turn.first_player}
-    for key, seat in (*named.items(), *(("used", seat) for seat, _ in turn.used)):
+    named["regular_seat"] = turn.regular_seat or 0
+    lists = {
+        "used": [seat for seat, _ in turn.used],
+        "extra_turns": turn.extra_turns,
+        "left": turn.left,
+    }
+    for key, seat in (*named.items(), *((k, seat) for k in lists for seat in lists[k])):
         if seat not in seats:
             yield f"turn.{key}", f"there is no seat {brief(seat)}"
     counts = {
@@ -61,6 +72,14 @@ def _numbers(tableau: Tableau) -> Faults:
         seats
     ):
         yield "turn.turns_left", "it does not fit `ending` and the number of players"
+    if list(turn.left) != sorted(set(turn.left)) or (
+        len(turn.left) == len(seats) and not turn.result
+    ):
+        yield "turn.left", "the seats must be in order, and somebody must play on"
+    for seat in seats:
+        team = tableau.team_of(seat)
+        if team and team.shared_purse and tableau.coins[seat] != tableau.coins[team.seats[0]]:
+            yield f"players[{seat}].coins", "partners who share a purse have the same coins"
     if not re.fullmatch("[0-9a-f]{32}", tableau.chance):
         yield "chance", "expected 32 hexadecimal digits"
 
@@ -115,6 +134,8 @@ def _stack_fault(tableau: Tableau, stack: Stack) -> str | None:
         return f"{stack.card} cannot be crafted"
     if not all(card in book.prices for card in stack.paid):
         return "only resources can be paid"
+    if not 0 <= stack.waits < 2**31:
+        return "`waits` is negative, or far too large"
     if len(set(stack.could_be)) < len(stack.could_be):
         return "`could_be` names a card twice"
     if stack.could_be and not {stack.card} <= set(stack.could_be) <= set(book.kings_items):
@@ -149,30 +170,63 @@ _PHASES = {
 
 def _pending(tableau: Tableau) -> Faults:
     book, turn, stack = tableau.book, tableau.turn, tableau.pending[::-1]
-    kinds, phase = Counter(map(type, stack)), book.phases[tableau.phase].name
-    smithy = tableau.smithy(turn.seat)
     for index, record in enumerate(stack):
-        where, kind = f"pending[{index}]", type(record)
+        where, below = f"pending[{index}]", stack[index + 1 : index + 2]
         if misfit := book.misfit(record, len(tableau.names)):
             yield where, misfit
         if index == 0 and not isinstance(record, DecisionRecord):
             yield where, "the first must be a decision"
+        if index == 0 and record.seat in turn.left:
+            yield where, "that seat has left"
+        if isinstance(record, NestedPhase) and record.phase not in book.inventory.phase_work:
+            yield where, f"{brief(record.phase)} is no phase"
+        if isinstance(record, OuterPhase) and not 0 <= record.taken < 2**53:
+            yield where, "`taken` is negative, or far too large"
+        is_answer = isinstance(record, WaitingAction)
+        if is_answer and below and not isinstance(below[0], DecisionRecord | OuterPhase):
+            yield where, "a waiting action must lie on its decision"
+        if isinstance(record, Keeping) and (
+            book.kind_of[record.tool] is not zones.TOOL
+            or (index == 0 and Stack(card=record.tool, paid=()) not in tableau.crafts[record.seat])
+        ):
+            yield where, "the new tool must be among the crafts, with nothing under it"
+        if (
+            index == 0
+            and type(record) is Dismissing
+            and not tableau.smithy(record.seat).apprentices
+        ):
+            yield where, "there is no apprentice to dismiss"
+
+
+def _base_pending(tableau: Tableau) -> Faults:
+    seat, stack = tableau.turn.seat, tableau.pending[::-1]
+    kinds, phase = Counter(map(type, stack)), tableau.book.phases[tableau.phase].name
+    for index, record in enumerate(stack):
+        where, kind = f"pending[{index}]", type(record)
         if kind not in BASE_PENDING:
             continue
-        if record.seat != turn.seat or _PHASES.get(kind, phase) != phase or kinds[kind] > 1:
-            yield where, f"it does not fit the {phase} phase of seat {turn.seat}"
+        if record.seat != seat or _PHASES.get(kind, phase) != phase or kinds[kind] > 1:
+            yield where, f"it does not fit the {phase} phase of seat {seat}"
         if kind in (Acting, Drawing, Beginning) and index != len(stack) - 1:
             yield where, "nothing can wait behind a phase"
         if isinstance(record, Keeping) and (
-            smithy.crafts[:1] != (Stack(card=record.tool, paid=()),)
-            or book.kind_of[record.tool] is not zones.TOOL
+            tableau.crafts[seat][:1] != (Stack(card=record.tool, paid=()),)
             or Completing in map(type, stack[:index])
         ):
             yield where, "the new tool must be the first of the crafts, with nothing under it"
-        if index == 0 and kind is Dismissing and not smithy.apprentices:
-            yield where, "there is no apprentice to dismiss"
         if index == 0 and kind is Drawing and not any(map(tableau.cards, zones.BASE_DECKS)):
             yield where, "there is no card to draw"
+
+
+def _counters(tableau: Tableau) -> Faults:
+    copies = {copy for seat in tableau.seats for copy in tableau.copies(seat)}
+    if len({(c.seat, c.card, c.copy, c.name) for c in tableau.counters}) < len(tableau.counters):
+        yield "counters", "a copy has two counts of one name"
+    for index, found in enumerate(tableau.counters):
+        if (found.seat, found.card, found.copy) not in copies:
+            yield f"counters[{index}]", "there is no such copy of an active card"
+        if not (0 < found.count <= MAX_COUNTERS and all(map(is_id, found.name.split(":", 1)))):
+            yield f"counters[{index}]", "its name or its count is not possible"
 
 
 def _glimpses(tableau: Tableau) -> Faults:
@@ -185,7 +239,7 @@ def _glimpses(tableau: Tableau) -> Faults:
             zone is zones.KINGS_ITEMS
             or zone is None
             or not (viewer in seats and owner in seats and zone.per_seat == (owner is not None))
-            or admits(zone.seen_by, viewer, owner)
+            or tableau.sees(viewer, zone, owner)
         ):
             yield "glimpses", f"seat {brief(viewer)} cannot have a glimpse of {brief(name)}"
             return
@@ -203,6 +257,7 @@ def _base_rules(tableau: Tableau) -> Faults:
     book, turn, result = tableau.book, tableau.turn, tableau.turn.result
     if book.inventory.plugins.keys() - {"open-market"}:
         return
+    yield from _base_pending(tableau)
     if turn.number < 1:
         yield "turn.number", "turns count from 1"
     if turn.ending not in (None, *_ENDINGS):
@@ -215,12 +270,13 @@ def _base_rules(tableau: Tableau) -> Faults:
             yield f"{where}.paid", "it is more than the recipe"
     if result is None:
         return
-    if result.reason not in ("resigned", turn.ending):
+    if result.reason not in ("resigned", ABANDONED, turn.ending):
         yield "result.reason", f"{brief(result.reason)} is not what ended the game"
     for seat, lines in enumerate(result.breakdown):
         if [line.coins for line in lines[:1]] != [tableau.coins[seat]]:
             yield f"result.breakdown[{seat}]", "it does not start with the seat's coins"
-    seats = range(len(tableau.names))
+    seats = [seat for seat in tableau.seats if seat not in turn.left]
     left_out = seats if result.reason == "resigned" else (None,)
-    if all(result.winners != richest(result.scores, seat) for seat in left_out):
+    possible = [richest(result.scores, [s for s in seats if s != out]) for out in left_out]
+    if result.winners not in ([tuple(seats)] if result.reason == ABANDONED else possible):
         yield "result.winners", "they are not those with the highest score"

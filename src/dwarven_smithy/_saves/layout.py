@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 FORMAT = 1
 
@@ -71,6 +71,7 @@ class SavedStack:
     card: Id | None
     paid: Ids
     could_be: Ids
+    waits: int = 0
 
 
 @frozen
@@ -111,6 +112,33 @@ class SavedTurn:
     turns_left: int | None
     used: tuple[SavedUse, ...]
     plugin_decisions: int
+    # How many times the phase has come before in this turn.
+    repeat: int = 0
+    extra_turns: tuple[int, ...] = ()
+    regular_seat: int | None = None
+    drift: int = 0
+    left: tuple[int, ...] = ()
+
+
+@frozen
+class SavedCounters:
+    """The counters of one name on one of a seat's active copies of a card."""
+
+    seat: int
+    card: Id
+    copy: int
+    name: str
+    count: int
+
+
+@frozen
+class SavedTeamScore:
+    """How a team did. A rival that is no seat has no `seats`."""
+
+    name: str
+    seats: tuple[int, ...]
+    score: int
+    won: bool
 
 
 @frozen
@@ -130,6 +158,7 @@ class SavedResult:
     winners: tuple[int, ...]
     breakdown: tuple[tuple[SavedScoreLine, ...], ...]
     reason: str
+    teams: tuple[SavedTeamScore, ...] = ()
 
 
 @frozen
@@ -157,6 +186,7 @@ class SavedCommon:
     discards: Ids
     pending: tuple[PendingRecord, ...]
     memory: tuple[MemoryRecord, ...]
+    counters: tuple[SavedCounters, ...] = field(default=(), kw_only=True)
 
 
 @frozen

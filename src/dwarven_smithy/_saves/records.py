@@ -13,7 +13,7 @@ from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_
 
 from dwarven_smithy._engine import Rulebook
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._records.fields import ADDED_LATER, Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy._rules.origins import Origin, origin
@@ -46,8 +46,13 @@ def to_json(value: object, book: Rulebook | None = None) -> Any:
 
 
 def _required_fields(record: type) -> list[Any]:
-    """Shapes say what the types are, and a save leaves out no field for having a default."""
-    return [field.evolve(type=Any, default=attrs.NOTHING) for field in attrs.fields(record)]
+    """Shapes say what the types are, and a save leaves out only fields that were added later."""
+    return [
+        field.evolve(
+            type=Any, default=field.default if field.metadata == ADDED_LATER else attrs.NOTHING
+        )
+        for field in attrs.fields(record)
+    ]
 
 
 def _writer(names: Mapping[object, str]) -> cattrs.Converter:
@@ -59,7 +64,9 @@ def _writer(names: Mapping[object, str]) -> cattrs.Converter:
     def record_hook(record: type) -> Callable[[object], Record]:
         name = names.get(record) or origin_of(record).name
         fields = _required_fields(record)
-        write: Any = make_dict_unstructure_fn_from_attrs(fields, record, converter)
+        write: Any = make_dict_unstructure_fn_from_attrs(
+            fields, record, converter, _cattrs_omit_if_default=True
+        )
         return lambda value: {"type": name, **write(value)}
 
     return converter

@@ -109,6 +109,10 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
     for index, entry in enumerate(entries):
         options = migrations.part(entry.name, "options", entry.options)
         wanted = identity(plugins[entry.name]).options
+        # An option that the plugin has gained since the save has its default.
+        fields = attrs.fields(type(plugins[entry.name])) if wanted else ()
+        defaults = {f.name: f.default for f in fields if type(f.default) in (bool, int, str)}
+        options = {**{key: defaults[key] for key in wanted if key in defaults}, **options}
         require_keys(options, wanted, f"$.rules.plugins[{index}].options")
         frozen = {
             key: tuple(value) if type(value) is list else value for key, value in options.items()

@@ -10,7 +10,13 @@ from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse
 from dwarven_smithy._records.zones import FIELD_NAMES, Spot
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.common import CommonReader, saved_result, saved_stacks, saved_turn
+from dwarven_smithy._saves.common import (
+    CommonReader,
+    saved_counters,
+    saved_result,
+    saved_stacks,
+    saved_turn,
+)
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
@@ -20,7 +26,8 @@ def saved_state(state: State) -> layout.SavedState:
     tableau = tableau_of(state)
     book = tableau.book
     return layout.SavedState(
-        turn=saved_turn(tableau.turn, book.phases[tableau.phase].name, tableau.taken),
+        turn=saved_turn(book, tableau.turn, tableau.phase, tableau.taken),
+        counters=saved_counters(tableau.counters),
         result=saved_result(tableau.turn.result),
         pending=tuple(to_json(record, book) for record in reversed(tableau.pending)),
         memory=tuple(
@@ -80,6 +87,7 @@ def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, p
         phase=reader.phase(saved.turn),
         taken=saved.turn.taken,
         pending=tuple(reversed(pending)),
+        counters=reader.counters(saved),
         glimpses=in_order(Glimpse(g.viewer, g.zone, g.seat, g.cards) for g in saved.glimpses),
     )
     state = frozen(tableau)

@@ -17,6 +17,7 @@ from dwarven_smithy._engine import (
     new_record_view,
     new_view,
     new_zone_view,
+    phase_number_of,
     rulebook_of,
     sample_state,
     turn_of,
@@ -28,7 +29,13 @@ from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.state import Limits
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.common import CommonReader, saved_result, saved_stacks, saved_turn
+from dwarven_smithy._saves.common import (
+    CommonReader,
+    saved_counters,
+    saved_result,
+    saved_stacks,
+    saved_turn,
+)
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
@@ -37,7 +44,8 @@ from dwarven_smithy._saves.strict import at, fault, require_keys
 
 def saved_view(view: View) -> layout.SavedView:
     return layout.SavedView(
-        turn=saved_turn(turn_of(view), view.phase, view.taken),
+        turn=saved_turn(rulebook_of(view.rules), turn_of(view), phase_number_of(view), view.taken),
+        counters=saved_counters(view.counters),
         result=saved_result(view.result),
         warehouse=view.warehouse,
         discards=view.discards,
@@ -81,7 +89,7 @@ def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, pat
     if saved.seat is not None and saved.seat not in range(reader.seats):
         raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
     reader.viewer = saved.seat
-    reader.phase(saved.turn)
+    phase = reader.phase(saved.turn)
     for key, name in (("guild_deck", "guild"), ("resource_deck", "resource")):
         if (getattr(saved, key).name, getattr(saved, key).seat) != (name, None):
             raise fault(f"{path}.{key}", f"its name must be {name!r}, and its seat null")
@@ -102,7 +110,9 @@ def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, pat
         tuple(reader.pending(record, f"pending[{n}]") for n, record in enumerate(saved.pending)),
         saved.turn.phase,
         saved.turn.taken,
+        reader.counters(saved),
         reader.turn(saved),
+        phase,
     )
     _check_view(view, path)
     return view

@@ -41,7 +41,7 @@ class Watch:
         if tableau.seat_rules is not self._seat_rules:
             self._seat_rules = tableau.seat_rules
             for rules in tableau.seat_rules:
-                self._abilities.update({card: 0 for _, card in rules.influences})
+                self._abilities.update({card: 0 for _, card, *_ in rules.influences})
         self._abilities.update(bound.card for bound, _ in journal.used if bound.card)
 
     def uses(self) -> dict[tuple[str, str], int]:

@@ -15,12 +15,13 @@ import attrs
 
 from dwarven_smithy._engine import (
     Acting,
+    Journal,
     Rules,
     State,
+    journaled,
     legal_actions,
     new_game,
     rulebook_of,
-    step,
     tableau_of,
 )
 from dwarven_smithy._records import actions, events, zones
@@ -29,12 +30,12 @@ from dwarven_smithy._records.cards import author_of
 from dwarven_smithy._records.words import short_name
 from dwarven_smithy._support.blame import qualified
 from dwarven_smithy._support.chance import below, shuffled
-from dwarven_smithy.plugin import Ability, Decision, Position, Trigger
+from dwarven_smithy.plugin import Ability, Decision, Intercept, Position, Trigger
 
 MOST_STEPS = 20_000
 _LIVELY_STEPS = 70
 _RACING_STEPS = 600
-_PASSES = (actions.End, actions.Decline)
+_PASSES = (actions.End, actions.Decline, actions.Done)
 
 
 class Goal(NamedTuple):
@@ -81,7 +82,7 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
                 if issubclass(thing, base):
                     goals.add(Goal(sort, inventory.names[thing]))
     for bound in chain(inventory.standing_effects, *inventory.card_effects.values()):
-        if bound.plugin in plugins and isinstance(bound.effect, Trigger):
+        if bound.plugin in plugins and isinstance(bound.effect, Trigger | Intercept):
             goals.add(Goal("trigger", bound.mark))
     return goals
 
@@ -103,8 +104,9 @@ def play_through(
         game.met.update(_met_at_set_up(state))
         while not state.is_over and len(game.moves) < MOST_STEPS:
             game.moves.append(action := player.choose(state, len(game.moves)))
-            after, told = step(state, action)
-            game.met.update(_met(state, action, told))
+            after = journaled(state, action, journal := Journal(state.to_act))
+            game.met.update(_met(state, action, journal.events))
+            game.met.update(Goal("trigger", bound.mark) for bound, _ in journal.used)
             game.states.append(state := after)
     except Exception as error:
         game.error = error
@@ -169,7 +171,7 @@ def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal
     tableau = tableau_of(state)
     names = tableau.book.inventory.names
     met = {Goal("action", names[type(action)]), Goal("decision", names[type(tableau.pending[-1])])}
-    cards = [card for rules in tableau.seat_rules for _, card in rules.influences]
+    cards = [card for rules in tableau.seat_rules for _, card, *_ in rules.influences]
     for event in told:
         triggers = tableau.seat_rules[event.seat].triggers
         met.update(Goal("trigger", bound.mark) for bound in triggers.get(type(event), ()))

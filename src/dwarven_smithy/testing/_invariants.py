@@ -23,6 +23,7 @@ from dwarven_smithy._engine import (
     run_setup_hooks,
     sample_state,
     tableau_of,
+    turned_to,
     view,
     why_not,
 )
@@ -118,6 +119,9 @@ class Inspector:
         require_same(legal, legal_actions(state), "legal_actions")
         for action in legal:
             self._check_listed(state, action)
+        for seat in state.waiting[1:]:
+            for action in view(state, seat).actions:
+                self._check_listed(turned_to(state, seat), action)
         unlisted = [action for action in self._probes(state) if action not in legal]
         refusals = [_refusal(state, action) for action in unlisted]
         self._check_saving(state)

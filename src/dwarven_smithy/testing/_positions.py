@@ -27,7 +27,7 @@ from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, End
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy._records.state import Turn
+from dwarven_smithy._records.state import Stack, Turn
 from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._records.zones import Zone
 from dwarven_smithy._support.blame import BASE
@@ -45,6 +45,7 @@ class _Seating(TypedDict, total=False):
     apprentices: CardList
     tools: CardList
     kings_items: CardList
+    crafts: CardList
     zones: Mapping[Zone, CardList]
     memory: Iterable[Memory]
 
@@ -60,7 +61,9 @@ def arrange(
     players: int = 2,
     seed: int = 0,
     turn: int = 1,
+    turns_left: int | None = None,
     warehouse: CardList = (),
+    discards: CardList = (),
     guild_deck: CardList = (),
     resource_deck: CardList = (),
     emptied: Iterable[Zone] = (),
@@ -70,13 +73,15 @@ def arrange(
     """A state at the start of seat 0's action phase, where players hold only what is named.
 
     Seat 0's keywords are ``coins``, ``hand``, ``workshop``, ``market``, ``apprentices``,
-    ``tools``, ``kings_items``, ``zones`` (from a plugin's `Zone` to its cards) and ``memory``
-    (`Memory` records). Cards are a list, or text such as ``"2 iron, raw ruby"``. Plugins' set-up
-    runs first, without its decisions. What it put in a plugin's zone stays, unless the zone is
-    named. The named cards are then taken from wherever they lie.
+    ``tools``, ``kings_items``, ``crafts``, ``zones`` (from a plugin's `Zone` to its cards) and
+    ``memory`` (`Memory` records). Cards are a list, or text such as ``"2 iron, raw ruby"``.
+    Plugins' set-up runs first, without its decisions. What it put in a plugin's zone stays, unless
+    the zone is named. The named cards are then taken from wherever they lie.
 
     :param seed: Fixes the decks, and the plugins' dice.
     :param turn: The number of the turn.
+    :param turns_left: Makes it the last round, with so many turns after this one.
+    :param crafts: Unfinished crafts, each on its printed recipe. King's items lie face down.
     :param guild_deck: Cards on top of the deck, first drawn first; likewise `resource_deck`.
     :param emptied: Zones whose other cards go to the discards, so that only the named are left.
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
@@ -89,16 +94,22 @@ def arrange(
 
     wanted: list[tuple[Zone, int | None, CardList]] = [
         (zones.WAREHOUSE, None, warehouse),
+        (zones.DISCARDS, None, discards),
         (zones.GUILD_DECK, None, guild_deck),
         (zones.RESOURCE_DECK, None, resource_deck),
     ]
-    for seat, seating in {0: own, **(others or {})}.items():
-        wanted += _seated(work, checked_seat(seat, len(work.names)), seating)
+    seatings = {
+        checked_seat(s, len(work.names)): it for s, it in {0: own, **(others or {})}.items()
+    }
+    for seat, seating in seatings.items():
+        wanted += _seated(work, seat, seating)
     for zone, owner, _ in wanted:
         # A named deck only gets a new top. Any other zone gives back what the set-up dealt it.
         if zone in work.book.extra_zones and zone not in work.book.decks:
             _return_to_decks(work, zone, owner)
     placed = [(zone, owner, _lifted(work, zone, cards)) for zone, owner, cards in wanted]
+    for seat, seating in seatings.items():
+        _begin_crafts(work, seat, seating.get("crafts", ()))
     for zone in emptied:
         for owner in work.owners(zone):
             for card in _cards(work, zone, owner):
@@ -111,8 +122,26 @@ def arrange(
 
     work.glimpses = work.triggered = work.scheduled = ()
     work.turn = Turn(max(1, operator.index(turn)), 0, 0)
-    work.phase, work.taken, work.pending = work.book.phase_numbers["act"], 0, (Acting(0),)
+    if turns_left is not None:
+        if type(turns_left) is not int or not 0 <= turns_left <= 2 * len(work.names):
+            raise SmithyError(f"a last round cannot have {brief(turns_left)} turns left")
+        work.turn = work.turn._replace(ending="stalled", turns_left=turns_left)
+    # A plugin may have taken the action phase out of the turn.
+    work.phase, *_ = work.book.phase_numbers.get("act", [0])
+    work.taken, work.pending = 0, (Acting(0),)
+    work.find_seat_rules()
     return frozen(work)
+
+
+def _begin_crafts(work: WorkingCopy, seat: int, cards: CardList) -> None:
+    book = work.book
+    for card in _lifted(work, zones.HAND, cards):
+        if card not in book.craftable:
+            raise SmithyError(f"{card} cannot be crafted")
+        paid = tuple(_lifted(work, zones.HAND, book.card_of[card].recipe))
+        alike = tuple(k for k in book.kings_items if book.card_of[k].recipe == paid)
+        stack = Stack(card=card, paid=paid, could_be=alike if card in alike else ())
+        work.store_crafts(seat, (*work.crafts[seat], stack))
 
 
 def _cards(work: WorkingCopy, zone: Zone, owner: int | None) -> list[str]:
@@ -133,8 +162,11 @@ def _seated(
     game = work.book.new_game(work, BASE)
     for key, value in seating.items():
         if key == "coins":
-            game.pay(seat, game.coins(seat))
-            game.gain(seat, value)
+            if type(value) is not int or value < 0:
+                raise SmithyError(
+                    f"coins are a whole number that is not negative, not {brief(value)}"
+                )
+            work.add_coins(seat, value - work.coins[seat])
         elif key == "memory":
             for record in value:
                 game.remember(record, seat if record.per_seat else None)
@@ -144,7 +176,7 @@ def _seated(
                 yield zone, seat if zone.per_seat else None, cards
         elif key in _ZONES:
             yield _ZONES[key], seat, value
-        else:
+        elif key != "crafts":
             raise SmithyError(f"a seat has no {brief(key)}{suggest(key, _Seating.__annotations__)}")
 
 

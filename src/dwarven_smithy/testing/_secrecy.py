@@ -29,7 +29,7 @@ from dwarven_smithy._engine import (
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Seen, admits, hidden_fields, shapes
+from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
 from dwarven_smithy._records.glimpses import NamedSpot
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._support.chance import below
@@ -161,7 +161,7 @@ class Twins:
         """The faces that the step shows the viewer by right, and the backs of what else moves."""
         faces, backs = [], []
         for event, spot, cards in self._passages(outcome):
-            if admits(self._book.inventory.zones[spot[0]].seen_by, viewer, spot[1]):
+            if self._tableau.sees(viewer, self._book.inventory.zones[spot[0]], spot[1]):
                 continue
             if event.for_seat(viewer) == event:
                 faces.append((spot, cards))
@@ -243,9 +243,11 @@ class Twins:
         changes = {}
         for name in hidden:
             shape, value = shapes(type(record))[name], getattr(record, name)
-            if value is not None:
+            if value is not None and shape.sort != "action":
                 length = len(value) if shape.is_tuple else 1
                 changes[name] = random_value(shape, self._state, self._random, length)
+        if not changes:
+            return record
         try:
             guess = attrs.evolve(record, **changes)
             better = resampled(Position(self._state), guess, owner, hidden, self._random)

@@ -48,6 +48,8 @@ class GrandBazaar:
 
     sealed_bids: bool = False
     """Whether each rival bids once and in secret, and not aloud until all but one give up."""
+    bids_at_once: bool = False
+    """Whether all rivals seal their bids at the same time, in any order."""
 
     @hookimpl
     def smithy_zones(self) -> Iterable[Zone]:
@@ -71,15 +73,18 @@ class GrandBazaar:
 
     @hookimpl
     def smithy_phases(self) -> Iterable[Phase]:
-        yield Phase("auction", partial(auctions.begin, sealed=self.sealed_bids), after="act")
+        begin = partial(auctions.begin, sealed=self.sealed_bids)
+        yield Phase("auction", auctions.begin_at_once if self.bids_at_once else begin, after="act")
 
     @hookimpl
     def smithy_decisions(self) -> Iterable[type[Decision | Step]]:
-        yield from (equipment.Overloaded, auctions.Offering, auctions.Hammer)
-        if self.sealed_bids:
-            yield from (auctions.SealedBidding, auctions.Envelope)
+        yield from (equipment.Overloaded, auctions.Hammer)
+        if self.bids_at_once:
+            yield from (auctions.OfferingToAll, auctions.BiddingAtOnce)
+        elif self.sealed_bids:
+            yield from (auctions.Offering, auctions.SealedBidding, auctions.Envelope)
         else:
-            yield auctions.OpenBidding
+            yield from (auctions.Offering, auctions.OpenBidding)
 
     @hookimpl
     def smithy_events(self) -> Iterable[type[Event]]:

@@ -4,6 +4,7 @@ All that is still to happen is a record on the stack, so a game can be saved bet
 """
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from random import Random
 from typing import Annotated, Self
 
@@ -85,12 +86,17 @@ class HighBid(Memory):
     coins: Coins = 0
 
 
-def _bids(position: Position, seat: int) -> range:
+# Making an action checks its fields, so those that are listed at every step are made once.
+_auction, _bid, _seal = lru_cache(maxsize=1024)(Auction), cache(Bid), cache(Seal)
+_DECLINE = Decline()
+
+
+def _bids(position: Position, seat: int, to_beat: int | None = None) -> range:
     """From the lot's reserve, or just over the high bid, up to what the seat can pay."""
     lot = position.card(position.cards(LOT)[0])
     reserve = min(max(lot.price, lot.value // 2), MAX_BID)
-    least = max(reserve, position.recall(HighBid).coins + 1)
-    return range(least, min(position.coins(seat), MAX_BID) + 1)
+    to_beat = position.recall(HighBid).coins if to_beat is None else to_beat
+    return range(max(reserve, to_beat + 1), min(position.coins(seat), MAX_BID) + 1)
 
 
 def _explain_bids(position: Position, seat: int) -> str:
@@ -100,8 +106,23 @@ def _explain_bids(position: Position, seat: int) -> str:
     return Refusal("bad-bid", "you can bid from {low} to {high}", low=bids[0], high=bids[-1])
 
 
+def _explain_seals(position: Position, seat: int) -> str:
+    if not (bids := _bids(position, seat)):
+        return Refusal("no-bid", "you can make no bid; seal 0 to stay out")
+    return Refusal(
+        "bad-bid",
+        "you can bid from {low} to {high}; seal 0 to stay out",
+        low=bids[0],
+        high=bids[-1],
+    )
+
+
 def begin(game: Game, seat: int, *, sealed: bool) -> None:
     game.ask(Offering(seat, sealed))
+
+
+def begin_at_once(game: Game, seat: int) -> None:
+    game.ask(OfferingToAll(seat, True))
 
 
 @attrs.frozen
@@ -115,7 +136,7 @@ class Offering(Decision):
         return not (position.size(HAND, self.seat) and position.others(self.seat))
 
     def options(self, position: Position) -> Iterable[Action]:
-        return *map(Auction, position.cards(HAND, self.seat)), Decline()
+        return *map(_auction, dict.fromkeys(position.cards(HAND, self.seat))), _DECLINE
 
     def why_not(self, position: Position, action: Action) -> str:
         return Refusal("not-in-hand", "you can auction only a card in your hand")
@@ -123,10 +144,19 @@ class Offering(Decision):
     def resolve(self, game: Game, action: Action) -> None:
         if isinstance(action, Auction):
             game.move(action.card, HAND, LOT, self.seat)
-            rivals = game.others(self.seat)
-            bidding = SealedBidding if self.sealed else OpenBidding
-            game.ask(bidding(rivals[0], action.card, rivals[1:]))
+            self.ask_for_bids(game, action.card, game.others(self.seat))
             game.then(Hammer(self.seat, action.card))
+
+    def ask_for_bids(self, game: Game, card: str, rivals: tuple[int, ...]) -> None:
+        bidding = SealedBidding if self.sealed else OpenBidding
+        game.ask(bidding(rivals[0], card, rivals[1:]))
+
+
+@attrs.frozen
+class OfferingToAll(Offering):
+    def ask_for_bids(self, game: Game, card: str, rivals: tuple[int, ...]) -> None:
+        for rival in rivals:
+            game.ask(BiddingAtOnce(rival, card))
 
 
 @attrs.frozen
@@ -140,7 +170,7 @@ class OpenBidding(Decision):
     waiting: Queue
 
     def options(self, position: Position) -> Iterable[Action]:
-        return *map(Bid, _bids(position, self.seat)), Decline()
+        return *map(_bid, _bids(position, self.seat)), _DECLINE
 
     def why_not(self, position: Position, action: Action) -> str:
         return _explain_bids(position, self.seat)
@@ -165,23 +195,39 @@ class SealedBidding(Decision):
     waiting: Queue
 
     def options(self, position: Position) -> Iterable[Action]:
-        return map(Seal, (0, *_bids(position, self.seat)))
+        return map(_seal, (0, *_bids(position, self.seat)))
 
     def why_not(self, position: Position, action: Action) -> str:
-        if not (bids := _bids(position, self.seat)):
-            return Refusal("no-bid", "you can make no bid; seal 0 to stay out")
-        return Refusal(
-            "bad-bid",
-            "you can bid from {low} to {high}; seal 0 to stay out",
-            low=bids[0],
-            high=bids[-1],
-        )
+        return _explain_seals(position, self.seat)
 
     def resolve(self, game: Game, action: Action) -> None:
         assert isinstance(action, Seal)
         if self.waiting:
             game.ask(SealedBidding(self.waiting[0], self.card, self.waiting[1:]))
         game.then(Envelope(self.seat, action.coins))
+
+
+@attrs.frozen
+class BiddingAtOnce(Decision):
+    """The engine keeps each answer sealed, and then resolves them all, clockwise."""
+
+    seen_by = Seen.EVERYONE
+    at_once = True
+    answers = (Seal,)
+    prompt = "Seal a bid for {card}, or 0 for no bid"
+    card: CardId
+
+    def options(self, position: Position) -> Iterable[Action]:
+        return map(_seal, (0, *_bids(position, self.seat, to_beat=0)))
+
+    def why_not(self, position: Position, action: Action) -> str:
+        return _explain_seals(position, self.seat)
+
+    def resolve(self, game: Game, action: Action) -> None:
+        assert isinstance(action, Seal)
+        game.emit(BidOpened(seat=self.seat, coins=action.coins))
+        if action.coins > game.recall(HighBid).coins:
+            game.remember(HighBid(self.seat, action.coins))
 
 
 @attrs.frozen
