@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from dwarven_smithy._engine import PLUGIN_STEPS
 from dwarven_smithy._records.fields import Seen, Shape, shapes
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Zone
@@ -144,7 +145,8 @@ class Layout:
         inventory = self.axes.book.inventory
         # The bundled abilities' decisions are here under any rules. One that a later release adds
         # must be left out of version 1 unless the rules have a card that can ask it.
-        pending = by_name(inventory.pending)
+        left_out = PLUGIN_STEPS if self.axes.version == 1 else ()
+        pending = [(name, cls) for name, cls in by_name(inventory.pending) if cls not in left_out]
         self._add("decision", [name for name, _ in pending])
         self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
         for name, record in pending:

@@ -112,6 +112,8 @@ class Observation:
         # Of several alike, the one that shows the most stays, and of those the one that is next.
         shown: dict[tuple[str, int | None], RecordView] = {}
         for record in view.pending:
+            if record.name not in self._common["decision"]:
+                continue  # Version 1 has no cells for the steps that came after it.
             cells[self._row(record.seat)["pending"][record.name]] += 1
             key = record.name, record.seat if is_by_seat else None
             if len(record.fields) > (len(shown[key].fields) if key in shown else 0):
