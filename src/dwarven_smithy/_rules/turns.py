@@ -53,7 +53,7 @@ def _in_order(added: Mapping[str, tuple[str, Phase]]) -> tuple[str, ...]:
             raise blame(plugin, f"{fault}; give its phase a name of its own, and `after`")
         if (after := resolved(phase.after, plugin, known)) is None:
             near = suggest(phase.after, [other for other in known if other != name])
-            fault = f"must say which base phase {phase.name!r} comes after, or which plugin's phase"
+            fault = f"must say which plugin's phase or which base phase {phase.name!r} comes after"
             raise blame(plugin, fault + near)
         follows[name] = after
 
