@@ -1,0 +1,89 @@
+"""What a player is shown and can look up. Nothing here moves the match on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.table import help, panels
+from dwarven_smithy._cli.table.menu import Menu
+from dwarven_smithy._cli.table.screen import Screen
+from dwarven_smithy._drawing.story import closing_lines, story_lines
+from dwarven_smithy._formats.narration import Narrator, as_sentence
+from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.events import TurnBegan
+
+
+class Display:
+    def __init__(self, screen: Screen, state: ds.State, language: Language) -> None:
+        self._screen, self._language = screen, language
+        self.words = Narrator(state, language)
+        screen.learn_names(self.words)
+
+    def menu(self, state: ds.State) -> Menu:
+        return Menu(state, self._language)
+
+    def story(self, events: list[ds.Event], state: ds.State) -> None:
+        view, cells = ds.view(state, None), self._screen.cells
+        self._screen.show(story_lines(events, view, self._language, cells=cells))
+
+    def news(self, events: list[ds.Event], state: ds.State) -> None:
+        if events and not isinstance(events[0], TurnBegan):
+            self._screen.show([""])
+        self.story(events, state)
+
+    def scores(self, view: ds.View) -> None:
+        self._screen.show(["", *closing_lines(view, self.words, self._screen.cells)])
+
+    def other_seats(self, state: ds.State, seat: int) -> None:
+        view, cells = ds.view(state, seat), self._screen.cells
+        for other in (*range(seat + 1, len(view.players)), *range(seat)):
+            self._screen.show(["", *panels.seat_lines(view, other, self.words, cells)])
+
+    def own_side(self, state: ds.State, seat: int, *, in_full: bool = False) -> None:
+        view, words, cells = ds.view(state, seat), self.words, self._screen.cells
+        lines = [""]
+        is_drawing_on = view.pending[0].name == "drawing" and view.taken
+        if in_full or not is_drawing_on:
+            lines += panels.common_lines(view, words, cells, abilities=in_full)
+            lines += panels.seat_lines(view, seat, words, cells, abilities=in_full)
+        lines += panels.recipe_lines(view, words, cells, abilities=in_full)
+        if in_full:
+            lines += panels.oddity_lines(view, words, cells)
+        self._screen.show([*lines, *panels.question_lines(view, seat, words, cells)])
+        self._screen.show(self.menu(state).lines(cells))
+
+    def choices(self, menu: Menu, meant: Collection[ds.Action]) -> None:
+        lines = menu.lines(self._screen.cells, only=meant)
+        self._screen.show([self.words.text("Which one?"), *lines])
+
+    def cards(self, cards: list[ds.Card]) -> None:
+        self._screen.show(panels.card_lines(cards, self.words, self._screen.cells))
+
+    def uses(self, card: ds.Card, menu: Menu, view: ds.View) -> None:
+        """A card, with what can and cannot be done with it."""
+        cells = self._screen.cells
+        self.cards([card])
+        possible = [action for action in menu.numbers if panels.is_about(action, card.id)]
+        self._screen.show(menu.lines(cells, only=possible))
+        self._screen.show(panels.obstacle_lines(view, card.id, self.words, cells))
+
+    def hint(self, state: ds.State, seat: int) -> None:
+        view, words = ds.view(state, seat), self.words
+        action = GreedyBot(seed=0).choose(view, view.actions)
+        # Notation reads well in English alone, where it also teaches what to type.
+        what = as_sentence(str(action) if words.is_english else words.label(action))
+        number = self.menu(state).numbers[action]
+        hint = words.text("Hint: [{number}] {action}", number=number, action=what)
+        self._screen.say(f"{hint} {help.reason_for(action, view, words)}")
+
+    def commands(self) -> None:
+        self._screen.show(help.command_lines(self.words, self._screen.cells))
+
+    def rules(self) -> None:
+        self._screen.show(help.rules_lines(self.words.rules, self._language, self._screen.cells))
+
+    def cause(self, error: ds.SmithyError) -> str:
+        """In English, an error's own message has the words to type, and the nearest of them."""
+        return as_sentence(str(error) if self.words.is_english else self.words.error(error))
