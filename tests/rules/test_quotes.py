@@ -10,6 +10,7 @@ from typing import Annotated
 import attrs
 import pytest
 
+import cookbook
 import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._engine import advice
@@ -23,6 +24,7 @@ from dwarven_smithy.plugin import (
     Action,
     Between,
     CardId,
+    Decision,
     Discount,
     Memory,
     Modifier,
@@ -34,6 +36,7 @@ from dwarven_smithy.plugin import (
     Zone,
 )
 from dwarven_smithy.testing import CheckError, arrange, check_plugin, next_turn, play
+from dwarven_smithy.testing._answers import wrong_answers
 from plugins.kit import CARDS, Go, apprentice, going, plugin, rules
 
 RESOURCES = ("copper", "iron", "ruby", "rune")
@@ -275,6 +278,36 @@ def test_through_a_game_a_loaded_view_agrees_with_the_real_state(names):
                 assert (quote.status == "ready") == bool(position.payments(seat, card))
         state = ds.apply(state, random.choice(ds.legal_actions(state)))
     assert {"missing-resources", "market-full", "workshop-full"} <= codes
+
+
+@pytest.mark.parametrize("name", sorted(cookbook.RECIPES))
+def test_the_answers_are_true_under_each_recipe_of_the_cookbook(name):
+    game, random = ds.Rules(plugins=cookbook.with_needs(name)), Random(name)
+    state = ds.new_game(game.player_counts[-1], seed=1, rules=game)
+    for step in range(60):
+        for seat in state.waiting if step % 4 == 0 else ():
+            assert list(wrong_answers(state, seat)) == []
+        state = ds.apply(state, random.choice(ds.legal_actions(state)))
+
+
+def test_each_seat_that_decides_at_once_is_told_its_own_refusals():
+    @attrs.frozen
+    class Vote(Decision):
+        answers, at_once = (Go, actions.Decline), True
+
+        def options(self, position):
+            return [Go()] if self.seat else [actions.Decline()]
+
+        def resolve(self, game, action):
+            pass
+
+    def ask_all(game):
+        for seat in game.seats:
+            game.ask(Vote(seat))
+
+    state = ds.new_game(2, seed=1, rules=rules(plugin(decisions=[Vote], setup=ask_all)))
+    assert [list(greyed(ds.view(state, seat))) for seat in (0, 1)] == [["go"], ["decline"]]
+    assert list(wrong_answers(state, 1)) == []
 
 
 def test_limits_of_the_warehouse_and_of_plugins_zones():

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dwarven_smithy._engine import Adviser, State, view, why_not
+from dwarven_smithy._engine import Adviser, State, turned_to, view, why_not
 from dwarven_smithy.errors import IllegalActionError
 from dwarven_smithy.testing._faults import difference
 
 
 def wrong_answers(state: State, viewer: int | None) -> Iterator[str]:
     """Each place where the two differ."""
+    if viewer is not None:
+        state = turned_to(state, viewer)
     shown = view(state, viewer)
     truth = Adviser(shown, lambda seed: state)
     for name, seat in (("warehouse", None), *((zone.name, zone.seat) for zone in shown.zones)):
