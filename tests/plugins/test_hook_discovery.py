@@ -8,6 +8,8 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy.bots import RandomBot
+from dwarven_smithy.bots._factories import checked_factory
 from dwarven_smithy.plugin import Action, Card, Offer, hookimpl
 from plugins.kit import Go, finish, plugin, rules
 
@@ -118,6 +120,11 @@ def test_annotations_may_name_what_only_a_type_checker_imports():
     state = ds.new_game(2, seed=1, rules=rules(both))
     assert state.players[0].coins == 16
     assert Go() in ds.legal_actions(state)
+
+    def bot(seed: Unimported):  # noqa: F821
+        return RandomBot(seed)
+
+    assert isinstance(checked_factory(bot)(seed=1), RandomBot)
 
 
 @pytest.mark.parametrize(

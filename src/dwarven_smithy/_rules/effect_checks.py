@@ -18,9 +18,9 @@ from dwarven_smithy._records.events import Event, GameEnded, Left, Resigned, Und
 from dwarven_smithy._records.happenings import HAPPENINGS, WouldAct
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._rules.hook_marks import signature
 from dwarven_smithy._rules.vocabulary import checked_name
 from dwarven_smithy._support.blame import blame
+from dwarven_smithy._support.signatures import signature_of
 
 # The arguments that each callback is given.
 _CALLBACKS = {
@@ -82,7 +82,7 @@ def _callback_fault(name: str, callback: Any) -> str | None:
     if name not in ("options", "abilities_of") and is_lazy(callback):
         return "would never run, as it is async or a generator"
     try:
-        signature(callback, follow_wrapped=False).bind(*_CALLBACKS[name].split(","))
+        signature_of(callback, follow_wrapped=False).bind(*_CALLBACKS[name].split(","))
     except TypeError:
         return f"must take ({_CALLBACKS[name]})"
     except ValueError:

@@ -12,12 +12,13 @@ from typing import Any
 from dwarven_smithy._engine import hooks
 from dwarven_smithy._engine.inventory import OwnHook
 from dwarven_smithy._records.words import brief, listed, suggest
-from dwarven_smithy._rules.hook_marks import PREFIX, Candidate, candidates, signature, spec_marks
+from dwarven_smithy._rules.hook_marks import PREFIX, Candidate, candidates, spec_marks
 from dwarven_smithy._support.blame import BASE, blame, guarded
+from dwarven_smithy._support.signatures import signature_of
 
 HOOK_NAMES = tuple(name for name in vars(hooks) if name.startswith(PREFIX))
 
-_ARGUMENTS = {hook: tuple(signature(getattr(hooks, hook)).parameters) for hook in HOOK_NAMES}
+_ARGUMENTS = {hook: tuple(signature_of(getattr(hooks, hook)).parameters) for hook in HOOK_NAMES}
 _CATCH_ALLS = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
@@ -65,7 +66,7 @@ class Hooks:
         if not isfunction(spec) or (marks := spec_marks(spec)) is None:
             fault = f"gives {brief(spec)} from smithy_hooks, which takes functions"
             raise blame(plugin, f"{fault} marked with @hookspec")
-        hook, parameters = spec.__name__, signature(spec).parameters
+        hook, parameters = spec.__name__, signature_of(spec).parameters
         if not hook.startswith(prefix := _prefix_of(plugin)):
             raise blame(plugin, f"declares the hook {hook}, whose name must begin with {prefix}")
         if hook in self._arguments:
@@ -140,7 +141,7 @@ def _plain(
     plugin: str, hook: str, function: Callable[..., Any], names: tuple[str, ...]
 ) -> Callable[..., Any]:
     """`function`, which takes any of the arguments `names`, as one that takes them all in order."""
-    parameters = guarded(plugin, signature, function).parameters.values()
+    parameters = guarded(plugin, signature_of, function).parameters.values()
     _check_no_defaults(plugin, hook, parameters)
     taken = [parameter for parameter in parameters if parameter.kind not in _CATCH_ALLS]
     for parameter in taken:

@@ -1,4 +1,4 @@
-"""Finds the functions that a plugin has marked as hooks, and reads their arguments.
+"""Finds the functions that a plugin has marked as hooks.
 
 pluggy's markers set the marks. Its own search is not used, because its releases differ on which
 wrapped functions they find and on what an argument receives, and pass over the rest in silence.
@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from dwarven_smithy._engine.hooks import PROJECT
@@ -67,14 +66,3 @@ def _wrapped_by(thing: object) -> object:
         return thing.__func__
     is_wrapper = inspect.getattr_static(thing, "__wrapped__", None) is not None
     return getattr(thing, "__wrapped__", None) if is_wrapper else None
-
-
-def signature(function: Callable[..., Any], *, follow_wrapped: bool = True) -> inspect.Signature:
-    """Its annotations are not evaluated, as they may name what only a type checker imports."""
-    if sys.version_info >= (3, 14):
-        from annotationlib import Format
-
-        return inspect.signature(
-            function, follow_wrapped=follow_wrapped, annotation_format=Format.FORWARDREF
-        )
-    return inspect.signature(function, follow_wrapped=follow_wrapped)

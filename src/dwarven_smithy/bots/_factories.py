@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
 from dwarven_smithy._formats.settings import settings_from
 from dwarven_smithy._records.words import brief, suggest
+from dwarven_smithy._support.signatures import signature_of
 from dwarven_smithy.bots._greedy import GreedyBot
 from dwarven_smithy.bots._random import RandomBot
 from dwarven_smithy.bots._search import SearchBot
@@ -44,9 +44,9 @@ def _bundled(text: str) -> BotFactory:
 def with_settings(name: str, factory: BotFactory, settings: Mapping[str, object]) -> BotFactory:
     """`factory` with these keywords, if it takes them and a seed."""
     try:
-        signature = inspect.signature(factory)
-    except (ValueError, NameError):  # It is not written in Python, or its annotations fail.
-        signature = inspect.signature(lambda **anything: None)
+        signature = signature_of(factory)
+    except ValueError:  # It is not written in Python.
+        signature = signature_of(lambda **anything: None)
     parameters = signature.parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
     for option in settings:
