@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import dwarven_smithy as ds
+from cookbook import with_needs
 from drawing.kit import HOSTILE, RULES, Vaults, assert_fits_a_terminal, flowed, renamed
 from dwarven_smithy._cli.main import main
 from dwarven_smithy._cli.table.menu import Menu
@@ -374,6 +375,28 @@ def test_a_cards_name_alone_also_says_what_cannot_be_done_with_it(sit):
     assert "Not possible now Craft Mug from the hand with Tin - Mug needs 1 refined Tin" in flowed(
         out
     )
+
+
+def test_a_player_who_may_respond_is_shown_the_action_that_waits(sit):
+    rules = ds.Rules(plugins=with_needs("instants"))
+    state = arrange(rules, hand="war-pick", workshop="2 iron", others={1: {"hand": "foil"}})
+    out, match = sit(state, "", "craft pick", "", "", "foil")
+    assert "Player 0 is about to act: Craft War Pick" in out.split("keyboard to Player 1")[1]
+    assert moves(match)[-1] == "foil"
+
+
+def test_friends_who_decide_at_once_take_the_keyboard_in_turn(sit):
+    state = ds.new_game(2, seed=1, rules=ds.Rules(plugins=with_needs("draft")))
+    out, match = sit(state, "", "1", "", "", "1")
+    assert "Player 0 has answered: in secret." in out.split("keyboard to Player 1")[1]
+    assert match.revision == 2
+
+
+def test_a_question_after_ones_last_turn_promises_no_turn(sit):
+    state = arrange(RULES, market="tin", turns_left=0, others={1: {"apprentices": "broker"}})
+    own, others = sit(state, "", "sell tin", "", "")[0].split("keyboard to Player 1")
+    assert "This is your last turn" in own
+    assert "you have had your last turn" in others
 
 
 def test_a_whole_game_in_czech_shows_no_english(typing, capsys):

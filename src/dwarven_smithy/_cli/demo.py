@@ -12,7 +12,7 @@ from dwarven_smithy._cli.dwarves import dwarves
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._drawing.layout import open_view
 from dwarven_smithy._drawing.story import closing_lines, opening_events, opening_lines, story_lines
-from dwarven_smithy._engine import checked_names, rulebook_of, usual_players
+from dwarven_smithy._engine import checked_names, rulebook_of, tableau_of, usual_players
 from dwarven_smithy._formats.narration import Narrator
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy.bots import GreedyBot
@@ -61,7 +61,9 @@ def _told(state: ds.State, seed: int, language: Language) -> Iterator[str]:
                 turn = []
             # One step runs on into the next turn, so the state cannot say where a turn ended.
             elif isinstance(event, Sold | SoldToBank | CoinsChanged | Bought):
-                purses[event.seat] += -event.coins if isinstance(event, Bought) else event.coins
+                team = tableau_of(state).team_of(event.seat)
+                for seat in team.seats if team and team.shared_purse else (event.seat,):
+                    purses[seat] += -event.coins if isinstance(event, Bought) else event.coins
             turn.append(event)
     yield ""
     yield from closing_lines(ds.view(state, None), words)

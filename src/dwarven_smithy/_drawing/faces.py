@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 
-from dwarven_smithy._drawing.layout import Slot, candidates, guesses, stacked
+from dwarven_smithy._drawing.layout import Slot, candidates, guesses, remarks, stacked
 from dwarven_smithy._drawing.page import asset, escape
 from dwarven_smithy._engine import Rules, rules_or_default
 from dwarven_smithy._language.catalogues import Language
@@ -123,6 +123,10 @@ def _craft(paid: Cards, words: Wording) -> str:
     return f'<span class="ds-banner">{banner}</span>{_pips(paid, words)}'
 
 
+def _remarks(slot: Slot, words: Wording) -> str:
+    return "".join(f'<b class="ds-remark">{escape(text)}</b>' for text in remarks(slot, words))
+
+
 def _tooltip(*lines: str) -> str:
     """The replay page's close-up shows all but the first line."""
     return f'title="{"&#10;".join(map(escape, lines))}"'
@@ -146,6 +150,7 @@ def _face(id: str, slot: Slot, words: Wording, full: bool) -> str:
     else:
         caption = words.word("word", "raw") if slot.raw else words.name(card.kind)
         foot = f'<span class="ds-kind">{escape(caption)}</span>'
+    foot += _remarks(slot, words)
     if full:
         foot += f'<span class="ds-text">{escape(text)}</span>'
     value = f'<b class="ds-coin">{card.value}</b>' if card.value else ""
@@ -178,7 +183,7 @@ def _back(slot: Slot, words: Wording, full: bool) -> str:
     classes = _classes(full=full, craft=slot.paid is not None, secret=bool(slot.could_be))
     return (
         f'<span class="ds-card ds-back{classes}" style="--ds-card:{colour}"{tooltip}>'
-        f"{_emblem(emblem)}{foot}</span>"
+        f"{_emblem(emblem)}{foot}{_remarks(slot, words)}</span>"
     )
 
 

@@ -52,12 +52,12 @@ class TableArtist:
         )
 
     def _seat(self, view: View, seat: int) -> Markup:
-        words, is_to_act = self._words, seat == view.to_act
+        words, is_to_act = self._words, seat in view.waiting
         marks = layout.seat_marks(view, seat, words)
         if seat == view.seat:
             marks.insert(1, words.text("you"))
         heading = (
-            f'<section class="ds-seat{" ds-to-act" * is_to_act}" '
+            f'<section class="ds-seat{" ds-to-act" * is_to_act}{" ds-left" * (seat in view.left)}" '
             f'style="--ds-seat:{seat_colour(seat)}"><div class="ds-who">'
             f'<bdi class="ds-player">{escape(words.seat(seat))}</bdi>'
             f'<span class="ds-muted">{escape(" · ".join(marks))}</span>'
@@ -93,15 +93,9 @@ def _notes(sentences: list[str]) -> str:
 
 
 def _scores(view: View, words: Narrator) -> str:
-    result = view.result
-    assert result is not None
     rows = [
-        (
-            words.seat(seat) + " ★" * (seat in result.winners),
-            result.scores[seat],
-            ", ".join(layout.score_parts(view, seat, words)),
-        )
-        for seat in layout.ranking(view)
+        (name + " ★" * has_won, score, ", ".join(parts))
+        for name, score, has_won, parts in layout.standings(view, words)
     ]
     headings = words.text("Player"), words.text("Score"), words.text("From")
     return f'<div class="ds-scores">{data_table(headings, rows, numeric={1})}</div>'

@@ -2,23 +2,42 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import RecordView, Rules, State, View, ZoneView, new_view, rulebook_of
+from dwarven_smithy._engine import (
+    RecordView,
+    Rules,
+    State,
+    View,
+    ZoneView,
+    new_view,
+    rulebook_of,
+    turn_of,
+)
 from dwarven_smithy._engine import view as view_of
 from dwarven_smithy._formats.narration import Narrator
 from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
-from dwarven_smithy.plugin import Decision
 
 # The status line already tells these, or they are the engine's own bookkeeping.
-_ROUTINE = ("acting", "drawing", "beginning", "completing")
+_ROUTINE = (
+    "acting",
+    "drawing",
+    "beginning",
+    "completing",
+    "passing-turn",
+    "nested-phase",
+    "outer-phase",
+)
+# Each lies on the decision that it answers, which is then no longer a question.
+_CHOSEN = ("waiting-action", "waiting-secret", "sealed-answer")
 
 
 class Slot(NamedTuple):
@@ -31,6 +50,10 @@ class Slot(NamedTuple):
     could_be: Cards = ()
     # The resources under an unfinished craft.
     paid: Cards | None = None
+    # The turns that a delayed craft sits out.
+    waits: int = 0
+    # The name and number of each sort of counter on the card.
+    counters: tuple[tuple[str, int], ...] = ()
 
 
 class Row(NamedTuple):
@@ -70,7 +93,7 @@ def seat_rows(view: View, seat: int) -> list[Row]:
     limits = player.limits
     hand = _open(player.hand) + _backs(view.rules, player.hand, player.hand_counts)
     crafts = [(stacked(stack, is_unfinished=True), 1) for stack in player.crafts]
-    return [
+    rows = [
         _row("workshop", crafts + _open(player.workshop), limits.workshop),
         _row("market", _open(player.market), limits.market),
         _row("hand", hand, limits.hand),
@@ -79,6 +102,23 @@ def seat_rows(view: View, seat: int) -> list[Row]:
         _row("kings-items", [(stacked(stack), 1) for stack in player.kings_items]),
         *(_zone_row(view, zone) for zone in view.zones if zone.seat == seat),
     ]
+    return list(_with_counters(rows, view, seat)) if view.counters else rows
+
+
+def _with_counters(rows: list[Row], view: View, seat: int) -> Iterator[Row]:
+    """A seat's active copies of a card are numbered through all its zones."""
+    on_copy: defaultdict[tuple[str | None, int], list[tuple[str, int]]] = defaultdict(list)
+    for counters in view.counters:
+        if counters.seat == seat:
+            on_copy[counters.card, counters.copy].append((counters.name, counters.count))
+    copies: Counter[str | None] = Counter()
+    for row in rows:
+        slots = []
+        for slot, count in row.slots if row.is_active else ():
+            held = tuple(on_copy[slot.card, copies[slot.card]])
+            slots.append((slot._replace(counters=held), count))
+            copies[slot.card] += 1
+        yield row._replace(slots=tuple(slots)) if row.is_active else row
 
 
 def _row(
@@ -105,19 +145,43 @@ def _backs(rules: Rules, known: Cards, counts: Mapping[str, int]) -> list[tuple[
 
 def stacked(stack: Stack, *, is_unfinished: bool = False) -> Slot:
     back, paid = "" if stack.card else "kings-item", stack.paid if is_unfinished else None
-    return Slot(stack.card, back, could_be=stack.could_be, paid=paid)
+    return Slot(stack.card, back, could_be=stack.could_be, paid=paid, waits=stack.waits)
+
+
+def remarks(slot: Slot, words: Wording) -> list[str]:
+    """What is noted on a card: its counters, and how long its craft is delayed."""
+    noted = [words.counters(name, count) for name, count in slot.counters]
+    if slot.waits:
+        noted.append(words.plural("waits {count} turn", "waits {count} turns", slot.waits))
+    return noted
 
 
 def questions(view: View, words: Narrator) -> list[str]:
-    """The decision at hand, if it is out of the ordinary, and what waits behind it."""
-    lines = []
+    """The decisions at hand, if they are out of the ordinary, and what waits behind them."""
+    lines, records, at_once = [], rulebook_of(view.rules).inventory.pending, len(view.waiting)
     for depth, record in enumerate(view.pending):
-        if record.name not in _ROUTINE and record.seat is not None:
-            line = words.describe(record)
-            if issubclass(rulebook_of(view.rules).inventory.pending[record.name], Decision):
-                line = words.text("{seat:seat} decides: {what}", seat=record.seat, what=line)
-            lines.append(words.text("Then: {what}", what=line) if depth else line)
+        is_answered = depth and view.pending[depth - 1].name in _CHOSEN
+        if record.name in _ROUTINE or record.seat is None or is_answered:
+            continue
+        line = words.describe(record)
+        if issubclass(records[record.name], DecisionRecord):
+            line = words.text("{seat:seat} decides: {what}", seat=record.seat, what=line)
+        is_later = depth >= at_once and record.name not in _CHOSEN
+        lines.append(words.text("Then: {what}", what=line) if is_later else line)
     return lines
+
+
+def chosen(view: View, words: Narrator) -> list[str]:
+    """The actions that wait for a response, or for the other seats' answers."""
+    return [words.describe(record) for record in view.pending if record.name in _CHOSEN]
+
+
+def has_a_turn_to_come(view: View, seat: int) -> bool:
+    turn, seats = turn_of(view), len(view.players)
+    if turn.turns_left is None or seat in turn.extra_turns:
+        return True
+    last = turn.seat if turn.regular_seat is None else turn.regular_seat
+    return turn.turns_left >= ((seat - last) % seats or seats)
 
 
 def notes(view: View, seat: int | None, words: Narrator, *, blank: bool = True) -> list[str]:
@@ -137,7 +201,13 @@ def _is_blank(kept: RecordView, rules: Rules) -> bool:
 def seat_marks(view: View, seat: int, words: Narrator) -> list[str]:
     """What is said of a seat beside its name."""
     marks = [words.text("seat {seat}", seat=seat)]
-    if seat == view.to_act:
+    for team in (name for name, seats in view.teams.items() if seat in seats):
+        marks.append(words.text("team {team}", team=words.team(team)))
+    if seat in view.left:
+        marks.append(words.text("has left"))
+    elif owed := turn_of(view).extra_turns.count(seat):
+        marks.append(words.plural("{count} extra turn owed", "{count} extra turns owed", owed))
+    if seat in view.waiting:
         marks.append(words.text("to act"))
     return marks
 
@@ -152,19 +222,31 @@ def guesses(slot: Slot, words: Wording) -> str:
     return words.either(f"{name} {value}" for value, name in candidates(slot, words))
 
 
-def score_parts(view: View, seat: int, words: Narrator) -> list[str]:
-    """Where a seat's final score comes from."""
-    assert view.result is not None
-    return [f"{words.describe(line)} {line.coins}" for line in view.result.breakdown[seat]]
+class Standing(NamedTuple):
+    """A line of the score table."""
+
+    name: str
+    score: int
+    has_won: bool
+    # Where the score comes from.
+    parts: list[str]
 
 
-def ranking(view: View) -> list[int]:
-    """The seats of a finished game, winners first."""
+def standings(view: View, words: Narrator) -> list[Standing]:
+    """The seats of a finished game and any rival that is no seat, winners first."""
     result = view.result
     assert result is not None
-    return sorted(
-        range(len(view.players)), key=lambda s: (s not in result.winners, -result.scores[s])
-    )
+    teams = {seat: words.team(team.name) for team in result.teams for seat in team.seats}
+    lines = []
+    for seat, score in enumerate(result.scores):
+        marks = [teams[seat]] if seat in teams else []
+        marks += [words.text("has left")] if seat in view.left else []
+        name = words.seat(seat) + (f" ({', '.join(marks)})" if marks else "")
+        parts = [f"{words.describe(line)} {line.coins}" for line in result.breakdown[seat]]
+        lines.append(Standing(name, score, seat in result.winners, parts))
+    rivals = (team for team in result.teams if not team.seats)
+    lines += [Standing(words.team(rival.name), rival.score, rival.won, []) for rival in rivals]
+    return sorted(lines, key=lambda line: (not line.has_won, -line.score))
 
 
 def open_view(state: State) -> View:
@@ -173,8 +255,12 @@ def open_view(state: State) -> View:
     public = own[None]
 
     def as_owners_see(field: str) -> tuple[RecordView | ZoneView, ...]:
-        shown = getattr(public, field)
-        return tuple(getattr(own[part.seat], field)[at] for at, part in enumerate(shown))
+        # Not by place, as each seat that decides at once finds its own decision first.
+        theirs = {
+            seat: iter([part for part in getattr(view, field) if part.seat == seat])
+            for seat, view in own.items()
+        }
+        return tuple(next(theirs[part.seat]) for part in getattr(public, field))
 
     fields = attrs.asdict(public, recurse=False)
     fields["players"] = tuple(own[seat].players[seat] for seat in range(len(state.players)))

@@ -64,19 +64,19 @@ def _row_text(row: Row, words: Narrator) -> str:
     if row.is_pile:
         size = words.plural("{count} card", "{count} cards", row.size)
         # Their order matters, so alike cards are not counted together.
-        top = ", ".join(glued(_slot_text(slot, words)) for slot, _ in row.slots if slot.card)
+        top = ", ".join(glued(slot_text(slot, words)) for slot, _ in row.slots if slot.card)
         return words.text("{size}; on top: {cards}", size=size, cards=top) if top else size
     counts: Counter[Slot] = Counter()
     for slot, count in row.slots:
         counts[slot] += count
     if row.zone == "warehouse":
-        names = [_slot_text(slot, words) for slot, _ in row.slots]
+        names = [slot_text(slot, words) for slot, _ in row.slots]
     else:
-        names = [_slot_text(slot, words, count) for slot, count in counts.items()]
+        names = [slot_text(slot, words, count) for slot, count in counts.items()]
     return ", ".join(map(glued, names)) or "-"
 
 
-def _slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
+def slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
     if slot.card is not None:
         name = words.card(f"raw {slot.card}" if slot.raw else slot.card)
         name = words.text("{card} (face down)", card=name) if slot.could_be else name
@@ -88,22 +88,20 @@ def _slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
         name = words.backs(slot.back, count)
     if slot.paid:
         name = words.text("{card} on {paid}", card=name, paid=words.recipe(slot.paid))
+    if remarks := layout.remarks(slot, words):
+        name += f" ({', '.join(remarks)})"
     return name if slot.paid is None else f"[{name}]"
 
 
 def score_lines(view: View, words: Narrator, cells: int = WIDTH) -> list[str]:
     """The score table of a finished game, winners first."""
-    result = view.result
-    assert result is not None
-    seats = layout.ranking(view)
+    standings = layout.standings(view, words)
     rows = [[words.text("Player"), words.text("Score"), ""]]
-    for seat in seats:
-        mark = words.text("wins") if seat in result.winners else ""
-        rows.append([clip(words.seat(seat), cells // 4), str(result.scores[seat]), mark])
+    for name, score, has_won, _ in standings:
+        rows.append([clip(name, cells // 3), str(score), words.text("wins") if has_won else ""])
     heading, *starts = columns(rows, right={1})
     lead = max(map(width, starts)) + 2
     lines = [pad(heading, lead) + words.text("From")]
-    for seat, start in zip(seats, starts, strict=True):
-        parts = layout.score_parts(view, seat, words)
-        lines += wrap(", ".join(map(glued, parts)), cells, lead=pad(start, lead))
+    for standing, start in zip(standings, starts, strict=True):
+        lines += wrap(", ".join(map(glued, standing.parts)), cells, lead=pad(start, lead))
     return lines

@@ -26,9 +26,9 @@ _WORDS = (
 def labels(rules: Rules, *, language: Language = "en") -> dict[str, dict[str, str]]:
     """Plain text for each name that a view can hold, ready for `json.dumps`.
 
-    The groups are ``cards``, ``kinds``, ``zones``, ``phases``, ``statuses`` (of a quote) and
-    ``variants``; ``words``, such as ``"coins"`` and ``"raw"``; and ``languages``, each in its own
-    words, by tag.
+    The groups are ``cards``, ``kinds``, ``zones``, ``phases``, ``teams``, ``statuses`` (of a quote)
+    and ``variants``; ``words``, such as ``"coins"`` and ``"raw"``; and ``languages``, each in its
+    own words, by tag.
     """
     words = Wording(rules_or_default(rules), language)
     rules, inventory = words.rules, rulebook_of(words.rules).inventory
@@ -37,6 +37,7 @@ def labels(rules: Rules, *, language: Language = "en") -> dict[str, dict[str, st
         "kinds": _each(inventory.kinds, words.name),
         "zones": _each(inventory.zones, words.zone),
         "phases": _each((phase.name for phase in inventory.phases), words.phase),
+        "teams": _each((name for teams in inventory.teams.values() for name in teams), words.team),
         "statuses": _each(_STATUSES, lambda status: words.text(_STATUSES[status])),
         "variants": _each(("starter", "full"), words.variant),
         "words": _each(_WORDS, lambda word: words.word("word", word)),

@@ -25,11 +25,13 @@ from dwarven_smithy._language.wording import (
     plain_words,
     plugin_of,
 )
+from dwarven_smithy._records.actions import Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
-from dwarven_smithy.plugin import Score
+from dwarven_smithy._support.blame import BASE
+from dwarven_smithy.plugin import Counters, Score
 
 # Each message with the plugin that it comes from, or with "" for the game and the card table.
 Found = Iterator[tuple[str, Message]]
@@ -48,6 +50,7 @@ _OWN_CALLS = {
 def messages(rules: Rules, plugin: str | None = None) -> list[Message]:
     """All of them or, with the name of a `plugin`, those that it adds to the game's."""
     found = [*_in_source(rules), *_of_records(rules), *_of_names(rules), *_of_cards(rules)]
+    found += _of_counters(rules)
     firsts: dict[tuple[str, str], tuple[str, Message]] = {}
     for author, message in sorted(found, key=lambda pair: (pair[0] != "", pair[0] != plugin)):
         if message.text:
@@ -117,7 +120,8 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
 
 def _of_records(rules: Rules) -> Found:
     inventory = rulebook_of(rules).inventory
-    for name, action in inventory.actions.items():
+    # `Done` joins the rules only with a plugin that picks, but its words are the game's.
+    for name, action in {"done": Done, **inventory.actions}.items():
         author = plugin_of(name)
         yield author, Message(LABELS.get(action, action.notation), "action")
         yield from ((author, Message(word, "typed")) for word in fixed_words(action))
@@ -150,13 +154,22 @@ def _of_names(rules: Rules) -> Found:
             yield plugin_of(name), Message(text, "zone")
     for phase in inventory.phases:
         yield plugin_of(phase.name), Message(english_phase(phase.name), "phase")
-    for name in inventory.kinds:
+    teams = (name for seating in inventory.teams.values() for name in seating)
+    for name in (*inventory.kinds, *teams):
         yield plugin_of(name), Message(plain_words(name), "word")
     for bound in inventory.end_conditions:
         yield bound.plugin, Message(plain_words(bound.effect.name), "word")
     for bound in inventory.standing_effects:
         if isinstance(bound.effect, Score):
             yield bound.plugin, Message(plain_words(bound.effect.label), "word")
+
+
+def _of_counters(rules: Rules) -> Found:
+    for effects in rulebook_of(rules).inventory.card_effects.values():
+        for bound in effects:
+            if isinstance(bound.effect, Counters):
+                author = "" if bound.plugin == BASE else bound.plugin
+                yield author, Message(plain_words(bound.effect.name), "word")
 
 
 def _of_cards(rules: Rules) -> Found:

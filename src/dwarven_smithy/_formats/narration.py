@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from dwarven_smithy._engine import RecordView, State, View, rulebook_of
+from dwarven_smithy._engine import RecordView, State, View, rulebook_of, turn_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.error_sentences import error_template
 from dwarven_smithy._language.wording import (
@@ -20,10 +20,12 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Acted, Event
 from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
 from dwarven_smithy._records.quotes import Quote
-from dwarven_smithy._records.state import ScoreLine
+from dwarven_smithy._records.state import Result, ScoreLine
 from dwarven_smithy._records.words import brief, hyphenated, printable
 from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.plugin import Picking
 
 Thing: TypeAlias = Event | RecordView | Action | SmithyError | Card | str | Quote | ScoreLine | View
 
@@ -131,7 +133,16 @@ class Narrator(Wording):
 
     def _field(self, field: _Field, form: str | None) -> str:
         value = field.value
-        if value is None or form in ("whose", "coin", "change", "reason", "phase", "zone", *PLACES):
+        if value is None or form in (
+            "whose",
+            "coin",
+            "change",
+            "reason",
+            "phase",
+            "zone",
+            "word",
+            *PLACES,
+        ):
             return self.value(value, form)
         if field.sort in ("card", "piece", "seat"):
             return self.value(value, "seat" if field.sort == "seat" else "card")
@@ -166,7 +177,12 @@ class Narrator(Wording):
         english = LABELS.get(type(action), action.notation)
         author, values = self._author(type(action)), _values(action)
         template = self._for_an_apprentice(english, values) or self.word("action", english, author)
-        return capitalized(template), self._fields(type(action), values)
+        fields: dict[str, object] = {**self._fields(type(action), values)}
+        if None in values.values():
+            # What its sentence says for `None` is clearer than the notation's "none".
+            says = PLACEHOLDER.findall(self.template(action.says, {}, author))
+            fields |= {name: form for name, form in says if form and values.get(name, 0) is None}
+        return capitalized(template), fields
 
     def _record(self, shown: RecordView) -> str:
         inventory = rulebook_of(self.rules).inventory
@@ -174,7 +190,13 @@ class Narrator(Wording):
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")
         values = {"seat": shown.seat, **shown.fields}
-        return self.filled(*self._telling(record, getattr(record, "prompt", ""), values))
+        prompt = getattr(record, "prompt", "")
+        sentence = self.filled(*self._telling(record, prompt, values))
+        is_untold = prompt and issubclass(record, Picking) and "picked" not in placeholders(prompt)
+        if is_untold and (picked := shown.fields.get("picked")):
+            so_far = self.text("Picked so far: {picks}", picks="; ".join(map(self.label, picked)))
+            return f"{as_sentence(sentence)} {so_far}"
+        return sentence
 
     def _telling(
         self, record: type, english: str, values: Mapping[str, Any]
@@ -246,16 +268,8 @@ class Narrator(Wording):
 
     def _status(self, view: View) -> str:
         """Whose turn it is and how far the game has come, or who won."""
-        if result := view.result:
-            facts = {"winners": result.winners, "reason": result.reason}
-            if not result.winners:
-                return self.text("Game over: nobody wins ({reason:reason})", **facts)
-            return self.plural(
-                "Game over: {winners:seat} wins ({reason:reason})",
-                "Game over: {winners:seat} share the win ({reason:reason})",
-                len(result.winners),
-                **facts,
-            )
+        if view.result:
+            return self._outcome(view.result)
         if view.turn == 0:
             return self.text("Setting up the game")
         line = self.text(
@@ -264,14 +278,27 @@ class Narrator(Wording):
             seat=view.turn_seat,
             phase=view.phase,
         )
-        if view.turns_left is None:
-            return line
-        if not view.turns_left:
-            return f"{line} ({self.text('the last turn')})"
-        left = self.plural(
-            "last round: {count} more turn", "last round: {count} more turns", view.turns_left
+        remarks = [] if turn_of(view).regular_seat is None else [self.text("an extra turn")]
+        if view.turns_left == 0:
+            remarks.append(self.text("the last turn"))
+        elif left := view.turns_left:
+            remarks.append(
+                self.plural("last round: {count} more turn", "last round: {count} more turns", left)
+            )
+        return f"{line} ({'; '.join(remarks)})" if remarks else line
+
+    def _outcome(self, result: Result) -> str:
+        rivals = [team.name for team in result.teams if team.won and not team.seats]
+        winners = (*map(self.seat, result.winners), *map(self.team, rivals))
+        if not winners:
+            return self.text("Game over: nobody wins ({reason:reason})", reason=result.reason)
+        return self.plural(
+            "Game over: {winners} wins ({reason:reason})",
+            "Game over: {winners} share the win ({reason:reason})",
+            len(winners),
+            winners=winners,
+            reason=result.reason,
         )
-        return f"{line} ({left})"
 
 
 def fixed_words(action: type[Action]) -> list[str]:

@@ -36,7 +36,7 @@ _ENDINGS = {
     "kings-items": marked("a player has made enough King's items"),
     "stalled": marked("nobody has drawn a card for too long"),
     "resigned": marked("a player resigned"),
-    "abandoned": marked("the other players left"),
+    "abandoned": marked("the other players have left"),
 }
 # With the space before it, which goes too if the value comes to nothing.
 _SPACED_PLACEHOLDER = re.compile(f"( ?){PLACEHOLDER.pattern}")
@@ -206,6 +206,10 @@ class Wording:
     def phase(self, name: str) -> str:
         return self.word("phase", english_phase(name), plugin_of(name))
 
+    def team(self, name: str) -> str:
+        """Also a rival that is no seat."""
+        return capitalized(self.name(name))
+
     def variant(self, name: str) -> str:
         return self.text("starter variant") if name == "starter" else self.text("full variant")
 
@@ -268,6 +272,10 @@ class Wording:
     def recipe(self, ids: Iterable[str]) -> str:
         """Such as "2 Iron + Ruby"."""
         return " + ".join(self.counted_cards(ids))
+
+    def counters(self, name: str, count: int) -> str:
+        """Such as "charges: 3", which needs no plural of a plugin's word."""
+        return f"{self.name(name)}: {count}"
 
     def backs(self, deck: str, count: int) -> str:
         """Hidden cards of a deck."""

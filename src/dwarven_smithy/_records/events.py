@@ -307,7 +307,7 @@ class CraftCancelled(_Stacked):
 class CountersChanged(_Public):
     """A copy of an active card now has `count` counters of this `name`."""
 
-    says = "{seat}'s {card} now has {name}: {count}"
+    says = "{seat}'s {card} now has {name:word}: {count}"
     card: CardId
     name: str
     count: int

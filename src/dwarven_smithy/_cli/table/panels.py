@@ -15,6 +15,7 @@ from dwarven_smithy._drawing.text import (
     row_label,
     row_lines,
     seat_title,
+    slot_text,
 )
 from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._formats.narration import Narrator
@@ -40,14 +41,12 @@ def _explained(row: Row, words: Narrator, cells: int) -> list[str]:
     """A row with a line for each card, to say what it does."""
     lines: list[str] = []
     margin = " " * label_width(words)
-    for card in (words.rules.cards[slot.card] for slot, _ in row.slots if slot.card):
-        lead = margin if lines else row_label(row, words)
-        lines += wrap(_with_text(card, words), cells, lead=lead, indent=f"{margin}  ")
+    for slot, _ in row.slots:
+        if slot.card:
+            text = f"{slot_text(slot, words)}: {words.card_text(words.rules.cards[slot.card])}"
+            lead = margin if lines else row_label(row, words)
+            lines += wrap(text, cells, lead=lead, indent=f"{margin}  ")
     return lines
-
-
-def _with_text(card: ds.Card, words: Narrator) -> str:
-    return f"{words.card_name(card)}: {words.card_text(card)}"
 
 
 def common_lines(
@@ -128,7 +127,8 @@ def oddity_lines(view: ds.View, words: Narrator, cells: int) -> list[str]:
     lines = []
     for card in _held(view):
         if card.text and not card.recipe and (card.ability or ":" in card.id):
-            lines += wrap(_with_text(card, words), cells, lead="  ", indent="      ")
+            text = f"{words.card_name(card)}: {words.card_text(card)}"
+            lines += wrap(text, cells, lead="  ", indent="      ")
     return lines
 
 
@@ -172,6 +172,8 @@ def question_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> lis
     """What the seat is asked, with the cards that the question is about."""
     decision, player = view.pending[0], view.players[seat]
     lines = _last_round_lines(view, seat, words, cells)
+    for sentence in layout.chosen(view, words):
+        lines += wrap(sentence, cells)
     if decision.name == "acting":
         question = words.text("Take any number of actions, then end")
     elif decision.name == "drawing":
@@ -188,8 +190,7 @@ def question_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> lis
 def _last_round_lines(view: ds.View, seat: int, words: Narrator, cells: int) -> list[str]:
     if view.turns_left is None:
         return []
-    seats = len(view.players)
-    if view.turns_left >= ((seat - view.turn_seat) % seats or seats):
+    if layout.has_a_turn_to_come(view, seat):
         return wrap(words.text("Last round: you have a turn to come"), cells)
     if seat != view.turn_seat:
         return wrap(words.text("Last round: you have had your last turn"), cells)
