@@ -7,15 +7,18 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy.actions import Decline
+from dwarven_smithy.actions import Decline, Sell
 from dwarven_smithy.events import Acted, TurnEnded
 from dwarven_smithy.plugin import (
+    WAIT,
     Ability,
     Action,
     Between,
     CardId,
+    Counters,
     Decision,
     Event,
+    Intercept,
     Memory,
     Offer,
     Phase,
@@ -25,7 +28,7 @@ from dwarven_smithy.plugin import (
     Zone,
     hookimpl,
 )
-from dwarven_smithy.testing import arrange, next_turn
+from dwarven_smithy.testing import arrange, next_turn, play
 from saves.kit import plugin
 from support import RULES
 
@@ -283,3 +286,47 @@ def test_a_new_id_reaches_what_is_declared_as_a_card_and_nothing_that_only_looks
     assert Toasted(seat=0, guest="tavern:chef", words="tavern:cook") in loaded.log(0)
     ended = ds.loads(ds.dumps(match.resign(0)), plugins=plugins)
     assert ds.result(ended.state).breakdown[0][-1].label == "tavern:cook"
+
+
+@attrs.frozen
+class Glowing(Ability):
+    word: str
+
+    def effects(self):
+        yield Counters(self.word, 2)
+        yield Intercept(Sell, self.pause)
+
+    def pause(self, game, seat, would):
+        game.ask(Blinking(seat))
+        return WAIT
+
+
+@attrs.frozen
+class Blinking(Decision):
+    answers = (Decline,)
+
+    def options(self, position):
+        return [Decline()]
+
+    def resolve(self, game, action):
+        pass
+
+
+def lamps(version, card, counter):
+    def migrate(self, part, saved):
+        if part == "card":
+            return {**saved, "id": f"lamps:{card}", "ability": f"glowing {counter}"}
+        return {"name": f"lamps:{counter}"} if part == "counter" else saved
+
+    cards = [ds.Card(id=card, kind="tool", recipe="iron", ability=f"glowing {counter}")]
+    return plugin(
+        "lamps", version, abilities=[Glowing], cards=cards, decisions=[Blinking], migrate=migrate
+    )
+
+
+def test_a_renamed_card_keeps_its_renamed_counters_and_does_not_intercept_an_action_twice():
+    state = arrange(RULES.replace(plugins=[lamps(1, "lamp", "oil")]), tools="lamp", market="gold")
+    state = ds.loads(ds.dumps(play(state, "sell gold")), plugins=[lamps(2, "torch", "pitch")])
+    (counters,) = ds.view(state, 0).counters
+    assert (counters.card, counters.name, counters.count) == ("lamps:torch", "lamps:pitch", 2)
+    assert play(state, "decline").players[0].coins == 18

@@ -167,10 +167,12 @@ def smithy_winners(
 
 @hookspec
 def smithy_migrate(
-    version: int, part: Literal["options", "card", "zone", "phase", "record"], saved: dict[str, Any]
+    version: int,
+    part: Literal["options", "card", "zone", "phase", "counter", "record"],
+    saved: dict[str, Any],
 ) -> dict[str, Any]:
     """Bring one part of a save from the plugin's `version` to ``version + 1``.
 
     It is called for each version in between, with the JSON of the plugin's options and of each of
-    its cards, zones, phases and records. Returning ``{}`` drops a card, zone or record.
+    its cards, zones, phases, counters and records. Returning ``{}`` drops a card, zone or record.
     """

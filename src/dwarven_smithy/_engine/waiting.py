@@ -16,7 +16,7 @@ from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records import glimpses
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Craft, Play
 from dwarven_smithy._records.events import Announced, Cancelled
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import EffectName, Seen
 from dwarven_smithy._records.pending import DecisionRecord, Pending
 from dwarven_smithy._records.zones import HAND, KINGS_ITEM
 
@@ -28,7 +28,7 @@ class WaitingAction(Pending):
     seen_by = Seen.EVERYONE
     prompt = "{seat} is about to act: {action}"
     action: Action
-    passed: Annotated[tuple[str, ...], Seen.EVERYONE] = ()
+    passed: Annotated[tuple[EffectName, ...], Seen.EVERYONE] = ()
 
 
 @attrs.frozen

@@ -52,6 +52,8 @@ _SENTENCES = {
     "nothing-to-undo": [marked("there is nothing to undo")],
     "learned-something": [marked("your last action revealed something")],
     "another-seat-decided": [marked("another player has decided since")],
+    "too-many-undos": [marked("you have reached the limit of {limit} undos in one game")],
+    "already-left": [marked("you have left the game")],
     "history-changed": [marked("the rules have changed since, so earlier moves cannot be reached")],
     "game-not-over": [marked("the game is not over")],
     "file-exists": [marked("{file} exists already; name another file")],

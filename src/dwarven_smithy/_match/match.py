@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -17,14 +17,15 @@ from dwarven_smithy._engine import (
     checked_setup,
     deal,
     journaled,
-    resigned,
     rules_or_default,
+    tableau_of,
+    turned_to,
     view,
 )
 from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
-from dwarven_smithy._match.timeline import Timeline, history_changed
+from dwarven_smithy._match.timeline import DEPARTURES, Timeline, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
@@ -48,7 +49,7 @@ MAX_UNDOS = 10_000
 
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
 class Match(Immutable):
-    """A frozen game with its history. `act`, `undo` and `resign` return a new match.
+    """A frozen game with its history. `act`, `undo`, `resign` and `leave` return a new match.
 
     It takes the arguments of `new_game`, or a `State` to start from. It holds every secret: send a
     seat only `update`, or `view` and `log`.
@@ -83,23 +84,26 @@ class Match(Immutable):
 
     @property
     def revision(self) -> int:
-        """0 at the start, and one more for each action, undo or resignation."""
+        """0 at the start, and one more for each action, undo, resignation or leaving."""
         return self._latest.number
 
     def act(self, seat: int, action: Action, revision: int | None = None) -> Match:
         """Take an action for `seat`, if the match is still at `revision`.
 
-        :raises StaleRevisionError: if it is not.
-        :raises WrongSeatError: if another seat is to decide.
+        Where several seats decide at once, they may act in any order, and the others' answers do
+        not make `revision` stale.
+
+        :raises StaleRevisionError: if the match has moved on.
+        :raises WrongSeatError: if the seat is not one of ``state.waiting``.
         :raises IllegalActionError: as `apply` does.
         """
         seat = self._checked(seat, revision)
         to_act = self.state.to_act
-        if to_act is not None and seat != to_act:
+        if to_act is not None and seat not in self.state.waiting:
             message = f"seat {to_act} is to decide, not seat {seat}"
             raise WrongSeatError(message, seat=seat, to_act=to_act)
         journal = Journal(seat)
-        state = journaled(self.state, action, journal)
+        state = journaled(turned_to(self.state, seat), action, journal)
         entry = Entry(seat, "act", action, tuple(journal.events), journal.used_secrets)
         return self._after(entry, state)
 
@@ -120,12 +124,15 @@ class Match(Immutable):
 
     def resign(self, seat: int, revision: int | None = None) -> Match:
         """End the match, whoever is to act. It is scored as it stands, and `seat` cannot win."""
-        seat = self._checked(seat, revision)
-        if self.state.is_over:
-            raise IllegalActionError("the game is over", "game-over")
-        journal = Journal(seat)
-        state = resigned(self.state, seat, journal)
-        return self._after(Entry(seat, "resign", None, tuple(journal.events), True), state)
+        return self._departed("resign", self._checked(seat, revision))
+
+    def leave(self, seat: int, revision: int | None = None) -> Match:
+        """Take `seat` out of the match, whoever is to act. It cannot win, and the others play on.
+
+        Its turns are skipped, and whatever it is asked gets a passive answer. When only one player
+        or team is left, that one wins.
+        """
+        return self._departed("leave", self._checked(seat, revision))
 
     def update(
         self, seat: int | None, since: int | None = None, *, language: str = "en"
@@ -146,7 +153,6 @@ class Match(Immutable):
         news = News(
             revision=self.revision,
             since=since,
-            waiting=() if self.state.to_act is None else (self.state.to_act,),
             can_undo=seat is not None and self.can_undo(seat),
             log=log,
         )
@@ -293,6 +299,15 @@ class Match(Immutable):
         match.__attrs_init__(state, self._timeline, latest)
         return match
 
+    def _departed(self, kind: Literal["resign", "leave"], seat: int) -> Match:
+        if self.state.is_over:
+            raise IllegalActionError("the game is over", "game-over")
+        if seat in tableau_of(self.state).turn.left:
+            raise IllegalActionError(f"seat {seat} has left already", "already-left", seat=seat)
+        journal = Journal(seat)
+        state = DEPARTURES[kind](self.state, seat, journal)
+        return self._after(Entry(seat, kind, None, tuple(journal.events), True), state)
+
     def _undone(self, seat: int) -> Match:
         undone = self._latest.standing.number
         entry = Entry(seat, "undo", None, (Undone(seat=seat, revision=undone),), False)
@@ -308,6 +323,8 @@ class Match(Immutable):
             return self._undone(seat)
         if written.lower() == "(resign)":
             return self.resign(seat)
+        if written.lower() == "(leave)":
+            return self.leave(seat)
         return self.act(seat, parse_action(written, self.state.rules))
 
     def _state_if_known(self, revision: Revision) -> State | None:
@@ -315,10 +332,24 @@ class Match(Immutable):
 
     def _checked(self, seat: object, revision: object) -> int:
         checked = checked_seat(seat, len(self.state.players))
-        if revision is not None and whole(revision) != self.revision:
+        if revision is not None and not self._is_current(checked, whole(revision)):
             message = f"the match is at revision {self.revision}, not {brief(revision)}"
             raise StaleRevisionError(message, revision=revision, current=self.revision)
         return checked
+
+    def _is_current(self, seat: int, number: int | None) -> bool:
+        """Whether nothing has happened since, but for others answering what `seat` is asked too."""
+        if number is None or not 0 <= number <= self.revision:
+            return False
+        later, state = self._latest, self.state
+        while later.number > number and later.previous and later.entry:
+            other, earlier = later.entry.seat, self._state_if_known(later.previous)
+            if other == seat or earlier is None or other not in earlier.waiting + state.waiting:
+                return False
+            if seat not in earlier.waiting or seat not in state.waiting:
+                return False
+            later, state = later.previous, earlier
+        return True
 
     def _revision(self, number: object) -> Revision:
         if (at := whole(number)) is None or not 0 <= at <= self.revision:

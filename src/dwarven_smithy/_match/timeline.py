@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._engine import Journal, Setup, State, apply, deal, resigned
+from dwarven_smithy._engine import Journal, Setup, State, apply, deal, left, resigned, turned_to
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy.errors import IllegalActionError, SmithyError
+
+DEPARTURES = {"resign": resigned, "leave": left}
 
 # A state has decks of its own, so the more cards a game has, the fewer states are kept.
 _LEAST_SPACING = 32
@@ -107,8 +109,8 @@ class Timeline:
 
 
 def _replayed(state: State, entry: Entry) -> State:
-    if entry.kind == "resign":
-        return resigned(state, entry.seat, Journal(entry.seat))
-    if entry.action is None or entry.seat != state.to_act:
+    if entry.kind in DEPARTURES:
+        return DEPARTURES[entry.kind](state, entry.seat, Journal(entry.seat))
+    if entry.action is None or entry.seat not in state.waiting:
         raise IllegalActionError(f"seat {entry.seat} is not to decide")
-    return apply(state, entry.action)
+    return apply(turned_to(state, entry.seat), entry.action)

@@ -29,7 +29,6 @@ class News:
 
     revision: int
     since: int | None
-    waiting: tuple[int, ...]
     can_undo: bool
     log: Iterable[tuple[int, Event]]
 
@@ -62,7 +61,7 @@ def update(view: View, news: News, language: str) -> dict[str, Any]:
             language=narrator.tag,
             view=saved_view(view),
             status=say(view),
-            waiting=news.waiting,
+            waiting=view.waiting,
             pending=tuple(map(say, view.pending)),
             memory=tuple(map(say, view.memory)),
             scores=tuple(tuple(map(say, lines)) for lines in breakdown) or None,
@@ -78,6 +77,7 @@ def update(view: View, news: News, language: str) -> dict[str, Any]:
                 sent.SavedLogEntry(revision, to_json(event, book), say(event))
                 for revision, event in news.log
             ),
+            teams=dict(view.teams) or None,
             rules=_rules(view.rules, narrator) if news.since is None else None,
         )
     )

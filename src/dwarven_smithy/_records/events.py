@@ -11,6 +11,7 @@ from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import (
     ADDED_LATER,
     CardId,
+    CounterName,
     PhaseName,
     Seat,
     Seen,
@@ -309,7 +310,7 @@ class CountersChanged(_Public):
 
     says = "{seat}'s {card} now has {name:word}: {count}"
     card: CardId
-    name: str
+    name: CounterName
     count: int
 
 

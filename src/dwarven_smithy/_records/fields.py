@@ -55,6 +55,8 @@ class _Meaning(enum.Enum):
     RESOURCES = "resources"
     ZONE = "zone"
     PHASE = "phase"
+    COUNTER = "counter"
+    EFFECT = "effect"
 
     def __repr__(self) -> str:
         return self.name
@@ -65,11 +67,26 @@ CardId: TypeAlias = Annotated[str, _Meaning.CARD]
 Resources: TypeAlias = Annotated[str, _Meaning.RESOURCES]
 ZoneName: TypeAlias = Annotated[str, _Meaning.ZONE]
 PhaseName: TypeAlias = Annotated[str, _Meaning.PHASE]
+CounterName: TypeAlias = Annotated[str, _Meaning.COUNTER]
+# Words with spaces between them, one of which is an effect's mark, such as `anvil/1`.
+EffectName: TypeAlias = Annotated[str, _Meaning.EFFECT]
 # Marks a field that stored records may lack. It is left out while it has its default.
 ADDED_LATER = {"added_later": True}
 
 Sort = Literal[
-    "bool", "int", "text", "choice", "seat", "card", "piece", "resources", "zone", "phase", "action"
+    "bool",
+    "int",
+    "text",
+    "choice",
+    "seat",
+    "card",
+    "piece",
+    "resources",
+    "zone",
+    "phase",
+    "counter",
+    "effect",
+    "action",
 ]
 _PLAIN_SORTS: dict[object, Sort] = {bool: "bool", int: "int", str: "text", Piece: "piece"}
 
@@ -153,6 +170,8 @@ _NOUNS = {
     "resources": "a resource's id or kind",
     "zone": "a zone's name",
     "phase": "a phase's name",
+    "counter": "a counter's name",
+    "effect": "an effect's name",
     "action": "an action",
 }
 

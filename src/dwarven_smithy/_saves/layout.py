@@ -23,6 +23,7 @@ Id: TypeAlias = Annotated[str, "card"]
 Ids: TypeAlias = tuple[Id, ...]
 ZoneName: TypeAlias = Annotated[str, "zone"]
 PhaseName: TypeAlias = Annotated[str, "phase"]
+CounterName: TypeAlias = Annotated[str, "counter"]
 EffectName: TypeAlias = Annotated[str, "effect"]
 
 
@@ -127,7 +128,7 @@ class SavedCounters:
     seat: int
     card: Id
     copy: int
-    name: str
+    name: CounterName
     count: int
 
 
@@ -252,7 +253,7 @@ class SavedSetup:
 @frozen
 class SavedEntry:
     seat: int
-    kind: Literal["act", "undo", "resign"]
+    kind: Literal["act", "undo", "resign", "leave"]
     action: ActionRecord | None
     events: tuple[EventRecord, ...]
     revealing: bool

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     """What made one revision of a match."""
 
     seat: int
-    kind: Literal["act", "undo", "resign"]
+    kind: Literal["act", "undo", "resign", "leave"]
     action: Action | None
     events: tuple[Event, ...]
     # Whether it let somebody learn something, so that it cannot be undone.
@@ -136,6 +136,10 @@ def _history_faults(
     for index, entry in enumerate(entries):
         if entry.kind == "act":
             standing.append(entry)
+        elif entry.kind == "leave":
+            standing.append(entry)
+            if entry.seat not in tableau_of(state).turn.left or not entry.revealing:
+                yield index, "a seat that leaves is out for good"
         elif entry.kind == "resign":
             if index != len(entries) - 1 or not state.is_over:
                 yield index, "resigning ends the match"

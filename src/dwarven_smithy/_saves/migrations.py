@@ -122,13 +122,16 @@ class Migrations:
     def _name(self, sort: str, name: Any) -> Any:
         if not isinstance(name, str):
             return name
-        if sort in ("zone", "phase"):
+        if sort in ("zone", "phase", "counter"):
             rest: dict[str, Any] = {"seat": None, "cards": []} if sort == "zone" else {}
             return str(self._owned({"name": name, **rest}, "name", sort).get("name", name))
         if sort == "effect":
-            card, slash, number = name.rpartition("/")
-            return f"{self._card(card) or card}{slash}{number}"
+            return " ".join(map(self._mark, name.split(" ")))
         return self._card(name) if sort in ("card", "piece") else name
+
+    def _mark(self, word: str) -> str:
+        card, slash, number = word.partition("/")
+        return f"{self._card(card) or card}/{number}" if slash else word
 
     def _card(self, name: Any) -> Any:
         if not isinstance(name, str) or (piece := Piece(name)).card not in self._new_ids:

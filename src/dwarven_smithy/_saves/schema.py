@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import attrs
 
 from dwarven_smithy._engine import Rules, rulebook_of, rules_or_default
-from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.update_layout import Note, SavedSmithyError, SavedUpdate, Spot, Without
 
@@ -87,10 +87,11 @@ class _Definitions:
         return self.add(f"Saved{kind.title()}", described | _object(keys, ["plugins"]))
 
     def record(self, family: str, name: str, record: Any) -> Schema:
-        fields, optional = dict(shapes(record)), []
+        fields = dict(shapes(record))
+        optional = [field.name for field in attrs.fields(record) if field.metadata == ADDED_LATER]
         if family in ("Pending", "Memory"):
             fields = {"seat": Shape("seat", "seat", optional=True), **fields}
-            optional = [
+            optional += [
                 field
                 for field, shape in fields.items()
                 if field != "seat" and (shape.seen_by or record.seen_by) is not Seen.EVERYONE

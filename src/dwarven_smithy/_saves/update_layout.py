@@ -140,4 +140,7 @@ class SavedUpdate:
     quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
     events: tuple[SavedLogEntry, ...]
+    teams: Annotated[
+        dict[str, tuple[int, ...]] | None, Note("The seats of each team, if there are teams.")
+    ] = None
     rules: Annotated[SavedUpdateRules | None, Note("Only where `since` is null.")] = None
