@@ -72,7 +72,9 @@ class Game:
         return [seats.count(seat) for seat in range(len(self.bots))]
 
     def begin(self, state: ds.State) -> None:
-        turn = tableau_of(state).turn
+        tableau = tableau_of(state)
+        self.teams = [min((seat, *tableau.partners(seat))) for seat in tableau.seats]
+        turn = tableau.turn
         for earlier in range(turn.number):
             self.turn_seats[turn.number - earlier] = (turn.seat - earlier) % len(self.bots)
 
@@ -86,9 +88,11 @@ class Game:
 
     def award(self, winners: Sequence[int]) -> None:
         """Rivals who tie split one win, and partners each have all that their team won."""
-        teams = {self.teams[seat] for seat in winners}
+        sides = len({self.teams[seat] for seat in winners})
+        if self.result is not None:
+            sides += sum(team.won and not team.seats for team in self.result.teams)
         seats = range(len(self.bots))
-        self.wins = [WHOLE_WIN // len(teams) if seat in winners else 0 for seat in seats]
+        self.wins = [WHOLE_WIN // sides if seat in winners else 0 for seat in seats]
 
 
 def play(plan: Plan, booking: Booking) -> Game:

@@ -41,8 +41,11 @@ def _meetings(game: Game) -> Observations:
     if game.result is not None:
         scores = zip(game.wins, game.result.scores, strict=True)
         places = [(win > 0, 0 if win else score) for win, score in scores]
+    members = set(zip(game.teams, seating, strict=True))
     for one, other in permutations(range(len(seating)), 2):
-        if seating[one] >= seating[other] or game.teams[one] == game.teams[other]:
+        # A team that has both bots in it cannot tell them apart.
+        crossed = {(game.teams[one], seating[other]), (game.teams[other], seating[one])}
+        if seating[one] >= seating[other] or crossed & members:
             continue
         # A forfeit tells nothing about two bots that were both still playing.
         if game.result is not None or places[one] != places[other]:

@@ -27,7 +27,7 @@ def action_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, U
 def ability_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, Use]:
     book, uses = rulebook_of(rules), {}
     for card in book.copies:
-        if effects := book.inventory.card_effects.get(card):
+        if effects := book.inventory.card_effects.get(card) or book.kings_item_scores.get(card):
             use = _use(totals, ("ability", card), games)
             # The effects that run, rather than just hold, are those that can be once a turn.
             runs = any(hasattr(bound.effect, "once_per_turn") for bound in effects)

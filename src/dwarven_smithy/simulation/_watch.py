@@ -9,6 +9,7 @@ import dwarven_smithy as ds
 from dwarven_smithy._engine import BASE_PENDING, Acting, Journal, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.words import short_name
+from dwarven_smithy.events import Completed
 from dwarven_smithy.simulation._luck import Luck
 
 _BASE_ACTIONS = frozenset(BASE_ACTIONS)
@@ -43,6 +44,10 @@ class Watch:
             for rules in tableau.seat_rules:
                 self._abilities.update({card: 0 for _, card, *_ in rules.influences})
         self._abilities.update(bound.card for bound, _ in journal.used if bound.card)
+        for event in journal.events:
+            # A King's item is never active, but its bonus counts once it is made.
+            if type(event) is Completed and event.card in self._book.kings_item_scores:
+                self._abilities.setdefault(str(event.card), 0)
 
     def uses(self) -> dict[tuple[str, str], int]:
         """How many times each action and each card's ability was used, if it could have been."""
