@@ -25,7 +25,7 @@ from dwarven_smithy._language.wording import (
     plain_words,
     plugin_of,
 )
-from dwarven_smithy._records.actions import Done
+from dwarven_smithy._records.actions import Action, Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import shapes
@@ -121,7 +121,8 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
 def _of_records(rules: Rules) -> Found:
     inventory = rulebook_of(rules).inventory
     # `Done` joins the rules only with a plugin that picks, but its words are the game's.
-    for name, action in {"done": Done, **inventory.actions}.items():
+    actions: dict[str, type[Action]] = {"done": Done, **inventory.actions}
+    for name, action in actions.items():
         author = plugin_of(name)
         yield author, Message(LABELS.get(action, action.notation), "action")
         yield from ((author, Message(word, "typed")) for word in fixed_words(action))

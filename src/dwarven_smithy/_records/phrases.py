@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from dwarven_smithy._records.words import brief, counted, is_id
@@ -11,6 +12,8 @@ from dwarven_smithy._records.words import brief, counted, is_id
 # `{name}` or `{name:form}`.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 
+# A prohibition may give its reason for every action that is listed.
+_is_code = lru_cache(maxsize=256)(is_id)
 _OWN_TO_AN_ERROR = frozenset(("action", "args", "code", "facts", "plugin", "reason", "to_data"))
 
 
@@ -46,7 +49,7 @@ class Refusal(str):
                 raise ValueError(f"the refusal {code!r} tells {{{name}}}, but has no such fact")
             return _written(facts[name], form)
 
-        if not isinstance(code, str) or not is_id(code):
+        if not isinstance(code, str) or not _is_code(code):
             raise ValueError(f"a refusal starts with a code such as 'too-dear', not {brief(code)}")
         for name in facts:
             if name in _OWN_TO_AN_ERROR or name.startswith("_"):
