@@ -37,6 +37,7 @@ from dwarven_smithy._engine.refusals import not_an_action
 from dwarven_smithy._engine.rulebook import Rulebook
 from dwarven_smithy._engine.rules import Rules, rulebook_of, rules_or_default, usual_players
 from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.seat_rules import SeatRules
 from dwarven_smithy._engine.shared_actions import DRAW_GUILD, DRAW_RESOURCE, END
 from dwarven_smithy._engine.state import State, checked_seat, frozen, tableau_of
 from dwarven_smithy._engine.tableau import Journal, Smithy, Tableau

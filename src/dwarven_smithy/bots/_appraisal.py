@@ -10,14 +10,31 @@ from weakref import WeakKeyDictionary
 from dwarven_smithy._engine import BoundEffect, Rulebook
 from dwarven_smithy._records import zones
 from dwarven_smithy._support.blame import guarded
+from dwarven_smithy._support.cache import Cache
+from dwarven_smithy.bots._hints import varies
 from dwarven_smithy.bots._style import Rates
-from dwarven_smithy.plugin import Discount, Modifier, Prohibition, Score, StandIn, Trigger
+from dwarven_smithy.plugin import (
+    Counters,
+    Discount,
+    Modifier,
+    Prohibition,
+    Score,
+    StandIn,
+    Trigger,
+    Worth,
+)
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
 _RESOURCES_SEEN_A_TURN = 4
 _MARGINS_OF_OTHER_EFFECT = 0.1
 _MARGINS_OF_SPARE = 0.1
+_MARGINS_OF_CHARGE = 0.25
+# A guild card whose chances are not known, and one that has no recipe but must have some use.
+_MARGINS_OF_RECIPE = 0.4
+_MARGINS_OF_KEEPSAKE = 0.2
+# A plain worth fades in the last turns, when there is no time left to make coins of it.
+_TURNS_TO_CASH_IN = 2
 
 
 class Appraisal:
@@ -52,34 +69,91 @@ class Appraisal:
             for r in book.resources
         }
 
-        # What an active card earns each turn, and what it adds once, at the end.
+        # What cards sell for, as far as known, under each set of modifiers that read no position.
+        self.sales: Cache[tuple[BoundEffect, ...], dict[str, int] | None] = Cache(_if_fixed, 256)
+
+        # What one more turn is worth.
+        self.turn = _CRAFTS_A_TURN * self.margin + book.options.draw_limit * self.mean_resource / 2
+
+        # What an active card earns each turn, what it earns in all beside that, and at the end.
         self.income: dict[str, float] = {}
+        self.lump: dict[str, float] = {}
         self.legacy: dict[str, float] = {}
-        # How many discounts it gives.
+        # How many discounts it gives, and the counters that its lump is taken to be spent with.
         self.discounts: dict[str, int] = {}
+        self.charges: dict[str, int] = {}
+        # The cards that have to be judged in a position.
+        self.varying: set[str] = set()
         self._of_discount: dict[str, float] = {}
         for card in copies:
-            effects = book.inventory.card_effects.get(card, ())
-            scores = sum(isinstance(bound.effect, Score) for bound in effects)
-            self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
-            # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
-            self.income[card] = fsum(self._income(book, rates, bound) for bound in effects)
-            self.legacy[card] = scores * rates.score * self.margin
+            self._appraise(book, rates, card)
+        if any(isinstance(bound.effect, Worth) for bound in book.inventory.standing_effects):
+            self.varying.update(copies)
+
+        # By piece, what a card is worth in a hand, market or workshop, whatever lies beside it.
+        self.loose = {piece: self._loose(book, card) for piece, card in book.id_of.items()}
+
+    def _appraise(self, book: Rulebook, rates: Rates, card: str) -> None:
+        effects = book.inventory.card_effects.get(card, ())
+        hints = [bound for bound in effects if isinstance(bound.effect, Worth)]
+        scores = sum(isinstance(bound.effect, Score) for bound in effects)
+        charges = sum(b.effect.count for b in effects if isinstance(b.effect, Counters))
+        self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
+        incomes = [self._income(book, rates, bound) for bound in effects]
+        # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
+        income, lump = fsum(income for income in incomes if income is not None), 0.0
+        legacy = scores * rates.score * self.margin
+        # A hint takes the place of all that could only be guessed.
+        if hints:
+            fixed = [hint.effect for hint in hints if not varies(hint)]
+            income += fsum(hint.per_turn for hint in fixed)
+            coins = fsum(hint.coins for hint in fixed)
+            lump, legacy = (0.0, coins) if scores else (coins, 0.0)
+        elif charges and None in incomes:
+            self.charges[card] = charges
+            lump = min(charges * _MARGINS_OF_CHARGE, 2) * self.margin
+        else:
+            unread = [b for b, income in zip(effects, incomes, strict=True) if income is None]
+            income += fsum(self._guess(rates, bound) for bound in unread)
+        self.income[card], self.lump[card], self.legacy[card] = income, lump, legacy
+        if any(map(varies, hints)) or (book.kings_item_scores.get(card) and not hints):
+            self.varying.add(card)
+
+    def _loose(self, book: Rulebook, card: str) -> float:
+        if card in book.prices:
+            return self.values[card] + self.promise[card]
+        if card in book.craftable:
+            return _MARGINS_OF_RECIPE * self.margin
+        effects = book.inventory.card_effects.get(card, ())
+        if any(isinstance(bound.effect, Worth) for bound in effects):
+            return self.lump[card]
+        return _MARGINS_OF_KEEPSAKE * self.margin
 
     def value_of(self, resources: Iterable[str]) -> int:
         return sum([self.values.get(resource, 0) for resource in resources])
 
     def earnings(self, card: str, turns: float) -> float:
         """What the card's abilities earn in so many turns, and at the end."""
-        return self.income[card] * turns + self.legacy[card]
+        earnings = self.income[card] * turns + self.legacy[card]
+        lump = self.lump[card]
+        return earnings + lump * min(1, turns / _TURNS_TO_CASH_IN) if lump else earnings
 
     def repays(self, card: str, turns: float) -> bool:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
-        return self.earnings(card, turns) > self._costs[card]
+        return card in self.varying or self.earnings(card, turns) > self._costs[card]
 
-    def _income(self, book: Rulebook, rates: Rates, bound: BoundEffect) -> float:
+    def _guess(self, rates: Rates, bound: BoundEffect) -> float:
+        """The income of an effect that is only code."""
+        match bound.effect:
+            case Trigger():
+                return rates.trigger * self.margin
+            case Prohibition(whose="own"):
+                return -_MARGINS_OF_OTHER_EFFECT * self.margin
+        return _MARGINS_OF_OTHER_EFFECT * self.margin
+
+    def _income(self, book: Rulebook, rates: Rates, bound: BoundEffect) -> float | None:
+        """What an effect earns each turn, if its numbers tell."""
         effect = bound.effect
-        unknown = _MARGINS_OF_OTHER_EFFECT * self.margin
         a_place: dict[object, float] = {
             zones.DRAWS: rates.draws,
             zones.HAND: rates.hand,
@@ -89,16 +163,12 @@ class Appraisal:
             zones.TOOLS: rates.tools,
         }
         match effect:
-            case Score():
+            case Score() | Counters() | Worth():
                 return 0
             case Discount(resources):
                 return rates.discount * self._saving(book, resources)
             case StandIn(instead_of=resources):
                 return min(rates.stand_in * self.margin, self._saving(book, resources) / 2)
-            case Trigger():
-                return rates.trigger * self.margin
-            case Prohibition(whose="own"):
-                return -unknown
             case Modifier(target, add=int(add), whose="own") if target in a_place:
                 # Each further place is used less often than the one before.
                 places = copysign(min(abs(add), 4) ** 0.5, add)
@@ -113,7 +183,7 @@ class Appraisal:
                 return rates.bonus * add * _CRAFTS_A_TURN * sold / self._wares
             case Modifier(zones.PRICE, add=int(add), whose="own"):
                 return -add * 0.5
-        return unknown
+        return None
 
     def _saving(self, book: Rulebook, word: str) -> float:
         """What it is worth each turn to need one such resource fewer in every recipe."""
@@ -128,6 +198,14 @@ class Appraisal:
                     )
             self._of_discount[word] = _CRAFTS_A_TURN * saved / self._wares
         return self._of_discount[word]
+
+
+def _if_fixed(modifiers: Iterable[BoundEffect]) -> dict[str, int] | None:
+    for effect, *_ in modifiers:
+        amounts = effect.set, effect.add, effect.multiply, effect.at_least, effect.at_most
+        if effect.when or any(map(callable, amounts)):
+            return None
+    return {}
 
 
 _appraisals: WeakKeyDictionary[Rulebook, dict[Rates, Appraisal]] = WeakKeyDictionary()

@@ -6,6 +6,7 @@ from bisect import insort
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dwarven_smithy._engine import END
 from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, Move, Play, Sell, Swap
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._outlook import Outlook
@@ -42,6 +43,7 @@ class Bench:
         }
         self._warehouse = list(outlook.warehouse)
         self._coins = player.coins
+        self._barred = outlook.style.barred
         self.steps: list[PlannedAction] = []
 
     def size(self, place: str) -> int:
@@ -51,24 +53,46 @@ class Bench:
     def has_room(self, place: str) -> bool:
         return len(self._places[place]) < self._sizes[place]
 
-    def note(self, action: Action) -> None:
-        expects = tuple(self.hand), tuple(self.workshop), tuple(self.market)
-        self.steps.append(PlannedAction(action, expects))
+    def _note(self, action: Action) -> bool:
+        """Add the action to the plan, unless it is barred."""
+        if self._barred and action in self._barred:
+            return False
+        self.steps.append(PlannedAction(action, self._cards()))
+        return True
 
-    def play(self, card: str, to: str) -> None:
-        self.note(_action(Play, card, to))
+    def end(self) -> None:
+        self.steps.append(PlannedAction(END, self._cards()))
+
+    def _cards(self) -> tuple[Cards, Cards, Cards]:
+        return tuple(self.hand), tuple(self.workshop), tuple(self.market)
+
+    def play(self, card: str, to: str) -> bool:
+        if not self._note(_action(Play, card, to)):
+            return False
         self.hand.remove(card)
         insort(self._places[to], self._book.arriving[card])
+        return True
 
-    def _move(self, piece: str, to: str) -> None:
-        self.note(_action(Move, piece, to))
+    def _move(self, piece: str, to: str) -> bool:
+        if not self._note(_action(Move, piece, to)):
+            return False
         self._places[_OTHER[to]].remove(piece)
         insort(self._places[to], piece)
+        return True
+
+    def _enter(self, card: str, to: str, staying: list[str]) -> bool:
+        """Play a card, by way of the other place if it may not go there directly."""
+        if self._barred and _action(Play, card, to) in self._barred:
+            detour = self.has_room(_OTHER[to]) and self.play(card, _OTHER[to])
+            return detour and self.shift(self._book.arriving[card], to, staying)
+        return self.make_room(to, staying) and self.play(card, to)
 
     def _surplus(self, place: str, staying: list[str]) -> str | None:
         """A card of the place that need not stay there. Raw ones are the last to be offered."""
         pieces = self._places[place]
         spare = [piece for piece in pieces if pieces.count(piece) > staying.count(piece)]
+        if self._barred:
+            spare = [p for p in spare if _action(Move, p, _OTHER[place]) not in self._barred]
         if place == "workshop":
             spare.sort(key=self._book.copies.__contains__, reverse=True)
         return spare[0] if spare else None
@@ -85,12 +109,12 @@ class Bench:
     def shift(self, piece: str, to: str, staying: list[str]) -> bool:
         """Bring a card across from the other place, by a swap if both are full."""
         if self.make_room(to, staying):
-            self._move(piece, to)
-            return True
+            return self._move(piece, to)
         other = self._surplus(to, [*staying, *[piece] * len(self._places[to])])
         if other is None or self.has_room(_OTHER[to]):
             return False
-        self.note(_action(Swap, *((other, piece) if to == "market" else (piece, other))))
+        if not self._note(_action(Swap, *((other, piece) if to == "market" else (piece, other)))):
+            return False
         for place, leaving, coming in ((to, other, piece), (_OTHER[to], piece, other)):
             self._places[place].remove(leaving)
             insort(self._places[place], coming)
@@ -103,9 +127,7 @@ class Bench:
             if piece in self.market:
                 if not self.shift(piece, "workshop", staying):
                     return False
-            elif self.in_hand(piece) and self.make_room("workshop", staying):
-                self.play(card, "workshop")
-            else:
+            elif not (self.in_hand(piece) and self._enter(card, "workshop", staying)):
                 return False
         staying.append(piece)
         return True
@@ -117,9 +139,8 @@ class Bench:
     def buy(self, card: str, staying: list[str]) -> bool:
         if card not in self._warehouse or self._outlook.prices[card] > self._coins:
             return False
-        if not self.make_room("workshop", staying):
+        if not (self.make_room("workshop", staying) and self._note(_action(Buy, card, "workshop"))):
             return False
-        self.note(_action(Buy, card, "workshop"))
         self._coins -= self._outlook.prices[card]
         self._warehouse.remove(card)
         insort(self.workshop, self._book.arriving[card])
@@ -129,26 +150,35 @@ class Bench:
         """`paid` lies in the workshop already."""
         sources = {**self._places, "hand": self.hand}
         source = next(name for name, cards in sources.items() if card in cards)
-        self.note(_action(Craft, card, source, tuple(sorted(paid))))
+        if not self._note(_action(Craft, card, source, tuple(sorted(paid)))):
+            return
         sources[source].remove(card)
         for resource in paid:
             self.workshop.remove(resource)
         self._sizes["workshop"] -= 1
 
+    def way_out(self, piece: str) -> Action | None:
+        """How the piece would leave the market: sold if it can be, or else discarded."""
+        if self._book.id_of[piece] in self._book.prices:
+            sale = _action(Sell, piece)
+            if not self._barred or sale not in self._barred:
+                return sale
+        discard = _action(Discard, piece)
+        return None if self._barred and discard in self._barred else discard
+
     def part_with(self, piece: str) -> bool:
-        """Sell a resource, or discard any other card, by way of the market."""
-        card = self._book.id_of[piece]
-        if piece not in self.market:
-            if self.in_hand(piece) and self.make_room("market", []):
-                self.play(card, "market")
-            elif piece not in self.workshop or not self.shift(piece, "market", []):
-                return False
-        if card in self._book.prices:
-            self.note(_action(Sell, piece))
+        """Sell or discard a card, by way of the market."""
+        card, action = self._book.id_of[piece], self.way_out(piece)
+        if action is None or not (
+            piece in self.market
+            or (self.in_hand(piece) and self._enter(card, "market", []))
+            or (piece in self.workshop and self.shift(piece, "market", []))
+        ):
+            return False
+        self._note(action)
+        if type(action) is Sell:
             self._coins += self._outlook.appraisal.values[card]
             self._warehouse.append(card)
             del self._warehouse[: max(0, len(self._warehouse) - self._book.options.warehouse_size)]
-        else:
-            self.note(_action(Discard, piece))
         self.market.remove(piece)
         return True

@@ -28,11 +28,12 @@ _EAGER = SHREWD._replace(thrift=-2, hope=0.9)
 
 
 def candidates(
-    state: State, seat: int, payments: Mapping[str, Sequence[Cards]]
+    state: State, seat: int, payments: Mapping[str, Sequence[Cards]], usual: Style = SHREWD
 ) -> list[tuple[Style, list[PlannedAction]]]:
     """Plans that end differently, each with the style that made it. The usual one is first."""
     found: dict[object, tuple[Style, list[PlannedAction]]] = {}
-    for style in _styles(state, seat):
+    for temper in _styles(state, seat, usual):
+        style = temper._replace(barred=usual.barred, shunned=usual.shunned)
         steps = plan_turn(Outlook(state, seat, style), payments)
         found.setdefault(_upshot(steps), (style, steps))
         if len(found) == _MOST_PLANS:
@@ -40,10 +41,10 @@ def candidates(
     return list(found.values())
 
 
-def _styles(state: State, seat: int) -> Iterator[Style]:
+def _styles(state: State, seat: int, usual: Style) -> Iterator[Style]:
     """Those that most often make a better plan come first."""
     yield SHREWD
-    allotment = Allotment(Outlook(state, seat, SHREWD))
+    allotment = Allotment(Outlook(state, seat, usual))
     projects = allotment.projects[:_MOST_PLANS]
     cards = dict.fromkeys(project.card for project in projects)
     for card in cards:

@@ -2,114 +2,256 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
-from dwarven_smithy._engine import State, tableau_of
+from dwarven_smithy._engine import (
+    PlayerView,
+    Rulebook,
+    SeatRules,
+    Smithy,
+    State,
+    View,
+    rulebook_of,
+    tableau_of,
+    turn_of,
+)
 from dwarven_smithy._records import zones
+from dwarven_smithy._records.state import Stack, Turn
 from dwarven_smithy.bots._appraisal import appraisal_of
+from dwarven_smithy.bots._guess import Guess
+from dwarven_smithy.bots._hints import gain_by, loss_by
 from dwarven_smithy.bots._style import Style
 from dwarven_smithy.plugin import Position
+
+T = TypeVar("T")
+# Each seat's crafts, or its King's items.
+Stacks = Sequence[Sequence[Stack]]
 
 _GUILD_SHARE_OF_DRAWS = 0.33
 _TURNS_A_KINGS_ITEM = 4.0
 _LONGEST_OUTLOOK = 16.0
 
 
-def turns_to_come(state: State, seat: int) -> float:
+def turns_to_come(game: State | View, seat: int) -> float:
     """How many more turns `seat` will begin: exact in the last round, and otherwise a guess."""
-    tableau = tableau_of(state)
-    turn, seats = tableau.turn, len(tableau.names)
+    if isinstance(game, View):
+        decks = game.guild_deck.counts["guild"], game.resource_deck.counts["resource"]
+        crafts = [player.crafts for player in game.players]
+        kings_items = [player.kings_items for player in game.players]
+        return _turns(rulebook_of(game.rules), turn_of(game), seat, decks, crafts, kings_items)
+    tableau = tableau_of(game)
+    decks = len(tableau.cards(zones.GUILD_DECK)), len(tableau.cards(zones.RESOURCE_DECK))
+    return _turns(tableau.book, tableau.turn, seat, decks, tableau.crafts, tableau.kings_items)
+
+
+def _turns(
+    book: Rulebook,
+    turn: Turn,
+    seat: int,
+    decks: tuple[int, int],
+    crafts: Stacks,
+    kings_items: Stacks,
+) -> float:
+    options, seats = book.options, len(crafts)
+    owed = turn.extra_turns.count(seat)
+    last_seat = turn.seat if turn.regular_seat is None else turn.regular_seat
     if turn.turns_left is not None:
-        return (turn.turns_left + (turn.seat - seat) % seats) // seats
-    options = tableau.book.options
+        return (turn.turns_left + (last_seat - seat) % seats) // seats + owed
     draws = max(1, options.draw_limit) * seats
     rounds = min(
         # The last guild cards are drawn only by choice, so never count on that being soon.
-        max(1, len(tableau.cards(zones.GUILD_DECK)) / (draws * _GUILD_SHARE_OF_DRAWS)),
-        len(tableau.cards(zones.RESOURCE_DECK)) / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
+        max(1, decks[0] / (draws * _GUILD_SHARE_OF_DRAWS)),
+        decks[1] / (draws * (1 - _GUILD_SHARE_OF_DRAWS)),
     )
-    kind_of = tableau.book.kind_of
-    for owner in tableau.seats:
-        lacking = options.kings_items_to_end - len(tableau.kings_items[owner])
+    for owner, stacks in enumerate(crafts):
+        lacking = options.kings_items_to_end - len(kings_items[owner])
         under_way = 0
-        for stack in tableau.crafts[owner]:
-            under_way += kind_of[stack.card or ""] is zones.KINGS_ITEM
+        for stack in stacks:
+            under_way += book.kind_of[stack.card or stack.could_be[0]] is zones.KINGS_ITEM
         if lacking > under_way:
             rounds = min(rounds, (lacking - under_way) * _TURNS_A_KINGS_ITEM)
         else:
             rounds = min(rounds, int(lacking > 0 and owner == turn.seat))
-    return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != turn.seat))
+    return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != last_seat)) + owed
+
+
+def _seat_rules(guess: Guess, book: Rulebook, seat: int) -> SeatRules:
+    view, effects = guess.view, book.inventory.card_effects
+    active = [player.apprentices + player.tools for player in view.players]
+    for zone in view.zones:
+        if zone.seat is not None and book.inventory.zones[zone.name].active:
+            active[zone.seat] += zone.cards
+    working = [
+        [(card, card, cards[:at].count(card)) for at, card in enumerate(cards) if card in effects]
+        for cards in active
+    ]
+    rules = book.seat_rules[book.influences(working)[seat]]
+    if rules.grants:
+        return guess.ask(lambda state: tableau_of(state).seat_rules[seat], rules)
+    return rules
 
 
 class Outlook:
-    """One seat's side of a state. It reads nothing that the seat's view would not show."""
+    """One seat's side of a game. It reads nothing that the seat's view would not show.
 
-    def __init__(self, state: State, seat: int, style: Style, turns: float | None = None) -> None:
-        self.tableau = tableau = tableau_of(state)
-        book = tableau.book
-        self.book, self.seat, self.style = book, seat, style
-        self.appraisal = appraisal_of(book, style.rates)
-        self.position = position = Position(state)
-        self.player = tableau.smithy(seat)
-        self.warehouse = tableau.cards(zones.WAREHOUSE)
-        self.limits = tableau.limits(seat)
-        self.recipe_book = tableau.recipe_book(seat)
-        self.turns = turns_to_come(state, seat) if turns is None else turns
+    Given a `Guess`, it goes by the view, and takes a sample only to call a plugin's code.
+    """
 
-        modifiers = tableau.seat_rules[seat].modifiers
-        self._sales_vary = zones.VALUE in modifiers
+    player: Smithy | PlayerView
+
+    def __init__(
+        self, game: State | Guess, seat: int, style: Style, turns: float | None = None
+    ) -> None:
+        self._game, self.seat, self.style = game, seat, style
+        self._hints: dict[tuple[str, int, bool], float] = {}
+        if isinstance(game, Guess):
+            view, book = game.view, rulebook_of(game.view.rules)
+            self.player, self.warehouse = view.players[seat], view.warehouse
+            self.limits = view.players[seat].limits
+            rules, self._counters = _seat_rules(game, book, seat), view.counters
+            self.turns = turns_to_come(view, seat) if turns is None else turns
+        else:
+            tableau = tableau_of(game)
+            self.player, self.warehouse = tableau.smithy(seat), tableau.cards(zones.WAREHOUSE)
+            self.limits = tableau.limits(seat)
+            book, rules, self._counters = tableau.book, tableau.seat_rules[seat], tableau.counters
+            self.turns = turns_to_come(game, seat) if turns is None else turns
+        self.book, self.appraisal = book, appraisal_of(book, style.rates)
+        self.recipe_book = rules.recipe_book or self._ask(
+            lambda state: tableau_of(state).recipe_book(seat), book.recipe_book((), ())
+        )
+
+        self._sales: dict[str, int] | None = self.appraisal.values
+        if zones.VALUE in rules.modifiers:
+            self._sales = self.appraisal.sales[tuple(rules.modifiers[zones.VALUE])]
         self.prices: Mapping[str, int] = book.prices
-        if zones.PRICE in modifiers:
-            self.prices = {card: position.price(seat, card) for card in self.warehouse}
+        if zones.PRICE in rules.modifiers and self.warehouse:
+            self.prices = self._ask(self._prices_in, self.prices)
         self.promise = promise = self.appraisal.promise
         if style.favourite in promise:
             self.promise = {**promise, style.favourite: promise[style.favourite] * style.favour}
         # A spare resource can still become part of something only while there is time.
         self.hoarding = style.hoarding * self.chance_of(2.5)
 
+    def _ask(self, question: Callable[[State], T], otherwise: T) -> T:
+        game = self._game
+        return game.ask(question, otherwise) if isinstance(game, Guess) else question(game)
+
+    def _prices_in(self, state: State) -> Mapping[str, int]:
+        position = Position(state)
+        return {card: position.price(self.seat, card) for card in self.warehouse}
+
+    def terms(self) -> object:
+        """All that the worth of a project depends on in one style, beside the cards and coins."""
+        if self._sales is None:
+            return object()
+        limits, prices = self.limits, map(self.prices.__getitem__, self.warehouse)
+        return (
+            *(self.turns, self.recipe_book, id(self._sales), self.warehouse, tuple(prices)),
+            *(limits.workshop, limits.apprentices, limits.tools),
+            *(self.player.apprentices, self.player.tools),
+        )
+
     def chance_of(self, turns: float) -> float:
         """How likely the seat is to get so many more turns."""
-        return max(0.0, min(1.0, self.turns - turns + 1))
+        chance = self.turns - turns + 1
+        return 1.0 if chance > 1 else 0.0 if chance < 0 else chance
 
     def sale(self, card: str) -> int:
-        if self._sales_vary:
-            return self.position.value(self.seat, card)
-        return self.appraisal.values[card]
+        sales = {} if self._sales is None else self._sales
+        if card not in sales:
+            sale = self._ask(lambda state: Position(state).value(self.seat, card), None)
+            if sale is None:
+                return self.appraisal.values[card]
+            sales[card] = sale
+        return sales[card]
 
-    def service(self, card: str, delay: int = 0) -> float:
-        """What the card's abilities will earn, if they start work `delay` turns from now."""
-        turns = max(0.0, self.turns - delay - 0.5)
-        return self.style.abilities * self.appraisal.earnings(card, turns)
+    def working_turns(self, delay: int = 0) -> float:
+        """For how long an ability works, if it starts `delay` turns from now."""
+        turns = self.turns - delay - 0.5
+        return turns if turns > 0 else 0.0
 
-    def tool_service(self, tool: str, tools: Sequence[str], delay: int = 0) -> float:
+    def earnings(self, card: str, delay: int = 0) -> float:
+        """What the card's abilities will earn by their numbers alone."""
+        return self.style.abilities * self.appraisal.earnings(card, self.working_turns(delay))
+
+    def service(self, card: str, delay: int = 0, *, held: bool = False) -> float:
+        """What the abilities will earn here: those of a new copy, or of one that is `held`."""
+        service, appraisal = self.earnings(card, delay), self.appraisal
+        if card in appraisal.varying:
+            service += self._hint(card, delay, held)
+        if held and card in appraisal.charges:
+            service -= appraisal.lump[card] * self._share_spent(card) * self.chance_of(1 + delay)
+        return service
+
+    def _hint(self, card: str, delay: int, held: bool) -> float:
+        if (card, delay, held) not in self._hints:
+            change, turns = loss_by if held else gain_by, self.working_turns(delay)
+            self._hints[card, delay, held] = self._ask(
+                lambda state: change(tableau_of(state), self.seat, card, turns), 0.0
+            )
+        return self._hints[card, delay, held]
+
+    def _share_spent(self, card: str) -> float:
+        """Of the charges of the seat's most spent copy."""
+        left = [0] * (self.player.apprentices + self.player.tools).count(card)
+        for counters in self._counters:
+            if (counters.seat, counters.card) == (self.seat, card) and counters.copy < len(left):
+                left[counters.copy] += counters.count
+        return max(0, 1 - min(left) / self.appraisal.charges[card]) if left else 0
+
+    def tool_service(
+        self, tool: str, tools: Sequence[str], delay: int = 0, *, held: bool = False
+    ) -> float:
         """What the tool adds to the others of `tools`. Few recipes can use a discount twice."""
         is_twin = tools.count(tool) > 1 and self.appraisal.discounts[tool]
-        return self.service(tool, delay) * (self.style.twin if is_twin else 1)
+        return self.service(tool, delay, held=held) * (self.style.twin if is_twin else 1)
+
+    def _end_bonus(self, kings_item: str) -> float:
+        """What its `Score` gives now and may yet grow by, unless a hint says what to expect."""
+        legacy = self.appraisal.legacy[kings_item] + self.appraisal.lump[kings_item]
+        if kings_item not in self.appraisal.varying:
+            return legacy
+        return self._hint(kings_item, 0, False) + legacy * self.chance_of(3) / 2
 
     def worth(self, card: str, delay: int = 1) -> float:
         """What it brings to complete the card, `delay` turns from now."""
         kind, holdings = self.book.kind_of[card], self.player
         worth: float
+        if card in self.style.shunned:
+            return 0
         if kind is zones.ITEM:
             worth = self.sale(card)
         elif kind is zones.APPRENTICE:
             worth = self.service(card, delay)
             if len(holdings.apprentices) >= self.limits.apprentices:
-                worth -= min((self.service(a, delay) for a in holdings.apprentices), default=worth)
+                worth -= min(
+                    (self.service(a, delay, held=True) for a in holdings.apprentices), default=worth
+                )
         elif kind is zones.TOOL:
             tools = holdings.tools
             worth = self.tool_service(card, (*tools, card), delay)
             if len(tools) >= self.limits.tools:
-                losses = (self.tool_service(tool, tools, delay) - self.sale(tool) for tool in tools)
+                losses = (
+                    self.tool_service(tool, tools, delay, held=True) - self.sale(tool)
+                    for tool in tools
+                )
                 worth -= min(losses, default=worth)
             worth = max(worth, self.sale(card))
         else:
             worth = self.appraisal.values[card]
-            if kind is zones.KINGS_ITEM and self.turns > 2:
-                worth += self.style.ambition * self.appraisal.margin
+            if kind is zones.KINGS_ITEM:
+                worth += self._end_bonus(card)
+                if self.turns > 2:
+                    worth += self.style.ambition * self.appraisal.margin
             if kind.completes_to is not None and kind.completes_to.active:
                 worth = max(worth, self.service(card, delay))
         return worth * self.style.favour if card == self.style.favourite else worth
+
+    def keeping(self, card: str) -> float:
+        """What it is worth to hold on to a guild card that is not for crafting."""
+        return 0 if card in self.book.craftable else self.appraisal.loose[card] * self.chance_of(1)
 
     def profit(self, card: str) -> float:
         """What the card would earn over the resources of its recipe, if they all turned up."""
@@ -117,14 +259,17 @@ class Outlook:
         return max(0.0, self.worth(card, 2) - cost)
 
     def wanted_by_rivals(self) -> set[str]:
-        """The resources that the guild cards on the others' tables lack."""
-        position, id_of, craftable = self.position, self.book.id_of, self.book.craftable
+        """The resources that the guild cards on the rivals' tables lack."""
+        return self._ask(self._wanted_in, set())
+
+    def _wanted_in(self, state: State) -> set[str]:
+        tableau, id_of, craftable = tableau_of(state), self.book.id_of, self.book.craftable
         wanted = set[str]()
-        for rival in position.others(self.seat):
-            player = self.tableau.smithy(rival)
-            table = [id_of[piece] for piece in player.workshop + player.market]
+        for rival in set(tableau.seats) - {self.seat, *tableau.partners(self.seat)}:
+            _, workshop, market, _, _ = tableau.base_zones(rival)
+            table = [id_of[piece] for piece in workshop + market]
             for card in table:
                 if card in craftable:
-                    for recipe in self.tableau.recipe_book(rival).recipes[card]:
+                    for recipe in tableau.recipe_book(rival).recipes[card]:
                         wanted.update([r for r in recipe if recipe.count(r) > table.count(r)])
         return wanted

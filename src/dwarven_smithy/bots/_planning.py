@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from operator import itemgetter
 
-from dwarven_smithy._engine import END
 from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import Sell
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._bench import Bench, PlannedAction
 from dwarven_smithy.bots._outlook import Outlook
@@ -37,7 +38,7 @@ class _Planner:
         promise, hoarding = outlook.promise, outlook.hoarding
         faith = outlook.style.faith * outlook.chance_of(3)
         idle = _IDLE_CARD * outlook.appraisal.margin
-        stock = [(idle, card) for card in allotment.others]
+        stock = [(idle + outlook.keeping(card), card) for card in allotment.others]
         for gain, card, ready, raw, bought, lacking, craft_now in allotment.projects:
             if not craft_now:
                 # A project that waits ties up all its places, so they share what it gains.
@@ -53,8 +54,18 @@ class _Planner:
         if spite := outlook.style.spite * outlook.appraisal.margin:
             wanted, id_of = outlook.wanted_by_rivals(), self.book.id_of
             stock = [(loss + spite * (id_of[piece] in wanted), piece) for loss, piece in stock]
+        if outlook.style.barred:
+            stock = [(loss + self._waste(piece), piece) for loss, piece in stock]
         stock.sort(key=itemgetter(0), reverse=True)
         return stock
+
+    def _waste(self, piece: str) -> float:
+        """What more is lost in parting with a piece that may not be sold, or not go at all."""
+        card, action = self.book.id_of[piece], self.bench.way_out(piece)
+        if action is None:
+            return inf
+        is_wasted = card in self.book.prices and type(action) is not Sell
+        return self.outlook.appraisal.values[card] if is_wasted else 0
 
     def steps(self) -> list[PlannedAction]:
         projects = self.allotment.projects
@@ -68,7 +79,7 @@ class _Planner:
         self._clear_out()
         if self.outlook.turns:
             self._lay_out()
-        self.bench.note(END)
+        self.bench.end()
         return self.bench.steps
 
     def _craft(self, project: Project) -> None:
@@ -112,8 +123,7 @@ class _Planner:
         """Part with what would otherwise cost a draw, and in the last turn with all that sells."""
         outlook, bench, stock = self.outlook, self.bench, self.stock
         if not outlook.turns:
-            places, dear = 0, float("inf")
-            leaving = [entry for entry in stock if self.book.id_of[entry[1]] in self.book.prices]
+            leaving = [entry for entry in stock if type(bench.way_out(entry[1])) is Sell]
         else:
             places = bench.size("workshop") + bench.size("market") + self._hand_places()
             dear = _DRAW * outlook.style.drawing * outlook.appraisal.margin
@@ -135,10 +145,11 @@ class _Planner:
         for _, piece in self.stock:
             if piece not in book.copies and len(refining) < bench.size("workshop"):
                 bench.fetch(piece, refining)
-        # King's items stay in the hand if they can, to be crafted face down.
+        # King's items stay in the hand if they can, to be crafted face down. So, first of all, do
+        # cards that are neither crafted nor paid, since a plugin most likely wants them played.
         by_secrecy = sorted(bench.hand, key=lambda card: book.kind_of[card] is zones.KINGS_ITEM)
+        by_secrecy.sort(key=lambda card: card not in book.craftable and card not in book.prices)
         for card in by_secrecy[: max(0, len(bench.hand) - self._hand_places())]:
-            if bench.has_room("market"):
-                bench.play(card, "market")
-            elif bench.has_room("workshop"):
-                bench.play(card, "workshop")
+            for place in ("market", "workshop"):
+                if bench.has_room(place) and bench.play(card, place):
+                    break

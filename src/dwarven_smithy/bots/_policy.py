@@ -56,7 +56,7 @@ def pick_helper(outlook: Outlook, actions: Sequence[Action]) -> Action:
 
     def gain(action: Action) -> float:
         if isinstance(action, Sell):
-            return outlook.sale(action.piece) - outlook.tool_service(action.piece, tools)
-        return -outlook.service(action.card) if isinstance(action, Dismiss) else 0
+            return outlook.sale(action.piece) - outlook.tool_service(action.piece, tools, held=True)
+        return -outlook.service(action.card, held=True) if isinstance(action, Dismiss) else 0
 
     return max(actions, key=gain)

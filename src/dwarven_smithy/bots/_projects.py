@@ -7,8 +7,11 @@ from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
 
+from dwarven_smithy._records.actions import Buy, Craft
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._outlook import Outlook
+
+_CHANCE_OF_A_LIFTED_BAR = 0.5
 
 
 class Project(NamedTuple):
@@ -30,15 +33,30 @@ class Allotment:
     Afterwards `ready` and `raw` hold the spare resources.
     """
 
-    def __init__(self, outlook: Outlook, payments: Mapping[str, Sequence[Cards]] = {}) -> None:
-        """`payments` are ways to pay that a plugin allows, beside the recipes."""
-        self._outlook, self._payments = outlook, payments
+    def __init__(
+        self,
+        outlook: Outlook,
+        payments: Mapping[str, Sequence[Cards]] = {},
+        known: dict[object, Project] | None = None,
+    ) -> None:
+        """`payments` are ways to pay that a plugin allows, beside the recipes.
+
+        `known` is shared by allotments on the same `Outlook.terms`, to save work.
+        """
+        self._outlook, self._payments, self._known = outlook, payments, known
         book, player = outlook.book, outlook.player
         self.ready: list[str] = []
         self.raw: list[str] = []
         self.others: list[str] = []
         self._on_sale = list(outlook.warehouse)
-        self._coins = player.coins
+        self._barred: set[tuple[str, Cards]] = set()
+        for action in outlook.style.barred:
+            if type(action) is Craft:
+                self._barred.add((action.card, action.paid))
+            elif type(action) is Buy and action.to == "workshop":
+                self._on_sale = [card for card in self._on_sale if card != action.card]
+        # Coins beyond the price of the whole warehouse change no project.
+        self._coins = min(player.coins, sum(map(outlook.prices.__getitem__, self._on_sale)))
         self._room = outlook.limits.workshop - len(player.crafts)
 
         guild_cards = []
@@ -46,7 +64,7 @@ class Allotment:
             card = book.id_of[piece or ""]
             if card in book.prices:
                 (self.ready if piece == card else self.raw).append(card)
-            elif card in book.craftable:
+            elif card in book.craftable and card not in outlook.style.shunned:
                 guild_cards.append(card)
             else:
                 self.others.append(card)
@@ -75,13 +93,26 @@ class Allotment:
             self._coins -= self._outlook.prices[resource]
 
     def _best(self, card: str) -> Project:
+        if self._known is None:
+            return self._worked_out(card)
+        recipe_book = self._outlook.recipe_book
+        is_useful = recipe_book.substitutes.union(recipe_book.bills[card].recipe).__contains__
+        ready, raw = filter(is_useful, self.ready), filter(is_useful, self.raw)
+        on_sale = filter(is_useful, self._on_sale)
+        key = card, self._coins, self._room, *ready, None, *raw, None, *on_sale
+        if (project := self._known.get(key)) is None:
+            project = self._known[key] = self._worked_out(card)
+        return project
+
+    def _worked_out(self, card: str) -> Project:
         best, outlook = Project(0.0, card), self._outlook
         if outlook.turns < 1:
             return best
         recipes = outlook.recipe_book.recipes[card]
         if card in self._payments:
             recipes = (*recipes, *self._payments[card])
-        if outlook.recipe_book.substitutes:
+        substitutes = outlook.recipe_book.substitutes
+        if substitutes and not substitutes.isdisjoint(self.ready + self.raw):
             recipes = (*recipes, *(r for recipe in recipes for r in self._with_stand_ins(recipe)))
         for recipe in recipes:
             project = self._now(card, recipe) or self._later(card, recipe)
@@ -91,7 +122,7 @@ class Allotment:
 
     def _with_stand_ins(self, recipe: Cards) -> list[Cards]:
         """The recipe, with stand-ins for what is not ready, and for what is not even owned."""
-        found, values = [], self._outlook.appraisal.values
+        found, values, recipe_book = [], self._outlook.appraisal.values, self._outlook.recipe_book
         for owned in (self.ready, self.ready + self.raw):
             spare, paid, lacking = list(owned), [], []
             for resource in recipe:
@@ -100,8 +131,12 @@ class Allotment:
                     paid.append(resource)
                 else:
                     lacking.append(resource)
+            if not lacking or recipe_book.substitutes.isdisjoint(spare):
+                continue
             spare.sort(key=values.__getitem__)
-            for pay, instead_of, per_craft in self._outlook.recipe_book.stand_ins:
+            for pay, instead_of, per_craft in recipe_book.stand_ins:
+                if pay.isdisjoint(spare):
+                    continue
                 for resource in [r for r in lacking if r in instead_of][:per_craft]:
                     if stand_in := next((r for r in spare if r in pay), None):
                         spare.remove(stand_in)
@@ -131,6 +166,8 @@ class Allotment:
                 return None
         if price > self._coins or len(recipe) > self._room or card == outlook.style.postponed:
             return None
+        if (card, recipe) in self._barred:
+            return None
         gain = outlook.worth(card) - price - outlook.style.thrift * len(bought) - self._cost(ready)
         return Project(gain, card, ready, (), bought, (), True)
 
@@ -157,6 +194,8 @@ class Allotment:
         margin = outlook.worth(card, 3 if lacking else 2) - self._cost(recipe)
         wait = max(0.0, min(style.wait, outlook.turns - 2))
         gain = margin * style.patience * outlook.chance_of(2)
+        if self._barred and (card, recipe) in self._barred:
+            gain *= _CHANCE_OF_A_LIFTED_BAR
         if lacking:
             gain *= style.hope
             for resource in lacking:
@@ -186,7 +225,8 @@ class Allotment:
         owned = self.ready + self.raw
         for project in self.projects:
             owned += [*project.ready, *project.raw]
-        return self._cost(owned) + fsum(project.gain for project in self.projects)
+        gains = [project.gain for project in self.projects]
+        return self._cost(owned) + fsum((*gains, *map(self._outlook.keeping, self.others)))
 
 
 _gain = itemgetter(0)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from random import Random
 
 from dwarven_smithy._engine import (
-    END,
     Acting,
     Dismissing,
     Drawing,
@@ -19,7 +18,7 @@ from dwarven_smithy._engine import (
     rulebook_of,
     tableau_of,
 )
-from dwarven_smithy._records.actions import Action, Decline
+from dwarven_smithy._records.actions import Action, Decline, Done, End
 from dwarven_smithy._records.zones import BASE_DECKS
 from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._bench import PlannedAction
@@ -33,13 +32,18 @@ from dwarven_smithy.errors import IllegalActionError
 _MOST_ACTIONS = 40
 
 
+def is_passive(action: Action) -> bool:
+    return type(action) in (Decline, Done, End)
+
+
+def passive_of(actions: Sequence[Action]) -> Action | None:
+    return next(filter(is_passive, reversed(actions)), None)
+
+
 def offhand(state: State, random: Random) -> Action:
     """An answer that takes no thought: the passive one, or else any."""
     actions = legal_actions(state)
-    for action in reversed(actions):
-        if type(action) is Decline or action is END:
-            return action
-    return actions[below(len(actions), random)]
+    return passive_of(actions) or actions[below(len(actions), random)]
 
 
 def follow(state: State, steps: Sequence[PlannedAction], random: Random) -> State:
@@ -54,8 +58,7 @@ def follow(state: State, steps: Sequence[PlannedAction], random: Random) -> Stat
             state = apply(state, offhand(state, random))
         if state.to_act != seat or type(tableau_of(state).pending[-1]) is not Acting:
             break
-        player = tableau_of(state).smithy(seat)
-        found = player.hand, player.workshop, player.market
+        found = tuple(tableau_of(state).base_zones(seat)[:3])
         if on_course and state is not start and found != expects:
             break
         try:
@@ -106,8 +109,8 @@ def _with_decks_turned(state: State) -> State:
 def _draw_all(state: State, seat: int, style: Style) -> State:
     turns, book = turns_to_come(state, seat), rulebook_of(state.rules)
     while state.to_act == seat and type(tableau_of(state).pending[-1]) is Drawing:
-        player, actions = tableau_of(state).smithy(seat), legal_actions(state)
-        held = player.hand + player.workshop + player.market
-        action = pick_deck(book, style, held, player.tools + player.apprentices, turns)
+        hand, workshop, market, apprentices, tools = tableau_of(state).base_zones(seat)
+        action = pick_deck(book, style, hand + workshop + market, tools + apprentices, turns)
+        actions = legal_actions(state)
         state = apply(state, action if action in actions else actions[0])
     return state

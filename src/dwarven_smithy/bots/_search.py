@@ -9,13 +9,20 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple
 
-from dwarven_smithy._engine import State, View, apply, legal_actions, rulebook_of, tableau_of
+from dwarven_smithy._engine import (
+    State,
+    View,
+    apply,
+    legal_actions,
+    sample_state,
+    tableau_of,
+)
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._judging import prospects
+from dwarven_smithy.bots._judging import Judge, by_side, final_scores
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._rollouts import follow, play_on
@@ -32,6 +39,8 @@ _SAFE_LEAD = 5
 _KINGS_ITEM = 0.25
 # Most unusual choices are worse than the usual one, so a lucky sample must not decide.
 _HEAD_START = 0.15
+# So many samples in a row that a plugin cannot play on end the search.
+_MOST_FAILURES = 8
 
 
 class _Effort(NamedTuple):
@@ -79,10 +88,12 @@ class SearchBot(TurnTaker):
         self._chosen_style: Style | None = None
 
     def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[PlannedAction]:
-        state, payments = self._sample(view), unusual_payments(view, actions)
-        if self._chosen_style is not None or not turns_to_come(state, seat):
-            return plan_turn(Outlook(state, seat, self._chosen_style or self._style), payments)
-        plans = candidates(state, seat, payments)
+        guess, payments = self._guess(view), unusual_payments(view, actions)
+        style, plans = self._leeway.narrowed(self._chosen_style or self._style), None
+        if self._chosen_style is None and turns_to_come(view, seat):
+            plans = guess.ask(lambda state: candidates(state, seat, payments, style), None)
+        if plans is None:
+            return plan_turn(Outlook(guess, seat, style), payments)
         openings = [partial(_following, steps) for _, steps in plans]
         self._chosen_style, steps = plans[self._race(view, seat, openings, _PLAN)]
         return steps
@@ -111,19 +122,30 @@ class SearchBot(TurnTaker):
         """
         running = list(range(len(openings)))
         totals = [_HEAD_START * (number == 0 and len(openings) > 2) for number in running]
-        turns = turns_to_come(self._sample(view), seat)
+        turns, style = self._turns_in(view, seat), self._leeway.narrowed(self._style)
         rounds = _ROUNDS_NEAR_THE_END if turns <= _END_IS_NEAR else effort.rounds
         last_turn = view.turn + rounds * len(view.players)
-        began, iterations, spent = perf_counter(), 0, 0.0
-        while spent < 1 and len(running) > 1:
-            sample, luck = self._sample(view), self._random.random()
-            for number in running:
-                random = Random(luck)
-                state = openings[number](sample, random)
-                state = play_on(state, seat, self._style, last_turn, random)
-                # One guess at the game's length serves all, so that none gains by changing it.
-                totals[number] += _safety(state, seat, max(2, turns - rounds))
-                iterations += max(1, tableau_of(state).turn.number - view.turn)
+        began, iterations, spent, failures = perf_counter(), 0, 0.0, 0
+
+        def play_out(opening: Opening, sample: State, luck: float) -> tuple[float, int]:
+            random = Random(luck)
+            state = play_on(opening(sample, random), seat, style, last_turn, random)
+            # One guess at the game's length serves all, so that none gains by changing it.
+            return _safety(state, seat, max(2, turns - rounds)), tableau_of(state).turn.number
+
+        while spent < 1 and len(running) > 1 and failures < _MOST_FAILURES:
+            seed, luck = self._seed(), self._random.random()
+            try:
+                sample = sample_state(view, seed)
+                outcomes = [play_out(openings[number], sample, luck) for number in running]
+            except SmithyError:
+                # A sample counts for all the openings or for none.
+                failures += 1
+                continue
+            failures = 0
+            for number, (safety, turn) in zip(running, outcomes, strict=True):
+                totals[number] += safety
+                iterations += max(1, turn - view.turn)
             if self._seconds is None:
                 spent = iterations / (effort.share * self._iterations)
             else:
@@ -143,19 +165,16 @@ def _taking(action: Action, state: State, random: Random) -> State:
 
 
 def _safety(state: State, seat: int, turns: float) -> float:
-    """The seat's lead, flattened: a safe win needs no more, and a lost game invites risk."""
-    result, margin = (
-        tableau_of(state).turn.result,
-        appraisal_of(rulebook_of(state.rules), SOBER.rates).margin,
-    )
-    if result is None:
-        scores = [
-            prospects(state, owner, SOBER, turns) + _KINGS_ITEM * margin * len(kings_items)
-            for owner, kings_items in enumerate(tableau_of(state).kings_items)
-        ]
-    else:
-        scores = [*map(float, result.scores)]
-    own = scores.pop(seat)
+    """Its side's lead, flattened: a safe win needs no more, and a lost game invites risk."""
+    tableau = tableau_of(state)
+    result, margin = tableau.turn.result, appraisal_of(tableau.book, SOBER.rates).margin
+    judge = Judge(SOBER, tableau.turn.number, turns)
+
+    def measure(owner: int) -> float:
+        kings_items = len(tableau.kings_items[owner])
+        return judge.prospects(state, owner, turns) + _KINGS_ITEM * margin * kings_items
+
+    own, *scores = final_scores(tableau, seat) if result else by_side(tableau, seat, measure)
     lead = own - max(scores, default=0)
     if result is not None and lead and (lead > 0) != (seat in result.winners):
         lead = -lead  # A plugin has its own idea of who wins.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from dwarven_smithy._records.actions import Action
+
 
 class Rates(NamedTuple):
     """What each kind of effect is taken to earn in a turn."""
@@ -66,6 +68,9 @@ class Style(NamedTuple):
     favour: float = 1.0
     # A card to leave for a later turn, though it could be crafted now.
     postponed: str = ""
+    # Actions that a plan must do without, and cards that are never to be crafted.
+    barred: frozenset[Action] = frozenset()
+    shunned: frozenset[str] = frozenset()
 
 
 # GreedyBot's, by which the bundled cards are balanced.

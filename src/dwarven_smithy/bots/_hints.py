@@ -1,0 +1,56 @@
+"""Asks plugins what their things are worth in a position."""
+
+from __future__ import annotations
+
+from math import isfinite
+
+from dwarven_smithy._engine import BoundEffect, Tableau, WorkingCopy, score_lines
+from dwarven_smithy._records.words import brief
+from dwarven_smithy._records.zones import KINGS_ITEMS
+from dwarven_smithy._support.blame import blame
+
+
+def varies(hint: BoundEffect) -> bool:
+    """Whether a `Worth` needs a position. The others are a part of their cards' appraisal."""
+    return hint.card is None or hint.effect.when is not None or callable(hint.effect.coins)
+
+
+def hinted(tableau: Tableau, seat: int, turns: float) -> float:
+    """What the seat's hints that vary come to, with so many turns ahead."""
+    total = 0.0
+    for hint in tableau.seat_rules[seat].worths:
+        if varies(hint) and tableau.applies(hint, seat):
+            coins = hint.effect.coins
+            if callable(coins):
+                coins = tableau.ask_effect(hint, seat, coins)
+            if not (isinstance(coins, int | float) and isfinite(coins)):
+                raise blame(hint.plugin, f"gives the Worth {brief(coins)}, which is no number")
+            total += coins + hint.effect.per_turn * turns
+    return total
+
+
+def gain_by(tableau: Tableau, seat: int, card: str, turns: float) -> float:
+    """What one more completed copy would add to the hints, and a King's item in its end bonus."""
+    zone = tableau.book.kind_of[card].completes_to
+    if zone is None or not (zone.active or zone is KINGS_ITEMS):
+        return 0
+    work = WorkingCopy(tableau)
+    work.put(zone, seat, card)
+    gain = hinted(work, seat, turns) - hinted(tableau, seat, turns)
+    if zone is KINGS_ITEMS:
+        gain += _score(work, seat) - _score(tableau, seat) - tableau.book.card_of[card].value
+    return gain
+
+
+def loss_by(tableau: Tableau, seat: int, card: str, turns: float) -> float:
+    """What the hints would lose with an active card; one that is not active yet counts as new."""
+    for zone in tableau.book.active_zones:
+        if card in tableau.cards(zone, seat):
+            work = WorkingCopy(tableau)
+            work.take(zone, seat, card, None)
+            return hinted(tableau, seat, turns) - hinted(work, seat, turns)
+    return gain_by(tableau, seat, card, turns)
+
+
+def _score(tableau: Tableau, seat: int) -> int:
+    return sum(line.coins for line in score_lines(tableau, seat))
