@@ -10,6 +10,7 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy.actions import Sell
 from dwarven_smithy.testing import arrange
+from saves.kit import plugin
 from support import CARDS, RULES, random_match
 
 CAPPED = """
@@ -95,3 +96,11 @@ def test_what_could_not_be_read_is_not_written(limit, method, tmp_path, monkeypa
     with pytest.raises(ds.SaveError, match="too large to be read back"):
         getattr(match, method)(tmp_path / "match")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_purse_that_could_not_be_read_is_not_written():
+    windfall = plugin(setup=lambda self, game: game.gain(0, 2**53))
+    match = ds.Match(2, rules=RULES.replace(plugins=[windfall]))
+    for write in (match.rows, lambda: ds.dumps(match), lambda: ds.dumps(match.view(0))):
+        with pytest.raises(ds.SaveError, match="too large to be read back"):
+            write()

@@ -5,6 +5,7 @@ import statistics
 import jsonschema
 import pytest
 
+import cookbook
 import dwarven_smithy as ds
 from dwarven_smithy.testing import arrange
 from saves.kit import acted
@@ -160,3 +161,16 @@ def test_every_definition_of_the_schema_has_a_name_and_a_description():
     assert {"PlayAction", "SoldEvent", "GrandBazaarSealAction", "Update"} < definitions.keys()
     for name, definition in definitions.items():
         assert (definition["title"], bool(definition["description"])) == (name, True)
+
+
+def test_an_update_has_what_plugins_make_of_the_options_cards_teams_and_turns():
+    rules = ds.Rules(plugins=cookbook.with_needs("draft", "hard-times", "partners"))
+    match = ds.Match(4, seed=1, rules=rules)
+    update = match.update(0)
+    anvil = next(card for card in update["rules"]["cards"] if card["id"] == "anvil")
+    assert update["rules"]["options"]["starting_guild_cards"] == 0
+    assert tuple(anvil["recipe"]) == rules.cards["anvil"].recipe != ds.Rules().cards["anvil"].recipe
+    assert update["teams"] == {"partners:hill": [0, 2], "partners:deep": [1, 3]}
+    assert ds.loads(ds.dumps(match.view(0)), rules=rules) == match.view(0)
+    late = ds.Match(arrange(ds.Rules(plugins=cookbook.with_needs("overtime")), turns_left=1))
+    assert acted(late, "work late").update(0)["turns_left"] == 2

@@ -77,6 +77,7 @@ def update(view: View, news: News, language: str) -> dict[str, Any]:
                 sent.SavedLogEntry(revision, to_json(event, book), say(event))
                 for revision, event in news.log
             ),
+            turns_left=view.turns_left,
             teams=dict(view.teams) or None,
             rules=_rules(view.rules, narrator) if news.since is None else None,
         )
@@ -108,6 +109,8 @@ def _quote(view: View, card: str, narrator: Narrator) -> sent.SavedQuote:
 
 def _rules(rules: Rules, narrator: Narrator) -> sent.SavedUpdateRules:
     saved = saved_rules(rules)
+    # A save has the options as they were given, which a plugin may have edited.
+    options = {name: getattr(rules, name) for name in saved.options}
     cards = tuple(
         attrs.evolve(saved_card(card), name=narrator.card_name(card), text=narrator.card_text(card))
         for card in rules.cards.values()
@@ -119,4 +122,4 @@ def _rules(rules: Rules, narrator: Narrator) -> sent.SavedUpdateRules:
         for section in rules_in_brief(rules, language=narrator.tag)
     )
     words = labels(rules, language=narrator.tag)
-    return sent.SavedUpdateRules(saved.options, saved.plugins, cards, words, brief)
+    return sent.SavedUpdateRules(options, saved.plugins, cards, words, brief)

@@ -23,11 +23,18 @@ from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader
 from dwarven_smithy._saves.strict import at, fault
+from dwarven_smithy.errors import SaveError
 
 
 def _as(target: type[Any], record: Any, **changes: object) -> Any:
     """A record and its saved form have the same fields, but for `changes`."""
     return target(**attrs.asdict(record, recurse=False) | changes)
+
+
+def saved_coins(coins: int) -> int:
+    if coins >= layout.COUNT_LIMIT:
+        raise SaveError(f"a purse of {brief(coins)} is too large to be read back", "too-large")
+    return coins
 
 
 def saved_stacks(stacks: Iterable[Stack]) -> tuple[layout.SavedStack, ...]:

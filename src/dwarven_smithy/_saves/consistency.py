@@ -32,6 +32,7 @@ from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
 from dwarven_smithy._records.words import brief, is_id
+from dwarven_smithy._saves.layout import COUNT_LIMIT
 from dwarven_smithy._saves.strict import fault
 
 Faults = Iterator[tuple[str, str]]
@@ -66,7 +67,7 @@ def _numbers(tableau: Tableau) -> Faults:
         **{f"players[{seat}].coins": coins for seat, coins in enumerate(tableau.coins)},
     }
     for where, count in counts.items():
-        if not 0 <= count < 2**53:
+        if not 0 <= count < COUNT_LIMIT:
             yield where, f"{brief(count)} is negative, or far too large"
     if (turn.ending is None) != (turn.turns_left is None) or (turn.turns_left or 0) > 2 * len(
         seats
@@ -180,7 +181,7 @@ def _pending(tableau: Tableau) -> Faults:
             yield where, "that seat has left"
         if isinstance(record, NestedPhase) and record.phase not in book.inventory.phase_work:
             yield where, f"{brief(record.phase)} is no phase"
-        if isinstance(record, OuterPhase) and not 0 <= record.taken < 2**53:
+        if isinstance(record, OuterPhase) and not 0 <= record.taken < COUNT_LIMIT:
             yield where, "`taken` is negative, or far too large"
         is_answer = isinstance(record, WaitingAction)
         if is_answer and below and not isinstance(below[0], DecisionRecord | OuterPhase):

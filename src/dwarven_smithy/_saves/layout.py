@@ -13,6 +13,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 from attrs import field, frozen
 
 FORMAT = 1
+# From here on, JSON readers that keep numbers as floats round them.
+COUNT_LIMIT = 2**53
 
 Record: TypeAlias = dict[str, Any]
 ActionRecord: TypeAlias = Annotated[Record, "actions"]

@@ -12,6 +12,7 @@ from dwarven_smithy._records.zones import FIELD_NAMES, Spot
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.common import (
     CommonReader,
+    saved_coins,
     saved_counters,
     saved_result,
     saved_stacks,
@@ -49,7 +50,7 @@ def saved_state(state: State) -> layout.SavedState:
 
 def _saved_seat(smithy: Smithy) -> layout.SavedSeat:
     stacks: Any = {key: saved_stacks(getattr(smithy, key)) for key in ("crafts", "kings_items")}
-    return layout.SavedSeat(**smithy._asdict() | stacks)
+    return layout.SavedSeat(**smithy._asdict() | stacks | {"coins": saved_coins(smithy.coins)})
 
 
 def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, path: str) -> State:

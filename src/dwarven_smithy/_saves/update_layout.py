@@ -140,6 +140,7 @@ class SavedUpdate:
     quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
     events: tuple[SavedLogEntry, ...]
+    turns_left: Annotated[int | None, Note("In the last round, the turns after this one.")] = None
     teams: Annotated[
         dict[str, tuple[int, ...]] | None, Note("The seats of each team, if there are teams.")
     ] = None

@@ -31,6 +31,7 @@ from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.common import (
     CommonReader,
+    saved_coins,
     saved_counters,
     saved_result,
     saved_stacks,
@@ -76,6 +77,7 @@ def _saved_zone(zone: ZoneView) -> layout.SavedZoneView:
 def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
     fields = attrs.asdict(player, recurse=False)
     fields.update(
+        coins=saved_coins(player.coins),
         crafts=saved_stacks(player.crafts),
         kings_items=saved_stacks(player.kings_items),
         hand_counts=dict(sorted(player.hand_counts.items())),
