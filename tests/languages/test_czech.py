@@ -21,6 +21,7 @@ def shipped_rules():
     return [
         ds.Rules(plugins=["open-market", "first-apprentice", GrandBazaar()]),
         ds.Rules(plugins=[GrandBazaar(sealed_bids=True)]),
+        ds.Rules.edition(2, plugins=["fair-start"]),
         ds.Rules(plugins=[GrandBazaar(bids_at_once=True)]),
     ]
 

@@ -9,7 +9,8 @@ from itertools import islice
 import attrs
 
 from dwarven_smithy._cards.names import Index, Names, UnclearError
-from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._content.base import LATER_ABILITIES
+from dwarven_smithy._content.editions import printings
 from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
@@ -47,19 +48,23 @@ def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[U
 
 def first_word(words: list[str], author: str, index: Index) -> tuple[str, list[str]]:
     """People write ``royal favour 2`` for ``royal-favour 2``."""
+    later = None
     for length in range(1, min(len(words), _LONGEST_NAME) + 1):
         word = "-".join(words[:length])
-        if index.abilities.by_name(word, author):
-            return word, words[length:]
-    return words[0], words[1:]
+        if names := index.abilities.by_name(word, author, plugins_first=True):
+            if index.terms.abilities[names[0]] not in LATER_ABILITIES:
+                return word, words[length:]
+            # A later bundled word yields to a plugin's longer one that starts with it.
+            later = later or (word, words[length:])
+    return later or (words[0], words[1:])
 
 
 def _ability_name(card: Card, word: str, index: Index) -> str:
     bundled = word.removeprefix("base:")
     if bundled in index.abilities and ":" not in bundled:
         # A plugin may take a bundled word, but the bundled cards keep their meaning.
-        original = first_edition().get(card.id)
-        if bundled != word or (original and original.ability == card.ability):
+        is_as_printed = any(card.ability == printed.ability for printed in printings(card.id))
+        if bundled != word or is_as_printed:
             return bundled
     return index.abilities.meaning(word, author_of(card), plugins_first=True)
 

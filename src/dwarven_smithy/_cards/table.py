@@ -10,6 +10,7 @@ from dwarven_smithy._cards.names import Terms, UnclearError, slip_for
 from dwarven_smithy._cards.rows import read_cards
 from dwarven_smithy._cards.sheet import Row
 from dwarven_smithy._cards.workshop import overlong_recipes
+from dwarven_smithy._content.scoring_abilities import Assortment, Tribute
 from dwarven_smithy._content.trade_abilities import Bonus
 from dwarven_smithy._records.cards import COLUMNS, Card, CardSet, CardTable, author_of
 from dwarven_smithy._records.words import brief, slug
@@ -106,6 +107,9 @@ def _idle_abilities(
                 note = f"no item has the type {brief(wanted)}, so this bonus does nothing"
                 yield fault_at(card, row, "ability", note)
         is_idle = card.kind in _WELL_KNOWN["kind"] and card.kind not in ("apprentice", "tool")
-        if is_idle and checked.abilities[id] and not (author_of(card) or terms.adds_active_zones):
+        bonuses = [isinstance(ability, Tribute | Assortment) for ability in checked.abilities[id]]
+        if any(bonuses) and card.kind != "kings-item":
+            yield fault_at(card, row, "ability", "this does nothing: it is a King's item's bonus")
+        elif is_idle and not (all(bonuses) or author_of(card) or terms.adds_active_zones):
             note = "this does nothing: only apprentices' and tools' abilities are ever active"
             yield fault_at(card, row, "ability", note)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from dwarven_smithy._cards.checks import CheckedCards
 from dwarven_smithy._cards.names import Terms
+from dwarven_smithy._content.base import LATER_ABILITIES
 from dwarven_smithy._content.workshop_abilities import Discount, Limit
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.options import Options
@@ -21,6 +22,8 @@ def overlong_recipes(
     """Errs on the generous side: what a plugin adds cannot be reckoned with, so it may help."""
     cards = checked.cards.values()
     added = {ability for name, ability in terms.abilities.items() if ":" in name}
+    if not terms.is_complete:
+        added.update(LATER_ABILITIES)  # Their words may be a plugin's.
     if (
         terms.may_ease_recipes
         or (not terms.is_complete and any(":" in c.id + c.kind + c.ability for c in cards))

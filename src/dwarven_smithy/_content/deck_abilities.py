@@ -11,15 +11,19 @@ from dwarven_smithy.plugin import (
     GUILD_DECK,
     HAND,
     RESOURCE_DECK,
+    WORKSHOP,
     Ability,
     Action,
     Effect,
     Game,
+    Intercept,
     Offer,
     Position,
     Refusal,
     Seen,
     Trigger,
+    Worth,
+    WouldDraw,
 )
 
 
@@ -76,3 +80,21 @@ class Survey(Ability):
     def _look(self, game: Game, owner: int, event: PhaseBegan) -> None:
         for deck in (GUILD_DECK, RESOURCE_DECK):
             game.reveal(deck, to=owner, top=self.cards)
+
+
+@attrs.frozen
+class Prospect(Ability):
+    says = (
+        "The first resource that you would draw each turn goes to your workshop instead, "
+        "even if that is full."
+    )
+
+    def effects(self) -> Iterable[Effect]:
+        yield Intercept(WouldDraw, self._divert, only=self._is_wanted, once_per_turn=True)
+        yield Worth(per_turn=0.5)
+
+    def _is_wanted(self, position: Position, would: WouldDraw) -> bool:
+        return would.deck is RESOURCE_DECK and would.to is HAND
+
+    def _divert(self, game: Game, owner: int, would: WouldDraw) -> WouldDraw:
+        return attrs.evolve(would, to=WORKSHOP)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,9 +13,26 @@ from dwarven_smithy._records.cards import Card, CardSet
 _NUMBERS = ("copies", "value", "price")
 
 
+class Edition(NamedTuple):
+    # Its name in match records.
+    name: str
+    # Those that differ from the defaults of `Rules`.
+    options: Mapping[str, Any]
+
+    @property
+    def cards(self) -> CardSet:
+        return _read_table(f"{self.name.replace('-', '_')}.csv")
+
+
+EDITIONS = {
+    1: Edition("first-edition", {}),
+    2: Edition("second-edition", {"last_round": "equal-turns"}),
+}
+
+
 @cache
-def first_edition() -> CardSet:
-    table = (pkgutil.get_data(__package__ or "", "first_edition.csv") or b"").decode()
+def _read_table(file: str) -> CardSet:
+    table = (pkgutil.get_data(__package__ or "", file) or b"").decode()
     cards = []
     for row in csv.DictReader(table.splitlines()):
         cells: dict[str, Any] = {**row, **{column: int(row[column] or 0) for column in _NUMBERS}}
@@ -23,15 +40,11 @@ def first_edition() -> CardSet:
     return CardSet(cards)
 
 
-class Edition(NamedTuple):
-    cards: Callable[[], CardSet]
-    # Those that differ from the defaults of `Rules`.
-    options: Mapping[str, Any]
-
-
-EDITIONS = {1: Edition(first_edition, {})}
-
-
 def editions() -> tuple[int, ...]:
     """The numbers that `Rules.edition` takes, oldest first."""
     return tuple(sorted(EDITIONS))
+
+
+def printings(id: str) -> list[Card]:
+    """The card of this id in each edition that has one."""
+    return [edition.cards[id] for edition in EDITIONS.values() if id in edition.cards]

@@ -11,7 +11,7 @@ from functools import lru_cache
 import attrs
 
 from dwarven_smithy.actions import Choose, Decline
-from dwarven_smithy.events import Bought, Sold
+from dwarven_smithy.events import Bought, Sold, TurnBegan
 from dwarven_smithy.plugin import (
     MARKET,
     PRICE,
@@ -32,6 +32,7 @@ from dwarven_smithy.plugin import (
     Refusal,
     Seen,
     Trigger,
+    Worth,
 )
 
 
@@ -46,6 +47,28 @@ class Bonus(Ability):
 
     def _is_wanted(self, card: Card) -> bool:
         return card.kind == "item" and card.type == self.type
+
+
+@attrs.frozen
+class Polish(Ability):
+    says = "Your items sell for {coins} more. King's items do not count."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Modifier(VALUE, add=self.coins, cards=lambda card: card.kind == "item")
+
+
+@attrs.frozen
+class Stipend(Ability):
+    says = "As your turn begins, gain {coins}."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(TurnBegan, self._collect)
+        yield Worth(per_turn=self.coins)
+
+    def _collect(self, game: Game, owner: int, event: TurnBegan) -> None:
+        game.gain(owner, self.coins)
 
 
 @attrs.frozen

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import attrs
 
 from dwarven_smithy import plugin as api
-from dwarven_smithy.actions import Choose, Decline
+from dwarven_smithy.actions import Choose, Decline, End
 from dwarven_smithy.events import Completed, PhaseBegan, Played
 from dwarven_smithy.plugin import (
+    CANCEL,
     DISCARDS,
     MARKET,
     WORKSHOP,
@@ -20,12 +21,16 @@ from dwarven_smithy.plugin import (
     Decision,
     Effect,
     Game,
+    Intercept,
     Modifier,
     Position,
     Resources,
     Seen,
     Trigger,
     UpTo,
+    Worth,
+    WouldAct,
+    WouldDiscard,
 )
 
 _LIMITED: dict[str, api.Zone | api.Quantity] = {
@@ -130,3 +135,38 @@ class Salvage(Ability):
 
     def _ask(self, game: Game, owner: int, event: Completed) -> None:
         game.ask(Salvaging(owner, tuple(dict.fromkeys(event.paid))[:12]))
+
+
+@attrs.frozen
+class Reclaim(Ability):
+    says = (
+        "Once a turn, when 1 {resources} of your completed craft would be discarded, "
+        "it stays in your workshop instead."
+    )
+    resources: Resources
+
+    def effects(self) -> Iterable[Effect]:
+        yield Intercept(WouldDiscard, lambda *_: CANCEL, only=self._is_wanted, once_per_turn=True)
+        yield Worth(per_turn=2)
+
+    def _is_wanted(self, position: Position, would: WouldDiscard) -> bool:
+        return would.source is WORKSHOP and position.card(would.card).is_a(self.resources)
+
+
+@attrs.frozen
+class SecondShift(Ability):
+    says = (
+        "Once a turn, when you would end your action phase with raw cards in your workshop, "
+        "refine them and go on acting instead."
+    )
+
+    def effects(self) -> Iterable[Effect]:
+        yield Intercept(End, self._go_on, only=self._has_raw_cards, once_per_turn=True)
+        yield Worth(4, per_turn=1.2)
+
+    def _has_raw_cards(self, position: Position, would: WouldAct) -> bool:
+        return any(piece.raw for piece in position.pieces(WORKSHOP, would.seat))
+
+    def _go_on(self, game: Game, owner: int, would: WouldAct) -> Any:
+        game.refine(owner)
+        return CANCEL

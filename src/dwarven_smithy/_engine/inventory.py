@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import attrs
@@ -55,9 +55,11 @@ class Inventory:
     """Names are qualified, and the order is fixed."""
 
     plugins: dict[str, object] = attrs.Factory(dict)
-    # The cards as they were given, without the plugins' own, and those of `cards=None`.
+    # The cards as they were given, without the plugins' own.
     table: CardSet = attrs.Factory(CardSet)
-    edition: CardSet = attrs.Factory(CardSet)
+    # The edition whose cards these are, if any, and the options that it sets.
+    edition: int | None = None
+    edition_options: Mapping[str, Any] = attrs.Factory(dict)
     kinds: dict[str, Kind] = attrs.Factory(dict)
     zones: dict[str, Zone] = attrs.Factory(dict)
     actions: dict[str, type[Any]] = attrs.Factory(dict)

@@ -121,19 +121,21 @@ class Rules(Options, Immutable):
         # A module does not pickle, so it travels as its name.
         plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
         inventory = self._book.inventory
-        is_bundled = type(inventory.table) is CardSet and inventory.table == inventory.edition
-        cards = None if is_bundled else inventory.table
+        is_plain = type(inventory.table) is CardSet and not any(":" in id for id in inventory.table)
+        cards = None if is_plain and inventory.edition == 1 else inventory.table
         return _unpickled, (attrs.asdict(self._book.makeup.options), cards, plugins)
 
     def __repr__(self) -> str:
-        usual = attrs.asdict(Options())
-        parts = [f"{n}={getattr(self, n)!r}" for n in usual if getattr(self, n) != usual[n]]
         inventory = self._book.inventory
-        if {id: card for id, card in inventory.table.items() if ":" not in id} != inventory.edition:
+        usual = attrs.asdict(Options(**inventory.edition_options))
+        parts = [f"{n}={getattr(self, n)!r}" for n in usual if getattr(self, n) != usual[n]]
+        if inventory.edition is None:
             parts.append(f"cards={inventory.table!r}")
         if self.plugins:
             parts.append(f"plugins={list(inventory.plugins)}")
-        return f"Rules({', '.join(parts)})"
+        if inventory.edition in (None, 1):
+            return f"Rules({', '.join(parts)})"
+        return f"Rules.edition({', '.join([str(inventory.edition), *parts])})"
 
 
 def rulebook_of(rules: Rules) -> Rulebook:

@@ -11,7 +11,7 @@ import attrs
 
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import Terms, UnclearError
-from dwarven_smithy._content.editions import EDITIONS, first_edition
+from dwarven_smithy._content.editions import EDITIONS, printings
 from dwarven_smithy._engine import effects as fx
 from dwarven_smithy._engine.compiling import compiled
 from dwarven_smithy._engine.counters import MAX_COUNTERS
@@ -59,7 +59,7 @@ def assembled(options: Options, cards: Any, plugins: Any) -> Rulebook:
     active = activated(plugins)
     if isinstance(cards, Inherited):
         cards = [card for card in cards.values() if author_of(card) in ("", *active)]
-    table = first_edition() if cards is None else cards
+    table = EDITIONS[1].cards if cards is None else cards
     return _Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active).book
 
 
@@ -69,7 +69,7 @@ def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]
         message = f"there is no edition {brief(number)}; choose {listed(map(str, EDITIONS), 'or')}"
         raise RulesError(message, option="edition")
     cards = given.get("cards")
-    return {**edition.options, **given, "cards": edition.cards() if cards is None else cards}
+    return {**edition.options, **given, "cards": edition.cards if cards is None else cards}
 
 
 class _Assembly:
@@ -102,7 +102,7 @@ class _Assembly:
             in_table.update(self._inventory.plugins)
         own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
         for card in own:
-            if (word := short_name(card.id)) in table and word in first_edition():
+            if (word := short_name(card.id)) in table and printings(word):
                 cure = "to change or remove the base one, use smithy_edit_cards"
                 warn_of_twin(author_of(card), "card", word, cure)
         rows = table.rows if isinstance(table, CardTable) else ()
@@ -119,8 +119,11 @@ class _Assembly:
             error = card_error(reader.faults, "its card list")
             raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
-        self._inventory.edition = first_edition()
         self._inventory.table = type(table)(self.cards[id] for id in table)
+        base_cards = {id: self.cards[id] for id in table if ":" not in id}
+        for number, edition in EDITIONS.items():
+            if edition.cards == base_cards:
+                self._inventory.edition, self._inventory.edition_options = number, edition.options
 
     def _edit_cards(self) -> None:
         """Saves keep the cards as they were given, so that loading does not edit them twice."""
@@ -135,9 +138,7 @@ class _Assembly:
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
         is_its_own = card.text and card.text == self._said(card)
-        if isinstance(card.text, GeneratedText) or (
-            is_its_own and card != first_edition().get(card.id)
-        ):
+        if isinstance(card.text, GeneratedText) or (is_its_own and card not in printings(card.id)):
             return attrs.evolve(card, text="")
         return card
 

@@ -19,8 +19,12 @@ from dwarven_smithy.errors import PluginError, RulesError
 
 ENTRY_POINT_GROUP = "dwarven_smithy"
 
-# A name that a later release bundles must yield to an installed plugin that had it first.
-_BUNDLED = {"open-market": "dwarven_smithy._content.open_market"}
+_BUNDLED = {
+    "open-market": "dwarven_smithy._content.open_market",
+    "fair-start": "dwarven_smithy._content.fair_start",
+}
+# Any other bundled name yields to an installed plugin, which may have had it first.
+_RESERVED = ("open-market",)
 
 
 def installed_plugins() -> tuple[str, ...]:
@@ -32,12 +36,14 @@ def installed_plugins() -> tuple[str, ...]:
 
 def find_plugin(name: str) -> Any:
     """Import the bundled or installed plugin of this name, and no other."""
-    if name in _BUNDLED:
+    if name in _RESERVED:
         return importlib.import_module(_BUNDLED[name])
     from importlib.metadata import entry_points  # Slow to import, and seldom needed.
 
     installed = entry_points(group=ENTRY_POINT_GROUP)
     found = {entry.value: entry for entry in installed if entry.name == name}
+    if not found and name in _BUNDLED:
+        return importlib.import_module(_BUNDLED[name])
     if not found:
         near = suggest(name, installed_plugins())
         message = f"plugin {brief(name)} is not installed{near}"

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from dwarven_smithy._content import fair_start
 from dwarven_smithy._engine import (
     ABANDONED,
     BASE_PENDING,
@@ -256,7 +257,9 @@ def _glimpses(tableau: Tableau) -> Faults:
 def _base_rules(tableau: Tableau) -> Faults:
     """What is certain only where no plugin can have changed it."""
     book, turn, result = tableau.book, tableau.turn, tableau.turn.result
-    if book.inventory.plugins.keys() - {"open-market"}:
+    # The bundled abilities and plugins keep to it. An installed one may be called fair-start.
+    plugins = book.inventory.plugins
+    if any(name != "open-market" and plugins[name] is not fair_start for name in plugins):
         return
     yield from _base_pending(tableau)
     if turn.number < 1:

@@ -11,12 +11,12 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._content.editions import first_edition
+from dwarven_smithy._content.editions import EDITIONS
 from dwarven_smithy._engine import Rules, Setup, checked_setup, deal, rulebook_of, rules_or_default
 from dwarven_smithy._formats.notation import MAX_NOTATION
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.options import OPTION_NAMES, Options
-from dwarven_smithy._records.words import brief, printable, suggest
+from dwarven_smithy._records.words import brief, listed, printable, suggest
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
@@ -28,7 +28,7 @@ from dwarven_smithy.errors import RecordError, SaveError, SmithyError
 MAX_MOVES = 1_000_000
 
 _TITLE = "# A match of Dwarven Smithy. This record holds every secret of the game."
-_BUNDLED = "first-edition"
+_EDITIONS = {edition.name: edition for edition in EDITIONS.values()}
 _SETUP = ("players", "seed", "first_player", "guild_deck", "resource_deck")
 _ONCE = ("format", "cards", "start", *_SETUP, *OPTION_NAMES)
 # Up to a # that is in no JSON string.
@@ -50,9 +50,10 @@ def write_record(match: History) -> str:
     header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
     header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
     cards = set(rulebook_of(match.rules).makeup.cards)
-    if cards >= set(first_edition().values()):
-        header.append(("cards", _BUNDLED))
-        cards -= set(first_edition().values())
+    for name, edition in _EDITIONS.items():
+        if cards >= set(edition.cards.values()):
+            header.append(("cards", name))
+            cards -= set(edition.cards.values())
     header += [("card", unstructure(saved_card(c))) for c in sorted(cards, key=lambda c: c.id)]
     if not isinstance(start, Setup):
         header.append(("start", unstructure(saved_state(start))))
@@ -165,8 +166,8 @@ class _Header:
             value = text.lower() if is_word else parse_json(text)
             if key == "format":
                 check_format(value, "$")
-            elif key == "cards" and value != _BUNDLED:
-                raise SmithyError(f"{brief(value)} is no edition; the only one is {_BUNDLED}")
+            elif key == "cards" and value not in [*_EDITIONS]:
+                raise SmithyError(f"{brief(value)} is no edition; choose {listed(_EDITIONS, 'or')}")
             elif key in _REPEATED:
                 structure(value, layout.SavedCard if key == "card" else layout.SavedPlugin, "$")
         self._lines.setdefault(key, number)
@@ -190,7 +191,8 @@ class _Header:
     def _match(self, rules: Rules | None, plugins: Iterable[object]) -> History:
         values, cards = self._values, list(self._values["card"])
         if "cards" in values or not cards:
-            cards += [unstructure(saved_card(card)) for card in first_edition().values()]
+            edition = _EDITIONS[values["cards"]] if "cards" in values else EDITIONS[1]
+            cards += [unstructure(saved_card(card)) for card in edition.cards.values()]
         options = {key: values.get(key, usual) for key, usual in attrs.asdict(Options()).items()}
         cards.sort(key=lambda card: card["id"])
         saved = json.loads(json.dumps(dict(options=options, plugins=values["plugin"], cards=cards)))

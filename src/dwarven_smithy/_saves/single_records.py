@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
+from dwarven_smithy._content.editions import editions
 from dwarven_smithy._engine import Rules, rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
@@ -60,6 +61,9 @@ class _PluginReader(RecordReader):
         super().__init__(rulebook_of(Rules(plugins=plugins)), None, any_card=True)
 
     def named(self, classes: Mapping[str, type], name: str) -> type | None:
+        if name not in classes and classes is self.parts.actions and ":" not in name:
+            # A bundled ability's action joins only those rules whose cards offer it.
+            return _latest_actions().get(name)
         if name in classes or not (plugin := self.parts.plugins.get(name.rpartition(":")[0])):
             return classes.get(name)
         records = list(_subclasses(Action if classes is self.parts.actions else Event))
@@ -70,6 +74,11 @@ class _PluginReader(RecordReader):
 
 
 _remembered_reader = lru_cache(maxsize=8)(_PluginReader)
+
+
+@cache
+def _latest_actions() -> Mapping[str, type]:
+    return rulebook_of(Rules.edition(editions()[-1])).inventory.actions
 
 
 def _subclasses(base: type[Any]) -> Iterator[type]:

@@ -1,0 +1,159 @@
+"""The second edition's cards, and how they live beside the first's and beside plugins."""
+
+import json
+import pickle
+import sys
+import warnings
+from collections import Counter, defaultdict
+
+import attrs
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy.plugin import Ability, Action, Offer, Score, hookimpl
+from dwarven_smithy.testing import arrange, next_turn
+from support import CARDS, guild, random_game, random_match
+
+SECOND = ds.Rules.edition(2)
+FAIR = ds.Rules.edition(2, plugins=["fair-start"])
+
+
+def test_it_has_the_published_counts_and_equal_turns():
+    counts = Counter()
+    for card in SECOND.cards.values():
+        counts[card.set if card.recipe else "resources"] += card.copies
+    assert counts == {"resources": 116, "core": 33, "starter": 18, "full": 27}
+    assert ds.Rules(cards=SECOND.cards, last_round="equal-turns") == SECOND
+
+
+@pytest.mark.parametrize("variant", ["starter", "full"])
+def test_every_kings_item_shares_its_recipe_with_two_copies_5_or_more_apart(variant):
+    by_recipe = defaultdict(list)
+    for card in SECOND.cards.values():
+        if card.kind == "kings-item" and card.set in ("core", variant):
+            by_recipe[card.recipe] += [card.value] * card.copies
+    assert by_recipe
+    for values in by_recipe.values():
+        assert all(sum(abs(value - other) >= 5 for other in values) >= 2 for value in values)
+
+
+def test_the_starter_variant_adds_no_action_or_decision():
+    game = random_game(SECOND.replace(variant="starter"), 3, seed=1)
+    assert {type(action).__module__ for _, action in game if action} == {ds.actions.End.__module__}
+
+
+def test_its_rules_print_and_pickle():
+    assert repr(SECOND) == "Rules.edition(2)"
+    changed = FAIR.replace(variant="starter", last_round="one-more-turn")
+    assert eval(repr(changed), {"Rules": ds.Rules}) == changed
+    assert pickle.loads(pickle.dumps(changed)) == changed
+    assert repr(ds.loads(ds.dumps(ds.new_game(2, rules=SECOND))).rules) == repr(SECOND)
+
+
+def test_a_record_names_the_edition_in_place_of_its_cards():
+    match = random_match(FAIR, 3, seed=1, moves=60)
+    assert "\ncards: second-edition\n\n" in match.record()
+    assert ds.Match.from_record(match.record()).state == match.state
+    with pytest.raises(ds.RecordError, match="choose first-edition or second-edition"):
+        ds.Match.from_record(match.record().replace("second-edition", "third-edition"))
+
+
+def test_its_table_is_exported_and_read_back_without_a_warning(tmp_path):
+    ds.save_cards(SECOND.cards, tmp_path / "cards.csv")
+    with warnings.catch_warnings(action="error"):
+        cards = ds.load_cards(tmp_path / "cards.csv", plugins=[])
+    assert ds.Rules.edition(2, cards=cards).cards == SECOND.cards
+
+
+def test_a_kings_items_bonus_on_another_card_gets_a_warning(tmp_path):
+    pupil = guild("pupil", "apprentice", "iron", ability="tribute tools 2")
+    ds.save_cards([*CARDS.values(), pupil], tmp_path / "cards.csv")
+    with pytest.warns(UserWarning, match="it is a King's item's bonus"):
+        ds.load_cards(tmp_path / "cards.csv")
+
+
+def test_its_own_action_is_saved_and_read_without_rules():
+    action = ds.parse_action("rummage for ruby", SECOND)
+    assert ds.loads(ds.dumps(action)) == action
+
+
+def test_its_saves_are_checked_as_strictly_as_the_first_editions():
+    for rules in (SECOND, FAIR):
+        save = json.loads(ds.dumps(ds.new_game(2, seed=1, rules=rules)))
+        save["state"]["pending"][0]["seat"] = 1
+        with pytest.raises(ds.SaveError, match="does not fit the act phase"):
+            ds.loads(json.dumps(save))
+
+
+@attrs.frozen
+class Rummage(Action):
+    notation = "rummage for {card}"
+    card: ds.plugin.CardId
+
+
+@attrs.frozen
+class Stipend(Ability):
+    coins: int
+
+    def effects(self):
+        yield Score("pension", lambda position, owner: self.coins)
+
+
+@attrs.frozen
+class GossipColumn(Stipend):
+    pass
+
+
+class Older:
+    """It has words that the second edition took later."""
+
+    name = "older"
+
+    @hookimpl
+    def smithy_abilities(self):
+        return Stipend, GossipColumn
+
+
+class Rummaging:
+    name = "rummaging"
+
+    @hookimpl
+    def smithy_actions(self):
+        yield Offer(Rummage, lambda position, seat: [], lambda game, seat, action: None)
+
+
+@pytest.mark.parametrize("ability", ["stipend 7", "gossip column 7"])
+def test_a_plugins_ability_keeps_its_word(ability):
+    pupil = guild("pupil", "apprentice", "iron", ability=ability)
+    rules = ds.Rules(cards=[*CARDS.values(), pupil], plugins=[Older])
+    assert ds.result(next_turn(arrange(rules, apprentices="pupil", turns_left=0))).scores[0] == 22
+
+
+def test_the_editions_own_cards_keep_the_bundled_meaning():
+    def after_a_round(rules):
+        return next_turn(arrange(rules, apprentices="brewer")).players[0].coins
+
+    assert after_a_round(SECOND.replace(plugins=[Older])) == after_a_round(SECOND) > 15
+
+
+def test_a_plugin_keeps_its_notation_under_cards_that_do_not_offer_the_bundled_action():
+    assert ds.parse_action("rummage for ruby", ds.Rules(plugins=[Rummaging])) == Rummage("ruby")
+
+
+def test_fair_start_pays_by_place_in_the_order_of_play():
+    def coins(players, first_player):
+        state = ds.new_game(players, rules=FAIR, first_player=first_player)
+        return [player.coins for player in state.players]
+
+    assert (coins(2, 0), coins(3, 0), coins(4, 0)) == ([15, 17], [15, 17, 19], [15, 17, 19, 21])
+    assert coins(4, 3) == [17, 19, 21, 15]
+
+
+def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
+    (tmp_path / "own_start.py").write_text("name = 'fair-start'\n")
+    (info := tmp_path / "own_start-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: own_start\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[dwarven_smithy]\nfair-start = own_start\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert ds.Rules(plugins=["fair-start"]).plugins == (sys.modules.pop("own_start"),)
+    assert ds.installed_plugins().count("fair-start") == 1
