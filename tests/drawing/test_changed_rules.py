@@ -9,7 +9,6 @@ from dwarven_smithy import drawing
 from dwarven_smithy._drawing.layout import open_view
 from dwarven_smithy._drawing.story import story_lines
 from dwarven_smithy._drawing.text import table_text
-from dwarven_smithy._engine import Journal, left
 from dwarven_smithy.plugin import Team, hookimpl
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import random_match
@@ -98,9 +97,9 @@ def test_an_extra_turn_is_announced_and_then_named(drawn):
 
 @both_ways
 def test_a_seat_that_has_left_is_marked(drawn):
-    state = left(ds.new_game(["Ann", "Ben", "Cat"], seed=1), 1, Journal(1))
-    assert drawn(ds.view(state, 0)).count("has left") == 1
-    table = drawn(ds.view(left(state, 2, Journal(2)), 0))
+    match = ds.Match(["Ann", "Ben", "Cat"], seed=1).leave(1)
+    assert drawn(match.view(0)).count("has left") == 1
+    table = drawn(match.leave(2).view(0))
     assert "Ann wins (the other players have left)" in table
     assert "Ben (has left)" in table
 

@@ -68,6 +68,16 @@ def test_an_amount_has_its_plural(coins, english, czech):
         (ds.view(GAME, 0), "Turn 1: Ann's action phase", "Tah 1: Ann, fáze akcí"),
         (ds.ScoreLine(label="coins", coins=3), "coins", "mince"),
         (
+            ds.ScoreLine(label="kings-item", coins=15, card="feast-horn"),
+            "Feast Horn",
+            "Hodovní roh",
+        ),
+        (
+            ds.ScoreLine(label="pomp", coins=4, card="feast-horn"),
+            "Feast Horn bonus",
+            "Hodovní roh – prémie",
+        ),
+        (
             ds.why_not(GAME, actions.Buy("ruby", "market")),
             "The warehouse has no Ruby.",
             "Ve společné nabídce není karta Rubín.",

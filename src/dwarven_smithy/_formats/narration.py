@@ -99,7 +99,7 @@ class Narrator(Wording):
             case str() if Piece(thing).card in self.rules.cards:
                 return self.describe(self.rules.cards[Piece(thing).card])
             case ScoreLine():
-                return printable(self.card(thing.card) if thing.card else self.name(thing.label))
+                return printable(self._source(thing))
             case Quote():
                 return printable(self._progress(thing))
             case View():
@@ -250,6 +250,14 @@ class Narrator(Wording):
         if card.recipe:
             facts.append(self.text("recipe {recipe}", recipe=self.recipe(card.recipe)))
         return f"{self.card_name(card)}: {', '.join(filter(None, facts))}"
+
+    def _source(self, line: ScoreLine) -> str:
+        card = self.rules.cards.get(line.card or "")
+        if card is None:
+            return self.name(line.label)
+        # A King's item has a line for its value already.
+        is_bonus = card.kind == "kings-item" and line.label != "kings-item"
+        return self.text("{card:card} bonus", card=card.id) if is_bonus else self.card(card.id)
 
     def _progress(self, quote: Quote) -> str:
         match quote.status:
