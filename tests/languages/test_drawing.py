@@ -105,3 +105,8 @@ def test_the_rules_in_brief_have_these_rules_numbers_and_plugins():
     english, czech = (str(drawing.rules_in_brief(rules, language=tag)) for tag in ("en", "cs"))
     assert re.search("up to 1 card,.*5 King's items.*With open-market.*another player", english)
     assert re.search("nejvýše 1 kartu,.*5 královských předmětů.*z cizího trhu", czech)
+
+
+def test_a_card_shows_the_counters_that_it_is_given():
+    assert "charges: 3" in drawing.card_html("anvil", RULES, counters={"forge:charges": 3})
+    assert "charges" not in drawing.card_html("anvil", RULES)

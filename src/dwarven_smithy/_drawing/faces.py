@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from dwarven_smithy._drawing.layout import Slot, candidates, guesses, remarks, stacked
 from dwarven_smithy._drawing.page import asset, escape
@@ -67,6 +67,7 @@ def card_html(
     full: bool = False,
     back: str = "guild",
     crafting: bool = False,
+    counters: Mapping[str, int] | None = None,
 ) -> str:
     """One card, as an element in which all text is escaped. It needs `card_css`.
 
@@ -75,6 +76,7 @@ def card_html(
     :param full: Draw it large, with its rules text, which is otherwise its tooltip.
     :param back: For `None`, the name of the card's deck.
     :param crafting: For a stack, whether it is unfinished, and so shows what was paid.
+    :param counters: The counters on this copy, by their names in ``view.counters``.
     """
     if isinstance(card, Stack):
         slot = stacked(card, is_unfinished=crafting)
@@ -84,6 +86,7 @@ def card_html(
         slot = Slot(None, back)
     else:
         raise SmithyError(f"expected a card's id, a Stack or None, not {brief(card)}")
+    slot = slot._replace(counters=tuple((counters or {}).items()))
     return slot_html(slot, Wording(rules_or_default(rules), language), full=full)
 
 
