@@ -174,3 +174,19 @@ def test_an_update_has_what_plugins_make_of_the_options_cards_teams_and_turns():
     assert ds.loads(ds.dumps(match.view(0)), rules=rules) == match.view(0)
     late = ds.Match(arrange(ds.Rules(plugins=cookbook.with_needs("overtime")), turns_left=1))
     assert acted(late, "work late").update(0)["turns_left"] == 2
+
+
+def test_what_is_kept_between_updates_belongs_to_no_client_and_to_one_language():
+    match = ds.Match(2, seed=3)
+    view = match.view(0)
+    for language in ("en", "cs", "en"):
+        update = match.update(0, 0, language=language)
+        labels = [ds.describe(action, view, language=language) for action in view.actions]
+        assert [option["label"] for option in update["actions"]] == labels
+        for card, quote in update["quotes"].items():
+            text = ds.describe(view.quote(card), view, language=language)
+            assert quote.get("text", text) == text
+            quote.clear()
+        for option, action in zip(update["actions"], view.actions, strict=True):
+            assert ds.read_action(option["action"], view.rules) == action
+            option["action"].clear()

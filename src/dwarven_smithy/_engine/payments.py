@@ -88,6 +88,11 @@ class Bill:
             raise SmithyError(message, "too-many-payments", card=self.card, limit=MAX_PAYMENTS)
         return found
 
+    @cached_property
+    def usable(self) -> frozenset[str]:
+        """The resources that can be part of a payment."""
+        return frozenset(self.recipe).union(*(stand_in.pay for stand_in in self._substitutions))
+
     def matching(self, resources: Iterable[str]) -> Matching:
         return Matching(self.recipe, self._savings, self._substitutions, resources)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, combinations_with_replacement, islice
 from typing import NamedTuple
 
@@ -51,6 +52,13 @@ class Progress(NamedTuple):
 
 def progress(bill: Bill, owned: Resources) -> Progress:
     """By discounts and stand-ins alone."""
+    # Seats that differ only in what is of no use here share one answer.
+    is_usable = bill.usable.__contains__
+    return _progress(bill, Resources(*[tuple(filter(is_usable, stock)) for stock in owned]))
+
+
+@lru_cache(maxsize=8_192)
+def _progress(bill: Bill, owned: Resources) -> Progress:
     payment, recipe = bill.nearest(*owned)
     outside = beyond(payment, owned.refined + owned.raw)
     missing = beyond(outside, owned.elsewhere)

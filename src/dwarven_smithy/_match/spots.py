@@ -30,35 +30,41 @@ class Spots:
         self._is_keeping = any(shown.name == "keeping" for shown in view.pending[:1])
         self._discards = view.discards
         self._spots: dict[str, list[Spot]] = {}
+        self._near: dict[tuple[str, str | None], Spot] = {}
         for zone, owner, cards in places:
             for card in dict.fromkeys(cards):
-                self._spots.setdefault(Piece(card).card, []).append(Spot(card, zone, owner))
+                spot = Spot(card, zone, owner)
+                self._spots.setdefault(Piece(card).card, []).append(spot)
+                if self._is_near(spot):
+                    self._near[card, zone] = spot
 
     def in_reach(self) -> list[str]:
         """The cards that are the viewer's own, or lie in a common zone other than the discards."""
-        return [card for card, spots in self._spots.items() if any(map(self._is_near, spots))]
+        return [Piece(card).card for card, _ in self._near]
 
     def of(self, action: Action) -> tuple[Spot, ...]:
         if isinstance(action, base.Draw):
             return (Spot(None, action.deck, None),)
-        found, seats = [], values_of(action, "seat")
-        pieces, usual = values_of(action, "piece"), _usual_zones(action, self._is_keeping)
+        found, usual = [], _usual_zones(action, self._is_keeping)
         for index, card in enumerate(values_of(action, "card", "piece")):
-            spots = self._spots.get(Piece(card).card, [])
-            spots = [spot for spot in spots if spot.card == card or card not in pieces]
-            near = list(filter(self._is_near, spots))
             zone = usual[min(index, len(usual) - 1)] if usual else None
             # A raw copy cannot pay for a craft, so an exact name goes before it.
-            there = [spot for spot in near if spot.zone == zone]
-            found += (
-                [spot for spot in there if spot.card == card]
-                or there
-                or [spot for spot in spots if spot.seat in seats]
-                or near
-                or spots
-                or [Spot(card, "discards" if card in self._discards else None, None)]
-            )
+            exact = self._near.get((card, zone))
+            found += [exact] if exact else self._likeliest(card, zone, action)
         return tuple(dict.fromkeys(found + self._offering(type(action))))
+
+    def _likeliest(self, card: str, zone: str | None, action: Action) -> list[Spot]:
+        spots = self._spots.get(Piece(card).card, [])
+        if card in values_of(action, "piece"):
+            spots = [spot for spot in spots if spot.card == card]
+        near, seats = list(filter(self._is_near, spots)), values_of(action, "seat")
+        return (
+            [spot for spot in near if spot.zone == zone]
+            or [spot for spot in spots if spot.seat in seats]
+            or near
+            or spots
+            or [Spot(card, "discards" if card in self._discards else None, None)]
+        )
 
     def _is_near(self, spot: Spot) -> bool:
         return spot.seat in (None, self._seat)

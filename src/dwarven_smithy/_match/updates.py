@@ -5,22 +5,30 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import attrs
 
-from dwarven_smithy._engine import Rules, View, rulebook_of
+from dwarven_smithy._engine import Rulebook, Rules, View, rulebook_of
 from dwarven_smithy._formats.labels import labels
 from dwarven_smithy._formats.narration import Narrator
 from dwarven_smithy._formats.primer import rules_in_brief
 from dwarven_smithy._match.spots import Spots
+from dwarven_smithy._records.actions import ACT_ACTIONS, Action
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.quotes import Quote
 from dwarven_smithy._saves import update_layout as sent
+from dwarven_smithy._saves.layout import Record
 from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.rules import saved_card, saved_rules
 from dwarven_smithy._saves.strict import unstructure
 from dwarven_smithy._saves.views import saved_view
 from dwarven_smithy.errors import IllegalActionError
+
+# Labels and quotes come up again and again, and read the same in every game of the same rules.
+_kept: WeakKeyDictionary[Rulebook, dict[tuple[str, Action | Quote], Any]] = WeakKeyDictionary()
+_MOST_KEPT = 20_000
 
 
 @attrs.frozen(kw_only=True)
@@ -36,20 +44,34 @@ class News:
 def update(view: View, news: News, language: str) -> dict[str, Any]:
     narrator, spots, book = Narrator(view, language), Spots(view), rulebook_of(view.rules)
     say = narrator.describe
+    if (kept := _kept.get(book)) is None or len(kept) >= _MOST_KEPT:
+        kept = _kept[book] = {}
 
-    actions = tuple(
-        sent.SavedOption(to_json(action, book), say(action), spots.of(action))
-        for action in view.actions
-    )
+    def worded(action: Action) -> tuple[Record, str]:
+        key = narrator.tag, action
+        if (found := kept.get(key)) is None:
+            found = to_json(action, book), say(action)
+            # The label of a plugin's action may name a player.
+            if type(action) in ACT_ACTIONS:
+                kept[key] = found
+        return found
+
+    def quoted(quote: Quote) -> sent.SavedQuote:
+        key = narrator.tag, quote
+        if (found := kept.get(key)) is None:
+            found = kept[key] = _quote(quote, narrator)
+        return found
+
+    actions = tuple(sent.SavedOption(*worded(action), spots.of(action)) for action in view.actions)
     # Many actions share a reason, such as a full market, and it is sent once.
     unavailable, reasons = [], []
     for action, error in view.unavailable():
         if (reason := _error(error, narrator)) not in reasons:
             reasons.append(reason)
-        shown = to_json(action, book), say(action), spots.of(action)[:1]
+        shown = *worded(action), spots.of(action)[:1]
         unavailable.append(sent.SavedUnavailableOption(*shown, reasons.index(reason)))
     named = [Piece(spot.card).card for option in actions for spot in option.cards if spot.card]
-    quoted = sorted({*spots.in_reach(), *named} & view.rules.cards.keys())
+    in_reach = sorted({*spots.in_reach(), *named} & view.rules.cards.keys())
     breakdown = view.result.breakdown if view.result else ()
     data = unstructure(
         sent.SavedUpdate(
@@ -71,7 +93,7 @@ def update(view: View, news: News, language: str) -> dict[str, Any]:
             actions=actions,
             unavailable=tuple(unavailable),
             reasons=tuple(reasons),
-            quotes={card: _quote(view, card, narrator) for card in quoted},
+            quotes={card: quoted(view.quote(card)) for card in in_reach},
             can_undo=news.can_undo,
             events=tuple(
                 sent.SavedLogEntry(revision, to_json(event, book), say(event))
@@ -94,8 +116,7 @@ def _error(error: IllegalActionError, narrator: Narrator) -> sent.SavedSmithyErr
     return sent.SavedSmithyError(error.code, narrator.describe(error), facts)
 
 
-def _quote(view: View, card: str, narrator: Narrator) -> sent.SavedQuote:
-    quote = view.quote(card)
+def _quote(quote: Quote, narrator: Narrator) -> sent.SavedQuote:
     return sent.SavedQuote(
         price=quote.price,
         value=quote.value,
