@@ -1,4 +1,4 @@
-"""The plugins need nothing private, and the engine knows nothing of them."""
+"""The plugins and the online table need nothing private, and the engine knows nothing of them."""
 
 import ast
 import re
@@ -52,8 +52,9 @@ def test_a_private_use_would_be_found(line):
     assert list(private_uses(line))
 
 
-def test_both_examples_were_read():
-    assert {"first_apprentice", "grand_bazaar"} <= {path.parent.name for path in PLUGIN_FILES}
+def test_all_the_examples_were_read():
+    packages = {"first_apprentice", "grand_bazaar", "online_table"}
+    assert packages <= {path.parent.name for path in PLUGIN_FILES}
 
 
 def test_the_engine_knows_nothing_of_the_expansion():

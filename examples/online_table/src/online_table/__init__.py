@@ -1,0 +1,1 @@
+"""Play Dwarven Smithy with friends in the browser. The command is `smithy-online`."""

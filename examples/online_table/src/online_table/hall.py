@@ -1,0 +1,133 @@
+"""All the tables: opening new ones, and finding one by its link."""
+
+import asyncio
+import logging
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+import dwarven_smithy as ds
+from online_table.limits import RefusedError
+from online_table.messages import BotKind, Order
+from online_table.store import Booking, Seat, Store
+from online_table.table import Services, Table
+from online_table.workers import Workers
+
+# 128 bits.
+_KEY_BYTES = 16
+_WARM_TABLES = 250
+_log = logging.getLogger(__name__)
+
+
+def link(booking: Booking, seat: int | None) -> str | None:
+    """The path that admits to a seat, or to the spectators' bench. A bot's seat has none."""
+    key = booking.spectators_key if seat is None else booking.seats[seat].key
+    return key and f"/table/{booking.id}/{key}"
+
+
+class Hall:
+    def __init__(self, store: Store, *, max_tables: int, bot_pause: float) -> None:
+        self.store, self.workers = store, Workers()
+        # Those who only hear of a move pass one at a time, so that the next move goes before them.
+        self.turnstile = asyncio.Lock()
+        self._max_tables = max_tables
+        self._services = Services(store, self.workers, bot_pause, self._start)
+        # A table stays in memory while a page, a bot or a clock holds it, or it is among the last.
+        self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
+        self._warm: deque[Table] = deque(maxlen=_WARM_TABLES)
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._opening = asyncio.Lock()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        self._start(self._resume())
+        try:
+            yield
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            self.workers.close()
+
+    async def open(self, order: Order, rules: ds.Rules) -> Booking:
+        match = ds.Match([guest.name for guest in order.seats], rules=rules)
+        return await self._book(match, [guest.bot for guest in order.seats], order.turn_seconds)
+
+    async def rematch(self, table: Table) -> None:
+        """The same company and rules, and the next seat begins. A table has one rematch."""
+        async with table.lock:
+            booking, state = table.booking, table.match.state
+            if not state.is_over:
+                raise RefusedError("not-over", "the game is not over yet")
+            if booking.rematch is None:
+                names = [player.name for player in state.players]
+                first = (table.match.view(None).first_player + 1) % len(names)
+                match = ds.Match(names, rules=state.rules, first_player=first)
+                bots = [seat.bot for seat in booking.seats]
+                booking.rematch = (await self._book(match, bots, booking.turn_seconds, booking)).id
+                table.stir()
+
+    async def admit(self, id: str, key: str) -> tuple[Table, int | None]:
+        """The table and the seat of a link. The seat of a spectator is `None`."""
+        if booking := self.store.booking(id):
+            for seat in (None, *range(len(booking.seats))):
+                expected = link(booking, seat) or ""
+                if secrets.compare_digest(expected.encode(), f"/table/{id}/{key}".encode()):
+                    return await self._table(booking), seat
+        raise RefusedError("no-such-table", "this link leads to no table", status=404)
+
+    async def _book(
+        self,
+        match: ds.Match,
+        bots: Sequence[BotKind | None],
+        turn_seconds: int | None,
+        rematch_of: Booking | None = None,
+    ) -> Booking:
+        seats = [Seat(None if bot else secrets.token_urlsafe(_KEY_BYTES), bot) for bot in bots]
+        id, spectators_key = secrets.token_hex(6), secrets.token_urlsafe(_KEY_BYTES)
+        booking = Booking(id, spectators_key, seats, turn_seconds)
+        async with self._opening:
+            if len(self.store.in_play()) >= self._max_tables:
+                message = f"the server is full: it has {self._max_tables} games in play"
+                raise RefusedError("too-many-tables", message, status=503, limit=self._max_tables)
+            (row,) = match.rows()
+            await self.store.add(booking, row, rematch_of=rematch_of.id if rematch_of else None)
+            self._keep(booking, match)
+        return booking
+
+    async def _table(self, booking: Booking) -> Table:
+        async with self._loading.setdefault(booking.id, asyncio.Lock()):
+            if table := self._tables.get(booking.id):
+                return table
+            try:
+                match = await asyncio.to_thread(ds.Match.from_rows, self.store.rows(booking.id))
+            except ds.SmithyError as error:
+                # The cause may quote the cards, so it is for the server's owner alone.
+                _log.error("Table %s cannot be opened: %s", booking.id, error)
+                message = "this game cannot be opened; the server's log says why"
+                raise RefusedError("cannot-open", message, status=500) from None
+            return self._keep(booking, match)
+
+    def _keep(self, booking: Booking, match: ds.Match) -> Table:
+        table = self._tables[booking.id] = Table(booking, match, self._services)
+        self._warm.append(table)
+        table.stir()
+        return table
+
+    async def _resume(self) -> None:
+        """Bots and clocks go on after a restart, even if nobody is looking."""
+        for id in self.store.in_play():
+            booking = self.store.booking(id)
+            if booking and (booking.turn_seconds or any(seat.bot for seat in booking.seats)):
+                with suppress(RefusedError):
+                    await self._table(booking)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task

@@ -1,0 +1,103 @@
+"""All that a client can send. Anything else is refused."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from online_table.limits import MAX_NAME, MAX_TURN_SECONDS, MIN_TURN_SECONDS, RefusedError
+
+T = TypeVar("T")
+BotKind = Literal["random", "greedy", "search"]
+Language = Annotated[str, Meta(pattern=r"\A[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}\Z")]
+Revision = Annotated[int, Meta(ge=0)]
+
+
+class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Choice(_Strict, frozen=True):
+    """Which rules to play by. What is left out is as the newest edition has it."""
+
+    edition: int | None = None
+    variant: str | None = None
+    plugins: tuple[str, ...] | None = None
+    language: Language = "en"
+
+
+class Guest(_Strict, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    bot: BotKind | None = None
+
+
+class Order(Choice, frozen=True, kw_only=True):
+    """A new table."""
+
+    seats: tuple[Guest, ...]
+    turn_seconds: Annotated[int, Meta(ge=MIN_TURN_SECONDS, le=MAX_TURN_SECONDS)] | None = None
+
+
+class Greeting(_Strict, frozen=True):
+    """The query of a page's address: its language, and the last revision that it has."""
+
+    language: Language = "en"
+    since: Revision | None = None
+
+
+class Act(_Strict, frozen=True, tag="act"):
+    revision: Revision
+    action: dict[str, Any]
+
+
+class Undo(_Strict, frozen=True, tag="undo"):
+    revision: Revision
+
+
+class Leave(_Strict, frozen=True, tag="leave"):
+    pass
+
+
+class Hint(_Strict, frozen=True, tag="hint"):
+    pass
+
+
+class Back(_Strict, frozen=True, tag="back"):
+    """The seat's owner takes it back from the bot."""
+
+
+class Rematch(_Strict, frozen=True, tag="rematch"):
+    pass
+
+
+class Ping(_Strict, frozen=True, tag="ping"):
+    """A page cannot see the socket's own pings, so it asks whether the line is alive."""
+
+
+Request = Act | Undo | Leave | Hint | Back | Rematch | Ping
+
+CHOICE = msgspec.json.Decoder(Choice)
+ORDER = msgspec.json.Decoder(Order)
+REQUEST: "msgspec.json.Decoder[Request]" = msgspec.json.Decoder(Request)
+
+
+def read(decoder: "msgspec.json.Decoder[T]", text: str | bytes) -> T:
+    try:
+        return decoder.decode(text)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _unreadable(error) from None
+    except RecursionError:
+        raise _unreadable("it is nested too deeply") from None
+
+
+def read_greeting(query: dict[str, str]) -> Greeting:
+    """Other keys are passed over, as chat programs add their own to links."""
+    known = {key: query[key] for key in Greeting.__struct_fields__ if key in query}
+    try:
+        return msgspec.convert(known, Greeting, strict=False)
+    except msgspec.ValidationError as error:
+        raise _unreadable(error) from None
+
+
+def _unreadable(cause: object) -> RefusedError:
+    return RefusedError("bad-message", f"the message cannot be read: {cause}", cause=str(cause))

@@ -1,0 +1,93 @@
+// The table itself: the other smithies, the common cards, and the player's own.
+
+import { toggleMenu } from "./card_menu.js";
+import { cardButton, zoneName } from "./cards.js";
+import { showDiscards } from "./dialogs.js";
+import { button, byId, h, render, seatColour } from "./dom.js";
+import { ending } from "./ending.js";
+import { recall, remember } from "./memory.js";
+import { badges, hasLeft, nameOf, purse } from "./seats.js";
+import { say } from "./words.js";
+import { commonZones, seatsZones } from "./zones.js";
+
+const MOST_FREE_PLACES = 8;
+
+let isNewcomer = !recall("welcomed", false);
+
+function zoneSection(table, { name, size, limit, items }, showsRoom) {
+  const open = (item) => (name === "discards" ? showDiscards(table) : toggleMenu(table, item.key));
+  const cards = items.map((item) => cardButton(table, item, () => open(item)));
+  // Tab stops once in each zone, and the arrow keys do the rest.
+  const first = cards.find((card) => card.matches(".live")) ?? cards[0];
+  for (const card of cards) card.tabIndex = card === first ? 0 : -1;
+  const room = showsRoom ? Math.min(Math.max((limit ?? 1) - size, 0), MOST_FREE_PLACES) : 0;
+  const title = zoneName(table, name);
+  return h(
+    ".zone",
+    { role: "group", "aria-label": title, "data-zone": name, class: !size && "empty" },
+    h("h3", {}, title, " ", h("span.muted", {}, limit == null ? size : `${size}/${limit}`)),
+    h(".cards", {}, cards, Array.from({ length: room }, () => h("span.free"))),
+  );
+}
+
+// What plugins remember of a seat or of the game, while it is more than zeros and nothings.
+function notes({ update }, seat) {
+  const says = (value) => (Array.isArray(value) ? value.length : value);
+  const isShown = ({ type, seat: owner, ...fields }) =>
+    owner === seat && Object.values(fields).some(says);
+  const lines = update.memory.filter((_, n) => isShown(update.view.memory[n]));
+  return lines.map((text) => h("p.note", {}, text));
+}
+
+function smithy(table, seat) {
+  const { update } = table;
+  const isOwn = seat === update.seat;
+  const looks = [isOwn && "own", update.waiting.includes(seat) && "deciding"];
+  const zones = seatsZones(update, seat).filter(({ size, limit }) => size || (isOwn && limit));
+  return h(
+    "section.panel.smithy",
+    {
+      style: seatColour(seat),
+      class: [...looks, hasLeft(table, seat) && "left"].filter(Boolean).join(" "),
+    },
+    h("h2", {}, purse(table, seat), h("bdi.name", {}, nameOf(table, seat)), badges(table, seat)),
+    h(".zones", {}, zones.map((zone) => zoneSection(table, zone, isOwn))),
+    notes(table, seat),
+  );
+}
+
+function welcome(table) {
+  const dismiss = () => {
+    isNewcomer = false;
+    remember("welcomed", true);
+    table.draw();
+  };
+  return h(
+    "section.panel.welcome",
+    {},
+    h("p", {}, table.rules.brief[0].entries[0].text, " ", h("b", {}, say("welcome"))),
+    button(say("got-it"), dismiss, { id: "got-it" }),
+  );
+}
+
+export function drawBoard(table) {
+  const { view, seat } = table.update;
+  const count = view.players.length;
+  // In the order in which they play after this seat.
+  const seats = view.players.map((_, n) => (n + (seat ?? -1) + 1) % count);
+  const others = seats.filter((other) => other !== seat);
+  const common = commonZones(table.update).map((zone) => zoneSection(table, zone, true));
+  const banner = view.result ? ending(table) : isNewcomer && seat !== null && welcome(table);
+  render(
+    byId("board"),
+    h(".banner", {}, banner),
+    h(".others", { class: seat === null && "watched" }, others.map((n) => smithy(table, n))),
+    h(
+      "section.panel.common",
+      { "aria-label": say("common") },
+      h(".zones", {}, common),
+      notes(table, null),
+    ),
+    seat !== null && smithy(table, seat),
+  );
+}

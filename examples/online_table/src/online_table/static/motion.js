@@ -1,0 +1,28 @@
+// Cards glide from where they were, so that the eye can follow a move.
+
+const GLIDE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
+const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+function places() {
+  const cards = [...document.querySelectorAll("#board .card")];
+  const place = (card) => ({ card, ...card.dataset, x: card.offsetLeft, y: card.offsetTop });
+  return new Map(cards.map((card) => [card.dataset.key, place(card)]));
+}
+
+export function withMotion(draw) {
+  const before = places();
+  const hadEnded = Boolean(document.getElementById("ending"));
+  draw();
+  if (!hadEnded) document.getElementById("ending")?.scrollIntoView({ block: "center" });
+  if (!before.size || prefersStillness.matches) return;
+  const after = places();
+  const gone = [...before.values()].filter(({ key }) => !after.has(key));
+  for (const { card, key, id, x, y } of after.values()) {
+    const source = before.get(key) ?? gone.find((old) => id && old.id === id);
+    if (!source) {
+      card.animate({ opacity: [0, 1], scale: [1.25, 1] }, GLIDE);
+    } else if (source.x !== x || source.y !== y) {
+      card.animate({ translate: [`${source.x - x}px ${source.y - y}px`, "0 0"] }, GLIDE);
+    }
+  }
+}

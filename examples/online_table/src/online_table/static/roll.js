@@ -1,0 +1,42 @@
+// Everyone at a glance, in the order of play, with the clocks.
+
+import { byId, h, render, seatColour } from "./dom.js";
+import { nameOf, purse } from "./seats.js";
+import { say } from "./words.js";
+
+const URGENT_SECONDS = 10;
+
+export const clock = (seat) => h("span.clock", { "data-seat": seat, "aria-hidden": true });
+
+export function drawRoll(table) {
+  const { update, news } = table;
+  const entry = (_, seat) =>
+    h(
+      "li",
+      { style: seatColour(seat), "aria-current": update.waiting.includes(seat) },
+      purse(table, seat),
+      h("bdi.name", {}, nameOf(table, seat)),
+      clock(seat),
+    );
+  const isStill = news.seats.every(({ seconds_left }) => seconds_left === null);
+  render(
+    byId("roll"),
+    h("ul", {}, update.view.players.map(entry)),
+    news.turn_seconds && !update.revision && isStill && h("p.muted", {}, say("clock-waits")),
+  );
+}
+
+export function tickClocks({ news, heardAt, isOnline }) {
+  for (const element of document.querySelectorAll(".clock")) {
+    const left = isOnline ? news.seats[element.dataset.seat].seconds_left : null;
+    const seconds = Math.max(0, Math.ceil(left - (performance.now() - heardAt) / 1000));
+    element.textContent = left === null ? "" : digits(seconds);
+    element.classList.toggle("urgent", seconds <= URGENT_SECONDS);
+  }
+}
+
+function digits(seconds) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}

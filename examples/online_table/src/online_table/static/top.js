@@ -1,0 +1,23 @@
+// The bar at the top: where the game stands, and what is always at hand.
+
+import { askToLeave, showLinks, showRules } from "./dialogs.js";
+import { button, byId, h, render } from "./dom.js";
+import { isPlaying } from "./seats.js";
+import { languagePicker, say } from "./words.js";
+
+export function drawTop(table) {
+  const icon = h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 });
+  render(
+    byId("top"),
+    h("a.home", { href: "/", "aria-label": say("new-game") }, icon),
+    h("h1", { id: "status" }, table.update.status),
+    h(
+      "nav",
+      {},
+      button(say("rules"), () => showRules(table), { id: "rules", "aria-keyshortcuts": "?" }),
+      button(say("links"), () => showLinks(table), { id: "links" }),
+      languagePicker(table.translate),
+      isPlaying(table) && button(say("leave"), () => askToLeave(table), { id: "leave" }),
+    ),
+  );
+}

@@ -1,0 +1,131 @@
+"""One page's connection to one table."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any, assert_never
+
+import msgspec
+from starlette.status import WS_1011_INTERNAL_ERROR
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+import dwarven_smithy as ds
+from online_table import messages
+from online_table.faces import Faces
+from online_table.hall import Hall, link
+from online_table.limits import RefusedError, refusal
+from online_table.table import Table
+from online_table.workers import HELPER
+
+_log = logging.getLogger(__name__)
+
+
+async def send(socket: WebSocket, message: dict[str, Any]) -> None:
+    # Starlette raises RuntimeError once it has seen the socket close.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        await socket.send_text(msgspec.json.encode(message).decode())
+
+
+class Visit:
+    """Each request gets one answer, after the news of what it did."""
+
+    def __init__(
+        self,
+        socket: WebSocket,
+        hall: Hall,
+        table: Table,
+        seat: int | None,
+        greeting: messages.Greeting,
+    ) -> None:
+        self._socket, self._hall, self._table, self._seat = socket, hall, table, seat
+        self._language = greeting.language
+        self._faces = Faces(table.match.state.rules, greeting.language)
+        # A page is ahead of the table only if the database was put back from a copy.
+        self._since = greeting.since if (greeting.since or 0) <= table.match.revision else None
+        self._is_new = True
+        self._sending = asyncio.Lock()
+
+    async def run(self) -> None:
+        """Until the page leaves, or is sent away with a `RefusedError`."""
+        allowance = self._table.allowances[self._seat]
+        allowance.spend()
+        with self._table.listening(self._seat) as self._changed:
+            await self._tell_news()
+            teller = asyncio.create_task(self._keep_telling())
+            try:
+                while (frame := await self._socket.receive())["type"] == "websocket.receive":
+                    allowance.spend()
+                    answer = await self._answer(frame.get("text") or frame.get("bytes") or "")
+                    await self._tell_news()
+                    await send(self._socket, answer)
+                    # A queue of requests must not keep the other tables waiting.
+                    await asyncio.sleep(0)
+            finally:
+                teller.cancel()
+
+    async def _keep_telling(self) -> None:
+        try:
+            while await self._changed.wait():
+                async with self._hall.turnstile:
+                    await asyncio.sleep(0)
+                await self._tell_news()
+        except Exception:
+            # Otherwise the page would go on showing a table that has moved on.
+            _log.exception("Table %s cannot be sent", self._table.booking.id)
+            await self._socket.close(WS_1011_INTERNAL_ERROR)
+
+    async def _tell_news(self) -> None:
+        """Nothing is queued for a slow page: when it can take more, one update has it all."""
+        async with self._sending:
+            if self._changed.is_set():
+                self._changed.clear()
+                await send(self._socket, self._news())
+
+    def _news(self) -> dict[str, Any]:
+        booking, match = self._table.booking, self._table.match
+        rematch = self._hall.store.booking(booking.rematch) if booking.rematch else None
+        news = {
+            "type": "news",
+            "seats": self._table.company(),
+            "turn_seconds": booking.turn_seconds,
+            "spectators_link": link(booking, None),
+            "rematch": rematch and link(rematch, self._seat),
+        }
+        if self._is_new or self._since != match.revision:
+            update = match.update(self._seat, self._since, language=self._language)
+            self._since, self._is_new = match.revision, False
+            return {**news, "update": update, "faces": self._faces.new_in(update["view"])}
+        return news
+
+    async def _answer(self, text: str | bytes) -> dict[str, Any]:
+        try:
+            request = messages.read(messages.REQUEST, text)
+            return {"type": "done", **(await self._carry_out(request) or {})}
+        except (RefusedError, ds.SmithyError) as error:
+            return refusal(error, self._table.match.view(self._seat), self._language)
+
+    async def _carry_out(self, request: messages.Request) -> dict[str, Any] | None:
+        table, seat = self._table, self._seat
+        if isinstance(request, messages.Ping):
+            return None
+        if seat is None:
+            raise RefusedError("spectator", "a spectator can only watch")
+        match request:
+            case messages.Act(revision, data):
+                action = ds.read_action(data, table.match.state.rules)
+                await table.move(seat, lambda match: match.act(seat, action, revision))
+            case messages.Undo(revision):
+                await table.move(seat, lambda match: match.undo(seat, revision))
+            case messages.Leave():
+                await table.move(seat, lambda match: match.leave(seat))
+            case messages.Back():
+                await table.come_back(seat)
+            case messages.Rematch():
+                await self._hall.rematch(table)
+            case messages.Hint():
+                view, revision = table.match.view(seat), table.match.revision
+                index, _ = await self._hall.workers.choose(HELPER, view)
+                return {"hint": index, "revision": revision}
+            case _:
+                assert_never(request)
+        return None

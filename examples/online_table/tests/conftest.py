@@ -1,0 +1,157 @@
+"""Real servers on 127.0.0.1, and clients that talk to them as the page does."""
+
+import json
+import secrets
+import sqlite3
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from contextlib import ExitStack, closing
+
+import attrs
+import pytest
+
+import dwarven_smithy as ds
+
+PATIENCE = 60
+
+
+class Server:
+    def __init__(self, folder, *flags):
+        self.database, self.log = folder / "games.sqlite", folder / "server.log"
+        self.flags, self.port = flags, 0
+        self.process, self.sockets = None, ExitStack()
+
+    def start(self):
+        """After `kill`, it starts on the same port and file."""
+        flags = ["--port", self.port, "--database", self.database, "--bot-pause", 0, *self.flags]
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "online_table", *map(str, flags)],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        with self.process.stdout as output:
+            greeting = output.readline()
+        assert "http://127.0.0.1:" in greeting, self.log.read_text()
+        self.address = greeting.split()[-1].rstrip("/")
+        self.port = self.address.rpartition(":")[2]
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.sockets.close()
+
+    def request(self, path, body=None, content_type="application/json"):
+        """The status and the body. With a `body` it is a POST."""
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        request = urllib.request.Request(self.address + path, data, {"Content-Type": content_type})
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            response = direct.open(request, timeout=PATIENCE)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            is_json = response.headers["Content-Type"] == "application/json"
+            return response.status, json.load(response) if is_json else response.read().decode()
+
+    def open_table(self, *bots, **order):
+        """The links of a new table, with a person for each `None`."""
+        seats = [{"name": f"Smith {seat}", "bot": bot} for seat, bot in enumerate(bots)]
+        status, links = self.request("/tables", {"seats": seats, **order})
+        assert status == 201, links
+        return links
+
+    def store(self, state):
+        """Puts a position into the database as a table of people, and gives their links."""
+        id, seats = secrets.token_hex(6), range(len(state.players))
+        with closing(sqlite3.connect(self.database)) as database, database:
+            run = database.execute
+            run("INSERT INTO tables VALUES (?, 'watch', NULL, NULL, 0, 0)", [id])
+            run("INSERT INTO revisions VALUES (?, 0, ?)", [id, *ds.Match(state).rows()])
+            for seat in seats:
+                run("INSERT INTO seats VALUES (?, ?, ?, NULL, 0)", [id, seat, f"key-{seat}"])
+        return [f"/table/{id}/key-{seat}" for seat in seats]
+
+    def visit(self, link, query=""):
+        from websockets.sync.client import connect
+
+        address = f"ws://127.0.0.1:{self.port}{link}/socket?{query}"
+        socket = connect(address, proxy=None, max_queue=None, open_timeout=PATIENCE)
+        return Client(self.sockets.enter_context(socket))
+
+
+class Client:
+    def __init__(self, socket):
+        self.socket, self.heard, self.events = socket, [], []
+        self.first = self.hear()
+
+    def hear(self):
+        message = json.loads(self.socket.recv(PATIENCE))
+        self.heard.append(message)
+        if message["type"] == "news":
+            self.news = message
+        if "update" in message:
+            self.update = message["update"]
+            self.events += self.update["events"]
+        return message
+
+    def until(self, condition):
+        while not condition():
+            self.hear()
+
+    def answer(self):
+        while (message := self.hear())["type"] == "news":
+            pass
+        return message
+
+    def send(self, type, **fields):
+        self.socket.send(json.dumps({"type": type, **fields}))
+
+    def ask(self, type, **fields):
+        self.send(type, **fields)
+        return self.answer()
+
+    def move(self, index=0):
+        """The fields of the request that takes one of the actions."""
+        action = self.update["actions"][index]["action"]
+        return {"revision": self.update["revision"], "action": action}
+
+
+@pytest.fixture(scope="session")
+def short_game(tmp_path_factory):
+    """A card table with so few resources that a game of three ends in a few turns."""
+    cards = ds.Rules.edition(ds.editions()[-1]).cards.values()
+    resources = [card for card in cards if not card.recipe]
+    copies = {card.id: len(range(n, 26, len(resources))) for n, card in enumerate(resources)}
+    few = [attrs.evolve(card, copies=copies[card.id], set="core") for card in resources]
+    path = tmp_path_factory.mktemp("cards") / "short.csv"
+    ds.save_cards(ds.CardSet([*few, *(card for card in cards if card.recipe)]), path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, short_game):
+    """One for all the tests of a file that leave it running. It must log no fault."""
+    server = Server(tmp_path_factory.mktemp("server"), "--cards", short_game).start()
+    yield server
+    server.kill()
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Makes a server that the test starts and may kill."""
+    servers = []
+
+    def make(*flags):
+        servers.append(Server(tmp_path, *flags))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        if server.process:
+            server.kill()
