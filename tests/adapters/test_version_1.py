@@ -34,12 +34,12 @@ def digest(data):
     return sha256(data).hexdigest()[:16]
 
 
-def fingerprint(game):
+def fingerprint(rules, players=3, version=1):
     """The names, the bounds, and all that each seat is shown in the course of one game."""
-    encoding = Encoding(3, GAMES[game]())
-    state, chosen, shown = ds.new_game(3, seed=1, rules=encoding.rules), (), []
+    encoding = Encoding(players, rules, version=version)
+    state, chosen, shown = ds.new_game(players, seed=1, rules=encoding.rules), (), []
     while not state.is_over:
-        for seat in range(3):
+        for seat in range(players):
             observation = encoding.observe(ds.view(state, seat), chosen * (seat == state.to_act))
             shown.append(observation.astype("<f4").tobytes())
         numbers = encoding.mask(ds.view(state, state.to_act), chosen).nonzero()[0].tolist()
@@ -60,14 +60,14 @@ def fingerprint(game):
 
 @pytest.mark.parametrize("game", PINS)
 def test_version_1_never_changes(game):
-    assert fingerprint(game) == PINS[game]
+    assert fingerprint(GAMES[game]()) == PINS[game]
 
 
 def test_the_hash_seed_changes_nothing():
     tests = str(Path(__file__).parents[1])
     code = (
         f"import sys; sys.path.insert(0, {tests!r}); from adapters.test_version_1 import *; "
-        "assert fingerprint('oddities') == PINS['oddities']"
+        "assert fingerprint(GAMES['oddities']()) == PINS['oddities']"
     )
     environment = {**os.environ, "PYTHONHASHSEED": "4242"}
     subprocess.run([sys.executable, "-c", code], env=environment, check=True)

@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from dwarven_smithy._engine import Rules, rulebook_of
-from dwarven_smithy._records.actions import BASE_ACTIONS
+from dwarven_smithy._engine import (
+    PLUGIN_STEPS,
+    BoundEffect,
+    Rules,
+    SealedAnswer,
+    WaitingAction,
+    rulebook_of,
+)
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import Shape
-from dwarven_smithy.plugin import Offer
+from dwarven_smithy.plugin import Grant, Intercept, Offer, WouldAct
 
 T = TypeVar("T")
 
@@ -26,21 +33,31 @@ class Axes:
         self.kings_items = tuple(sorted(book.kings_items))
         self.decks = tuple(sorted({"guild", "resource", *book.deck_of.values()}))
         self.cards_in_all = sum(book.copies.values())
-        self.effects = [
-            *book.inventory.standing_effects,
-            *(bound for card in self.cards for bound in book.inventory.card_effects.get(card, ())),
-        ]
+        self.effects = self._effects(self.cards)
+        if self.effects_of(Grant):  # It may name a card that is not in play.
+            self.effects = self._effects(sorted(book.inventory.card_effects))
         # An action that only the other variant's cards offer needs no numbers.
-        possible: set[type] = {
-            *BASE_ACTIONS,
-            *(bound.effect.action for bound in self.effects if isinstance(bound.effect, Offer)),
-        }
+        possible: set[type] = {*BASE_ACTIONS, *(offer.action for offer in self.effects_of(Offer))}
         for record in book.inventory.pending.values():
             possible.update(getattr(record, "answers", ()))
         self.actions = [kind for _, kind in by_name(book.inventory.actions) if kind in possible]
+        self.records = [
+            (name, kind) for name, kind in by_name(book.inventory.pending) if self._shows(kind)
+        ]
+
+    @property
+    def has_plugins(self) -> bool:
+        return bool(self.book.makeup.plugins)
+
+    def effects_of(self, kind: type[T]) -> list[T]:
+        return [bound.effect for bound in self.effects if isinstance(bound.effect, kind)]
 
     def values(self, shape: Shape) -> Sequence[Any]:
         """What one element of a field can be. Seats count clockwise from the agent's own."""
+        if shape.sort == "phase":
+            return sorted(self.book.inventory.phase_work)
+        if shape.sort == "int" and shape.choices is None:  # The engine's own count of actions.
+            return range(max(self.book.options.action_limit, self.book.options.draw_limit) + 1)
         values: Sequence[Any] = shape.elements(self.players, self.cards, self.pieces)
         return values
 
@@ -51,6 +68,29 @@ class Axes:
         if shape.is_tuple:
             return tuple((other - seat) % self.players for other in value)
         return (value - seat) % self.players
+
+    def _effects(self, cards: Sequence[str]) -> list[BoundEffect]:
+        inventory = self.book.inventory
+        of_cards = [bound for card in cards for bound in inventory.card_effects.get(card, ())]
+        return [*inventory.standing_effects, *of_cards]
+
+    def _shows(self, record: type) -> bool:
+        """Whether an observation has cells for this kind of pending record.
+
+        The first edition's decisions have them under any rules. One that a later release adds to
+        the base game must have none unless the rules can ask it, or both versions would change.
+        """
+        if record not in PLUGIN_STEPS:
+            return True
+        if self.version == 1:
+            return False
+        if record is SealedAnswer:
+            return any(getattr(k, "at_once", False) for k in self.book.inventory.pending.values())
+        if issubclass(record, WaitingAction):
+            return any(
+                issubclass(i.happening, (Action, WouldAct)) for i in self.effects_of(Intercept)
+            )
+        return self.has_plugins
 
 
 def by_name(declared: Mapping[str, T]) -> list[tuple[str, T]]:

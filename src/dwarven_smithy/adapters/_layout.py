@@ -7,18 +7,21 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from dwarven_smithy._engine import PLUGIN_STEPS
 from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Zone
 from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.adapters._axes import Axes, by_name, label, size
 from dwarven_smithy.adapters._numbering import Numbering
+from dwarven_smithy.plugin import Picking
 
 # Where the rules set no bound, a number is clipped to this.
 _PLENTY = 1_000
 _LARGEST = 2**100
 LIMITS = ("hand", "workshop", "market", "apprentices", "tools", "draws")
+FACE_DOWN = "face down"
+OTHER_COUNTERS = "(other)"
 
 # For each part, the cell of each of its columns.
 Row = dict[str, dict[Any, int]]
@@ -37,6 +40,8 @@ class Layout:
         self._add_turn()
         self._add_seats()
         self._add_table()
+        if axes.version > 1:
+            self._add_changes()
         self._add_records()
         self._add_chosen()
         # The discards are most of the cards in sight, and seldom change.
@@ -92,7 +97,7 @@ class Layout:
         axes, options = self.axes, self.axes.book.options
         for name in ("to-act", "turn-seat", "first-player"):
             self._add(name, per_seat=True)
-        self._add("phase", [phase.name for phase in axes.book.phases])
+        self._add("phase", list(axes.book.phase_numbers))
         self._add("taken", high=max(options.action_limit, options.draw_limit))
         self._add("turn", high=_PLENTY)
         self._add("last-round")
@@ -141,22 +146,35 @@ class Layout:
         if name != "warehouse":
             self._add(f"{name}.backs", axes.decks, most, per_seat=zone.per_seat)
 
+    def _add_changes(self) -> None:
+        """What version 1 does not show, each only under rules that can bring it about."""
+        axes, book = self.axes, self.axes.book
+        self._add("left", per_seat=True)
+        if book.inventory.teams.get(axes.players):
+            self._add("partners", [f"+{row}" for row in range(axes.players)], per_seat=True)
+        if len(book.phase_numbers) < len(book.phases):
+            self._add("phase.repeat", high=len(book.phases))
+        if axes.has_plugins:
+            self._add("waiting", per_seat=True)
+            self._add("extra-turns", high=_PLENTY, per_seat=True)
+            self._add("regular-seat", per_seat=True)
+            self._add("crafts.waits", (*axes.cards, FACE_DOWN), _PLENTY, per_seat=True)
+        starting = book.inventory.starting_counters
+        names = sorted({name for card in axes.cards for name in starting.get(card, ())})
+        # In play, a plugin can put down counters of a name that no card starts with.
+        for name in (*names, OTHER_COUNTERS) if axes.has_plugins else names:
+            self._add(f"counters.{name}", axes.cards, _PLENTY, per_seat=True)
+
     def _add_records(self) -> None:
-        inventory = self.axes.book.inventory
-        # The bundled abilities' decisions are here under any rules. One that a later release adds
-        # must be left out of version 1 unless the rules have a card that can ask it.
-        left_out = PLUGIN_STEPS if self.axes.version == 1 else ()
-        pending = [(name, cls) for name, cls in by_name(inventory.pending) if cls not in left_out]
+        inventory, pending = self.axes.book.inventory, self.axes.records
         self._add("decision", [name for name, _ in pending])
         self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
         for name, record in pending:
-            fields = list(_ever_seen(record, has_owner=True))
-            if fields and self.axes.version > 1:
+            if any(_ever_seen(record)) and self.axes.version > 1:
                 self._add(f"pending.{name}.seat", per_seat=True)
-            self._add_fields(f"pending.{name}", fields, per_seat=self.axes.version == 1)
+            self._add_fields(f"pending.{name}", record, per_seat=self.axes.version == 1)
         for name, memory in by_name(inventory.memory):
-            fields = list(_ever_seen(memory, has_owner=memory.per_seat))
-            self._add_fields(f"memory.{name}", fields, per_seat=memory.per_seat)
+            self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
 
     def _add_chosen(self) -> None:
         numbering = self.numbering
@@ -168,11 +186,13 @@ class Layout:
         self._add("chosen", counted, numbering.longest, names=numbering.name)
         self._add("chosen.order", ordered, numbering.longest, names=numbering.name)
 
-    def _add_fields(self, prefix: str, fields: Sequence[Shape], *, per_seat: bool) -> None:
-        for shape in fields:
+    def _add_fields(self, prefix: str, record: Any, *, per_seat: bool) -> None:
+        for shape in _ever_seen(record):
             name, values = f"{prefix}.{shape.name}", self.axes.values(shape)
             if shape.sort == "action":
-                self._add_actions(name, shape, per_seat=per_seat)
+                is_picked = issubclass(record, Picking) and shape.name == "picked"
+                kinds = record.answers if is_picked else (shape.action,)
+                self._add_actions(name, shape, kinds, per_seat=per_seat)
                 continue
             if is_number(shape):
                 places = [str(n + 1) for n in range(shape.longest or 0)] or [""]
@@ -184,19 +204,26 @@ class Layout:
             else:
                 self._add(name, values, **how)
 
-    def _add_actions(self, name: str, shape: Shape, *, per_seat: bool) -> None:
+    def _add_actions(
+        self, name: str, shape: Shape, kinds: tuple[type, ...], *, per_seat: bool
+    ) -> None:
         """A field that holds actions shows as the list of their numbers."""
         numbering, actions = self.numbering, shape.longest or (_PLENTY if shape.is_tuple else 1)
+        counted = numbering.of_kinds(kinds)
+        ordered = counted if shape.is_tuple else sorted({*counted} & {*numbering.elements})
         how: dict[str, Any] = {"per_seat": per_seat, "names": numbering.name}
-        self._add(name, range(numbering.size), actions * numbering.longest, **how)
-        ordered = range(numbering.size) if shape.is_tuple else numbering.elements
+        self._add(name, counted, actions * numbering.longest, **how)
         self._add(f"{name}.order", ordered, actions * numbering.longest, **how)
 
 
-def _ever_seen(record: Any, *, has_owner: bool) -> Iterator[Shape]:
+def _ever_seen(record: Any) -> Iterator[Shape]:
+    """The engine's own bookkeeping, whose values have no list, gets no cells."""
+    has_owner = not issubclass(record, MemoryRecord) or record.per_seat
     for name, shape in shapes(record).items():
         seen_by = shape.seen_by or record.seen_by
-        if name != "seat" and (seen_by is Seen.EVERYONE or (seen_by is Seen.OWNER and has_owner)):
+        is_seen = seen_by is Seen.EVERYONE or (seen_by is Seen.OWNER and has_owner)
+        has_cells = shape.is_finite or shape.sort in ("action", "phase", "int")
+        if is_seen and has_cells and name != "seat":
             yield shape
 
 

@@ -121,6 +121,9 @@ class Numbering:
         """The letters of tuples, whose order matters."""
         return [letter for letter in self.letters if self._shape(letter).is_tuple]
 
+    def of_kinds(self, kinds: tuple[type, ...]) -> list[int]:
+        return [n for n, choice in enumerate(self._choices) if issubclass(choice.kind, kinds)]
+
     def is_last(self, number: int) -> bool:
         """Whether a letter always completes its action."""
         letter, shape = self._letter(number), self._shape(number)

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 from operator import attrgetter
 from typing import Any
 
-from dwarven_smithy._engine import PlayerView, RecordView, View, ZoneView, turn_of
+from dwarven_smithy._engine import PlayerView, RecordView, View, ZoneView, phase_number_of, turn_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import Stack
-from dwarven_smithy.adapters._layout import LIMITS, Layout, Row, is_number, lift
+from dwarven_smithy.adapters._layout import (
+    FACE_DOWN,
+    LIMITS,
+    OTHER_COUNTERS,
+    Layout,
+    Row,
+    is_number,
+    lift,
+)
 from dwarven_smithy.adapters._numbering import Numbers
 
 _LOOSE = ("hand", "workshop", "market", "apprentices", "tools")
@@ -34,6 +43,8 @@ class Observation:
             self._list(common, "warehouse", view.warehouse)
         for zone in (view.guild_deck, view.resource_deck, *view.zones):
             self._write_zone(zone)
+        if self._axes.version > 1:
+            self._write_changes(view)
         self._write_records(view)
         if chosen:
             self._list(common, "chosen", chosen)
@@ -69,7 +80,7 @@ class Observation:
         cells[common["turn"][""]] = turn.number
         if turn.turns_left is not None:
             cells[common["last-round"][""]] = 1
-            cells[common["turns-left"][""]] = turn.turns_left
+            cells[common["turns-left"][""]] = view.turns_left or 0
         cells[common["idle-turns"][""]] = turn.idle_turns
         cells[common["drew"][""]] = turn.drew
         for owner, mark in turn.used:
@@ -104,6 +115,33 @@ class Observation:
             self._list(row, name, zone.cards)
         self._set_each(row[f"{name}.backs"], zone.counts)
 
+    def _write_changes(self, view: View) -> None:
+        cells, common, by_seat, turn = self.cells, self._common, self._by_seat, turn_of(view)
+        for seat in turn.left:
+            cells[by_seat[seat]["left"][""]] = 1
+        for counters in view.counters:
+            row = by_seat[counters.seat]
+            part = row.get(f"counters.{counters.name}") or row[f"counters.{OTHER_COUNTERS}"]
+            cells[part[counters.card]] += counters.count
+        if "waiting" not in common:
+            return  # The rest takes a plugin.
+        for seats in view.teams.values():
+            for seat, partner in permutations(seats, 2):
+                column = f"+{(partner - self._viewer) % len(by_seat)}"
+                cells[by_seat[seat]["partners"][column]] = 1
+        if "phase.repeat" in common:
+            repeat = self._axes.book.phase_numbers[view.phase].index(phase_number_of(view))
+            cells[common["phase.repeat"][""]] = repeat
+        for seat in view.waiting:
+            cells[by_seat[seat]["waiting"][""]] = 1
+        for seat in turn.extra_turns:
+            cells[by_seat[seat]["extra-turns"][""]] += 1
+        if turn.regular_seat is not None:
+            cells[by_seat[turn.regular_seat]["regular-seat"][""]] = 1
+        for row, player in zip(by_seat, view.players, strict=True):
+            for stack in player.crafts:
+                cells[row["crafts.waits"][stack.card or FACE_DOWN]] += stack.waits
+
     def _write_records(self, view: View) -> None:
         cells, inventory = self.cells, self._axes.book.inventory
         is_by_seat = self._axes.version == 1
@@ -113,7 +151,7 @@ class Observation:
         shown: dict[tuple[str, int | None], RecordView] = {}
         for record in view.pending:
             if record.name not in self._common["decision"]:
-                continue  # Version 1 has no cells for the steps that came after it.
+                continue  # Version 1 has no cells for the steps that change a turn's course.
             cells[self._row(record.seat)["pending"][record.name]] += 1
             key = record.name, record.seat if is_by_seat else None
             if len(record.fields) > (len(shown[key].fields) if key in shown else 0):
@@ -129,13 +167,13 @@ class Observation:
 
     def _write_fields(self, row: Row, prefix: str, kind: type, record: RecordView) -> None:
         for field, value in record.fields.items():
-            if value is None:
-                continue
             name, shape = f"{prefix}.{record.name}.{field}", shapes(kind)[field]
+            if value is None or name not in row:
+                continue
             value = self._axes.relative(shape, value, self._viewer)
             elements = value if shape.is_tuple else (value,)
             if shape.sort == "action":
-                self._list(row, name, self._numbers(elements))
+                self._list(row, name, [n for n in self._numbers(elements) if n in row[name]])
             elif is_number(shape):
                 zero = self._axes.values(shape)[0] - lift(shape)
                 for cell, element in zip(row[name].values(), elements, strict=False):

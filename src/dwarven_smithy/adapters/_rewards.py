@@ -20,26 +20,38 @@ def scores(state: State) -> Sequence[int]:
 
 
 def lead(state: State, seat: int) -> int:
-    """The seat's score less the best of its rivals'."""
-    by_seat = scores(state)
-    rivals = [score for other, score in enumerate(by_seat) if other != seat]
-    return by_seat[seat] - max(rivals, default=0)
+    """The score of the seat's side, less the best of its rivals'."""
+    tableau, by_seat = tableau_of(state), scores(state)
+    totals = list(by_seat)
+    if not state.is_over:  # A final score is already the whole team's.
+        for member in tableau.seats:
+            for partner in tableau.partners(member):
+                is_shared = tableau.team_of(member).shared_purse
+                totals[member] += by_seat[partner] - is_shared * tableau.coins[partner]
+    no_rivals = (seat, *tableau.partners(seat), *tableau.turn.left)
+    rivals = [total for other, total in enumerate(totals) if other not in no_rivals]
+    if state.is_over:
+        rivals += [team.score for team in result(state).teams if not team.seats]
+    return totals[seat] - max(rivals, default=0)
 
 
 def returns(state: State) -> list[float]:
-    """1 for a sole winner, and a sum of 0. If a plugin lets nobody win, each seat gets -1."""
-    seats = len(state.players)
+    """The sides that win split one win. A side is a team, or a seat that is in none."""
+    seats = tableau_of(state).seats
     if not state.is_over:
-        return [0.0] * seats
-    winners = result(state).winners
+        return [0.0] * len(seats)
+    winners, teams = result(state).winners, result(state).teams
     if not winners:
-        return [-1.0] * seats
-    if seats == 1:
-        return [1.0]
-    shares = [(seat in winners) / len(winners) for seat in range(seats)]
-    return [(share * seats - 1) / (seats - 1) for share in shares]
+        return [-1.0] * len(seats)
+    alone = [seat for seat in seats if not any(seat in team.seats for team in teams)]
+    won = [*(team.won for team in teams), *(seat in winners for seat in alone)]
+    if len(won) == 1:
+        return [1.0 if seat in winners else -1.0 for seat in seats]
+    shares = [(seat in winners) / sum(won) for seat in seats]
+    return [(share * len(won) - 1) / (len(won) - 1) for share in shares]
 
 
 def is_zero_sum(rules: Rules, players: int) -> bool:
-    """Only a plugin that says who wins can let nobody win."""
-    return players > 1 and not rulebook_of(rules).inventory.hooks["smithy_winners"]
+    """A plugin that says who wins can let nobody win, and teams can differ in size."""
+    inventory = rulebook_of(rules).inventory
+    return players > 1 and not (inventory.hooks["smithy_winners"] or inventory.teams.get(players))

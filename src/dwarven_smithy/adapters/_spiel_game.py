@@ -6,7 +6,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dwarven_smithy._engine import Rules, State, checked_seat, new_game, sample_state, view
+from dwarven_smithy._engine import (
+    Rules,
+    State,
+    checked_seat,
+    new_game,
+    sample_state,
+    turned_to,
+    view,
+)
 from dwarven_smithy._formats.extras import require
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
@@ -134,6 +142,8 @@ class SpielState(pyspiel.State):
                 other.apply_action(int(sampler() * _OUTCOMES))
             return other
         sample = sample_state(self.episode.view(seat), int(sampler() * 2**53))
+        # Of several that decide at once, each finds itself to act in its own view.
+        sample = turned_to(sample, self.episode.state.to_act or 0)
         other.episode = Episode(self._codec, sample, self.episode.chosen_by(seat))
         recall = Recall.starting_at(sample, self._codec).knowing(seat, self._recalled(seat))
         other._recall = recall

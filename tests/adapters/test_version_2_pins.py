@@ -1,0 +1,131 @@
+"""Trained policies depend on these pins. A change that breaks one needs a new version."""
+
+import attrs
+import pytest
+
+import dwarven_smithy as ds
+from adapters.kit import CARDS, GAMES, small
+from adapters.test_version_1 import fingerprint
+from dwarven_smithy.actions import Choose, Decline, Play
+from dwarven_smithy.plugin import (
+    HAND,
+    WAIT,
+    Ability,
+    Counters,
+    Decision,
+    Intercept,
+    Phase,
+    Picking,
+    Team,
+    hookimpl,
+)
+
+pytest.importorskip("numpy")
+
+
+@attrs.frozen
+class Nodding(Decision):
+    at_once = True
+    answers = (Decline,)
+
+    def options(self, position):
+        return [Decline()]
+
+    def resolve(self, game, action):
+        pass
+
+
+@attrs.frozen
+class Pointing(Picking):
+    answers = (Choose,)
+    most = 2
+
+    def choices(self, position):
+        return map(Choose, position.cards(HAND, self.seat))
+
+    def finish(self, game):
+        game.run_phase(self.seat, "draw")
+
+
+@attrs.frozen
+class Notched(Ability):
+    def effects(self):
+        yield Counters("notches", 2)
+
+
+class Upheaval:
+    """Needs each part that only version 2 has. The pins rest on it: never change it."""
+
+    name = "upheaval"
+
+    @hookimpl
+    def smithy_abilities(self):
+        yield Notched
+
+    @hookimpl
+    def smithy_decisions(self):
+        return Nodding, Pointing
+
+    @hookimpl
+    def smithy_player_counts(self):
+        return [3]
+
+    @hookimpl
+    def smithy_teams(self):
+        yield Team("pair", (0, 2), open_hands=True)
+
+    @hookimpl
+    def smithy_effects(self):
+        yield Intercept(Play, self.ask_the_others)
+
+    @hookimpl
+    def smithy_phases(self):
+        yield Phase("point", self.point, after="act")
+
+    @hookimpl
+    def smithy_turn(self, phases):
+        return [*phases[:-1], "act", phases[-1]]
+
+    def ask_the_others(self, game, seat, would):
+        for other in game.others(seat):
+            game.ask(Nodding(other))
+        return WAIT
+
+    def point(self, game, seat):
+        game.ask(Pointing(seat))
+        if seat == 0 and not game.is_extra_turn:
+            game.extra_turn(0)
+
+
+def upheaval():
+    stick = ds.Card(id="stick", kind="apprentice", copies=9, recipe="iron", ability="notched")
+    return small(cards=[*CARDS, stick], plugins=[Upheaval], action_limit=12)
+
+
+PINNED = {"default": (ds.Rules, 2), "oddities": (GAMES["oddities"], 3), "upheaval": (upheaval, 3)}
+PINS = {
+    "default": {
+        "actions": (1239, "b7b0d0bc175604c4"),
+        "cells": (1363, "b9339bb80aac948c"),
+        "bounds": "b08ef0f287eb7952",
+        "game": "0684eeecb7961c83",
+    },
+    "oddities": {
+        "actions": (783, "d295c8376979f1cd"),
+        "cells": (1180, "3dce2837b6d39ddd"),
+        "bounds": "a7d0b995d60aa1a9",
+        "game": "41d9274c360bbab8",
+    },
+    "upheaval": {
+        "actions": (319, "0b2acbafa57d2b5a"),
+        "cells": (1626, "16293a688ac72c16"),
+        "bounds": "34df288314ea0ad9",
+        "game": "ceed42a4e09a8d85",
+    },
+}
+
+
+@pytest.mark.parametrize("game", PINNED)
+def test_version_2_never_changes(game):
+    rules, players = PINNED[game]
+    assert fingerprint(rules(), players, version=2) == PINS[game]
