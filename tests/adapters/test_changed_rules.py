@@ -77,6 +77,17 @@ def test_hidden_things_change_no_byte(name):
         state = ds.apply(state, chance.choice(ds.legal_actions(state)))
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_second_edition_plays_to_the_end(version):
+    game = gymnasium.env(2, ds.Rules.edition(2), "greedy", version=version)
+    chance, terminated = random.Random(1), False
+    game.reset(seed=1)
+    while not terminated:
+        terminated = game.step(chance.choice(game.action_masks().nonzero()[0]))[2]
+    assert game.game_state.is_over
+    assert ("extra-turns" in game.encoding.observation_parts) == (version == 2)
+
+
 def test_a_waiting_action_shows_unless_it_is_secret():
     rules, part = recipe("instants"), "pending.waiting-action.action"
     craft = "craft war-pick from hand with iron iron"

@@ -118,9 +118,9 @@ PINS = {
     },
     "upheaval": {
         "actions": (319, "0b2acbafa57d2b5a"),
-        "cells": (1626, "16293a688ac72c16"),
-        "bounds": "34df288314ea0ad9",
-        "game": "ceed42a4e09a8d85",
+        "cells": (1006, "ec8315e773e0d4e1"),
+        "bounds": "51f6b70f589d4046",
+        "game": "0aa0b0a9aa88b6cc",
     },
 }
 

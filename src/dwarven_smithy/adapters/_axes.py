@@ -15,7 +15,7 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import Shape
-from dwarven_smithy.plugin import Grant, Intercept, Offer, WouldAct
+from dwarven_smithy.plugin import Counters, Grant, Intercept, Offer, Picking, WouldAct
 
 T = TypeVar("T")
 
@@ -46,8 +46,10 @@ class Axes:
         ]
 
     @property
-    def has_plugins(self) -> bool:
-        return bool(self.book.makeup.plugins)
+    def may_change_rules(self) -> bool:
+        """Any plugin may. Each bundled ability that does has one of these effects."""
+        telling = (Counters, Grant, Intercept)
+        return bool(self.book.makeup.plugins) or any(map(self.effects_of, telling))
 
     def effects_of(self, kind: type[T]) -> list[T]:
         return [bound.effect for bound in self.effects if isinstance(bound.effect, kind)]
@@ -69,6 +71,18 @@ class Axes:
             return tuple((other - seat) % self.players for other in value)
         return (value - seat) % self.players
 
+    def held(self, record: type, shape: Shape) -> tuple[type, ...]:
+        """The kinds of action that a field can hold."""
+        if issubclass(record, Picking) and shape.name == "picked":
+            return record.answers
+        if issubclass(record, WaitingAction) and record is not SealedAnswer:
+            return self._intercepted()
+        return (shape.action,)
+
+    def _intercepted(self) -> tuple[type, ...]:
+        kinds = [intercept.happening for intercept in self.effects_of(Intercept)]
+        return (Action,) if WouldAct in kinds else tuple(k for k in kinds if issubclass(k, Action))
+
     def _effects(self, cards: Sequence[str]) -> list[BoundEffect]:
         inventory = self.book.inventory
         of_cards = [bound for card in cards for bound in inventory.card_effects.get(card, ())]
@@ -87,10 +101,8 @@ class Axes:
         if record is SealedAnswer:
             return any(getattr(k, "at_once", False) for k in self.book.inventory.pending.values())
         if issubclass(record, WaitingAction):
-            return any(
-                issubclass(i.happening, (Action, WouldAct)) for i in self.effects_of(Intercept)
-            )
-        return self.has_plugins
+            return bool(self._intercepted())
+        return self.may_change_rules
 
 
 def by_name(declared: Mapping[str, T]) -> list[tuple[str, T]]:

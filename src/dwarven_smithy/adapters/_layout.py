@@ -14,7 +14,6 @@ from dwarven_smithy._records.zones import Zone
 from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.adapters._axes import Axes, by_name, label, size
 from dwarven_smithy.adapters._numbering import Numbering
-from dwarven_smithy.plugin import Picking
 
 # Where the rules set no bound, a number is clipped to this.
 _PLENTY = 1_000
@@ -154,7 +153,7 @@ class Layout:
             self._add("partners", [f"+{row}" for row in range(axes.players)], per_seat=True)
         if len(book.phase_numbers) < len(book.phases):
             self._add("phase.repeat", high=len(book.phases))
-        if axes.has_plugins:
+        if axes.may_change_rules:
             self._add("waiting", per_seat=True)
             self._add("extra-turns", high=_PLENTY, per_seat=True)
             self._add("regular-seat", per_seat=True)
@@ -162,7 +161,7 @@ class Layout:
         starting = book.inventory.starting_counters
         names = sorted({name for card in axes.cards for name in starting.get(card, ())})
         # In play, a plugin can put down counters of a name that no card starts with.
-        for name in (*names, OTHER_COUNTERS) if axes.has_plugins else names:
+        for name in (*names, OTHER_COUNTERS) if axes.may_change_rules else names:
             self._add(f"counters.{name}", axes.cards, _PLENTY, per_seat=True)
 
     def _add_records(self) -> None:
@@ -190,9 +189,7 @@ class Layout:
         for shape in _ever_seen(record):
             name, values = f"{prefix}.{shape.name}", self.axes.values(shape)
             if shape.sort == "action":
-                is_picked = issubclass(record, Picking) and shape.name == "picked"
-                kinds = record.answers if is_picked else (shape.action,)
-                self._add_actions(name, shape, kinds, per_seat=per_seat)
+                self._add_actions(name, shape, self.axes.held(record, shape), per_seat=per_seat)
                 continue
             if is_number(shape):
                 places = [str(n + 1) for n in range(shape.longest or 0)] or [""]

@@ -124,7 +124,7 @@ class Observation:
             part = row.get(f"counters.{counters.name}") or row[f"counters.{OTHER_COUNTERS}"]
             cells[part[counters.card]] += counters.count
         if "waiting" not in common:
-            return  # The rest takes a plugin.
+            return  # These rules can bring about none of the rest.
         for seats in view.teams.values():
             for seat, partner in permutations(seats, 2):
                 column = f"+{(partner - self._viewer) % len(by_seat)}"
