@@ -27,7 +27,7 @@ _MOST_REPLIES = 3
 # How likely a rival is to agree to what seems to profit it, and to what profits only the two
 # together. Its hand may hold reasons either way.
 _CHANCE_OF_A_FAIR_DEAL = 0.5
-_CHANCE_OF_A_HARD_BARGAIN = 0.05
+_CHANCE_OF_A_HARD_BARGAIN = 0.002
 # Above 1, so that each coin which makes up for a rival's loss raises a line's promise.
 _COST_OF_AMENDS = 1.2
 
@@ -62,11 +62,13 @@ class Forecaster:
         for action in line[-1:] if state else line:
             state = course.apply(state or sample, action)
         assert state is not None
-        follow_ups: Sequence[Action] = ()
-        if state.to_act == self._seat and _is_plugins_question(state):
-            follow_ups = legal_actions(state)
+        if follow_ups := _own_answers(state, self._seat):
+            if not self._minds_secrets:
+                # A bot may keep to a longer line only if it rests on no guess.
+                self._minds_secrets = True
+                return self.forecast(sample, line, number)
             self._reached[id(sample), line] = state, used_secrets or not course.is_certain
-        gain, promise = self._outcome(course, course.own_part(state))
+        gain, promise = self._outcome(course, course.own_part(state, follow_ups))
         before, is_certain = self._before[id(sample)], course.is_certain and not used_secrets
         return Forecast(line, gain - before, promise - before, follow_ups, is_certain)
 
@@ -83,9 +85,17 @@ class Forecaster:
         firsts = {type(reply): reply for reply in reversed(replies) if not is_passive(reply)}
         reactions, calm = [], judge.rough_standing(quiet, other) if firsts else 0
         for reply in [*firsts.values()][-_MOST_REPLIES:]:
-            after = course.settled(course.apply(state, reply))
+            after = course.apply(state, reply)
+            if after.to_act == other and _question(after) is _question(state):
+                continue  # It has only begun to think of something else.
+            after = course.settled(after)
             if abs(theirs := judge.rough_standing(after, other) - calm) > ROUNDING:
-                reactions.append((theirs, judge.standing(after, seat) - standing))
+                own = judge.standing(after, seat) - standing
+                if own > 0 and own + theirs > ROUNDING:
+                    # A glance overrates a card that the other has no use for.
+                    closely = judge.standing(after, other) - judge.standing(quiet, other)
+                    theirs = min(theirs, closely)
+                reactions.append((theirs, own))
         if not reactions:
             return standing, standing
         theirs, own = max(reactions)
@@ -115,18 +125,19 @@ class _Course:
     def apply(self, state: State, action: Action) -> State:
         return journaled(state, action, self._journal)
 
-    def own_part(self, state: State) -> State:
+    def own_part(self, state: State, follow_ups: Sequence[Action]) -> State:
         """Answer the seat's own questions, until they end or another seat is asked."""
         for _ in range(_MOST_FOLLOW_UPS):
-            if state.to_act != self._seat or not _is_plugins_question(state):
+            if not follow_ups:
                 break
-            state = self._answered(state, legal_actions(state))
+            state = self._answered(state, follow_ups)
+            follow_ups = _own_answers(state, self._seat)
         return state
 
     def settled(self, state: State) -> State:
         """Answer every question, short of a new choice of the seat's own that cannot be passed."""
         for _ in range(_MOST_FOLLOW_UPS):
-            if state.is_over or type(tableau_of(state).pending[-1]) in (Acting, Drawing):
+            if state.is_over or _question(state) in (Acting, Drawing):
                 break
             actions = legal_actions(state)
             is_own = state.to_act == self._seat and _is_plugins_question(state)
@@ -142,5 +153,13 @@ class _Course:
         return self.apply(state, action)
 
 
+def _question(state: State) -> type:
+    return type(tableau_of(state).pending[-1])
+
+
 def _is_plugins_question(state: State) -> bool:
-    return not state.is_over and type(tableau_of(state).pending[-1]) not in BASE_PENDING
+    return not state.is_over and _question(state) not in BASE_PENDING
+
+
+def _own_answers(state: State, seat: int) -> Sequence[Action]:
+    return legal_actions(state) if state.to_act == seat and _is_plugins_question(state) else ()

@@ -16,7 +16,7 @@ from dwarven_smithy.bots._forecasts import ROUNDING, Forecast, Forecaster, Line
 from dwarven_smithy.bots._guess import Guess
 from dwarven_smithy.bots._judging import Judge
 from dwarven_smithy.bots._outlook import turns_to_come
-from dwarven_smithy.bots._rollouts import is_passive
+from dwarven_smithy.bots._rollouts import is_passive, passive_of
 from dwarven_smithy.bots._style import Style
 from dwarven_smithy.errors import SmithyError
 
@@ -47,10 +47,10 @@ def forecasts(
     return found
 
 
-def best_line(found: Mapping[Action, Forecast], least: float = -inf) -> Line:
-    """That of the first forecast with the greatest gain; empty if the gain is below `least`."""
+def best_of(found: Mapping[Action, Forecast], least: float = -inf) -> Forecast | None:
+    """The first forecast with the greatest gain, unless that is below `least`."""
     most = max([least, *(forecast.gain - ROUNDING for forecast in found.values())])
-    return next((forecast.line for forecast in found.values() if forecast.gain >= most), ())
+    return next((forecast for forecast in found.values() if forecast.gain >= most), None)
 
 
 class _Lookahead:
@@ -76,21 +76,21 @@ class _Lookahead:
 
     def extended(self, start: Forecast) -> Forecast:
         """Answer the seat's own further questions one by one, each in the most promising way."""
-        best = tip = start
+        tip, seen = start, [start]
         while tip.follow_ups and len(tip.line) < _LONGEST_LINE and self._lines < _MOST_LINES:
             # More of the same, such as one more coin, is the likeliest step and saves a survey.
-            last, least = tip.line[-1], tip.promise + ROUNDING
-            step = self._forecast((*tip.line, last)) if last in tip.follow_ups else None
-            if step is None or step.promise < least:
-                active = [action for action in tip.follow_ups if not is_passive(action)]
-                step = max(self.survey(tip.line, active), key=_promise, default=None)
-                may_stop = len(active) < len(tip.follow_ups)
-                if step is None or (may_stop and step.promise < least):
-                    break
+            again = [action for action in tip.follow_ups if action == tip.line[-1]]
+            steps, least = self.survey(tip.line, again), tip.promise + ROUNDING
+            others = [a for a in tip.follow_ups if a not in again and not is_passive(a)]
+            if not steps or steps[0].promise < least:
+                steps += self.survey(tip.line, others)
+            seen += steps
+            step = max(steps, key=_promise, default=None)
+            if step is None or (step.promise < least and passive_of(tip.follow_ups)):
+                break
             tip = step
-            if tip.gain > best.gain - ROUNDING:
-                best = tip
-        return best
+        # Of equals the shortest, unless it leaves a question to chance.
+        return max(seen, key=lambda found: (round(found.gain, 6), _is_complete(found)))
 
     def _forecast(self, line: Line) -> Forecast | None:
         """The mean over the guesses. One is enough where no secret or chance has a part."""
@@ -107,6 +107,10 @@ class _Lookahead:
             return found[0] if found else None
         gain, promise = (fsum(map(part, found)) for part in (attrgetter("gain"), _promise))
         return found[0]._replace(gain=gain / len(found), promise=promise / len(found))
+
+
+def _is_complete(forecast: Forecast) -> bool:
+    return not forecast.follow_ups or passive_of(forecast.follow_ups) is not None
 
 
 def _ladders(actions: Iterable[Action]) -> list[list[Action]]:

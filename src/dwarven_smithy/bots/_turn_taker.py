@@ -18,10 +18,10 @@ from dwarven_smithy._records.state import Cards
 from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._bot import check_question, generator
-from dwarven_smithy.bots._forecasts import Forecast, Line
+from dwarven_smithy.bots._forecasts import Forecast
 from dwarven_smithy.bots._guess import Guess
 from dwarven_smithy.bots._leeway import Leeway
-from dwarven_smithy.bots._lookahead import best_line, forecasts
+from dwarven_smithy.bots._lookahead import best_of, forecasts
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
 from dwarven_smithy.bots._policy import pick_deck, pick_helper
@@ -37,8 +37,10 @@ _MOST_REFUSALS = 24
 _MOST_QUESTIONS = 40
 _LEAST_GAIN = 0.1
 _PLAIN_LOSS = -1.0
-# A blind draw takes several samples to weigh against what a plugin offers in its place.
+# A blind draw takes several samples to weigh against what a plugin offers in its place, and their
+# mean is still out by about a coin.
 _SAMPLES_OF_A_DRAW = 6
+_DOUBT = 1.0
 
 
 class TurnTaker:
@@ -59,8 +61,8 @@ class TurnTaker:
         self._passed_over: set[Action] = set()
         self._turns_to_come: float | None = None
         self._leeway.refused.clear()
-        # What it means to pick in all, at a decision that takes one pick after another.
-        self._picks: Line = ()
+        # Answers that are thought out already, by how many questions the turn will then have had.
+        self._answers: dict[int, Action] = {}
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         """One of `actions`."""
@@ -148,16 +150,16 @@ class TurnTaker:
         if not offers or self._offers_taken >= _MOST_OFFERS_TAKEN:
             return None
         found = self._forecasts(view, offers, 1)
-        if not (line := best_line(found, _LEAST_GAIN)):
+        if (best := best_of(found, _LEAST_GAIN)) is None:
             self._passed_over.update(offers)
             return None
         # One of a kind may make another worth while, but hardly one that was a plain loss.
         self._passed_over.update(
-            [a for a in found if type(a) is type(line[0]) and found[a].gain < _PLAIN_LOSS]
+            [a for a in found if type(a) is type(best.line[0]) and found[a].gain < _PLAIN_LOSS]
         )
         self._offers_taken += 1
         self._steps = []
-        return line[0]
+        return self._embark(best, turn_of(view).plugin_decisions)
 
     def _or_offer(self, view: View, usual: Action, actions: Sequence[Action]) -> Action:
         """The usual answer to a base decision, unless a plugin offers a better one."""
@@ -165,11 +167,19 @@ class TurnTaker:
         if not offers or self._offers_taken >= _MOST_OFFERS_TAKEN:
             return usual
         found = self._forecasts(view, [usual, *offers], _SAMPLES_OF_A_DRAW)
-        if usual in found and (line := best_line(found, found[usual].gain + _LEAST_GAIN)):
+        if usual in found and (best := best_of(found, found[usual].gain + _DOUBT)):
             self._offers_taken += 1
-            return line[0]
+            return self._embark(best, turn_of(view).plugin_decisions)
         self._passed_over.update(offers)
         return usual
+
+    def _embark(self, best: Forecast, questions: int) -> Action:
+        """The first action of a line, after which the turn will have had so many `questions`."""
+        first, *rest = best.line
+        if passive := passive_of(best.follow_ups):
+            rest.append(passive)
+        self._answers = dict(enumerate(rest, questions)) if best.is_certain else {}
+        return first
 
     def _forecasts(
         self, view: View, actions: Sequence[Action], samples: int
@@ -195,18 +205,12 @@ class TurnTaker:
         return pick_helper(Outlook(self._guess(view), seat, self._style), actions)
 
     def _answer(self, view: View, actions: Sequence[Action]) -> Action:
-        if turn_of(view).plugin_decisions < _MOST_QUESTIONS:
-            # A pick shows nothing new, so what was thought out for the first holds for the rest.
-            picked = view.pending[0].fields.get("picked", ())
-            if type(picked) is not tuple:
-                picked = ()
-            if picked and picked == self._picks[: len(picked)]:
-                rest = self._picks[len(picked) :]
-                if (action := rest[0] if rest else passive_of(actions)) and action in actions:
-                    return action
-            if line := best_line(self._forecasts(view, actions, 1 if len(actions) == 2 else 2)):
-                self._picks = (*picked, *line)
-                return line[0]
+        questions = turn_of(view).plugin_decisions
+        if questions < _MOST_QUESTIONS:
+            if (action := self._answers.pop(questions, None)) and action in actions:
+                return action
+            if best := best_of(self._forecasts(view, actions, 1 if len(actions) == 2 else 2)):
+                return self._embark(best, questions + 1)
         return passive_of(actions) or actions[below(len(actions), self._random)]
 
 
