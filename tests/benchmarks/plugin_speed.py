@@ -37,37 +37,47 @@ def other_release(checkout):
     ours = {name: sys.modules.pop(name) for name in [*sys.modules] if name.startswith(ds.__name__)}
     sys.path.insert(0, str(checkout / "src"))
     theirs = importlib.import_module(ds.__name__)
-    play = partial(steps_a_second, theirs.new_game, theirs.legal_actions, theirs.apply)
+    play = partial(play_game, theirs.new_game, theirs.legal_actions, theirs.apply)
     rules = theirs.Rules()
-    for turn in range(5):
-        play(rules, turn)  # Annotations are read on first use, from the modules loaded then.
+    for seed in range(40):
+        play(rules, seed)  # Annotations are read on first use, from the modules loaded then.
     sys.path.pop(0)
     sys.modules.update(ours)
     return partial(play, rules)
 
 
-def steps_a_second(new_game, legal_actions, apply, rules, turn):
-    choose, steps, began = random.Random(turn).choice, 0, time.process_time()
-    for seed in range(8 * turn, 8 * turn + 8):
-        state = new_game(4, seed=seed, rules=rules)
-        while not state.is_over:
-            state = apply(state, choose(legal_actions(state)))
-            steps += 1
-    return steps / (time.process_time() - began)
+def play_game(new_game, legal_actions, apply, rules, seed):
+    """Returns its steps, and the processor time that they took."""
+    choose, steps, began = random.Random(seed).choice, 0, time.process_time()
+    state = new_game(4, seed=seed, rules=rules)
+    while not state.is_over:
+        state = apply(state, choose(legal_actions(state)))
+        steps += 1
+    return steps, time.process_time() - began
+
+
+def rates(engines, seeds):
+    """Steps a second. The engines take turns after every game, so all meet the same machine."""
+    games = [{name: play(seed) for name, play in engines.items()} for seed in seeds]
+    return {
+        name: sum(game[name][0] for game in games) / sum(game[name][1] for game in games)
+        for name in engines
+    }
 
 
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--release", type=Path, help="a checkout to compare the base game with")
-    parser.add_argument("--rounds", type=int, default=41)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
-    play = partial(steps_a_second, ds.new_game, ds.legal_actions, ds.apply)
+    play = partial(play_game, ds.new_game, ds.legal_actions, ds.apply)
     sets = {"base": [], "narrow": [Narrow], "open-market": ["open-market"]}
     sets["grand-bazaar"] = [GrandBazaar]
     engines = {name: partial(play, ds.Rules(plugins=plugins)) for name, plugins in sets.items()}
     if options.release:
         engines["release"] = other_release(options.release)
-    turns = [{name: run(turn) for name, run in engines.items()} for turn in range(options.rounds)]
+    rates(engines, range(-40, 0))  # Fills the caches.
+    turns = [rates(engines, range(40 * turn, 40 * turn + 40)) for turn in range(options.rounds)]
     print(f"base: {statistics.median(turn['base'] for turn in turns):,.0f} steps a second")
     for name in list(engines)[1:]:
         over, under = ("base", name) if name == "release" else (name, "base")

@@ -65,9 +65,12 @@ def _options(position: Position, seat: int) -> Iterable[BuyFromPlayer]:
     coins, found = position.coins(seat), list[BuyFromPlayer]()
     free = tuple([to for to, zone in _PLACES.items() if position.has_room(zone, seat)])
     for seller in position.others(seat) if free else ():
-        for piece in dict.fromkeys(position.pieces(MARKET, seller)):
-            if _price(position, piece) <= coins:
+        previous = ""
+        # A market is sorted, so copies of a card are neighbours.
+        for piece in position.pieces(MARKET, seller):
+            if piece != previous and _price(position, piece) <= coins:
                 found += _purchases(piece, seller, free)
+            previous = piece
     return found
 
 

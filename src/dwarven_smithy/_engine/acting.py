@@ -18,7 +18,7 @@ from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
 from dwarven_smithy._records.words import counted
-from dwarven_smithy._records.zones import HAND, MARKET, WAREHOUSE, WORKSHOP, Zone
+from dwarven_smithy._records.zones import HAND, MARKET, WAREHOUSE, WORKSHOP
 
 _ZONES = {"hand": HAND, "market": MARKET, "workshop": WORKSHOP}
 
@@ -31,60 +31,58 @@ class Acting(DecisionRecord):
     prompt = "Act, or end the phase"
 
 
-def _remove(work: WorkingCopy, zone: Zone, owner: int | None, action: Any, card: str) -> None:
-    """Take `card` out of a zone that is not active, or refuse."""
-    slot = work.book.slots[zone][owner]
-    cards = work.zones[slot]
-    if card not in cards:
-        raise absent(work, action, card, zone.name, cards)
-    at = cards.index(card)
-    work.zones[slot] = cards[:at] + cards[at + 1 :]
+def _place(work: WorkingCopy, seat: int, action: Any, piece: str) -> None:
+    """Put `piece` in a free place of `action.to`, or refuse.
 
-
-def _place(work: WorkingCopy, seat: int, action: Any, piece: str, room: int) -> None:
-    """Put `piece` in `action.to`, which has so much `room`, or refuse."""
-    if room <= 0:
-        raise full(action, action.to, getattr(work.limits(seat), action.to))
-    slot = work.book.slots[_ZONES[action.to]][seat]
-    work.zones[slot] = inserted(work.zones[slot], piece)
-
-
-def _room(work: WorkingCopy, seat: int, place: str) -> int:
-    """Asked before any card moves, as a limit may depend on where the cards lie."""
+    It comes before the card leaves its old place, as a limit may depend on where the cards lie.
+    """
     limits = work.seat_rules[seat].limits or work.limits(seat)
-    if place == "market":
-        return limits.market - len(work.cards(MARKET, seat))
-    return limits.workshop - len(work.cards(WORKSHOP, seat)) - len(work.crafts[seat])
+    slot = work.book.slots[_ZONES[action.to]][seat]
+    cards = work.zones[slot]
+    if action.to == "market":
+        if len(cards) >= limits.market:
+            raise full(action, "market", limits.market)
+    elif len(cards) + len(work.crafts[seat]) >= limits.workshop:
+        raise full(action, "workshop", limits.workshop)
+    work.zones[slot] = inserted(cards, piece)
 
 
 def _play(work: WorkingCopy, seat: int, action: actions.Play) -> None:
-    card, room = action.card, _room(work, seat, action.to)
-    _remove(work, HAND, seat, action, card)
-    _place(work, seat, action, work.book.arriving[card], room)
+    card, source = action.card, work.book.slots[HAND][seat]
+    if card not in (hand := work.zones[source]):
+        raise absent(work, action, card, "hand", hand)
+    _place(work, seat, action, work.book.arriving[card])
+    work.zones[source] = without(hand, card)
     if work.glimpses:
         work.forget_in_hand(HAND, seat, card, None, ())
-    if work.hears(events.Played, seat):
+    if work.journal or events.Played in work.seat_rules[seat].triggers:
         work.emit(events.Played(seat=seat, card=card, to=action.to))
 
 
 def _move(work: WorkingCopy, seat: int, action: actions.Move) -> None:
-    room = _room(work, seat, action.to)
-    _remove(work, WORKSHOP if action.to == "market" else MARKET, seat, action, action.piece)
-    _place(work, seat, action, action.piece, room)
-    if work.hears(events.Moved, seat):
-        work.emit(events.Moved(seat=seat, piece=action.piece, to=action.to))
+    piece, zone = action.piece, WORKSHOP if action.to == "market" else MARKET
+    source = work.book.slots[zone][seat]
+    if piece not in (pieces := work.zones[source]):
+        raise absent(work, action, piece, zone.name, pieces)
+    _place(work, seat, action, piece)
+    work.zones[source] = without(pieces, piece)
+    if work.journal or events.Moved in work.seat_rules[seat].triggers:
+        work.emit(events.Moved(seat=seat, piece=piece, to=action.to))
 
 
 def _swap(work: WorkingCopy, seat: int, action: actions.Swap) -> None:
-    if _room(work, seat, "market") > 0 or _room(work, seat, "workshop") > 0:
+    limits, (_, workshop, market, _, _) = work.limits(seat), work.base_zones(seat)
+    if len(market) < limits.market or work.size(WORKSHOP, seat) < limits.workshop:
         message = "a swap needs both your market and your workshop to be full; move a card instead"
         raise refusal(action, "not-both-full", message)
-    _remove(work, MARKET, seat, action, action.market)
-    _remove(work, WORKSHOP, seat, action, action.workshop)
+    if action.market not in market:
+        raise absent(work, action, action.market, "market", market)
+    if action.workshop not in workshop:
+        raise absent(work, action, action.workshop, "workshop", workshop)
     if action.market == action.workshop:
         raise refusal(action, "same-card", "the two cards of a swap must differ")
-    work.store(WORKSHOP, seat, inserted(work.cards(WORKSHOP, seat), action.market))
-    work.store(MARKET, seat, inserted(work.cards(MARKET, seat), action.workshop))
+    work.store(WORKSHOP, seat, inserted(without(workshop, action.workshop), action.market))
+    work.store(MARKET, seat, inserted(without(market, action.market), action.workshop))
     if work.hears(events.Swapped, seat):
         work.emit(events.Swapped(seat=seat, market=action.market, workshop=action.workshop))
 
@@ -120,7 +118,7 @@ def _buy(work: WorkingCopy, seat: int, action: actions.Buy) -> None:
     if price > coins:
         message = f"{card.id} costs {counted(price, 'coin')}; you have {coins}"
         raise refusal(action, "not-enough-coins", message, card=card.id, price=price, coins=coins)
-    _place(work, seat, action, work.book.arriving[card.id], _room(work, seat, action.to))
+    _place(work, seat, action, work.book.arriving[card.id])
     work.store(WAREHOUSE, None, without(stock, card.id))
     price = pay(work, seat, price, tell=False)
     if work.hears(events.Bought, seat):

@@ -16,8 +16,10 @@ from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 def legal_actions(state: State) -> tuple[Action, ...]:
     """The distinct actions of ``state.to_act``, in a stable order; none when the game is over."""
-    tableau, seat = tableau_of(state), state.to_act
-    return () if seat is None else tuple(tableau.menu().options(tableau, seat))
+    tableau = state._tableau if type(state) is State else tableau_of(state)
+    if (seat := state.to_act) is None:
+        return ()
+    return tuple(tableau.menu().options(tableau, seat))
 
 
 def apply(state: State, action: Action) -> State:
@@ -55,10 +57,11 @@ def result(state: State) -> Result:
 
 
 def journaled(state: State, action: Action, journal: Journal | None) -> State:
-    work, seat = WorkingCopy(tableau_of(state), journal), state.to_act
+    tableau = state._tableau if type(state) is State else tableau_of(state)
+    work, seat = WorkingCopy(tableau, journal), state.to_act
     if seat is None:
         raise game_over(action)
-    menu, pending = work.menu(), work.pending
+    menu, pending = tableau.menu(), tableau.pending
     perform = menu.performers.get(type(action), menu.refuse)
     perform(work, seat, action)
     work.taken += menu.stays

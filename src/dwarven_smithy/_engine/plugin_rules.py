@@ -24,11 +24,14 @@ from dwarven_smithy._support.blame import blame
 def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     offer, plugin = bound.effect, bound.plugin
     checked = _checker(plugin, (offer.action,))
+    is_limited = offer.once_per_turn or offer.when is not None
 
     def options(tableau: Tableau, seat: int) -> Sequence[Action]:
-        if tableau.is_spent(bound, seat) or not tableau.applies(bound, seat):
+        if is_limited and (tableau.is_spent(bound, seat) or not tableau.applies(bound, seat)):
             return ()
-        return checked(tableau.collect(plugin, offer.options, seat, this=tableau.host(bound, seat)))
+        this = None if bound.host is None else tableau.host(bound, seat)
+        listed = tableau.collect(plugin, offer.options, seat, this=this)
+        return listed and checked(listed)
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:
         if not stays:

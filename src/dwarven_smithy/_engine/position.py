@@ -136,7 +136,10 @@ class Position:
 
     def is_resource(self, card: str) -> bool:
         """Whether the card belongs to the resource deck."""
-        return self._tableau.book.inventory.kinds[self.card(card).kind].deck is zones.RESOURCE_DECK
+        book = self._tableau.book
+        if isinstance(card, str) and card in book.kind_of:
+            return book.kind_of[card].deck is zones.RESOURCE_DECK
+        return book.inventory.kinds[self.card(card).kind].deck is zones.RESOURCE_DECK
 
     def coins(self, seat: int) -> int:
         """The seat's coins."""
@@ -147,18 +150,17 @@ class Position:
 
         A workshop's crafts are not among them.
         """
-        tableau, owner = self._tableau, self._owner(zone, seat)
-        cards: tuple[str, ...] = tableau.cards(zone, owner)
+        tableau = self._tableau
+        cards = self._contents(zone, seat)
         if tableau.journal is not None:
-            tableau.note_secret(zone, owner)
+            tableau.note_secret(zone, self._owner(zone, seat))
         return tableau.book.ids_of[cards] if zone in HOLD_PIECES else cards
 
     def pieces(self, zone: Zone, seat: int) -> tuple[Piece, ...]:
         """The cards of a seat's `WORKSHOP` or `MARKET`, raw or refined as they lie."""
         if zone not in HOLD_PIECES:
             raise SmithyError("only WORKSHOP and MARKET hold pieces; use cards() for other zones")
-        pieces: tuple[Piece, ...] = self._tableau.cards(zone, self._seat(seat))
-        return pieces
+        return self._contents(zone, seat)  # type: ignore[return-value]
 
     def crafts(self, seat: int) -> tuple[Stack, ...]:
         """The seat's unfinished crafts, oldest first."""
@@ -190,8 +192,10 @@ class Position:
 
     def has_room(self, zone: Zone, seat: int | None = None) -> bool:
         """Whether the zone is below its limit."""
-        owner, limit = self._owner(zone, seat), self._limit(zone, seat)
-        return limit is None or self._tableau.size(zone, owner) < limit
+        size, limit = len(self._contents(zone, seat)), self._limit(zone, seat)
+        if zone is zones.WORKSHOP:
+            size += len(self._tableau.crafts[seat or 0])
+        return limit is None or size < limit
 
     def price(self, seat: int, card: str) -> int:
         """What the warehouse asks of `seat` for the card."""
@@ -258,12 +262,23 @@ class Position:
             raise SmithyError(f"each seat has its own {zone.name}; say which seat")
         return self._seat(seat)
 
+    def _contents(self, zone: Zone, seat: int | None) -> tuple[str, ...]:
+        # Most queries come here, so the arguments are looked into only if they lead nowhere.
+        tableau = self._tableau
+        try:
+            if seat is None or type(seat) is int:
+                return tableau.zones[tableau.book.slots[zone][seat]]  # type: ignore[no-any-return]
+        except (LookupError, TypeError):
+            pass
+        return tableau.cards(zone, self._owner(zone, seat))  # type: ignore[no-any-return]
+
     def _limit(self, zone: Zone, seat: int | None) -> int | None:
         tableau = self._tableau
         if (printed := tableau.book.printed_limits.get(zone)) is None:
             return None
         seat = tableau.turn.seat if seat is None else self._seat(seat)
-        return tableau.modified(zone, seat, printed)
+        is_modified = zone in tableau.seat_rules[seat].modifiers
+        return tableau.modified(zone, seat, printed) if is_modified else printed
 
     def _memory_slot(self, memory: type[MemoryRecord], seat: int | None) -> tuple[int, int]:
         rows = self._tableau.book.memory_rows

@@ -71,15 +71,24 @@ class State(Immutable, EngineMade):
 
 
 _new_player: Callable[..., Player] = quick_constructor(Player)
-_new_state: Callable[..., State] = quick_constructor(State)
+
+
+class _Unfinished(Immutable, EngineMade):
+    """As `quick_constructor` makes a record, but with no Python call: there is one an action."""
+
+    __slots__ = ("_tableau", "to_act")
+    __init__ = object.__init__
 
 
 def frozen(tableau: Tableau) -> State:
     """Make a state of `tableau`. It is frozen where it stands, which saves a copy an action."""
     tableau.zones, tableau.journal = tuple(tableau.zones), None
     tableau.__class__ = _FrozenTableau
-    pending = tableau.pending
-    return _new_state(pending[-1].seat if pending else None, tableau)
+    state: Any = _Unfinished()
+    state.to_act = tableau.pending[-1].seat if tableau.pending else None
+    state._tableau = tableau
+    state.__class__ = State
+    return state  # type: ignore[no-any-return]
 
 
 def _unpickled(*fields: Any) -> State:

@@ -244,8 +244,10 @@ class Tableau(_Scratch):
         return staged(number, [m for m in modifiers if concerns(m) and self.applies(m, seat)], ask)
 
     def limits(self, seat: int) -> Limits:
+        if (fixed := self.seat_rules[seat].limits) is not None:
+            return fixed
         printed = self.book.printed_limits
-        return self.seat_rules[seat].limits or Limits(
+        return Limits(
             **{name: self.modified(z, seat, printed[z] or 0) for name, z in LIMITED.items()}
         )
 

@@ -176,12 +176,16 @@ class WorkingCopy(Tableau):
         self.store(zone, owner, cards[:at] + cards[at + 1 :])
         if zone in BASE_DECKS:
             self.note_draw()
-        if not self.glimpses:
+        if not self.glimpses or zone.seen_by is Seen.EVERYONE:
             return []
         if zone.seen_by is Seen.NOBODY:
             return self.forget_in_pile(zone, owner, at)
         deck_of = self.book.deck_of
-        alike = [id for id in deck_of if deck_of[id] == deck_of.get(card)]
+        alike = (
+            [id for id in deck_of if deck_of[id] == deck_of.get(card)]
+            if witnesses is not None
+            else ()
+        )
         self.forget_in_hand(zone, owner, card, witnesses, alike)
         return []
 

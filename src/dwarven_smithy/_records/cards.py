@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -140,7 +141,11 @@ class Card:
 
     def is_a(self, word: str) -> bool:
         """Whether `word` is this card's id or kind, with or without its plugin's name."""
-        return word in (self.id, self.kind, short_name(self.id), short_name(self.kind))
+        return word in self._words
+
+    @cached_property
+    def _words(self) -> tuple[str, ...]:
+        return self.id, self.kind, short_name(self.id), short_name(self.kind)
 
 
 def _require(cells: Mapping[str, object], wanted: type, noun: str) -> None:

@@ -40,8 +40,14 @@ def edited(
     glimpses: Glimpses, spot: NamedSpot, edit: Callable[[int | None, Cards], Cards]
 ) -> Glimpses:
     """`glimpses` with `edit` applied to each viewer's knowledge of `spot`."""
-    changed = (g._replace(cards=edit(g.viewer, g.cards)) if g[1:3] == spot else g for g in glimpses)
-    return tuple(glimpse for glimpse in changed if glimpse.cards)
+    found = []
+    for glimpse in glimpses:
+        viewer, zone, owner, cards = glimpse
+        if (zone, owner) != spot:
+            found.append(glimpse)
+        elif cards := edit(viewer, cards):
+            found.append(Glimpse(viewer, zone, owner, cards))
+    return tuple(found)
 
 
 def shown(

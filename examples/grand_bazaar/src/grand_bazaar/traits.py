@@ -4,6 +4,7 @@ An adopted trait lies in the base game's own zone, so limits, dismissing and sel
 """
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import attrs
@@ -137,11 +138,15 @@ class Adopt(Action):
     place: Place
 
 
+# Making an action checks its fields, so those that are listed at every step are made once.
+_adoption = lru_cache(maxsize=256)(Adopt)
+
+
 def _adoptions(position: Position, seat: int) -> Iterable[Adopt]:
     for trait in _traits(position, seat, _SOURCES):
         for place, zone in _PLACES.items():
             if position.has_room(zone, seat):
-                yield Adopt(trait, place)
+                yield _adoption(trait, place)
 
 
 def _why_not_adopt(position: Position, seat: int, action: Adopt) -> str:
@@ -167,9 +172,12 @@ class Flip(Action):
     trait: CardId
 
 
+_flipping = lru_cache(maxsize=256)(Flip)
+
+
 def _flips(position: Position, seat: int) -> Iterable[Flip]:
     if position.coins(seat) >= FLIP_COST:
-        yield from map(Flip, _traits(position, seat, _PLACES.values()))
+        yield from map(_flipping, _traits(position, seat, _PLACES.values()))
 
 
 def _why_not_flip(position: Position, seat: int, action: Flip) -> str:
