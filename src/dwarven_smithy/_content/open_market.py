@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -33,6 +33,13 @@ says = (
 Place = Literal["market", "workshop"]
 
 _PLACES: dict[Place, Zone] = {"market": MARKET, "workshop": WORKSHOP}
+# By whether the market has room, and whether the workshop has.
+_FREE_PLACES: dict[tuple[bool, bool], tuple[Place, ...]] = {
+    (True, True): ("market", "workshop"),
+    (True, False): ("market",),
+    (False, True): ("workshop",),
+    (False, False): (),
+}
 _LEAST_GUILD_PRICE = 3
 
 
@@ -48,9 +55,10 @@ class BuyFromPlayer(Action):
     to: Place
 
 
-@lru_cache(maxsize=4096)
-def _purchases(piece: Piece, seller: int, places: tuple[Place, ...]) -> tuple[BuyFromPlayer, ...]:
-    return tuple(BuyFromPlayer(piece, seller, to) for to in places)
+# Purchases are listed at every step, so each card's price and actions are kept with their rules.
+_stalls: WeakKeyDictionary[object, dict[object, tuple[int, list[BuyFromPlayer]]]] = (
+    WeakKeyDictionary()
+)
 
 
 def _price(position: Position, piece: Piece) -> int:
@@ -62,15 +70,22 @@ def _price(position: Position, piece: Piece) -> int:
 
 
 def _options(position: Position, seat: int) -> Iterable[BuyFromPlayer]:
-    coins, found = position.coins(seat), list[BuyFromPlayer]()
-    free = tuple([to for to, zone in _PLACES.items() if position.has_room(zone, seat)])
-    for seller in position.others(seat) if free else ():
+    free = _FREE_PLACES[position.has_room(MARKET, seat), position.has_room(WORKSHOP, seat)]
+    if not free:
+        return ()
+    coins, stalls = position.coins(seat), _stalls.setdefault(position.rules, {})
+    found: list[BuyFromPlayer] = []
+    for seller in position.others(seat):
         previous = ""
-        # A market is sorted, so copies of a card are neighbours.
         for piece in position.pieces(MARKET, seller):
-            if piece != previous and _price(position, piece) <= coins:
-                found += _purchases(piece, seller, free)
-            previous = piece
+            # A market is sorted, so copies of a card are neighbours.
+            if piece != previous:
+                previous = piece
+                if (stall := stalls.get(key := (piece, seller, free))) is None:
+                    purchases = [BuyFromPlayer(piece, seller, to) for to in free]
+                    stall = stalls[key] = _price(position, piece), purchases
+                if stall[0] <= coins:
+                    found += stall[1]
     return found
 
 

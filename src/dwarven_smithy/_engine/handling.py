@@ -134,12 +134,14 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
         work.put(HAND, seat, card, work.take(deck, None, card, (seat,)))
     else:
         # The same, without the general bookkeeping: one decision in seven is a draw.
-        work.store(deck, None, cards[1:])
-        work.store(HAND, seat, inserted(work.cards(HAND, seat), card))
-        work.note_draw()
+        zones, slots = work.zones, work.book.slots
+        zones[slots[deck][None]] = cards[1:]
+        zones[slots[HAND][seat]] = inserted(zones[slots[HAND][seat]], card)
+        if not work.turn.drew:
+            work.note_draw()
     if len(cards) == 1:
         check_emptied(work, deck)
-    if work.hears(events.Drew, seat):
+    if work.journal or events.Drew in work.seat_rules[seat].triggers:
         name = work.book.inventory.names[deck]
         partners = tuple(other for other in work.partners(seat) if work.sees(other, HAND, seat))
         work.emit(events.Drew(seat=seat, deck=name, card=card, partners=partners))
@@ -164,11 +166,15 @@ def may_discard(
 
 def discard(work: WorkingCopy, seat: int, leaving: str, zone: Zone) -> bool:
     """Discard a card of a public zone, for a caller that tells of it. Returns whether it went."""
-    source = spot_of(zone, seat)
-    if not may_discard(work, seat, leaving, source):
+    owner = seat if zone.per_seat else None
+    is_watched = WouldDiscard in work.seat_rules[seat].interceptions
+    if is_watched and not may_discard(work, seat, leaving, (zone, owner)):
         return False
-    work.take(*source, leaving, None)
-    work.store(DISCARDS, None, (*work.cards(DISCARDS), work.book.id_of[leaving]))
+    if zone.active:
+        work.take(zone, owner, leaving, None)
+    else:
+        work.store(zone, owner, without(work.cards(zone, owner), leaving))
+    work.zones[work.book.slots[DISCARDS][None]] += (work.book.id_of[leaving],)
     return True
 
 

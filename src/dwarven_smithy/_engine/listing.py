@@ -12,7 +12,7 @@ from dwarven_smithy._records.zones import PRICE, WAREHOUSE
 def act_actions(tableau: Tableau, seat: int) -> list[Action]:
     """Zones are sorted, so copies of a card are neighbours."""
     book, rules = tableau.book, tableau.seat_rules[seat]
-    hand, workshop, market, _, _ = tableau.base_zones(seat)
+    hand, workshop, market = tableau.zones[book.seat_slices[seat]]
     limits = rules.limits or tableau.limits(seat)
     recipes = rules.recipe_book or tableau.recipe_book(seat)
     free = MARKET_FREE if len(market) < limits.market else 0

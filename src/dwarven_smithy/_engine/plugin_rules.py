@@ -112,13 +112,16 @@ def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], l
     keys = {cls: attrgetter("notation", *attrs.fields_dict(cls)) for cls in classes}
 
     def checked(actions: list[Action]) -> list[Action]:
-        try:
-            distinct = {keys[type(action)](action) for action in actions}
-        except KeyError:
+        sorts = set(map(type, actions))
+        if not sorts <= keys.keys():
             stray = next(action for action in actions if type(action) not in keys)
             declared = ", ".join(cls.__name__ for cls in keys) or "no answers"
             cure = "name its class in the Offer, or in the decision's `answers`"
-            raise blame(plugin, f"lists {brief(stray)}, but declares {declared}; {cure}") from None
+            raise blame(plugin, f"lists {brief(stray)}, but declares {declared}; {cure}")
+        if len(sorts) == 1:
+            distinct = set(map(keys[sorts.pop()], actions))
+        else:
+            distinct = {keys[type(action)](action) for action in actions}
         return actions if len(distinct) == len(actions) else list(dict.fromkeys(actions))
 
     return checked

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dwarven_smithy._engine import counters
@@ -111,8 +112,7 @@ class Position:
 
     def others(self, seat: int) -> tuple[int, ...]:
         """The other seats, clockwise from `seat`."""
-        seat = self._seat(seat)
-        return (*range(seat + 1, len(self._tableau.names)), *range(seat))
+        return _others(self._seat(seat), len(self._tableau.names))
 
     def partners(self, seat: int) -> tuple[int, ...]:
         """The other seats of the seat's team."""
@@ -192,9 +192,12 @@ class Position:
 
     def has_room(self, zone: Zone, seat: int | None = None) -> bool:
         """Whether the zone is below its limit."""
-        size, limit = len(self._contents(zone, seat)), self._limit(zone, seat)
+        tableau, size = self._tableau, len(self._contents(zone, seat))
+        limit = tableau.book.printed_limits.get(zone)
+        if not zone.per_seat or zone in tableau.seat_rules[seat or 0].modifiers:
+            limit = self._limit(zone, seat)
         if zone is zones.WORKSHOP:
-            size += len(self._tableau.crafts[seat or 0])
+            size += len(tableau.crafts[seat or 0])
         return limit is None or size < limit
 
     def price(self, seat: int, card: str) -> int:
@@ -277,8 +280,7 @@ class Position:
         if (printed := tableau.book.printed_limits.get(zone)) is None:
             return None
         seat = tableau.turn.seat if seat is None else self._seat(seat)
-        is_modified = zone in tableau.seat_rules[seat].modifiers
-        return tableau.modified(zone, seat, printed) if is_modified else printed
+        return tableau.modified(zone, seat, printed)
 
     def _memory_slot(self, memory: type[MemoryRecord], seat: int | None) -> tuple[int, int]:
         rows = self._tableau.book.memory_rows
@@ -291,6 +293,11 @@ class Position:
                 f"all seats share one {memory.__name__}; give it per_seat = True, or name no seat"
             )
         return rows[memory], self._seat(seat) if memory.per_seat else 0
+
+
+@cache
+def _others(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat + 1, seats), *range(seat))
 
 
 def face_maker(face: type[Position]) -> Callable[..., Any]:

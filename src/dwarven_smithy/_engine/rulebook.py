@@ -108,6 +108,8 @@ class Rulebook(CardIndex):
         self.slots: dict[Zone, dict[int | None, int]] = {zone: {} for zone in zones}
         for slot, (zone, owner) in enumerate(self._spots):
             self.slots[zone][owner] = slot
+        # A seat's hand, workshop and market, which every listing reads.
+        self.seat_slices = [slice(slot, slot + 3) for slot in self.slots[base.HAND].values()]
 
     def spots(self, seats: int) -> list[Spot]:
         """Every zone of a game with its owner, in the order of `Tableau.zones`."""

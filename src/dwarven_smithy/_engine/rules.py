@@ -110,9 +110,11 @@ class Rules(Options, Immutable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        return self is other or (
-            self._hash == other._hash and self._book.makeup == other._book.makeup
-        )
+        if self._hash != other._hash or self._book.makeup != other._book.makeup:
+            return False
+        # Equal rules share their makeup from now on, so that the next comparison is quick.
+        other._book.makeup = self._book.makeup
+        return True
 
     def __hash__(self) -> int:
         return self._hash

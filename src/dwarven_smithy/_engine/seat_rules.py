@@ -59,7 +59,7 @@ class Menu:
     # Carries out an action that has waited, given the interceptions that it is past.
     resume: Callable[..., None] = lambda *_: None
     # After so many actions, another menu takes over.
-    most: float = float("inf")
+    most: int = 2**29
     afterwards: Any = None
     # For telling a client what is unavailable: the options before prohibitions, and the offers.
     unrestricted: Callable[..., Sequence[Action]] = lambda *_: ()

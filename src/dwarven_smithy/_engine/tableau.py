@@ -20,9 +20,14 @@ from dwarven_smithy._records.state import CardCounters, Cards, Copy, Limits, Pie
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
 from dwarven_smithy._support.blame import blame, failure, guarded
+from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.errors import PluginError
 
 T = TypeVar("T")
+
+_limits: Cache[tuple[Any, ...], Limits] = Cache(
+    lambda numbers: Limits(**dict(zip(LIMITED, numbers, strict=True))), 256
+)
 
 
 @attrs.define
@@ -102,8 +107,12 @@ class Tableau(_Scratch):
         """To be called whenever the active cards change, or anything that a `Grant` may read."""
         book, effects = self.book, self.book.inventory.card_effects
         working = [
-            [(card, card, number) for _, card, number in self.copies(seat) if card in effects]
-            for seat in self.seats
+            [
+                (card, card, cards[:at].count(card))
+                for at, card in enumerate(cards)
+                if card in effects
+            ]
+            for cards in map(self.active_cards, self.seats)
         ]
         self.seat_rules = tuple([book.seat_rules[found] for found in book.influences(working)])
         if book.has_grants:
@@ -120,9 +129,14 @@ class Tableau(_Scratch):
                 for card in ids & self.book.inventory.card_effects.keys():
                     yield card, *(bound.host or ("", 0))
 
+    def active_cards(self, seat: int) -> Cards:
+        cards: Cards = ()
+        for zone in self.book.active_zones:
+            cards += self.zones[self.book.slots[zone][seat]]
+        return cards
+
     def copies(self, seat: int) -> list[Copy]:
-        """The seat's active cards."""
-        cards = [card for zone in self.book.active_zones for card in self.cards(zone, seat)]
+        cards = self.active_cards(seat)
         return [Copy(seat, card, cards[:at].count(card)) for at, card in enumerate(cards)]
 
     def team_of(self, seat: int) -> Any:
@@ -227,7 +241,7 @@ class Tableau(_Scratch):
         return self._staged(modifiers, seat, number, card) if modifiers else number
 
     def _staged(
-        self, modifiers: Iterable[BoundEffect], seat: int, number: int, card: Card | None
+        self, modifiers: Iterable[BoundEffect], seat: int, number: int, card: Card | None = None
     ) -> int:
         def concerns(bound: BoundEffect) -> bool:
             wanted = bound.effect.cards
@@ -241,15 +255,18 @@ class Tableau(_Scratch):
                     raise blame(bound.plugin, f"modifies a number by {brief(amount)}")
             return amount
 
-        return staged(number, [m for m in modifiers if concerns(m) and self.applies(m, seat)], ask)
+        in_force = [m for m in modifiers if concerns(m) and self.applies(m, seat)]
+        return staged(number, in_force, ask) if in_force else max(0, number)
 
     def limits(self, seat: int) -> Limits:
         if (fixed := self.seat_rules[seat].limits) is not None:
             return fixed
-        printed = self.book.printed_limits
-        return Limits(
-            **{name: self.modified(z, seat, printed[z] or 0) for name, z in LIMITED.items()}
-        )
+        printed, modifiers = self.book.printed_limits, self.seat_rules[seat].modifiers
+        numbers = [
+            self._staged(modifiers[of], seat, printed[of] or 0) if of in modifiers else printed[of]
+            for of in LIMITED.values()
+        ]
+        return _limits[tuple(numbers)]
 
     def recipe_book(self, seat: int) -> RecipeBook:
         rules = self.seat_rules[seat]

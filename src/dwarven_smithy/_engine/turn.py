@@ -65,7 +65,7 @@ def _end_nested(work: WorkingCopy, step: OuterPhase) -> None:
 
 
 def _has_drawn_enough(tableau: Tableau, seat: int) -> bool:
-    limits = tableau.limits(seat)
+    limits = tableau.seat_rules[seat].limits or tableau.limits(seat)
     return tableau.taken >= limits.draws or len(tableau.cards(HAND, seat)) >= limits.hand
 
 

@@ -250,11 +250,9 @@ class WorkingCopy(Tableau):
         spot, known = (self.book.inventory.names[zone], owner), self.glimpses
         if is_pile:
             known = glimpses.edited(known, spot, lambda who, top: top if who in knowers else ())
-        for viewer in knowers:
-            before = glimpses.known(known, viewer, spot)
-            after = (card, *before) if is_pile else inserted(before, card)
-            known = glimpses.noted(known, viewer, spot, after)
-        self.glimpses = known
+        self.glimpses = glimpses.noted(
+            known, knowers, spot, lambda old: (card, *old) if is_pile else inserted(old, card)
+        )
 
     def note_draw(self) -> None:
         turn = self.turn

@@ -126,6 +126,10 @@ class Shape(NamedTuple):
     ) -> bool:
         if value is None:
             return self.optional
+        if self.sort == "seat" and type(value) is int:
+            return not self.is_tuple and 0 <= value < seats
+        if self.sort == "card" and type(value) is str:
+            return not self.is_tuple and value in cards
         if not self.is_tuple:
             value = (value,)
         if type(value) is not tuple or (self.longest is not None and len(value) > self.longest):

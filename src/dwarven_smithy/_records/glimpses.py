@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from dwarven_smithy._records.state import Cards, Glimpse
 
@@ -23,17 +24,24 @@ def known(glimpses: Glimpses, viewer: int | None, spot: NamedSpot) -> Cards:
 
 
 def noted(
-    glimpses: Glimpses, viewer: int | None, spot: NamedSpot, cards: Iterable[str]
+    glimpses: Glimpses,
+    viewers: Iterable[int | None],
+    spot: NamedSpot,
+    learn: Callable[[Cards], Cards],
 ) -> Glimpses:
-    """`glimpses` with all that `viewer` knows of `spot` set to `cards`."""
-    others = [glimpse for glimpse in glimpses if glimpse[:3] != (viewer, *spot)]
-    if cards := tuple(cards):
-        others.append(Glimpse(viewer, *spot, cards))
-    return in_order(others)
+    """`glimpses` with `learn` applied to what each of `viewers` knows of `spot`."""
+    found = {glimpse[:3]: glimpse for glimpse in glimpses}
+    for viewer in viewers:
+        old = found.get((viewer, *spot))
+        found[viewer, *spot] = Glimpse(viewer, *spot, learn(old.cards if old else ()))
+    return in_order(glimpse for glimpse in found.values() if glimpse.cards)
 
 
 def in_order(glimpses: Iterable[Glimpse]) -> Glimpses:
-    return tuple(sorted(glimpses, key=lambda glimpse: str(glimpse[:3])))
+    return tuple(sorted(glimpses, key=lambda glimpse: _sort_key(glimpse[:3])))
+
+
+_sort_key = lru_cache(maxsize=1024)(str)
 
 
 def edited(
@@ -54,7 +62,10 @@ def shown(
     glimpses: Glimpses, viewer: int | None, spot: NamedSpot, cards: Cards, *, is_pile: bool
 ) -> Glimpses:
     """`glimpses` once `viewer` has seen `cards`, which may be some that it knew already."""
-    before = known(glimpses, viewer, spot)
-    if is_pile:
-        return noted(glimpses, viewer, spot, cards if len(cards) > len(before) else before)
-    return noted(glimpses, viewer, spot, sorted((Counter(before) | Counter(cards)).elements()))
+
+    def learn(before: Cards) -> Cards:
+        if is_pile:
+            return cards if len(cards) > len(before) else before
+        return tuple(sorted((Counter(before) | Counter(cards)).elements()))
+
+    return noted(glimpses, [viewer], spot, learn)

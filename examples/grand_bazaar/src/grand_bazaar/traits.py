@@ -6,6 +6,7 @@ An adopted trait lies in the base game's own zone, so limits, dismissing and sel
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Annotated, Literal
+from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -52,7 +53,10 @@ CARDS = (
 )
 
 _PLACES: dict[Place, Zone] = {"apprentice": APPRENTICES, "tool": TOOLS}
-_SOURCES = (HAND, MARKET, WORKSHOP)
+_ON_THE_TABLE = (MARKET, WORKSHOP)
+_SOURCES = (HAND, *_ON_THE_TABLE)
+# A card table may bring traits of its own, so they are looked up once for each `Rules`.
+_known_traits: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
 
 
 @attrs.frozen
@@ -121,12 +125,17 @@ class Vain(Ability):
 
 def _traits(position: Position, seat: int, zones: Iterable[Zone]) -> dict[str, Zone]:
     """The seat's traits in these zones, and where each lies."""
-    return {
-        card: zone
-        for zone in zones
-        for card in position.cards(zone, seat)
-        if position.card(card).is_a("trait")
-    }
+    if (known := _known_traits.get(rules := position.rules)) is None:
+        known = _known_traits[rules] = {
+            card.id for card in rules.cards.values() if card.is_a("trait")
+        }
+    found = {}
+    for zone in zones:
+        # A trait is never raw, so its piece is its id, and pieces are the quicker query.
+        cards = position.pieces(zone, seat) if zone in _ON_THE_TABLE else position.cards(zone, seat)
+        if not known.isdisjoint(cards):
+            found.update({str(card): zone for card in cards if card in known})
+    return found
 
 
 @attrs.frozen
