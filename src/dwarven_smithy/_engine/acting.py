@@ -36,14 +36,11 @@ def _place(work: WorkingCopy, seat: int, action: Any, piece: str) -> None:
 
     It comes before the card leaves its old place, as a limit may depend on where the cards lie.
     """
-    limits = work.seat_rules[seat].limits or work.limits(seat)
-    slot = work.book.slots[_ZONES[action.to]][seat]
+    zone = _ZONES[action.to]
+    slot, limit = work.book.slots[zone][seat], work.limit(zone, seat)
     cards = work.zones[slot]
-    if action.to == "market":
-        if len(cards) >= limits.market:
-            raise full(action, "market", limits.market)
-    elif len(cards) + len(work.crafts[seat]) >= limits.workshop:
-        raise full(action, "workshop", limits.workshop)
+    if len(cards) + (len(work.crafts[seat]) if zone is WORKSHOP else 0) >= limit:
+        raise full(action, action.to, limit)
     work.zones[slot] = inserted(cards, piece)
 
 

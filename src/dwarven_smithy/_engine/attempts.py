@@ -99,7 +99,7 @@ def _would_offer(tableau: Tableau, seat: int, bound: BoundEffect) -> list[Action
     try:
         if not tableau.applies(bound, seat):
             return []
-        position = face(tableau, bound.plugin, tableau.host(bound, seat))
+        position = face(tableau, bound.plugin, (bound, seat))
         listed = islice(offer.options(position, seat), MOST_OF_ONE_CLASS)
         return [action for action in listed if type(action) is offer.action]
     except Exception:

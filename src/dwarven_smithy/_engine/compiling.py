@@ -79,7 +79,9 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
         discounts=of(fx.Discount),
         stand_ins=of(fx.StandIn),
     )
-    rules.limits = _fixed_limits(book, rules)
+    fixed = rules.fixed = _fixed_limits(book, rules)
+    if all(of in fixed for of in LIMITED.values()):
+        rules.limits = Limits(**{name: fixed[of] for name, of in LIMITED.items()})
     if not any(bound.effect.when for bound in of(fx.Discount, fx.StandIn)):
         rules.recipe_book = book.recipe_book(rules.discounts, rules.stand_ins)
     return rules
@@ -104,16 +106,14 @@ def _grouped(effects: Sequence[BoundEffect], field: str) -> dict[Any, list[Bound
     return dict(groups)
 
 
-def _fixed_limits(book: Rulebook, rules: SeatRules) -> Limits | None:
-    numbers = {}
-    for name, target in LIMITED.items():
-        numbers[name] = book.printed_limits[target] or 0
-        if modifiers := rules.modifiers.get(target):
-            parts = [getattr(m.effect, part) for m in modifiers for part in ("when", *STAGES)]
-            if any(map(callable, parts)):
-                return None
-            numbers[name] = staged(numbers[name], modifiers, lambda _, amount: amount)
-    return Limits(**numbers)
+def _fixed_limits(book: Rulebook, rules: SeatRules) -> dict[object, int]:
+    fixed = {}
+    for of, printed in book.printed_limits.items():
+        modifiers = rules.modifiers.get(of, ())
+        parts = [getattr(bound.effect, part) for bound in modifiers for part in ("when", *STAGES)]
+        if printed is not None and not any(map(callable, parts)):
+            fixed[of] = staged(printed, modifiers, lambda _, amount: amount)
+    return fixed
 
 
 def _menus(

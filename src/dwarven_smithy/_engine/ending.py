@@ -88,7 +88,7 @@ def score_lines(tableau: Tableau, seat: int) -> Iterator[ScoreLine]:
         effects += book.kings_item_scores.get(card, ())
     for bound in effects:
         if tableau.applies(bound, seat):
-            label, this = qualified(bound.plugin, bound.effect.label), tableau.host(bound, seat)
+            label, this = qualified(bound.plugin, bound.effect.label), (bound, seat)
             for card, coins in tableau.collect(bound.plugin, _scored, seat, bound, this=this):
                 if type(coins) is not int:
                     raise blame(bound.plugin, f"scores {brief(coins)}, which is not a whole number")

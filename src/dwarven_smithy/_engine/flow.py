@@ -7,7 +7,7 @@ from typing import Any
 from dwarven_smithy._engine import turn_order, waiting
 from dwarven_smithy._engine.interception import intercepted
 from dwarven_smithy._engine.inventory import BoundEffect
-from dwarven_smithy._engine.turn import Beginning, NestedPhase, begin_phase
+from dwarven_smithy._engine.turn import Beginning, NestedPhase
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Decline, Done, End
 from dwarven_smithy._records.events import PhaseBegan, TurnEnded
@@ -99,7 +99,7 @@ def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:
         card = event.card and guarded(plugin, work.book.find_card, event.card, plugin)
         if not (card and guarded(plugin, trigger.cards, card)):
             return False
-    this = work.host(bound, event.seat)
+    this = bound, event.seat
     return not trigger.only or bool(work.ask(plugin, trigger.only, event, this=this))
 
 
@@ -120,9 +120,9 @@ def _next_phase(work: WorkingCopy) -> None:
         if would.phase != name:
             work.schedule(NestedPhase(seat, would.phase))
             return
-    if work.hears(PhaseBegan, seat):
+    if work.journal or PhaseBegan in work.seat_rules[seat].triggers:
         work.emit(PhaseBegan(seat=seat, phase=name))
     if work.triggered or work.scheduled:
         work.push(Beginning(seat))
-    else:
-        begin_phase(work, seat)
+    elif begin := phases[work.phase].begin:
+        begin(work, seat)

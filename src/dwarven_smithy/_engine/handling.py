@@ -191,7 +191,7 @@ def use_up(work: WorkingCopy, seat: int, cards: Cards) -> None:
 def trim_warehouse(work: WorkingCopy, seat: int) -> None:
     stock = work.cards(WAREHOUSE)
     # One card came, so one goes, even if the limit has dropped by more.
-    is_over = len(stock) > work.modified(WAREHOUSE, seat, work.book.options.warehouse_size)
+    is_over = len(stock) > work.limit(WAREHOUSE, seat)
     if is_over and discard(work, seat, stock[0], WAREHOUSE):
         work.tell(events.Discarded, seat, card=stock[0], source="warehouse")
 

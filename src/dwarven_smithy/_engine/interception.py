@@ -60,7 +60,7 @@ def _concerns(work: WorkingCopy, bound: BoundEffect, would: Happening) -> bool:
     seat, only = would.seat, bound.effect.only
     if work.is_spent(bound, seat) or not work.applies(bound, seat):
         return False
-    return only is None or bool(work.ask(bound.plugin, only, would, this=work.host(bound, seat)))
+    return only is None or bool(work.ask(bound.plugin, only, would, this=(bound, seat)))
 
 
 def _checked(work: WorkingCopy, plugin: str, would: Any, answer: Any) -> Any:

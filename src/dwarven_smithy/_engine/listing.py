@@ -6,17 +6,20 @@ from dwarven_smithy._engine.payments import crafts_of
 from dwarven_smithy._engine.shared_actions import END, MARKET_FREE, WORKSHOP_FREE
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.zones import PRICE, WAREHOUSE
+from dwarven_smithy._records.zones import MARKET, PRICE, WAREHOUSE, WORKSHOP
 
 
 def act_actions(tableau: Tableau, seat: int) -> list[Action]:
     """Zones are sorted, so copies of a card are neighbours."""
     book, rules = tableau.book, tableau.seat_rules[seat]
     hand, workshop, market = tableau.zones[book.seat_slices[seat]]
-    limits = rules.limits or tableau.limits(seat)
+    if limits := rules.limits:
+        market_size, workshop_size = limits.market, limits.workshop
+    else:
+        market_size, workshop_size = tableau.limit(MARKET, seat), tableau.limit(WORKSHOP, seat)
     recipes = rules.recipe_book or tableau.recipe_book(seat)
-    free = MARKET_FREE if len(market) < limits.market else 0
-    if len(workshop) + len(tableau.crafts[seat]) < limits.workshop:
+    free = MARKET_FREE if len(market) < market_size else 0
+    if len(workshop) + len(tableau.crafts[seat]) < workshop_size:
         free += WORKSHOP_FREE
     from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
 

@@ -64,7 +64,8 @@ def journaled(state: State, action: Action, journal: Journal | None) -> State:
     menu, pending = tableau.menu(), tableau.pending
     perform = menu.performers.get(type(action), menu.refuse)
     perform(work, seat, action)
-    work.taken += menu.stays
+    if menu.stays:
+        work.taken += 1
     # After most actions the same decision goes on, and there is nothing to look into.
     if work.pending is not pending or work.triggered or perform not in menu.quiet:
         advance(work)

@@ -29,8 +29,7 @@ def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     def options(tableau: Tableau, seat: int) -> Sequence[Action]:
         if is_limited and (tableau.is_spent(bound, seat) or not tableau.applies(bound, seat)):
             return ()
-        this = None if bound.host is None else tableau.host(bound, seat)
-        listed = tableau.collect(plugin, offer.options, seat, this=this)
+        listed = tableau.collect(plugin, offer.options, seat, this=(bound, seat))
         return listed and checked(listed)
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:

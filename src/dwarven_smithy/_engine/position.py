@@ -10,7 +10,7 @@ from dwarven_smithy._engine import counters
 from dwarven_smithy._engine.own_hooks import call_hook
 from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
-from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.tableau import InForce, Tableau
 from dwarven_smithy._engine.waiting import SealedAnswer, WaitingAction, WaitingSecret
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action
@@ -39,7 +39,7 @@ class Position:
 
     def __init__(self, state: State) -> None:
         self._tableau, self._plugin = tableau_of(state), BASE
-        self._this: Copy | None = None
+        self._this: InForce | None = None
 
     if not TYPE_CHECKING:
 
@@ -106,9 +106,9 @@ class Position:
     @property
     def this_copy(self) -> Copy:
         """The copy of the card whose ability was handed this position."""
-        if self._this is None:
+        if self._this is None or self._this[0].host is None:
             raise SmithyError("only the effect of an active card has a copy of its own")
-        return self._this
+        return Copy(self._tableau.owner_of(*self._this), *self._this[0].host)
 
     def others(self, seat: int) -> tuple[int, ...]:
         """The other seats, clockwise from `seat`."""
@@ -193,8 +193,8 @@ class Position:
     def has_room(self, zone: Zone, seat: int | None = None) -> bool:
         """Whether the zone is below its limit."""
         tableau, size = self._tableau, len(self._contents(zone, seat))
-        limit = tableau.book.printed_limits.get(zone)
-        if not zone.per_seat or zone in tableau.seat_rules[seat or 0].modifiers:
+        limit = tableau.seat_rules[seat or 0].fixed.get(zone) if zone.per_seat else None
+        if limit is None:
             limit = self._limit(zone, seat)
         if zone is zones.WORKSHOP:
             size += len(tableau.crafts[seat or 0])
@@ -277,10 +277,9 @@ class Position:
 
     def _limit(self, zone: Zone, seat: int | None) -> int | None:
         tableau = self._tableau
-        if (printed := tableau.book.printed_limits.get(zone)) is None:
+        if tableau.book.printed_limits.get(zone) is None:
             return None
-        seat = tableau.turn.seat if seat is None else self._seat(seat)
-        return tableau.modified(zone, seat, printed)
+        return tableau.limit(zone, tableau.turn.seat if seat is None else self._seat(seat))
 
     def _memory_slot(self, memory: type[MemoryRecord], seat: int | None) -> tuple[int, int]:
         rows = self._tableau.book.memory_rows
@@ -304,7 +303,7 @@ def face_maker(face: type[Position]) -> Callable[..., Any]:
     """A function that puts a `Position` or a `Game` on a tableau, for one plugin's callback."""
     new = object.__new__
 
-    def make(tableau: Tableau, plugin: str, this: Copy | None = None) -> Position:
+    def make(tableau: Tableau, plugin: str, this: InForce | None = None) -> Position:
         made = new(face)
         made._tableau, made._plugin, made._this = tableau, plugin, this
         return made

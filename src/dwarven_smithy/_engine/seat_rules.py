@@ -80,6 +80,8 @@ class SeatRules:
     scores: Sequence[BoundEffect]
     discounts: Sequence[BoundEffect]
     stand_ins: Sequence[BoundEffect]
+    # By zone or quantity, each limit that does not depend on the position.
+    fixed: Mapping[object, int] = attrs.Factory(dict)
     limits: Limits | None = None
     recipe_book: RecipeBook | None = None
 

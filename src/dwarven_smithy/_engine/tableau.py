@@ -25,6 +25,9 @@ from dwarven_smithy.errors import PluginError
 
 T = TypeVar("T")
 
+# An effect, and the seat that it bears on.
+InForce = tuple[BoundEffect, int]
+
 _limits: Cache[tuple[Any, ...], Limits] = Cache(
     lambda numbers: Limits(**dict(zip(LIMITED, numbers, strict=True))), 256
 )
@@ -123,7 +126,7 @@ class Tableau(_Scratch):
     def _granted(self, seat: int) -> Iterator[tuple[str, str, int]]:
         for bound in self.seat_rules[seat].grants:
             if self.applies(bound, seat):
-                plugin, this = bound.plugin, self.host(bound, seat)
+                plugin, this = bound.plugin, (bound, seat)
                 named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
                 ids = {guarded(plugin, self.book.find_card, card, plugin).id for card in named}
                 for card in ids & self.book.inventory.card_effects.keys():
@@ -188,11 +191,11 @@ class Tableau(_Scratch):
         if self.journal is not None and not (zone and self.sees(self.journal.seat, zone, owner)):
             self.journal.used_secrets = True
 
-    # Calling plugins' code, with their name on whatever it raises. `this` is the copy of a card
-    # that the code is an ability of.
+    # Calling plugins' code, with their name on whatever it raises. `this` is the effect that the
+    # code belongs to, from which it can learn its own copy of a card.
 
     def ask(
-        self, plugin: str, function: Callable[..., T], *given: object, this: Copy | None = None
+        self, plugin: str, function: Callable[..., T], *given: object, this: InForce | None = None
     ) -> T:
         """Call `function` with a `Position`, and what is `given`."""
         return guarded(plugin, function, self.book.new_position(self, plugin, this), *given)
@@ -202,7 +205,7 @@ class Tableau(_Scratch):
         plugin: str,
         function: Callable[..., Iterable[T]],
         *given: object,
-        this: Copy | None = None,
+        this: InForce | None = None,
     ) -> list[T]:
         """As `ask`, for a function that may be a generator."""
         try:
@@ -216,11 +219,8 @@ class Tableau(_Scratch):
         self, bound: BoundEffect, seat: int, function: Callable[..., T], *given: object
     ) -> T:
         """Call an effect's `function` with a `Position`, its owner, and what is `given`."""
-        owner = self.owner_of(bound, seat)
-        return self.ask(bound.plugin, function, owner, *given, this=self.host(bound, seat))
-
-    def host(self, bound: BoundEffect, seat: int) -> Copy | None:
-        return None if bound.host is None else Copy(self.owner_of(bound, seat), *bound.host)
+        position = self.book.new_position(self, bound.plugin, (bound, seat))
+        return guarded(bound.plugin, function, position, self.owner_of(bound, seat), *given)
 
     def owner_of(self, bound: BoundEffect, seat: int) -> int:
         return (seat + bound.offset) % len(self.names)
@@ -250,7 +250,7 @@ class Tableau(_Scratch):
         def ask(bound: BoundEffect, amount: Any) -> Any:
             if callable(amount):
                 query = Query(self.owner_of(bound, seat), seat, card)
-                amount = self.ask(bound.plugin, amount, query, this=self.host(bound, seat))
+                amount = self.ask(bound.plugin, amount, query, this=(bound, seat))
                 if amount is not None and not is_number(amount):
                     raise blame(bound.plugin, f"modifies a number by {brief(amount)}")
             return amount
@@ -261,12 +261,14 @@ class Tableau(_Scratch):
     def limits(self, seat: int) -> Limits:
         if (fixed := self.seat_rules[seat].limits) is not None:
             return fixed
-        printed, modifiers = self.book.printed_limits, self.seat_rules[seat].modifiers
-        numbers = [
-            self._staged(modifiers[of], seat, printed[of] or 0) if of in modifiers else printed[of]
-            for of in LIMITED.values()
-        ]
-        return _limits[tuple(numbers)]
+        return _limits[tuple([self.limit(of, seat) for of in LIMITED.values()])]
+
+    def limit(self, of: object, seat: int) -> int:
+        """The seat's limit of draws, or of a zone that has one."""
+        rules = self.seat_rules[seat]
+        if of in rules.fixed:
+            return rules.fixed[of]
+        return self._staged(rules.modifiers[of], seat, self.book.printed_limits[of] or 0)
 
     def recipe_book(self, seat: int) -> RecipeBook:
         rules = self.seat_rules[seat]

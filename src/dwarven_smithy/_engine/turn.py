@@ -20,7 +20,7 @@ from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Action, Draw
 from dwarven_smithy._records.fields import PhaseName, Seen
 from dwarven_smithy._records.pending import DecisionRecord, Pending
-from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
+from dwarven_smithy._records.zones import DRAWS, GUILD_DECK, HAND, RESOURCE_DECK
 
 
 @attrs.frozen
@@ -65,8 +65,10 @@ def _end_nested(work: WorkingCopy, step: OuterPhase) -> None:
 
 
 def _has_drawn_enough(tableau: Tableau, seat: int) -> bool:
-    limits = tableau.seat_rules[seat].limits or tableau.limits(seat)
-    return tableau.taken >= limits.draws or len(tableau.cards(HAND, seat)) >= limits.hand
+    if limits := tableau.seat_rules[seat].limits:
+        return tableau.taken >= limits.draws or len(tableau.cards(HAND, seat)) >= limits.hand
+    is_full = tableau.size(HAND, seat) >= tableau.limit(HAND, seat)
+    return is_full or tableau.taken >= tableau.limit(DRAWS, seat)
 
 
 def _decks_are_empty(tableau: Tableau) -> bool:
@@ -86,9 +88,9 @@ def _draw(work: WorkingCopy, seat: int, action: Draw) -> None:
     draw(work, seat, deck)
 
 
-def begin_phase(work: WorkingCopy, seat: int) -> None:
+def _begin_phase(work: WorkingCopy, step: Beginning) -> None:
     if begin := work.book.phases[work.phase].begin:
-        begin(work, seat)
+        begin(work, step.seat)
 
 
 def _asking(decision: type[Pending]) -> Callable[[WorkingCopy, int], None]:
@@ -120,7 +122,7 @@ BASE_DECISIONS: dict[type, DecisionRule] = {
     Dismissing: crafting.DISMISSING,
 }
 BASE_STEPS: dict[type, Callable[[WorkingCopy, Any], None]] = {
-    Beginning: lambda work, step: begin_phase(work, step.seat),
+    Beginning: _begin_phase,
     Completing: crafting.complete_next,
     NestedPhase: _begin_nested,
     OuterPhase: _end_nested,

@@ -78,7 +78,7 @@ class WorkingCopy(Tableau):
         self, bound: BoundEffect, seat: int, function: Callable[..., T], *given: object
     ) -> T:
         """Call an effect's `function` with a `Game`, its owner, and what is `given`."""
-        game = self.book.new_game(self, bound.plugin, self.host(bound, seat))
+        game = self.book.new_game(self, bound.plugin, (bound, seat))
         return guarded(bound.plugin, function, game, self.owner_of(bound, seat), *given)
 
     def hears(self, event: type[Event], seat: int) -> bool:
@@ -136,9 +136,11 @@ class WorkingCopy(Tableau):
         self.scheduled += (record,)
 
     def add_coins(self, seat: int, coins: int) -> None:
-        purses, team = list(self.coins), self.book.teams and self.team_of(seat)
-        for sharer in team.seats if team and team.shared_purse else (seat,):
-            purses[sharer] += coins
+        purses = list(self.coins)
+        purses[seat] += coins
+        if self.book.teams and (team := self.team_of(seat)) and team.shared_purse:
+            for partner in team.seats:
+                purses[partner] = purses[seat]
         self.coins = tuple(purses)
 
     def store(self, zone: Zone, owner: int | None, cards: Cards) -> None:
@@ -257,4 +259,4 @@ class WorkingCopy(Tableau):
     def note_draw(self) -> None:
         turn = self.turn
         if not turn.drew:
-            self.turn = Turn._make((*turn[:4], True, *turn[5:]))
+            self.turn = tuple.__new__(Turn, (*turn[:4], True, *turn[5:]))

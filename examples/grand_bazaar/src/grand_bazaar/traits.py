@@ -152,10 +152,13 @@ _adoption = lru_cache(maxsize=256)(Adopt)
 
 
 def _adoptions(position: Position, seat: int) -> Iterable[Adopt]:
-    for trait in _traits(position, seat, _SOURCES):
-        for place, zone in _PLACES.items():
-            if position.has_room(zone, seat):
-                yield _adoption(trait, place)
+    traits = _traits(position, seat, _SOURCES)
+    free = (
+        [place for place, zone in _PLACES.items() if position.has_room(zone, seat)]
+        if traits
+        else ()
+    )
+    return [_adoption(trait, place) for trait in traits for place in free] if free else ()
 
 
 def _why_not_adopt(position: Position, seat: int, action: Adopt) -> str:
@@ -185,8 +188,9 @@ _flipping = lru_cache(maxsize=256)(Flip)
 
 
 def _flips(position: Position, seat: int) -> Iterable[Flip]:
-    if position.coins(seat) >= FLIP_COST:
-        yield from map(_flipping, _traits(position, seat, _PLACES.values()))
+    if position.coins(seat) < FLIP_COST:
+        return ()
+    return map(_flipping, _traits(position, seat, _PLACES.values()))
 
 
 def _why_not_flip(position: Position, seat: int, action: Flip) -> str:
