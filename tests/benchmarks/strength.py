@@ -3,7 +3,7 @@
 python tests/benchmarks/strength.py greedy random --games 2000
 python tests/benchmarks/strength.py search greedy --games 200
 python tests/benchmarks/strength.py greedy greedy --release CHECKOUT --plugin open-market
-python tests/benchmarks/strength.py greedy greedy --hide scout,broker,curator
+python tests/benchmarks/strength.py greedy greedy --hide toll-keeper,surveyor,curator
 """
 
 import argparse
@@ -46,8 +46,7 @@ def budget_of(options):
 
 
 def choices_that_differ(options, game):
-    """In a game against the rival, how many choices the first bot makes, and how many of them
-    the other release's bot of the same name and seed would have made otherwise."""
+    """How many choices the first bot makes, and how many its namesake would make otherwise."""
     seed, own, history = options.seed + game, game % 2, []
     bot, rival = BOTS[options.bot](seed, **budget_of(options)), BOTS[options.rival](seed + 1)
     twin = Visitor(options, options.bot, seed, seed, history, budget_of(options))

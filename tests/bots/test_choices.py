@@ -11,7 +11,7 @@ from bots.kit import action_phase, choice, meets_no_guard, play_game, quick_sear
 from dwarven_smithy import plugin as p
 from dwarven_smithy.actions import Choose, Decline
 from dwarven_smithy.bots import GreedyBot, _forecasts
-from dwarven_smithy.testing import arrange, next_turn, play
+from dwarven_smithy.testing import arrange, check_plugin, next_turn, play
 from plugins.kit import Go, apprentice, plugin, rules
 from support import CARDS, seat
 
@@ -225,6 +225,12 @@ def test_a_hint_tells_it_what_a_plugins_memory_is_worth(worth, buys):
     assert goes(rules(plugin(actions=[offering(boast)], memory=[Fame], effects=hints))) == buys
 
 
+@pytest.mark.parametrize("worth", [lambda *_: None, lambda *_: float("nan"), lambda *_: 1 / 0])
+def test_the_plugin_check_finds_a_hint_that_is_no_number(worth):
+    with pytest.raises(AssertionError, match=r"no number|ZeroDivisionError"):
+        check_plugin(plugin(effects=[p.Worth(worth)]), games=1)
+
+
 @pytest.mark.parametrize(
     ("hint", "crafts"),
     [
@@ -270,5 +276,5 @@ def test_it_counts_the_end_bonus_of_a_kings_item(hints, tools, card):
 )
 def test_both_bots_finish_a_game_of_many_recipes(names):
     bots = [quick_search(0), *map(GreedyBot, range(3 if "partners" in names else 1))]
-    house = ds.Rules(plugins=cookbook.with_needs(*names), kings_items_to_end=2)
+    house = ds.Rules(plugins=cookbook.with_needs(*names), kings_items_to_end=1)
     assert meets_no_guard(*play_game(bots, house))

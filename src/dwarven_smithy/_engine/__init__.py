@@ -64,3 +64,4 @@ from dwarven_smithy._engine.view_records import (
 from dwarven_smithy._engine.viewing import view
 from dwarven_smithy._engine.waiting import SealedAnswer, WaitingAction, WaitingSecret
 from dwarven_smithy._engine.working_copy import WorkingCopy
+from dwarven_smithy._engine.worths import worth_of

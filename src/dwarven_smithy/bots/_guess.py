@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from random import Random
 from typing import TypeVar
 
 from dwarven_smithy._engine import State, View, sample_state
+from dwarven_smithy._support.chance import below
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
 
 _MOST_SAMPLES = 4
+
+
+def next_seed(random: Random) -> int:
+    return below(2**53, random)
 
 
 class Guess:

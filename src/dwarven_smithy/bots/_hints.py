@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from math import isfinite
+from math import fsum
 
-from dwarven_smithy._engine import BoundEffect, Tableau, WorkingCopy, score_lines
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._engine import BoundEffect, Tableau, WorkingCopy, score_lines, worth_of
 from dwarven_smithy._records.zones import KINGS_ITEMS
-from dwarven_smithy._support.blame import blame
 
 
 def varies(hint: BoundEffect) -> bool:
@@ -17,16 +15,8 @@ def varies(hint: BoundEffect) -> bool:
 
 def hinted(tableau: Tableau, seat: int, turns: float) -> float:
     """What the seat's hints that vary come to, with so many turns ahead."""
-    total = 0.0
-    for hint in tableau.seat_rules[seat].worths:
-        if varies(hint) and tableau.applies(hint, seat):
-            coins = hint.effect.coins
-            if callable(coins):
-                coins = tableau.ask_effect(hint, seat, coins)
-            if not (isinstance(coins, int | float) and isfinite(coins)):
-                raise blame(hint.plugin, f"gives the Worth {brief(coins)}, which is no number")
-            total += coins + hint.effect.per_turn * turns
-    return total
+    hints = tableau.seat_rules[seat].worths
+    return fsum([worth_of(tableau, h, seat, turns) for h in hints if varies(h)]) if hints else 0
 
 
 def gain_by(tableau: Tableau, seat: int, card: str, turns: float) -> float:

@@ -22,6 +22,7 @@ from dwarven_smithy._records.words import brief
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._candidates import candidates
+from dwarven_smithy.bots._guess import next_seed
 from dwarven_smithy.bots._judging import Judge, by_side, final_scores
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn
@@ -134,7 +135,7 @@ class SearchBot(TurnTaker):
             return _safety(state, seat, max(2, turns - rounds)), tableau_of(state).turn.number
 
         while spent < 1 and len(running) > 1 and failures < _MOST_FAILURES:
-            seed, luck = self._seed(), self._random.random()
+            seed, luck = next_seed(self._random), self._random.random()
             try:
                 sample = sample_state(view, seed)
                 outcomes = [play_out(openings[number], sample, luck) for number in running]

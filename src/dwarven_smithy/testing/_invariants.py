@@ -26,6 +26,7 @@ from dwarven_smithy._engine import (
     turned_to,
     view,
     why_not,
+    worth_of,
 )
 from dwarven_smithy._formats.narration import describe
 from dwarven_smithy._formats.notation import parse_action
@@ -124,6 +125,7 @@ class Inspector:
                 self._check_listed(turned_to(state, seat), action)
         unlisted = [action for action in self._probes(state) if action not in legal]
         refusals = [_refusal(state, action) for action in unlisted]
+        _check_hints(state)
         self._check_saving(state)
         viewers = (*range(len(state.players)), None)
         anyone = viewers[below(len(viewers), self._random)]
@@ -218,6 +220,14 @@ def _set_up(table: State, journal: Journal) -> State:
     run_setup_hooks(work)
     advance(work)
     return frozen(work)
+
+
+def _check_hints(state: State) -> None:
+    """No rule reads a `Worth`, and a bot would take its failure for that of an odd sample."""
+    tableau = tableau_of(state)
+    for seat, rules in enumerate(tableau.seat_rules):
+        for hint in rules.worths:
+            worth_of(tableau, hint, seat, 0)
 
 
 def _check_possible(state: State) -> None:
