@@ -8,6 +8,8 @@ from dwarven_smithy import drawing
 from online_table.limits import MAX_NAME
 from online_table.messages import BotKind, Choice
 
+_MOST_SPECIMENS = 7
+
 
 class Offer:
     def __init__(self, cards: ds.CardSet | None = None) -> None:
@@ -28,7 +30,7 @@ class Offer:
         labels = drawing.labels(rules, language=language)
         # The most valuable card of each kind.
         by_value = sorted(rules.cards.values(), key=lambda card: card.value)
-        specimens = {card.kind: card.id for card in by_value}.values()
+        specimens = [*{card.kind: card.id for card in by_value}.values()][-_MOST_SPECIMENS:]
         return {
             "editions": ds.editions(),
             "variants": labels["variants"],

@@ -3,7 +3,7 @@
 import { toggleMenu } from "./card_menu.js";
 import { cardButton, zoneName } from "./cards.js";
 import { showDiscards } from "./dialogs.js";
-import { button, byId, h, render, seatColour } from "./dom.js";
+import { button, byId, classes, h, render, seatColour } from "./dom.js";
 import { ending } from "./ending.js";
 import { recall, remember } from "./memory.js";
 import { badges, hasLeft, nameOf, purse } from "./seats.js";
@@ -22,9 +22,10 @@ function zoneSection(table, { name, size, limit, items }, showsRoom) {
   for (const card of cards) card.tabIndex = card === first ? 0 : -1;
   const room = showsRoom ? Math.min(Math.max((limit ?? 1) - size, 0), MOST_FREE_PLACES) : 0;
   const title = zoneName(table, name);
+  const looks = classes({ empty: !size, single: limit == null && items.length <= 1 });
   return h(
     ".zone",
-    { role: "group", "aria-label": title, "data-zone": name, class: !size && "empty" },
+    { role: "group", "aria-label": title, "data-zone": name, class: looks },
     h("h3", {}, title, " ", h("span.muted", {}, limit == null ? size : `${size}/${limit}`)),
     h(".cards", {}, cards, Array.from({ length: room }, () => h("span.free"))),
   );
@@ -42,14 +43,11 @@ function notes({ update }, seat) {
 function smithy(table, seat) {
   const { update } = table;
   const isOwn = seat === update.seat;
-  const looks = [isOwn && "own", update.waiting.includes(seat) && "deciding"];
+  const looks = { own: isOwn, deciding: update.waiting.includes(seat), left: hasLeft(table, seat) };
   const zones = seatsZones(update, seat).filter(({ size, limit }) => size || (isOwn && limit));
   return h(
     "section.panel.smithy",
-    {
-      style: seatColour(seat),
-      class: [...looks, hasLeft(table, seat) && "left"].filter(Boolean).join(" "),
-    },
+    { id: `smithy-${seat}`, style: seatColour(seat), class: classes(looks) },
     h("h2", {}, purse(table, seat), h("bdi.name", {}, nameOf(table, seat)), badges(table, seat)),
     h(".zones", {}, zones.map((zone) => zoneSection(table, zone, isOwn))),
     notes(table, seat),

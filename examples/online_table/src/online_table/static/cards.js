@@ -1,6 +1,6 @@
 // One card on the table, and what it is to this player.
 
-import { drawing, h } from "./dom.js";
+import { classes, drawing, h } from "./dom.js";
 import { concerns, isChieflyAbout } from "./moves.js";
 import { capitalized } from "./words.js";
 
@@ -46,10 +46,9 @@ export function cardButton(table, item, onclick) {
   };
   const attributes = {
     type: "button",
-    class: Object.keys(looks).filter((look) => looks[look]).join(" "),
+    class: classes(looks),
     "data-key": item.key,
     "data-id": idOf(item),
-    "data-spot": JSON.stringify([item.card, item.zone, item.seat]),
     "aria-haspopup": "dialog",
     "aria-label": [cardName(table, item), item.count, note?.text].filter(Boolean).join(", "),
     onclick,

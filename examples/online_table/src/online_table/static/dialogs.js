@@ -4,7 +4,7 @@ import { briefSections } from "./brief.js";
 import { face, zoneName } from "./cards.js";
 import { button, byId, h } from "./dom.js";
 import { linkField } from "./links.js";
-import { greyedOut } from "./moves.js";
+import { greyedOut, moveButtons } from "./moves.js";
 import { say } from "./words.js";
 
 const TOAST_TIME = 6_000;
@@ -41,17 +41,19 @@ export function showDiscards(table) {
   const piles = Map.groupBy(table.update.view.discards.toReversed(), (card) => card);
   const pile = ([card, { length }]) =>
     h("span.card", {}, face(table, card), length > 1 && h("span.count", {}, length));
-  show(zoneName(table, "discards"), h(".cards", {}, [...piles].map(pile)));
+  const moves = table.update.actions.filter(({ cards }) => cards[0]?.[1] === "discards");
+  show(
+    zoneName(table, "discards"),
+    h(".choices", {}, moveButtons(table, moves)),
+    h(".cards", {}, [...piles].map(pile)),
+  );
 }
 
 export const showUnavailable = (table, options) =>
   show(say("why-not"), h(".choices", {}, greyedOut(table, options)));
 
 export function askToLeave(table) {
-  const leave = () => {
-    close();
-    table.ask({ type: "leave" });
-  };
+  const leave = () => table.ask({ type: "leave" });
   show(
     say("leave-heading"),
     h("p", {}, say("leave-detail")),

@@ -1,7 +1,7 @@
 // The bar at the bottom: whose decision it is, and the moves that lie on no card.
 
 import { showUnavailable } from "./dialogs.js";
-import { button, byId, h, render, seatColour } from "./dom.js";
+import { button, byId, classes, h, render, seatColour } from "./dom.js";
 import { afterwards } from "./ending.js";
 import { concerns, moveButton, moveButtons } from "./moves.js";
 import { clock } from "./roll.js";
@@ -40,7 +40,7 @@ function parts(table) {
   const { update, news } = table;
   const comeBack = () => table.ask({ type: "back" });
   if (!table.isOnline) return [prompt(say("offline"), say("offline-detail"))];
-  if (update.view.result) return [prompt(update.status), h(".moves", {}, afterwards(table))];
+  if (update.view.result) return [prompt(say("over")), h(".moves", {}, afterwards(table))];
   if (isPlaying(table) && news.seats[update.seat].is_away) {
     const back = button(say("back"), comeBack, { id: "back", class: "primary" });
     return [prompt(say("away"), say("away-detail")), h(".moves", {}, back)];
@@ -69,7 +69,11 @@ export function drawDock(table) {
   const { update, isOnline } = table;
   const dock = byId("dock");
   const isOwnMove = update.actions.length > 0;
-  dock.className = !isOnline ? "offline" : isOwnMove ? "own-move" : "";
+  dock.className = classes({
+    offline: !isOnline,
+    "own-move": isOnline && isOwnMove,
+    "on-cards": update.actions.length > FEW,
+  });
   dock.style.cssText = seatColour(isOwnMove ? update.seat : (update.waiting[0] ?? 0));
   const [heading, moves] = parts(table);
   render(dock, heading, isOnline && isPlaying(table) && helpers(table), moves);

@@ -1,5 +1,7 @@
 // Cards glide from where they were, so that the eye can follow a move.
 
+import { byId } from "./dom.js";
+
 const GLIDE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -9,11 +11,21 @@ function places() {
   return new Map(cards.map((card) => [card.dataset.key, place(card)]));
 }
 
+// On a small screen, all the cards that a decision is about may be out of sight.
+export function revealLiveCards() {
+  const live = [...document.querySelectorAll(".card.live")];
+  const isInSight = (card) => {
+    const { top, bottom } = card.getBoundingClientRect();
+    return top >= 0 && bottom <= byId("dock").getBoundingClientRect().top;
+  };
+  if (!live.some(isInSight)) live[0]?.scrollIntoView({ block: "center" });
+}
+
 export function withMotion(draw) {
   const before = places();
-  const hadEnded = Boolean(document.getElementById("ending"));
+  const hadEnded = Boolean(byId("ending"));
   draw();
-  if (!hadEnded) document.getElementById("ending")?.scrollIntoView({ block: "center" });
+  if (!hadEnded && byId("ending")) byId("ending").scrollIntoView({ block: "start" });
   if (!before.size || prefersStillness.matches) return;
   const after = places();
   const gone = [...before.values()].filter(({ key }) => !after.has(key));

@@ -13,7 +13,11 @@ export function drawRoll(table) {
   const entry = (_, seat) =>
     h(
       "li",
-      { style: seatColour(seat), "aria-current": update.waiting.includes(seat) },
+      {
+        style: seatColour(seat),
+        "aria-current": update.waiting.includes(seat),
+        onclick: () => byId(`smithy-${seat}`).scrollIntoView({ behavior: "smooth" }),
+      },
       purse(table, seat),
       h("bdi.name", {}, nameOf(table, seat)),
       clock(seat),

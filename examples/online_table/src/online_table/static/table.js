@@ -5,12 +5,12 @@ import { closeMenu, drawMenu } from "./card_menu.js";
 import { toast } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, render } from "./dom.js";
-import { drawTop } from "./top.js";
 import { watchInput } from "./input.js";
 import { Line } from "./line.js";
-import { withMotion } from "./motion.js";
+import { revealLiveCards, withMotion } from "./motion.js";
 import { drawRoll, tickClocks } from "./roll.js";
 import { tellStory } from "./story.js";
+import { drawTop } from "./top.js";
 import { language, refusalText, say, speak } from "./words.js";
 
 const table = {
@@ -51,6 +51,7 @@ function onNews(news) {
     tellStory(table);
   }
   withMotion(draw);
+  if (update && !isFirst && byId("dock").matches(".on-cards")) revealLiveCards();
   // Whoever opens their link is back. A line that mends itself proves nothing.
   if (isFirst && news.seats[update.seat]?.is_away) ask({ type: "back" });
 }
@@ -67,6 +68,7 @@ async function ask(request) {
   if (table.isBusy) return null;
   table.isBusy = true;
   closeMenu();
+  byId("dialog").close();
   draw();
   const answer = await line.ask(request);
   table.isBusy = false;
@@ -99,5 +101,6 @@ function draw() {
 await speak();
 render(byId("board"), h("p.notice.muted", {}, say("connecting")));
 watchInput();
+byId("board").onscroll = onresize = () => table.update && drawMenu(table);
 setInterval(() => tickClocks(table), 500);
 line.dial();

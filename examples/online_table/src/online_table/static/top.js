@@ -6,11 +6,13 @@ import { isPlaying } from "./seats.js";
 import { languagePicker, say } from "./words.js";
 
 export function drawTop(table) {
+  const { turn, result } = table.update.view;
+  const isLastRound = turn.turns_left !== null && !result;
   const icon = h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 });
   render(
     byId("top"),
     h("a.home", { href: "/", "aria-label": say("new-game") }, icon),
-    h("h1", { id: "status" }, table.update.status),
+    h("h1", { id: "status", class: isLastRound && "last-round" }, table.update.status),
     h(
       "nav",
       {},
