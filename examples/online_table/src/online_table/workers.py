@@ -1,6 +1,7 @@
 """Bots think and replays are drawn in other processes, so that no table waits for them."""
 
 import asyncio
+import io
 import multiprocessing
 import os
 import pickle
@@ -9,7 +10,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import dwarven_smithy as ds
@@ -38,7 +39,7 @@ class Workers:
     ) -> tuple[int, bytes]:
         """The index of a bot's choice in `view.actions`, and its `mind` for the next question."""
         pool = self._slow if kind == "search" else self._quick
-        return await pool.run(partial(_choose, kind, view, mind))
+        return await pool.run(partial(_choose, kind, _packed(view), mind))
 
     async def replay(self, rows: list[str], seat: int | None, language: str) -> str:
         return await self._slow.run(partial(_replay, rows, seat, language))
@@ -48,10 +49,29 @@ class Workers:
         self._slow.close()
 
 
-def _choose(kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, bytes]:
+def _choose(kind: BotKind, packed_view: bytes, mind: bytes | None) -> tuple[int, bytes]:
     """A bot plans a whole turn, so it travels with each question. No client sees or sends it."""
+    view = pickle.loads(packed_view)
     bot = pickle.loads(mind) if mind else _BOTS[kind]()
-    return view.actions.index(bot.choose(view, view.actions)), pickle.dumps(bot)
+    return view.actions.index(bot.choose(view, view.actions)), _packed(bot)
+
+
+def _packed(thing: object) -> bytes:
+    """A pickle whose rules a worker builds only once. That takes ten times as long as a move."""
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.dispatch_table = {ds.Rules: lambda rules: (_unpacked_rules, (_packed_rules(rules),))}
+    pickler.dump(thing)
+    return file.getvalue()
+
+
+@lru_cache(maxsize=64)
+def _packed_rules(rules: ds.Rules) -> bytes:
+    return pickle.dumps(rules)
+
+
+@lru_cache(maxsize=64)
+def _unpacked_rules(packed: bytes) -> object:
+    return pickle.loads(packed)
 
 
 def _replay(rows: list[str], seat: int | None, language: str) -> str:
