@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -19,6 +20,9 @@ from online_table.workers import Workers
 # 128 bits.
 _KEY_BYTES = 16
 _WARM_TABLES = 250
+# A round of the event loop that is this short had no move in it.
+_LULL_SECONDS = 0.0003
+_MOST_ROUNDS_GIVEN = 8
 _log = logging.getLogger(__name__)
 
 
@@ -31,8 +35,7 @@ def link(booking: Booking, seat: int | None) -> str | None:
 class Hall:
     def __init__(self, store: Store, *, max_tables: int, bot_pause: float) -> None:
         self.store, self.workers = store, Workers()
-        # Those who only hear of a move pass one at a time, so that the next move goes before them.
-        self.turnstile = asyncio.Lock()
+        self._onlookers = asyncio.Lock()
         self._max_tables = max_tables
         self._services = Services(store, self.workers, bot_pause, self._start)
         # A table stays in memory while a page, a bot or a clock holds it, or it is among the last.
@@ -79,6 +82,15 @@ class Hall:
                 if secrets.compare_digest(expected.encode(), f"/table/{id}/{key}".encode()):
                     return await self._table(booking), seat
         raise RefusedError("no-such-table", "this link leads to no table", status=404)
+
+    async def give_way(self) -> None:
+        """Those who only hear of a move wait for a lull, one at a time, so that movers go first."""
+        async with self._onlookers:
+            for _ in range(_MOST_ROUNDS_GIVEN):
+                began = time.perf_counter()
+                await asyncio.sleep(0)
+                if time.perf_counter() - began < _LULL_SECONDS:
+                    return
 
     async def _book(
         self,

@@ -66,8 +66,7 @@ class Visit:
     async def _keep_telling(self) -> None:
         try:
             while await self._changed.wait():
-                async with self._hall.turnstile:
-                    await asyncio.sleep(0)
+                await self._hall.give_way()
                 await self._tell_news()
         except Exception:
             # Otherwise the page would go on showing a table that has moved on.
