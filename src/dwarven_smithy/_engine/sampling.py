@@ -139,14 +139,16 @@ class _Sampler:
     def state(self) -> State:
         view, inventory = self.view, self.book.inventory
         stacks = [(self._stacks(p.crafts), self._stacks(p.kings_items)) for p in view.players]
-        contents = [self._filled(*spot, *shown) for spot, shown in self.shown.items()]
+        # The decks take what the other zones leave, so a seed gives the sample of release 1.
+        spots = sorted(self.shown, key=lambda spot: spot[0] in zones.BASE_DECKS)
+        contents = {spot: self._filled(*spot, *self.shown[spot]) for spot in spots}
         if any(next(cards, None) for cards in self.unseen.values()):
             raise _impossible("some cards are nowhere")
         tableau = Tableau(
             rules=view.rules,
             names=tuple([player.name for player in view.players]),
             coins=tuple([player.coins for player in view.players]),
-            zones=contents,
+            zones=[contents[spot] for spot in self.shown],
             crafts=tuple([crafts for crafts, _ in stacks]),
             kings_items=tuple([kings_items for _, kings_items in stacks]),
             memory=tuple(
