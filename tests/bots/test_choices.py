@@ -115,6 +115,7 @@ def test_it_leaves_its_partner_the_card_that_the_partner_needs_more():
         state = arrange(
             recipes("partners", also=["open-market"]),
             players=4,
+            turns_left=4,
             hand="orb",
             workshop="gold",
             others={seller: {"market": "crown, ruby", "workshop": "gold"}},

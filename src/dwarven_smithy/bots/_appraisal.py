@@ -121,7 +121,8 @@ class Appraisal:
 
     def _loose(self, book: Rulebook, card: str) -> float:
         if card in book.prices:
-            return self.values[card] + self.promise[card]
+            # With its promise counted, buying a rival's spare resource would seem to pay.
+            return self.values[card]
         if card in book.craftable:
             return _MARGINS_OF_RECIPE * self.margin
         effects = book.inventory.card_effects.get(card, ())

@@ -89,8 +89,8 @@ class Forecaster:
             if after.to_act == other and _question(after) is _question(state):
                 continue  # It has only begun to think of something else.
             after = course.settled(after)
-            if abs(theirs := judge.rough_standing(after, other) - calm) > ROUNDING:
-                own = judge.standing(after, seat) - standing
+            if abs(own := judge.standing(after, seat) - standing) > ROUNDING:
+                theirs = judge.rough_standing(after, other) - calm
                 if own > 0 and own + theirs > ROUNDING:
                     # A glance overrates a card that the other has no use for.
                     closely = judge.standing(after, other) - judge.standing(quiet, other)
@@ -102,7 +102,7 @@ class Forecaster:
         if other in tableau_of(state).partners(seat):
             standing += max(0, *(own for _, own in reactions))
         elif own > 0:
-            chance = _CHANCE_OF_A_FAIR_DEAL if theirs > 0 else _CHANCE_OF_A_HARD_BARGAIN
+            chance = _CHANCE_OF_A_FAIR_DEAL if theirs > ROUNDING else _CHANCE_OF_A_HARD_BARGAIN
             expected = chance * own if own + theirs > ROUNDING else 0
             return standing + expected, standing + own + _COST_OF_AMENDS * min(0, theirs)
         elif theirs > 0:
