@@ -32,13 +32,14 @@ html_show_copyright = False
 
 
 class BundledCards(SphinxDirective):
-    """A table of the bundled resources, or of the guild cards of one set."""
+    """A table of an edition's resources, or of the guild cards of one of its sets."""
 
-    required_arguments = 1
+    required_arguments = 2
 
     def run(self):
-        cards = ds.Rules().cards
-        if self.arguments == ["resources"]:
+        edition, part = self.arguments
+        cards = ds.Rules.edition(int(edition)).cards
+        if part == "resources":
             rows = [("Card", "Id", "Kind", "Copies", "Value", "Price")]
             rows += [
                 (card.name, f"`{card.id}`", card.kind, card.copies, card.value, card.price)
@@ -57,7 +58,7 @@ class BundledCards(SphinxDirective):
                     f"{card.text} (`{card.ability}`)" if card.ability else "",
                 )
                 for card in cards.values()
-                if card.recipe and [card.set] == self.arguments
+                if card.recipe and card.set == part
             ]
         rows.insert(1, ("---",) * len(rows[0]))
         return self.parse_text_to_nodes("\n".join(f"|{'|'.join(map(str, row))}|" for row in rows))

@@ -1,128 +1,213 @@
 """Check the balance of the bundled cards with GreedyBot, and print the figures as Markdown.
 
-python tests/benchmarks/balance.py
+python tests/benchmarks/balance.py --edition 2 --keep figures
 
 It exits with an error if a criterion is not met.
 """
 
 import argparse
+import hashlib
+import json
 import os
 import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import product
+from pathlib import Path
+from types import SimpleNamespace
+
+from secrets_kept import APART, Rival
 
 import dwarven_smithy as ds
 from dwarven_smithy.simulation import simulate
 
-SETUPS = tuple(product(("starter", "full"), (2, 3, 4)))
-DEFAULT, EQUAL = "one-more-turn", "equal-turns"
 TRIGGERS = ("guild-deck", "resource-deck", "kings-items")
-
-LEAST_CRAFTED = 0.10
-MOST_SHIFT = 0.12
-LEAST_ENDED = 0.05
+SECRET_COUNTS = tuple(product(("first", "last"), ("by payment", "by counting")))
 TURNS = (7, 20)
-FAIR_WITHIN = 0.05
+FIRST = SimpleNamespace(crafted=0.10, shift=0.12, ended=0.05)
+SECOND = SimpleNamespace(crafted=0.25, shift=0.03, ended=0.10, secret=0.90, fair=0.03)
+
+
+def played(options, setup):
+    """The JSON of one set-up's simulation, with its `secrets` and each game's `scores`."""
+    variant, players = setup
+    cards = ds.load_cards(options.cards) if options.cards else None
+    given = {"last_round": options.last_round} if options.last_round else {}
+    rules = ds.Rules.edition(
+        options.edition, variant=variant, cards=cards, plugins=options.plugin, **given
+    )
+    deal = ds.dumps(ds.new_game(players, seed=options.seed, rules=rules))
+    name = f"{variant}-{players}-{options.games}-{hashlib.sha256(deal.encode()).hexdigest()[:12]}"
+    if options.keep and (options.keep / f"{name}.json").exists():
+        return json.loads((options.keep / f"{name}.json").read_text("utf-8"))
+
+    print(f"playing {variant}, {players} players", file=sys.stderr)
+    secrets, scores = Counter(), []
+    simulation = simulate(
+        options.games,
+        players=players,
+        rules=rules,
+        seed=options.seed,
+        bots={"greedy": partial(Rival, secrets)},
+        on_game=lambda game: scores.append([row["score"] for row in game.rows]),
+    )
+    if simulation.interrupted or simulation.crashed:
+        sys.exit(f"{variant}, {players} players: not every game was played to the end")
+    run = {**json.loads(simulation.to_json()), "secrets": secrets, "scores": scores}
+    if options.keep:
+        options.keep.mkdir(exist_ok=True)
+        (options.keep / f"{name}.json").write_text(json.dumps(run), "utf-8")
+    return run
 
 
 def rarest_craft(run):
-    return min((c.crafted.value, card) for card, c in run.cards.items() if c.crafted)
+    return min((c["crafted"]["value"], id) for id, c in run["cards"].items() if c["crafted"])
 
 
 def shifts(run):
-    return sorted((c.win_shift.value, card) for card, c in run.cards.items())
+    return {id: card["win_shift"] for id, card in run["cards"].items()}
 
 
-def unfairness(run):
-    return max(abs(share.value - 1 / run.players) for share in run.wins_by_seat)
+def beyond(run, limit):
+    """The cards whose whole interval lies further from zero than `limit`."""
+    return [id for id, shift in shifts(run).items() if max(shift["low"], -shift["high"]) > limit]
 
 
 def guarded(run):
-    return run.endings["stalled"].value + run.action_limit_reached.value
+    return run["endings"]["stalled"]["value"] + run["action_limit_reached"]["value"]
 
 
-def criteria(runs):
-    """Whether each is met by the runs under the default `last_round`."""
-    return {
-        "every game is played to the end": not any(r.crashed or r.interrupted for r in runs),
-        f"every guild card is crafted in at least {LEAST_CRAFTED:.0%} of its games": all(
-            rarest_craft(run)[0] >= LEAST_CRAFTED for run in runs
+def secret_share(run, when, how):
+    return run["secrets"].get(f"{when} {how}", 0) / run["secrets"][f"{when} items"]
+
+
+def seat_shares(run, head_starts=(0, 0, 0, 0)):
+    """Each seat's share of the wins, with so many coins added to its final scores."""
+    wins = [0] * run["players"]
+    for scores in run["scores"]:
+        totals = [score + coins for score, coins in zip(scores, head_starts, strict=False)]
+        winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
+        for seat in winners:
+            wins[seat] += 1 / len(winners)
+    return [won / len(run["scores"]) for won in wins]
+
+
+def fair_start_shares(run):
+    """Where the games were played without the plugin, its coins are added at their end."""
+    if "fair-start" in json.dumps(run["rules"]["plugins"]):
+        return seat_shares(run)
+    rules = ds.Rules(plugins=["fair-start"], starting_coins=0)
+    return seat_shares(run, [p.coins for p in ds.new_game(run["players"], rules=rules).players])
+
+
+def unfairness(shares):
+    return max(abs(share - 1 / len(shares)) for share in shares)
+
+
+def criteria(runs, edition):
+    """Whether each is met."""
+    aims = FIRST if edition == 1 else SECOND
+    verdicts = {
+        f"every guild card is crafted in at least {aims.crafted:.0%} of its games": all(
+            rarest_craft(run)[0] >= aims.crafted for run in runs
         ),
-        f"no card shifts the chance of winning by more than {MOST_SHIFT * 100:.0f} points": all(
-            abs(shift) <= MOST_SHIFT for run in runs for shift, _ in shifts(run)
-        ),
-        f"each trigger ends at least {LEAST_ENDED:.0%} of the games in some set-up": all(
-            any(run.endings[trigger].value >= LEAST_ENDED for run in runs) for trigger in TRIGGERS
+        f"each trigger ends at least {aims.ended:.0%} of the games in some set-up": all(
+            any(run["endings"][trigger]["value"] >= aims.ended for run in runs)
+            for trigger in TRIGGERS
         ),
         "no game meets a guard": not any(map(guarded, runs)),
         f"a player takes {TURNS[0]} to {TURNS[1]} turns": all(
-            TURNS[0] <= run.turns.value <= TURNS[1] for run in runs
+            TURNS[0] <= run["turns"]["value"] <= TURNS[1] for run in runs
+        ),
+    }
+    if edition == 1:
+        worst = max(abs(shift["value"]) for run in runs for shift in shifts(run).values())
+        return {**verdicts, f"no win shift is over {aims.shift:.0%}": worst <= aims.shift}
+    return {
+        **verdicts,
+        f"no win shift's interval is wholly beyond {aims.shift * 100:.0f} points": not any(
+            beyond(run, aims.shift) for run in runs
+        ),
+        f"at least {aims.secret:.0%} of face-down items could be cards {APART} apart": all(
+            secret_share(run, "first", "by payment") >= aims.secret for run in runs
+        ),
+        f"with fair-start, every seat is within {aims.fair * 100:.0f} points of fair": all(
+            unfairness(fair_start_shares(run)) <= aims.fair for run in runs
         ),
     }
 
 
-def print_table(headings, runs, cells):
+def print_table(title, headings, runs, cells):
     rows = [["Variant", "Players", *headings], ["---", *["--:"] * (len(headings) + 1)]]
-    rows += [[run.rules.variant, str(run.players), *cells(run)] for run in runs]
-    print(*(f"| {' | '.join(row)} |" for row in rows), sep="\n", end="\n\n", flush=True)
+    rows += [[run["rules"]["variant"], str(run["players"]), *cells(run)] for run in runs]
+    print(f"{title}\n", *(f"| {' | '.join(row)} |" for row in rows), sep="\n", end="\n\n")
 
 
 def course_cells(run):
-    endings = [f"{run.endings[trigger].value:.1%}" for trigger in TRIGGERS]
-    score = run.score_by_bot["greedy"].value
-    return [f"{run.turns.value:.1f}", f"{score:.0f}", *endings, f"{guarded(run):.1%}"]
+    endings = [f"{run['endings'][trigger]['value']:.1%}" for trigger in TRIGGERS]
+    score = run["score_by_bot"]["greedy"]["value"]
+    return [f"{run['turns']['value']:.1f}", f"{score:.0f}", *endings, f"{guarded(run):.1%}"]
 
 
 def card_cells(run):
-    def shift_cell(card):
-        shift = run.cards[card].win_shift
-        return f"`{card}` {shift.value * 100:+.1f} ± {(shift.high - shift.low) * 50:.1f}"
+    def shift_cell(id, shift):
+        return f"`{id}` {shift['value'] * 100:+.1f} ± {(shift['high'] - shift['low']) * 50:.1f}"
 
     share, rarest = rarest_craft(run)
-    (_, worst), *_, (_, best) = shifts(run)
-    return [f"`{rarest}` {share:.0%}", shift_cell(worst), shift_cell(best)]
+    worst, *_, best = sorted(shifts(run).items(), key=lambda pair: pair[1]["value"])
+    outliers = ", ".join(f"`{id}`" for id in beyond(run, SECOND.shift)) or "none"
+    return [f"`{rarest}` {share:.0%}", shift_cell(*worst), shift_cell(*best), outliers]
 
 
-def seat_cells(run):
-    shares = [f"{share.value:.1%}" for share in run.wins_by_seat]
-    return [*shares, *[""] * (4 - run.players), f"{unfairness(run) * 100:.1f}"]
+def secret_cells(run):
+    shares = [f"{secret_share(run, *count):.1%}" for count in SECRET_COUNTS]
+    return [f"{run['secrets']['first items']:,}", *shares]
 
 
-def play(options, last_round):
-    cards = ds.load_cards(options.cards) if options.cards else None
-    runs = []
-    for variant, players in SETUPS:
-        print(f"playing {variant}, {players} players, {last_round}", file=sys.stderr)
-        rules = ds.Rules(variant=variant, cards=cards, last_round=last_round)
-        run = simulate(
-            options.games, players=players, rules=rules, seed=options.seed, jobs=options.jobs
-        )
-        if run.interrupted:
-            sys.exit("interrupted")
-        runs.append(run)
-    return runs
+def seat_cells(shares):
+    cells = [f"{share:.1%}" for share in shares]
+    return [*cells, *[""] * (4 - len(shares)), f"{unfairness(shares) * 100:.1f}"]
+
+
+def report(runs, options):
+    course = ["Turns a player", "Mean score", *TRIGGERS, "Guards"]
+    print_table("Length and endings", course, runs, course_cells)
+    cards = ["Least crafted", "Worst to draw", "Best to draw", "Wholly beyond 3"]
+    print_table("Cards", cards, runs, card_cells)
+    secrets = ["Sightings", *(f"{when.capitalize()}, {how}" for when, how in SECRET_COUNTS)]
+    print_table("Secrets", secrets, runs, secret_cells)
+    seats = [*(f"Seat {seat}" for seat in range(4)), "From fair"]
+    print_table("Seats", seats, runs, lambda run: seat_cells(seat_shares(run)))
+    if options.edition > 1 and "fair-start" not in options.plugin:
+        title = "Seats, with the coins of fair-start added"
+        print_table(title, seats, runs, lambda run: seat_cells(fair_start_shares(run)))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--edition", type=int, choices=ds.editions(), default=1)
+    parser.add_argument("--cards", help="a card table to check in place of the edition's")
+    parser.add_argument("--last-round", help="in place of the edition's")
+    parser.add_argument("--plugin", action="append", default=[], help="it may be repeated")
+    parser.add_argument("--variants", nargs="+", default=["starter", "full"])
+    parser.add_argument("--players", nargs="+", type=int, default=[2, 3, 4])
     parser.add_argument("--games", type=int, default=2000, help="for each set-up")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--cards", help="a card table to check in place of the bundled one")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="set-ups played at once")
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        help="a folder for finished set-ups, which are not played again; empty it if code changes",
+    )
     options = parser.parse_args()
 
-    runs = play(options, DEFAULT)
-    print_table(["Turns a player", "Mean score", *TRIGGERS, "Guards"], runs, course_cells)
-    print_table(["Least crafted", "Worst to draw", "Best to draw"], runs, card_cells)
-    verdicts = criteria(runs)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        runs = list(pool.map(partial(played, options), product(options.variants, options.players)))
+    report(runs, options)
+    verdicts = criteria(runs, options.edition)
     for criterion, is_met in verdicts.items():
-        print(f"{'met' if is_met else 'NOT MET'}: {criterion}", flush=True)
-
-    for last_round in (DEFAULT, EQUAL):
-        seated = runs if last_round == DEFAULT else play(options, last_round)
-        is_fair = max(map(unfairness, seated)) <= FAIR_WITHIN
-        distance = f"{'within' if is_fair else 'more than'} {FAIR_WITHIN * 100:.0f} points"
-        print(f"\n{last_round}: {distance} from fair\n")
-        print_table([*(f"Seat {seat}" for seat in range(4)), "From fair"], seated, seat_cells)
+        print(f"{'met' if is_met else 'NOT MET'}: {criterion}")
     if not all(verdicts.values()):
         sys.exit("the cards are out of balance")
 

@@ -39,10 +39,11 @@ def test_prospect_sends_the_first_resource_of_a_turn_to_a_full_workshop():
     assert (seat(state).hand, seat(state).workshop[7:]) == (("axe", "gold"), ("raw ruby",))
 
 
-def test_second_shift_refines_in_place_of_the_first_end():
-    state = play(taught("second-shift", hand="nail, 2 iron"), "play iron to workshop", "end")
-    state = play(state, "craft nail from hand with iron", "play iron to workshop", "end")
-    assert (table(state).phase, seat(state).workshop) == ("draw", ("raw iron",))
+def test_second_shift_refines_and_draws_in_place_of_the_first_end():
+    state = taught("second-shift", hand="nail, iron", resource_deck="gold")
+    state = play(state, "play iron to workshop", "end")
+    state = play(state, "craft nail from hand with iron", "play gold to workshop", "end")
+    assert (table(state).phase, seat(state).workshop) == ("draw", ("raw gold",))
     assert table(play(taught("second-shift"), "end")).phase == "draw"
 
 
@@ -100,10 +101,18 @@ def test_gossip_pays_for_a_rivals_kings_items_face_up_or_down():
     assert seat(state).coins == 15 + 2 * 3
 
 
-def test_borrow_tools_gives_the_discounts_of_the_next_seat_alone():
-    others = {1: {"tools": "anvil"}, 2: {"tools": "loupe"}}
-    state = taught("borrow-tools", players=3, others=others)
+def test_imitate_gives_the_abilities_of_the_next_seat_alone():
+    others = {1: {"tools": "anvil", "apprentices": "miner"}, 2: {"tools": "loupe"}}
+    state = taught("imitate", players=3, others=others)
     assert Position(state).recipes(0, "axe") == (("iron", "ruby"),)
+    assert seat(state).limits.draws == 5
+
+
+def test_imitate_gives_nothing_that_needs_a_charge():
+    rival = {"apprentices": "scrounger"}
+    rules = ds.Rules.edition(2)
+    state = arrange(rules, apprentices="understudy", discards="ruby", others={1: rival})
+    assert legal(state) == {"end"}
 
 
 def with_relic(ability):

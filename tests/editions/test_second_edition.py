@@ -145,8 +145,8 @@ def test_fair_start_pays_by_place_in_the_order_of_play():
         state = ds.new_game(players, rules=FAIR, first_player=first_player)
         return [player.coins for player in state.players]
 
-    assert (coins(2, 0), coins(3, 0), coins(4, 0)) == ([15, 17], [15, 17, 19], [15, 17, 19, 21])
-    assert coins(4, 3) == [17, 19, 21, 15]
+    assert (coins(2, 0), coins(3, 0), coins(4, 0)) == ([15, 16], [15, 16, 17], [15, 16, 17, 18])
+    assert coins(4, 3) == [16, 17, 18, 15]
 
 
 def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ version = 1
 LATER_ABILITIES: tuple[type[Ability], ...] = (
     *(workshop.Reclaim, workshop.SecondShift, trade.Polish, trade.Stipend, deck_abilities.Prospect),
     *(journeymen.Piecework, journeymen.Overtime, journeymen.Levy, journeymen.Scrounge),
-    *(rival_abilities.Gossip, rival_abilities.BorrowTools),
+    *(rival_abilities.Gossip, rival_abilities.Imitate),
     *(scoring_abilities.Tribute, scoring_abilities.Assortment),
 )
 

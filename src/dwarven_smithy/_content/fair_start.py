@@ -6,12 +6,10 @@ from dwarven_smithy.plugin import Game, hookimpl
 
 name = "fair-start"
 version = 1
-says = "A house rule: each player begins with 2 coins more than the one who plays before them."
-
-_COINS_A_SEAT = 2
+says = "A house rule: each player begins with 1 coin more than the one who plays before them."
 
 
 @hookimpl
 def smithy_setup(game: Game) -> None:
-    for place, seat in enumerate(game.others(game.first_player), 1):
-        game.gain(seat, place * _COINS_A_SEAT)
+    for players_before, seat in enumerate(game.others(game.first_player), 1):
+        game.gain(seat, players_before)

@@ -135,7 +135,7 @@ class Scrounge(Ability):
     def effects(self) -> Iterable[Effect]:
         yield Counters(_CHARGES, self.charges)
         yield Offer(Rummage, self._options, self._take, why_not=self._why_not, once_per_turn=True)
-        yield Worth(3 * self.charges)
+        yield Worth(4 * self.charges)
 
     def _options(self, position: Position, seat: int) -> Iterable[Rummage]:
         if not (_is_charged(position, seat) and position.has_room(WORKSHOP, seat)):

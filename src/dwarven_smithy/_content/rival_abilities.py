@@ -7,7 +7,17 @@ from collections.abc import Iterable
 import attrs
 
 from dwarven_smithy.events import Crafted
-from dwarven_smithy.plugin import TOOLS, Ability, Effect, Game, Grant, Position, Trigger, Worth
+from dwarven_smithy.plugin import (
+    APPRENTICES,
+    TOOLS,
+    Ability,
+    Effect,
+    Game,
+    Grant,
+    Position,
+    Trigger,
+    Worth,
+)
 
 
 @attrs.frozen
@@ -26,12 +36,14 @@ class Gossip(Ability):
 
 
 @attrs.frozen
-class BorrowTools(Ability):
-    says = "You also have the abilities of the next player's tools."
+class Imitate(Ability):
+    says = "You also have the abilities of the next player's apprentices and tools, but no charges."
 
     def effects(self) -> Iterable[Effect]:
-        yield Grant(self._neighbours_tools)
-        yield Worth(per_turn=1.5)
+        yield Grant(self._neighbours_cards)
+        yield Worth(per_turn=2)
 
-    def _neighbours_tools(self, position: Position, owner: int) -> Iterable[str]:
-        return [tool for seat in position.others(owner)[:1] for tool in position.cards(TOOLS, seat)]
+    def _neighbours_cards(self, position: Position, owner: int) -> Iterable[str]:
+        for seat in position.others(owner)[:1]:
+            yield from position.cards(APPRENTICES, seat)
+            yield from position.cards(TOOLS, seat)

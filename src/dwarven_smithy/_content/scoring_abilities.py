@@ -20,8 +20,8 @@ from dwarven_smithy.plugin import (
 
 # What a tribute counts, and how many of those a player tends to end with.
 _COUNTED = {
-    "apprentices": (APPRENTICES, 1.5),
-    "tools": (TOOLS, 1.5),
+    "apprentices": (APPRENTICES, 1.2),
+    "tools": (TOOLS, 0.8),
     "kings-items": (KINGS_ITEMS, 3),
 }
 

@@ -14,6 +14,7 @@ from dwarven_smithy.plugin import (
     CANCEL,
     DISCARDS,
     MARKET,
+    RESOURCE_DECK,
     WORKSHOP,
     Ability,
     Action,
@@ -157,16 +158,17 @@ class Reclaim(Ability):
 class SecondShift(Ability):
     says = (
         "Once a turn, when you would end your action phase with raw cards in your workshop, "
-        "refine them and go on acting instead."
+        "instead refine them, draw a resource and go on acting."
     )
 
     def effects(self) -> Iterable[Effect]:
         yield Intercept(End, self._go_on, only=self._has_raw_cards, once_per_turn=True)
-        yield Worth(4, per_turn=1.2)
+        yield Worth(per_turn=3)
 
     def _has_raw_cards(self, position: Position, would: WouldAct) -> bool:
         return any(piece.raw for piece in position.pieces(WORKSHOP, would.seat))
 
     def _go_on(self, game: Game, owner: int, would: WouldAct) -> Any:
         game.refine(owner)
+        game.draw(owner, RESOURCE_DECK)
         return CANCEL
