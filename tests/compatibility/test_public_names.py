@@ -7,6 +7,7 @@ import argparse
 import importlib
 import inspect
 import pkgutil
+import typing
 from pathlib import Path
 
 import dwarven_smithy
@@ -91,6 +92,14 @@ def test_no_public_name_or_argument_has_gone():
 
 def test_nothing_has_become_public_by_accident():
     assert set(public_names()) - listed() == set()
+
+
+def test_the_annotations_of_every_public_class_can_be_read():
+    things = [getattr(module, key) for module in public_modules()[0] for key in module.__all__]
+    # The annotations of Gymnasium's own `Env` cannot be read, and so nor can a subclass's.
+    classes = [cls for cls in things if inspect.isclass(cls) and not hasattr(cls, "np_random")]
+    hints = {cls: typing.get_type_hints(cls) for cls in classes}
+    assert hints[dwarven_smithy.View]["to_act"] == int | None
 
 
 def test_every_public_name_is_in_the_manual():

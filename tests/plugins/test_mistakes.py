@@ -223,6 +223,22 @@ def test_a_mistake_in_an_ability():
     refused(plugin(abilities=[broken], cards=[elf]), match=r"failed in Thing\.effects: TypeError")
 
 
+def test_an_ability_that_yields_a_replacement():
+    refused(apprentice(Replacement(Buy, nothing)), match="it is for smithy_replacements")
+
+
+@pytest.mark.parametrize(
+    ("hooks", "cure"),
+    [
+        ({"cards": [Card(id="anvil", kind="item", recipe="iron")]}, "use smithy_edit_cards"),
+        ({"zones": [Zone("market")]}, "import it from dwarven_smithy.plugin"),
+    ],
+)
+def test_a_twin_of_a_base_thing_gets_a_warning(hooks, cure):
+    with pytest.warns(UserWarning, match=cure):
+        rules(plugin(**hooks))
+
+
 def test_a_plugin_needs_a_name_and_a_version_that_counts():
     for name in (None, "My Plugin", "base"):
         with pytest.raises(ds.PluginError, match="needs a `name`"):

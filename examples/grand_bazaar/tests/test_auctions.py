@@ -8,6 +8,7 @@ from grand_bazaar.auctions import BidOpened
 
 OPEN = ds.Rules(plugins=[GrandBazaar()])
 SEALED = ds.Rules(plugins=[GrandBazaar(sealed_bids=True)])
+AT_ONCE = ds.Rules(plugins=[GrandBazaar(bids_at_once=True)])
 LOT = "grand-bazaar:hill-prospector"  # Its price, and so its reserve, is 5.
 
 
@@ -82,6 +83,13 @@ def test_the_highest_sealed_bid_wins():
 
 def test_of_equal_sealed_bids_the_earlier_wins():
     assert outcome(play(auction(SEALED), "seal 5", "seal 7", "seal 7")) == (2, [17, 10, 3, 10])
+
+
+def test_bids_at_once_come_in_any_order_and_a_tie_goes_clockwise():
+    state = auction(AT_ONCE)
+    assert state.waiting == (1, 2, 3)
+    state = play(state, (3, "seal 7"), (1, "seal 5"), (2, "seal 7"))
+    assert outcome(state) == (2, [17, 10, 3, 10])
 
 
 def test_a_sealed_bid_must_reach_the_reserve():

@@ -44,6 +44,7 @@ class DecisionRule(NamedTuple):
     lapses: bool = False
     # Whether only plugins' offers can answer it now.
     has_run_dry: Callable[[Tableau], bool] | None = None
-    at_once: bool = False
+    # Where seats decide at once: whether this action completes an answer, and so is sealed.
+    seals: Callable[[Tableau, Action], bool] | None = None
     # The code of the error for an action of any other class.
     stray_code: str = "wrong-decision"

@@ -76,21 +76,20 @@ def _answer_for_others(work: WorkingCopy) -> bool:
 def _run_triggers(work: WorkingCopy) -> None:
     fired = 0
     while work.triggered and work.turn.result is None:
-        queue, work.triggered = work.triggered, ()
-        for bound, event in queue:
-            seat = event.seat
-            if work.turn.result or work.is_spent(bound, seat) or not work.applies(bound, seat):
-                continue
-            # Even a trigger that does not fire tells something about a secret that it looked at.
-            if work.journal and event.for_seat(work.journal.seat) is not event:
-                work.note_secret()
-            if not _counts(work, bound, event):
-                continue
-            if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW:
-                fault = f"is in an endless chain of triggers on {type(event).__name__}"
-                raise blame(bound.plugin, fault, "endless-triggers")
-            work.spend(bound, seat)
-            work.run_effect(bound, seat, bound.effect.react, event)
+        (bound, event), work.triggered = work.triggered[0], work.triggered[1:]
+        seat = event.seat
+        if work.is_spent(bound, seat) or not work.applies(bound, seat):
+            continue
+        # Even a trigger that does not fire tells something about a secret that it looked at.
+        if work.journal and event.for_seat(work.journal.seat) is not event:
+            work.note_secret()
+        if not _counts(work, bound, event):
+            continue
+        if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW:
+            fault = f"is in an endless chain of triggers on {type(event).__name__}"
+            raise blame(bound.plugin, fault, "endless-triggers")
+        work.spend(bound, seat)
+        work.run_effect(bound, seat, bound.effect.react, event)
 
 
 def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:

@@ -24,7 +24,7 @@ from dwarven_smithy._records.pending import DecisionRecord, MemoryRecord, Pendin
 from dwarven_smithy._records.state import Copy, Stack
 from dwarven_smithy._records.words import brief, is_id, suggest
 from dwarven_smithy._records.zones import Spot, Zone
-from dwarven_smithy._support.blame import BASE, qualified
+from dwarven_smithy._support.blame import BASE, blame, qualified
 from dwarven_smithy._support.chance import below, shuffled
 from dwarven_smithy.errors import SmithyError
 
@@ -175,9 +175,9 @@ class Game(EngineMade, Position):
             raise SmithyError(f"{brief(copy)} is no copy of an active card")
         counts = counters.on(work.counters, copy)
         if type(count) is not int or not 0 <= counts.get(name, 0) + count <= counters.MAX_COUNTERS:
-            raise SmithyError(
-                f"{copy.card} has {counts.get(name, 0)} {name}, so not {brief(count)} more"
-            )
+            has = f"{counts[name]} {name}" if name in counts else f"no {name}"
+            near = "" if name in counts else suggest(name, counts)
+            raise SmithyError(f"{copy.card} has {has}, so not {brief(count)} more{near}")
         counts[name] = counts.get(name, 0) + count
         work.counters = counters.with_counts(work.counters, copy, counts)
         work.tell(events.CountersChanged, copy.seat, card=copy.card, name=name, count=counts[name])
@@ -278,7 +278,8 @@ class Game(EngineMade, Position):
     def run_phase(self, seat: int, phase: str) -> None:
         """Do the work of a phase for any seat, after what this action has already asked for.
 
-        A base phase goes by its base rule. The phase that it interrupts then goes on.
+        A base phase goes by its base rule. No phase begins, for events or interceptions, and the
+        phase that it interrupts then goes on.
         """
         work = self._tableau
         known = work.book.inventory.phase_work
@@ -292,6 +293,9 @@ class Game(EngineMade, Position):
         work = self._tableau
         if len(work.turn.extra_turns) >= MAX_EXTRA_TURNS:
             raise SmithyError(f"at most {MAX_EXTRA_TURNS} extra turns can be owed at a time")
+        if 2 * work.turn.drift - work.turn.number > MAX_EXTRA_TURNS:
+            fault = f"gives over {MAX_EXTRA_TURNS} more extra turns than there were regular ones"
+            raise blame(self._plugin, fault, "endless-turns")
         work.turn = work.turn._replace(extra_turns=(*work.turn.extra_turns, self._seat(seat)))
         work.tell(events.ExtraTurnGranted, seat)
 

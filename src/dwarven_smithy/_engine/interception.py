@@ -73,7 +73,8 @@ def _checked(work: WorkingCopy, plugin: str, would: Any, answer: Any) -> Any:
         raise blame(plugin, f"answers {name} with {brief(answer)}; give None, CANCEL or a {name}")
     for field, value in attrs.asdict(answer, recurse=False).items():
         if value != getattr(would, field) and not _may_become(work, would, field, value):
-            raise blame(plugin, f"cannot change the {field} of {name} to {brief(value)}")
+            why = "; coins are whole, and not negative" if field == "coins" else ""
+            raise blame(plugin, f"cannot change the {field} of {name} to {brief(value)}{why}")
     if isinstance(answer, happenings.WouldBeginLastRound) and answer.reason != would.reason:
         return attrs.evolve(answer, reason=qualified(plugin, answer.reason))
     return answer

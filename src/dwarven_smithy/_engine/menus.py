@@ -133,7 +133,7 @@ class MenuMaker:
             raise self.reason_against(work, seat, action)
         if self.prohibitions and (ban := self.ban(work, seat, action)):
             raise plugins_refusal(action, "forbidden", *ban)
-        if self.decision.at_once:
+        if self.decision.seals and self.decision.seals(work, action):
             waiting.seal(work, seat, action)
         elif type(action) in self.intercepted:
             self.resume(work, seat, action, ())
@@ -147,7 +147,7 @@ class MenuMaker:
     def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
         """Take an action that was legal past its interceptions. It lapses if it no longer is."""
         stack, rule = work.pending, self.legal_rule(work, seat, action)
-        if rule is None and self.decision.at_once and not passed:
+        if rule is None and self.decision.seals and not passed:
             return  # It is asked again.
         if rule is not None and type(action) in self.intercepted:
             outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)

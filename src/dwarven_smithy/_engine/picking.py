@@ -47,17 +47,29 @@ class Picking(Decision):
         return [*left, Done()] if len(self.picked) >= self.least or not left else left
 
     def resolve(self, game: Game, action: Action) -> None:
-        if type(action) is Done:
-            self.finish(game)
-            return
-        further = attrs.evolve(self, picked=(*self.picked, action))
-        if further._left(game):
+        further = self._after(action)
+        if not self._is_answered_by(game, action):
             game.ask(further)
+        elif self.at_once and not further._still_stands(game):
+            game.ask(attrs.evolve(self, picked=()))
         else:
             further.finish(game)
 
     def resample(self, position: Position, hidden: tuple[str, ...], random: Random) -> Self:
         return attrs.evolve(self, picked=()) if "picked" in hidden else self
+
+    def _after(self, action: Action) -> Self:
+        return self if type(action) is Done else attrs.evolve(self, picked=(*self.picked, action))
+
+    def _is_answered_by(self, position: Position, action: Action) -> bool:
+        return type(action) is Done or not self._after(action)._left(position)
+
+    def _still_stands(self, position: Position) -> bool:
+        """Another seat that picked at the same time may have taken one of the picks."""
+        return all(
+            pick in attrs.evolve(self, picked=self.picked[:at])._left(position)
+            for at, pick in enumerate(self.picked)
+        )
 
     def _left(self, position: Position) -> list[Action]:
         if len(self.picked) >= min(self.most, MAX_PICKS):

@@ -67,6 +67,9 @@ class Decision(DecisionRecord):
         """Make the `hidden` fields plausible, as `Memory.resample` does."""
         return self
 
+    def _is_answered_by(self, position: Position, action: Action) -> bool:
+        return True
+
 
 def resampled(
     position: Position, record: Any, owner: int | None, hidden: tuple[str, ...], random: Random

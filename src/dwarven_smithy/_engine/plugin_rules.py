@@ -89,9 +89,12 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
         _announce(work, plugin, seat, action, seen_by)
         work.run(plugin, decision.resolve, action)
 
+    def seals(tableau: Tableau, action: Action) -> bool:
+        return bool(tableau.ask(plugin, top(tableau)._is_answered_by, action))
+
     answers = dict.fromkeys(record.answers)
     rules = tuple(ActionRule(answer, options, explain, perform, plugin) for answer in answers)
-    return DecisionRule(rules, plugin, is_moot, at_once=record.at_once is True)
+    return DecisionRule(rules, plugin, is_moot, seals=seals if record.at_once is True else None)
 
 
 def _why_not(bound: BoundEffect, tableau: Tableau, seat: int, action: Action) -> object:
@@ -116,6 +119,8 @@ def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], l
             stray = next(action for action in actions if type(action) not in keys)
             declared = ", ".join(cls.__name__ for cls in keys) or "no answers"
             cure = "name its class in the Offer, or in the decision's `answers`"
+            if isinstance(stray, str):
+                cure = f"list an action, such as actions.Choose({brief(stray)})"
             raise blame(plugin, f"lists {brief(stray)}, but declares {declared}; {cure}")
         if len(sorts) == 1:
             distinct = set(map(keys[sorts.pop()], actions))

@@ -11,7 +11,7 @@ from dwarven_smithy._engine.own_hooks import call_hook
 from dwarven_smithy._engine.rules import Rules
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
 from dwarven_smithy._engine.tableau import InForce, Tableau
-from dwarven_smithy._engine.waiting import SealedAnswer, WaitingAction, WaitingSecret
+from dwarven_smithy._engine.waiting import WaitingSecret, nearest_waiting
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
@@ -96,12 +96,16 @@ class Position:
     @property
     def waiting_action(self) -> Action | None:
         """The nearest action that waits for responses, even a secret one."""
-        for record in reversed(self._tableau.pending):
-            if isinstance(record, WaitingAction) and type(record) is not SealedAnswer:
-                if type(record) is WaitingSecret:
-                    self._tableau.note_secret()
-                return record.action
-        return None
+        record = nearest_waiting(self._tableau.pending)
+        if type(record) is WaitingSecret:
+            self._tableau.note_secret()
+        return record.action if record else None
+
+    @property
+    def waiting_actor(self) -> int | None:
+        """The seat whose action `waiting_action` is. It need not be `turn_seat`."""
+        record = nearest_waiting(self._tableau.pending)
+        return record.seat if record else None
 
     @property
     def this_copy(self) -> Copy:

@@ -21,7 +21,7 @@ from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
 from dwarven_smithy._support.blame import blame, failure, guarded
 from dwarven_smithy._support.cache import Cache
-from dwarven_smithy.errors import PluginError
+from dwarven_smithy.errors import PluginError, SmithyError
 
 T = TypeVar("T")
 
@@ -128,7 +128,12 @@ class Tableau(_Scratch):
             if self.applies(bound, seat):
                 plugin, this = bound.plugin, (bound, seat)
                 named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
-                ids = {guarded(plugin, self.book.find_card, card, plugin).id for card in named}
+                try:
+                    ids = {self.book.find_card(card, plugin).id for card in named}
+                except SmithyError as error:
+                    raise blame(
+                        plugin, f"has a Grant that gives no list of ids: {error}"
+                    ) from error
                 for card in ids & self.book.inventory.card_effects.keys():
                     yield card, *(bound.host or ("", 0))
 

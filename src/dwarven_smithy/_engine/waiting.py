@@ -46,6 +46,14 @@ class SealedAnswer(WaitingSecret):
     prompt = "{seat} has answered: {action:in secret}"
 
 
+def nearest_waiting(stack: Sequence[Pending]) -> WaitingAction | None:
+    """The nearest action that waits for responses, which a sealed answer does not."""
+    for record in reversed(stack):
+        if isinstance(record, WaitingAction) and type(record) is not SealedAnswer:
+            return record
+    return None
+
+
 def is_secret(tableau: Tableau, decision: Pending, action: Action) -> bool:
     if type(action) is Craft and action.source == "hand":
         return tableau.book.kind_of[action.card] is KINGS_ITEM
@@ -101,14 +109,14 @@ def cancel(work: WorkingCopy, classes: tuple[type, ...], plugin: str) -> Any:
 
 
 def _without_questions(tableau: Tableau, stack: Sequence[Pending], plugin: str) -> list[Pending]:
-    """A decision that has been answered already stays, with its answer."""
-    authors = tableau.book.inventory.authors
-    return [
-        record
-        for record, above in zip(stack, [*stack[1:], None], strict=False)
-        if not (isinstance(record, DecisionRecord) and authors[type(record)] == plugin)
-        or isinstance(above, WaitingAction)
-    ]
+    """A decision whose answer is announced stays, and one whose answer is still sealed goes."""
+    authors, kept = tableau.book.inventory.authors, list(stack)
+    for at in reversed(range(len(stack))):
+        if isinstance(stack[at], DecisionRecord) and authors[type(stack[at])] == plugin:
+            answer = type(stack[at + 1]) if at + 1 < len(stack) else None
+            if answer not in (WaitingAction, WaitingSecret):
+                del kept[at : at + (2 if answer is SealedAnswer else 1)]
+    return kept
 
 
 def seats_at_once(stack: Iterable[tuple[Any, Any]]) -> tuple[int, ...]:
@@ -150,6 +158,7 @@ def open_answers(work: WorkingCopy, first: SealedAnswer) -> None:
     """All are carried out before anything that one of them asks for."""
     answer: Any = first
     unanswered: list[Pending] = []
+    subject = nearest_waiting(work.pending)
     while answer and _answers_the_top(work, answer) and work.turn.result is None:
         decision = work.pending[-1]
         resume(work, answer)
@@ -157,4 +166,5 @@ def open_answers(work: WorkingCopy, first: SealedAnswer) -> None:
             unanswered.append(work.pop())  # An earlier answer took what this one chose.
         is_next = work.pending and type(work.pending[-1]) is SealedAnswer
         answer = work.pop() if is_next else None
-    work.scheduled = (*unanswered, *work.scheduled)
+    if subject is None or any(record is subject for record in work.pending):
+        work.scheduled = (*unanswered, *work.scheduled)

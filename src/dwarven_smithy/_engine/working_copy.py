@@ -173,8 +173,8 @@ class WorkingCopy(Tableau):
             stacks = self.kings_items[owner]
             self.store_kings_items(owner, stacks[:at] + stacks[at + 1 :])
             return []
-        if self.counters and zone.active and owner is not None:
-            self.counters = counters.without_copy(self.counters, copy or self.leaving(owner, card))
+        if zone.active and owner is not None and (self.counters or self.triggered):
+            self.renumber_without(copy or self.leaving(owner, card))
         self.store(zone, owner, cards[:at] + cards[at + 1 :])
         if zone in BASE_DECKS:
             self.note_draw()
@@ -194,6 +194,18 @@ class WorkingCopy(Tableau):
     def leaving(self, seat: int, card: str) -> Copy:
         """The active copy that is meant when a card leaves by its id alone."""
         return counters.most_spent(self.counters, [c for c in self.copies(seat) if c.card == card])
+
+    def renumber_without(self, gone: Copy) -> None:
+        """Keep counters and queued triggers on their copies as one of them leaves."""
+
+        def renumbered(bound: BoundEffect, seat: int) -> BoundEffect:
+            card, number = bound.host or ("", 0)
+            if (self.owner_of(bound, seat), card) != gone[:2] or number < gone.number:
+                return bound
+            return bound._replace(host=(card, number - 1 if number > gone.number else -1))
+
+        self.counters = counters.without_copy(self.counters, gone)
+        self.triggered = tuple((renumbered(b, event.seat), event) for b, event in self.triggered)
 
     def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
         spot, before = (self.book.inventory.names[zone], owner), self.glimpses

@@ -163,6 +163,8 @@ def _check_trigger(plugin: str, trigger: fx.Trigger[Any], inventory: Inventory) 
     if isinstance(event, type) and issubclass(event, Action):
         fault = f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
         raise blame(plugin, fault)
+    if event in HAPPENINGS:
+        raise blame(plugin, f"waits for {event.__name__}, which is no event; use an Intercept")
     if event not in inventory.events.values():
         raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
     if event in (GameEnded, Left, Resigned, Undone):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, product
 from types import SimpleNamespace
@@ -31,6 +32,10 @@ def check_record(plugin: str, record: Any, base: type | tuple[type, ...]) -> Non
         raise blame(plugin, f"cannot use the class {record.__name__}: {fault}", "bad-record-class")
     if issubclass(record, Memory):
         guarded(plugin, record)
+    # Only a warning, since a plugin may have a field of that name for ends of its own.
+    if issubclass(record, Decision) and "at_once" in attrs.fields_dict(record):
+        fault = "is a field, so seats do not decide at once; leave out the annotation"
+        warnings.warn(f"plugin {plugin!r}: {record.__name__}.at_once {fault}", stacklevel=2)
 
 
 def _faults(record: Any) -> Iterator[str]:
@@ -49,9 +54,8 @@ def _faults(record: Any) -> Iterator[str]:
         yield from _field_faults(record, fields)
     if issubclass(record, Action):
         yield from _notation_faults(record, fields)
-    for method in ("choices", "finish") if issubclass(record, Picking) else ():
-        if getattr(record, method) is getattr(Picking, method):
-            yield f"it needs a method {method}()"
+    if issubclass(record, Picking):
+        yield from _picking_faults(record)
     for base, methods in ((Decision, ("options", "resolve")), (Step, ("run",))):
         for method in methods:
             if issubclass(record, base) and getattr(record, method) is getattr(base, method):
@@ -66,6 +70,17 @@ def _faults(record: Any) -> Iterator[str]:
         for name in re.findall(r"\{([^:}]*)", str(getattr(record, attribute, ""))):
             if name not in (*fields, *extra):
                 yield f"its `{attribute}` names {{{name}}}, which is not one of its fields"
+
+
+def _picking_faults(record: Any) -> Iterator[str]:
+    for method in ("choices", "finish"):
+        if getattr(record, method) is getattr(Picking, method):
+            yield f"it needs a method {method}()"
+    for bound in ("least", "most"):
+        if callable(getattr(record, bound)):
+            yield f"its `{bound}` must be a number, a field or a property, not a method"
+    if type(record.least) is type(record.most) is int and record.least > record.most:
+        yield "its `least` is more than its `most`"
 
 
 def _is_decorated(record: type) -> bool:

@@ -18,7 +18,7 @@ from dwarven_smithy._rules.discovery import find_plugin, identity, with_options
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.strict import at, fault, require_keys, structure, unstructure
-from dwarven_smithy.errors import RulesError
+from dwarven_smithy.errors import PluginError, RulesError
 
 _MAX_REMEMBERED = 16
 
@@ -68,7 +68,11 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
     if not is_id(name):
         raise fault(path, f"{brief(name)} is no plugin's name")
     if rules is None:
-        return given[name] if name in given else find_plugin(name)
+        try:
+            return given[name] if name in given else find_plugin(name)
+        except PluginError as error:
+            error.add_note("Pass a plugin that is not installed in plugins=, or pass rules=.")
+            raise
     if name not in rulebook_of(rules).inventory.plugins:
         message = f"it needs plugin {brief(name)}, which these rules lack"
         raise fault(path, message, "missing-plugin", plugin=name)

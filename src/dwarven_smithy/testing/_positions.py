@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any, TypedDict, Unpack
 
 from dwarven_smithy._engine import (
@@ -21,11 +22,12 @@ from dwarven_smithy._engine import (
     rules_or_default,
     run_setup_hooks,
     tableau_of,
+    turned_to,
 )
 from dwarven_smithy._formats.notation import parse_action
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, End
-from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.cards import Piece, author_of
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.state import Stack, Turn
 from dwarven_smithy._records.words import brief, suggest
@@ -48,6 +50,7 @@ class _Seating(TypedDict, total=False):
     crafts: CardList
     zones: Mapping[Zone, CardList]
     memory: Iterable[Memory]
+    counters: Mapping[str, Mapping[str, int]]
 
 
 _ZONES = {name: zone for zone, name in zones.FIELD_NAMES.items() if zone.per_seat}
@@ -73,8 +76,9 @@ def arrange(
     """A state at the start of seat 0's action phase, where players hold only what is named.
 
     Seat 0's keywords are ``coins``, ``hand``, ``workshop``, ``market``, ``apprentices``,
-    ``tools``, ``kings_items``, ``crafts``, ``zones`` (from a plugin's `Zone` to its cards) and
-    ``memory`` (`Memory` records). Cards are a list, or text such as ``"2 iron, raw ruby"``.
+    ``tools``, ``kings_items``, ``crafts``, ``zones`` (from a plugin's `Zone` to its cards),
+    ``memory`` (`Memory` records) and ``counters`` (``{"flint": {"charges": 1}}``, for each active
+    copy). Cards are a list, or text such as ``"2 iron, raw ruby"``.
     Plugins' set-up runs first, without its decisions. What it put in a plugin's zone stays, unless
     the zone is named. The named cards are then taken from wherever they lie.
 
@@ -119,6 +123,9 @@ def arrange(
         is_pile = zone.seen_by is Seen.NOBODY
         for card in reversed(lifted) if is_pile else lifted:
             work.put(zone, owner, card)
+    for seat, seating in seatings.items():
+        for card, counts in seating.get("counters", {}).items():
+            _set_counters(work, seat, work.book.in_play(card), counts)
 
     work.glimpses = work.triggered = work.scheduled = ()
     work.turn = Turn(max(1, operator.index(turn)), 0, 0)
@@ -142,6 +149,15 @@ def _begin_crafts(work: WorkingCopy, seat: int, cards: CardList) -> None:
         alike = tuple(k for k in book.kings_items if book.card_of[k].recipe == paid)
         stack = Stack(card=card, paid=paid, could_be=alike if card in alike else ())
         work.store_crafts(seat, (*work.crafts[seat], stack))
+
+
+def _set_counters(work: WorkingCopy, seat: int, card: str, counts: Mapping[str, int]) -> None:
+    game = work.book.new_game(work, author_of(work.book.card_of[card]))
+    copies = [copy for copy in work.copies(seat) if copy.card == card]
+    if not copies:
+        raise SmithyError(f"seat {seat} has no active {card} to put counters on")
+    for copy, (name, count) in product(copies, counts.items()):
+        game.add_counters(name, count - game.counters(name, copy), copy)
 
 
 def _cards(work: WorkingCopy, zone: Zone, owner: int | None) -> list[str]:
@@ -176,7 +192,7 @@ def _seated(
                 yield zone, seat if zone.per_seat else None, cards
         elif key in _ZONES:
             yield _ZONES[key], seat, value
-        elif key != "crafts":
+        elif key not in ("crafts", "counters"):
             raise SmithyError(f"a seat has no {brief(key)}{suggest(key, _Seating.__annotations__)}")
 
 
@@ -209,9 +225,17 @@ def _names(cards: CardList) -> list[str]:
     return names
 
 
-def play(state: State, *actions: str | Action) -> State:
-    """Apply actions, or their notation, one after another."""
+def play(state: State, *actions: str | Action | tuple[int, str | Action]) -> State:
+    """Apply actions, or their notation, one after another.
+
+    Where seats decide at once, a pair such as ``(2, "decline")`` says whose answer it is.
+    """
     for action in actions:
+        if isinstance(action, tuple):
+            seat, action = action
+            if seat not in state.waiting:
+                raise SmithyError(f"seat {brief(seat)} is not asked now; {state.waiting} are")
+            state = turned_to(state, seat)
         state = apply(state, _action(state, action))
     return state
 
