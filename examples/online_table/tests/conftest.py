@@ -8,6 +8,7 @@ import sys
 import urllib.error
 import urllib.request
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import attrs
 import pytest
@@ -44,6 +45,11 @@ class Server:
         self.process.kill()
         self.process.wait()
         self.sockets.close()
+
+    def workers(self):
+        """The ids of the processes that it has started. Only Linux tells them so."""
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for children in lists for pid in children.read_text().split()]
 
     def request(self, path, body=None, content_type="application/json"):
         """The status and the body. With a `body` it is a POST."""

@@ -186,6 +186,21 @@ def test_a_move_that_is_lost_with_the_connection_is_sent_again(server, opened):
     assert moves == [moves[0]] * 2
 
 
+def test_a_player_comes_back_changes_language_and_leaves(own_server, opened):
+    server = own_server("--bot-pause", 600).start()
+    link = server.open_table(None, "greedy", turn_seconds=3)["seats"][0]
+    page = opened(server.address + link)
+    page.click("#back")
+    page.wait_for_selector("#dock .move")
+    page.select_option("#language", "cs")
+    page.wait_for_selector("#status:has-text('Tah 1')")
+    page.click("#leave")
+    page.click("#leave-for-good")
+    assert page.inner_text("#ending .winner .name") == "Smith 1"
+    page.goto(server.address + link[:-1])
+    assert "nevede" in page.inner_text(".notice h2")
+
+
 def test_an_auction_needs_no_code_of_its_own(server, opened):
     pytest.importorskip("grand_bazaar")
     links = server.open_table(None, None, plugins=["grand-bazaar"])

@@ -59,8 +59,7 @@ def test_the_workers_of_a_killed_server_end_too(own_server):
 
     server = own_server().start()
     server.visit(server.open_table(None, None)["seats"][0]).ask("hint")
-    lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
-    workers = [pid for children in lists for pid in children.read_text().split()]
+    workers = server.workers()
     assert workers
     server.kill()
     wait_until(lambda: not any(map(is_running, workers)))

@@ -1,7 +1,10 @@
 """Playing over the socket."""
 
 import json
+import os
+import signal
 import sqlite3
+import sys
 from contextlib import closing, suppress
 
 import pytest
@@ -178,10 +181,18 @@ def test_a_bot_stands_in_when_time_runs_out_until_the_owner_is_back(server):
     assert not idle.news["seats"][0]["is_away"]
 
 
-def test_a_table_is_answered_while_a_bot_thinks_at_another(server):
-    player = server.visit(server.open_table(None, None)["seats"][0])
-    watcher = server.visit(server.open_table("search", None)["spectators"])
-    assert player.ask("act", **player.move()) == DONE
-    assert watcher.ask("ping") == DONE
-    assert watcher.update["revision"] == 0
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_other_tables_go_on_however_long_a_bot_thinks(own_server):
+    server = own_server("--bot-pause", 0.1).start()
+    watcher = server.visit(server.open_table("search", "search")["spectators"])
     watcher.until(lambda: watcher.update["revision"] > 0)
+    thinkers = server.workers()
+    for pid in thinkers:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        player = server.visit(server.open_table("greedy", None)["seats"][1])
+        player.until(lambda: player.update["actions"])
+        assert player.ask("act", **player.move(player.ask("hint")["hint"])) == DONE
+    finally:
+        for pid in thinkers:
+            os.kill(pid, signal.SIGCONT)

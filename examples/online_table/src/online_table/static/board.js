@@ -27,7 +27,12 @@ function zoneSection(table, { name, size, limit, items }, showsRoom) {
     ".zone",
     { role: "group", "aria-label": title, "data-zone": name, class: looks },
     h("h3", {}, title, " ", h("span.muted", {}, limit == null ? size : `${size}/${limit}`)),
-    h(".cards", {}, cards, Array.from({ length: room }, () => h("span.free"))),
+    h(
+      ".cards",
+      {},
+      cards,
+      Array.from({ length: room }, () => h("span.free")),
+    ),
   );
 }
 
@@ -49,7 +54,11 @@ function smithy(table, seat) {
     "section.panel.smithy",
     { id: `smithy-${seat}`, style: seatColour(seat), class: classes(looks) },
     h("h2", {}, purse(table, seat), h("bdi.name", {}, nameOf(table, seat)), badges(table, seat)),
-    h(".zones", {}, zones.map((zone) => zoneSection(table, zone, isOwn))),
+    h(
+      ".zones",
+      {},
+      zones.map((zone) => zoneSection(table, zone, isOwn)),
+    ),
     notes(table, seat),
   );
 }
@@ -79,7 +88,11 @@ export function drawBoard(table) {
   render(
     byId("board"),
     h(".banner", {}, banner),
-    h(".others", { class: seat === null && "watched" }, others.map((n) => smithy(table, n))),
+    h(
+      ".others",
+      { class: seat === null && "watched" },
+      others.map((n) => smithy(table, n)),
+    ),
     h(
       "section.panel.common",
       { "aria-label": say("common") },

@@ -49,12 +49,18 @@ function facts(table, item) {
   const amount = (word) =>
     quote[word] > 0 &&
     h("span", {}, capitalized(table.rules.labels.words[word]), " ", h("b.coins", {}, quote[word]));
-  return [h("p.amounts", {}, amount("price"), amount("value")), quote.status && recipe(table, quote)];
+  return [
+    h("p.amounts", {}, amount("price"), amount("value")),
+    quote.status && recipe(table, quote),
+  ];
 }
 
 function choices(table, item) {
   const { actions, unavailable } = table.update;
-  const chief = actions.filter((option) => isChieflyAbout(option, item));
+  // The more cards a move takes, the likelier it is what the player came for.
+  const chief = actions
+    .filter((option) => isChieflyAbout(option, item))
+    .sort((a, b) => b.cards.length - a.cards.length);
   const others = actions.filter((option) => !chief.includes(option) && concerns(option, item));
   const refused = unavailable.filter((option) => isChieflyAbout(option, item));
   const isIdle = isPlaying(table) && !chief.length && !others.length && !refused.length;

@@ -1,7 +1,7 @@
 // One card on the table, and what it is to this player.
 
 import { classes, drawing, h } from "./dom.js";
-import { concerns, isChieflyAbout } from "./moves.js";
+import { concerns } from "./moves.js";
 import { capitalized } from "./words.js";
 
 // The view writes a card's state before its id.
@@ -40,7 +40,7 @@ export function cardButton(table, item, onclick) {
   const { update, hint } = table;
   const note = tag(table, item);
   const looks = {
-    live: update.actions.some((option) => isChieflyAbout(option, item)),
+    live: update.actions.some((option) => concerns(option, item)),
     hinted: hint && concerns(hint, item),
     pile: item.count > 1,
   };

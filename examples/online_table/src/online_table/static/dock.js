@@ -30,7 +30,11 @@ function deciding(table) {
       ".moves",
       {},
       hint && h(".advice", {}, h("span", {}, say("advice")), taker),
-      moveButtons(table, shown.filter((option) => option !== hint)),
+      moveButtons(
+        table,
+        shown.filter((option) => option !== hint),
+        FEW,
+      ),
       refused.length > 0 && button(say("why-not"), () => showUnavailable(table, refused)),
     ),
   ];

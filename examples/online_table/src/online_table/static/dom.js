@@ -16,7 +16,10 @@ export function h(tag, attributes = {}, ...children) {
 export const button = (label, onclick, attributes = {}) =>
   h("button.button", { type: "button", onclick, ...attributes }, label);
 
-export const classes = (applies) => Object.keys(applies).filter((name) => applies[name]).join(" ");
+export const classes = (applies) =>
+  Object.keys(applies)
+    .filter((name) => applies[name])
+    .join(" ");
 
 export const byId = (id) => document.getElementById(id);
 

@@ -42,8 +42,17 @@ export function ending(table) {
     "section.panel",
     { id: "ending" },
     h("h2", {}, status),
-    teams && h("p.teams", {}, teams.map((team) => teamScore(table, team))),
-    h("ol", {}, ranking.map((seat) => standing(table, seat))),
+    teams &&
+      h(
+        "p.teams",
+        {},
+        teams.map((team) => teamScore(table, team)),
+      ),
+    h(
+      "ol",
+      {},
+      ranking.map((seat) => standing(table, seat)),
+    ),
   );
 }
 

@@ -3,9 +3,6 @@
 import { button, h } from "./dom.js";
 import { capitalized, say } from "./words.js";
 
-// More actions of one type than this, such as bids, become a list to pick from.
-const MOST_BUTTONS = 4;
-
 const isAt = ([card, zone, seat], item) =>
   card === item.card && zone === item.zone && seat === item.seat;
 
@@ -39,16 +36,17 @@ function moveList(table, options) {
   );
 }
 
-export const moveButtons = (table, options) =>
+// More than `most` actions of one type, such as bids, become a list to pick from.
+export const moveButtons = (table, options, most = 10) =>
   byType(options).map((alike) =>
-    alike.length > MOST_BUTTONS
-      ? moveList(table, alike)
-      : alike.map((option) => moveButton(table, option)),
+    alike.length > most ? moveList(table, alike) : alike.map((option) => moveButton(table, option)),
   );
 
 // Actions that are refused for one reason share a line.
 export function greyedOut({ update }, options) {
-  const byReason = Map.groupBy(options, ({ reason }) => capitalized(update.reasons[reason].message));
+  const byReason = Map.groupBy(options, ({ reason }) =>
+    capitalized(update.reasons[reason].message),
+  );
   return [...byReason].map(([reason, alike]) =>
     h(
       ".unavailable",

@@ -84,7 +84,11 @@ function pluginBoxes({ form, choice, choose }) {
 }
 
 function duration(seconds) {
-  const [unit, size] = [["hour", 3600], ["minute", 60], ["second", 1]].find(([, n]) => seconds >= n);
+  const [unit, size] = [
+    ["hour", 3600],
+    ["minute", 60],
+    ["second", 1],
+  ].find(([, n]) => seconds >= n);
   return (seconds / size).toLocaleString(language, { style: "unit", unit, unitDisplay: "long" });
 }
 
@@ -109,7 +113,11 @@ export function orderForm(lobby) {
       "fieldset",
       {},
       h("legend", {}, say("seats")),
-      h("div", {}, seats.map((guest, seat) => seatRow(lobby, guest, seat))),
+      h(
+        "div",
+        {},
+        seats.map((guest, seat) => seatRow(lobby, guest, seat)),
+      ),
       button(say("add-seat"), addSeat, {
         id: "add-seat",
         disabled: seats.length >= form.player_counts.at(-1),

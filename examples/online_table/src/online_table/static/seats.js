@@ -28,7 +28,9 @@ export function badges(table, seat) {
     absent: !bot && !is_here && !is_away && isPlayingOn(table, seat),
   };
   const names = Object.keys(applies).filter((name) => applies[name]);
-  const teams = Object.entries(table.update.teams ?? {}).filter(([, seats]) => seats.includes(seat));
+  const teams = Object.entries(table.update.teams ?? {}).filter(([, seats]) =>
+    seats.includes(seat),
+  );
   return [
     teams.map(([team]) => h("span.badge.team", {}, teamName(table, team))),
     names.map((name) => h("span.badge", { class: name }, say(`badge.${name}`))),

@@ -51,7 +51,11 @@ function onNews(news) {
     tellStory(table);
   }
   withMotion(draw);
-  if (update && !isFirst && byId("dock").matches(".on-cards")) revealLiveCards();
+  if (isFirst && document.querySelector(".banner:empty ~ .own")) {
+    byId("board").scrollTop = byId("board").scrollHeight;
+  } else if (update && !isFirst && byId("dock").matches(".on-cards")) {
+    revealLiveCards();
+  }
   // Whoever opens their link is back. A line that mends itself proves nothing.
   if (isFirst && news.seats[update.seat]?.is_away) ask({ type: "back" });
 }

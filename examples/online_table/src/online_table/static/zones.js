@@ -7,7 +7,9 @@ function zone(name, seat, cards, { counts = {}, limit = null, stacks = [], count
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const decks = Object.entries(counts).filter(([, count]) => count > 0);
   // Where some cards are known, the view does not say which deck each of the rest is from.
-  const piles = cards.length ? decks.slice(0, 1).map(([deck]) => [deck, total - cards.length]) : decks;
+  const piles = cards.length
+    ? decks.slice(0, 1).map(([deck]) => [deck, total - cards.length])
+    : decks;
   const hidden = piles
     .filter(([, count]) => count > 0)
     .map(([deck, count]) => ({ face: `back ${deck}`, card: null, zone: name, seat, deck, count }));
@@ -30,7 +32,8 @@ function keyed(items, counters) {
 const stacked = (stacks, name, seat) =>
   stacks.map(({ face, card }) => ({ face, card, zone: name, seat, isStack: true }));
 
-const viewed = ({ name, seat, cards, counts }, more) => zone(name, seat, cards, { counts, ...more });
+const viewed = ({ name, seat, cards, counts }, more) =>
+  zone(name, seat, cards, { counts, ...more });
 
 const pluginsZones = ({ view, limits }, seat, counters) =>
   view.zones.flatMap((each, n) =>
@@ -54,7 +57,8 @@ export function commonZones(update) {
 export function seatsZones(update, seat) {
   const player = update.view.players[seat];
   const counters = update.view.counters?.filter((entry) => entry.seat === seat);
-  const own = (name, more) => zone(name, seat, player[name], { limit: player.limits[name], ...more });
+  const own = (name, more) =>
+    zone(name, seat, player[name], { limit: player.limits[name], ...more });
   return [
     own("workshop", { stacks: stacked(player.crafts, "crafts", seat) }),
     own("market"),
