@@ -4,16 +4,21 @@ import json
 import pickle
 import sys
 import warnings
+import zlib
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import attrs
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy._content.editions import EDITIONS
+from dwarven_smithy._records.cards import COLUMNS
 from dwarven_smithy.plugin import Ability, Action, Offer, Score, hookimpl
-from dwarven_smithy.testing import arrange, next_turn
-from support import CARDS, guild, random_game, random_match
+from dwarven_smithy.testing import arrange, next_turn, play
+from support import CARDS, guild, random_game, random_match, refusal
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 SECOND = ds.Rules.edition(2)
 FAIR = ds.Rules.edition(2, plugins=["fair-start"])
 
@@ -157,3 +162,16 @@ def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert ds.Rules(plugins=["fair-start"]).plugins == (sys.modules.pop("own_start"),)
     assert ds.installed_plugins().count("fair-start") == 1
+
+
+def test_its_table_never_changes():
+    rows = [[getattr(card, column) for column in COLUMNS] for card in EDITIONS[2].cards.values()]
+    assert zlib.crc32(json.dumps(rows).encode()) == 3790698222
+
+
+def test_a_stored_game_with_charges_and_spent_abilities_goes_on():
+    state = ds.loads((FIXTURES / "second_edition_state.json").read_text("utf-8"))
+    assert state.rules == FAIR
+    assert [(c.card, c.count) for c in ds.view(state, None).counters] == [("scrounger", 1)]
+    assert refusal(state, "rummage for gold").code == "already-used"
+    assert ds.view(play(state, "end"), None).phase == "draw"

@@ -178,9 +178,10 @@ def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal
         match event:
             case events.Completed(card=str(card)):
                 cards += event.paid
-                cards += (
-                    [card] if card not in rulebook_of(state.rules).inventory.card_effects else []
-                )
+                # A King's item is never active, but its bonus counts once it is made.
+                has_bonus = tableau.book.kings_item_scores.get(card)
+                if has_bonus or card not in tableau.book.inventory.card_effects:
+                    cards.append(card)
             case events.Refined():
                 cards += event.cards
             case (

@@ -1,0 +1,38 @@
+"""The second edition's abilities pass the checks that any plugin must, secrecy among them."""
+
+import attrs
+
+import dwarven_smithy as ds
+from dwarven_smithy._content.base import LATER_ABILITIES
+from dwarven_smithy._records.words import hyphenated
+from dwarven_smithy.plugin import hookimpl
+from dwarven_smithy.testing import check_plugin
+
+COPIED = {
+    hyphenated(ability.__name__): attrs.frozen(type(ability.__name__, (ability,), {}))
+    for ability in LATER_ABILITIES
+}
+
+
+class Copies:
+    """`check_plugin` steers its games to a plugin's own cards, so these are given to one."""
+
+    name = "copies"
+
+    @hookimpl
+    def smithy_abilities(self):
+        return COPIED.values()
+
+    @hookimpl
+    def smithy_cards(self):
+        # One cheap card for each ability will do.
+        cards = ds.Rules.edition(2).cards.values()
+        by_word = {card.ability.partition(" ")[0].rstrip(";"): card for card in cards}
+        for word in COPIED:
+            yield attrs.evolve(by_word[word], id=word, set="core", recipe="iron", text="")
+
+
+def test_each_is_exercised_without_a_fault():
+    rules = ds.Rules.edition(2, plugins=["fair-start"], apprentice_limit=4)
+    report = check_plugin(Copies, rules=rules, games=3, players=4)
+    assert report.unexercised == ()
