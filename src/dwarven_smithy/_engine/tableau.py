@@ -1,4 +1,4 @@
-"""All that a game holds at one moment. Only this file knows how it is laid out."""
+"""All that a game holds at one moment. Its zones lie where `Rulebook.slots` says."""
 
 from __future__ import annotations
 

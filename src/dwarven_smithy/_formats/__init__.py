@@ -1,1 +1,1 @@
-"""Text in and out: notation, narration, saves and card tables."""
+"""Text in and out: notation and narration."""

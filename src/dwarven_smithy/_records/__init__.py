@@ -1,1 +1,1 @@
-"""Frozen data: cards, actions, events, states and views. Nothing here knows a rule."""
+"""Frozen data: cards, zones, actions, events and a state's parts. Nothing here knows a rule."""

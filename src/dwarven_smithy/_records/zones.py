@@ -37,6 +37,7 @@ DISCARDS = Zone("discards", seen_by=Seen.EVERYONE)
 GUILD_DECK = Zone("guild")
 RESOURCE_DECK = Zone("resource")
 
+# A seat's first five are read as one slice, for speed, so a new zone goes after them.
 BASE_ZONES = (
     *(HAND, WORKSHOP, MARKET, APPRENTICES, TOOLS, KINGS_ITEMS),
     *(WAREHOUSE, DISCARDS, GUILD_DECK, RESOURCE_DECK),

@@ -116,7 +116,7 @@ class _Assembly:
         if faults := [fault for fault in reader.faults if fault.card not in own_ids]:
             raise card_error(faults)
         if reader.faults:
-            error = card_error(reader.faults, "its card list")
+            error = card_error(reader.faults, "its card table")
             raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
         self._inventory.table = type(table)(self.cards[id] for id in table)
@@ -131,7 +131,7 @@ class _Assembly:
             cards = guarded(plugin, edited_cards, plugin, hook, self.cards)
             self._reader = check_cards(cards, (), self._terms, [self._options.variant])
             if faults := self._reader.faults:
-                error = card_error(faults, "its edited card list")
+                error = card_error(faults, "its edited card table")
                 raise blame(plugin, f"cannot be used: {error}") from error
             self.cards = CardSet(self._reader.cards)
 
