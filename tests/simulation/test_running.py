@@ -201,3 +201,19 @@ def test_bots_are_named_after_what_makes_them():
 def test_bad_arguments_are_refused_with_the_cause(arguments, message):
     with pytest.raises(ds.SmithyError, match=message):
         simulate(**{"games": 2, **arguments})
+
+
+def test_a_batch_that_an_executor_loses_once_is_played_again(alone):
+    class Forgetful(Executor):
+        submitted = 0
+
+        def submit(self, function, *arguments):
+            self.submitted += 1
+            future = Future()
+            if self.submitted == 2:
+                future.cancel()
+            else:
+                future.set_result(function(*arguments))
+            return future
+
+    assert simulate(40, executor=Forgetful(), **RUN) == alone

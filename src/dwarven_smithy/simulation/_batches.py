@@ -54,18 +54,27 @@ def played_by_processes(plan: Plan, deals: int, jobs: int) -> Tallies:
 
 def played_on(executor: Executor, plan: Plan, deals: int, jobs: int) -> Tallies:
     parcel = plan if isinstance(executor, ThreadPoolExecutor) else _packed(plan, executor)
-    window: deque[Future[_Batch]] = deque()
+    window: deque[tuple[range, Future[_Batch]]] = deque()
     start, size = 0, 1
     try:
         while window or start < deals:
             while start < deals and len(window) < _BATCHES_A_JOB * jobs:
                 # Batches shrink towards the end, so that the workers finish together.
                 stop = start + max(1, min(size, (deals - start) // (2 * jobs)))
-                window.append(executor.submit(_play, parcel, range(start, stop)))
+                share = range(start, stop)
+                window.append((share, executor.submit(_play, parcel, share)))
                 start = stop
-            while not window[0].done():
-                wait([window[0]], timeout=0.25)  # On Windows, an endless wait ignores Ctrl-C.
-            batch = window.popleft().result()
+            share, future = window[0]
+            try:
+                batch = _awaited(future)
+            except Exception as error:
+                # Dask can lose a result whose worker dies just as it is fetched.
+                try:
+                    window[0] = share, executor.submit(_play, parcel, share)
+                except Exception:
+                    raise error from None
+                batch = _awaited(window[0][1])
+            window.popleft()
             size = batch.next_size
             yield batch.tally
     except Exception as error:
@@ -73,8 +82,14 @@ def played_on(executor: Executor, plan: Plan, deals: int, jobs: int) -> Tallies:
     finally:
         # Our own pool drops its work itself, and older Pythons trip over its cancelled futures.
         if not isinstance(executor, Pool):
-            for future in window:
+            for _, future in window:
                 future.cancel()
+
+
+def _awaited(future: Future[_Batch]) -> _Batch:
+    while not future.done():
+        wait([future], timeout=0.25)  # On Windows, an endless wait ignores Ctrl-C.
+    return future.result()
 
 
 def _play(parcel: Plan | bytes, deals: range) -> _Batch:
