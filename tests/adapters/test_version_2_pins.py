@@ -103,12 +103,19 @@ def upheaval():
 
 
 PINNED = {"default": (ds.Rules, 2), "oddities": (GAMES["oddities"], 3), "upheaval": (upheaval, 3)}
+PINNED["second edition"] = (lambda: ds.Rules.edition(2), 2)
 PINS = {
     "default": {
         "actions": (1239, "b7b0d0bc175604c4"),
         "cells": (1363, "b9339bb80aac948c"),
         "bounds": "b08ef0f287eb7952",
         "game": "0684eeecb7961c83",
+    },
+    "second edition": {
+        "actions": (1155, "1bec6c5100d2b227"),
+        "cells": (1706, "a6bd8ebbec57a15e"),
+        "bounds": "1227c36ed249601e",
+        "game": "6093ce3a67670388",
     },
     "oddities": {
         "actions": (783, "d295c8376979f1cd"),

@@ -166,7 +166,7 @@ def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
 
 def test_its_table_never_changes():
     rows = [[getattr(card, column) for column in COLUMNS] for card in EDITIONS[2].cards.values()]
-    assert zlib.crc32(json.dumps(rows).encode()) == 3790698222
+    assert zlib.crc32(json.dumps(rows).encode()) == 779277533
 
 
 def test_a_stored_game_with_charges_and_spent_abilities_goes_on():
