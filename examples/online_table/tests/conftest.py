@@ -29,7 +29,7 @@ class Server:
         flags = ["--port", self.port, "--database", self.database, "--bot-pause", 0, *self.flags]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "online_table", *map(str, flags)],
+                [sys.executable, Path(__file__).with_name("seeded_server.py"), *map(str, flags)],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

@@ -27,6 +27,8 @@ def without_faces(update):
     for player in update["view"]["players"]:
         for stack in player["crafts"] + player["kings_items"]:
             del stack["face"]
+    for counters in update["view"].get("counters", ()):
+        counters.pop("face", None)
     return update
 
 

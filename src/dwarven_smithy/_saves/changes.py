@@ -52,7 +52,8 @@ def changed(data: Any, made: Iterable[Any], path: str) -> Any:
                 holder[last] = rest[0]
             else:
                 start, removed, items = rest
-                holder[last][start : start + removed] = items
+                # From Python 3.12, a dict would take the slice for a key.
+                list.__setitem__(holder[last], slice(start, start + removed), items)
         except (LookupError, TypeError, ValueError):
             raise fault(f"{path}[{index}]", f"{brief(change)} does not fit the state") from None
     return root[0]
