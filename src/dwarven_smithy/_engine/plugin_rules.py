@@ -13,8 +13,9 @@ from dwarven_smithy._engine.action_rules import ActionRule, DecisionRule
 from dwarven_smithy._engine.inventory import BoundEffect
 from dwarven_smithy._engine.plugin_records import Decision
 from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.waiting import audience
 from dwarven_smithy._engine.working_copy import WorkingCopy
-from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Keep
+from dwarven_smithy._records.actions import Action, Keep
 from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Seen, hidden_fields
 from dwarven_smithy._records.words import brief
@@ -84,9 +85,7 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
         work.count_decision(plugin)
         if work.journal and hidden_fields(decision, seat, seat):
             work.note_secret()
-        # A base action has no secrecy of its own to declare, so it takes its decision's.
-        seen_by = decision.seen_by if type(action) in BASE_ACTIONS else action.seen_by
-        _announce(work, plugin, seat, action, seen_by)
+        _announce(work, plugin, seat, action, audience(decision, action))
         work.run(plugin, decision.resolve, action)
 
     def seals(tableau: Tableau, action: Action) -> bool:

@@ -6,7 +6,7 @@ One may wait for other seats to respond, or be sealed until all who decide at on
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 
 import attrs
 
@@ -46,19 +46,23 @@ class SealedAnswer(WaitingSecret):
     prompt = "{seat} has answered: {action:in secret}"
 
 
+def _is_open_to_responses(record: Pending | None) -> TypeGuard[WaitingAction]:
+    return isinstance(record, WaitingAction) and type(record) is not SealedAnswer
+
+
 def nearest_waiting(stack: Sequence[Pending]) -> WaitingAction | None:
-    """The nearest action that waits for responses, which a sealed answer does not."""
-    for record in reversed(stack):
-        if isinstance(record, WaitingAction) and type(record) is not SealedAnswer:
-            return record
-    return None
+    return next(filter(_is_open_to_responses, reversed(stack)), None)
+
+
+def audience(decision: Pending, action: Action) -> Seen:
+    """A base action has no secrecy of its own to declare, so it takes its decision's."""
+    return (decision if type(action) in BASE_ACTIONS else action).seen_by
 
 
 def is_secret(tableau: Tableau, decision: Pending, action: Action) -> bool:
     if type(action) is Craft and action.source == "hand":
         return tableau.book.kind_of[action.card] is KINGS_ITEM
-    # A base action has no secrecy of its own to declare, so it takes its decision's.
-    return (decision if type(action) in BASE_ACTIONS else action).seen_by is not Seen.EVERYONE
+    return audience(decision, action) is not Seen.EVERYONE
 
 
 def suspend(work: WorkingCopy, seat: int, action: Action, passed: tuple[str, ...]) -> None:
@@ -91,8 +95,7 @@ def cancel(work: WorkingCopy, classes: tuple[type, ...], plugin: str) -> Any:
     """Drop the nearest waiting action or step of these classes, and the questions about it."""
     stack = list(work.pending)
     for at, record in reversed(list(enumerate(stack))):
-        is_waiting = isinstance(record, WaitingAction) and type(record) is not SealedAnswer
-        found = record.action if isinstance(record, WaitingAction) and is_waiting else record
+        found = record.action if _is_open_to_responses(record) else record
         if type(record) is WaitingSecret:
             work.disclose()
         if not isinstance(found, classes):
@@ -113,9 +116,9 @@ def _without_questions(tableau: Tableau, stack: Sequence[Pending], plugin: str) 
     authors, kept = tableau.book.inventory.authors, list(stack)
     for at in reversed(range(len(stack))):
         if isinstance(stack[at], DecisionRecord) and authors[type(stack[at])] == plugin:
-            answer = type(stack[at + 1]) if at + 1 < len(stack) else None
-            if answer not in (WaitingAction, WaitingSecret):
-                del kept[at : at + (2 if answer is SealedAnswer else 1)]
+            answer = stack[at + 1] if at + 1 < len(stack) else None
+            if not _is_open_to_responses(answer):
+                del kept[at : at + (2 if type(answer) is SealedAnswer else 1)]
     return kept
 
 
