@@ -384,6 +384,12 @@ def test_cards_of_both_variants_come_into_play():
     assert check(plugin(cards=cards), games=2).unexercised == ()
 
 
+def test_a_card_that_works_and_leaves_between_two_decisions_is_exercised():
+    temp = Card(id="temp", kind="apprentice", copies=2, recipe="iron", ability="overtime 1")
+    roomy = rules().replace(apprentice_limit=9)
+    assert check_plugin(plugin(cards=[temp]), rules=roomy, games=1).unexercised == ()
+
+
 def test_it_says_what_was_never_exercised():
     @attrs.frozen
     class Idle(Ability):

@@ -105,8 +105,7 @@ def play_through(
         while not state.is_over and len(game.moves) < MOST_STEPS:
             game.moves.append(action := player.choose(state, len(game.moves)))
             after = journaled(state, action, journal := Journal(state.to_act))
-            game.met.update(_met(state, action, journal.events))
-            game.met.update(Goal("trigger", bound.mark) for bound, _ in journal.used)
+            game.met.update(_met(state, action, journal))
             game.states.append(state := after)
     except Exception as error:
         game.error = error
@@ -167,12 +166,16 @@ def _is_passive(state: State, card: str) -> bool:
     return card not in book.craftable and card not in book.inventory.card_effects
 
 
-def _met(state: State, action: Action, told: Sequence[events.Event]) -> set[Goal]:
+def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
     tableau = tableau_of(state)
     names = tableau.book.inventory.names
     met = {Goal("action", names[type(action)]), Goal("decision", names[type(tableau.pending[-1])])}
     cards = [card for rules in tableau.seat_rules for _, card, *_ in rules.influences]
-    for event in told:
+    for bound, _ in journal.used:
+        met.add(Goal("trigger", bound.mark))
+        # A card may arrive, work and leave within one step.
+        cards += [bound.card] if bound.card else []
+    for event in journal.events:
         triggers = tableau.seat_rules[event.seat].triggers
         met.update(Goal("trigger", bound.mark) for bound in triggers.get(type(event), ()))
         match event:
