@@ -74,6 +74,7 @@ def main():
     sets = {"base": [], "narrow": [Narrow], "open-market": ["open-market"]}
     sets["grand-bazaar"] = [GrandBazaar]
     engines = {name: partial(play, ds.Rules(plugins=plugins)) for name, plugins in sets.items()}
+    engines["second edition"] = partial(play, ds.Rules.edition(2))
     if options.release:
         engines["release"] = other_release(options.release)
     rates(engines, range(-40, 0))  # Fills the caches.

@@ -4,6 +4,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events as ev
+from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy.plugin import APPRENTICES, HAND, MARKET, Counters, Grant, Position, Trigger
 from dwarven_smithy.testing import arrange, play
 from plugins.kit import apprentice, coins, going, rules
@@ -78,6 +79,21 @@ def test_a_grant_follows_the_position():
     state = arrange(rules(house), apprentices="helper", market="ruby")
     limits = [Position(s).limit(MARKET, 0) for s in (state, play(state, "sell ruby"))]
     assert limits[1] == limits[0] + 1
+
+
+def test_a_rivals_grant_follows_the_position():
+    house = apprentice(Grant(lambda position, seat: ["porter"] * (position.coins(0) > 15)))
+    state = arrange(rules(house), market="ruby", others={1: {"apprentices": "helper"}})
+    limits = [Position(s).limit(MARKET, 1) for s in (state, play(state, "sell ruby"))]
+    assert limits[1] == limits[0] + 1
+
+
+def test_a_grant_costs_nothing_until_its_card_is_active(monkeypatch):
+    state = arrange(rules(apprentice(Grant(lambda position, seat: ["porter"]))), market="ruby")
+    lookups = []
+    monkeypatch.setattr(Tableau, "find_seat_rules", lookups.append)
+    play(state, "sell ruby", "end")
+    assert lookups == []
 
 
 def test_a_grant_of_no_card_is_named():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -18,14 +18,14 @@ from dwarven_smithy._engine.menus import MenuMaker, with_action_limit
 from dwarven_smithy._engine.plugin_records import Decision, Step
 from dwarven_smithy._engine.plugin_rules import decision_rule, offer_rule, replacement_rule
 from dwarven_smithy._engine.position import Position, face_maker
-from dwarven_smithy._engine.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.rulebook import Makeup, Rulebook, Working
 from dwarven_smithy._engine.seat_rules import LIMITED, STAGES, Influences, Menu, SeatRules, staged
 from dwarven_smithy._engine.turn import BASE_DECISIONS, BASE_RULES, BASE_STEPS
 from dwarven_smithy._engine.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import End
 from dwarven_smithy._records.cards import CardSet
 from dwarven_smithy._records.options import Options
-from dwarven_smithy._records.state import Limits
+from dwarven_smithy._records.state import Cards, Limits
 from dwarven_smithy._support.cache import Cache
 
 
@@ -40,15 +40,14 @@ def compiled(makeup: Makeup, options: Options, cards: CardSet, inventory: Invent
         elif issubclass(record, Step):
             steps[record] = partial(_run_step, inventory.authors[record])
     book.steps = steps
-    every_effect = chain(inventory.standing_effects, *inventory.card_effects.values())
-    book.has_grants = any(isinstance(bound.effect, fx.Grant) for bound in every_effect)
     book.kings_item_scores = {
         card: [bound for bound in effects if getattr(bound.effect, "on_kings_item", False)]
         for card, effects in inventory.card_effects.items()
     }
     # Few cards have a say in any decision, so most combinations of cards share their menus.
     menus = Cache(partial(_menus, book, decisions), 256)
-    book.seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
+    seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
+    book.table_rules = Cache(partial(_table_rules, book, seat_rules), 256)
     return book
 
 
@@ -60,6 +59,31 @@ def phase_start(plugin: str, phase: fx.Phase) -> Callable[[WorkingCopy, int], No
     return lambda work, seat: work.run(plugin, phase.begin, seat)
 
 
+def _table_rules(
+    book: Rulebook,
+    seat_rules: Mapping[Influences, SeatRules],
+    cards: tuple[Sequence[Cards], Sequence[Working]],
+) -> tuple[SeatRules, ...]:
+    active, granted = cards
+    own = [
+        (owner, card, card, held[:at].count(card))
+        for owner, held in enumerate(active)
+        for at, card in enumerate(held)
+    ]
+    seats = len(active)
+    influences: list[list[tuple[int, str, str, int]]] = [[] for _ in active]
+    for owner, card, host, copy in (*own, *granted):
+        if (effects := book.inventory.card_effects.get(card)) is not None:
+            concerns_all = any(b.effect.whose != "own" or _is_grant(b) for b in effects)
+            for offset in range(seats if concerns_all else 1):
+                influences[(owner - offset) % seats].append((offset, card, host, copy))
+    return tuple([seat_rules[tuple(sorted(found))] for found in influences])
+
+
+def _is_grant(bound: BoundEffect) -> bool:
+    return isinstance(bound.effect, fx.Grant)
+
+
 def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules:
     effects = _in_order(book, influences)
 
@@ -67,13 +91,16 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
         return tuple(bound for bound in effects if isinstance(bound.effect, sorts))
 
     interceptions = _grouped(of(fx.Intercept), "happening")
+    of_cards = [book.inventory.card_effects[card] for _, card, *_ in influences]
+    minds_grants = any(map(_is_grant, chain(book.inventory.standing_effects, *of_cards)))
     rules = SeatRules(
         influences,
-        menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions)],
+        menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions), minds_grants],
         modifiers=_grouped(of(fx.Modifier), "target"),
         triggers=_grouped(of(fx.Trigger), "event"),
         interceptions=interceptions,
         grants=of(fx.Grant),
+        minds_grants=minds_grants,
         worths=of(fx.Worth),
         scores=tuple(bound for bound in of(fx.Score) if not bound.effect.on_kings_item),
         discounts=of(fx.Discount),
@@ -119,9 +146,9 @@ def _fixed_limits(book: Rulebook, rules: SeatRules) -> dict[object, int]:
 def _menus(
     book: Rulebook,
     decisions: dict[type, DecisionRule],
-    effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect], frozenset[type]],
+    effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect], frozenset[type], bool],
 ) -> dict[type, Menu]:
-    offers, prohibitions, intercepted = effects
+    offers, prohibitions, intercepted, minds_grants = effects
     menus = {}
     for record, decision in decisions.items():
         replacements = [
@@ -135,7 +162,7 @@ def _menus(
             if bound.effect.decision in (record, book.inventory.names[record])
         ]
         menus[record] = MenuMaker(decision, replacements, offered, prohibitions, intercepted).menu()
-        if book.has_grants:
+        if minds_grants:
             menus[record].quiet = ()  # Any action may change what is granted.
     limit, end = book.options.action_limit, BASE_RULES[End].perform
     menus[Acting] = with_action_limit(menus[Acting], limit, end)

@@ -25,7 +25,7 @@ def advance(work: WorkingCopy) -> None:
     for _ in range(MAX_STEPS_IN_A_ROW):
         if work.triggered:
             _run_triggers(work)
-        if work.book.has_grants:
+        if work.seat_rules[0].minds_grants:
             work.find_seat_rules()
         if work.turn.result is not None:
             work.pending = work.scheduled = work.triggered = ()

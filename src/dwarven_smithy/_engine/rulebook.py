@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from dwarven_smithy._engine.card_index import CardIndex
 from dwarven_smithy._engine.inventory import BoundEffect, Inventory
 from dwarven_smithy._engine.payments import Bill, BillKey, Crafts, RecipeBook
-from dwarven_smithy._engine.seat_rules import Influences, SeatRules
+from dwarven_smithy._engine.seat_rules import SeatRules
 from dwarven_smithy._engine.shared_actions import SharedActions
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet
@@ -18,6 +18,9 @@ from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.words import brief
 from dwarven_smithy._records.zones import Spot, Zone
 from dwarven_smithy._support.cache import Cache
+
+# A seat, a card that works for it, and the id and number of the active copy that it works through.
+Working = tuple[int, str, str, int]
 
 
 class Identity(NamedTuple):
@@ -42,11 +45,11 @@ class Rulebook(CardIndex):
     `compiling` fills in the attributes below, since they lead to code that is built on this.
     """
 
-    seat_rules: Mapping[Influences, SeatRules]
+    # The rules of all the seats, by each one's active cards and by the cards that are granted.
+    table_rules: Mapping[tuple[Sequence[Cards], Sequence[Working]], tuple[SeatRules, ...]]
     # By class of step, a function of the working copy and the step.
     steps: Mapping[type, Callable[..., None]]
-    # Whether any effect is a `Grant`, and the effects that count from completed King's items.
-    has_grants: bool
+    # The effects that count from completed King's items.
     kings_item_scores: Mapping[str, Sequence[BoundEffect]]
     # These make what a plugin's callback is handed, from a tableau and the plugin's name.
     new_position: Callable[..., Any]
@@ -84,11 +87,6 @@ class Rulebook(CardIndex):
             base.WAREHOUSE: options.warehouse_size,
             **{zone: zone.limit for zone in self.extra_zones},
         }
-        self._outgoing = {
-            card
-            for card, effects in inventory.card_effects.items()
-            if any(bound.effect.whose != "own" for bound in effects)
-        }
         # By action and number of seats. An action's types are checked when it is made.
         self.action_misfits: Cache[Any, str | None] = Cache(lambda key: self.misfit(*key), 4096)
         self.shared = SharedActions(self)
@@ -121,16 +119,6 @@ class Rulebook(CardIndex):
         saved = sorted([bound.effect.resources for bound in discounts])
         swaps = [(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
         return self._recipe_books[tuple(saved), tuple(swaps)]
-
-    def influences(self, working: Sequence[Iterable[tuple[str, str, int]]]) -> list[Influences]:
-        """For each seat, the cards that affect it, given those that work for each seat."""
-        seats = len(working)
-        found: list[list[tuple[int, str, str, int]]] = [[] for _ in working]
-        for owner, cards in enumerate(working):
-            for card in cards:
-                for offset in range(seats if card[0] in self._outgoing else 1):
-                    found[(owner - offset) % seats].append((offset, *card))
-        return [tuple(sorted(influences)) for influences in found]
 
     def sees(self, viewer: int | None, zone: Zone, owner: int | None, seats: int) -> bool:
         if admits(zone.seen_by, viewer, owner):

@@ -164,7 +164,7 @@ class _Sampler:
             counters=view.counters,
         )
         self._run_samplers(tableau)
-        if self.book.has_grants:
+        if tableau.seat_rules[0].minds_grants:
             tableau.find_seat_rules()
         return frozen(tableau)
 

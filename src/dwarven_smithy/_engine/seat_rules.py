@@ -76,6 +76,8 @@ class SeatRules:
     triggers: Mapping[type, Sequence[BoundEffect]]
     interceptions: Mapping[type, Sequence[BoundEffect]]
     grants: Sequence[BoundEffect]
+    # Whether any seat has a `Grant`. If so, every step may change the rules of all.
+    minds_grants: bool
     worths: Sequence[BoundEffect]
     scores: Sequence[BoundEffect]
     discounts: Sequence[BoundEffect]

@@ -9,7 +9,7 @@ import attrs
 
 from dwarven_smithy._engine.inventory import BoundEffect
 from dwarven_smithy._engine.payments import RecipeBook, beyond, checked_payments
-from dwarven_smithy._engine.rulebook import Rulebook
+from dwarven_smithy._engine.rulebook import Rulebook, Working
 from dwarven_smithy._engine.rules import Rules, rulebook_of
 from dwarven_smithy._engine.seat_rules import LIMITED, Menu, Query, SeatRules, is_number, staged
 from dwarven_smithy._records.cards import Card
@@ -108,23 +108,14 @@ class Tableau(_Scratch):
 
     def find_seat_rules(self) -> None:
         """To be called whenever the active cards change, or anything that a `Grant` may read."""
-        book, effects = self.book, self.book.inventory.card_effects
-        working = [
-            [
-                (card, card, cards[:at].count(card))
-                for at, card in enumerate(cards)
-                if card in effects
-            ]
-            for cards in map(self.active_cards, self.seats)
-        ]
-        self.seat_rules = tuple([book.seat_rules[found] for found in book.influences(working)])
-        if book.has_grants:
-            for seat in self.seats:
-                working[seat] += self._granted(seat)
-            self.seat_rules = tuple([book.seat_rules[found] for found in book.influences(working)])
+        active = tuple(map(self.active_cards, self.seats))
+        self.seat_rules = self.book.table_rules[active, ()]
+        if self.seat_rules[0].minds_grants and (granted := tuple(self._granted())):
+            self.seat_rules = self.book.table_rules[active, granted]
 
-    def _granted(self, seat: int) -> Iterator[tuple[str, str, int]]:
-        for bound in self.seat_rules[seat].grants:
+    def _granted(self) -> Iterator[Working]:
+        grants = [(bound, seat) for seat in self.seats for bound in self.seat_rules[seat].grants]
+        for bound, seat in grants:
             if self.applies(bound, seat):
                 plugin, this = bound.plugin, (bound, seat)
                 named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
@@ -134,8 +125,8 @@ class Tableau(_Scratch):
                     raise blame(
                         plugin, f"has a Grant that gives no list of ids: {error}"
                     ) from error
-                for card in ids & self.book.inventory.card_effects.keys():
-                    yield card, *(bound.host or ("", 0))
+                for card in sorted(ids):
+                    yield seat, card, *(bound.host or ("", 0))
 
     def active_cards(self, seat: int) -> Cards:
         cards: Cards = ()

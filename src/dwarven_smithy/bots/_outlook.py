@@ -77,16 +77,12 @@ def _turns(
 
 
 def _seat_rules(guess: Guess, book: Rulebook, seat: int) -> SeatRules:
-    view, effects = guess.view, book.inventory.card_effects
+    view = guess.view
     active = [player.apprentices + player.tools for player in view.players]
     for zone in view.zones:
         if zone.seat is not None and book.inventory.zones[zone.name].active:
             active[zone.seat] += zone.cards
-    working = [
-        [(card, card, cards[:at].count(card)) for at, card in enumerate(cards) if card in effects]
-        for cards in active
-    ]
-    rules = book.seat_rules[book.influences(working)[seat]]
+    rules = book.table_rules[tuple(active), ()][seat]
     if rules.grants:
         return guess.ask(lambda state: tableau_of(state).seat_rules[seat], rules)
     return rules
