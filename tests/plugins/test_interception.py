@@ -266,3 +266,23 @@ def test_a_waiting_face_down_craft_keeps_its_secret():
     sample = ds.sample_state(ds.view(crown, 1), 0)
     assert ds.view(sample, 1) == ds.view(crown, 1)
     assert play(sample, "decline", "decline").to_act == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("end", True),
+        ("sell ruby", True),
+        ("play axe to market", False),
+        ("craft axe from hand with iron iron", False),
+        ("craft crown from hand with iron", False),
+        ("go", False),
+    ],
+)
+def test_rivals_learn_of_a_cancelled_action_unless_it_may_name_a_card_of_the_hand(text, is_told):
+    action = Go() if text == "go" else ds.parse_action(text, rules())
+    house = plugin(actions=[going(print)], effects=[cancelling(type(action))])
+    state = arrange(rules(house), hand="axe, crown", workshop="2 iron", market="ruby")
+    (event,) = ds.step(state, action)[1]
+    assert event.for_seat(0).action == action
+    assert event.for_seat(1).action == (action if is_told else None)

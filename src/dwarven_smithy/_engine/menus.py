@@ -18,7 +18,7 @@ from dwarven_smithy._engine.seat_rules import Menu
 from dwarven_smithy._engine.shared_actions import END
 from dwarven_smithy._engine.tableau import Tableau
 from dwarven_smithy._engine.working_copy import WorkingCopy
-from dwarven_smithy._records.actions import Action, End
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, End
 from dwarven_smithy._records.events import Cancelled
 from dwarven_smithy._records.happenings import WAIT, WouldAct
 from dwarven_smithy._records.words import brief
@@ -167,7 +167,10 @@ class MenuMaker:
             return
         if not self.decision.stays:
             work.pop()
-        work.tell(Cancelled, seat, action=action, secret=True)
+        # The card stays in the hand, and a plugin's action may name such a card too.
+        secret = type(action) not in BASE_ACTIONS or waiting.names_a_hand_card(action)
+        secret = secret or waiting.is_secret(work, stack[-1], action)
+        work.tell(Cancelled, seat, action=action, secret=secret)
 
     def refuse(self, work: WorkingCopy, seat: int, action: Action) -> None:
         _check_known(work, action)

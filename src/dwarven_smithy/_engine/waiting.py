@@ -65,12 +65,16 @@ def is_secret(tableau: Tableau, decision: Pending, action: Action) -> bool:
     return audience(decision, action) is not Seen.EVERYONE
 
 
+def names_a_hand_card(action: Action) -> TypeGuard[Play | Craft]:
+    return type(action) is Play or (type(action) is Craft and action.source == "hand")
+
+
 def suspend(work: WorkingCopy, seat: int, action: Action, passed: tuple[str, ...]) -> None:
     secret = is_secret(work, work.pending[-1], action)
     work.push((WaitingSecret if secret else WaitingAction)(seat, action, passed))
     work.tell(Announced, seat, action=action, secret=secret)
     work.disclose()
-    if not secret and (type(action) is Play or (type(action) is Craft and action.source == "hand")):
+    if not secret and names_a_hand_card(action):
         for viewer in (*work.seats, None):
             if not work.sees(viewer, HAND, seat):
                 spot, cards = (HAND.name, seat), (action.card,)
