@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import attrs
 
 import dwarven_smithy as ds
+from dwarven_smithy._records.frozen import EngineMade, quick_constructor
 from dwarven_smithy._records.words import brief
 from dwarven_smithy.simulation._games import WHOLE_WIN, Game, new_match
 from dwarven_smithy.simulation._plan import Plan
@@ -25,8 +26,8 @@ class Transcript(NamedTuple):
     moves: tuple[tuple[int, str], ...]
 
 
-@attrs.frozen(repr=False, eq=False)
-class PlayedGame:
+@attrs.frozen(init=False, repr=False, eq=False, weakref_slot=False)
+class PlayedGame(EngineMade):
     """One game of a run, as ``on_game`` is given it."""
 
     number: int
@@ -48,6 +49,9 @@ class PlayedGame:
         return f"<PlayedGame {self.number} of the run with seed {self._plan.seed}>"
 
 
+_new_played_game: Callable[..., PlayedGame] = quick_constructor(PlayedGame)
+
+
 def decisions(match: ds.Match) -> Iterator[tuple[ds.View, ds.Action]]:
     """Each action of a match that was not undone, after the view that its player had."""
     if not isinstance(match, ds.Match):
@@ -66,7 +70,7 @@ def decisions(match: ds.Match) -> Iterator[tuple[ds.View, ds.Action]]:
 
 
 def played_game(plan: Plan, transcript: Transcript) -> PlayedGame:
-    return PlayedGame(transcript.rows[0]["game"], transcript.rows, plan, transcript)
+    return _new_played_game(transcript.rows[0]["game"], transcript.rows, plan, transcript)
 
 
 def transcribed(plan: Plan, game: Game, place: int) -> Transcript:
