@@ -112,10 +112,10 @@ PINS = {
         "game": "0684eeecb7961c83",
     },
     "second edition": {
-        "actions": (1155, "1bec6c5100d2b227"),
-        "cells": (1706, "a6bd8ebbec57a15e"),
-        "bounds": "1227c36ed249601e",
-        "game": "6093ce3a67670388",
+        "actions": (1194, "8ba55d347d316ad8"),
+        "cells": (1706, "1bd015f56fce1953"),
+        "bounds": "70ab06ecc6f9342b",
+        "game": "0089faddf645c026",
     },
     "oddities": {
         "actions": (783, "d295c8376979f1cd"),

@@ -1,6 +1,6 @@
 """Check the balance of the bundled cards with GreedyBot, and print the figures as Markdown.
 
-python tests/benchmarks/balance.py --edition 2 --keep figures
+python tests/benchmarks/balance.py --edition 2 --plugin fair-start --keep figures
 
 It exits with an error if a criterion is not met.
 """
@@ -30,7 +30,7 @@ SECOND = SimpleNamespace(crafted=0.25, shift=0.03, ended=0.10, secret=0.90, fair
 
 
 def played(options, setup):
-    """The JSON of one set-up's simulation, with its `secrets` and each game's `scores`."""
+    """The JSON of one set-up's simulation, with its `secrets`."""
     variant, players = setup
     cards = ds.load_cards(options.cards) if options.cards else None
     given = {"last_round": options.last_round} if options.last_round else {}
@@ -43,18 +43,17 @@ def played(options, setup):
         return json.loads((options.keep / f"{name}.json").read_text("utf-8"))
 
     print(f"playing {variant}, {players} players", file=sys.stderr)
-    secrets, scores = Counter(), []
+    secrets = Counter()
     simulation = simulate(
         options.games,
         players=players,
         rules=rules,
         seed=options.seed,
         bots={"greedy": partial(Rival, secrets)},
-        on_game=lambda game: scores.append([row["score"] for row in game.rows]),
     )
     if simulation.interrupted or simulation.crashed:
         sys.exit(f"{variant}, {players} players: not every game was played to the end")
-    run = {**json.loads(simulation.to_json()), "secrets": secrets, "scores": scores}
+    run = {**json.loads(simulation.to_json()), "secrets": secrets}
     if options.keep:
         options.keep.mkdir(exist_ok=True)
         (options.keep / f"{name}.json").write_text(json.dumps(run), "utf-8")
@@ -82,30 +81,15 @@ def secret_share(run, when, how):
     return run["secrets"].get(f"{when} {how}", 0) / run["secrets"][f"{when} items"]
 
 
-def seat_shares(run, head_starts=(0, 0, 0, 0)):
-    """Each seat's share of the wins, with so many coins added to its final scores."""
-    wins = [0] * run["players"]
-    for scores in run["scores"]:
-        totals = [score + coins for score, coins in zip(scores, head_starts, strict=False)]
-        winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
-        for seat in winners:
-            wins[seat] += 1 / len(winners)
-    return [won / len(run["scores"]) for won in wins]
-
-
-def fair_start_shares(run):
-    """Where the games were played without the plugin, its coins are added at their end."""
-    if "fair-start" in json.dumps(run["rules"]["plugins"]):
-        return seat_shares(run)
-    rules = ds.Rules(plugins=["fair-start"], starting_coins=0)
-    return seat_shares(run, [p.coins for p in ds.new_game(run["players"], rules=rules).players])
+def seat_shares(run):
+    return [share["value"] for share in run["wins_by_seat"]]
 
 
 def unfairness(shares):
     return max(abs(share - 1 / len(shares)) for share in shares)
 
 
-def criteria(runs, edition):
+def criteria(runs, edition, plugins):
     """Whether each is met."""
     aims = FIRST if edition == 1 else SECOND
     verdicts = {
@@ -124,6 +108,10 @@ def criteria(runs, edition):
     if edition == 1:
         worst = max(abs(shift["value"]) for run in runs for shift in shifts(run).values())
         return {**verdicts, f"no win shift is over {aims.shift:.0%}": worst <= aims.shift}
+    if "fair-start" in plugins:
+        verdicts[f"every seat is within {aims.fair * 100:.0f} points of fair"] = all(
+            unfairness(seat_shares(run)) <= aims.fair for run in runs
+        )
     return {
         **verdicts,
         f"no win shift's interval is wholly beyond {aims.shift * 100:.0f} points": not any(
@@ -131,9 +119,6 @@ def criteria(runs, edition):
         ),
         f"at least {aims.secret:.0%} of face-down items could be cards {APART} apart": all(
             secret_share(run, "first", "by payment") >= aims.secret for run in runs
-        ),
-        f"with fair-start, every seat is within {aims.fair * 100:.0f} points of fair": all(
-            unfairness(fair_start_shares(run)) <= aims.fair for run in runs
         ),
     }
 
@@ -165,12 +150,13 @@ def secret_cells(run):
     return [f"{run['secrets']['first items']:,}", *shares]
 
 
-def seat_cells(shares):
+def seat_cells(run):
+    shares = seat_shares(run)
     cells = [f"{share:.1%}" for share in shares]
     return [*cells, *[""] * (4 - len(shares)), f"{unfairness(shares) * 100:.1f}"]
 
 
-def report(runs, options):
+def report(runs):
     course = ["Turns a player", "Mean score", *TRIGGERS, "Guards"]
     print_table("Length and endings", course, runs, course_cells)
     cards = ["Least crafted", "Worst to draw", "Best to draw", "Wholly beyond 3"]
@@ -178,10 +164,7 @@ def report(runs, options):
     secrets = ["Sightings", *(f"{when.capitalize()}, {how}" for when, how in SECRET_COUNTS)]
     print_table("Secrets", secrets, runs, secret_cells)
     seats = [*(f"Seat {seat}" for seat in range(4)), "From fair"]
-    print_table("Seats", seats, runs, lambda run: seat_cells(seat_shares(run)))
-    if options.edition > 1 and "fair-start" not in options.plugin:
-        title = "Seats, with the coins of fair-start added"
-        print_table(title, seats, runs, lambda run: seat_cells(fair_start_shares(run)))
+    print_table("Seats", seats, runs, seat_cells)
 
 
 def main():
@@ -204,8 +187,8 @@ def main():
 
     with ProcessPoolExecutor(options.jobs) as pool:
         runs = list(pool.map(partial(played, options), product(options.variants, options.players)))
-    report(runs, options)
-    verdicts = criteria(runs, options.edition)
+    report(runs)
+    verdicts = criteria(runs, options.edition, options.plugin)
     for criterion, is_met in verdicts.items():
         print(f"{'met' if is_met else 'NOT MET'}: {criterion}")
     if not all(verdicts.values()):

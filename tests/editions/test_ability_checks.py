@@ -27,9 +27,10 @@ class Copies:
     def smithy_cards(self):
         # One cheap card for each ability will do.
         cards = ds.Rules.edition(2).cards.values()
-        by_word = {card.ability.partition(" ")[0].rstrip(";"): card for card in cards}
         for word in COPIED:
-            yield attrs.evolve(by_word[word], id=word, set="core", recipe="iron", text="")
+            card = next(card for card in cards if f"base:{word}" in card.ability)
+            ability = card.ability.replace("base:", "")
+            yield attrs.evolve(card, id=word, set="core", recipe="iron", ability=ability, text="")
 
 
 def test_each_is_exercised_without_a_fault():

@@ -3,8 +3,10 @@
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy.plugin import Position
+from dwarven_smithy._engine import Journal, left
+from dwarven_smithy.plugin import RESOURCE_DECK, WORKSHOP, Position
 from dwarven_smithy.testing import arrange, next_turn, play
+from plugins.kit import going, plugin
 from support import CARDS, guild, legal, refusal, rules_with, seat, table
 
 
@@ -31,6 +33,27 @@ def test_reclaim_keeps_one_metal_a_turn_and_none_from_the_market():
     state = next_turn(state)
     assert seat(state).workshop == ("iron",)
     assert sorted(table(state).discards) == ["axe", "gold", "iron", "iron", "nail", "ruby"]
+
+
+def test_reclaim_keeps_the_cheapest_metal_of_the_payment():
+    torc = guild("torc", "item", "gold + iron + ruby", 9, type="mundane")
+    rules = ds.Rules(cards=[*rules_with("reclaim metal").cards.values(), torc])
+    state = next_turn(arrange(rules, apprentices="pupil", crafts="torc"))
+    assert seat(state).workshop == ("iron",)
+
+
+def test_reclaim_leaves_a_plugins_discard_from_the_workshop_alone():
+    house = plugin(actions=[going(lambda game: game.discard("iron", WORKSHOP, 0))])
+    rules = rules_with("reclaim metal").replace(plugins=[house])
+    assert seat(play(arrange(rules, apprentices="pupil", workshop="iron"), "go")).workshop == ()
+
+
+def test_a_plugin_is_not_told_that_it_has_a_card_which_prospect_took():
+    drawn = []
+    house = plugin(actions=[going(lambda game: drawn.append(game.draw(0, RESOURCE_DECK)))])
+    rules = rules_with("prospect").replace(plugins=[house])
+    state = play(arrange(rules, apprentices="pupil", resource_deck="ruby, gold"), "go", "go")
+    assert (drawn, seat(state).workshop) == ([None, "gold"], ("raw ruby",))
 
 
 def test_prospect_sends_the_first_resource_of_a_turn_to_a_full_workshop():
@@ -101,11 +124,30 @@ def test_gossip_pays_for_a_rivals_kings_items_face_up_or_down():
     assert seat(state).coins == 15 + 2 * 3
 
 
-def test_imitate_gives_the_abilities_of_the_next_seat_alone():
-    others = {1: {"tools": "anvil", "apprentices": "miner"}, 2: {"tools": "loupe"}}
-    state = taught("imitate", players=3, others=others)
-    assert Position(state).recipes(0, "axe") == (("iron", "ruby"),)
+def test_gossip_minds_the_next_seat_alone():
+    rival = {"hand": "sword", "workshop": "2 iron"}
+    state = taught("gossip 3", players=3, others={1: rival, 2: rival})
+    for crafter in (1, 2):
+        state = play(next_turn(state, crafter), "craft sword from hand with iron iron")
+        assert seat(state).coins == 15 + 3
+
+
+def test_imitate_gives_the_abilities_of_the_first_apprentices_clockwise():
+    miner = {"apprentices": "miner"}
+    state = taught("imitate", players=4, others={1: {"tools": "anvil"}, 2: miner, 3: miner})
     assert seat(state).limits.draws == 5
+    assert Position(state).recipes(0, "axe") == (("iron", "iron", "ruby"),)
+    assert seat(taught("imitate")).limits.draws == 4
+
+
+def test_gossip_and_imitate_pass_over_a_seat_that_has_left():
+    others = {1: {"apprentices": "miner"}, 2: {"hand": "sword", "workshop": "2 iron"}}
+    state = taught("gossip 3; imitate", players=3, others=others)
+    assert seat(state).limits.draws == 5
+    state = left(state, 1, Journal(1))
+    assert (Position(state).left, seat(state).limits.draws) == ((1,), 4)
+    state = play(next_turn(state, 2), "craft sword from hand with iron iron")
+    assert seat(state).coins == 15 + 3
 
 
 def test_imitate_gives_nothing_that_needs_a_charge():

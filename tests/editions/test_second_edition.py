@@ -134,6 +134,19 @@ def test_a_plugins_ability_keeps_its_word(ability):
     assert ds.result(next_turn(arrange(rules, apprentices="pupil", turns_left=0))).scores[0] == 22
 
 
+def test_it_does_so_even_on_a_card_that_is_named_like_the_second_editions():
+    brewer = guild("brewer", "apprentice", "gold", ability="stipend 2")
+    rules = ds.Rules(cards=[*CARDS.values(), brewer], plugins=[Older])
+    state = arrange(rules, apprentices="brewer")
+    assert next_turn(state).players[0].coins == 15
+
+
+def test_the_table_marks_each_word_that_a_plugin_could_take():
+    parts = {part for card in SECOND.cards.values() for part in card.ability.split("; ") if part}
+    bare = {part.split()[0] for part in parts if not part.startswith("base:")}
+    assert bare == {"bonus", "discount", "limit"}
+
+
 def test_the_editions_own_cards_keep_the_bundled_meaning():
     def after_a_round(rules):
         return next_turn(arrange(rules, apprentices="brewer")).players[0].coins
@@ -146,12 +159,14 @@ def test_a_plugin_keeps_its_notation_under_cards_that_do_not_offer_the_bundled_a
 
 
 def test_fair_start_pays_by_place_in_the_order_of_play():
-    def coins(players, first_player):
-        state = ds.new_game(players, rules=FAIR, first_player=first_player)
-        return [player.coins for player in state.players]
+    def extra(players, first_player=0, **options):
+        state = ds.new_game(players, rules=FAIR.replace(**options), first_player=first_player)
+        return [player.coins - 15 for player in state.players]
 
-    assert (coins(2, 0), coins(3, 0), coins(4, 0)) == ([15, 16], [15, 16, 17], [15, 16, 17, 18])
-    assert coins(4, 3) == [16, 17, 18, 15]
+    assert [extra(n) for n in (2, 3, 4)] == [[0, 1], [0, 1, 3], [0, 1, 2, 4]]
+    assert [extra(n, variant="starter") for n in (2, 3, 4)] == [[0, 1], [0, 0, 1], [0, 0, 1, 2]]
+    assert extra(4, first_player=3) == [1, 2, 4, 0]
+    assert (extra(1, min_players=1), extra(5, max_players=5)) == ([0], [0, 1, 2, 3, 4])
 
 
 def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
@@ -166,7 +181,7 @@ def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
 
 def test_its_table_never_changes():
     rows = [[getattr(card, column) for column in COLUMNS] for card in EDITIONS[2].cards.values()]
-    assert zlib.crc32(json.dumps(rows).encode()) == 779277533
+    assert zlib.crc32(json.dumps(rows).encode()) == 694631564
 
 
 def test_a_stored_game_with_charges_and_spent_abilities_goes_on():

@@ -10,7 +10,7 @@ import attrs
 
 from dwarven_smithy._cards.names import Index, Names, UnclearError
 from dwarven_smithy._content.base import LATER_ABILITIES
-from dwarven_smithy._content.editions import printings
+from dwarven_smithy._content.editions import EDITIONS
 from dwarven_smithy._engine.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
@@ -62,9 +62,10 @@ def first_word(words: list[str], author: str, index: Index) -> tuple[str, list[s
 def _ability_name(card: Card, word: str, index: Index) -> str:
     bundled = word.removeprefix("base:")
     if bundled in index.abilities and ":" not in bundled:
-        # A plugin may take a bundled word, but the bundled cards keep their meaning.
-        is_as_printed = any(card.ability == printed.ability for printed in printings(card.id))
-        if bundled != word or is_as_printed:
+        # A plugin may take a bundled word, but the bundled cards keep their meaning. Later
+        # editions write `base:` for that, as a user's older card may read just like one of theirs.
+        printed = EDITIONS[1].cards.get(card.id)
+        if bundled != word or (printed is not None and card.ability == printed.ability):
             return bundled
     return index.abilities.meaning(word, author_of(card), plugins_first=True)
 

@@ -6,10 +6,23 @@ from dwarven_smithy.plugin import Game, hookimpl
 
 name = "fair-start"
 version = 1
-says = "A house rule: each player begins with 1 coin more than the one who plays before them."
+says = "A house rule: those who play later begin with a few more coins."
+
+# In the order of play. The resource deck ends more games of `full`, which costs the later seats.
+_HEAD_STARTS = {
+    ("starter", 2): (0, 1),
+    ("starter", 3): (0, 0, 1),
+    ("starter", 4): (0, 0, 1, 2),
+    ("full", 2): (0, 1),
+    ("full", 3): (0, 1, 3),
+    ("full", 4): (0, 1, 2, 4),
+}
 
 
 @hookimpl
 def smithy_setup(game: Game) -> None:
-    for players_before, seat in enumerate(game.others(game.first_player), 1):
-        game.gain(seat, players_before)
+    order = game.first_player, *game.others(game.first_player)
+    head_starts = _HEAD_STARTS.get((game.rules.variant, len(order)), range(len(order)))
+    for seat, coins in zip(order, head_starts, strict=True):
+        if coins:
+            game.gain(seat, coins)

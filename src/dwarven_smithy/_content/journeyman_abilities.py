@@ -49,8 +49,8 @@ def _spend_a_charge(game: Game, owner: int) -> None:
 @attrs.frozen
 class Piecework(Ability):
     says = (
-        "Charges: {charges}. When you sell an item to the bank, spend one to gain {coins} more. "
-        "It leaves with its last charge."
+        "Charges: {charges}. When you sell an item to the bank, you must spend one to gain "
+        "{coins} more. Discard this card with its last charge."
     )
     charges: int
     coins: int
@@ -70,8 +70,8 @@ class Piecework(Ability):
 @attrs.frozen
 class Overtime(Ability):
     says = (
-        "Charges: {charges}. As your action phase begins, spend one to take an extra turn after "
-        "this one. It leaves with its last charge."
+        "Charges: {charges}. As your action phase begins, you must spend one to take an extra "
+        "turn after this one. Discard this card with its last charge."
     )
     charges: int
 
@@ -90,8 +90,8 @@ class Overtime(Ability):
 @attrs.frozen
 class Levy(Ability):
     says = (
-        "Charges: {charges}. When another player would pay the bank, spend one, and they pay you "
-        "instead. It leaves with its last charge."
+        "Charges: {charges}. When another player would pay the bank, you must spend one, and they "
+        "pay you instead. Discard this card with its last charge."
     )
     charges: int
 
@@ -128,7 +128,7 @@ _rummage = lru_cache(maxsize=1024)(Rummage)
 class Scrounge(Ability):
     says = (
         "Charges: {charges}. Once a turn, you may spend one to take a resource from the discards "
-        "into your workshop, refined. It leaves with its last charge."
+        "into a free place of your workshop, refined. Discard this card with its last charge."
     )
     charges: int
 

@@ -9,7 +9,6 @@ import attrs
 from dwarven_smithy.events import Crafted
 from dwarven_smithy.plugin import (
     APPRENTICES,
-    TOOLS,
     Ability,
     Effect,
     Game,
@@ -20,30 +19,41 @@ from dwarven_smithy.plugin import (
 )
 
 
+def _rivals(position: Position, owner: int) -> list[int]:
+    """Clockwise, those who still play."""
+    return [seat for seat in position.others(owner) if seat not in position.left]
+
+
 @attrs.frozen
 class Gossip(Ability):
-    says = "When another player begins to craft a King's item, gain {coins}."
+    says = "When the player after you begins to craft a King's item, gain {coins}."
     coins: int
 
     def effects(self) -> Iterable[Effect]:
         yield Trigger(
             Crafted, self._collect, whose="others", cards=lambda card: card.kind == "kings-item"
         )
-        yield Worth(per_turn=0.55 * self.coins)
+        yield Worth(per_turn=0.28 * self.coins)
 
     def _collect(self, game: Game, owner: int, event: Crafted) -> None:
-        game.gain(owner, self.coins)
+        # One rival alone, so that it earns alike at a table of any size.
+        if event.seat in _rivals(game, owner)[:1]:
+            game.gain(owner, self.coins)
 
 
 @attrs.frozen
 class Imitate(Ability):
-    says = "You also have the abilities of the next player's apprentices and tools, but no charges."
+    says = (
+        "Find the next player who has an apprentice. You also have their apprentices' abilities, "
+        "except those that spend charges."
+    )
 
     def effects(self) -> Iterable[Effect]:
-        yield Grant(self._neighbours_cards)
-        yield Worth(per_turn=2)
+        yield Grant(self._rivals_apprentices)
+        yield Worth(per_turn=3)
 
-    def _neighbours_cards(self, position: Position, owner: int) -> Iterable[str]:
-        for seat in position.others(owner)[:1]:
-            yield from position.cards(APPRENTICES, seat)
-            yield from position.cards(TOOLS, seat)
+    def _rivals_apprentices(self, position: Position, owner: int) -> Iterable[str]:
+        for seat in _rivals(position, owner):
+            if apprentices := position.cards(APPRENTICES, seat):
+                return apprentices
+        return ()

@@ -141,8 +141,8 @@ class Salvage(Ability):
 @attrs.frozen
 class Reclaim(Ability):
     says = (
-        "Once a turn, when 1 {resources} of your completed craft would be discarded, "
-        "it stays in your workshop instead."
+        "Once a turn, as a craft of yours completes, its cheapest {resources} stays in your "
+        "workshop instead of being discarded."
     )
     resources: Resources
 
@@ -151,19 +151,20 @@ class Reclaim(Ability):
         yield Worth(per_turn=2)
 
     def _is_wanted(self, position: Position, would: WouldDiscard) -> bool:
-        return would.source is WORKSHOP and position.card(would.card).is_a(self.resources)
+        cards = [card for card in map(position.card, would.used_up) if card.is_a(self.resources)]
+        return bool(cards) and min(cards, key=lambda card: card.price).id == would.card
 
 
 @attrs.frozen
 class SecondShift(Ability):
     says = (
         "Once a turn, when you would end your action phase with raw cards in your workshop, "
-        "instead refine them, draw a resource and go on acting."
+        "instead refine them, draw a resource if your hand has room, and go on acting."
     )
 
     def effects(self) -> Iterable[Effect]:
         yield Intercept(End, self._go_on, only=self._has_raw_cards, once_per_turn=True)
-        yield Worth(per_turn=3)
+        yield Worth(per_turn=4)
 
     def _has_raw_cards(self, position: Position, would: WouldAct) -> bool:
         return any(piece.raw for piece in position.pieces(WORKSHOP, would.seat))

@@ -106,7 +106,7 @@ class Game(EngineMade, Position):
         """Move the top card of a common pile, or of the seat's own, to a zone, and return its id.
 
         Of a face-up row it takes the oldest card. It returns `None` if the pile is empty, the zone
-        is full, or an interception cancels the draw.
+        is full, or an interception cancels the draw or sends the card elsewhere.
         """
         cards = self._tableau.cards(deck, self._owner(deck, seat))
         if not self.has_room(to, self._seat(seat)) or not cards:

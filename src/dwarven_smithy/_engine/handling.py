@@ -117,10 +117,15 @@ def spot_of(zone: Zone, seat: int) -> Spot:
 
 
 def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | None:
-    """Move the first card of `deck`, which has one, to a zone of the seat. Returns its id."""
+    """Move the first card of `deck`, which has one, to a zone of the seat.
+
+    Returns its id, if that is where it went.
+    """
+    is_diverted = False
     if WouldDraw in work.seat_rules[seat].interceptions:
         if (would := intercepted(work, WouldDraw(seat, deck, to))) is None:
             return None
+        is_diverted = (would.seat, would.to) != (seat, to)
         seat, deck, to = would.seat, would.deck, would.to
         top = work.cards(*spot_of(deck, seat))[:1]
         if not (top and work.book.fits(top[0], to)):
@@ -128,7 +133,7 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
     cards = work.cards(deck, seat if deck.per_seat else None)
     if to is not HAND or deck.per_seat or deck.seen_by is not Seen.NOBODY:
         move(work, seat, cards[0], spot_of(deck, seat), spot_of(to, seat))
-        return work.book.id_of[cards[0]]
+        return None if is_diverted else work.book.id_of[cards[0]]
     card: str = cards[0]
     if work.glimpses or work.journal or deck not in BASE_DECKS:
         work.put(HAND, seat, card, work.take(deck, None, card, (seat,)))
@@ -145,17 +150,23 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
         name = work.book.inventory.names[deck]
         partners = tuple(other for other in work.partners(seat) if work.sees(other, HAND, seat))
         work.emit(events.Drew(seat=seat, deck=name, card=card, partners=partners))
-    return card
+    return None if is_diverted else card
 
 
 def may_discard(
-    work: WorkingCopy, seat: int, leaving: str, source: Spot, copy: Copy | None = None
+    work: WorkingCopy,
+    seat: int,
+    leaving: str,
+    source: Spot,
+    copy: Copy | None = None,
+    used_up: Cards = (),
 ) -> bool:
     """Whether a card is still to go to the discards, once the interceptions have had their say."""
     if WouldDiscard not in work.seat_rules[seat].interceptions:
         return True
     work.note_secret(*source)
-    would = intercepted(work, WouldDiscard(seat, work.book.id_of[leaving], source[0]))
+    card = work.book.id_of[leaving]
+    would = intercepted(work, WouldDiscard(seat, card, source[0], used_up=used_up))
     if would is None or leaving not in work.cards(*source):
         return False
     if would.to is DISCARDS or not work.book.fits(leaving, would.to):
@@ -164,11 +175,11 @@ def may_discard(
     return False
 
 
-def discard(work: WorkingCopy, seat: int, leaving: str, zone: Zone) -> bool:
+def discard(work: WorkingCopy, seat: int, leaving: str, zone: Zone, used_up: Cards = ()) -> bool:
     """Discard a card of a public zone, for a caller that tells of it. Returns whether it went."""
     owner = seat if zone.per_seat else None
     is_watched = WouldDiscard in work.seat_rules[seat].interceptions
-    if is_watched and not may_discard(work, seat, leaving, (zone, owner)):
+    if is_watched and not may_discard(work, seat, leaving, (zone, owner), used_up=used_up):
         return False
     if zone.active:
         work.take(zone, owner, leaving, None)
@@ -185,7 +196,7 @@ def use_up(work: WorkingCopy, seat: int, cards: Cards) -> None:
         return
     for card in map(work.book.refined.__getitem__, cards):
         work.put(WORKSHOP, seat, card)
-        discard(work, seat, card, WORKSHOP)
+        discard(work, seat, card, WORKSHOP, cards)
 
 
 def trim_warehouse(work: WorkingCopy, seat: int) -> None:

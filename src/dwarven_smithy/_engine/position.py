@@ -94,6 +94,11 @@ class Position:
         return self._tableau.turn.regular_seat is not None
 
     @property
+    def left(self) -> tuple[int, ...]:
+        """The seats that have left the game. Their cards stay where they are, and in force."""
+        return self._tableau.turn.left
+
+    @property
     def waiting_action(self) -> Action | None:
         """The nearest action that waits for responses, even a secret one."""
         record = nearest_waiting(self._tableau.pending)

@@ -68,6 +68,9 @@ class WouldDiscard(Happening):
     card: str
     source: Zone
     to: Zone = DISCARDS
+    used_up: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    """As a craft completes, all that goes with this card: its whole payment, and later the item or
+    tool that is sold. For any other discard it is empty."""
 
 
 @attrs.frozen
