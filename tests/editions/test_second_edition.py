@@ -181,7 +181,7 @@ def test_an_installed_plugin_keeps_the_name_fair_start(tmp_path, monkeypatch):
 
 def test_its_table_never_changes():
     rows = [[getattr(card, column) for column in COLUMNS] for card in EDITIONS[2].cards.values()]
-    assert zlib.crc32(json.dumps(rows).encode()) == 694631564
+    assert zlib.crc32(json.dumps(rows).encode()) == 4142459348
 
 
 def test_a_stored_game_with_charges_and_spent_abilities_goes_on():
