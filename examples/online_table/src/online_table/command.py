@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import socket
 import sqlite3
 import sys
@@ -33,6 +34,9 @@ def main() -> None:
     except sqlite3.Error as error:
         sys.exit(f"smithy-online: cannot use {options.database}: {error}")
 
+    # A full collection stops every table for a sixth of a second. By default one comes every few
+    # seconds under load; this makes it rare.
+    gc.set_threshold(20_000)
     hall = Hall(store, max_tables=options.max_tables, bot_pause=options.bot_pause)
     config = uvicorn.Config(
         application(hall, offer),
