@@ -387,3 +387,13 @@ def test_check_plugin_finds_an_answer_that_needs_a_secret(hooks):
     with pytest.raises(CheckError, match=r"view\.(quote|limit)") as caught:
         check_plugin(plugin(**hooks), games=1, rules=rules())
     assert caught.value.code == "leak"
+
+
+def test_rules_that_need_no_position_answer_without_a_sample():
+    def sample(seed):
+        raise AssertionError("a state was made up")
+
+    state = arrange(ds.Rules.edition(2), tools="anvil", apprentices="miner", workshop="ruby")
+    adviser = advice.Adviser(ds.view(state, 0), sample)
+    assert (adviser.quote("iron-axe").status, adviser.quote("iron").price) == ("ready", 2)
+    assert adviser.limit("warehouse", None) == 4

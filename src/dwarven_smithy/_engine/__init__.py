@@ -6,7 +6,7 @@ Saves, bots, testing, adapters, drawing and the command reach them through these
 # ruff: noqa: F401
 # mypy: implicit-reexport
 from dwarven_smithy._engine.acting import Acting
-from dwarven_smithy._engine.advice import Adviser
+from dwarven_smithy._engine.advice import Adviser, seat_rules_in
 from dwarven_smithy._engine.counters import MAX_COUNTERS
 from dwarven_smithy._engine.crafting import Completing, Dismissing, Keeping
 from dwarven_smithy._engine.dealing import (

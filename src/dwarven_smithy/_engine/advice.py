@@ -1,6 +1,6 @@
 """Answers the questions that a client asks of a view.
 
-The rules need a whole state to work on, so the answers come from one that is made up to fit the
+Most rules need a whole state to work on, so their answers come from one that is made up to fit the
 view. It is made from the view alone and with a fixed seed, so no answer can hold a secret.
 """
 
@@ -18,6 +18,7 @@ from dwarven_smithy._engine.progress import Progress, Resources, progress, seat_
 from dwarven_smithy._engine.refusals import not_listed
 from dwarven_smithy._engine.rules import rulebook_of
 from dwarven_smithy._engine.sampling import sample_state
+from dwarven_smithy._engine.seat_rules import SeatRules
 from dwarven_smithy._engine.state import State, checked_seat, tableau_of
 from dwarven_smithy._engine.view_records import View
 from dwarven_smithy._records.actions import Action, Craft
@@ -34,6 +35,16 @@ T = TypeVar("T")
 MOST_SAMPLES = 8
 
 
+def seat_rules_in(view: View) -> tuple[SeatRules, ...]:
+    """Each seat's rules by the active cards, which are public. What is granted is not in them."""
+    book = rulebook_of(view.rules)
+    active = [player.apprentices + player.tools for player in view.players]
+    for zone in view.zones:
+        if zone.seat is not None and book.inventory.zones[zone.name].active:
+            active[zone.seat] += zone.cards
+    return book.table_rules[tuple(active), ()]
+
+
 class Adviser:
     """`sample` makes a state that fits the view, from a seed."""
 
@@ -42,6 +53,10 @@ class Adviser:
         self._sample = sample or partial(sample_state, view)
         self._samples: Cache[int, State | None] = Cache(self._sample_or_none, MOST_SAMPLES)
         self._progress: Cache[str, Progress] = Cache(self._find_progress, 256)
+        # Where a seat's rules need no position, they answer alone, and no state is made up.
+        self._settled = {
+            seat: rules for seat, rules in enumerate(seat_rules_in(view)) if not rules.minds_grants
+        }
         self._owned = Resources()
         if view.seat is not None:
             own = view.players[view.seat]
@@ -89,6 +104,9 @@ class Adviser:
             raise SmithyError(f"each seat has its own {zone.name}; say which seat")
         if (printed := self._book.printed_limits.get(zone)) is None:
             return None
+        rules = self._settled.get(view.turn_seat if owner is None else owner)
+        if rules and zone in rules.fixed:
+            return rules.fixed[zone]
         found = self._ask(lambda state: Position(state).limit(zone, owner))
         return printed if found is None else found
 
@@ -103,6 +121,8 @@ class Adviser:
     def _number(self, quantity: Quantity, card: Card, printed: int) -> int:
         if (seat := self._view.seat) is None:
             return printed
+        if (rules := self._settled.get(seat)) and quantity not in rules.modifiers:
+            return printed
         found = self._ask(lambda state: tableau_of(state).modified(quantity, seat, printed, card))
         return printed if found is None else found
 
@@ -110,6 +130,9 @@ class Adviser:
         seat, owned, book = self._view.seat, self._owned, self._book
         if seat is None:
             return progress(book.recipe_book((), ()).bills[card], owned)
+
+        if (settled := self._settled.get(seat)) and settled.recipe_book and not book.payment_hooks:
+            return progress(settled.recipe_book.bills[card], owned)
 
         def without_callbacks(state: State) -> Progress:
             rules = tableau_of(state).seat_rules[seat]

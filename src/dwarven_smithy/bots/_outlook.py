@@ -13,6 +13,7 @@ from dwarven_smithy._engine import (
     State,
     View,
     rulebook_of,
+    seat_rules_in,
     tableau_of,
     turn_of,
 )
@@ -76,13 +77,8 @@ def _turns(
     return min(_LONGEST_OUTLOOK, 1 + rounds + (seat != last_seat)) + owed
 
 
-def _seat_rules(guess: Guess, book: Rulebook, seat: int) -> SeatRules:
-    view = guess.view
-    active = [player.apprentices + player.tools for player in view.players]
-    for zone in view.zones:
-        if zone.seat is not None and book.inventory.zones[zone.name].active:
-            active[zone.seat] += zone.cards
-    rules = book.table_rules[tuple(active), ()][seat]
+def _seat_rules(guess: Guess, seat: int) -> SeatRules:
+    rules = seat_rules_in(guess.view)[seat]
     if rules.grants:
         return guess.ask(lambda state: tableau_of(state).seat_rules[seat], rules)
     return rules
@@ -105,7 +101,7 @@ class Outlook:
             view, book = game.view, rulebook_of(game.view.rules)
             self.player, self.warehouse = view.players[seat], view.warehouse
             self.limits = view.players[seat].limits
-            rules, self._counters = _seat_rules(game, book, seat), view.counters
+            rules, self._counters = _seat_rules(game, seat), view.counters
             self.turns = turns_to_come(view, seat) if turns is None else turns
         else:
             tableau = tableau_of(game)
