@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import hooks
+from dwarven_smithy._engine.extend import hooks
 from dwarven_smithy._records.cards import recipe_text
 from dwarven_smithy.plugin import Seen
 

@@ -26,16 +26,12 @@ __version__ = "0.2.0"
 # only catches errors imports nothing more.
 _HOMES = {
     "_content.editions": "editions",
-    "_engine.dealing": "new_game",
-    "_engine.play": "apply legal_actions result step why_not",
-    "_engine.rules": "Rules",
-    "_engine.sampling": "sample_state",
-    "_engine.state": "Player State",
-    "_engine.view_records": "PlayerView RecordView View ZoneView",
-    "_engine.viewing": "view",
-    "_formats.card_tables": "load_cards save_cards",
-    "_formats.narration": "describe",
-    "_formats.notation": "parse_action",
+    "_api": "Player Rules State View apply legal_actions new_game result sample_state step view "
+    "why_not",
+    "_engine": "PlayerView RecordView ZoneView",
+    "_tables.card_tables": "load_cards save_cards",
+    "_language.narration": "describe",
+    "_language.notation": "parse_action",
     "_match.match": "Match",
     "_match.saving": "dumps loads",
     "_records.actions": "Action",
@@ -43,23 +39,31 @@ _HOMES = {
     "_records.events": "Event",
     "_records.quotes": "Quote",
     "_records.state": "CardCounters Limits Result ScoreLine Stack TeamScore",
-    "_rules.discovery": "installed_plugins",
+    "_build.discovery": "installed_plugins",
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
 }
 
 if _TYPE_CHECKING:
+    from dwarven_smithy._api import (
+        Player,
+        Rules,
+        State,
+        View,
+        apply,
+        legal_actions,
+        new_game,
+        result,
+        sample_state,
+        step,
+        view,
+        why_not,
+    )
+    from dwarven_smithy._build.discovery import installed_plugins
     from dwarven_smithy._content.editions import editions
-    from dwarven_smithy._engine.dealing import new_game
-    from dwarven_smithy._engine.play import apply, legal_actions, result, step, why_not
-    from dwarven_smithy._engine.rules import Rules
-    from dwarven_smithy._engine.sampling import sample_state
-    from dwarven_smithy._engine.state import Player, State
-    from dwarven_smithy._engine.view_records import PlayerView, RecordView, View, ZoneView
-    from dwarven_smithy._engine.viewing import view
-    from dwarven_smithy._formats.card_tables import load_cards, save_cards
-    from dwarven_smithy._formats.narration import describe
-    from dwarven_smithy._formats.notation import parse_action
+    from dwarven_smithy._engine import PlayerView, RecordView, ZoneView
+    from dwarven_smithy._language.narration import describe
+    from dwarven_smithy._language.notation import parse_action
     from dwarven_smithy._match.match import Match
     from dwarven_smithy._match.saving import dumps, loads
     from dwarven_smithy._records.actions import Action
@@ -74,9 +78,9 @@ if _TYPE_CHECKING:
         Stack,
         TeamScore,
     )
-    from dwarven_smithy._rules.discovery import installed_plugins
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import read_action
+    from dwarven_smithy._tables.card_tables import load_cards, save_cards
 else:
 
     def __getattr__(name: str) -> object:

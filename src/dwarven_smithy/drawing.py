@@ -3,9 +3,9 @@
 Each ``language`` is as for `describe`.
 """
 
-from dwarven_smithy._drawing.faces import card_css, card_html
-from dwarven_smithy._drawing.replay import replay_page
-from dwarven_smithy._formats.labels import labels
-from dwarven_smithy._formats.primer import rules_in_brief
+from dwarven_smithy._language.labels import labels
+from dwarven_smithy._language.primer import rules_in_brief
+from dwarven_smithy._pages.replay import replay_page
+from dwarven_smithy._render.faces import card_css, card_html
 
 __all__ = ["card_css", "card_html", "labels", "replay_page", "rules_in_brief"]

@@ -1,6 +1,7 @@
 """All that a plugin needs, beside `dwarven_smithy.actions` and `dwarven_smithy.events`."""
 
-from dwarven_smithy._engine.effects import (
+from dwarven_smithy._engine.book.seat_rules import Query
+from dwarven_smithy._engine.extend.effects import (
     Ability,
     Counters,
     Discount,
@@ -19,12 +20,11 @@ from dwarven_smithy._engine.effects import (
     Trigger,
     Worth,
 )
-from dwarven_smithy._engine.game import Game
-from dwarven_smithy._engine.hooks import hookimpl, hookspec
-from dwarven_smithy._engine.picking import Picking
-from dwarven_smithy._engine.plugin_records import Decision, Memory, Step
-from dwarven_smithy._engine.position import Position
-from dwarven_smithy._engine.seat_rules import Query
+from dwarven_smithy._engine.extend.game import Game
+from dwarven_smithy._engine.extend.hooks import hookimpl, hookspec
+from dwarven_smithy._engine.extend.picks import Picking
+from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
+from dwarven_smithy._engine.extend.position import Position
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Event

@@ -9,7 +9,8 @@ import pytest
 import dwarven_smithy as ds
 from adapters.kit import cells, small
 from cookbook import RECIPES, Give, with_needs
-from dwarven_smithy._engine import Journal, left
+from dwarven_smithy._api import left
+from dwarven_smithy._engine import Journal
 from dwarven_smithy.actions import End
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.plugin import Ability, Grant, Phase, Team, hookimpl

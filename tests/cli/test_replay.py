@@ -16,7 +16,7 @@ from drawing.kit import (
     renamed,
 )
 from dwarven_smithy._cli.main import main
-from dwarven_smithy._drawing.replay import Witness, replay_html
+from dwarven_smithy._pages.replay import Witness, replay_html
 from dwarven_smithy.testing import arrange
 
 

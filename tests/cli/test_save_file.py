@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.files import remove_drafts
 from dwarven_smithy._cli.table.save_file import SaveFile
-from dwarven_smithy._formats.files import remove_drafts
 
 KILLED_IN_A_SAVE = """
 import os, sys

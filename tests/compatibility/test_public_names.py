@@ -12,7 +12,7 @@ from pathlib import Path
 
 import dwarven_smithy
 from dwarven_smithy._cli.main import _COMMANDS
-from dwarven_smithy._engine import hooks
+from dwarven_smithy._engine.extend import hooks
 from dwarven_smithy._records.options import OPTION_NAMES
 
 LISTED = Path(__file__).with_name("public_names.txt")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from drawing.kit import HOSTILE, RULES, finished, renamed
-from dwarven_smithy._drawing.replay import Witness, replay_html
+from dwarven_smithy._pages.replay import Witness, replay_html
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

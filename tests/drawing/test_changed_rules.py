@@ -6,9 +6,9 @@ import dwarven_smithy as ds
 from cookbook import RECIPES, Give, with_needs
 from drawing.kit import Parsed, acted, assert_fits_a_terminal, flowed
 from dwarven_smithy import drawing
-from dwarven_smithy._drawing.layout import open_view
-from dwarven_smithy._drawing.story import story_lines
-from dwarven_smithy._drawing.text import table_text
+from dwarven_smithy._render.layout import open_view
+from dwarven_smithy._render.story import story_lines
+from dwarven_smithy._render.text import table_text
 from dwarven_smithy.plugin import Team, hookimpl
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import random_match

@@ -2,7 +2,7 @@
 
 import dwarven_smithy as ds
 from drawing.kit import RULES, acted
-from dwarven_smithy._drawing.story import story_lines
+from dwarven_smithy._render.story import story_lines
 from dwarven_smithy.testing import arrange
 
 

@@ -21,8 +21,8 @@ from drawing.kit import (
     flowed,
     renamed,
 )
-from dwarven_smithy._drawing.cells import clip, columns, wrap
-from dwarven_smithy._drawing.page import asset
+from dwarven_smithy._render.cells import clip, columns, wrap
+from dwarven_smithy._render.page import asset
 from dwarven_smithy.plugin import hookimpl
 from dwarven_smithy.testing import arrange, play
 

@@ -3,8 +3,8 @@
 import attrs
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import hyphenated
 from dwarven_smithy._content.base import LATER_ABILITIES
-from dwarven_smithy._records.words import hyphenated
 from dwarven_smithy.plugin import hookimpl
 from dwarven_smithy.testing import check_plugin
 

@@ -3,7 +3,8 @@
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import Journal, left
+from dwarven_smithy._api import left
+from dwarven_smithy._engine import Journal
 from dwarven_smithy.plugin import RESOURCE_DECK, WORKSHOP, Position
 from dwarven_smithy.testing import arrange, next_turn, play
 from plugins.kit import going, plugin

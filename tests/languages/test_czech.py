@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._formats.messages import messages, untranslated
+from dwarven_smithy._language.messages import messages, untranslated
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.phrases import placeholders
 from grand_bazaar import GrandBazaar

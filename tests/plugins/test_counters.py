@@ -4,7 +4,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events as ev
-from dwarven_smithy._engine.tableau import Tableau
+from dwarven_smithy._engine.table.tableau import Tableau
 from dwarven_smithy.plugin import APPRENTICES, HAND, MARKET, Counters, Grant, Position, Trigger
 from dwarven_smithy.testing import arrange, play
 from plugins.kit import apprentice, coins, going, rules

@@ -8,7 +8,7 @@ import pytest
 
 import dwarven_smithy
 from dwarven_smithy import plugin
-from dwarven_smithy._rules.hook_calls import HOOK_NAMES
+from dwarven_smithy._build.hook_calls import HOOK_NAMES
 from plugins import test_hooks
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "hooks.md"

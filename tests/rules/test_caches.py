@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
-from dwarven_smithy._support.cache import Cache
+from dwarven_smithy._base.cache import Cache
 from support import CARDS, random_game
 
 
@@ -66,5 +66,5 @@ def test_playing_imports_no_extra_and_no_plugin():
     code = "import sys, dwarven_smithy as ds; ds.view(ds.new_game(2), 0); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     unwanted = {"cattrs", "rich", "numpy", "grand_bazaar", "dwarven_smithy._content.open_market"}
-    assert "dwarven_smithy._engine.play" in modules
+    assert "dwarven_smithy._engine.turn.play" in modules
     assert unwanted.isdisjoint(modules)

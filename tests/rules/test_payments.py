@@ -11,7 +11,7 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._rules import payment_limit
+from dwarven_smithy._build import payment_limit
 from dwarven_smithy.actions import Craft
 from dwarven_smithy.plugin import WORKSHOP, Discount, Modifier, Position, StandIn
 from dwarven_smithy.testing import arrange

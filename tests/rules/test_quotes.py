@@ -13,7 +13,7 @@ import pytest
 import cookbook
 import dwarven_smithy as ds
 from dwarven_smithy import actions
-from dwarven_smithy._engine import advice
+from dwarven_smithy._engine.knowledge import advice
 from dwarven_smithy.plugin import (
     HAND,
     PRICE,

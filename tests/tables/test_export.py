@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dwarven_smithy as ds
-from dwarven_smithy._cards.sheet import tidy
+from dwarven_smithy._tables.sheet import tidy
 
 SUFFIXES = ("csv", "tsv", "xlsx")
 TRICKY = ("=1+1", "+1 card", "-2", "@SUM(A1)", "'=1", "a;=1", "a\n=1", "＝1", "#N/A", "'Tis", "007")

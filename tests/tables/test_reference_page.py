@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from dwarven_smithy._cards import archive, sheet
+from dwarven_smithy._build.vocabulary import Vocabulary
 from dwarven_smithy._cards.abilities import usage
 from dwarven_smithy._cards.checks import RESERVED_IDS
 from dwarven_smithy._records import cards
-from dwarven_smithy._rules.vocabulary import Vocabulary
+from dwarven_smithy._tables import archive, sheet
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/card-table.md").read_text("utf-8")
 

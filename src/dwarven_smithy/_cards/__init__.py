@@ -1,1 +1,1 @@
-"""Checks cards, and reads and writes them as the tables that designers keep."""
+"""Gives the words on cards their meaning, and finds every fault in them."""

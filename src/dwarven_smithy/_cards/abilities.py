@@ -8,13 +8,13 @@ from itertools import islice
 
 import attrs
 
+from dwarven_smithy._base.words import brief, counted, suggest
 from dwarven_smithy._cards.names import Index, Names, UnclearError
 from dwarven_smithy._content.base import LATER_ABILITIES
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine.effects import Ability
+from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.words import brief, counted, suggest
 
 FIXED_ABILITIES = ("discount", "limit", "bonus")
 MAX_ARGUMENT = 1_000

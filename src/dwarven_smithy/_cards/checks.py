@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import attrs
 
+from dwarven_smithy._base.words import brief, is_id, listed, short_name, slug, suggest
 from dwarven_smithy._cards.abilities import read_abilities
 from dwarven_smithy._cards.names import Index, Names, Terms, UnclearError
-from dwarven_smithy._engine.effects import Ability
+from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records import cards as limits
 from dwarven_smithy._records.cards import SETS, Card, CardSet, author_of, keyword
 from dwarven_smithy._records.recipes import WrittenRecipe, recipe_text
-from dwarven_smithy._records.words import brief, is_id, listed, short_name, slug, suggest
 from dwarven_smithy.errors import CardFault
 
 # The closed list of words that the notation or the abilities need for themselves.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine.effects import Ability
+from dwarven_smithy._base.words import brief, folded, listed, nearest, short_name, slug, suggest
+from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import MAX_NAME, Card, author_of
 from dwarven_smithy._records.recipes import SEPARATOR, parse_recipe
-from dwarven_smithy._records.words import brief, folded, listed, nearest, short_name, slug, suggest
 from dwarven_smithy._records.zones import RESOURCE_DECK, Kind
 
 # Seeking a near name compares the word with every name, letter by letter. A budget for all such

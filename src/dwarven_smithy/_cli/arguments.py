@@ -10,6 +10,7 @@ from typing import Any
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.plugins import names_a_file, plugin_from
+from dwarven_smithy._records.options import DEFAULT_EDITION
 
 
 def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--edition", type=int, metavar="N", help="of the bundled cards and options; default: 1"
+        "--edition", type=int, metavar="N", help="of the bundled cards and options; default: 2"
     )
     parser.add_argument("--encoding", help="the card table's code page, such as cp1250")
     add_plugin_argument(parser)
@@ -74,5 +75,5 @@ def rules_from(options: argparse.Namespace) -> ds.Rules:
 def edition_rules(options: argparse.Namespace, **asked: Any) -> ds.Rules:
     """The rules of ``--edition`` and ``--plugin``. What is `None` in `asked` is the edition's."""
     given = {option: value for option, value in asked.items() if value is not None}
-    edition = 1 if options.edition is None else options.edition
+    edition = DEFAULT_EDITION if options.edition is None else options.edition
     return ds.Rules.edition(edition, plugins=options.plugins, **given)

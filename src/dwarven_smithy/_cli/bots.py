@@ -7,8 +7,8 @@ import pkgutil
 import sys
 from collections.abc import Iterable
 
-from dwarven_smithy._formats.settings import is_setting, pieces, settings_from
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._base.settings import is_setting, pieces, settings_from
+from dwarven_smithy._base.words import brief
 from dwarven_smithy.bots._factories import BotFactory, checked_factory, with_settings
 from dwarven_smithy.errors import RulesError
 

@@ -12,14 +12,14 @@ from pathlib import Path
 import attrs
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import counted, listed, printable, short_name
 from dwarven_smithy._cards.names import Terms
-from dwarven_smithy._cards.table import variants_of
 from dwarven_smithy._cli.arguments import add_table_arguments, edition_rules
-from dwarven_smithy._drawing.cells import pad, width
-from dwarven_smithy._formats.card_tables import cards_and_notes, terms_of
 from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import recipe_text
-from dwarven_smithy._records.words import counted, listed, printable, short_name
+from dwarven_smithy._render.cells import pad, width
+from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
+from dwarven_smithy._tables.table import variants_of
 
 _COLUMNS = ("id", "name", "kind", "type", "set", "copies", "value", "price", "recipe")
 _NUMBERS = ("copies", "value", "price")

@@ -10,11 +10,11 @@ import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 from dwarven_smithy._cli.dwarves import dwarves
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._drawing.layout import open_view
-from dwarven_smithy._drawing.story import closing_lines, opening_events, opening_lines, story_lines
-from dwarven_smithy._engine import checked_names, rulebook_of, tableau_of, usual_players
-from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._engine import checked_names, tableau_of, usual_players
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._render.layout import open_view
+from dwarven_smithy._render.story import closing_lines, opening_events, opening_lines, story_lines
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.events import Bought, CoinsChanged, GameEnded, Sold, SoldToBank, TurnBegan
 
@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
     rules = rules_from(options)
     seed = secrets.randbelow(100_000) if options.seed is None else options.seed
     players = usual_players(rules) if options.players is None else options.players
-    seats = len(checked_names(rulebook_of(rules), players))
+    seats = len(checked_names(rules.player_counts, players))
     state = ds.new_game(dwarves(seats), seed=seed, rules=rules)
     words = checked_wording(options.language, rules)
     print(words.text("A game between bots, from seed {seed}.", seed=seed))

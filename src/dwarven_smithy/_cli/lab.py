@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._cli import lab_files
 from dwarven_smithy._cli.bots import bot_factories
-from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.words import brief
 from dwarven_smithy.simulation._findings import runs_of
 from dwarven_smithy.simulation._results import Results
 from dwarven_smithy.simulation._run import cores

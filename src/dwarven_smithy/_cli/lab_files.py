@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TextIO
 
 import dwarven_smithy as ds
-from dwarven_smithy._formats.extras import require
-from dwarven_smithy._formats.files import write_atomically
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._base.words import printable
 from dwarven_smithy.simulation import PlayedGame
 from dwarven_smithy.simulation._findings import runs_of
 from dwarven_smithy.simulation._results import Results

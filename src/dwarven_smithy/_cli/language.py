@@ -6,9 +6,9 @@ import argparse
 from pathlib import Path
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import brief, listed
 from dwarven_smithy._language.catalogues import Language, shipped_languages
 from dwarven_smithy._language.wording import Wording
-from dwarven_smithy._records.words import brief, listed
 
 
 def add_language_argument(parser: argparse.ArgumentParser) -> None:

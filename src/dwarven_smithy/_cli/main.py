@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from dwarven_smithy import __version__
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._base.words import printable
 from dwarven_smithy.errors import SmithyError
 
 _COMMANDS = {

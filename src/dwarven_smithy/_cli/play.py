@@ -6,6 +6,8 @@ import argparse
 import os
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.files import decode, read_bytes
+from dwarven_smithy._base.words import listed
 from dwarven_smithy._cli.arguments import add_rules_arguments, plugin_flags, rules_from
 from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
@@ -15,8 +17,6 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
 from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._formats.files import decode, read_bytes
-from dwarven_smithy._records.words import listed
 from dwarven_smithy._saves.text import MAX_SAVE
 
 

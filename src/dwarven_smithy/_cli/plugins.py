@@ -8,11 +8,11 @@ import sys
 import traceback
 from types import ModuleType
 
-from dwarven_smithy._formats.files import read_bytes
-from dwarven_smithy._formats.scripts import imported_script
-from dwarven_smithy._formats.settings import is_setting, settings_from
-from dwarven_smithy._records.words import listed
-from dwarven_smithy._rules.discovery import find_plugin, with_options
+from dwarven_smithy._base.files import read_bytes
+from dwarven_smithy._base.scripts import imported_script
+from dwarven_smithy._base.settings import is_setting, settings_from
+from dwarven_smithy._base.words import listed
+from dwarven_smithy._build.discovery import find_plugin, with_options
 from dwarven_smithy.errors import PluginError
 
 _MAX_FILE = 16 * 2**20

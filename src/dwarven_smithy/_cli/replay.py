@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from itertools import chain
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._base.words import printable
 from dwarven_smithy._cli.arguments import add_plugin_argument
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._drawing.cells import wrap
-from dwarven_smithy._drawing.replay import Witness, replay_html
-from dwarven_smithy._drawing.story import closing_lines, opening_lines, story_lines
-from dwarven_smithy._drawing.text import table_text
-from dwarven_smithy._formats.files import write_atomically
-from dwarven_smithy._formats.narration import Narrator
 from dwarven_smithy._language.catalogues import Language
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._pages.replay import Witness, replay_html
+from dwarven_smithy._render.cells import wrap
+from dwarven_smithy._render.story import closing_lines, opening_lines, story_lines
+from dwarven_smithy._render.text import table_text
 
 _PAGE_STARTS = (b"<!doctype html", b"<html")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import sys
 
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 from dwarven_smithy._cli.language import language_argument
-from dwarven_smithy._formats.messages import messages, untranslated
 from dwarven_smithy._language import po
+from dwarven_smithy._language.messages import messages, untranslated
 from dwarven_smithy._language.wording import Wording
-from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy.errors import SmithyError
 
 

@@ -25,8 +25,8 @@ class Edition(NamedTuple):
 
 
 EDITIONS = {
-    1: Edition("first-edition", {}),
-    2: Edition("second-edition", {"last_round": "equal-turns"}),
+    1: Edition("first-edition", {"last_round": "one-more-turn"}),
+    2: Edition("second-edition", {}),
 }
 
 

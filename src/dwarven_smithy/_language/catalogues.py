@@ -12,8 +12,8 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dwarven_smithy._base.words import brief, printable
 from dwarven_smithy._language import po
-from dwarven_smithy._records.words import brief, printable
 from dwarven_smithy.errors import PluginError, SmithyError
 
 # A tag such as "cs", or the path of a catalogue. Text is never taken for a path, as it may come

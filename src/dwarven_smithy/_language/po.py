@@ -13,8 +13,8 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.phrases import placeholders
-from dwarven_smithy._records.words import brief
 
 ENGLISH_PLURALS = "nplurals=2; plural=(n != 1);"
 

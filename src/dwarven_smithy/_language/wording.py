@@ -11,12 +11,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from dwarven_smithy._engine import Rules
+from dwarven_smithy._base.words import short_name
+from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
-from dwarven_smithy._records.words import short_name
 
 
 def marked(message: str, context: str = "") -> str:
@@ -73,7 +73,7 @@ def counting_field(template: str, numbers: Iterable[str]) -> str | None:
 class Wording:
     """Whatever has no translation is said in English."""
 
-    def __init__(self, rules: Rules, language: Language = "en") -> None:
+    def __init__(self, rules: Ruleset, language: Language = "en") -> None:
         self.rules = rules
         self._tags, self._catalogues = catalogues.find(language, rules.plugins)
         self._card_names: dict[str, str] = {}

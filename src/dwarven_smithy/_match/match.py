@@ -7,30 +7,26 @@ from typing import Any, Literal
 
 import attrs
 
-from dwarven_smithy._engine import (
-    Journal,
+from dwarven_smithy._api import (
     Rules,
-    Setup,
     State,
     View,
-    checked_seat,
-    checked_setup,
     deal,
     journaled,
     rules_or_default,
-    tableau_of,
     turned_to,
     view,
 )
-from dwarven_smithy._formats.files import FilePath, decode, read_bytes, write_atomically
-from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
+from dwarven_smithy._base.words import brief, whole
+from dwarven_smithy._engine import Journal, Setup, checked_seat, checked_setup, tableau_of
+from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._match.timeline import DEPARTURES, Timeline, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.words import brief, whole
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.rows import RowWriter, are_rows, read_rows

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from dwarven_smithy._engine import State
+from dwarven_smithy._api import State
 from dwarven_smithy._saves.matches import Entry
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
-from dwarven_smithy._engine import Rules, State, View
+from dwarven_smithy._api import Rules, State, View
 from dwarven_smithy._match.match import Match, restored
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._engine import View, rulebook_of
+from dwarven_smithy._api import View
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records import actions as base
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._engine import Journal, Setup, State, apply, deal, left, resigned, turned_to
+from dwarven_smithy._api import State, apply, deal, left, resigned, turned_to
+from dwarven_smithy._engine import Journal, Setup
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy.errors import IllegalActionError, SmithyError

@@ -9,10 +9,11 @@ from weakref import WeakKeyDictionary
 
 import attrs
 
-from dwarven_smithy._engine import Rulebook, Rules, View, rulebook_of
-from dwarven_smithy._formats.labels import labels
-from dwarven_smithy._formats.narration import Narrator
-from dwarven_smithy._formats.primer import rules_in_brief
+from dwarven_smithy._api import Rules, View
+from dwarven_smithy._engine import Rulebook, rulebook_of
+from dwarven_smithy._language.labels import labels
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._language.primer import rules_in_brief
 from dwarven_smithy._match.spots import Spots
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action
 from dwarven_smithy._records.cards import Piece

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal, cast
 
 import attrs
 
+from dwarven_smithy._base.words import brief, exact, suggest
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import CardId, Holdable, Seen, shapes
-from dwarven_smithy._records.words import brief, exact, suggest
 from dwarven_smithy.errors import IllegalActionError
 
 Place = Literal["market", "workshop"]

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe, recipe_text
-from dwarven_smithy._records.words import (
+from dwarven_smithy._base.words import (
     brief,
     counted,
     folded,
@@ -20,6 +18,8 @@ from dwarven_smithy._records.words import (
     slug,
     suggest,
 )
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe, recipe_text
 from dwarven_smithy.errors import CardFault, CardTableError, UnknownCardError
 
 COLUMNS = (

@@ -10,23 +10,25 @@ import attrs
 
 K = TypeVar("K")
 V = TypeVar("V")
-T = TypeVar("T")
 
 
-def quick_constructor(record: type[T]) -> Callable[..., T]:
+def quick_constructor(record: type[Any], becomes: type[Any] | None = None) -> Callable[..., Any]:
     """A constructor for a frozen record with slots, taking every field in order.
 
     A frozen ``__init__`` goes round its own ``__setattr__`` for each field, which doubles its
     cost. This fills a mutable class of the same layout and then gives the object its real class.
-    Python allows that only if the record inherits its ``__weakref__`` slot, or has none.
+    Python allows that only if the record inherits its ``__weakref__`` slot, or has none. `becomes`
+    is a subclass that adds no slots, to make in its place.
     """
 
+    made = becomes or record
+
     def freeze(draft: Any) -> None:
-        draft.__class__ = record
+        draft.__class__ = made
 
     return attrs.make_class(
         f"{record.__name__}WorkingCopy",
-        [field.name for field in attrs.fields(record)],  # type: ignore[arg-type]
+        [field.name for field in attrs.fields(record)],
         bases=record.__bases__,
         class_body={"__attrs_post_init__": freeze},
         slots=True,

@@ -6,10 +6,12 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._records.words import brief, exact, suggest, whole
+from dwarven_smithy._base.words import brief, exact, suggest, whole
 from dwarven_smithy.errors import RulesError
 
 MAX_PLAYERS = 16
+# The edition whose options are the defaults below, and whose cards `Rules()` deals.
+DEFAULT_EDITION = 2
 
 
 def _plain(value: object) -> object:
@@ -48,8 +50,8 @@ def _choice(*choices: str) -> Any:
 class Options:
     variant: str = _choice("full", "starter")
     """``full`` plays the sets ``core`` and ``full``; ``starter`` plays ``core`` and ``starter``."""
-    last_round: str = _choice("one-more-turn", "equal-turns")
-    """``one-more-turn`` for everyone, or ``equal-turns``, which first finishes the round."""
+    last_round: str = _choice("equal-turns", "one-more-turn")
+    """``equal-turns`` first finishes the round; ``one-more-turn`` gives everyone just one more."""
     min_players: int = _number(2, 1, MAX_PLAYERS)
     """The fewest players."""
     max_players: int = _number(4, 1, MAX_PLAYERS)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from dwarven_smithy._records.words import brief, counted, is_id
+from dwarven_smithy._base.words import brief, counted, is_id
 
 # `{name}` or `{name:form}`.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")

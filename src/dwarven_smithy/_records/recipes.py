@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
-from dwarven_smithy._records.words import brief, folded
+from dwarven_smithy._base.words import brief, folded
 
 SEPARATOR = re.compile(r"([+,;&\n\u3001\uff0b\uff0c\uff1b]|(?<=\s)and(?=\s))", re.IGNORECASE)
 _COUNT, _NAME, _TIMES = r"(?P<count>\d{1,30})", r"(?P<name>\S.*?)", r"[x\u00d7*]"

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._saves.strict import fault
 
 

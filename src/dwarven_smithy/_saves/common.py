@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._engine import Rulebook, Smithy, checked_names
 from dwarven_smithy._records.state import (
     CardCounters,
@@ -17,7 +18,6 @@ from dwarven_smithy._records.state import (
     TeamScore,
     Turn,
 )
-from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._records.zones import FIELD_NAMES, HOLD_PIECES, KINGS_ITEMS, Zone, is_sorted
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
@@ -75,7 +75,7 @@ class CommonReader:
     ) -> None:
         self.book, self.migrations, self.path, self.seats = book, migrations, path, len(seats)
         with at(f"{path}.players"):
-            checked_names(book, [seat.name for seat in seats])
+            checked_names(book.inventory.player_counts, [seat.name for seat in seats])
         self.records = record_reader(book, self.seats)
 
     def cards(self, ids: Cards, where: str) -> Cards:

@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from dwarven_smithy._api import State
+from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._content import fair_start
 from dwarven_smithy._engine import (
     ABANDONED,
@@ -22,7 +24,6 @@ from dwarven_smithy._engine import (
     Keeping,
     NestedPhase,
     OuterPhase,
-    State,
     Tableau,
     WaitingAction,
     richest,
@@ -32,7 +33,6 @@ from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
-from dwarven_smithy._records.words import brief, is_id
 from dwarven_smithy._saves.layout import COUNT_LIMIT
 from dwarven_smithy._saves.strict import fault
 

@@ -11,12 +11,13 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._api import Rules, deal, rules_or_default
+from dwarven_smithy._base.words import brief, listed, printable, suggest
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine import Rules, Setup, checked_setup, deal, rulebook_of, rules_or_default
-from dwarven_smithy._formats.notation import MAX_NOTATION
+from dwarven_smithy._engine import Setup, checked_setup, rulebook_of
+from dwarven_smithy._language.notation import MAX_NOTATION
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.options import OPTION_NAMES, Options
-from dwarven_smithy._records.words import brief, listed, printable, suggest
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules

@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from dwarven_smithy._engine import Rules, Setup, State, checked_setup, rulebook_of, tableau_of
+from dwarven_smithy._api import Rules, State
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine import Setup, checked_setup, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, TurnBegan
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader, to_json

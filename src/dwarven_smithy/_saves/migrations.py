@@ -10,14 +10,14 @@ from typing import Annotated, Any
 
 import attrs
 
+from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._build.discovery import identity
+from dwarven_smithy._build.hook_calls import Hooks
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.words import brief
-from dwarven_smithy._rules.discovery import identity
-from dwarven_smithy._rules.hook_calls import Hooks
 from dwarven_smithy._saves.layout import SavedZone
 from dwarven_smithy._saves.records import RecordReader
-from dwarven_smithy._support.blame import blame, guarded
 
 _hints = cache(lambda saved: typing.get_type_hints(saved, include_extras=True))
 

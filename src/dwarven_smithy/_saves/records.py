@@ -11,12 +11,12 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
+from dwarven_smithy._base.words import brief, is_id, suggest
+from dwarven_smithy._build.origins import Origin, origin
 from dwarven_smithy._engine import Rulebook
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import ADDED_LATER, Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
-from dwarven_smithy._records.words import brief, is_id, suggest
-from dwarven_smithy._rules.origins import Origin, origin
 from dwarven_smithy._saves.layout import Record
 from dwarven_smithy._saves.strict import fault, within
 from dwarven_smithy.errors import SaveError

@@ -14,8 +14,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from dwarven_smithy._engine import Rules, Setup, State, rules_or_default
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._api import Rules, State, rules_or_default
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine import Setup
 from dwarven_smithy._saves import layout, matches
 from dwarven_smithy._saves.changes import changed, changes
 from dwarven_smithy._saves.matches import Entry, History

@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 import attrs
 
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import brief, is_id
+from dwarven_smithy._build.assembly import SavedCards
+from dwarven_smithy._build.discovery import find_plugin, identity, with_options
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.options import OPTION_NAMES
-from dwarven_smithy._records.words import brief, is_id
-from dwarven_smithy._rules.assembly import SavedCards
-from dwarven_smithy._rules.discovery import find_plugin, identity, with_options
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.strict import at, fault, require_keys, structure, unstructure

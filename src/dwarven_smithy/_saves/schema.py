@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 
 import attrs
 
-from dwarven_smithy._engine import Rules, rulebook_of, rules_or_default
+from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.update_layout import Note, SavedSmithyError, SavedUpdate, Spot, Without

@@ -7,18 +7,19 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.blame import BASE
+from dwarven_smithy._base.words import hyphenated
+from dwarven_smithy._build.origins import claim, origin
 from dwarven_smithy._content.editions import editions
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import values_of
-from dwarven_smithy._records.words import hyphenated
-from dwarven_smithy._rules.origins import claim, origin
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import RecordReader, origin_of, record_reader, to_json
 from dwarven_smithy._saves.rules import found, offered
 from dwarven_smithy._saves.strict import fault, require_keys, structure
-from dwarven_smithy._support.blame import BASE
 
 
 def saved_single(kind: str, record: Action | Event) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._engine import Rules, Smithy, State, Tableau, frozen, rulebook_of, tableau_of
+from dwarven_smithy._api import Rules, State, frozen
+from dwarven_smithy._engine import Smithy, Tableau, rulebook_of, tableau_of
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse

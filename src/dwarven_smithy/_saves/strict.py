@@ -12,7 +12,7 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn
 
-from dwarven_smithy._records.words import brief, printable, suggest
+from dwarven_smithy._base.words import brief, printable, suggest
 from dwarven_smithy.errors import PluginError, SaveError, SmithyError
 
 # Each value costs far more as an object than as text: `{},` is 3 bytes, and becomes 72.

@@ -6,11 +6,12 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine import Rules, State, View, rulebook_of, rules_or_default
-from dwarven_smithy._formats.files import decode
+from dwarven_smithy._api import Rules, State, View, rules_or_default
+from dwarven_smithy._base.files import decode
+from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._saves import layout, matches, states, views
 from dwarven_smithy._saves.layout import FORMAT
 from dwarven_smithy._saves.matches import History

@@ -7,27 +7,24 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._api import Rules, View, new_view, sample_state
+from dwarven_smithy._api import view as view_of
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import (
     PlayerView,
     RecordView,
-    Rules,
-    View,
     ZoneView,
     new_player_view,
     new_record_view,
-    new_view,
     new_zone_view,
     phase_number_of,
     rulebook_of,
-    sample_state,
     turn_of,
 )
-from dwarven_smithy._engine import view as view_of
 from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
 from dwarven_smithy._records.fields import admits, hidden_fields, shapes
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.state import Limits
-from dwarven_smithy._records.words import brief
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.common import (
     CommonReader,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from dwarven_smithy._api import Rules
 from dwarven_smithy._engine import (
     PLUGIN_STEPS,
     BoundEffect,
-    Rules,
     SealedAnswer,
     WaitingAction,
     rulebook_of,

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from dwarven_smithy._engine import Rules, View, checked_names, rulebook_of, rules_or_default
-from dwarven_smithy._formats.extras import require
+from dwarven_smithy._api import Rules, View, rules_or_default
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import brief, counted, whole
+from dwarven_smithy._engine import checked_names
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.words import brief, counted, whole
 from dwarven_smithy.adapters._axes import Axes
 from dwarven_smithy.adapters._layout import Layout
 from dwarven_smithy.adapters._numbering import Numbering, Numbers
@@ -31,7 +32,7 @@ class Codec(Immutable):
         if type(scaled) is not bool:
             raise RulesError(f"scaled must be True or False, not {brief(scaled)}", option="scaled")
         self.rules = rules_or_default(rules)
-        self.players = len(checked_names(rulebook_of(self.rules), players))
+        self.players = len(checked_names(self.rules.player_counts, players))
         self.version, self.scaled = version, scaled
         axes = Axes(self.rules, self.players, version)
         self.numbering = Numbering(axes)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from dwarven_smithy._engine import State, View, apply, legal_actions, view, why_not
+from dwarven_smithy._api import State, View, apply, legal_actions, view, why_not
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers
 from dwarven_smithy.errors import RulesError

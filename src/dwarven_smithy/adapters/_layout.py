@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._records.fields import Seen, Shape, shapes
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Zone
-from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.adapters._axes import Axes, by_name, label, size
 from dwarven_smithy.adapters._numbering import Numbering
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import not_an_action
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._records.words import brief
-from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.adapters._axes import Axes, label, size
 from dwarven_smithy.adapters._listing import Values, listed_whole
 from dwarven_smithy.errors import IllegalActionError

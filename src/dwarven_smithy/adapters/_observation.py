@@ -8,7 +8,8 @@ from itertools import permutations
 from operator import attrgetter
 from typing import Any
 
-from dwarven_smithy._engine import PlayerView, RecordView, View, ZoneView, phase_number_of, turn_of
+from dwarven_smithy._api import View
+from dwarven_smithy._engine import PlayerView, RecordView, ZoneView, phase_number_of, turn_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import Stack

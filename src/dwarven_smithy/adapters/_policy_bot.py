@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine import View
+from dwarven_smithy._api import View
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import attrs
 
-from dwarven_smithy._engine import State, step, view
+from dwarven_smithy._api import State, step, view
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy.adapters._codec import Codec

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dwarven_smithy._engine import Rules, State, result, rulebook_of, tableau_of
+from dwarven_smithy._api import Rules, State, result
+from dwarven_smithy._engine import rulebook_of, tableau_of
 
 
 def scores(state: State) -> Sequence[int]:

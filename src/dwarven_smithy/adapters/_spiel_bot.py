@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._engine import State
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._api import State
+from dwarven_smithy._base.words import brief
 from dwarven_smithy.adapters._numbering import Numbers
 from dwarven_smithy.adapters._spiel_game import SpielState, pyspiel
 from dwarven_smithy.adapters.encoding import codec_of

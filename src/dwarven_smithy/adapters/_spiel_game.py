@@ -6,17 +6,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dwarven_smithy._engine import (
-    Rules,
-    State,
-    checked_seat,
-    new_game,
-    sample_state,
-    turned_to,
-    view,
-)
-from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._api import Rules, State, new_game, sample_state, turned_to, view
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine import checked_seat
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
 from dwarven_smithy.adapters._episode import Episode
 from dwarven_smithy.adapters._recall import Recall

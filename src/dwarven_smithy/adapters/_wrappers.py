@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dwarven_smithy._formats.extras import require
+from dwarven_smithy._base.extras import require
 from dwarven_smithy.errors import IllegalActionError
 
 _wrappers = require("pettingzoo.utils.wrappers", "pettingzoo", "the PettingZoo environment")

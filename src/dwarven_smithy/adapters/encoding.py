@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from dwarven_smithy._engine import Rules, View, checked_seat
+from dwarven_smithy._api import Rules, View
+from dwarven_smithy._base.words import brief, counted
+from dwarven_smithy._engine import checked_seat
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
-from dwarven_smithy._records.words import brief, counted
 from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers
 from dwarven_smithy.adapters._policy_bot import PolicyBot

@@ -9,10 +9,11 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
-from dwarven_smithy._engine import Rules, State, View, apply, checked_seat, new_game, view
-from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.words import brief, counted, suggest
-from dwarven_smithy._support.chance import checked_seed
+from dwarven_smithy._api import Rules, State, View, apply, new_game, view
+from dwarven_smithy._base.chance import checked_seed
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import brief, counted, suggest
+from dwarven_smithy._engine import checked_seat
 from dwarven_smithy.adapters._episode import (
     RENDER_MODES,
     Episode,

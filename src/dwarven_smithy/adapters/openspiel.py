@@ -10,9 +10,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from dwarven_smithy._engine import Rules, rules_or_default
-from dwarven_smithy._formats.card_tables import load_cards
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._tables.card_tables import load_cards
 from dwarven_smithy.adapters._opponents import Opponent, factory_of
 from dwarven_smithy.adapters._spiel_bot import SpielBot
 from dwarven_smithy.adapters._spiel_game import SpielGame, game_type, pyspiel

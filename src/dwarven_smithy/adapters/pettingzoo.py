@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from dwarven_smithy._engine import Rules, State, View, new_game
-from dwarven_smithy._formats.extras import require
-from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._support.chance import below, checked_seed
+from dwarven_smithy._api import Rules, State, View, new_game
+from dwarven_smithy._base.chance import below, checked_seed
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy.adapters._codec import numpy
 from dwarven_smithy.adapters._episode import (
     RENDER_MODES,

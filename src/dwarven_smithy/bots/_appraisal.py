@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from math import copysign, fsum
 from weakref import WeakKeyDictionary
 
+from dwarven_smithy._base.blame import guarded
+from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._engine import BoundEffect, Rulebook
 from dwarven_smithy._records import zones
-from dwarven_smithy._support.blame import guarded
-from dwarven_smithy._support.cache import Cache
 from dwarven_smithy.bots._hints import varies
 from dwarven_smithy.bots._style import Rates
 from dwarven_smithy.plugin import (

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from random import Random, SystemRandom
 from typing import Protocol, runtime_checkable
 
-from dwarven_smithy._engine import View
+from dwarven_smithy._api import View
+from dwarven_smithy._base.chance import checked_seed
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.words import brief
-from dwarven_smithy._support.chance import checked_seed
 from dwarven_smithy.errors import SmithyError
 
 

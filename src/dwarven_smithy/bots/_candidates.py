@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from dwarven_smithy._engine import State
+from dwarven_smithy._api import State
 from dwarven_smithy._records.actions import Buy, Craft
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._bench import PlannedAction

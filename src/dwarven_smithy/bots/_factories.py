@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
-from dwarven_smithy._formats.settings import settings_from
-from dwarven_smithy._records.words import brief, suggest
-from dwarven_smithy._support.signatures import signature_of
+from dwarven_smithy._base.settings import settings_from
+from dwarven_smithy._base.signatures import signature_of
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy.bots._greedy import GreedyBot
 from dwarven_smithy.bots._random import RandomBot
 from dwarven_smithy.bots._search import SearchBot

@@ -6,18 +6,10 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from dwarven_smithy._engine import (
-    BASE_PENDING,
-    Acting,
-    Drawing,
-    Journal,
-    State,
-    journaled,
-    legal_actions,
-    tableau_of,
-)
+from dwarven_smithy._api import State, journaled, legal_actions
+from dwarven_smithy._base.chance import below
+from dwarven_smithy._engine import BASE_PENDING, Acting, Drawing, Journal, tableau_of
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._judging import Judge
 from dwarven_smithy.bots._rollouts import is_passive, passive_of
 

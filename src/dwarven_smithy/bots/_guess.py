@@ -7,8 +7,8 @@ from contextlib import suppress
 from random import Random
 from typing import TypeVar
 
-from dwarven_smithy._engine import State, View, sample_state
-from dwarven_smithy._support.chance import below
+from dwarven_smithy._api import State, View, sample_state
+from dwarven_smithy._base.chance import below
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from dwarven_smithy._engine import State, Tableau, score_lines, tableau_of
+from dwarven_smithy._api import State
+from dwarven_smithy._engine import Tableau, score_lines, tableau_of
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._hints import hinted

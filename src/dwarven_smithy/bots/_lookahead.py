@@ -9,9 +9,9 @@ from operator import attrgetter, itemgetter
 from random import Random
 from typing import Any
 
+from dwarven_smithy._base.chance import shuffled
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._support.chance import shuffled
 from dwarven_smithy.bots._forecasts import ROUNDING, Forecast, Forecaster, Line
 from dwarven_smithy.bots._guess import Guess
 from dwarven_smithy.bots._judging import Judge

@@ -7,10 +7,11 @@ from functools import lru_cache
 from random import Random
 from typing import get_args
 
-from dwarven_smithy._engine import View, turn_of
+from dwarven_smithy._api import View
+from dwarven_smithy._base.chance import below
+from dwarven_smithy._engine import turn_of
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._forecasts import Forecast
 from dwarven_smithy.bots._guess import Guess, next_seed
 from dwarven_smithy.bots._leeway import Leeway

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from dwarven_smithy._api import State, View
 from dwarven_smithy._engine import (
     PlayerView,
     Rulebook,
     SeatRules,
     Smithy,
-    State,
-    View,
     rulebook_of,
     seat_rules_in,
     tableau_of,

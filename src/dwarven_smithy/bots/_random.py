@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dwarven_smithy._engine import View
+from dwarven_smithy._api import View
+from dwarven_smithy._base.chance import below
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._bot import check_question, generator
 
 

@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from random import Random
 
+from dwarven_smithy._api import State, apply, frozen, legal_actions
+from dwarven_smithy._base.chance import below
 from dwarven_smithy._engine import (
     Acting,
     Dismissing,
     Drawing,
     Keeping,
-    State,
     WorkingCopy,
-    apply,
-    frozen,
-    legal_actions,
     rulebook_of,
     tableau_of,
 )
 from dwarven_smithy._records.actions import Action, Decline, Done, End
 from dwarven_smithy._records.zones import BASE_DECKS
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planning import plan_turn

@@ -9,16 +9,10 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple
 
-from dwarven_smithy._engine import (
-    State,
-    View,
-    apply,
-    legal_actions,
-    sample_state,
-    tableau_of,
-)
+from dwarven_smithy._api import State, View, apply, legal_actions, sample_state
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.words import brief
 from dwarven_smithy.bots._appraisal import appraisal_of
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._candidates import candidates

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dwarven_smithy._engine import END, State, View, apply, legal_actions, rulebook_of
+from dwarven_smithy._api import State, View, apply, legal_actions
+from dwarven_smithy._base.chance import below
+from dwarven_smithy._engine import END, rulebook_of
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Dismiss, Draw, Keep, Sell
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._bot import check_question, generator
 from dwarven_smithy.bots._guess import Guess, next_seed

@@ -11,7 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from functools import lru_cache
 from typing import NamedTuple
 
-from dwarven_smithy._formats.scripts import imported_scripts
+from dwarven_smithy._base.scripts import imported_scripts
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.simulation._plan import Plan
 from dwarven_smithy.simulation._pool import Pool

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import attrs
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.frozen import EngineMade, quick_constructor
-from dwarven_smithy._records.words import brief
 from dwarven_smithy.simulation._games import WHOLE_WIN, Game, new_match
 from dwarven_smithy.simulation._plan import Plan
 

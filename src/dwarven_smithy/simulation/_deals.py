@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from dwarven_smithy._engine import Rules, Setup, dealt, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.chance import below, shuffled
+from dwarven_smithy._engine import Ruleset, Setup, dealt, rulebook_of
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP
-from dwarven_smithy._support.chance import below, shuffled
 
 
-def same_decks(first: Rules, second: Rules) -> bool:
+def same_decks(first: Ruleset, second: Ruleset) -> bool:
     return rulebook_of(first).decks == rulebook_of(second).decks
 
 

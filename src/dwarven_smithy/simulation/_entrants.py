@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._base.words import brief
 from dwarven_smithy.bots._factories import BUNDLED, BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
 

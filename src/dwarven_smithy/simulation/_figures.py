@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._deals import same_decks
 from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures

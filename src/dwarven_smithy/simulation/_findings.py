@@ -7,7 +7,7 @@ from math import nan
 
 import attrs
 
-from dwarven_smithy._engine import Rules
+from dwarven_smithy._api import Rules
 from dwarven_smithy._records.frozen import FrozenMap
 
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import attrs
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import Journal, Setup, deal, journaled, tableau_of
+from dwarven_smithy._api import deal, journaled
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine import Journal, Setup, tableau_of
 from dwarven_smithy._records.options import MAX_PLAYERS
-from dwarven_smithy._records.words import brief
 from dwarven_smithy.events import Crafted, TurnBegan
 from dwarven_smithy.simulation._findings import Crash
 from dwarven_smithy.simulation._plan import Booking, Plan
@@ -131,6 +132,7 @@ def play(plan: Plan, booking: Booking) -> Game:
 
 def new_match(setup: Setup) -> ds.Match:
     rules, names, seed, _, guild, resource = setup
+    assert isinstance(rules, ds.Rules)
     return ds.Match(names, seed=seed, rules=rules, guild_deck=guild, resource_deck=resource)
 
 

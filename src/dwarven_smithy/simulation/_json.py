@@ -9,7 +9,8 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._engine import rulebook_of
 
 FORMAT = 1
 

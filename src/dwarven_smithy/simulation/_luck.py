@@ -11,7 +11,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy._engine import State, tableau_of
+from dwarven_smithy._api import State
+from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._records.events import CardMoved, Drew, Event, Shuffled
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.simulation._statistics import Observation

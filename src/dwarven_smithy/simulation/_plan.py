@@ -8,16 +8,10 @@ from itertools import product
 from random import SystemRandom
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine import (
-    Rules,
-    Setup,
-    checked_setup,
-    dealt,
-    rules_or_default,
-    usual_players,
-)
-from dwarven_smithy._records.words import brief, counted, whole
-from dwarven_smithy._support.chance import checked_seed
+from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._base.chance import checked_seed
+from dwarven_smithy._base.words import brief, counted, whole
+from dwarven_smithy._engine import Setup, checked_setup, dealt, usual_players
 from dwarven_smithy.errors import RulesError
 from dwarven_smithy.simulation._deals import matching_setup
 from dwarven_smithy.simulation._entrants import Entrant, checked_entrants

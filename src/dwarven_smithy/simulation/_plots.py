@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dwarven_smithy._drawing.cells import clip
-from dwarven_smithy._drawing.page import INK, MUTED, RULE, escape
-from dwarven_smithy._formats.extras import require
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._render.cells import clip
+from dwarven_smithy._render.page import INK, MUTED, RULE, escape
 from dwarven_smithy.simulation._findings import Estimate
 
 _STYLE = {

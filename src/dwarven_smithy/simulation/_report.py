@@ -6,10 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from dwarven_smithy._drawing.faces import card_colour, card_html
-from dwarven_smithy._drawing.page import MUTED, SEAT_COLOURS, escape, page, seat_colour
-from dwarven_smithy._formats.extras import require
+from dwarven_smithy._base.extras import require
 from dwarven_smithy._records.cards import Card
+from dwarven_smithy._render.faces import card_colour, card_html
+from dwarven_smithy._render.page import MUTED, SEAT_COLOURS, escape, page, seat_colour
 from dwarven_smithy.simulation import _plots, _tables
 from dwarven_smithy.simulation._findings import (
     ComparisonFindings,

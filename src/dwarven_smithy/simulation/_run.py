@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor
 from typing import TypeVar
 
-from dwarven_smithy._engine import Rules
-from dwarven_smithy._records.words import brief
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import brief
 from dwarven_smithy.errors import RulesError, SmithyError
 from dwarven_smithy.simulation import _batches, _figures, _standings
 from dwarven_smithy.simulation._data import PlayedGame, played_game

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import counted, listed
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.options import Options
-from dwarven_smithy._records.words import counted, listed
 from dwarven_smithy.simulation._findings import (
     ComparisonFindings,
     Crash,

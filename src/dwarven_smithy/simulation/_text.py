@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._drawing.cells import columns, wrap
+from dwarven_smithy._render.cells import columns, wrap
 from dwarven_smithy.simulation import _tables
 from dwarven_smithy.simulation._findings import (
     ComparisonFindings,

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 
 import attrs
 
-from dwarven_smithy._engine import Rules, rulebook_of
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import short_name
+from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.words import short_name
 from dwarven_smithy.simulation._findings import Use
 from dwarven_smithy.simulation._observations import Key
 from dwarven_smithy.simulation._statistics import Sums, mean, share

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine import BASE_PENDING, Acting, Journal, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import BASE_ACTIONS
-from dwarven_smithy._records.words import short_name
 from dwarven_smithy.events import Completed
 from dwarven_smithy.simulation._luck import Luck
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dwarven_smithy._engine import Adviser, State, turned_to, view, why_not
+from dwarven_smithy._api import State, turned_to, view, why_not
+from dwarven_smithy._engine import Adviser, tableau_of
 from dwarven_smithy.errors import IllegalActionError
 from dwarven_smithy.testing._faults import difference
 
@@ -18,7 +19,7 @@ def wrong_answers(state: State, viewer: int | None) -> Iterator[str]:
     if viewer is not None:
         state = turned_to(state, viewer)
     shown = view(state, viewer)
-    truth = Adviser(shown, lambda seed: state)
+    truth = Adviser(shown, lambda seed: tableau_of(state))
     for name, seat in (("warehouse", None), *((zone.name, zone.seat) for zone in shown.zones)):
         if (real := truth.limit(name, seat)) != (told := shown.limit(name, seat)):
             yield difference(real, told, f"view.limit({name!r})")

@@ -8,18 +8,12 @@ from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import Any, cast
 
-from dwarven_smithy._engine import (
-    Rules,
-    checked_names,
-    checked_setup,
-    dealt,
-    rulebook_of,
-    rules_or_default,
-)
-from dwarven_smithy._records.words import brief, listed
-from dwarven_smithy._rules.discovery import activated, identity
-from dwarven_smithy._support.blame import BASE
-from dwarven_smithy._support.chance import checked_seed, shuffled
+from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._base.blame import BASE
+from dwarven_smithy._base.chance import checked_seed, shuffled
+from dwarven_smithy._base.words import brief, listed
+from dwarven_smithy._build.discovery import activated, identity
+from dwarven_smithy._engine import checked_names, checked_setup, dealt
 from dwarven_smithy.errors import PluginError, RulesError, SmithyError
 from dwarven_smithy.testing import _hash_seeds
 from dwarven_smithy.testing._faults import CheckError, CheckReport, CheckWarning, FaultError
@@ -119,7 +113,7 @@ class _Check:
             raise PluginError(message, fault.code, plugin=self._suspects[0]) from None
         self._counts = rules.player_counts
         if players is not None:
-            self._counts = (len(checked_names(rulebook_of(rules), players)),)
+            self._counts = (len(checked_names(rules.player_counts, players)),)
         self._goals = sorted(goals_of(rules, checked))
         self._unmet = set(self._goals)
         self._variants = [rules]

@@ -13,23 +13,14 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import (
-    Acting,
-    Journal,
-    Rules,
-    State,
-    journaled,
-    legal_actions,
-    new_game,
-    rulebook_of,
-    tableau_of,
-)
+from dwarven_smithy._api import Rules, State, journaled, legal_actions, new_game
+from dwarven_smithy._base.blame import qualified
+from dwarven_smithy._base.chance import below, shuffled
+from dwarven_smithy._base.words import short_name
+from dwarven_smithy._engine import Acting, Journal, rulebook_of, tableau_of
 from dwarven_smithy._records import actions, events, zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import author_of
-from dwarven_smithy._records.words import short_name
-from dwarven_smithy._support.blame import qualified
-from dwarven_smithy._support.chance import below, shuffled
 from dwarven_smithy.plugin import Ability, Decision, Intercept, Position, Trigger
 
 MOST_STEPS = 20_000

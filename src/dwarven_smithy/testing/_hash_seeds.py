@@ -20,8 +20,9 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine import State, apply, legal_actions, new_game, tableau_of
-from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._api import State, apply, legal_actions, new_game
+from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.testing._games import Playthrough
 

@@ -8,33 +8,35 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from dwarven_smithy._engine import (
-    Journal,
+from dwarven_smithy._api import (
     Rules,
     State,
-    WorkingCopy,
-    advance,
     apply,
-    checked_setup,
-    dealt,
     frozen,
     legal_actions,
-    rulebook_of,
-    run_setup_hooks,
     sample_state,
-    tableau_of,
     turned_to,
     view,
     why_not,
+)
+from dwarven_smithy._base.chance import below, shuffled
+from dwarven_smithy._engine import (
+    Journal,
+    WorkingCopy,
+    advance,
+    checked_setup,
+    dealt,
+    rulebook_of,
+    run_setup_hooks,
+    tableau_of,
     worth_of,
 )
-from dwarven_smithy._formats.narration import describe
-from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._language.narration import describe
+from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._match.saving import dumps, loads
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._saves.consistency import check_state
-from dwarven_smithy._support.chance import below, shuffled
 from dwarven_smithy.errors import (
     IllegalActionError,
     NotationError,

@@ -7,32 +7,34 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any, TypedDict, Unpack
 
-from dwarven_smithy._engine import (
-    Acting,
-    Drawing,
+from dwarven_smithy._api import (
     Rules,
     State,
-    WorkingCopy,
     apply,
-    checked_seat,
-    checked_setup,
-    dealt,
     frozen,
     legal_actions,
     rules_or_default,
-    run_setup_hooks,
-    tableau_of,
     turned_to,
 )
-from dwarven_smithy._formats.notation import parse_action
+from dwarven_smithy._base.blame import BASE
+from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._engine import (
+    Acting,
+    Drawing,
+    WorkingCopy,
+    checked_seat,
+    checked_setup,
+    dealt,
+    run_setup_hooks,
+    tableau_of,
+)
+from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, End
 from dwarven_smithy._records.cards import Piece, author_of
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.state import Stack, Turn
-from dwarven_smithy._records.words import brief, suggest
 from dwarven_smithy._records.zones import Zone
-from dwarven_smithy._support.blame import BASE
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Memory, Position
 

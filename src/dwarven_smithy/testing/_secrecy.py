@@ -13,26 +13,15 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import (
-    Journal,
-    State,
-    WorkingCopy,
-    frozen,
-    journaled,
-    legal_actions,
-    resampled,
-    rulebook_of,
-    sample_state,
-    tableau_of,
-    view,
-)
+from dwarven_smithy._api import State, frozen, journaled, legal_actions, sample_state, view
+from dwarven_smithy._base.chance import below
+from dwarven_smithy._engine import Journal, WorkingCopy, resampled, rulebook_of, tableau_of
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
 from dwarven_smithy._records.glimpses import NamedSpot
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy._support.chance import below
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Position
 from dwarven_smithy.testing._faults import FaultError, difference

@@ -8,9 +8,9 @@ import dwarven_smithy as ds
 from dwarven_smithy._cli.table import help, panels
 from dwarven_smithy._cli.table.menu import Menu
 from dwarven_smithy._cli.table.screen import Screen
-from dwarven_smithy._drawing.story import closing_lines, story_lines
-from dwarven_smithy._formats.narration import Narrator, as_sentence
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.narration import Narrator, as_sentence
+from dwarven_smithy._render.story import closing_lines, story_lines
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.events import TurnBegan
 

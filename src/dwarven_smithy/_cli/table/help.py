@@ -5,10 +5,11 @@ from __future__ import annotations
 import dwarven_smithy as ds
 from dwarven_smithy import actions
 from dwarven_smithy._cli.table.panels import recipe_quotes
-from dwarven_smithy._drawing.cells import pad, width, wrap
-from dwarven_smithy._formats.primer import rules_in_brief
+from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.primer import rules_in_brief
 from dwarven_smithy._language.wording import Wording, marked
+from dwarven_smithy._render.cells import pad, width, wrap
 
 _COMMANDS = {
     "3": marked("Take the action with that number."),
@@ -42,7 +43,7 @@ def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
     ]
 
 
-def welcome(rules: ds.Rules, language: Language, cells: int) -> list[str]:
+def welcome(rules: Ruleset, language: Language, cells: int) -> list[str]:
     aim = rules_in_brief(rules, language=language)[0]["entries"][0]["text"]
     keys = Wording(rules, language).text(
         "Type a number to act, 'hint' for a good move, 'rules' to learn more, or 'help'."
@@ -55,7 +56,7 @@ def command_lines(words: Wording, cells: int) -> list[str]:
     return [words.text("What you can type"), *_definitions(meanings, cells)]
 
 
-def rules_lines(rules: ds.Rules, language: Language, cells: int) -> list[str]:
+def rules_lines(rules: Ruleset, language: Language, cells: int) -> list[str]:
     """All but the aim, which the welcome has told, so that they fit on one screen."""
     lines = []
     for section in rules_in_brief(rules, language=language)[1:]:

@@ -7,13 +7,13 @@ from itertools import chain, count
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
-from dwarven_smithy._drawing.cells import glued, pad, width, wrap
-from dwarven_smithy._formats.narration import Narrator
+from dwarven_smithy._base.words import printable
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._render.cells import glued, pad, width, wrap
 
 # The most useful first. Abilities' and plugins' verbs follow these.
 _VERBS = ("craft", "keep", "draw", "play", "sell", "buy", "move", "swap", "discard")

@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 import dwarven_smithy as ds
-from dwarven_smithy._drawing import layout
-from dwarven_smithy._drawing.cells import glued, pad, width, wrap
-from dwarven_smithy._drawing.layout import Row
-from dwarven_smithy._drawing.text import (
+from dwarven_smithy._base.words import printable
+from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._render import layout
+from dwarven_smithy._render.cells import glued, pad, width, wrap
+from dwarven_smithy._render.layout import Row
+from dwarven_smithy._render.text import (
     is_worth_drawing,
     label_width,
     row_label,
@@ -17,10 +21,6 @@ from dwarven_smithy._drawing.text import (
     seat_title,
     slot_text,
 )
-from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._formats.narration import Narrator
-from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.words import printable
 
 _BASE_PILES = ("guild", "resource", "discards")
 

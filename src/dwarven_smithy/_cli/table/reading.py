@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
+from dwarven_smithy._base.words import short_name, slug
 from dwarven_smithy._engine import rulebook_of
-from dwarven_smithy._formats.narration import fixed_words
+from dwarven_smithy._language.narration import fixed_words
 from dwarven_smithy._language.wording import Wording, marked
-from dwarven_smithy._records.words import short_name, slug
 
 _MOST_WORDS = 60
 _MOST_LETTERS = 1_000

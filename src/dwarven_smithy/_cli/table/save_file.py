@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import dwarven_smithy as ds
-from dwarven_smithy._formats.files import remove_drafts, write_atomically
+from dwarven_smithy._base.files import remove_drafts, write_atomically
 
 _NUMBERED = "smithy-[0-9]*.json"
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from dwarven_smithy._drawing.cells import WIDTH, wrap
-from dwarven_smithy._formats.extras import require
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import printable
 from dwarven_smithy._language.wording import Wording
-from dwarven_smithy._records.words import printable
+from dwarven_smithy._render.cells import WIDTH, wrap
 
 # The terminal's own sixteen colours, so that they suit its background.
 _KIND_STYLES = {

@@ -9,10 +9,10 @@ import traceback
 from collections.abc import Iterator, Sequence
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import brief, counted, printable
 from dwarven_smithy._cli.bots import bot_factory, is_imported
 from dwarven_smithy._cli.dwarves import dwarves
-from dwarven_smithy._engine import checked_names, rulebook_of, usual_players
-from dwarven_smithy._records.words import brief, counted, printable
+from dwarven_smithy._engine import checked_names, usual_players
 from dwarven_smithy.bots import Bot
 from dwarven_smithy.bots._factories import BotFactory
 
@@ -85,7 +85,7 @@ def seat_names(
         bot_factory(kind)
     asked = len(people) + len(kinds)
     seats = max(asked, usual_players(rules, asked)) if seats is None else seats
-    checked_names(rulebook_of(rules), seats)
+    checked_names(rules.player_counts, seats)
     if asked > seats:
         who = f"{counted(len(people), 'name')} and {counted(len(kinds), 'bot')}"
         raise ds.RulesError(f"{who} need more seats than --players {seats}")

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import brief, nearest, slug
 from dwarven_smithy._cli.arguments import as_typed
 from dwarven_smithy._cli.table.display import Display
 from dwarven_smithy._cli.table.menu import Menu
@@ -16,7 +17,6 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_flags, seated_bots
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import marked
-from dwarven_smithy._records.words import brief, nearest, slug
 from dwarven_smithy.bots import SearchBot
 
 _SHORT_COMMANDS = {

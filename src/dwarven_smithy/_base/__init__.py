@@ -1,0 +1,1 @@
+"""Small tools that know no rule: words, chance, caches, files, and errors that name a plugin."""

@@ -1,0 +1,261 @@
+"""Calls every plugin's hooks once, checks what they give, and builds the rulebook."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._cards.checks import check_cards
+from dwarven_smithy._cards.names import Terms, UnclearError
+from dwarven_smithy._content.editions import EDITIONS, printings
+from dwarven_smithy._engine.extend import effects as fx
+from dwarven_smithy._engine.extend.compiler import compiled
+from dwarven_smithy._engine.table.counters import MAX_COUNTERS
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.turn.base_rules import BASE_RULES
+from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
+from dwarven_smithy._records.fields import shapes
+from dwarven_smithy._records.options import DEFAULT_EDITION, Options
+from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
+from dwarven_smithy._base.words import brief, listed, short_name, whole
+from dwarven_smithy._build import seating
+from dwarven_smithy._build.discovery import activated, identity
+from dwarven_smithy._build.edits import edited_cards, edited_options
+from dwarven_smithy._build.effect_checks import check_effect, check_fields, is_lazy
+from dwarven_smithy._build.payment_limit import check_payment_limit
+from dwarven_smithy._build.record_checks import notations_overlap
+from dwarven_smithy._build.turns import add_phases
+from dwarven_smithy._build.vocabulary import Vocabulary, checked_name, warn_of_twin
+from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
+from dwarven_smithy.errors import RulesError
+
+_STANDING_EFFECTS = {
+    "smithy_actions": fx.Offer,
+    "smithy_prohibitions": fx.Prohibition,
+    "smithy_modifiers": fx.Modifier | fx.Discount | fx.StandIn,
+    "smithy_triggers": fx.Trigger,
+    "smithy_scoring": fx.Score,
+    "smithy_effects": object,
+}
+_HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
+
+
+class Inherited(CardSet):
+    """The cards of other rules. Those of a plugin that is no longer active are left out."""
+
+    __slots__ = ()
+
+
+class SavedCards(CardSet):
+    """All the cards of a saved game. Cards that its plugins have gained since do not join it."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SavedCards, (tuple(self.values()),)
+
+
+def assembled(options: Options, cards: Any, plugins: Any) -> Rulebook:
+    active = activated(plugins)
+    if isinstance(cards, Inherited):
+        cards = [card for card in cards.values() if author_of(card) in ("", *active)]
+    table = EDITIONS[DEFAULT_EDITION].cards if cards is None else cards
+    return _Assembly(options, table if isinstance(table, CardSet) else CardSet(table), active).book
+
+
+def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of `Rules` for an edition: its own, but for those that are `given`."""
+    if (edition := EDITIONS.get(whole(number) or 0)) is None:
+        message = f"there is no edition {brief(number)}; choose {listed(map(str, EDITIONS), 'or')}"
+        raise RulesError(message, option="edition")
+    cards = given.get("cards")
+    return {**edition.options, **given, "cards": edition.cards if cards is None else cards}
+
+
+class _Assembly:
+    def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
+        self._vocabulary = Vocabulary(plugins)
+        self._hooks, self._inventory = self._vocabulary.hooks, self._vocabulary.inventory
+        self._options = edited_options(options, self._hooks)
+        self._read_cards(table)
+        by_id = tuple(self.cards[id] for id in sorted(self.cards))
+        self._edit_cards()
+        self._add_effects()
+        self._add_replacements()
+        self._add_turn()
+        self._add_seating()
+        self._check_notations()
+        makeup = Makeup(options, by_id, tuple(map(identity, plugins.values())))
+        cards = CardSet(map(self._with_text, self.cards.values()))
+        self.book = compiled(makeup, self._options, cards, self._inventory)
+        check_payment_limit(self.book, table)
+        for record in self._inventory.memory.values():
+            if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
+                raise blame(
+                    self._inventory.authors[record], f"has a default out of range: {misfit}"
+                )
+
+    def _read_cards(self, table: CardSet) -> None:
+        # A table that holds some of a plugin's cards replaces that plugin's own.
+        in_table = {author_of(card) for card in table.values()}
+        if isinstance(table, SavedCards):
+            in_table.update(self._inventory.plugins)
+        own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
+        for card in own:
+            if (word := short_name(card.id)) in table and printings(word):
+                cure = "to change or remove the base one, use smithy_edit_cards"
+                warn_of_twin(author_of(card), "card", word, cure)
+        rows = table.rows if isinstance(table, CardTable) else ()
+        self._terms = terms = Terms(
+            self._inventory.kinds, self._vocabulary.abilities, self._inventory.plugins
+        )
+        self._reader = reader = check_cards(
+            [*table.values(), *own], rows, terms, [self._options.variant]
+        )
+        own_ids = {card.id[:80]: author_of(card) for card in own}
+        if faults := [fault for fault in reader.faults if fault.card not in own_ids]:
+            raise card_error(faults)
+        if reader.faults:
+            error = card_error(reader.faults, "its card table")
+            raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
+        self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
+        self._inventory.table = type(table)(self.cards[id] for id in table)
+        base_cards = {id: self.cards[id] for id in table if ":" not in id}
+        for number, edition in EDITIONS.items():
+            if edition.cards == base_cards:
+                self._inventory.edition, self._inventory.edition_options = number, edition.options
+
+    def _edit_cards(self) -> None:
+        """Saves keep the cards as they were given, so that loading does not edit them twice."""
+        for plugin, hook in self._hooks.functions("smithy_edit_cards"):
+            cards = guarded(plugin, edited_cards, plugin, hook, self.cards)
+            self._reader = check_cards(cards, (), self._terms, [self._options.variant])
+            if faults := self._reader.faults:
+                error = card_error(faults, "its edited card table")
+                raise blame(plugin, f"cannot be used: {error}") from error
+            self.cards = CardSet(self._reader.cards)
+
+    def _without_generated_text(self, card: Card) -> Card:
+        """Wording may improve, so text that the abilities wrote is not part of the rules."""
+        is_its_own = card.text and card.text == self._said(card)
+        if isinstance(card.text, GeneratedText) or (is_its_own and card not in printings(card.id)):
+            return attrs.evolve(card, text="")
+        return card
+
+    def _said(self, card: Card) -> GeneratedText:
+        sentences = []
+        for ability in self._reader.abilities[card.id]:
+            arguments = {name: getattr(ability, name) for name in shapes(type(ability))}
+            values = {name: short_name(str(value)) for name, value in arguments.items()}
+            name = short_name(self._inventory.names[type(ability)])
+            plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
+            author = self._inventory.authors[type(ability)]
+            english = guarded(author, ability.says.format_map, values) or plain
+            sentences.append(AbilitySentence(english, author, ability.says, arguments))
+        return GeneratedText.joined(sentences)
+
+    def _with_text(self, card: Card) -> Card:
+        if card.ability and not card.text:
+            return attrs.evolve(card, text=self._said(card))
+        return card
+
+    def _add_effects(self) -> None:
+        for hook, expected in _STANDING_EFFECTS.items():
+            counts: dict[str, int] = {}
+            for plugin, effect in self._hooks.declared(hook, expected):
+                if getattr(effect, "whose", "own") != "own":
+                    raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
+                if isinstance(effect, fx.Counters):
+                    raise blame(
+                        plugin, f"gives Counters from {hook}, but only a card can hold them"
+                    )
+                counts[plugin] = counts.get(plugin, 0) + 1
+                mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
+                self._inventory.standing_effects.append(
+                    BoundEffect(self._checked(plugin, effect), plugin, mark)
+                )
+        for id, abilities in sorted(self._reader.abilities.items()):
+            found: list[BoundEffect] = []
+            for ability in abilities:
+                plugin = self._inventory.authors[type(ability)]
+                for effect in _effects_of(plugin, ability, self._reader.cards[id]):
+                    mark = f"{id}/{len(found) + 1}"
+                    found.append(BoundEffect(self._checked(plugin, effect), plugin, mark, id))
+                    if isinstance(effect, fx.Counters):
+                        counts = self._inventory.starting_counters.setdefault(id, {})
+                        name = qualified(plugin, effect.name)
+                        counts[name] = min(counts.get(name, 0) + effect.count, MAX_COUNTERS)
+            if found:
+                self._inventory.card_effects[id] = tuple(found)
+
+    def _checked(self, plugin: str, effect: Any) -> Any:
+        """The effect with its words qualified."""
+        check_effect(plugin, effect, self._inventory)
+        match effect:
+            case fx.Offer(action):
+                self._vocabulary.add_action(plugin, action)
+            case fx.Discount(resources):
+                return attrs.evolve(effect, resources=self._resources(plugin, resources))
+            case fx.StandIn(pay, instead_of):
+                pay, instead_of = self._resources(plugin, pay), self._resources(plugin, instead_of)
+                return attrs.evolve(effect, pay=pay, instead_of=instead_of)
+        return effect
+
+    def _resources(self, plugin: str, word: str) -> str:
+        try:
+            return self._reader.resource_words.meaning(word, plugin)
+        except UnclearError as error:
+            raise blame(plugin, f"changes what can be paid, but {error}") from None
+
+    def _add_replacements(self) -> None:
+        for plugin, replacement in self._hooks.declared("smithy_replacements", fx.Replacement):
+            action = replacement.action
+            check_fields(plugin, replacement)
+            if not isinstance(action, type) or action not in BASE_RULES:
+                raise blame(plugin, f"replaces {brief(action)}, which cannot be replaced")
+            if rival := self._inventory.replacements.get(action):
+                fault = f"replaces {action.__name__}, which plugin {rival.plugin!r} replaces too"
+                raise blame(plugin, fault, "replaced-twice")
+            self._inventory.replacements[action] = BoundEffect(replacement, plugin)
+
+    def _add_turn(self) -> None:
+        inventory = self._inventory
+        add_phases(inventory, self._hooks)
+        for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
+            checked_name(plugin, condition.name)
+            check_fields(plugin, condition)
+            inventory.end_conditions.append(BoundEffect(condition, plugin))
+        inventory.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
+        inventory.own_hooks = self._hooks.own
+        for plugin, setup in inventory.hooks["smithy_setup"]:
+            if is_lazy(inspect.unwrap(setup)):
+                raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
+
+    def _add_seating(self) -> None:
+        counts = self._inventory.player_counts = seating.player_counts(self._options, self._hooks)
+        if self._hooks.functions("smithy_teams"):
+            self._inventory.teams = {count: seating.teams(self._hooks, count) for count in counts}
+
+    def _check_notations(self) -> None:
+        authors = self._inventory.authors
+        for one, other in combinations(self._inventory.actions.values(), 2):
+            if notations_overlap(one, other, self.cards):
+                culprit, rival = sorted((one, other), key=lambda action: authors[action] == BASE)
+                whose = "the base game" if authors[rival] == BASE else f"plugin {authors[rival]!r}"
+                fault = (
+                    f"writes {culprit.notation!r}, which reads like {rival.notation!r} of {whose}"
+                )
+                raise blame(authors[culprit], fault, "name-clash")
+
+
+def _effects_of(plugin: str, ability: fx.Ability, card: Card) -> list[object]:
+    def listed() -> list[object]:
+        return list(ability.effects_on(card))
+
+    listed.__qualname__ = f"{type(ability).__name__}.effects"
+    return guarded(plugin, listed)

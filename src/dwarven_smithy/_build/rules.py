@@ -1,0 +1,112 @@
+"""`Rules`, as users build them."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from types import ModuleType
+from typing import Any, TypedDict, Unpack
+
+import attrs
+
+from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
+from dwarven_smithy._engine.book.ruleset import Ruleset
+from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, Options
+from dwarven_smithy.errors import RulesError
+
+
+class _Numbers(TypedDict, total=False):
+    min_players: int
+    max_players: int
+    starting_coins: int
+    starting_workshop: int
+    starting_resources: int
+    starting_guild_cards: int
+    hand_limit: int
+    workshop_size: int
+    market_size: int
+    warehouse_size: int
+    apprentice_limit: int
+    tool_limit: int
+    draw_limit: int
+    kings_items_to_end: int
+    action_limit: int
+    stall_rounds: int
+
+
+class Rules(Ruleset):
+    """The options, cards and plugins of a game. Build it once, and share it between games.
+
+    :param cards: Cards from `load_cards`, or any cards; `None` is the bundled second edition.
+    :param plugins: Plugin objects, modules, or names of bundled or installed plugins.
+    :param numbers: Any of the other options below. :doc:`/rules` gives their defaults.
+    :raises SmithyError: for a bad option, card or plugin.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        *,
+        variant: str = "full",
+        cards: Mapping[str, Card] | Iterable[Card] | None = None,
+        plugins: Iterable[object] = (),
+        last_round: str = "equal-turns",
+        **numbers: Unpack[_Numbers],
+    ) -> None:
+        for name in numbers:
+            if name not in OPTION_NAMES:
+                near = suggest(name, (*OPTION_NAMES, "cards", "plugins"))
+                near = near or "; a plugin's options are given to its own class"
+                raise RulesError(f"there is no option {brief(name)}{near}", option=name)
+        given: dict[str, Any] = {"variant": variant, "last_round": last_round, **numbers}
+        book = assembled(Options(**given), cards, plugins)
+        self.__attrs_init__(
+            **attrs.asdict(book.options),
+            cards=book.all_cards,
+            plugins=tuple(book.inventory.plugins.values()),
+            book=book,
+            hash=hash(book.makeup),
+        )
+
+    @staticmethod
+    def edition(number: int, **options: Any) -> Rules:
+        """The rules with the cards and default options of an edition. `Rules()` is the second.
+
+        :param options: Any keywords of `Rules`, in place of the edition's own.
+        """
+        return Rules(**edition_keywords(number, options))
+
+    def replace(self, **changes: Any) -> Rules:
+        """Other rules, like these but for `changes`, which are keywords of `Rules`."""
+        given = {**attrs.asdict(self._book.makeup.options), "plugins": self.plugins}
+        return Rules(**{**given, "cards": Inherited(self._book.inventory.table), **changes})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A module does not pickle, so it travels as its name.
+        plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
+        inventory = self._book.inventory
+        is_plain = type(inventory.table) is CardSet and not any(":" in id for id in inventory.table)
+        cards = None if is_plain and inventory.edition == DEFAULT_EDITION else inventory.table
+        return _unpickled, (attrs.asdict(self._book.makeup.options), cards, plugins)
+
+
+def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[object]) -> Rules:
+    found = [importlib.import_module(p) if isinstance(p, str) else p for p in plugins]
+    return Rules(cards=cards, plugins=found, **options)
+
+
+@cache
+def _default_rules() -> Rules:
+    return Rules()
+
+
+def rules_or_default(rules: object) -> Rules:
+    if rules is None:
+        return _default_rules()
+    if not isinstance(rules, Rules):
+        raise RulesError(f"rules must be a Rules or None, not {brief(rules)}", option="rules")
+    return rules

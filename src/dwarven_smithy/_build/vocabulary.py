@@ -1,0 +1,166 @@
+"""The named things that plugins add, which need no cards to make sense."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._cards.abilities import FIXED_ABILITIES
+from dwarven_smithy._content import base
+from dwarven_smithy._engine.extend.effects import Ability
+from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
+from dwarven_smithy._engine.turn.base_rules import BASE_PENDING, PLUGIN_STEPS
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Done
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import BASE_EVENTS, Event
+from dwarven_smithy._records.fields import Seen, shapes
+from dwarven_smithy._base.words import brief, hyphenated, is_id, short_name, suggest
+from dwarven_smithy._records.zones import Kind, Zone
+from dwarven_smithy._build.hook_calls import Hooks
+from dwarven_smithy._build.origins import claim
+from dwarven_smithy._build.record_checks import check_record
+from dwarven_smithy._base.blame import BASE, blame, qualified
+
+
+def checked_name(plugin: str, name: object) -> str:
+    if not isinstance(name, str) or not is_id(name):
+        raise blame(plugin, f"uses the name {brief(name)}; use lower-case words joined by hyphens")
+    return name
+
+
+def warn_of_twin(plugin: str, sort: str, name: str, cure: str) -> None:
+    second = qualified(plugin, name)
+    message = f"plugin {plugin!r} adds the {sort} {second!r} beside the {sort} {name!r}; {cure}"
+    warnings.warn(message, stacklevel=2)
+
+
+class Vocabulary:
+    def __init__(self, plugins: Mapping[str, object]) -> None:
+        self.inventory = inventory = Inventory(plugins=dict(plugins))
+        self.hooks = hooks = Hooks({BASE: base, **plugins})
+        self.abilities: dict[str, type[Ability]] = {}
+        for table, things in (
+            (inventory.zones, zones.BASE_ZONES),
+            (inventory.kinds, zones.BASE_KINDS),
+            (inventory.actions, BASE_ACTIONS),
+            (inventory.events, BASE_EVENTS),
+            (inventory.pending, BASE_PENDING + PLUGIN_STEPS),
+        ):
+            for thing in things:
+                self._add(table, BASE, thing)
+
+        for plugin, zone in hooks.declared("smithy_zones", Zone):
+            self._add(inventory.zones, plugin, zone)
+            _check_zone(plugin, zone)
+            if self.inventory.zones.get(zone.name) in zones.BASE_ZONES:
+                cure = "to mean the base one, import it from dwarven_smithy.plugin"
+                warn_of_twin(plugin, "zone", zone.name, cure)
+        for plugin, kind in hooks.declared("smithy_kinds", Kind):
+            self._add(inventory.kinds, plugin, kind)
+            self._check_kind(plugin, kind)
+        for zone in inventory.zones.values():
+            self._check_holds(zone)
+        for plugin, ability in hooks.declared("smithy_abilities"):
+            self._add_record(self.abilities, plugin, ability, Ability)
+            _check_ability(plugin, ability)
+        for plugin, event in hooks.declared("smithy_events"):
+            self._add_record(inventory.events, plugin, event, Event)
+        for plugin, memory in hooks.declared("smithy_memory"):
+            self._add_record(inventory.memory, plugin, memory, Memory)
+        for plugin, pending in hooks.declared("smithy_decisions"):
+            self._add_record(inventory.pending, plugin, pending, (Decision, Step))
+            for answer in getattr(pending, "answers", ()):
+                self.add_action(plugin, answer)
+
+    def cards(self) -> list[Card]:
+        """The plugins' cards, with their ids qualified."""
+        found: dict[str, Card] = {}
+        for plugin, card in self.hooks.declared("smithy_cards", Card):
+            id = qualified(plugin, card.id.removeprefix(f"{plugin}:"))
+            if id in found:
+                raise blame(plugin, f"has two cards with the id {card.id!r}", "name-clash")
+            found[id] = attrs.evolve(card, id=id)
+        return list(found.values())
+
+    def add_action(self, plugin: str, action: Any) -> None:
+        """Several offers and decisions may share a class, so it is declared by its first use."""
+        if action not in self.inventory.actions.values():
+            self._add_record(
+                self.inventory.actions, BASE if action is Done else plugin, action, Action
+            )
+
+    def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
+        check_record(plugin, record, base_class)
+        self._add(table, plugin, record)
+        claim(record, self.inventory.plugins.get(plugin))
+
+    def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
+        word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name
+        name = qualified(plugin, checked_name(plugin, word))
+        if name in table or thing in self.inventory.names:
+            rival = self.inventory.authors.get(thing, plugin)
+            fault = f"declares {word!r}, which plugin {rival!r} has declared already"
+            raise blame(plugin, fault, "name-clash")
+        table[name] = thing
+        self.inventory.names[thing], self.inventory.authors[thing] = name, plugin
+        return name
+
+    def _check_kind(self, plugin: str, kind: Kind) -> None:
+        if kind.name in (base_kind.name for base_kind in zones.BASE_KINDS):
+            raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
+        for zone in (kind.deck, kind.completes_to or kind.deck):
+            if zone not in self.inventory.zones.values():
+                raise blame(plugin, f"uses {brief(zone)} for {kind.name}; list it in smithy_zones")
+        if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
+            raise blame(
+                plugin, f"must give the kind {kind.name} a common face-down pile as its deck"
+            )
+        is_resource = kind.deck is zones.RESOURCE_DECK
+        if (kind.completes_to and is_resource) or (kind.arrives_raw and not is_resource):
+            raise blame(
+                plugin, f"mixes up {kind.name}: only resources are raw, and none is crafted"
+            )
+        choosy = (zones.KINGS_ITEMS, zones.WAREHOUSE, zones.GUILD_DECK, zones.RESOURCE_DECK)
+        if kind.completes_to in choosy:
+            raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
+        for zone in (kind.deck, kind.completes_to or kind.deck):
+            if zone.holds and {kind.name, self.inventory.names[kind]}.isdisjoint(zone.holds):
+                raise blame(plugin, f"puts {kind.name} in {zone.name}, which cannot hold it")
+
+    def _check_holds(self, zone: Zone) -> None:
+        known = {*self.inventory.kinds, *map(short_name, self.inventory.kinds)}
+        for word in zone.holds:
+            if word not in known:
+                fault = (
+                    f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
+                )
+                raise blame(self.inventory.authors[zone], fault)
+
+
+def _check_zone(plugin: str, zone: Zone) -> None:
+    is_words = isinstance(zone.holds, tuple) and all(isinstance(w, str) for w in zone.holds)
+    if not isinstance(zone.seen_by, Seen) or not is_words:
+        raise blame(plugin, f"must give {zone.name} a Seen for `seen_by`, and a tuple for `holds`")
+    if zone.seen_by is Seen.OWNER and not zone.per_seat:
+        raise blame(plugin, f"shows {zone.name} to its owner, so it needs per_seat=True")
+    if zone.active and not (zone.per_seat and zone.seen_by is Seen.EVERYONE):
+        raise blame(plugin, f"makes {zone.name} active, so it must be public and per seat")
+    if zone.limit is not None and (type(zone.limit) is not int or zone.limit < 0):
+        raise blame(plugin, f"gives {zone.name} the limit {brief(zone.limit)}")
+
+
+def _check_ability(plugin: str, ability: type[Ability]) -> None:
+    name = ability.__name__
+    if plugin != BASE and hyphenated(name) in FIXED_ABILITIES:
+        raise blame(plugin, f"cannot reuse the fixed ability {hyphenated(name)!r}", "name-clash")
+    if ability.effects is Ability.effects and ability.effects_on is Ability.effects_on:
+        raise blame(plugin, f"must give the ability {name} a method effects()")
+    for field, shape in shapes(ability).items():
+        if shape.is_tuple or shape.sort not in ("int", "text", "choice", "card", "resources"):
+            fault = f"must make {name}.{field} an int, str, Literal, CardId or Resources"
+            raise blame(plugin, fault, "bad-record-class")

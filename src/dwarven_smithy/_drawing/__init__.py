@@ -1,1 +1,0 @@
-"""Draws games as text and as HTML. It needs no extra."""

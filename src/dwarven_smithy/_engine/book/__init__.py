@@ -1,0 +1,1 @@
+"""What never changes in a game: its options, cards and plugins, compiled into tables."""

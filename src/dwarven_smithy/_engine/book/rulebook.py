@@ -1,0 +1,133 @@
+"""Options, cards and plugins, compiled into the tables that play looks things up in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.card_index import CardIndex
+from dwarven_smithy._engine.book.inventory import BoundEffect, Inventory
+from dwarven_smithy._engine.book.payments import Bill, BillKey, Crafts, RecipeBook
+from dwarven_smithy._engine.book.seat_rules import SeatRules
+from dwarven_smithy._engine.book.shared_actions import SharedActions
+from dwarven_smithy._records import zones as base
+from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.fields import admits, shapes
+from dwarven_smithy._records.options import MAX_PLAYERS, Options
+from dwarven_smithy._records.state import Cards
+from dwarven_smithy._records.zones import Spot, Zone
+
+# A seat, a card that works for it, and the id and number of the active copy that it works through.
+Working = tuple[int, str, str, int]
+
+
+class Identity(NamedTuple):
+    """All that tells one plugin from another, in comparisons and in saves."""
+
+    name: str
+    version: int
+    options: Mapping[str, Any]
+
+
+class Makeup(NamedTuple):
+    """All that tells rules apart. The cards go by id, and have no generated text."""
+
+    options: Options
+    cards: tuple[Card, ...]
+    plugins: tuple[Identity, ...]
+
+
+class Rulebook(CardIndex):
+    """Everything that play needs of a `Rules`. Only its caches change.
+
+    `compiling` fills in the attributes below, since they lead to code that is built on this.
+    """
+
+    # The rules of all the seats, by each one's active cards and by the cards that are granted.
+    table_rules: Mapping[tuple[Sequence[Cards], Sequence[Working]], tuple[SeatRules, ...]]
+    # By class of step, a function of the working copy and the step.
+    steps: Mapping[type, Callable[..., None]]
+    # The effects that count from completed King's items.
+    kings_item_scores: Mapping[str, Sequence[BoundEffect]]
+    # These make what a plugin's callback is handed, from a tableau and the plugin's name.
+    new_position: Callable[..., Any]
+    new_game: Callable[..., Any]
+
+    def __init__(
+        self, makeup: Makeup, options: Options, cards: CardSet, inventory: Inventory
+    ) -> None:
+        """The `options` and `cards` are those of the `makeup`, as plugins have edited them."""
+        self.makeup, self.options = makeup, options
+        super().__init__(cards, options.variant, inventory)
+        self.phases = tuple(inventory.phases)
+        self.phase_numbers = dict[str, list[int]]()
+        for number, phase in enumerate(self.phases):
+            self.phase_numbers.setdefault(phase.name, []).append(number)
+        # By number of players, and then by seat.
+        self.teams = {
+            players: {seat: team for team in teams.values() for seat in team.seats}
+            for players, teams in inventory.teams.items()
+        }
+        self.payment_hooks = inventory.hooks["smithy_payments"]
+        self.extra_zones = [z for z in inventory.zones.values() if z not in base.BASE_ZONES]
+        self.active_zones = [zone for zone in inventory.zones.values() if zone.active]
+        self.memory_rows = {record: row for row, record in enumerate(inventory.memory.values())}
+        self._number_spots()
+        self.printed_limits: dict[object, int | None] = {
+            base.HAND: options.hand_limit,
+            base.WORKSHOP: options.workshop_size,
+            base.MARKET: options.market_size,
+            base.APPRENTICES: options.apprentice_limit,
+            base.TOOLS: options.tool_limit,
+            base.DRAWS: options.draw_limit,
+            base.WAREHOUSE: options.warehouse_size,
+            **{zone: zone.limit for zone in self.extra_zones},
+        }
+        # By action and number of seats. An action's types are checked when it is made.
+        self.action_misfits: Cache[Any, str | None] = Cache(lambda key: self.misfit(*key), 4096)
+        self.shared = SharedActions(self)
+        bills: Cache[BillKey, Bill] = Cache(lambda key: Bill(self, *key), 2048)
+        self._recipe_books: Cache[Any, RecipeBook] = Cache(
+            lambda key: RecipeBook(self, bills, *key), 256
+        )
+        self.all_crafts: Cache[tuple[RecipeBook, Cards], Crafts | None] = Cache(
+            lambda key: RecipeBook.all_crafts(*key), 8192
+        )
+
+    def _number_spots(self) -> None:
+        """A tableau keeps the common zones first, and then all the zones of each seat in turn."""
+        zones = self.inventory.zones.values()
+        self._spots: list[Spot] = [(zone, None) for zone in zones if not zone.per_seat]
+        self._spots += [(z, seat) for seat in range(MAX_PLAYERS + 1) for z in zones if z.per_seat]
+        self.slots: dict[Zone, dict[int | None, int]] = {zone: {} for zone in zones}
+        for slot, (zone, owner) in enumerate(self._spots):
+            self.slots[zone][owner] = slot
+        # A seat's hand, workshop and market, which every listing reads.
+        self.seat_slices = [slice(slot, slot + 3) for slot in self.slots[base.HAND].values()]
+
+    def spots(self, seats: int) -> list[Spot]:
+        """Every zone of a game with its owner, in the order of `Tableau.zones`."""
+        return self._spots[: self.slots[base.HAND][seats]]
+
+    def recipe_book(
+        self, discounts: Iterable[BoundEffect], stand_ins: Iterable[BoundEffect]
+    ) -> RecipeBook:
+        saved = sorted([bound.effect.resources for bound in discounts])
+        swaps = [(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
+        return self._recipe_books[tuple(saved), tuple(swaps)]
+
+    def sees(self, viewer: int | None, zone: Zone, owner: int | None, seats: int) -> bool:
+        if admits(zone.seen_by, viewer, owner):
+            return True
+        team = self.teams[seats].get(owner) if self.teams and zone is base.HAND else None
+        return team is not None and team.open_hands and viewer in team.seats
+
+    def misfit(self, record: object, seats: int) -> str | None:
+        """Say which field of `record` is outside what it declares, if one is."""
+        for name, shape in shapes(type(record)).items():
+            value = getattr(record, name)
+            if not shape.admits(value, seats, self.copies, self.pieces):
+                return f"{type(record).__name__}.{name} must be {shape}, not {brief(value)}"
+        return None

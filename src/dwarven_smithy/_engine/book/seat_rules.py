@@ -1,0 +1,117 @@
+"""The rules as they stand for one seat, compiled once for each combination of active cards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from math import floor
+from typing import Any, NamedTuple
+
+import attrs
+
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.payments import RecipeBook
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.state import Limits
+
+# The active cards that affect a seat, each as: how many seats clockwise its owner sits, the card
+# whose abilities work, and the card and number of the copy that they work through.
+Influences = tuple[tuple[int, str, str, int], ...]
+
+STAGES = ("set", "add", "multiply", "at_least", "at_most")
+LIMITED = {
+    "hand": zones.HAND,
+    "workshop": zones.WORKSHOP,
+    "market": zones.MARKET,
+    "apprentices": zones.APPRENTICES,
+    "tools": zones.TOOLS,
+    "draws": zones.DRAWS,
+}
+
+
+class Query(NamedTuple):
+    """What a modifier's function is asked about."""
+
+    owner: int
+    """The seat that the modifier works for."""
+    seat: int
+    """The seat whose number it is."""
+    card: Card | None
+    """The card whose price or value it is; `None` for a limit."""
+
+
+@attrs.define(eq=False)
+class Menu:
+    """What a seat can do at one sort of decision. Each function takes the tableau and the seat."""
+
+    options: Callable[..., Sequence[Action]]
+    # By class of action: refuses one, or carries it out.
+    performers: Mapping[type, Callable[..., None]]
+    # Raises the reason against an action that no performer takes.
+    refuse: Callable[..., None]
+    # Whether the decision is to be asked, now that its time has come. `None` is always.
+    is_due: Callable[..., bool] | None = None
+    # Whether the decision outlasts its answers, which then count as `taken`.
+    stays: bool = False
+    # The performers that run no plugin's code, and after which the decision is still due.
+    quiet: Container[object] = ()
+    # Carries out an action that has waited, given the interceptions that it is past.
+    resume: Callable[..., None] = lambda *_: None
+    # After so many actions, another menu takes over.
+    most: int = 2**29
+    afterwards: Any = None
+    # For telling a client what is unavailable: the options before prohibitions, and the offers.
+    unrestricted: Callable[..., Sequence[Action]] = lambda *_: ()
+    offers: Sequence[BoundEffect] = ()
+
+
+@attrs.define(eq=False, repr=False)
+class SeatRules:
+    """`limits` and `recipe_book` are `None` where they depend on the position."""
+
+    influences: Influences
+    menus: Mapping[type, Menu]
+    modifiers: Mapping[object, Sequence[BoundEffect]]
+    triggers: Mapping[type, Sequence[BoundEffect]]
+    interceptions: Mapping[type, Sequence[BoundEffect]]
+    grants: Sequence[BoundEffect]
+    # Whether any seat has a `Grant`. If so, every step may change the rules of all.
+    minds_grants: bool
+    worths: Sequence[BoundEffect]
+    scores: Sequence[BoundEffect]
+    discounts: Sequence[BoundEffect]
+    stand_ins: Sequence[BoundEffect]
+    # By zone or quantity, each limit that does not depend on the position.
+    fixed: Mapping[object, int] = attrs.Factory(dict)
+    limits: Limits | None = None
+    recipe_book: RecipeBook | None = None
+
+
+def staged(
+    number: Any, modifiers: Sequence[BoundEffect], ask: Callable[[BoundEffect, Any], Any]
+) -> int:
+    """Run `modifiers` over `number`, stage by stage. `ask` turns an amount into a number."""
+    for stage in STAGES:
+        for bound in modifiers:
+            amount = getattr(bound.effect, stage)
+            if amount is None or (amount := ask(bound, amount)) is None:
+                continue
+            if stage == "set":
+                number = amount
+                break
+            if stage == "add":
+                number += amount
+            elif stage == "multiply":
+                from fractions import Fraction  # Rarely needed, and slow to import.
+
+                # Exact, so that the order of the factors cannot change the rounding.
+                number *= Fraction(amount).limit_denominator(10_000)
+            else:
+                number = (max if stage == "at_least" else min)(number, amount)
+    return max(0, floor(number))
+
+
+def is_number(amount: Any) -> bool:
+    """Whether `amount` is an int, a fraction or a finite float."""
+    return hasattr(amount, "as_integer_ratio") and amount - amount == 0

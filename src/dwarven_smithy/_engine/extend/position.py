@@ -1,0 +1,320 @@
+"""Queries: how plugins, and the engine itself, read a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from dwarven_smithy._base.blame import BASE, qualified
+from dwarven_smithy._base.words import brief, is_id
+from dwarven_smithy._engine.book.ruleset import Ruleset
+from dwarven_smithy._engine.extend.own_hooks import call_hook
+from dwarven_smithy._engine.table import counters
+from dwarven_smithy._engine.table.state import BareState, checked_seat, tableau_of
+from dwarven_smithy._engine.table.tableau import InForce, Tableau
+from dwarven_smithy._engine.table.waiting_actions import WaitingSecret, nearest_waiting
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.cards import Card, Piece
+from dwarven_smithy._records.fields import hidden_fields
+from dwarven_smithy._records.pending import MemoryRecord
+from dwarven_smithy._records.state import Copy, Stack
+from dwarven_smithy._records.zones import HOLD_PIECES, Quantity, Zone
+from dwarven_smithy.errors import SmithyError
+
+T = TypeVar("T")
+M = TypeVar("M", bound=MemoryRecord)
+
+
+class Position:
+    """A game to ask questions of. It sees every secret, and changes nothing.
+
+    Callbacks are handed one. ``Position(state)`` makes one for a test or a bot's sample. Wherever
+    it takes a card, that is an id, a `Piece`, or a short name that is unambiguous.
+    """
+
+    __slots__ = ("_plugin", "_tableau", "_this")
+    _may_change = False
+
+    def __init__(self, state: BareState) -> None:
+        self._tableau, self._plugin = tableau_of(state), BASE
+        self._this: InForce | None = None
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            raise AttributeError(
+                f"this callback has a {type(self).__name__}, which cannot {name}()"
+            )
+
+    @property
+    def rules(self) -> Ruleset:
+        """The options and cards."""
+        return self._tableau.rules
+
+    @property
+    def seats(self) -> range:
+        """All seats."""
+        return self._tableau.seats
+
+    @property
+    def turn(self) -> int:
+        """The number of this turn, counting all seats' turns from 1. It is 0 during set-up."""
+        return self._tableau.turn.number
+
+    @property
+    def turn_seat(self) -> int:
+        """The seat whose turn it is."""
+        return self._tableau.turn.seat
+
+    @property
+    def first_player(self) -> int:
+        """The seat that began the game."""
+        return self._tableau.turn.first_player
+
+    @property
+    def phase(self) -> str:
+        """The name of the phase, as in `View.phase`."""
+        return self._tableau.book.phases[self._tableau.phase].name
+
+    @property
+    def is_last_round(self) -> bool:
+        """Whether the last round has been triggered."""
+        return self._tableau.turn.turns_left is not None
+
+    @property
+    def turns_left(self) -> int | None:
+        """How many turns follow this one; `None` until the last round is triggered."""
+        return self._tableau.turn.turns_to_follow(len(self.seats))
+
+    @property
+    def is_extra_turn(self) -> bool:
+        """Whether this turn is one that `Game.extra_turn` gave."""
+        return self._tableau.turn.regular_seat is not None
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        """The seats that have left the game. Their cards stay where they are, and in force."""
+        return self._tableau.turn.left
+
+    @property
+    def waiting_action(self) -> Action | None:
+        """The nearest action that waits for responses, even a secret one."""
+        record = nearest_waiting(self._tableau.pending)
+        if type(record) is WaitingSecret:
+            self._tableau.note_secret()
+        return record.action if record else None
+
+    @property
+    def waiting_actor(self) -> int | None:
+        """The seat whose action `waiting_action` is. It need not be `turn_seat`."""
+        record = nearest_waiting(self._tableau.pending)
+        return record.seat if record else None
+
+    @property
+    def this_copy(self) -> Copy:
+        """The copy of the card whose ability was handed this position."""
+        if self._this is None or self._this[0].host is None:
+            raise SmithyError("only the effect of an active card has a copy of its own")
+        return Copy(self._tableau.owner_of(*self._this), *self._this[0].host)
+
+    def others(self, seat: int) -> tuple[int, ...]:
+        """The other seats, clockwise from `seat`."""
+        return _others(self._seat(seat), len(self._tableau.names))
+
+    def partners(self, seat: int) -> tuple[int, ...]:
+        """The other seats of the seat's team."""
+        return self._tableau.partners(self._seat(seat))
+
+    def plugin(self, plugin_class: type[T]) -> T:
+        """The active plugin of this class, whose fields are its options."""
+        for plugin in self._tableau.book.inventory.plugins.values():
+            if isinstance(plugin, plugin_class):
+                return plugin
+        raise SmithyError(f"no active plugin is a {brief(plugin_class)}")
+
+    def card(self, card: str) -> Card:
+        """The card's row of the table."""
+        book = self._tableau.book
+        try:
+            return book.card_of[card]
+        except (KeyError, TypeError):
+            pass
+        return book.find_card(card, self._plugin)
+
+    def is_resource(self, card: str) -> bool:
+        """Whether the card belongs to the resource deck."""
+        book = self._tableau.book
+        if isinstance(card, str) and card in book.kind_of:
+            return book.kind_of[card].deck is zones.RESOURCE_DECK
+        return book.inventory.kinds[self.card(card).kind].deck is zones.RESOURCE_DECK
+
+    def coins(self, seat: int) -> int:
+        """The seat's coins."""
+        return self._tableau.coins[self._seat(seat)]
+
+    def cards(self, zone: Zone, seat: int | None = None) -> tuple[str, ...]:
+        """The ids in a zone. Piles are top first, rows oldest first, and the rest sorted.
+
+        A workshop's crafts are not among them.
+        """
+        tableau = self._tableau
+        cards = self._contents(zone, seat)
+        if tableau.journal is not None:
+            tableau.note_secret(zone, self._owner(zone, seat))
+        return tableau.book.ids_of[cards] if zone in HOLD_PIECES else cards
+
+    def pieces(self, zone: Zone, seat: int) -> tuple[Piece, ...]:
+        """The cards of a seat's `WORKSHOP` or `MARKET`, raw or refined as they lie."""
+        if zone not in HOLD_PIECES:
+            raise SmithyError("only WORKSHOP and MARKET hold pieces; use cards() for other zones")
+        return self._contents(zone, seat)  # type: ignore[return-value]
+
+    def crafts(self, seat: int) -> tuple[Stack, ...]:
+        """The seat's unfinished crafts, oldest first."""
+        crafts = self._tableau.crafts[self._seat(seat)]
+        if any(stack.could_be for stack in crafts):
+            self._tableau.note_secret(zones.KINGS_ITEMS, seat)
+        return crafts
+
+    def copies(self, seat: int) -> tuple[Copy, ...]:
+        """Each copy of the seat's active cards."""
+        return tuple(self._tableau.copies(self._seat(seat)))
+
+    def counters(self, name: str, copy: Copy | None = None) -> int:
+        """How many counters of this name lie on `copy`, or else on `this_copy`."""
+        counts = counters.on(self._tableau.counters, copy or self.this_copy)
+        return counts.get(self._counter_name(name), 0)
+
+    def size(self, zone: Zone, seat: int | None = None) -> int:
+        """How many places of the zone are taken, by crafts too. This is always public."""
+        return self._tableau.size(zone, self._owner(zone, seat))
+
+    def limit(self, zone: Zone, seat: int | None = None) -> int | None:
+        """How many cards make the zone full, with modifiers; `None` if it has no limit.
+
+        A common zone's limit is that of `seat`, or else of the seat whose turn it is.
+        """
+        self._owner(zone, seat)
+        return self._limit(zone, seat)
+
+    def has_room(self, zone: Zone, seat: int | None = None) -> bool:
+        """Whether the zone is below its limit."""
+        tableau, size = self._tableau, len(self._contents(zone, seat))
+        limit = tableau.seat_rules[seat or 0].fixed.get(zone) if zone.per_seat else None
+        if limit is None:
+            limit = self._limit(zone, seat)
+        if zone is zones.WORKSHOP:
+            size += len(tableau.crafts[seat or 0])
+        return limit is None or size < limit
+
+    def price(self, seat: int, card: str) -> int:
+        """What the warehouse asks of `seat` for the card."""
+        row = self.card(card)
+        return self._tableau.modified(zones.PRICE, self._seat(seat), row.price, row)
+
+    def value(self, seat: int, card: str) -> int:
+        """What `seat` gets for selling the card."""
+        row = self.card(card)
+        return self._tableau.modified(zones.VALUE, self._seat(seat), row.value, row)
+
+    def modified(self, quantity: Quantity, seat: int, number: int, card: str | None = None) -> int:
+        """`number` after the seat's modifiers of `quantity`."""
+        row = None if card is None else self.card(card)
+        return self._tableau.modified(quantity, self._seat(seat), number, row)
+
+    def recipes(self, seat: int, card: str) -> tuple[tuple[str, ...], ...]:
+        """What the seat's discounts leave of the card's recipe: each of the smallest choices."""
+        return self._tableau.recipe_book(self._seat(seat)).recipes[self._in_play(card)]
+
+    def payments(self, seat: int, card: str) -> tuple[tuple[str, ...], ...]:
+        """Each payment for the card that the seat's workshop can make now."""
+        tableau, seat = self._tableau, self._seat(seat)
+        return tableau.payments(seat, self._in_play(card), tableau.refined(seat))
+
+    def recall(self, memory: type[M], seat: int | None = None) -> M:
+        """The plugin's own state of this class."""
+        tableau, (row, index) = self._tableau, self._memory_slot(memory, seat)
+        found: Any = tableau.memory[row][index]
+        if tableau.journal is not None and hidden_fields(found, tableau.journal.seat, seat):
+            tableau.note_secret()
+        return found  # type: ignore[no-any-return]
+
+    def call(self, spec: Callable[..., T | None], /, **arguments: object) -> tuple[T, ...]:
+        """Run a plugin's own hook, and give each result but `None`, in the order of the plugins.
+
+        Its ``position`` or ``game`` is not among the `arguments`: each plugin is handed its own.
+        """
+        return call_hook(self._tableau, spec, arguments, may_change=self._may_change)
+
+    # What follows checks a plugin's arguments.
+
+    def _seat(self, seat: object) -> int:
+        if type(seat) is int and 0 <= seat < len(self._tableau.names):
+            return seat
+        return checked_seat(seat, len(self._tableau.names))
+
+    def _counter_name(self, name: str) -> str:
+        if not isinstance(name, str) or not all(map(is_id, name.split(":", 1))):
+            raise SmithyError(f"counters are named by lower-case words, not {brief(name)}")
+        return name if ":" in name else qualified(self._plugin, name)
+
+    def _in_play(self, card: str) -> str:
+        return self._tableau.book.in_play(card, self._plugin)
+
+    def _owner(self, zone: Zone, seat: int | None) -> int | None:
+        if not isinstance(zone, Zone):
+            raise SmithyError(f"expected a Zone, such as HAND, not {brief(zone)}")
+        if zone not in self._tableau.book.slots:
+            raise SmithyError(f"{brief(zone)} is no zone of these rules; list it in smithy_zones")
+        if not zone.per_seat:
+            return None
+        if seat is None:
+            raise SmithyError(f"each seat has its own {zone.name}; say which seat")
+        return self._seat(seat)
+
+    def _contents(self, zone: Zone, seat: int | None) -> tuple[str, ...]:
+        # Most queries come here, so the arguments are looked into only if they lead nowhere.
+        tableau = self._tableau
+        try:
+            if seat is None or type(seat) is int:
+                return tableau.zones[tableau.book.slots[zone][seat]]  # type: ignore[no-any-return]
+        except (LookupError, TypeError):
+            pass
+        return tableau.cards(zone, self._owner(zone, seat))  # type: ignore[no-any-return]
+
+    def _limit(self, zone: Zone, seat: int | None) -> int | None:
+        tableau = self._tableau
+        if tableau.book.printed_limits.get(zone) is None:
+            return None
+        return tableau.limit(zone, tableau.turn.seat if seat is None else self._seat(seat))
+
+    def _memory_slot(self, memory: type[MemoryRecord], seat: int | None) -> tuple[int, int]:
+        rows = self._tableau.book.memory_rows
+        if not isinstance(memory, type) or memory not in rows:
+            raise SmithyError(f"{brief(memory)} is not listed in smithy_memory")
+        if memory.per_seat and seat is None:
+            raise SmithyError(f"each seat has its own {memory.__name__}; say which seat")
+        if seat is not None and not memory.per_seat:
+            raise SmithyError(
+                f"all seats share one {memory.__name__}; give it per_seat = True, or name no seat"
+            )
+        return rows[memory], self._seat(seat) if memory.per_seat else 0
+
+
+@cache
+def _others(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat + 1, seats), *range(seat))
+
+
+def face_maker(face: type[Position]) -> Callable[..., Any]:
+    """A function that puts a `Position` or a `Game` on a tableau, for one plugin's callback."""
+    new = object.__new__
+
+    def make(tableau: Tableau, plugin: str, this: InForce | None = None) -> Position:
+        made = new(face)
+        made._tableau, made._plugin, made._this = tableau, plugin, this
+        return made
+
+    return make

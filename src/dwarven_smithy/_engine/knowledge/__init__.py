@@ -1,0 +1,1 @@
+"""What one seat knows, and what can be worked out from that alone."""

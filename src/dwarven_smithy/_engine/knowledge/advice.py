@@ -1,0 +1,176 @@
+"""Answers the questions that a client asks of a view.
+
+Most rules need a whole state to work on, so their answers come from one that is made up to fit the
+view. It is made from the view alone and with a fixed seed, so no answer can hold a secret.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._base.words import brief, short_name, suggest
+from dwarven_smithy._engine.book.ruleset import rulebook_of
+from dwarven_smithy._engine.book.seat_rules import SeatRules
+from dwarven_smithy._engine.knowledge.attempts import attempts, with_base_cards
+from dwarven_smithy._engine.knowledge.progress import Progress, Resources, progress, seat_progress
+from dwarven_smithy._engine.knowledge.samples import sampled
+from dwarven_smithy._engine.knowledge.view_records import BareView
+from dwarven_smithy._engine.table.refusals import not_listed
+from dwarven_smithy._engine.table.state import checked_seat
+from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.turn.play import refusal_of
+from dwarven_smithy._records.actions import Action, Craft
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.quotes import Quote
+from dwarven_smithy._records.zones import PRICE, VALUE, Quantity, Zone
+from dwarven_smithy.errors import IllegalActionError, SmithyError
+
+T = TypeVar("T")
+
+# A plugin may fail on a made-up state that no real game reaches. Another one may do.
+MOST_SAMPLES = 8
+
+
+def seat_rules_in(view: BareView) -> tuple[SeatRules, ...]:
+    """Each seat's rules by the active cards, which are public. What is granted is not in them."""
+    book = rulebook_of(view.rules)
+    active = [player.apprentices + player.tools for player in view.players]
+    for zone in view.zones:
+        if zone.seat is not None and book.inventory.zones[zone.name].active:
+            active[zone.seat] += zone.cards
+    return book.table_rules[tuple(active), ()]
+
+
+class Adviser:
+    """`sample` makes a state that fits the view, from a seed."""
+
+    def __init__(self, view: BareView, sample: Callable[[int], Tableau] | None = None) -> None:
+        self._view, self._book = view, rulebook_of(view.rules)
+        self._sample = sample or partial(sampled, view)
+        self._samples: Cache[int, Tableau | None] = Cache(self._sample_or_none, MOST_SAMPLES)
+        self._progress: Cache[str, Progress] = Cache(self._find_progress, 256)
+        # Where a seat's rules need no position, they answer alone, and no state is made up.
+        self._settled = {
+            seat: rules for seat, rules in enumerate(seat_rules_in(view)) if not rules.minds_grants
+        }
+        self._owned = Resources()
+        if view.seat is not None:
+            own = view.players[view.seat]
+            self._owned = Resources.of(self._book, own.workshop, own.hand + own.market)
+
+    def quote(self, name: str) -> Quote:
+        card = self._book.find_card(name)
+        price, value = self._number(PRICE, card, card.price), self._number(VALUE, card, card.value)
+        if not card.recipe:
+            return Quote(card=card.id, price=price, value=value)
+        found = self._progress[card.id]
+        return Quote(
+            card=card.id,
+            price=price,
+            value=value,
+            recipe=found.recipe,
+            status=found.status,
+            missing=found.missing,
+            to_place=found.to_place,
+        )
+
+    def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
+        seat, legal = self._view.seat, set(self._view.actions)
+        if seat is None or not legal:
+            return ()
+        crafted = {(action.card, action.source) for action in legal if type(action) is Craft}
+
+        def tried(source: Callable[..., Iterator[Action]]) -> list[Action] | None:
+            def payment_for(card: str) -> tuple[str, ...]:
+                return self._progress[card].payment
+
+            return self._ask(lambda tableau: list(source(tableau, seat, payment_for)))
+
+        return tuple(
+            (action, self._refusal(action))
+            for action in dict.fromkeys(tried(attempts) or tried(with_base_cards) or ())
+            if action not in legal
+            and not (type(action) is Craft and (action.card, action.source) in crafted)
+        )
+
+    def limit(self, name: str, seat: int | None) -> int | None:
+        zone, view = self._zone(name), self._view
+        owner = view.seat if seat is None else checked_seat(seat, len(view.players))
+        if owner is None and zone.per_seat:
+            raise SmithyError(f"each seat has its own {zone.name}; say which seat")
+        if (printed := self._book.printed_limits.get(zone)) is None:
+            return None
+        rules = self._settled.get(asker := view.turn_seat if owner is None else owner)
+        if rules and zone in rules.fixed:
+            return rules.fixed[zone]
+        found = self._ask(lambda tableau: tableau.limit(zone, asker))
+        return printed if found is None else found
+
+    def _zone(self, name: str) -> Zone:
+        zones = self._book.inventory.zones
+        found = [zone for own, zone in zones.items() if own == name]
+        found = found or [zone for own, zone in zones.items() if short_name(own) == name]
+        if len(found) != 1:
+            raise SmithyError(f"there is no zone {brief(name)}{suggest(name, zones)}")
+        return found[0]
+
+    def _number(self, quantity: Quantity, card: Card, printed: int) -> int:
+        if (seat := self._view.seat) is None:
+            return printed
+        if (rules := self._settled.get(seat)) and quantity not in rules.modifiers:
+            return printed
+        found = self._ask(lambda tableau: tableau.modified(quantity, seat, printed, card))
+        return printed if found is None else found
+
+    def _find_progress(self, card: str) -> Progress:
+        seat, owned, book = self._view.seat, self._owned, self._book
+        if seat is None:
+            return progress(book.recipe_book((), ()).bills[card], owned)
+
+        if (settled := self._settled.get(seat)) and settled.recipe_book and not book.payment_hooks:
+            return progress(settled.recipe_book.bills[card], owned)
+
+        def without_callbacks(tableau: Tableau) -> Progress:
+            rules = tableau.seat_rules[seat]
+            discounts = [bound for bound in rules.discounts if bound.effect.when is None]
+            stand_ins = [bound for bound in rules.stand_ins if bound.effect.when is None]
+            return progress(book.recipe_book(discounts, stand_ins).bills[card], owned)
+
+        return (
+            self._ask(lambda tableau: seat_progress(tableau, seat, card, owned))
+            or self._ask(without_callbacks)
+            or progress(book.recipe_book((), ()).bills[card], owned)
+        )
+
+    def _refusal(self, action: Action) -> IllegalActionError:
+        if error := self._ask(lambda tableau: refusal_of(tableau, action)):
+            return error
+        why = f"{brief(str(action))} is not possible now"
+        return not_listed(action, "not-offered", why, self._view.actions)
+
+    def _ask(self, question: Callable[[Tableau], T | None]) -> T | None:
+        """The answer of the first sample that has one."""
+        for seed in range(MOST_SAMPLES):
+            if (tableau := self._samples[seed]) is not None:
+                with suppress(SmithyError):
+                    if (answer := question(tableau)) is not None:
+                        return answer
+        return None
+
+    def _sample_or_none(self, seed: int) -> Tableau | None:
+        try:
+            return self._sample(seed)
+        except SmithyError:
+            return None
+
+
+def adviser_of(view: BareView) -> Adviser:
+    """The view keeps it, so that its samples serve every question."""
+    adviser: Adviser | None = getattr(view, "_adviser", None)
+    if adviser is None:
+        object.__setattr__(view, "_adviser", adviser := Adviser(view))
+    return adviser

@@ -1,0 +1,183 @@
+"""What one seat knows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of
+from dwarven_smithy._engine.table.waiting_actions import seats_at_once
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
+from dwarven_smithy._records.state import CardCounters, Cards, Limits, Pieces, Result, Stack, Turn
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class PlayerView(EngineMade):
+    """One seat, as the viewer sees it."""
+
+    name: str
+    """What people call the player."""
+    coins: int
+    """The coins in its purse."""
+    hand: Cards
+    """The cards that the viewer knows to be in the hand: all of its own, and few of another's."""
+    hand_counts: Mapping[str, int]
+    """How many cards of each deck the hand holds, such as ``{"guild": 2, "resource": 4}``."""
+    workshop: Pieces
+    """The loose cards of the workshop, sorted. Each of `crafts` takes a place too."""
+    market: Pieces
+    """The cards of the market, sorted."""
+    crafts: tuple[Stack, ...]
+    """Unfinished crafts, oldest first."""
+    apprentices: Cards
+    """Active apprentices."""
+    tools: Cards
+    """Kept tools."""
+    kings_items: tuple[Stack, ...]
+    """Completed King's items, oldest first."""
+    limits: Limits
+    """How much the seat may hold and draw."""
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class ZoneView(EngineMade):
+    """A deck or a plugin's zone, as the viewer sees it."""
+
+    name: str
+    """``guild``, ``resource``, or a plugin's qualified name for it."""
+    seat: int | None
+    """Its owner; `None` for a common zone."""
+    cards: Cards
+    """The cards that the viewer knows. Of a face-down pile, they are the top ones, in order."""
+    counts: Mapping[str, int]
+    """How many cards of each deck it holds, known or not."""
+
+    @property
+    def size(self) -> int:
+        """How many cards it holds."""
+        return sum(self.counts.values())
+
+
+@attrs.frozen(init=False, weakref_slot=False)
+class RecordView(EngineMade):
+    """A pending decision or step, or a plugin's memory, as the viewer sees it."""
+
+    name: str
+    """``acting``, ``drawing``, ``keeping``, ``dismissing``, or another kind of record."""
+    seat: int | None
+    """The seat that it belongs to."""
+    fields: Mapping[str, Any]
+    """The fields that the viewer sees. The secret ones are left out."""
+
+
+class _Advised(Immutable):
+    """Keeps a view's adviser, which is no part of its value, and is made at the first question."""
+
+    __slots__ = ("_adviser",)
+
+
+@attrs.frozen(init=False, repr=False)
+class BareView(_Advised, EngineMade):
+    """The data of a `View`."""
+
+    rules: Ruleset
+    """The options, cards and plugins."""
+    seat: int | None
+    """The viewer; `None` is a spectator."""
+    to_act: int | None
+    """The seat that decides now; `None` when the game is over. Of several `waiting` seats, each
+    finds itself here, and its own decision first in `pending`."""
+    actions: tuple[Action, ...]
+    """The viewer's legal actions; empty unless it is to act."""
+    players: tuple[PlayerView, ...]
+    """By seat."""
+    warehouse: Cards
+    """Oldest first."""
+    discards: Cards
+    """Oldest first."""
+    guild_deck: ZoneView
+    """Its size, and any top cards that the viewer has seen."""
+    resource_deck: ZoneView
+    """Its size, and any top cards that the viewer has seen."""
+    zones: tuple[ZoneView, ...]
+    """Plugins' zones."""
+    memory: tuple[RecordView, ...]
+    """Plugins' own state."""
+    pending: tuple[RecordView, ...]
+    """The current decision, and then what waits behind it."""
+    phase: str
+    """``start``, ``refine``, ``complete``, ``act``, ``draw``, ``end``, or a plugin's phase."""
+    taken: int
+    """Actions taken, or cards drawn, so far in this phase."""
+    counters: tuple[CardCounters, ...]
+    """The counters on active cards."""
+    _turn: Turn
+    _phase_number: int
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self.to_act is None
+
+    @property
+    def turn(self) -> int:
+        """The number of this turn, counting all seats' turns from 1."""
+        return self._turn.number
+
+    @property
+    def turn_seat(self) -> int:
+        """The seat whose turn it is."""
+        return self._turn.seat
+
+    @property
+    def first_player(self) -> int:
+        """The seat that began the game."""
+        return self._turn.first_player
+
+    @property
+    def turns_left(self) -> int | None:
+        """How many turns follow this one; `None` until the last round is triggered."""
+        return self._turn.turns_to_follow(len(self.players))
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that may answer now: `to_act`, and any that decide at the same time."""
+        records = rulebook_of(self.rules).inventory.pending
+        return seats_at_once((records[shown.name], shown.seat) for shown in self.pending)
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        """The seats that have left the game."""
+        return self._turn.left
+
+    @property
+    def teams(self) -> Mapping[str, tuple[int, ...]]:
+        """The seats of each team, by its name. A rival that is no seat has none."""
+        teams = rulebook_of(self.rules).inventory.teams.get(len(self.players), {})
+        return {name: team.seats for name, team in teams.items()}
+
+    @property
+    def result(self) -> Result | None:
+        """The scores, once the game is over."""
+        return self._turn.result
+
+    def __repr__(self) -> str:
+        viewer = "a spectator" if self.seat is None else f"seat {self.seat}"
+        return f"<View of turn {self.turn} for {viewer}>"
+
+
+def phase_number_of(view: BareView) -> int:
+    return view._phase_number
+
+
+def turn_of(view: BareView) -> Turn:
+    return view._turn
+
+
+new_bare_view: Callable[..., BareView] = quick_constructor(BareView)
+new_player_view: Callable[..., PlayerView] = quick_constructor(PlayerView)
+new_zone_view: Callable[..., ZoneView] = quick_constructor(ZoneView)
+new_record_view: Callable[..., RecordView] = quick_constructor(RecordView)

@@ -1,0 +1,299 @@
+"""All that a game holds at one moment. Its zones lie where `Rulebook.slots` says."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import attrs
+
+from dwarven_smithy._base.blame import blame, failure, guarded
+from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.payments import RecipeBook, beyond, checked_payments
+from dwarven_smithy._engine.book.rulebook import Rulebook, Working
+from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of
+from dwarven_smithy._engine.book.seat_rules import (
+    LIMITED,
+    Menu,
+    Query,
+    SeatRules,
+    is_number,
+    staged,
+)
+from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.glimpses import Glimpses
+from dwarven_smithy._records.pending import MemoryRecord, Pending
+from dwarven_smithy._records.state import CardCounters, Cards, Copy, Limits, Pieces, Stack, Turn
+from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
+from dwarven_smithy.errors import PluginError, SmithyError
+
+T = TypeVar("T")
+
+# An effect, and the seat that it bears on.
+InForce = tuple[BoundEffect, int]
+
+_limits: Cache[tuple[Any, ...], Limits] = Cache(
+    lambda numbers: Limits(**dict(zip(LIMITED, numbers, strict=True))), 256
+)
+
+
+@attrs.define
+class Journal:
+    """What an action did, kept only for callers that ask."""
+
+    seat: int | None
+    events: list[Event] = attrs.Factory(list)
+    # Whether the outcome may depend on something that `seat` did not know.
+    used_secrets: bool = False
+    disclosed: bool = False
+    # The effects that ran, each with the seat of its owner.
+    used: list[tuple[BoundEffect, int]] = attrs.Factory(list)
+
+
+class Smithy(NamedTuple):
+    """All that one seat has of the base game."""
+
+    name: str
+    coins: int
+    hand: Cards
+    workshop: Pieces
+    market: Pieces
+    apprentices: Cards
+    tools: Cards
+    crafts: tuple[Stack, ...]
+    kings_items: tuple[Stack, ...]
+
+
+class _Scratch:
+    """What is no part of a game's value: it follows from the rest, or lasts for one action."""
+
+    book: Rulebook
+    seat_rules: tuple[SeatRules, ...]
+    journal: Journal | None
+    triggered: tuple[tuple[BoundEffect, Event], ...]
+    scheduled: tuple[Pending, ...]
+    # The interceptions that stay out of whatever happens now.
+    intercepting: tuple[str, ...]
+
+    __slots__ = tuple(__annotations__)
+
+
+@attrs.define(eq=False, repr=False, weakref_slot=False, getstate_setstate=False)
+class Tableau(_Scratch):
+    """The inside of a `State`, with the questions that the rules ask of it."""
+
+    rules: Ruleset
+    names: tuple[str, ...]
+    coins: tuple[int, ...]
+    # The cards in each of `Rulebook.spots`. Piles are top first.
+    zones: Any
+    crafts: tuple[tuple[Stack, ...], ...]
+    # The zone `KINGS_ITEMS` holds the ids of these.
+    kings_items: tuple[tuple[Stack, ...], ...]
+    # By class, and then by seat.
+    memory: tuple[tuple[MemoryRecord, ...], ...]
+    chance: str
+    turn: Turn
+    phase: int
+    # Actions taken, or cards drawn, in this phase.
+    taken: int = 0
+    # The top of the stack is last.
+    pending: tuple[Pending, ...] = ()
+    glimpses: Glimpses = ()
+    counters: tuple[CardCounters, ...] = ()
+
+    def __attrs_post_init__(self) -> None:
+        self.book, self.journal = rulebook_of(self.rules), None
+        self.triggered = self.scheduled = self.intercepting = ()
+        self.zones = list(self.zones)
+        for seat, stacks in enumerate(self.kings_items):
+            self.zones[self.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)
+        self.find_seat_rules()
+
+    def find_seat_rules(self) -> None:
+        """To be called whenever the active cards change, or anything that a `Grant` may read."""
+        active = tuple(map(self.active_cards, self.seats))
+        self.seat_rules = self.book.table_rules[active, ()]
+        if self.seat_rules[0].minds_grants and (granted := tuple(self._granted())):
+            self.seat_rules = self.book.table_rules[active, granted]
+
+    def _granted(self) -> Iterator[Working]:
+        grants = [(bound, seat) for seat in self.seats for bound in self.seat_rules[seat].grants]
+        for bound, seat in grants:
+            if self.applies(bound, seat):
+                plugin, this = bound.plugin, (bound, seat)
+                named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
+                try:
+                    ids = {self.book.find_card(card, plugin).id for card in named}
+                except SmithyError as error:
+                    raise blame(
+                        plugin, f"has a Grant that gives no list of ids: {error}"
+                    ) from error
+                for card in sorted(ids):
+                    yield seat, card, *(bound.host or ("", 0))
+
+    def active_cards(self, seat: int) -> Cards:
+        cards: Cards = ()
+        for zone in self.book.active_zones:
+            cards += self.zones[self.book.slots[zone][seat]]
+        return cards
+
+    def copies(self, seat: int) -> list[Copy]:
+        cards = self.active_cards(seat)
+        return [Copy(seat, card, cards[:at].count(card)) for at, card in enumerate(cards)]
+
+    def team_of(self, seat: int) -> Any:
+        return self.book.teams[len(self.names)].get(seat) if self.book.teams else None
+
+    def partners(self, seat: int) -> tuple[int, ...]:
+        team = self.team_of(seat)
+        return tuple(other for other in team.seats if other != seat) if team else ()
+
+    def sees(self, viewer: int | None, zone: Zone, owner: int | None) -> bool:
+        return self.book.sees(viewer, zone, owner, len(self.names))
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.names))
+
+    def cards(self, zone: Zone, owner: int | None = None) -> Any:
+        """The contents of a zone, which are pieces in a workshop or market, and ids elsewhere."""
+        return self.zones[self.book.slots[zone][owner]]
+
+    def base_zones(self, seat: int) -> Sequence[Any]:
+        """The seat's hand, workshop, market, apprentices and tools, at the price of one."""
+        slot = self.book.slots[HAND][seat]
+        return self.zones[slot : slot + 5]  # type: ignore[no-any-return]
+
+    def smithy(self, seat: int) -> Smithy:
+        stacks = self.crafts[seat], self.kings_items[seat]
+        return Smithy._make((self.names[seat], self.coins[seat], *self.base_zones(seat), *stacks))
+
+    def every_zone(self) -> Iterator[tuple[Spot, Cards]]:
+        """Each zone with its contents. Every card of the game is in one of them, or in `crafts`."""
+        return zip(self.book.spots(len(self.names)), self.zones, strict=True)
+
+    def owners(self, thing: Zone | type[MemoryRecord]) -> Sequence[int | None]:
+        return self.seats if thing.per_seat else (None,)
+
+    def size(self, zone: Zone, owner: int | None) -> int:
+        size = len(self.zones[self.book.slots[zone][owner]])
+        return size + len(self.crafts[owner or 0]) if zone is WORKSHOP else size
+
+    def menu(self) -> Menu:
+        """What the seat to act can do."""
+        decision = self.pending[-1]
+        menu = self.seat_rules[decision.seat].menus[type(decision)]
+        return menu if self.taken < menu.most else menu.afterwards
+
+    def note_secret(self, zone: Zone | None = None, owner: int | None = None) -> None:
+        """Note that a secret, or what a `zone` holds, bore on the outcome. That stops undo."""
+        if self.journal is not None and not (zone and self.sees(self.journal.seat, zone, owner)):
+            self.journal.used_secrets = True
+
+    # Calling plugins' code, with their name on whatever it raises. `this` is the effect that the
+    # code belongs to, from which it can learn its own copy of a card.
+
+    def ask(
+        self, plugin: str, function: Callable[..., T], *given: object, this: InForce | None = None
+    ) -> T:
+        """Call `function` with a `Position`, and what is `given`."""
+        return guarded(plugin, function, self.book.new_position(self, plugin, this), *given)
+
+    def collect(
+        self,
+        plugin: str,
+        function: Callable[..., Iterable[T]],
+        *given: object,
+        this: InForce | None = None,
+    ) -> list[T]:
+        """As `ask`, for a function that may be a generator."""
+        try:
+            return list(function(self.book.new_position(self, plugin, this), *given))
+        except PluginError:
+            raise
+        except Exception as error:
+            raise failure(plugin, function, error) from error
+
+    def ask_effect(
+        self, bound: BoundEffect, seat: int, function: Callable[..., T], *given: object
+    ) -> T:
+        """Call an effect's `function` with a `Position`, its owner, and what is `given`."""
+        position = self.book.new_position(self, bound.plugin, (bound, seat))
+        return guarded(bound.plugin, function, position, self.owner_of(bound, seat), *given)
+
+    def owner_of(self, bound: BoundEffect, seat: int) -> int:
+        return (seat + bound.offset) % len(self.names)
+
+    def applies(self, bound: BoundEffect, seat: int) -> bool:
+        when = bound.effect.when
+        return when is None or self.ask_effect(bound, seat, when)
+
+    def is_spent(self, bound: BoundEffect, seat: int) -> bool:
+        return bool(bound.effect.once_per_turn) and (
+            self.turn.used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
+        )
+
+    # Numbers and recipes, as effects leave them.
+
+    def modified(self, target: object, seat: int, number: int, card: Card | None = None) -> int:
+        modifiers = self.seat_rules[seat].modifiers.get(target)
+        return self._staged(modifiers, seat, number, card) if modifiers else number
+
+    def _staged(
+        self, modifiers: Iterable[BoundEffect], seat: int, number: int, card: Card | None = None
+    ) -> int:
+        def concerns(bound: BoundEffect) -> bool:
+            wanted = bound.effect.cards
+            return wanted is None or (card is not None and guarded(bound.plugin, wanted, card))
+
+        def ask(bound: BoundEffect, amount: Any) -> Any:
+            if callable(amount):
+                query = Query(self.owner_of(bound, seat), seat, card)
+                amount = self.ask(bound.plugin, amount, query, this=(bound, seat))
+                if amount is not None and not is_number(amount):
+                    raise blame(bound.plugin, f"modifies a number by {brief(amount)}")
+            return amount
+
+        in_force = [m for m in modifiers if concerns(m) and self.applies(m, seat)]
+        return staged(number, in_force, ask) if in_force else max(0, number)
+
+    def limits(self, seat: int) -> Limits:
+        if (fixed := self.seat_rules[seat].limits) is not None:
+            return fixed
+        return _limits[tuple([self.limit(of, seat) for of in LIMITED.values()])]
+
+    def limit(self, of: object, seat: int) -> int:
+        """The seat's limit of draws, or of a zone that has one."""
+        rules = self.seat_rules[seat]
+        if of in rules.fixed:
+            return rules.fixed[of]
+        return self._staged(rules.modifiers[of], seat, self.book.printed_limits[of] or 0)
+
+    def recipe_book(self, seat: int) -> RecipeBook:
+        rules = self.seat_rules[seat]
+        return rules.recipe_book or self.book.recipe_book(
+            [bound for bound in rules.discounts if self.applies(bound, seat)],
+            [bound for bound in rules.stand_ins if self.applies(bound, seat)],
+        )
+
+    def refined(self, seat: int) -> Cards:
+        return tuple(filter(self.book.is_refined_resource, self.cards(WORKSHOP, seat)))
+
+    def payments(self, seat: int, card: str, refined: Cards) -> tuple[Cards, ...]:
+        book = self.book
+        payments = self.recipe_book(seat).payments(card, refined)
+        if book.kind_of[card].completes_to is None:
+            return payments
+        for plugin, hook in book.payment_hooks:
+            given = self.collect(plugin, hook, seat, book.card_of[card], payments)
+            named = guarded(plugin, checked_payments, book, plugin, given)
+            payments = tuple([payment for payment in named if not beyond(payment, refined)])
+        return payments
+
+
+def ids_of(stacks: Iterable[Stack]) -> Cards:
+    return tuple([stack.card or "" for stack in stacks])

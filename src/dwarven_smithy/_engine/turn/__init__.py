@@ -1,0 +1,1 @@
+"""The base rules, and the flow from one decision to the next."""

@@ -1,0 +1,125 @@
+"""The end of the game, and the final score."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from dwarven_smithy._base.blame import blame, guarded, qualified
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.table.card_moves import begin_last_round
+from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._records.events import GameEnded
+from dwarven_smithy._records.state import Result, ScoreLine, TeamScore
+from dwarven_smithy._records.zones import KINGS_ITEMS
+
+# The reason of a game in which only one side is left.
+ABANDONED = "abandoned"
+
+
+def check_end_triggers(work: WorkingCopy, idle_turns: int) -> None:
+    """The triggers that wait for the end of a turn. An emptied deck triggers at once."""
+    options, seat = work.book.options, work.turn.seat
+    if len(work.kings_items[seat]) >= options.kings_items_to_end:
+        begin_last_round(work, "kings-items")
+    for condition, plugin, *_ in work.book.inventory.end_conditions:
+        if work.turn.turns_left is None and work.ask(plugin, condition.is_met, seat):
+            begin_last_round(work, qualified(plugin, condition.name))
+    if idle_turns >= options.stall_rounds * len(work.names):
+        begin_last_round(work, "stalled")
+
+
+def end_game(work: WorkingCopy, reason: str, resigned: int | None = None) -> None:
+    if work.turn.result is not None:
+        return
+    breakdown = _breakdown(work)
+    scores = tuple(sum(line.coins for line in lines) for lines in breakdown)
+    teams = work.book.inventory.teams.get(len(work.names), {})
+    team_scores = {name: _team_score(work, name, scores) for name in teams}
+    eligible = [seat for seat in work.seats if seat != resigned and seat not in work.turn.left]
+    to_beat = max((team_scores[name] for name in teams if not teams[name].seats), default=None)
+    if reason == ABANDONED:
+        winners = tuple(eligible)
+    else:
+        winners = _winners(work, scores, eligible, to_beat, has_resigned=resigned is not None)
+
+    def has_won(name: str) -> bool:
+        if seats := teams[name].seats:
+            return any(seat in winners for seat in seats)
+        return team_scores[name] == to_beat and all(scores[s] <= team_scores[name] for s in winners)
+
+    sides = tuple(TeamScore(n, teams[n].seats, team_scores[n], has_won(n)) for n in teams)
+    result = Result(scores=scores, winners=winners, breakdown=breakdown, reason=reason, teams=sides)
+    work.turn = work.turn._replace(result=result)
+    work.disclose()
+    if work.journal is not None:
+        # Not emitted, as nothing may react once the game is over.
+        work.journal.events.append(GameEnded(seat=work.turn.seat, scores=scores, winners=winners))
+
+
+def _breakdown(tableau: Tableau) -> tuple[tuple[ScoreLine, ...], ...]:
+    """Partners score together, and a purse that they share counts once."""
+    own = [list(score_lines(tableau, seat)) for seat in tableau.seats]
+    breakdown = []
+    for seat in tableau.seats:
+        team = tableau.team_of(seat)
+        first = int(bool(team and team.shared_purse))
+        theirs = [line for partner in tableau.partners(seat) for line in own[partner][first:]]
+        breakdown.append((*own[seat], *theirs))
+    return tuple(breakdown)
+
+
+def _team_score(tableau: Tableau, name: str, scores: tuple[int, ...]) -> int:
+    team, plugin = tableau.book.inventory.teams[len(scores)][name], name.partition(":")[0]
+    score = scores[team.seats[0]] if team.seats else tableau.ask(plugin, team.score)
+    if type(score) is not int:
+        raise blame(plugin, f"scores {brief(score)}, which is not a whole number")
+    return score
+
+
+def score_lines(tableau: Tableau, seat: int) -> Iterator[ScoreLine]:
+    """What the seat itself would score if the game ended now, its coins first."""
+    book, effects = tableau.book, [*tableau.seat_rules[seat].scores]
+    yield ScoreLine(label="coins", coins=tableau.coins[seat])
+    for card in tableau.cards(KINGS_ITEMS, seat):
+        yield ScoreLine(label="kings-item", coins=book.card_of[card].value, card=card)
+        effects += book.kings_item_scores.get(card, ())
+    for bound in effects:
+        if tableau.applies(bound, seat):
+            label, this = qualified(bound.plugin, bound.effect.label), (bound, seat)
+            for card, coins in tableau.collect(bound.plugin, _scored, seat, bound, this=this):
+                if type(coins) is not int:
+                    raise blame(bound.plugin, f"scores {brief(coins)}, which is not a whole number")
+                yield ScoreLine(label=label, coins=coins, card=card)
+
+
+def _scored(position: Any, seat: int, bound: BoundEffect) -> list[tuple[str | None, object]]:
+    scored = guarded(bound.plugin, bound.effect.coins, position, seat)
+    if isinstance(scored, Iterable) and not isinstance(scored, str):
+        return [(position.card(card).id, coins) for card, coins in scored]
+    return [] if type(scored) is int and not scored else [(bound.card, scored)]
+
+
+def richest(scores: tuple[int, ...], eligible: Collection[int]) -> tuple[int, ...]:
+    best = max((scores[seat] for seat in eligible), default=0)
+    return tuple(seat for seat in eligible if scores[seat] == best)
+
+
+def _winners(
+    work: WorkingCopy,
+    scores: tuple[int, ...],
+    eligible: list[int],
+    to_beat: int | None,
+    *,
+    has_resigned: bool,
+) -> tuple[int, ...]:
+    best = richest(scores, eligible)
+    winners = best = tuple(seat for seat in best if to_beat is None or scores[seat] >= to_beat)
+    for plugin, hook in work.book.inventory.hooks["smithy_winners"]:
+        named = work.collect(plugin, hook, scores, winners)
+        if not all(type(seat) is int and seat in work.seats for seat in named):
+            raise blame(plugin, f"names the winners {brief(named)}, which are not all seats")
+        winners = tuple(seat for seat in eligible if seat in named)
+    return winners or (best if has_resigned else ())

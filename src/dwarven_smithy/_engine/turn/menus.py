@@ -1,0 +1,228 @@
+"""Compiles the entries that bear on one decision into a `Menu`.
+
+What no plugin touches goes into the menu as it is, and so costs no more than without plugins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+
+import attrs
+
+from dwarven_smithy._base.blame import BASE, blame
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.seat_rules import Menu
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table import waiting_actions
+from dwarven_smithy._engine.table.interceptions import author_of_interception, run_interceptions
+from dwarven_smithy._engine.table.refusals import (
+    not_an_action,
+    not_listed,
+    plugins_refusal,
+    refusal,
+)
+from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule, Performer
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, End
+from dwarven_smithy._records.events import Cancelled
+from dwarven_smithy._records.happenings import WAIT, WouldAct
+from dwarven_smithy.errors import IllegalActionError, PluginError
+
+
+class MenuMaker:
+    def __init__(
+        self,
+        decision: DecisionRule,
+        replacements: Sequence[ActionRule],
+        offers: Sequence[ActionRule],
+        prohibitions: Sequence[BoundEffect],
+        intercepted: Container[type],
+    ) -> None:
+        self.intercepted = intercepted
+        self.decision, self.offers = decision, offers
+        self.usual = decision.answers[0].options
+        # The replacements that list their own options.
+        self.relisted = [rule for rule in replacements if rule.options is not self.usual]
+        self.rules = {rule.action: [rule] for rule in (*decision.answers, *replacements)}
+        for rule in offers:
+            self.rules.setdefault(rule.action, []).append(rule)
+        self.prohibitions = {
+            action: found
+            for action in self.rules
+            if (
+                found := [
+                    bound for bound in prohibitions if issubclass(action, bound.effect.action)
+                ]
+            )
+        }
+        # Whether the decision has an answer for certain, unless it is moot.
+        self.is_sure = decision.way_out is not None and not (
+            decision.way_out in self.prohibitions
+            or any(rule.action is decision.way_out for rule in self.relisted)
+        )
+
+    def menu(self) -> Menu:
+        performers = {action: self.performer(action) for action in self.rules}
+        menu = Menu(self.options, performers, self.refuse, self.is_due, self.decision.stays)
+        menu.unrestricted = self.unrestricted
+        menu.offers = [rule.offer for rule in self.offers if rule.offer]
+        menu.resume = self.resume
+        if self.is_sure and not self.prohibitions:
+            menu.options = self.unrestricted if self.relisted or self.offers else self.usual
+        if self.is_sure and self.decision.is_moot is None:
+            menu.is_due, menu.quiet = None, {rule.perform for rule in self.decision.answers}
+        return menu
+
+    def unrestricted(self, tableau: Tableau, seat: int) -> Sequence[Action]:
+        """The legal actions, prohibitions aside."""
+        actions = self.usual(tableau, seat)
+        for rule in self.relisted:
+            kept = [action for action in actions if type(action) is not rule.action]
+            actions = [*kept, *rule.options(tableau, seat)]
+        offered: Sequence[Action] = ()
+        for rule in self.offers:
+            if more := rule.options(tableau, seat):
+                offered = [*dict.fromkeys((*offered, *more))] if offered else more
+        if not offered:
+            return actions
+        if actions and actions[-1] is END:
+            return [*actions[:-1], *offered, END]
+        return [*actions, *offered]
+
+    def allowed(self, tableau: Tableau, seat: int) -> Sequence[Action]:
+        actions, touched = self.unrestricted(tableau, seat), self.prohibitions
+        if not touched:
+            return actions
+        return [a for a in actions if type(a) not in touched or not self.ban(tableau, seat, a)]
+
+    def options(self, tableau: Tableau, seat: int) -> Sequence[Action]:
+        if actions := self.allowed(tableau, seat):
+            return actions
+        raise self.no_answer(tableau, seat)
+
+    def is_due(self, tableau: Tableau, seat: int) -> bool:
+        """A decision with no answer raises now, and not later, for whoever looks at it."""
+        decision = self.decision
+        if decision.is_moot is not None and decision.is_moot(tableau, seat):
+            return False
+        if decision.has_run_dry is not None and decision.has_run_dry(tableau):
+            return bool(self.offers and self.allowed(tableau, seat))
+        return self.is_sure or bool(
+            (self.allowed if decision.lapses else self.options)(tableau, seat)
+        )
+
+    def ban(self, tableau: Tableau, seat: int, action: Action) -> tuple[str, object] | None:
+        """The plugin that forbids the action, and its reason."""
+        for bound in self.prohibitions.get(type(action), ()):
+            applies = tableau.applies(bound, seat)
+            if applies and (reason := tableau.ask_effect(bound, seat, bound.effect.reason, action)):
+                return bound.plugin, reason
+        return None
+
+    def performer(self, action: type[Action]) -> Performer:
+        rule, *others = self.rules[action]
+        is_touched = others or action in self.prohibitions or action in self.intercepted
+        return rule.perform if rule.explain is rule.perform and not is_touched else self.perform
+
+    def rule_for(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
+        """The first rule that lists the action."""
+        for rule in self.rules.get(type(action), ()):
+            if _is_among(action, rule.options(tableau, seat)):
+                return rule
+        return None
+
+    def perform(self, work: WorkingCopy, seat: int, action: Action) -> None:
+        if (rule := self.rule_for(work, seat, action)) is None:
+            raise self.reason_against(work, seat, action)
+        if self.prohibitions and (ban := self.ban(work, seat, action)):
+            raise plugins_refusal(action, "forbidden", *ban)
+        if self.decision.seals and self.decision.seals(work, action):
+            waiting_actions.seal(work, seat, action)
+        elif type(action) in self.intercepted:
+            self.resume(work, seat, action, ())
+        else:
+            rule.perform(work, seat, action)
+
+    def legal_rule(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
+        rule = self.rule_for(tableau, seat, action)
+        return None if rule is None or self.ban(tableau, seat, action) else rule
+
+    def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
+        """Take an action that was legal past its interceptions. It lapses if it no longer is."""
+        stack, rule = work.pending, self.legal_rule(work, seat, action)
+        if rule is None and self.decision.seals and not passed:
+            return  # It is asked again.
+        if rule is not None and type(action) in self.intercepted:
+            outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)
+            if work.pending is not stack or work.turn.result:
+                return
+            rule = self.legal_rule(work, seat, last.action)
+            if rule is None and last.action != action:
+                fault = f"changes '{action}' to '{last.action}', which is not legal"
+                raise blame(author_of_interception(passed[-1]), fault)
+            action = last.action
+            if outcome is WAIT and rule is not None:
+                waiting_actions.suspend(work, seat, action, passed)
+                return
+            rule = rule if outcome is last else None
+        if rule is not None:
+            rule.perform(work, seat, action)
+            return
+        if not self.decision.stays:
+            work.pop()
+        # The card stays in the hand, and a plugin's action may name such a card too.
+        secret = type(action) not in BASE_ACTIONS or waiting_actions.names_a_hand_card(action)
+        secret = secret or waiting_actions.is_secret(work, stack[-1], action)
+        work.tell(Cancelled, seat, action=action, secret=secret)
+
+    def refuse(self, work: WorkingCopy, seat: int, action: Action) -> None:
+        _check_known(work, action)
+        raise self.reason_against(work, seat, action)
+
+    def reason_against(self, work: WorkingCopy, seat: int, action: Action) -> IllegalActionError:
+        rules = self.rules.get(type(action), [])
+        if rules and all(rule.offer and work.is_spent(rule.offer, seat) for rule in rules):
+            return refusal(action, "already-used", "that can be done only once a turn")
+        # An author's explanation may count on the declared ranges, such as a seat that exists.
+        misfit = work.book.misfit(action, len(work.names)) if rules else None
+        for rule in rules:
+            is_asked = not misfit or (rule.plugin == BASE and rule.offer is None)
+            if is_asked and (reason := rule.explain(work, seat, action)):
+                return plugins_refusal(action, "not-offered", rule.plugin, reason)
+        code = "not-offered" if rules else self.decision.stray_code
+        why = misfit or f"{brief(str(action))} is not possible now"
+        return not_listed(action, code, why, self.options(work, seat))
+
+    def no_answer(self, tableau: Tableau, seat: int) -> PluginError:
+        culprit = self.relisted[0].plugin if self.relisted else self.decision.plugin
+        actions = self.unrestricted(tableau, seat)
+        if actions and (ban := self.ban(tableau, seat, actions[-1])):
+            culprit = ban[0]
+        fault = f"leaves the decision {type(tableau.pending[-1]).__name__} with no answer"
+        return blame(culprit, fault, "no-answer")
+
+
+def with_action_limit(menu: Menu, limit: int, end: Performer) -> Menu:
+    """After `limit` actions only `end` is legal, by its base rule, whatever plugins say."""
+
+    def refuse(work: WorkingCopy, seat: int, action: Action) -> None:
+        _check_known(work, action)
+        message = f"after {limit} actions in one phase, only 'end' is legal"
+        raise refusal(action, "action-limit", message, limit=limit)
+
+    afterwards = Menu(lambda *_: (END,), {End: end}, refuse, stays=True)
+    return attrs.evolve(menu, most=limit, afterwards=afterwards)
+
+
+def _is_among(action: Action, listed: Sequence[Action]) -> bool:
+    # Most actions are the very objects that were listed, and equality runs Python code.
+    return id(action) in map(id, listed) or action in listed
+
+
+def _check_known(tableau: Tableau, action: object) -> None:
+    if not isinstance(action, Action):
+        raise not_an_action(action)
+    if type(action) not in tableau.book.inventory.actions.values():
+        raise refusal(action, "unknown-action", f"these rules have no action {brief(action)}")

@@ -1,0 +1,1 @@
+"""Whole web pages that stand alone."""

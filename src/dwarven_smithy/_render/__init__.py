@@ -1,0 +1,1 @@
+"""Draws a view or a card, as text or as HTML."""

@@ -1,0 +1,273 @@
+"""What lies on the table, in rows, before it is drawn as text or as HTML."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import attrs
+
+from dwarven_smithy._engine import (
+    BareState,
+    BareView,
+    RecordView,
+    Ruleset,
+    ZoneView,
+    adviser_of,
+    new_bare_view,
+    rulebook_of,
+    seen,
+    tableau_of,
+    turn_of,
+)
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._language.wording import Wording, capitalized
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.pending import DecisionRecord
+from dwarven_smithy._records.state import Cards, Stack
+
+# The status line already tells these, or they are the engine's own bookkeeping.
+_ROUTINE = (
+    "acting",
+    "drawing",
+    "beginning",
+    "completing",
+    "passing-turn",
+    "nested-phase",
+    "outer-phase",
+)
+# Each lies on the decision that it answers, which is then no longer a question.
+_CHOSEN = ("waiting-action", "waiting-secret", "sealed-answer")
+
+
+class Slot(NamedTuple):
+    """One place on the table. Where `card` is `None`, the viewer sees a `back`."""
+
+    card: str | None
+    back: str = ""
+    raw: bool = False
+    # Of a face-down King's item: all that its payment fitted.
+    could_be: Cards = ()
+    # The resources under an unfinished craft.
+    paid: Cards | None = None
+    # The turns that a delayed craft sits out.
+    waits: int = 0
+    # The name and number of each sort of counter on the card.
+    counters: tuple[tuple[str, int], ...] = ()
+
+
+class Row(NamedTuple):
+    """A zone. Its slots are counted, as a deck may hold thousands of alike backs."""
+
+    zone: str
+    slots: tuple[tuple[Slot, int], ...]
+    size: int
+    limit: int | None = None
+    is_pile: bool = False
+    # Whether its cards' abilities are at work.
+    is_active: bool = False
+
+    def title(self, words: Wording) -> str:
+        return capitalized(words.zone(self.zone))
+
+    @property
+    def filling(self) -> str:
+        return str(self.size) if self.limit is None else f"{self.size}/{self.limit}"
+
+
+def common_rows(view: BareView) -> list[Row]:
+    """The decks, the discards, the warehouse, and plugins' common zones."""
+    last_discard = _open(view.discards[-1:])
+    return [
+        _zone_row(view, view.guild_deck),
+        _zone_row(view, view.resource_deck),
+        Row("discards", tuple(last_discard), len(view.discards), is_pile=True),
+        _row("warehouse", _open(view.warehouse), adviser_of(view).limit("warehouse", None)),
+        *(_zone_row(view, zone) for zone in view.zones if zone.seat is None),
+    ]
+
+
+def seat_rows(view: BareView, seat: int) -> list[Row]:
+    """All of a seat's zones, plugins' included, whether or not they hold anything."""
+    player = view.players[seat]
+    limits = player.limits
+    hand = _open(player.hand) + _backs(view.rules, player.hand, player.hand_counts)
+    crafts = [(stacked(stack, is_unfinished=True), 1) for stack in player.crafts]
+    rows = [
+        _row("workshop", crafts + _open(player.workshop), limits.workshop),
+        _row("market", _open(player.market), limits.market),
+        _row("hand", hand, limits.hand),
+        _row("apprentices", _open(player.apprentices), limits.apprentices, is_active=True),
+        _row("tools", _open(player.tools), limits.tools, is_active=True),
+        _row("kings-items", [(stacked(stack), 1) for stack in player.kings_items]),
+        *(_zone_row(view, zone) for zone in view.zones if zone.seat == seat),
+    ]
+    return list(_with_counters(rows, view, seat)) if view.counters else rows
+
+
+def _with_counters(rows: list[Row], view: BareView, seat: int) -> Iterator[Row]:
+    """A seat's active copies of a card are numbered through all its zones."""
+    on_copy: defaultdict[tuple[str | None, int], list[tuple[str, int]]] = defaultdict(list)
+    for counters in view.counters:
+        if counters.seat == seat:
+            on_copy[counters.card, counters.copy].append((counters.name, counters.count))
+    copies: Counter[str | None] = Counter()
+    for row in rows:
+        slots = []
+        for slot, count in row.slots if row.is_active else ():
+            held = tuple(on_copy[slot.card, copies[slot.card]])
+            slots.append((slot._replace(counters=held), count))
+            copies[slot.card] += 1
+        yield row._replace(slots=tuple(slots)) if row.is_active else row
+
+
+def _row(
+    zone: str, slots: list[tuple[Slot, int]], limit: int | None = None, *, is_active: bool = False
+) -> Row:
+    return Row(zone, tuple(slots), sum(n for _, n in slots), limit, is_active=is_active)
+
+
+def _zone_row(view: BareView, shown: ZoneView) -> Row:
+    zone = rulebook_of(view.rules).inventory.zones[shown.name]
+    slots = _open(shown.cards) + _backs(view.rules, shown.cards, shown.counts)
+    row = _row(
+        shown.name, slots, adviser_of(view).limit(shown.name, shown.seat), is_active=zone.active
+    )
+    return row._replace(is_pile=zone.seen_by is Seen.NOBODY)
+
+
+def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
+    return [(Slot(piece.card, raw=piece.raw), 1) for piece in map(Piece, cards)]
+
+
+def _backs(rules: Ruleset, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
+    hidden = Counter(counts) - Counter(rulebook_of(rules).backs(known))
+    return [(Slot(None, deck), count) for deck, count in hidden.items()]
+
+
+def stacked(stack: Stack, *, is_unfinished: bool = False) -> Slot:
+    back, paid = "" if stack.card else "kings-item", stack.paid if is_unfinished else None
+    return Slot(stack.card, back, could_be=stack.could_be, paid=paid, waits=stack.waits)
+
+
+def remarks(slot: Slot, words: Wording) -> list[str]:
+    """What is noted on a card: its counters, and how long its craft is delayed."""
+    noted = [words.counters(name, count) for name, count in slot.counters]
+    if slot.waits:
+        noted.append(words.plural("waits {count} turn", "waits {count} turns", slot.waits))
+    return noted
+
+
+def questions(view: BareView, words: Narrator) -> list[str]:
+    """The decisions at hand, if they are out of the ordinary, and what waits behind them."""
+    lines, records, at_once = [], rulebook_of(view.rules).inventory.pending, len(view.waiting)
+    for depth, record in enumerate(view.pending):
+        is_answered = depth and view.pending[depth - 1].name in _CHOSEN
+        if record.name in _ROUTINE or record.seat is None or is_answered:
+            continue
+        line = words.describe(record)
+        if issubclass(records[record.name], DecisionRecord):
+            line = words.text("{seat:seat} decides: {what}", seat=record.seat, what=line)
+        is_later = depth >= at_once and record.name not in _CHOSEN
+        lines.append(words.text("Then: {what}", what=line) if is_later else line)
+    return lines
+
+
+def chosen(view: BareView, words: Narrator) -> list[str]:
+    """The actions that wait for a response, or for the other seats' answers."""
+    return [words.describe(record) for record in view.pending if record.name in _CHOSEN]
+
+
+def has_a_turn_to_come(view: BareView, seat: int) -> bool:
+    turn, seats = turn_of(view), len(view.players)
+    if turn.turns_left is None or seat in turn.extra_turns:
+        return True
+    last = turn.seat if turn.regular_seat is None else turn.regular_seat
+    return turn.turns_left >= ((seat - last) % seats or seats)
+
+
+def notes(view: BareView, seat: int | None, words: Narrator, *, blank: bool = True) -> list[str]:
+    """What plugins remember of a seat, or of the whole game, as far as the viewer sees it.
+
+    A record is `blank` while it holds only the zeros and nothings that it began with.
+    """
+    shown = [kept for kept in view.memory if kept.seat == seat and kept.fields]
+    return [words.describe(kept) for kept in shown if blank or not _is_blank(kept, view.rules)]
+
+
+def _is_blank(kept: RecordView, rules: Ruleset) -> bool:
+    fresh = rulebook_of(rules).inventory.memory[kept.name]()
+    return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
+
+
+def seat_marks(view: BareView, seat: int, words: Narrator) -> list[str]:
+    """What is said of a seat beside its name."""
+    marks = [words.text("seat {seat}", seat=seat)]
+    for team in (name for name, seats in view.teams.items() if seat in seats):
+        marks.append(words.text("team {team}", team=words.team(team)))
+    if seat in view.left:
+        marks.append(words.text("has left"))
+    elif owed := turn_of(view).extra_turns.count(seat):
+        marks.append(words.plural("{count} extra turn owed", "{count} extra turns owed", owed))
+    if seat in view.waiting:
+        marks.append(words.text("to act"))
+    return marks
+
+
+def candidates(slot: Slot, words: Wording) -> list[tuple[int, str]]:
+    """What a face-down King's item could be: each card's value and name, the least first."""
+    return sorted((words.rules.cards[id].value, words.card(id)) for id in slot.could_be)
+
+
+def guesses(slot: Slot, words: Wording) -> str:
+    """Such as "Orb 17 or Crown 20"."""
+    return words.either(f"{name} {value}" for value, name in candidates(slot, words))
+
+
+class Standing(NamedTuple):
+    """A line of the score table."""
+
+    name: str
+    score: int
+    has_won: bool
+    # Where the score comes from.
+    parts: list[str]
+
+
+def standings(view: BareView, words: Narrator) -> list[Standing]:
+    """The seats of a finished game and any rival that is no seat, winners first."""
+    result = view.result
+    assert result is not None
+    teams = {seat: words.team(team.name) for team in result.teams for seat in team.seats}
+    lines = []
+    for seat, score in enumerate(result.scores):
+        marks = [teams[seat]] if seat in teams else []
+        marks += [words.text("has left")] if seat in view.left else []
+        name = words.seat(seat) + (f" ({', '.join(marks)})" if marks else "")
+        parts = [f"{words.describe(line)} {line.coins}" for line in result.breakdown[seat]]
+        lines.append(Standing(name, score, seat in result.winners, parts))
+    rivals = (team for team in result.teams if not team.seats)
+    lines += [Standing(words.team(rival.name), rival.score, rival.won, []) for rival in rivals]
+    return sorted(lines, key=lambda line: (not line.has_won, -line.score))
+
+
+def open_view(state: BareState) -> BareView:
+    """The table with all that any one seat knows of its own cards. It is for drawing only."""
+    tableau = tableau_of(state)
+    own = {seat: seen(tableau, seat, new_bare_view) for seat in (None, *tableau.seats)}
+    public = own[None]
+
+    def as_owners_see(field: str) -> tuple[RecordView | ZoneView, ...]:
+        # Not by place, as each seat that decides at once finds its own decision first.
+        theirs = {
+            seat: iter([part for part in getattr(view, field) if part.seat == seat])
+            for seat, view in own.items()
+        }
+        return tuple(next(theirs[part.seat]) for part in getattr(public, field))
+
+    fields = attrs.asdict(public, recurse=False)
+    fields["players"] = tuple(own[seat].players[seat] for seat in tableau.seats)
+    fields.update((field, as_owners_see(field)) for field in ("zones", "memory", "pending"))
+    return new_bare_view(*fields.values())

@@ -1,0 +1,1 @@
+"""Reads and writes cards as the tables that designers keep."""

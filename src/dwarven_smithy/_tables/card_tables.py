@@ -1,0 +1,125 @@
+"""`load_cards` and `save_cards`, which bring files and plugins to the card tables of `_cards`."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from dwarven_smithy._base import files
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.files import FilePath
+from dwarven_smithy._base.words import brief, printable
+from dwarven_smithy._build.discovery import activated
+from dwarven_smithy._build.vocabulary import Vocabulary
+from dwarven_smithy._cards.names import Terms
+from dwarven_smithy._records.cards import Card, CardSet, card_error
+from dwarven_smithy._records.options import Options
+from dwarven_smithy._tables import delimited
+from dwarven_smithy._tables.rows import rows_of
+from dwarven_smithy._tables.sheet import MAX_FILE, Row, UnreadableError
+from dwarven_smithy._tables.table import read_table
+from dwarven_smithy.errors import CardFault, SmithyError
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
+_HOOKS_THAT_CAN_EASE_A_RECIPE = ("smithy_modifiers", "smithy_payments", "smithy_replacements")
+
+
+def load_cards(
+    path: FilePath,
+    encoding: str | None = None,
+    *,
+    plugins: Iterable[object] | None = None,
+    workshop_size: int = 7,
+) -> CardSet:
+    """Read a card table, for ``Rules(cards=...)``.
+
+    The file is an ``.xlsx`` workbook, or text parted by commas, semicolons or tabs. What is odd
+    but playable, such as a bonus for a type that no item has, gives one `UserWarning`.
+
+    :param encoding: The code page of a text file that is not Unicode, such as ``"cp1250"``.
+    :param plugins: The plugins that the table is for, as `Rules` takes them. With `None`, kinds
+        and abilities that may be a plugin's are checked only when `Rules` is built.
+    :param workshop_size: What a recipe must fit into, if the game will not use the usual size.
+    :raises CardTableError: which lists every fault, with its row and column.
+    """
+    size = Options(workshop_size=workshop_size).workshop_size
+    cards, notes = cards_and_notes(path, encoding, terms_of(plugins), size)
+    if notes:
+        lines = map(printable, (f"{path} loads, but:", *map(str, notes)))
+        warnings.warn("\n  ".join(lines), stacklevel=2)
+    return cards
+
+
+def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> None:
+    """Write a card table that `load_cards` reads back, as ``.csv``, ``.tsv`` or ``.xlsx``.
+
+    The file's name picks the format. The whole file is written or, on an error, an older one is
+    left as it was. Text that a spreadsheet would run as a formula stays text.
+    """
+    suffix, rows = files.checked_path(path).suffix.lower(), rows_of(CardSet(cards))
+    if suffix == ".xlsx":
+        from dwarven_smithy._tables import workbook  # Text files need no zipfile.
+
+        openpyxl = require("openpyxl", "xlsx", "writing an .xlsx file")
+        files.write_atomically(path, workbook.write(rows, openpyxl))
+    elif suffix in _DELIMITERS:
+        files.write_atomically(path, delimited.write(rows, _DELIMITERS[suffix]))
+    else:
+        message = f"cannot write a card table as {brief(suffix)}; choose .csv, .tsv or .xlsx"
+        raise SmithyError(message, "bad-file", file=str(path))
+
+
+def terms_of(plugins: Iterable[object] | None) -> Terms:
+    vocabulary = Vocabulary({} if plugins is None else activated(plugins))
+    inventory = vocabulary.inventory
+    return Terms(
+        inventory.kinds,
+        vocabulary.abilities,
+        inventory.plugins,
+        vocabulary.cards(),
+        is_complete=plugins is not None,
+        may_ease_recipes=any(map(vocabulary.hooks.functions, _HOOKS_THAT_CAN_EASE_A_RECIPE)),
+        adds_active_zones=any(
+            zone.active and ":" in name for name, zone in inventory.zones.items()
+        ),
+    )
+
+
+def cards_and_notes(
+    path: FilePath, encoding: str | None, terms: Terms, workshop_size: int = 7
+) -> tuple[CardSet, list[CardFault]]:
+    try:
+        rows, of_file = _rows(files.read_bytes(path, MAX_FILE), encoding)
+        cards, faults, notes = read_table(rows, terms, workshop_size)
+    except UnreadableError as error:
+        raise card_error([CardFault(str(error), error.row)], str(path)) from error.__cause__
+    if faults:
+        raise card_error(of_file + faults, str(path))
+    return cards, of_file + notes
+
+
+def _rows(data: bytes, encoding: str | None) -> tuple[Iterator[Row], list[CardFault]]:
+    """The first bytes tell the format, since a file's name may not."""
+    if data.startswith(_OLD_EXCEL):
+        raise UnreadableError(
+            "this is an old .xls workbook, or one with a password; "
+            "save it as .xlsx without a password, or as 'CSV UTF-8'"
+        )
+    if data.startswith(_ZIP):
+        from dwarven_smithy._tables import workbook  # Text files need no zipfile.
+
+        return workbook.read(data, require("openpyxl", "xlsx", "reading an .xlsx file")), []
+    try:
+        text = files.decode(data, encoding)
+    except UnicodeDecodeError as error:
+        raise delimited.undecodable(error, encoding) from error
+    except (LookupError, TypeError, ValueError):
+        fault = f"{brief(encoding)} is no encoding; some are 'utf-8', 'cp1250' and 'cp1252'"
+        raise UnreadableError(fault) from None
+    with suppress(UnicodeDecodeError):
+        if encoding and not data.isascii() and b"\0" not in data and files.decode(data) != text:
+            note = f"the file looks like UTF-8, not {brief(encoding)}; leave the encoding out"
+            return delimited.read(text), [CardFault(note)]
+    return delimited.read(text), []

@@ -1,0 +1,61 @@
+"""Tells from a column's cells which of the card table's columns it is, whatever its heading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import islice
+
+from dwarven_smithy._cards.abilities import first_word
+from dwarven_smithy._cards.names import Index
+from dwarven_smithy._records.cards import MAX_TEXT, SETS, Card, keyword
+from dwarven_smithy._tables import sheet
+from dwarven_smithy._tables.cells import DASHES, Table
+
+# So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
+_SAMPLE = 30
+_USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
+_AMOUNT = re.compile(r"(?i)[+x\u00d7$]? ?\d[\d ]{0,8}(?:[.,]0+)? ?(?:[x\u00d7g]|gp|gold|coins?)?")
+
+
+def held_by(
+    column: str, table: Table, cards: Mapping[int, Card], index: Index, missing: Collection[str]
+) -> list[str]:
+    """The `missing` columns that this one could be. Only numbers can be more than one."""
+    filled = {
+        row: cells[column][:MAX_TEXT]
+        for row, cells in table.items()
+        if cells.get(column, "-") not in DASHES
+    }
+    of_resources = [filled[row] for row in filled if cards[row].kind in index.resource_kinds]
+    of_others = [filled[row] for row in filled if cards[row].kind not in index.resource_kinds]
+    cells = list(filled.values())
+
+    def is_ability(cell: str) -> bool:
+        word, _ = first_word(cell.lower().replace(";", " ; ").split(), "", index)
+        return bool(index.abilities.by_name(word, "")) and not cell.endswith(".")
+
+    if "recipe" in missing and _mostly(index.recipe_ids, of_others):
+        # One column of costs often has the recipes of some cards and the prices of the others.
+        has_prices = "price" in missing and _mostly(_AMOUNT.fullmatch, of_resources)
+        return ["recipe", "price"] if has_prices else ["recipe"]
+    tests: dict[str, Callable[[str], object]] = {
+        "kind": sheet.is_base_kind,
+        "set": lambda cell: keyword(cell) in SETS,
+        "ability": is_ability,
+    }
+    for meant, test in tests.items():
+        if meant in missing and _mostly(test, cells):
+            return [meant]
+    if "type" in missing and any(keyword(cell) in _USUAL_TYPES for cell in of_others[:_SAMPLE]):
+        return ["type"]
+    if not _mostly(_AMOUNT.fullmatch, cells):
+        return []
+    fits = {"copies": True, "value": True, "price": bool(of_resources)}
+    return [meant for meant in fits if meant in missing and fits[meant]]
+
+
+def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    """A slip in a cell or two must not hide what the column is."""
+    passed = [bool(test(cell)) for cell in islice(cells, _SAMPLE)]
+    return any(passed) and 2 * sum(passed) >= len(passed)

@@ -1,0 +1,146 @@
+"""Reads and writes Excel workbooks."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from typing import Any
+
+from dwarven_smithy._base.words import brief, listed
+from dwarven_smithy._records.cards import MAX_CARDS
+from dwarven_smithy._tables import delimited, sheet
+from dwarven_smithy._tables.archive import Survey, surveyed
+from dwarven_smithy._tables.sheet import MAX_COLUMNS, MAX_ROWS, Row, UnreadableError, filled_rows
+
+_TITLE, _TEXT_FORMAT = "Cards", "@"
+
+# XML cannot hold these characters, so the format writes them as _x001B_.
+_UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
+
+
+def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
+    """The rows of the one sheet that holds cards."""
+    try:
+        archive, surveys = surveyed(data)
+        reader = openpyxl.reader.excel.ExcelReader(
+            archive, read_only=True, data_only=True, keep_links=False
+        )
+        with warnings.catch_warnings(action="ignore"), closing(reader.archive):  # Styles and such.
+            reader.read()
+            parts = {tab.name: link.target for tab, link in reader.parser.find_sheets()}
+            tabs = [tab for tab in reader.wb.worksheets if tab.sheet_state == "visible"]
+            is_uncalculated = any(survey.wants_calculation for survey in surveys.values())
+            return _only_table({tab: surveys[parts[tab.title]] for tab in tabs}, is_uncalculated)
+    except UnreadableError:
+        raise
+    except Exception as error:  # Damage shows as nearly any exception, here and in openpyxl.
+        raise UnreadableError(
+            f"the workbook is damaged, or is no .xlsx file ({brief(str(error))}); "
+            "open it in a spreadsheet and save it again"
+        ) from error
+
+
+def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> Iterator[Row]:
+    if sum(max(survey.filled, default=(0, 0))[0] for survey in tabs.values()) > 2 * MAX_ROWS:
+        raise UnreadableError(f"the sheets have over {MAX_ROWS:,} rows")
+    seen: list[Row] = []
+    tables, letters = {}, 0
+    for tab, survey in tabs.items():
+        rows: list[Row] = []
+        # Two rows more than can be valid, so that the limit on cards is seen to be passed.
+        most = sheet.MAX_TITLE_ROWS + MAX_CARDS + 2
+        for row in islice(filled_rows(_rows(tab, survey, is_uncalculated)), most):
+            rows.append(row)
+            # A small file can show one long text in a great many cells.
+            letters += sum(map(len, row.cells))
+            if letters > 2 * sheet.MAX_FILE:
+                raise UnreadableError("the workbook's cells hold too much text")
+            if tab not in tables and sheet.is_header(row.cells):
+                tables[tab] = rows
+            if tab not in tables and len(rows) > sheet.MAX_TITLE_ROWS:
+                break
+        seen += rows
+    if not tables:
+        raise sheet.no_header(seen)
+    if len(tables) > 1:
+        raise UnreadableError(
+            f"the sheets {listed(brief(tab.title) for tab in islice(tables, 10))} each hold a "
+            "card table; put all cards on one sheet, or hide the sheets that are not wanted"
+        )
+    tab, rows = tables.popitem()
+    if any(column > MAX_COLUMNS for _, column in tabs[tab].filled):
+        raise UnreadableError(f"there are over {MAX_COLUMNS} columns")
+    return iter(rows)
+
+
+def _rows(tab: Any, survey: Survey, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
+    """The size that a sheet declares may be wrong either way, so its cells decide."""
+    numbers = {row for row, _ in survey.filled}
+    width = min(max((column for _, column in survey.filled), default=1), MAX_COLUMNS)
+    # A cell that is merged down several rows speaks for each: its last row and text, by column.
+    merged: dict[int, tuple[int, str]] = {}
+    for number, cells in enumerate(tab.iter_rows(1, max(numbers, default=1), 1, width), 1):
+        if number not in numbers:
+            continue
+        texts = []
+        for column, cell in enumerate(cells, 1):
+            last_row, text = merged.get(column, (0, ""))
+            if number > last_row:
+                text = _text(cell, (number, column) in survey.formulas, is_uncalculated)
+                merged[column] = survey.merged_down_to.get((number, column), 0), text
+            texts.append(text)
+        yield number, texts
+
+
+def _text(cell: Any, is_formula: bool, is_uncalculated: bool) -> str:
+    match value := cell.value:
+        case None:
+            return sheet.Uncalculated("=") if is_formula and cell.data_type != "str" else ""
+        case 0 if is_formula and is_uncalculated:
+            return sheet.Uncalculated("=")
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"  # As many digits as a spreadsheet shows.
+        case datetime.date() | datetime.time() | datetime.timedelta():
+            return sheet.Date(str(value).removesuffix(" 00:00:00"))
+        case str() if cell.data_type == "e":
+            return sheet.Failed(value)
+    text = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))
+    with suppress(IndexError):  # Some programs write cells with a style that they do not define.
+        # A text export that a spreadsheet has saved as a workbook still has its apostrophes.
+        if "'" in text and (cell.parent.title, cell.number_format) != (_TITLE, _TEXT_FORMAT):
+            text = delimited.unguarded(text)
+        if cell.font.strike:
+            return sheet.Struck(sheet.tidy(text))
+    return text
+
+
+def write(rows: Sequence[Sequence[str | int]], openpyxl: Any) -> bytes:
+    book = openpyxl.Workbook()
+    tab = book.active
+    tab.title, tab.freeze_panes = _TITLE, "B2"
+    for column, values in enumerate(zip(*rows, strict=True), 1):
+        is_numeric = any(isinstance(value, int) for value in values)
+        for row, value in enumerate(values, 1):
+            cell = tab.cell(row, column)
+            if isinstance(value, int):
+                cell.value = value
+            elif value:
+                cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+                cell.data_type = "s"  # openpyxl takes text that starts with = for a formula.
+            if not is_numeric:
+                cell.number_format = _TEXT_FORMAT  # So it stays text when it is edited, too.
+        heading = tab.cell(1, column)
+        heading.font = openpyxl.styles.Font(bold=True)
+        widest = max(len(str(value)) for value in values)
+        tab.column_dimensions[heading.column_letter].width = min(widest + 2, 60)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
