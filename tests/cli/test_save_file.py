@@ -1,72 +1,48 @@
-"""However `play` ends, its file is whole or absent, and nothing else stays behind."""
+"""No command writes over a file of another kind, and a save is whole or absent."""
 
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._base.files import remove_drafts
-from dwarven_smithy._cli.table.save_file import SaveFile
+from dwarven_smithy._base.files import check_target
 
-KILLED_IN_A_SAVE = """
-import os, sys
-from dwarven_smithy._cli.main import main
-
-saves = iter(range(int(sys.argv[1])))
-os.fsync = lambda file: next(saves, None) is None and os._exit(9)
-sys.exit(main(["play", "--seed", "1", *sys.argv[2:]]))
-"""
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+MATCH = ds.Match(2, seed=1)
+CONTENTS = {
+    "saved game": ds.dumps(MATCH),
+    "record": MATCH.record(),
+    "web page": "\n<!DOCTYPE html><title>A report</title>",
+    "file of rows": "game,deal,seat\n0,0,0\n",
+    "card table": "name,kind,copies,value,price\nTin,metal,30,1,2\n",
+}
 
 
-def play(saves, *arguments):
-    command = [sys.executable, "-c", KILLED_IN_A_SAVE, str(saves), *arguments]
-    return subprocess.run(command, input=b"1\n", capture_output=True, timeout=60).returncode
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("held", CONTENTS)
+def test_only_a_file_of_the_same_kind_may_be_replaced(tmp_path, held, encoding):
+    (file := tmp_path / "any.csv").write_text(CONTENTS[held], encoding)
+    check_target(file, held)
+    for kind in CONTENTS.keys() - {held}:
+        with pytest.raises(ds.SmithyError, match=held) as caught:
+            check_target(file, kind)
+        assert caught.value.code == "bad-file"
 
 
-def test_a_kill_in_the_first_save_leaves_the_name_free():
-    assert play(0, "my [1].json") == 9
-    assert not Path("my [1].json").exists()
-    assert play(9, "my [1].json") == 0
-    assert os.listdir() == ["my [1].json"]
+def test_nor_may_an_input_a_folder_or_an_unknown_file(tmp_path):
+    (page := tmp_path / "page.html").write_text(CONTENTS["web page"])
+    (link := tmp_path / "link.html").symlink_to(page)
+    (notes := tmp_path / "notes.html").write_text("Buy milk.")
+    for target in (link, tmp_path, notes):
+        with pytest.raises(ds.SmithyError):
+            check_target(target, "web page", inputs=[None, "absent", page])
 
 
-def test_the_next_game_clears_up_after_a_later_kill():
-    Path(".notes.0123abcd.tmp").touch()
-    assert play(1) == 9
-    assert (ds.Match.load("smithy-1.json").revision, len(os.listdir())) == (0, 3)
-    assert play(9) == 0
-    assert sorted(os.listdir()) == [".notes.0123abcd.tmp", "smithy-1.json", "smithy-2.json"]
+def test_a_save_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def fail(file):
+        raise OSError(28, "No space left on device")
 
-
-def test_a_game_begins_in_an_empty_file():
-    Path("my.json").touch()
-    assert play(9, "my.json") == 0
-    assert ds.Match.load("my.json").revision == 1
-
-
-def test_a_save_outlasts_another_game_clearing_up(monkeypatch):
-    chores = [lambda: remove_drafts("my.json")]
-    monkeypatch.setattr(os, "fsync", lambda file: chores and chores.pop()())
-    SaveFile.create("my.json", match := ds.Match(2, seed=1))
-    assert (ds.Match.load("my.json"), os.listdir(), chores) == (match, ["my.json"], [])
-
-
-@pytest.mark.parametrize("has_links", [True, False])
-def test_a_name_that_is_taken_during_the_first_save_is_left_alone(monkeypatch, has_links):
-    def refuse(*paths):
-        raise PermissionError(1, "Operation not permitted")
-
-    if not has_links:
-        monkeypatch.setattr(os, "link", refuse)
-    monkeypatch.setattr(os, "fsync", lambda file: Path("smithy-1.json").write_text("theirs"))
-    assert SaveFile.numbered(ds.Match(2, seed=1)).path == "smithy-2.json"
-    assert Path("smithy-1.json").read_text() == "theirs"
-    assert sorted(os.listdir()) == ["smithy-1.json", "smithy-2.json"]
+    (file := tmp_path / "game.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(ds.SmithyError, match="No space"):
+        MATCH.save(file)
+    assert (file.read_text(), os.listdir(tmp_path)) == ("old", ["game.json"])

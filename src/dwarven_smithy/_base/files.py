@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import json
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from dwarven_smithy._base.words import brief, printable
 from dwarven_smithy.errors import SmithyError
 
 FilePath = str | os.PathLike[str]
+FileKind = Literal["saved game", "record", "web page", "file of rows", "traceback", "card table"]
 
-_TRIES = 10
+_BEGINNINGS: dict[FileKind, str] = {
+    "file of rows": r'game,deal,|\{"game": ',
+    "saved game": r'\{\s*"(format|revision)"',
+    "web page": r"(?i)<!doctype html|<html",
+    "record": r"(?ms).*^players:",
+    "traceback": r"Traceback \(most recent call last\)",
+}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def checked_path(path: FilePath) -> Path:
@@ -52,62 +61,54 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return data.decode(found if is_marked or encoding is None else encoding).removeprefix("\ufeff")
 
 
-def write_atomically(path: FilePath, content: str | bytes, *, replace: bool = True) -> None:
-    """Write the whole file or, if anything goes wrong, leave the old one as it was.
-
-    Without `replace`, a name that is taken gives the error ``file-exists``.
-    """
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    """Write the whole file or, if anything goes wrong, leave the old one as it was."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     given = checked_path(path)
     try:
-        if not replace:
-            _write_by_draft(given, data, _claim)
-        elif given.exists() and not given.is_file():
-            # A device such as /dev/stdout must not be replaced, and a folder cannot be.
-            given.write_bytes(data)
+        if given.exists() and not given.is_file():
+            given.write_bytes(data)  # A device such as /dev/stdout must not be replaced.
         else:
-            _write_by_draft(Path(os.path.realpath(given)), data, os.replace)
-    except FileExistsError:
-        message = printable(f"{path} exists already; name another file")
-        raise SmithyError(message, "file-exists", file=str(path)) from None
+            _replace(Path(os.path.realpath(given)), data)
     except OSError as error:
         raise _file_error("write", path, error.strerror or error) from error
 
 
-def remove_drafts(path: FilePath, *patterns: str) -> None:
-    """Remove what killed writers left of this file, and of neighbours that match `patterns`."""
-    target = Path(os.path.realpath(checked_path(path)))
-    for name in (glob.escape(target.name[:40]), *patterns):
-        for draft in glob.glob(f".{name}.{'[0-9a-f]' * 8}.tmp", root_dir=target.parent):
-            with contextlib.suppress(OSError):
-                os.unlink(target.parent / draft)
-
-
-def _write_by_draft(target: Path, data: bytes, publish: Callable[[Path, Path], None]) -> None:
-    for tries_left in reversed(range(_TRIES)):
-        draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
-        try:
-            with draft.open("xb") as file:
-                if target.is_file():
-                    shutil.copymode(target, draft)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            publish(draft, target)
-            return
-        except FileNotFoundError:  # Another process may have taken the draft for a leftover.
-            if not tries_left:
-                raise
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-
-
-def _claim(draft: Path, target: Path) -> None:
-    """A link fails if the name is taken, and never shows the file empty."""
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
-        os.link(draft, target)
-    except OSError:
-        if os.path.lexists(target):
-            raise FileExistsError from None
-        draft.rename(target)  # Some file systems, such as a memory stick's, have no links.
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_target(path: FilePath, kind: FileKind, *, inputs: Iterable[FilePath | None] = ()) -> None:
+    """Refuse to write a file of this `kind` over one of another, or over a command's `inputs`."""
+    target = checked_path(path)
+    if os.path.isdir(target):
+        raise _file_error("write", path, "it is a folder")
+    if not os.path.isfile(target) or not os.path.getsize(target):
+        return
+    if any(given and os.path.exists(given) and target.samefile(given) for given in inputs):
+        raise _file_error("write", path, "this command reads it; name another file")
+    if (found := _kind_of(target)) != kind:
+        what = f"a {found}, not a {kind}" if found else f"not a {kind}"
+        raise _file_error("write", path, f"it exists, and is {what}; name another file")
+
+
+def _kind_of(file: Path) -> FileKind | None:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(2**16)
+    except OSError as error:
+        raise _file_error("read", file, error.strerror or error) from error
+    start = data.decode(json.detect_encoding(data), "replace").lstrip()
+    # People begin a card table in any way, so only its name is left to know it by.
+    rest: FileKind | None = "card table" if file.suffix.lower() in _TABLE_SUFFIXES else None
+    return next((kind for kind, begins in _BEGINNINGS.items() if re.match(begins, start)), rest)

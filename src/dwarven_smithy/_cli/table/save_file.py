@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import dwarven_smithy as ds
-from dwarven_smithy._base.files import remove_drafts, write_atomically
+from dwarven_smithy._base.files import write_atomically
 
 _NUMBERED = "smithy-[0-9]*.json"
 
@@ -19,7 +19,6 @@ class SaveFile:
         self.path = path
         # Several until a write is known to be done, as Ctrl-C may leave any in the file.
         self._ours = [held]
-        remove_drafts(path, _NUMBERED)
 
     @classmethod
     def create(cls, path: str, match: ds.Match) -> SaveFile:
@@ -28,7 +27,7 @@ class SaveFile:
             message = f"{path} exists already; name another file"
             raise ds.SmithyError(message, "file-exists", file=path)
         data = ds.dumps(match).encode("utf-8", "replace")
-        write_atomically(path, data, replace=_is_empty(path))
+        write_atomically(path, data)
         return cls(path, data)
 
     @staticmethod
