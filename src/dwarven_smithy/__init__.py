@@ -43,8 +43,14 @@ _HOMES = {
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
 }
+_MODULES = (
+    *("actions", "adapters", "analysis", "bots", "drawing", "events"),
+    *("plugin", "simulation", "testing", "text"),
+)
 
 if _TYPE_CHECKING:
+    from dwarven_smithy import actions as actions
+    from dwarven_smithy import events as events
     from dwarven_smithy._api import (
         Player,
         Rules,
@@ -88,6 +94,8 @@ else:
             if name in names.split():
                 found = globals()[name] = getattr(_import_module(f"{__name__}.{home}"), name)
                 return found
+        if name in _MODULES:
+            return _import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

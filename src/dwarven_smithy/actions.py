@@ -16,6 +16,7 @@ from dwarven_smithy._records.actions import (
     Play,
     Sell,
     Swap,
+    Use,
 )
 
 __all__ = [
@@ -34,4 +35,5 @@ __all__ = [
     "Play",
     "Sell",
     "Swap",
+    "Use",
 ]

@@ -64,6 +64,7 @@ from dwarven_smithy._records.zones import (
     Quantity,
     Zone,
 )
+from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, When
 
 __all__ = [
     "APPRENTICES",
@@ -87,9 +88,11 @@ __all__ = [
     "Between",
     "Card",
     "CardId",
+    "Condition",
     "Copy",
     "Counters",
     "Decision",
+    "Deed",
     "Discount",
     "Effect",
     "EndCondition",
@@ -101,6 +104,7 @@ __all__ = [
     "Kind",
     "Memory",
     "Modifier",
+    "Noun",
     "Offer",
     "Phase",
     "Picking",
@@ -120,6 +124,7 @@ __all__ = [
     "Team",
     "Trigger",
     "UpTo",
+    "When",
     "Worth",
     "WouldAct",
     "WouldBeginLastRound",

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from dwarven_smithy._build.hook_calls import HOOK_NAMES
 
 import dwarven_smithy
 from dwarven_smithy import plugin
-from dwarven_smithy._build.hook_calls import HOOK_NAMES
 from plugins import test_hooks
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "hooks.md"

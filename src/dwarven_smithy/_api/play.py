@@ -81,14 +81,6 @@ def journaled(state: State, action: Action, journal: Journal | None) -> State:
     return frozen(after_action(tableau_of(state), action, journal))
 
 
-def resigned(state: State, seat: int, journal: Journal) -> State:
-    return frozen(engine.after_resigning(tableau_of(state), seat, journal))
-
-
-def left(state: State, seat: int, journal: Journal) -> State:
-    return frozen(engine.after_leaving(tableau_of(state), seat, journal))
-
-
 def turned_to(state: State, seat: int) -> State:
     """The same game with `seat` to act, if it is one of those `waiting`."""
     turned = engine.with_seat_to_act(tableau := tableau_of(state), seat)

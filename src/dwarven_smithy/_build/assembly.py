@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
-from itertools import combinations
+from collections.abc import Iterator, Mapping
+from itertools import combinations, count
 from typing import Any
 
 import attrs
@@ -33,6 +33,7 @@ from dwarven_smithy._build.turns import add_phases
 from dwarven_smithy._build.vocabulary import Vocabulary, checked_name, warn_of_twin
 from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy.errors import RulesError
+from dwarven_smithy._build.card_texts import CardTexts, said
 
 _STANDING_EFFECTS = {
     "smithy_actions": fx.Offer,
@@ -42,7 +43,6 @@ _STANDING_EFFECTS = {
     "smithy_scoring": fx.Score,
     "smithy_effects": object,
 }
-_HOOKS_IN_PLAY = ("smithy_setup", "smithy_next_seat", "smithy_payments", "smithy_winners")
 
 
 class Inherited(CardSet):
@@ -105,15 +105,15 @@ class _Assembly:
         in_table = {author_of(card) for card in table.values()}
         if isinstance(table, SavedCards):
             in_table.update(self._inventory.plugins)
-        own = [card for card in self._vocabulary.cards() if author_of(card) not in in_table]
+        declared = self._vocabulary.cards()
+        self._texts = CardTexts(self._vocabulary, declared)
+        own = [card for card in declared if author_of(card) not in in_table]
         for card in own:
             if (word := short_name(card.id)) in table and printings(word):
                 cure = "to change or remove the base one, use smithy_edit_cards"
                 warn_of_twin(author_of(card), "card", word, cure)
         rows = table.rows if isinstance(table, CardTable) else ()
-        self._terms = terms = Terms(
-            self._inventory.kinds, self._vocabulary.abilities, self._inventory.plugins
-        )
+        self._terms = terms = self._vocabulary.terms
         self._reader = reader = check_cards(
             [*table.values(), *own], rows, terms, [self._options.variant]
         )
@@ -132,37 +132,31 @@ class _Assembly:
 
     def _edit_cards(self) -> None:
         """Saves keep the cards as they were given, so that loading does not edit them twice."""
-        for plugin, hook in self._hooks.functions("smithy_edit_cards"):
-            cards = guarded(plugin, edited_cards, plugin, hook, self.cards)
+
+        def edited(plugin: str, given: Any, before: CardSet) -> CardSet:
+            cards = edited_cards(plugin, given, before)
             self._reader = check_cards(cards, (), self._terms, [self._options.variant])
             if faults := self._reader.faults:
                 error = card_error(faults, "its edited card table")
                 raise blame(plugin, f"cannot be used: {error}") from error
-            self.cards = CardSet(self._reader.cards)
+            return CardSet(self._reader.cards)
+
+        self.cards = self._hooks.chain(
+            "smithy_edit_cards", edited, {"cards": self.cards}, shown=lambda c: [*c.values()]
+        )
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
+        if isinstance(card.text, GeneratedText):
+            return attrs.evolve(card, text=card.text.own)
         is_its_own = card.text and card.text == self._said(card)
-        if isinstance(card.text, GeneratedText) or (is_its_own and card not in printings(card.id)):
-            return attrs.evolve(card, text="")
-        return card
+        return attrs.evolve(card, text="") if is_its_own and card not in printings(card.id) else card
 
     def _said(self, card: Card) -> GeneratedText:
-        sentences = []
-        for ability in self._reader.abilities[card.id]:
-            arguments = {name: getattr(ability, name) for name in shapes(type(ability))}
-            values = {name: short_name(str(value)) for name, value in arguments.items()}
-            name = short_name(self._inventory.names[type(ability)])
-            plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
-            author = self._inventory.authors[type(ability)]
-            english = guarded(author, ability.says.format_map, values) or plain
-            sentences.append(AbilitySentence(english, author, ability.says, arguments))
-        return GeneratedText.joined(sentences)
+        return said(self._reader.abilities[card.id], self._inventory)
 
     def _with_text(self, card: Card) -> Card:
-        if card.ability and not card.text:
-            return attrs.evolve(card, text=self._said(card))
-        return card
+        return self._texts.with_text(card, self._reader.abilities[card.id])
 
     def _add_effects(self) -> None:
         for hook, expected in _STANDING_EFFECTS.items():
@@ -179,19 +173,25 @@ class _Assembly:
                 self._inventory.standing_effects.append(
                     BoundEffect(self._checked(plugin, effect), plugin, mark)
                 )
+        self._inventory.card_abilities = self._reader.abilities
         for id, abilities in sorted(self._reader.abilities.items()):
-            found: list[BoundEffect] = []
-            for ability in abilities:
-                plugin = self._inventory.authors[type(ability)]
-                for effect in _effects_of(plugin, ability, self._reader.cards[id]):
-                    mark = f"{id}/{len(found) + 1}"
-                    found.append(BoundEffect(self._checked(plugin, effect), plugin, mark, id))
-                    if isinstance(effect, fx.Counters):
-                        counts = self._inventory.starting_counters.setdefault(id, {})
-                        name = qualified(plugin, effect.name)
-                        counts[name] = min(counts.get(name, 0) + effect.count, MAX_COUNTERS)
-            if found:
+            if found := list(self._card_effects(id, abilities)):
                 self._inventory.card_effects[id] = tuple(found)
+
+    def _card_effects(self, id: str, abilities: list[fx.Ability]) -> Iterator[BoundEffect]:
+        inventory, numbers = self._inventory, count(1)
+        for place, ability in enumerate(abilities):
+            plugin = inventory.authors.get(type(ability), BASE)
+            for pending in guarded(plugin, ability.decisions):
+                if pending not in inventory.names:
+                    self._vocabulary.add_pending(plugin, pending)
+            for effect in _effects_of(plugin, ability, self._reader.cards[id]):
+                mark = f"{id}/{next(numbers)}"
+                yield BoundEffect(self._checked(plugin, effect), plugin, mark, id, ability=place)
+                if isinstance(effect, fx.Counters):
+                    counts = inventory.starting_counters.setdefault(id, {})
+                    name = qualified(plugin, effect.name)
+                    counts[name] = min(counts.get(name, 0) + effect.count, MAX_COUNTERS)
 
     def _checked(self, plugin: str, effect: Any) -> Any:
         """The effect with its words qualified."""
@@ -199,7 +199,7 @@ class _Assembly:
         match effect:
             case fx.Offer(action):
                 self._vocabulary.add_action(plugin, action)
-            case fx.Discount(resources):
+            case fx.Discount(resources) if resources != "resource":
                 return attrs.evolve(effect, resources=self._resources(plugin, resources))
             case fx.StandIn(pay, instead_of):
                 pay, instead_of = self._resources(plugin, pay), self._resources(plugin, instead_of)
@@ -230,16 +230,14 @@ class _Assembly:
             checked_name(plugin, condition.name)
             check_fields(plugin, condition)
             inventory.end_conditions.append(BoundEffect(condition, plugin))
-        inventory.hooks = {hook: self._hooks.functions(hook) for hook in _HOOKS_IN_PLAY}
-        inventory.own_hooks = self._hooks.own
-        for plugin, setup in inventory.hooks["smithy_setup"]:
-            if is_lazy(inspect.unwrap(setup)):
+        for plugin, setup in self._hooks.implementations("smithy_setup"):
+            if is_lazy(inspect.unwrap(setup.function)) and not setup.is_wrapper:
                 raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
 
     def _add_seating(self) -> None:
         counts = self._inventory.player_counts = seating.player_counts(self._options, self._hooks)
-        if self._hooks.functions("smithy_teams"):
-            self._inventory.teams = {count: seating.teams(self._hooks, count) for count in counts}
+        if self._hooks.has("smithy_teams"):
+            self._inventory.teams = {seats: seating.teams(self._hooks, seats) for seats in counts}
 
     def _check_notations(self) -> None:
         authors = self._inventory.authors

@@ -16,8 +16,8 @@ from dwarven_smithy._base.words import brief, is_id, suggest
 from dwarven_smithy._build.record_checks import check_record
 from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy.errors import PluginError, RulesError
-
-ENTRY_POINT_GROUP = "dwarven_smithy"
+import pluggy
+from dwarven_smithy._base.hook_marks import PROJECT
 
 _BUNDLED = {
     "open-market": "dwarven_smithy._content.open_market",
@@ -31,7 +31,16 @@ def installed_plugins() -> tuple[str, ...]:
     """The names of the bundled and installed plugins, sorted. None of them is imported."""
     from importlib.metadata import entry_points  # Slow to import, and seldom needed.
 
-    return tuple(sorted({*_BUNDLED, *entry_points(group=ENTRY_POINT_GROUP).names}))
+    return tuple(sorted({*_BUNDLED, *entry_points(group=PROJECT).names}))
+
+
+class _Loader(pluggy.PluginManager):
+    """Loads an entry point. Its hooks are registered later, once it has been given its options."""
+
+    found: Any = None
+
+    def register(self, plugin: object, name: str | None = None) -> None:
+        self.found = plugin
 
 
 def find_plugin(name: str) -> Any:
@@ -40,17 +49,18 @@ def find_plugin(name: str) -> Any:
         return importlib.import_module(_BUNDLED[name])
     from importlib.metadata import entry_points  # Slow to import, and seldom needed.
 
-    installed = entry_points(group=ENTRY_POINT_GROUP)
-    found = {entry.value: entry for entry in installed if entry.name == name}
-    if not found and name in _BUNDLED:
+    # pluggy would take whichever it met first.
+    if len(places := {entry.value for entry in entry_points(group=PROJECT, name=name)}) > 1:
+        raise blame(name, f"is installed twice, as {' and '.join(sorted(places))}")
+    loader = _Loader(PROJECT)
+    guarded(name, loader.load_setuptools_entrypoints, PROJECT, name)
+    if not loader.found and name in _BUNDLED:
         return importlib.import_module(_BUNDLED[name])
-    if not found:
+    if not loader.found:
         near = suggest(name, installed_plugins())
         message = f"plugin {brief(name)} is not installed{near}"
         raise PluginError(message, "missing-plugin", plugin=name)
-    if len(found) > 1:
-        raise blame(name, f"is installed twice, as {' and '.join(sorted(found))}")
-    plugin = _instance(guarded(name, next(iter(found.values())).load))
+    plugin = _instance(loader.found)
     if (own_name := identity(plugin).name) != name:
         raise blame(name, f"calls itself {own_name!r}; its entry point must have the same name")
     return plugin

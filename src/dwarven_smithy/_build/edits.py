@@ -10,34 +10,33 @@ from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.options import OPTION_NAMES, Options
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._build.hook_calls import Hooks
+from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._base.blame import blame, guarded
 from dwarven_smithy.errors import RulesError
+from typing import Any
 
 
-def edited_options(options: Options, hooks: Hooks) -> Options:
-    for plugin, hook in hooks.functions("smithy_edit_options"):
-        changes = guarded(plugin, hook, FrozenMap(attrs.asdict(options)))
+def edited_options(options: Options, hooks: HookManager) -> Options:
+    def edited(plugin: str, changes: object, before: Mapping[str, Any]) -> Mapping[str, Any]:
         if not isinstance(changes, Mapping):
-            raise blame(
-                plugin, f"must return a dict from smithy_edit_options, not {brief(changes)}"
-            )
+            fault = f"must return a dict from smithy_edit_options, not {brief(changes)}"
+            raise blame(plugin, fault)
         for name in changes:
             if name not in OPTION_NAMES:
                 near = suggest(name, OPTION_NAMES)
                 raise blame(plugin, f"sets {brief(name)}, which is no option{near}")
         try:
-            options = attrs.evolve(options, **changes)
+            return FrozenMap(attrs.asdict(Options(**{**before, **changes})))
         except RulesError as error:
             raise blame(plugin, f"sets a bad option: {error}") from error
-    return options
+
+    given = {"options": FrozenMap(attrs.asdict(options))}
+    return Options(**hooks.chain("smithy_edit_options", edited, given))
 
 
-def edited_cards(
-    plugin: str, hook: Callable[[CardSet], Iterable[object]], cards: CardSet
-) -> list[Card]:
+def edited_cards(plugin: str, given: Iterable[object], cards: CardSet) -> list[Card]:
     edited = dict(cards)
-    for card in hook(cards):
+    for card in given:
         if not isinstance(card, Card):
             raise blame(plugin, f"gives {brief(card)} from smithy_edit_cards, which takes Card")
         if card.id not in cards:

@@ -14,7 +14,7 @@ from dwarven_smithy._engine.book.seat_rules import STAGES, is_number
 from dwarven_smithy._engine.turn.base_rules import BASE_DECISIONS
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
-from dwarven_smithy._records.events import Event, GameEnded, Left, Resigned, Undone
+from dwarven_smithy._records.events import Completed, Event, GameEnded, Left, Resigned, Undone
 from dwarven_smithy._records.happenings import HAPPENINGS, WouldAct
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._base.words import brief, suggest
@@ -108,7 +108,8 @@ def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
         case fx.Modifier():
             _check_modifier(plugin, effect, inventory)
         case fx.Trigger():
-            _check_trigger(plugin, effect, inventory)
+            for event in effect.event if type(effect.event) is tuple else (effect.event,):
+                _check_trigger(plugin, effect, event, inventory)
         case fx.Offer():
             _check_offer(plugin, effect, inventory)
         case fx.Intercept(happening):
@@ -133,7 +134,8 @@ def _check_offer(plugin: str, offer: fx.Offer[Any], inventory: Inventory) -> Non
     known = [name for name in decisions if ":" not in name and decisions[name] in BASE_DECISIONS]
     if offer.decision not in (*known, *decisions.values()):
         near = suggest(offer.decision, known) if isinstance(offer.decision, str) else ""
-        cure = near or "; list it in smithy_decisions"
+        can_list = isinstance(offer.decision, type) and issubclass(offer.decision, DecisionRecord)
+        cure = near or ("; list it in smithy_decisions" if can_list else "; name one's class")
         raise blame(
             plugin, f"makes an offer at {brief(offer.decision)}, which is no decision{cure}"
         )
@@ -158,15 +160,21 @@ def _check_happening(plugin: str, sort: object) -> None:
     raise blame(plugin, fault)
 
 
-def _check_trigger(plugin: str, trigger: fx.Trigger[Any], inventory: Inventory) -> None:
-    event = trigger.event
+def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, inventory: Inventory) -> None:
+    if event is Event:
+        fault = "waits for every event; name the one that it needs, or a tuple of several"
+        raise blame(plugin, fault)
+    if trigger.on_itself and event is not Completed:
+        raise blame(plugin, "sets on_itself for another event than Completed")
     if isinstance(event, type) and issubclass(event, Action):
         fault = f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
         raise blame(plugin, fault)
     if event in HAPPENINGS:
         raise blame(plugin, f"waits for {event.__name__}, which is no event; use an Intercept")
     if event not in inventory.events.values():
-        raise blame(plugin, f"waits for {brief(event)}; list it in smithy_events")
+        can_list = isinstance(event, type) and issubclass(event, Event)
+        cure = "; list it in smithy_events" if can_list else ", which is no class of event"
+        raise blame(plugin, f"waits for {brief(event)}{cure}")
     if event in (GameEnded, Left, Resigned, Undone):
         raise blame(
             plugin,

@@ -81,12 +81,14 @@ class _Bound:
         self._discounts, self._stand_ins = _most(book, _discounts), _most(book, _stand_ins)
         # Effects name resources by id or by kind, and both are words here.
         self._saved: set[str] = set()
+        self._lowers_any_kind = False
         paying: dict[str, set[str]] = defaultdict(set)
         by_card = [book.inventory.card_effects.get(card, ()) for card in book.copies]
         for effects in (book.inventory.standing_effects, *by_card):
             for effect, *_ in effects:
                 if isinstance(effect, Discount):
                     self._saved.add(effect.resources)
+                    self._lowers_any_kind |= effect.cards is not None
                 elif isinstance(effect, StandIn):
                     paying[effect.instead_of].add(effect.pay)
         sizes = Counter(word for resource in book.resources for word in self._words(resource))
@@ -95,7 +97,7 @@ class _Bound:
         self._all_payers = sum(not all_words.isdisjoint(self._words(r)) for r in book.resources)
 
     def _words(self, resource: str) -> set[str]:
-        return {resource, self._book.all_cards[resource].kind}
+        return {resource, self._book.all_cards[resource].kind, "resource"}
 
     def exceeded_by(self, card: Card) -> bool:
         recipe = Counter(card.recipe)
@@ -103,7 +105,7 @@ class _Bound:
             wanted: min(self._all_payers, sum(self._payers[w] for w in self._words(wanted)))
             for wanted in recipe
         }
-        is_discounted = self._book.kind_of[card.id].discounted
+        is_discounted = self._book.kind_of[card.id].discounted or self._lowers_any_kind
         saved = {w for w in recipe if is_discounted and not self._saved.isdisjoint(self._words(w))}
         card_by_card = prod(
             _multisets(1 + payers[wanted] + (wanted in saved), copies)

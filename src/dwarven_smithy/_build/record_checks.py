@@ -16,10 +16,11 @@ from dwarven_smithy._engine.extend.picks import Picking
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.fields import Seen, Shape, UnsavableError, shapes
 from dwarven_smithy._records.pending import StateRecord
 from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._engine.extend.effects import Ability
 
 _WIDEST_RANGE = 2**31 - 1
 
@@ -47,6 +48,8 @@ def _faults(record: Any) -> Iterator[str]:
         yield "it must be equal by value; leave out eq=False"
     try:
         fields = shapes(record)
+    except UnsavableError as error:
+        yield f"{error}; use {_types_for(record)}"
     except TypeError as error:
         yield str(error)
     if issubclass(record, Action | Event | StateRecord):
@@ -70,6 +73,16 @@ def _faults(record: Any) -> Iterator[str]:
         for name in re.findall(r"\{([^:}]*)", str(getattr(record, attribute, ""))):
             if name not in (*fields, *extra):
                 yield f"its `{attribute}` names {{{name}}}, which is not one of its fields"
+
+def _types_for(record: type) -> str:
+    """What a field of such a record can be, so that the advice is never refused in its turn."""
+    if issubclass(record, Ability):
+        return "int, str, Literal, CardId or Resources"
+    if not issubclass(record, Action | Event | StateRecord):
+        return "bool, int (for a fraction, in hundredths), str, Literal, or a tuple[..., ...] of one"
+    if issubclass(record, Event):
+        return "bool, int, str, Literal, Seat, CardId or Piece, or a tuple[..., ...] of one"
+    return "bool, Annotated[int, Between(0, 9)], Literal, Seat, CardId or Piece"
 
 
 def _picking_faults(record: Any) -> Iterator[str]:

@@ -16,6 +16,11 @@ from dwarven_smithy._engine.book.ruleset import Ruleset
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, Options
 from dwarven_smithy.errors import RulesError
+import pluggy
+from dwarven_smithy._build.discovery import identity
+from dwarven_smithy._content.editions import EDITIONS
+from dwarven_smithy._records.actions import Use
+from dwarven_smithy._sentences.decisions import Choosing, Considering
 
 
 class _Numbers(TypedDict, total=False):
@@ -85,6 +90,11 @@ class Rules(Ruleset):
         given = {**attrs.asdict(self._book.makeup.options), "plugins": self.plugins}
         return Rules(**{**given, "cards": Inherited(self._book.inventory.table), **changes})
 
+    @property
+    def plugin_manager(self) -> pluggy.PluginManager:
+        """The manager that calls the plugins' hooks, for tracing and monitoring them."""
+        return self._book.inventory.hooks
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A module does not pickle, so it travels as its name.
         plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
@@ -94,14 +104,44 @@ class Rules(Ruleset):
         return _unpickled, (attrs.asdict(self._book.makeup.options), cards, plugins)
 
 
+_arrived: dict[object, Rules] = {}
+_MOST_ARRIVED = 16
+
+
+def _maker(plugin: Any) -> object:
+    """All that a plugin's behaviour can depend on."""
+    if isinstance(plugin, ModuleType):
+        return plugin
+    hooks = [hook for hook in getattr(plugin, "__dict__", {}).values() if callable(hook)]
+    return type(plugin), identity(plugin), *hooks
+
+
 def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[object]) -> Rules:
+    """Every state and view that arrives names its rules, so each is built only once."""
     found = [importlib.import_module(p) if isinstance(p, str) else p for p in plugins]
-    return Rules(cards=cards, plugins=found, **options)
+    makers = tuple(map(_maker, found))
+    key = (*options.values(), type(cards), cards and tuple(cards.values()), makers)
+    if (rules := _arrived.get(key)) is None:
+        if len(_arrived) >= _MOST_ARRIVED:
+            _arrived.clear()
+        rules = _arrived[key] = Rules(cards=cards, plugins=found, **options)
+    return rules
 
 
 @cache
 def _default_rules() -> Rules:
     return Rules()
+
+@cache
+def widest_rules() -> Rules:
+    """Rules with every bundled card, action and decision, to read what names no rules."""
+    cards = {id: card for edition in EDITIONS.values() for id, card in edition.cards.items()}
+    rules = Rules(cards=[attrs.evolve(card, copies=0) for card in cards.values()])
+    # These join only rules with sentences, whose parser is slow to load.
+    inventory = rules._book.inventory
+    inventory.actions.update(use=Use)
+    inventory.pending.update(considering=Considering, choosing=Choosing)
+    return rules
 
 
 def rules_or_default(rules: object) -> Rules:

@@ -10,16 +10,18 @@ from dwarven_smithy._engine.book.inventory import Inventory, TurnPhase, resolved
 from dwarven_smithy._engine.turn.base_rules import BASE_PHASES
 from dwarven_smithy._base.words import brief, listed, suggest
 from dwarven_smithy._build.effect_checks import check_fields
-from dwarven_smithy._build.hook_calls import Hooks
+from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._build.vocabulary import checked_name
 from dwarven_smithy._base.blame import blame, guarded, qualified
+from functools import partial
+from typing import Any
 
 MAX_PHASES = 100
 
 _REPLACEABLE = [name for name, begin in BASE_PHASES.items() if begin]
 
 
-def add_phases(inventory: Inventory, hooks: Hooks) -> None:
+def add_phases(inventory: Inventory, hooks: HookManager) -> None:
     replaced: dict[str, tuple[str, Phase]] = {}
     added: dict[str, tuple[str, Phase]] = {}
     for plugin, phase in hooks.declared("smithy_phases", Phase):
@@ -39,9 +41,7 @@ def add_phases(inventory: Inventory, hooks: Hooks) -> None:
     work = {name: begin for name, begin in BASE_PHASES.items() if begin}
     inventory.phase_work = work | {name: phase_start(*found) for name, found in added.items()}
     work = inventory.phase_work | {name: phase_start(*found) for name, found in replaced.items()}
-    order = _in_order(added)
-    for plugin, hook in hooks.functions("smithy_turn"):
-        order = guarded(plugin, _edited, plugin, hook, order, work)
+    order = hooks.chain("smithy_turn", partial(_edited, work), {"phases": _in_order(added)})
     inventory.phases = [TurnPhase(name, work.get(name)) for name in ("start", *order, "end")]
 
 
@@ -70,11 +70,8 @@ def _in_order(added: Mapping[str, tuple[str, Phase]]) -> tuple[str, ...]:
     return tuple(order[1:-1])
 
 
-def _edited(
-    plugin: str, hook: object, order: tuple[str, ...], known: Mapping[str, object]
-) -> tuple[str, ...]:
+def _edited(known: Mapping[str, object], plugin: str, given: Any, _: object) -> tuple[str, ...]:
     names: list[str] = []
-    given = hook(order)  # type: ignore[operator]
     if given is None or isinstance(given, str):
         raise blame(plugin, f"must return or yield a list from smithy_turn, not {brief(given)}")
     for word in given:

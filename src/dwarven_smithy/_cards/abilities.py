@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import count, islice, pairwise
 
 import attrs
 
-from dwarven_smithy._base.words import brief, counted, suggest
+from dwarven_smithy._base.words import brief, counted, nearest, suggest
 from dwarven_smithy._cards.names import Index, Names, UnclearError
-from dwarven_smithy._content.base import LATER_ABILITIES
-from dwarven_smithy._content.editions import EDITIONS
+from dwarven_smithy._content.editions import printings
 from dwarven_smithy._engine.extend.effects import Ability
-from dwarven_smithy._records.cards import MAX_ABILITIES, Card, author_of, keyword
+from dwarven_smithy._records.cards import MAX_ABILITIES, MAX_ARGUMENT, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
+from dwarven_smithy._sentences.charges import counter_name
+from dwarven_smithy._sentences.forms import Limited
 
 FIXED_ABILITIES = ("discount", "limit", "bonus")
-MAX_ARGUMENT = 1_000
 _LONGEST_NAME = 8
+_SHORTEST_SENTENCE = 3
+_FULL_STOP = re.compile(r"(?<!\S)\S*\.(?!\S)")
 _NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]00?)?")
 
 
@@ -29,44 +31,98 @@ def usage(word: str, ability: type[Ability]) -> str:
 
 def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[UnclearError]]:
     """The abilities, their text again with ids in place of names, and what is wrong with it."""
-    texts = card.ability.split("; ") if card.ability else []
+    abilities: list[Ability] = []
+    texts, errors = _split(card, index), []
     if len(texts) > MAX_ABILITIES:
         return [], card.ability, [UnclearError(f"a card has at most {MAX_ABILITIES} abilities")]
-    abilities, errors = [], []
     for place, text in enumerate(texts):
-        name, (word, words) = "", first_word(text.split(), author_of(card), index)
         try:
-            name = _ability_name(card, word, index)
-            ability, arguments = _build(name, word, words, author_of(card), index)
+            ability, texts[place] = _read(text, card, abilities, index)
             abilities.append(ability)
-            texts[place] = " ".join((word, *arguments))
         except UnclearError as error:
-            error.ability = name
             errors.append(error.with_traceback(None))
-    return abilities, "; ".join(texts), errors
+    return _with_own_charges(abilities), "; ".join(texts), errors
+
+
+def _split(card: Card, index: Index) -> list[str]:
+    """At semicolons, and at full stops but for those in a word's argument or a card's name."""
+    texts = []
+    for part in card.ability.split("; ") if card.ability else ():
+        try:
+            is_whole = "." not in part or _has_free_text(_read_word(part, card, index)[0])
+        except UnclearError:
+            is_whole = False
+        stops = [] if is_whole else list(_FULL_STOP.finditer(part))
+        ends = [s.end() for s in stops if s[0] not in index.abbreviations or s.end() == len(part)]
+        pieces = [part[start:end] for start, end in pairwise([0, *ends, len(part)])]
+        texts += pieces if is_whole else filter(None, (piece.strip(". ") for piece in pieces))
+    return texts
+
+
+def _has_free_text(ability: Ability) -> bool:
+    return any(shape.sort == "text" for shape in shapes(type(ability)).values())
+
+
+def _read(text: str, card: Card, earlier: list[Ability], index: Index) -> tuple[Ability, str]:
+    try:
+        return _read_word(text, card, index)
+    except UnclearError as error:
+        if len(text.split()) < _SHORTEST_SENTENCE:
+            raise
+        as_word = error
+    from dwarven_smithy._cards.sentences import read_sentence  # Its parser is slow to load.
+
+    try:
+        return read_sentence(text, card, earlier, index), text
+    except UnclearError as error:
+        # The fault to tell is that of the reading which came further.
+        is_a_word = as_word.ability or nearest(text.split()[0], index.terms.abilities, 0.75)
+        if not error.words_read:
+            error.unknown = as_word.unknown
+        raise (as_word if is_a_word and error.words_read < 2 else error) from None
+
+
+def _with_own_charges(abilities: list[Ability]) -> list[Ability]:
+    """Bundled words share the card's charges, and each sentence has its own."""
+    numbers = count(any(hasattr(ability, "charges") for ability in abilities))
+    return [
+        attrs.evolve(ability, counter=counter_name(next(numbers)))
+        if isinstance(ability, Limited) and ability.counter
+        else ability
+        for ability in abilities
+    ]
+
+
+def _read_word(text: str, card: Card, index: Index) -> tuple[Ability, str]:
+    name, (word, words) = "", first_word(text.split(), author_of(card), index)
+    try:
+        name = _ability_name(card, word, index)
+        ability, arguments = _build(name, word, words, author_of(card), index)
+    except UnclearError as error:
+        error.ability = name
+        raise
+    return ability, " ".join((word, *arguments))
 
 
 def first_word(words: list[str], author: str, index: Index) -> tuple[str, list[str]]:
     """People write ``royal favour 2`` for ``royal-favour 2``."""
-    later = None
+    bundled = None
     for length in range(1, min(len(words), _LONGEST_NAME) + 1):
         word = "-".join(words[:length])
         if names := index.abilities.by_name(word, author, plugins_first=True):
-            if index.terms.abilities[names[0]] not in LATER_ABILITIES:
+            if ":" in names[0] or "-" in words[0] or word in FIXED_ABILITIES:
                 return word, words[length:]
-            # A later bundled word yields to a plugin's longer one that starts with it.
-            later = later or (word, words[length:])
-    return later or (words[0], words[1:])
+            # A bundled word yields to a plugin's longer one that starts with it.
+            bundled = bundled or (word, words[length:])
+    return bundled or (words[0], words[1:])
 
 
 def _ability_name(card: Card, word: str, index: Index) -> str:
     bundled = word.removeprefix("base:")
-    if bundled in index.abilities and ":" not in bundled:
-        # A plugin may take a bundled word, but the bundled cards keep their meaning. Later
-        # editions write `base:` for that, as a user's older card may read just like one of theirs.
-        printed = EDITIONS[1].cards.get(card.id)
-        if bundled != word or (printed is not None and card.ability == printed.ability):
-            return bundled
+    # A plugin may take a bundled word, but not from `base:` or from a card as it is printed.
+    is_printed = any(card.ability == printed.ability for printed in printings(card.id))
+    if bundled in index.abilities and ":" not in bundled and (bundled != word or is_printed):
+        return bundled
     return index.abilities.meaning(word, author_of(card), plugins_first=True)
 
 

@@ -13,6 +13,8 @@ from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import MAX_NAME, Card, author_of
 from dwarven_smithy._records.recipes import SEPARATOR, parse_recipe
 from dwarven_smithy._records.zones import RESOURCE_DECK, Kind
+from dwarven_smithy._sentences.phrases import Phrase
+from dwarven_smithy._sentences.words import Nouns
 
 # Seeking a near name compares the word with every name, letter by letter. A budget for all such
 # comparisons keeps thousands of faults among thousands of names from taking quadratic time.
@@ -25,19 +27,20 @@ class Terms(NamedTuple):
     kinds: Mapping[str, Kind]
     abilities: Mapping[str, type[Ability]]
     plugins: Collection[str]
+    phrases: tuple[type[Phrase], ...] = ()
+    adds_active_zones: bool = False
     # Only a table needs the rest. It may be read without naming its plugins.
     cards: Sequence[Card] = ()
     is_complete: bool = True
     may_ease_recipes: bool = False
-    adds_active_zones: bool = False
 
 
 class UnclearError(Exception):
     """Words that mean nothing, or more than one thing."""
 
-    def __init__(self, message: str, *, unknown: str = "") -> None:
+    def __init__(self, message: str, *, unknown: str = "", words_read: int = 0) -> None:
         super().__init__(message)
-        self.unknown = unknown
+        self.unknown, self.words_read = unknown, words_read
         # The ability whose arguments these words are, if they are.
         self.ability = ""
 
@@ -150,6 +153,16 @@ class Index:
         self._split_titles = set(map(folded, filter(SEPARATOR.search, resources.values())))
         types = {card.type: card.type.replace("-", "") for card in cards if card.type}
         self.types = Names("type", types, types)
+
+    @cached_property
+    def nouns(self) -> Nouns:
+        return Nouns(self.by_id.values(), self.terms.kinds)
+
+    @cached_property
+    def abbreviations(self) -> set[str]:
+        """The words in cards' names that have a full stop, as in "St. Anvil"."""
+        words = (word for card in self.by_id.values() for word in card.name.lower().split()[:-1])
+        return {word for word in words if word.endswith(".")}
 
     def with_kind(self, card: Card) -> Card:
         """The card with its kind qualified, if that is clear."""

@@ -8,30 +8,24 @@ from dwarven_smithy._content import deck_abilities, rival_abilities, scoring_abi
 from dwarven_smithy._content import journeyman_abilities as journeymen
 from dwarven_smithy._content import trade_abilities as trade
 from dwarven_smithy._content import workshop_abilities as workshop
+from dwarven_smithy._content.shorthands import SHORTHANDS
 from dwarven_smithy.plugin import Ability, Decision, hookimpl
 
 name = "base"
 version = 1
 
-# These came after the first edition, so a table may use their words for a plugin's abilities.
-# They declare no decisions, events or memory, which would enter the layout of every game.
-LATER_ABILITIES: tuple[type[Ability], ...] = (
-    *(workshop.Reclaim, workshop.SecondShift, trade.Polish, trade.Stipend, deck_abilities.Prospect),
-    *(journeymen.Piecework, journeymen.Overtime, journeymen.Levy, journeymen.Scrounge),
-    *(rival_abilities.Gossip, rival_abilities.Imitate),
-    *(scoring_abilities.Tribute, scoring_abilities.Assortment),
-)
-
 
 @hookimpl
 def smithy_abilities() -> Iterable[type[Ability]]:
     return (
-        *(workshop.Discount, workshop.Limit, workshop.StandIn, workshop.Salvage),
-        *(workshop.RefineMarket, workshop.QuickRefine),
-        *(trade.Bonus, trade.Haggle, trade.Barter, trade.Toll, trade.FirstRefusal),
-        *(deck_abilities.Delve, deck_abilities.Survey),
-        *(scoring_abilities.RoyalFavour, scoring_abilities.Curate),
-        *LATER_ABILITIES,
+        *SHORTHANDS,
+        *(workshop.Discount, workshop.StandIn, workshop.Salvage, workshop.Reclaim),
+        *(workshop.RefineMarket, workshop.QuickRefine, workshop.SecondShift),
+        *(trade.Barter, trade.Toll, trade.FirstRefusal),
+        *(deck_abilities.Delve, deck_abilities.Survey, deck_abilities.Prospect),
+        *(journeymen.Piecework, journeymen.Overtime, journeymen.Levy, journeymen.Scrounge),
+        *(rival_abilities.Gossip, rival_abilities.Imitate),
+        *(scoring_abilities.Curate, scoring_abilities.Assortment),
     )
 
 

@@ -7,11 +7,10 @@ from functools import lru_cache
 
 import attrs
 
+from dwarven_smithy._sentences.charges import CHARGES, spend_a_charge
 from dwarven_smithy.events import PhaseBegan, SoldToBank
 from dwarven_smithy.plugin import (
-    APPRENTICES,
     DISCARDS,
-    TOOLS,
     WORKSHOP,
     Ability,
     Action,
@@ -29,21 +28,9 @@ from dwarven_smithy.plugin import (
     WouldPay,
 )
 
-_CHARGES = "charges"
-
 
 def _is_charged(position: Position, owner: int) -> bool:
-    return position.counters(_CHARGES) > 0
-
-
-def _spend_a_charge(game: Game, owner: int) -> None:
-    game.add_counters(_CHARGES, -1)
-    if not _is_charged(game, owner):
-        copy = game.this_copy
-        for zone in (APPRENTICES, TOOLS):
-            if copy.card in game.cards(zone, owner):
-                game.discard(copy, zone, owner)
-                return
+    return position.counters(CHARGES) > 0
 
 
 @attrs.frozen
@@ -56,7 +43,7 @@ class Piecework(Ability):
     coins: int
 
     def effects(self) -> Iterable[Effect]:
-        yield Counters(_CHARGES, self.charges)
+        yield Counters(CHARGES, self.charges)
         yield Trigger(
             SoldToBank, self._collect, cards=lambda card: card.kind == "item", when=_is_charged
         )
@@ -64,7 +51,7 @@ class Piecework(Ability):
 
     def _collect(self, game: Game, owner: int, event: SoldToBank) -> None:
         game.gain(owner, self.coins)
-        _spend_a_charge(game, owner)
+        spend_a_charge(game, game.this_copy)
 
 
 @attrs.frozen
@@ -76,7 +63,7 @@ class Overtime(Ability):
     charges: int
 
     def effects(self) -> Iterable[Effect]:
-        yield Counters(_CHARGES, self.charges)
+        yield Counters(CHARGES, self.charges)
         yield Trigger(
             PhaseBegan, self._work_on, only=lambda _, event: event.phase == "act", when=_is_charged
         )
@@ -84,7 +71,7 @@ class Overtime(Ability):
 
     def _work_on(self, game: Game, owner: int, event: PhaseBegan) -> None:
         game.extra_turn(owner)
-        _spend_a_charge(game, owner)
+        spend_a_charge(game, game.this_copy)
 
 
 @attrs.frozen
@@ -96,7 +83,7 @@ class Levy(Ability):
     charges: int
 
     def effects(self) -> Iterable[Effect]:
-        yield Counters(_CHARGES, self.charges)
+        yield Counters(CHARGES, self.charges)
         yield Intercept(
             WouldPay,
             self._divert,
@@ -107,7 +94,7 @@ class Levy(Ability):
         yield Worth(2.5 * self.charges)
 
     def _divert(self, game: Game, owner: int, would: WouldPay) -> WouldPay:
-        _spend_a_charge(game, owner)
+        spend_a_charge(game, game.this_copy)
         return attrs.evolve(would, to=owner)
 
 
@@ -133,7 +120,7 @@ class Scrounge(Ability):
     charges: int
 
     def effects(self) -> Iterable[Effect]:
-        yield Counters(_CHARGES, self.charges)
+        yield Counters(CHARGES, self.charges)
         yield Offer(Rummage, self._options, self._take, why_not=self._why_not, once_per_turn=True)
         yield Worth(4 * self.charges)
 
@@ -154,4 +141,4 @@ class Scrounge(Ability):
 
     def _take(self, game: Game, seat: int, action: Rummage) -> None:
         game.move(action.card, DISCARDS, WORKSHOP, seat, raw=False)
-        _spend_a_charge(game, seat)
+        spend_a_charge(game, game.this_copy)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal
 
 import attrs
 
 from dwarven_smithy.plugin import (
-    APPRENTICES,
     KINGS_ITEMS,
     TOOLS,
     Ability,
@@ -17,25 +15,6 @@ from dwarven_smithy.plugin import (
     Score,
     Worth,
 )
-
-# What a tribute counts, and how many of those a player tends to end with.
-_COUNTED = {
-    "apprentices": (APPRENTICES, 1.2),
-    "tools": (TOOLS, 0.8),
-    "kings-items": (KINGS_ITEMS, 3),
-}
-
-
-@attrs.frozen
-class RoyalFavour(Ability):
-    says = "At the end, score {coins} for each of your completed King's items."
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Score("royal-favour", self._favour)
-
-    def _favour(self, position: Position, owner: int) -> int:
-        return self.coins * position.size(KINGS_ITEMS, owner)
 
 
 @attrs.frozen
@@ -47,20 +26,6 @@ class Curate(Ability):
 
     def _collection(self, position: Position, owner: int) -> int:
         return sum(position.card(tool).value for tool in position.cards(TOOLS, owner))
-
-
-@attrs.frozen
-class Tribute(Ability):
-    says = "This King's item scores {coins} more for each of your {what}."
-    what: Literal["apprentices", "tools", "kings-items"]
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Score("tribute", self._tribute, on_kings_item=True)
-        yield Worth(self.coins * _COUNTED[self.what][1])
-
-    def _tribute(self, position: Position, owner: int) -> int:
-        return self.coins * position.size(_COUNTED[self.what][0], owner)
 
 
 @attrs.frozen

@@ -1,7 +1,4 @@
-"""Abilities that change prices and trade.
-
-None makes endless coins: a price never drops below the value, and whatever gains is once a turn.
-"""
+"""Abilities that trade. None makes endless coins, as each works once a turn."""
 
 from __future__ import annotations
 
@@ -11,76 +8,23 @@ from functools import lru_cache
 import attrs
 
 from dwarven_smithy.actions import Choose, Decline
-from dwarven_smithy.events import Bought, Sold, TurnBegan
+from dwarven_smithy.events import Bought, Sold
 from dwarven_smithy.plugin import (
     MARKET,
-    PRICE,
-    VALUE,
     WAREHOUSE,
     Ability,
     Action,
-    Card,
     CardId,
     Decision,
     Effect,
     Game,
-    Modifier,
     Offer,
     Piece,
     Position,
-    Query,
     Refusal,
     Seen,
     Trigger,
-    Worth,
 )
-
-
-@attrs.frozen
-class Bonus(Ability):
-    says = "Each {type} item sells for {coins} more."
-    type: str
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(VALUE, add=self.coins, cards=self._is_wanted)
-
-    def _is_wanted(self, card: Card) -> bool:
-        return card.kind == "item" and card.type == self.type
-
-
-@attrs.frozen
-class Polish(Ability):
-    says = "Your items sell for {coins} more. King's items do not count."
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(VALUE, add=self.coins, cards=lambda card: card.kind == "item")
-
-
-@attrs.frozen
-class Stipend(Ability):
-    says = "As your turn begins, gain {coins}."
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Trigger(TurnBegan, self._collect)
-        yield Worth(per_turn=self.coins)
-
-    def _collect(self, game: Game, owner: int, event: TurnBegan) -> None:
-        game.gain(owner, self.coins)
-
-
-@attrs.frozen
-class Haggle(Ability):
-    says = "Warehouse cards cost you {coins} less, but never less than their value."
-    coins: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(PRICE, add=-self.coins, at_least=self._value)
-
-    def _value(self, position: Position, query: Query) -> int | None:
-        return query.card.value if query.card else None
 
 
 @attrs.frozen

@@ -1,9 +1,9 @@
-"""Abilities that change limits, refining and crafting."""
+"""Abilities that change refining and crafting."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import attrs
 
@@ -23,7 +23,6 @@ from dwarven_smithy.plugin import (
     Effect,
     Game,
     Intercept,
-    Modifier,
     Position,
     Resources,
     Seen,
@@ -33,23 +32,6 @@ from dwarven_smithy.plugin import (
     WouldAct,
     WouldDiscard,
 )
-
-_LIMITED: dict[str, api.Zone | api.Quantity] = {
-    "hand": api.HAND,
-    "workshop": WORKSHOP,
-    "market": MARKET,
-    "draw": api.DRAWS,
-}
-
-
-@attrs.frozen
-class Limit(Ability):
-    says = "Your {what} limit is {extra} higher."
-    what: Literal["hand", "workshop", "market", "draw"]
-    extra: int
-
-    def effects(self) -> Iterable[Effect]:
-        yield Modifier(_LIMITED[self.what], add=self.extra)
 
 
 @attrs.frozen

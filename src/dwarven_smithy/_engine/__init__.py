@@ -10,10 +10,12 @@ from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.book.questions import (
     action_classes,
     authors_in,
+    card_abilities,
     card_effects,
     cards_in_play,
     event_classes,
     implements,
+    is_bundled,
     kinds_by_name,
     kings_item_scores,
     makeup_of,

@@ -42,7 +42,7 @@ _SENTENCES = {
     "action-limit": [marked("you have reached the limit of {limit} actions, so end the phase")],
     "wrong-decision": [_NOT_NOW],
     "not-offered": [_NOT_NOW],
-    "already-used": [marked("that can be done only once a turn")],
+    "already-used": [marked("that can be done only once a {period:word}")],
     "game-over": [marked("the game is over")],
     "unknown-action": [marked("these rules have no such action")],
     "unknown-card": [marked("there is no card {card}"), marked("{text} names no known card")],
@@ -59,6 +59,7 @@ _SENTENCES = {
     "file-exists": [marked("{file} exists already; name another file")],
     "bad-file": [marked("cannot use the file {file}: {cause}")],
 }
+marked("round", "word")
 # What the operating system says most often.
 marked("No such file or directory")
 marked("No space left on device")

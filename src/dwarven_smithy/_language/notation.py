@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dwarven_smithy._base.words import brief, listed, short_name, suggest
-from dwarven_smithy._build.rules import rules_or_default
+from dwarven_smithy._build.rules import rules_or_default, widest_rules
 from dwarven_smithy._engine import Rulebook, Ruleset, rulebook_of
 from dwarven_smithy._records.actions import LONE_NONE, Action
 from dwarven_smithy._records.fields import Shape, shapes
@@ -22,10 +22,11 @@ def parse_action(text: str, rules: Ruleset | None = None) -> Action:
     """The action that `text` stands for, whether or not it is legal anywhere.
 
     Letter case and extra spaces are forgiven, and a plugin's card may go by its short name.
+    Without `rules`, every bundled card and action is known.
 
     :raises NotationError: for text that is no action under these rules.
     """
-    book = rulebook_of(rules_or_default(rules))
+    book = rulebook_of(widest_rules() if rules is None else rules_or_default(rules))
     if not isinstance(text, str) or len(text) > MAX_NOTATION:
         raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
     words = unicodedata.normalize("NFC", text.lower()).split()

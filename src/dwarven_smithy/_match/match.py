@@ -11,24 +11,23 @@ from dwarven_smithy._api import (
     Rules,
     State,
     View,
-    deal,
     journaled,
     rules_or_default,
     turned_to,
     view,
 )
-from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
+from dwarven_smithy._base.files import FilePath, check_target, decode, read_bytes, write_atomically
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._engine import Journal, Setup, checked_seat, checked_setup, tableau_of
 from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
-from dwarven_smithy._match.timeline import DEPARTURES, Timeline, history_changed
+from dwarven_smithy._match.timeline import Timeline, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, Undone
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
-from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy._saves.matches import Entry, History, begun, saved_setup
 from dwarven_smithy._saves.rows import RowWriter, are_rows, read_rows
 from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
 from dwarven_smithy.errors import (
@@ -67,16 +66,13 @@ class Match(Immutable):
         resource_deck: Iterable[str] = (),
     ) -> None:
         arguments = (seed, first_player, guild_deck, resource_deck)
-        start: Setup | State
         if isinstance(players, State):
             is_dealt = seed is not None or first_player or [*guild_deck, *resource_deck]
             if is_dealt or rules not in (None, players.rules):
                 raise RulesError("a match that starts from a state takes no other arguments")
-            start = state = players
+            self.__setstate__(begun(players))
         else:
-            start = checked_setup(rules_or_default(rules), players, *arguments)
-            state = deal(start)
-        self.__setstate__(History(start, (), state, continues_rows=True))
+            self.__setstate__(begun(checked_setup(rules_or_default(rules), players, *arguments)))
 
     @property
     def revision(self) -> int:
@@ -141,9 +137,8 @@ class Match(Immutable):
         seat = None if seat is None else self._checked(seat, None)
         since = None if since is None else self._revision(since).number
         log = [
-            (revision.number, told)
-            for revision in self._latest.since(since or 0)
-            for event in (revision.entry.events if revision.entry else ())
+            (number, told)
+            for number, event in self._events(since, self._latest)
             if (told := event.for_seat(seat)) is not None
         ]
         news = News(
@@ -158,21 +153,34 @@ class Match(Immutable):
         """What `seat` knows now. ``None`` is a spectator."""
         return view(self.state, seat)
 
-    def log(self, seat: int | None, since: int = 0, until: int | None = None) -> tuple[Event, ...]:
+    def log(
+        self, seat: int | None, since: int | None = None, until: int | None = None
+    ) -> tuple[Event, ...]:
         """The events that `seat` is told, from the revisions after `since` up to `until`.
 
-        The log only grows: an undo adds an `Undone` event.
+        Without `since`, it begins with what plugins did at set-up. The log only grows: an undo
+        adds an `Undone` event.
         """
         if seat is not None:
             seat = self._checked(seat, None)
         told = (event.for_seat(seat) for event in self.events(since, until))
         return tuple(event for event in told if event is not None)
 
-    def events(self, since: int = 0, until: int | None = None) -> tuple[Event, ...]:
+    def events(self, since: int | None = None, until: int | None = None) -> tuple[Event, ...]:
         """As `log`, with every secret."""
         last = self._latest if until is None else self._revision(until)
-        self._revision(since)
-        return tuple(e for r in last.since(since) if r.entry for e in r.entry.events)
+        since = None if since is None else self._revision(since).number
+        return tuple(event for _, event in self._events(since, last))
+
+    def branch(self, revision: int) -> Match:
+        """The match as it was at `revision`, with its history, to play on from.
+
+        It raises as `state_at` does. This match is not changed.
+        """
+        state, timeline = self.state_at(revision), self._timeline
+        entries = self._entries()[: self._revision(revision).number]
+        kept = (timeline.start, entries, state, timeline.stored)
+        return restored(History(*kept, opening=timeline.opening, old_ruling=timeline.old_ruling))
 
     def state_at(self, n: int) -> State:
         """The state at revision `n`.
@@ -217,8 +225,9 @@ class Match(Immutable):
             since = self._revision(since).number
             if timeline.continues_rows or since > timeline.loaded.number:
                 last = self._state_if_known(self._revision(since))
-        writer = RowWriter(self.state.rules, last)
-        setup = timeline.start if isinstance(timeline.start, Setup) else None
+        writer = RowWriter(self.state.rules, last, old_ruling=timeline.old_ruling)
+        start = timeline.start
+        setup = saved_setup(start, timeline.opening) if isinstance(start, Setup) else None
         return [
             writer.row(revision.number, revision.entry or setup, self._state_if_known(revision))
             for revision in self._latest.since(-1 if since is None else since)
@@ -237,11 +246,13 @@ class Match(Immutable):
         return restored(read_rows(rows, rules, plugins))
 
     def save(self, path: FilePath) -> None:
-        """Write ``dumps(match)`` to a file, atomically."""
+        """Write ``dumps(match)`` to a file, atomically, and never over one of another kind."""
+        check_target(path, "saved game")
         write_atomically(path, write_save(self.__getstate__()))
 
     def save_record(self, path: FilePath) -> None:
-        """Write the `record` to a file, atomically."""
+        """Write the `record` to a file, as `save` does."""
+        check_target(path, "record")
         write_atomically(path, self.record())
 
     @staticmethod
@@ -277,7 +288,8 @@ class Match(Immutable):
         has_floor = floor.number > 0 and floor is not self._latest.standing
         if has_floor and not timeline.replays_from(0) and timeline.reaches(floor):
             states[floor.number] = timeline.state_of(floor)
-        return History(timeline.start, self._entries(), self.state, states)
+        kept = (timeline.start, self._entries(), self.state, states)
+        return History(*kept, opening=timeline.opening, old_ruling=timeline.old_ruling)
 
     def __setstate__(self, history: History) -> None:
         timeline = Timeline(history)
@@ -288,6 +300,12 @@ class Match(Immutable):
 
     def _entries(self) -> list[Entry]:
         return [revision.entry for revision in self._latest.since(0) if revision.entry]
+
+    def _events(self, since: int | None, last: Revision) -> list[tuple[int, Event]]:
+        """Each with its revision."""
+        opening = [(0, event) for event in self._timeline.opening if since is None]
+        moves = [(r.number, r.entry.events) for r in last.since(since or 0) if r.entry]
+        return opening + [(number, event) for number, events in moves for event in events]
 
     def _after(self, entry: Entry, state: State) -> Match:
         latest, match = Revision(self._latest, entry), object.__new__(Match)
@@ -301,7 +319,7 @@ class Match(Immutable):
         if seat in tableau_of(self.state).turn.left:
             raise IllegalActionError(f"seat {seat} has left already", "already-left", seat=seat)
         journal = Journal(seat)
-        state = DEPARTURES[kind](self.state, seat, journal)
+        state = self._timeline.departed(self.state, kind, seat, journal)
         return self._after(Entry(seat, kind, None, tuple(journal.events), True), state)
 
     def _undone(self, seat: int) -> Match:

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from dwarven_smithy._api import State, apply, deal, left, resigned, turned_to
-from dwarven_smithy._engine import Journal, Setup
+from bisect import bisect
+
+from dwarven_smithy._api import State, apply, deal, frozen, turned_to
+from dwarven_smithy._engine import (
+    Journal,
+    Setup,
+    WorkingCopy,
+    after_leaving,
+    after_resigning,
+    tableau_of,
+)
 from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
-DEPARTURES = {"resign": resigned, "leave": left}
+_DEPARTURES = {"resign": after_resigning, "leave": after_leaving}
 
 # A state has decks of its own, so the more cards a game has, the fewer states are kept.
 _LEAST_SPACING = 32
@@ -33,12 +42,15 @@ class Timeline:
 
     def __init__(self, history: History) -> None:
         self.start, self.continues_rows = history.start, history.continues_rows
+        self.opening, self.old_ruling = history.opening, history.old_ruling
         self.loaded = Revision()
         self.loaded.state = self.start if isinstance(self.start, State) else None
         for entry in history.entries:
             self.loaded = Revision(self.loaded, entry)
         self.loaded.standing.state = history.state
-        self._stored = history.states
+        self.stored = history.states
+        # A branch has its parent's stored states, of which only the earlier ones are its own.
+        self._stored_numbers = [n for n in sorted(history.states) if n < self.loaded.number]
         self._recent: tuple[tuple[Revision, State], ...] = ()
         # Whether the loaded moves replay, by the revision that the replay began at.
         self._proofs: dict[int, bool] = {}
@@ -56,22 +68,29 @@ class Timeline:
         """Whether `state_of` can give this revision's state."""
         revision = revision.standing
         number = revision.number
-        if revision.state or number > self.loaded.number or number in self._stored:
+        if revision.state or number > self.loaded.number or self._is_stored(number):
             return True
         if self._proofs.get(0):
             return True
-        return self.replays_from(next((n for n in range(number, 0, -1) if n in self._stored), 0))
+        nearest = bisect(self._stored_numbers, number)
+        return self.replays_from(self._stored_numbers[nearest - 1] if nearest else 0)
+
+    def _is_stored(self, number: int) -> bool:
+        return number < self.loaded.number and number in self.stored
 
     def state_of(self, revision: Revision) -> State:
         if not self.reaches(revision):
             raise history_changed()
         recent, known, entries = dict(self._recent), revision.standing, []
-        while (state := known.state or recent.get(known) or self._stored.get(known.number)) is None:
+        while (state := known.state or recent.get(known)) is None:
+            if self._is_stored(known.number):
+                state = self.stored[known.number]
+                break
             entries.append(known.entry)
             known = known.before
         for entry in reversed(entries):
             assert entry is not None
-            state = _replayed(state, entry)
+            state = self._replayed(state, entry)
         self.note(revision, state)
         return state
 
@@ -85,7 +104,7 @@ class Timeline:
         return self._proofs[number]
 
     def _prove(self, first: Revision) -> bool:
-        start = self._stored[first.number] if first.number else self.start
+        start = self.stored[first.number] if first.number else self.start
         # The states that an undo could still return to, and last the current one.
         states = [deal(start) if isinstance(start, Setup) else start]
         kept = [(first.standing, states[0])]
@@ -97,21 +116,33 @@ class Timeline:
                 if not states:
                     return False
                 continue
-            states.append(_replayed(states[-1], entry))
+            states.append(self._replayed(states[-1], entry))
             if entry.revealing:
                 del states[:-1]
             if revision.depth % self._spacing == 0:
                 kept.append((revision, states[-1]))
-        if states[-1] != self.loaded.standing.state:
+        if not self._is_loaded_state(states[-1]):
             return False
         for revision, state in kept:
             revision.state = revision.state or state
         return True
 
+    def _is_loaded_state(self, state: State) -> bool:
+        loaded = self.loaded.standing.state
+        if not self.old_ruling or loaded is None:
+            return state == loaded
+        # Format 1 counted no rounds.
+        work = WorkingCopy(tableau_of(state))
+        work.turn = work.turn._replace(round_shift=tableau_of(loaded).turn.round_shift)
+        return frozen(work) == loaded
 
-def _replayed(state: State, entry: Entry) -> State:
-    if entry.kind in DEPARTURES:
-        return DEPARTURES[entry.kind](state, entry.seat, Journal(entry.seat))
-    if entry.action is None or entry.seat not in state.waiting:
-        raise IllegalActionError(f"seat {entry.seat} is not to decide")
-    return apply(turned_to(state, entry.seat), entry.action)
+    def departed(self, state: State, kind: str, seat: int, journal: Journal) -> State:
+        depart = _DEPARTURES[kind]
+        return frozen(depart(tableau_of(state), seat, journal, old_ruling=self.old_ruling))
+
+    def _replayed(self, state: State, entry: Entry) -> State:
+        if entry.kind in _DEPARTURES:
+            return self.departed(state, entry.kind, entry.seat, Journal(entry.seat))
+        if entry.action is None or entry.seat not in state.waiting:
+            raise IllegalActionError(f"seat {entry.seat} is not to decide")
+        return apply(turned_to(state, entry.seat), entry.action)

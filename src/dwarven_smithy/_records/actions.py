@@ -201,5 +201,15 @@ class Done(Action):
     seen_by = Seen.EVERYONE
 
 
+@attrs.frozen
+class Use(Action):
+    """Take a card's action, or accept its ``you may``."""
+
+    notation = "use {card}"
+    says = "{seat} uses {card}"
+    seen_by = Seen.EVERYONE
+    card: CardId
+
+
 ACT_ACTIONS = (Play, Move, Swap, Discard, Sell, Buy, Craft, End)
 BASE_ACTIONS = (*ACT_ACTIONS, Draw, Keep, Dismiss, Choose, Decline)

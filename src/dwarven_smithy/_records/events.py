@@ -65,6 +65,14 @@ class TurnBegan(_Public):
 
 
 @attrs.frozen(kw_only=True)
+class RoundBegan(_Public):
+    """A round began, with this seat's turn. `round` counts from 1."""
+
+    says = "Round {round} begins"
+    round: int
+
+
+@attrs.frozen(kw_only=True)
 class PhaseBegan(_Public):
     """``refine``, ``complete``, ``act``, ``draw`` or a plugin's phase began."""
 
@@ -365,4 +373,5 @@ BASE_EVENTS = (
     *(Crafted, Completed, SoldToBank, Kept, Dismissed, Drew, CoinsChanged, CardMoved, Revealed),
     *(Shuffled, Acted, LastRoundBegan, GameEnded, Resigned, Undone),
     *(Announced, Cancelled, CraftDelayed, CraftCancelled, CountersChanged, ExtraTurnGranted, Left),
+    RoundBegan,
 )

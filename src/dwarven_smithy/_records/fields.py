@@ -200,6 +200,13 @@ def shapes(record: type) -> Mapping[str, Shape]:
     return found
 
 
+class UnsavableError(TypeError):
+    """A field's type that no save can hold. What to use instead depends on the sort of record."""
+
+    def __str__(self) -> str:
+        return "its field {!r} cannot be saved as {}".format(*self.args)
+
+
 def _shape(shape: Shape, hint: Any) -> Shape:
     """Peel `hint` from the outside in, noting in `shape` what each layer declares."""
     origin, parts = typing.get_origin(hint), typing.get_args(hint)
@@ -220,10 +227,7 @@ def _shape(shape: Shape, hint: Any) -> Shape:
         return shape._replace(sort=_PLAIN_SORTS[hint])
     if isinstance(hint, type) and issubclass(hint, Holdable):
         return shape._replace(sort="action", action=hint)
-    raise TypeError(
-        f"its field {shape.name!r} cannot be saved as {getattr(hint, '__name__', hint)}; use bool, "
-        "int, Literal, Seat, CardId, Piece or Action, a tuple[..., ...] of one, or one `| None`"
-    )
+    raise UnsavableError(shape.name, getattr(hint, "__name__", hint))
 
 
 def _marked(shape: Shape, mark: object) -> Shape:

@@ -71,6 +71,10 @@ class WouldDiscard(Happening):
     used_up: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     """As a craft completes, all that goes with this card: its whole payment, and later the item or
     tool that is sold. For any other discard it is empty."""
+    raw: bool = attrs.field(default=False, kw_only=True)
+    """Whether the card lies raw."""
+    by_action: bool = attrs.field(default=False, kw_only=True)
+    """Whether the seat has taken the action `Discard`."""
 
 
 @attrs.frozen

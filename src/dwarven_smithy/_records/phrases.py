@@ -78,16 +78,20 @@ class AbilitySentence(NamedTuple):
     author: str
     template: str
     arguments: Mapping[str, object]
+    # The record of an ability that is written as a sentence, which has no template.
+    parsed: Any = None
 
 
 class GeneratedText(str):
     """Text that a card's abilities wrote. It is written anew if the card is used in other rules."""
 
     sentences: tuple[AbilitySentence, ...] = ()
+    # The card's own text, which follows them.
+    own = ""
 
     @classmethod
-    def joined(cls, sentences: Iterable[AbilitySentence]) -> Self:
+    def joined(cls, sentences: Iterable[AbilitySentence], own: str = "") -> Self:
         sentences = tuple(sentences)
-        text = cls(" ".join(sentence.english for sentence in sentences))
-        text.sentences = sentences
+        text = cls(" ".join([*(sentence.english for sentence in sentences), own]).strip())
+        text.sentences, text.own = sentences, own
         return text

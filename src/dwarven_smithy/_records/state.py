@@ -80,6 +80,10 @@ class Copy(NamedTuple):
     """Which of the seat's active copies of the card it is, from 0 for the oldest."""
 
 
+def copies_of(seat: int, active: Cards) -> list[Copy]:
+    return [Copy(seat, card, active[:at].count(card)) for at, card in enumerate(active)]
+
+
 @attrs.frozen
 class CardCounters:
     """The counters of one name on one copy of an active card."""
@@ -128,6 +132,14 @@ class Turn(NamedTuple):
     # The extra turns so far, less those that were skipped. Neither is a part of a round.
     drift: int = 0
     left: tuple[int, ...] = ()
+    # Those of `left` whose cards do nothing: all, except in a game that was stored in format 1.
+    closed: tuple[int, ...] = ()
+    # How far a plugin's order of play has put the round from what the number of turns says.
+    round_shift: int = 0
+    used_in_round: tuple[tuple[int, str], ...] = ()
+
+    def round(self, seats: int) -> int:
+        return (self.number - self.drift - 1) // seats + 1 + self.round_shift
 
     def turns_to_follow(self, seats: int) -> int | None:
         """`turns_left` counts regular turns, also those that will be skipped."""

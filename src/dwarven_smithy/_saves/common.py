@@ -25,6 +25,8 @@ from dwarven_smithy._saves.records import record_reader
 from dwarven_smithy._saves.strict import at, fault
 from dwarven_smithy.errors import SaveError
 
+_USES = ("used", "used_in_round")
+
 
 def _as(target: type[Any], record: Any, **changes: object) -> Any:
     """A record and its saved form have the same fields, but for `changes`."""
@@ -47,7 +49,8 @@ def saved_counters(counters: Iterable[CardCounters]) -> tuple[layout.SavedCounte
 
 def saved_turn(book: Rulebook, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
     name, fields = book.phases[phase].name, turn._asdict()
-    fields["used"] = tuple(layout.SavedUse(*use) for use in turn.used)
+    for key in _USES:
+        fields[key] = tuple(layout.SavedUse(*use) for use in fields[key])
     del fields["result"]
     repeat = book.phase_numbers[name].index(phase)
     return layout.SavedTurn(**fields, phase=name, repeat=repeat, taken=taken)
@@ -130,7 +133,8 @@ class CommonReader:
 
     def turn(self, common: layout.SavedCommon) -> Turn:
         fields = {name: getattr(common.turn, name) for name in Turn._fields if name != "result"}
-        fields["used"] = tuple(sorted((use.seat, use.effect) for use in common.turn.used))
+        for key in _USES:
+            fields[key] = tuple(sorted((use.seat, use.effect) for use in fields[key]))
         result = _result_as(Result, ScoreLine, TeamScore, common.result)
         return Turn(**fields, result=result)
 

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 
 from dwarven_smithy._api import State
 from dwarven_smithy._base.words import brief, is_id
-from dwarven_smithy._content import fair_start
 from dwarven_smithy._engine import (
     ABANDONED,
     BASE_PENDING,
@@ -26,6 +25,7 @@ from dwarven_smithy._engine import (
     OuterPhase,
     Tableau,
     WaitingAction,
+    is_bundled,
     richest,
     tableau_of,
 )
@@ -53,6 +53,7 @@ def _numbers(tableau: Tableau) -> Faults:
     named["regular_seat"] = turn.regular_seat or 0
     lists = {
         "used": [seat for seat, _ in turn.used],
+        "used_in_round": [seat for seat, _ in turn.used_in_round],
         "extra_turns": turn.extra_turns,
         "left": turn.left,
     }
@@ -61,6 +62,8 @@ def _numbers(tableau: Tableau) -> Faults:
             yield f"turn.{key}", f"there is no seat {brief(seat)}"
     counts = {
         "turn.number": turn.number,
+        "turn.drift": abs(turn.drift),
+        "turn.round_shift": abs(turn.round_shift),
         "turn.taken": tableau.taken,
         "turn.idle_turns": turn.idle_turns,
         "turn.turns_left": turn.turns_left or 0,
@@ -78,6 +81,8 @@ def _numbers(tableau: Tableau) -> Faults:
         len(turn.left) == len(seats) and not turn.result
     ):
         yield "turn.left", "the seats must be in order, and somebody must play on"
+    if turn.closed not in ((), turn.left):
+        yield "turn.closed", "they must be the seats that have left"
     for seat in seats:
         team = tableau.team_of(seat)
         if team and team.shared_purse and tableau.coins[seat] != tableau.coins[team.seats[0]]:
@@ -257,16 +262,14 @@ def _glimpses(tableau: Tableau) -> Faults:
 def _base_rules(tableau: Tableau) -> Faults:
     """What is certain only where no plugin can have changed it."""
     book, turn, result = tableau.book, tableau.turn, tableau.turn.result
-    # The bundled abilities and plugins keep to it. An installed one may be called fair-start.
-    plugins = book.inventory.plugins
-    if any(name != "open-market" and plugins[name] is not fair_start for name in plugins):
+    if not is_bundled(tableau.rules):
         return
     yield from _base_pending(tableau)
     if turn.number < 1:
         yield "turn.number", "turns count from 1"
     if turn.ending not in (None, *_ENDINGS):
         yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
-    for _, mark in turn.used:
+    for _, mark in turn.used + turn.used_in_round:
         if mark.rpartition("/")[0] not in book.inventory.card_effects:
             yield "turn.used", f"{brief(mark)} is no card's effect"
     for where, stack in _every_stack(tableau):

@@ -1,4 +1,4 @@
-"""Format 1. These classes are the JSON, key for key, so a field is never renamed or removed.
+"""The formats. These classes are the JSON, key for key, so a field is never renamed or removed.
 
 A field that is added has a default, and is left out of the JSON while it has that value.
 
@@ -12,7 +12,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from attrs import field, frozen
 
-FORMAT = 1
+# Format 2 adds a checksum to states, views, matches and rows, and an edition to records.
+FORMAT = 2
+# Actions, events and updates pass between a server and its clients, and have kept their form.
+MESSAGE_FORMAT = 1
 # From here on, JSON readers that keep numbers as floats round them.
 COUNT_LIMIT = 2**53
 
@@ -121,6 +124,9 @@ class SavedTurn:
     regular_seat: int | None = None
     drift: int = 0
     left: tuple[int, ...] = ()
+    closed: tuple[int, ...] = ()
+    round_shift: int = 0
+    used_in_round: tuple[SavedUse, ...] = ()
 
 
 @frozen
@@ -250,6 +256,8 @@ class SavedSetup:
     first_player: int
     guild_deck: Ids
     resource_deck: Ids
+    # What the plugins did before the first decision.
+    events: tuple[EventRecord, ...] = ()
 
 
 @frozen
@@ -279,6 +287,8 @@ class SavedMatch:
     state: SavedState
     # Only where a corrected rule keeps the moves from being replayed from the start.
     undo_floor: SavedUndoFloor | None = None
+    # For a match that was first stored in format 1, whose ruling on leaving it keeps.
+    old_ruling: bool = False
 
 
 @frozen
@@ -293,3 +303,5 @@ class SavedRow:
     state: dict[str, Any] | None = None
     changes: tuple[Any, ...] | None = None
     check: str | None = None
+    old_ruling: bool = False
+    checksum: str | None = None

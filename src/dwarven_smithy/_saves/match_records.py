@@ -6,20 +6,22 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import attrs
 
-from dwarven_smithy._api import Rules, deal, rules_or_default
+from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.words import brief, listed, printable, suggest
+from dwarven_smithy._build.assembly import edition_keywords
 from dwarven_smithy._content.editions import EDITIONS
 from dwarven_smithy._engine import Setup, checked_setup, rulebook_of
 from dwarven_smithy._language.notation import MAX_NOTATION
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.options import OPTION_NAMES, Options
+from dwarven_smithy._records.cards import MAX_CARDS
+from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, Options
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.matches import Entry, History
+from dwarven_smithy._saves.matches import Entry, History, begun
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
 from dwarven_smithy._saves.states import saved_state
 from dwarven_smithy._saves.strict import parse_json, structure, unstructure
@@ -27,11 +29,13 @@ from dwarven_smithy._saves.text import MAX_SAVE, check_format, read_body
 from dwarven_smithy.errors import RecordError, SaveError, SmithyError
 
 MAX_MOVES = 1_000_000
+MAX_PLUGINS = 1_000
 
 _TITLE = "# A match of Dwarven Smithy. This record holds every secret of the game."
 _EDITIONS = {edition.name: edition for edition in EDITIONS.values()}
 _SETUP = ("players", "seed", "first_player", "guild_deck", "resource_deck")
-_ONCE = ("format", "cards", "start", *_SETUP, *OPTION_NAMES)
+_OWN = "own"
+_ONCE = ("format", "edition", "cards", "start", *_SETUP, *OPTION_NAMES)
 # Up to a # that is in no JSON string.
 _UNCOMMENTED = re.compile(r'(?:[^"#]++|"(?:[^"\\]++|\\.)*+"?)*+')
 _REPEATED = ("plugin", "card")
@@ -39,22 +43,36 @@ _REPEATED = ("plugin", "card")
 _NEXT_LINE = re.compile(r"((?:\s++|#[^\r\n]*+)*+)([^\r\n]*)")
 # It starts only where a run starts, or it would scan the rest of the run from each return.
 _EXTRA_RETURNS = re.compile(r"(?<!\r)\r+(?=\r\n)")
+_LIMITS = [
+    (re.compile(rf"(?i)(?<![^\r\n])[^\S\r\n]*+{key}[^\S\r\n]*+:"), most, what)
+    for key, most, what in (
+        (r"\d++", MAX_MOVES, "moves"),
+        ("card", MAX_CARDS, "cards"),
+        ("plugin", MAX_PLUGINS, "plugins"),
+    )
+]
 
 
 def write_record(match: History) -> str:
     rules, start = saved_rules(match.rules), match.start
-    header: list[tuple[str, object]] = [("format", layout.FORMAT)]
+    cards = set(rulebook_of(match.rules).makeup.cards)
+    whole = [number for number, edition in EDITIONS.items() if cards >= {*edition.cards.values()}]
+    # A record's format says which ruling on leaving it keeps.
+    number = 1 if match.old_ruling else next(iter(whole), DEFAULT_EDITION)
+    header: list[tuple[str, object]] = [("format", 1)]
+    if not match.old_ruling:
+        header = [("format", layout.FORMAT), ("edition", number)]
     if isinstance(start, Setup):
         values = zip(_SETUP, start[1:], strict=True)
         header += [(key, value) for key, value in values if value != ()]
-    usual = attrs.asdict(Options())
+    usual = _options_of(number)
     header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
     header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
-    cards = set(rulebook_of(match.rules).makeup.cards)
-    for name, edition in _EDITIONS.items():
-        if cards >= set(edition.cards.values()):
-            header.append(("cards", name))
-            cards -= set(edition.cards.values())
+    for edition in map(EDITIONS.__getitem__, whole):
+        header += [("cards", edition.name)] * match.old_ruling
+        cards -= set(edition.cards.values())
+    if not (whole or match.old_ruling):
+        header.append(("cards", _OWN))
     header += [("card", unstructure(saved_card(c))) for c in sorted(cards, key=lambda c: c.id)]
     if not isinstance(start, Setup):
         header.append(("start", unstructure(saved_state(start))))
@@ -66,6 +84,10 @@ def write_record(match: History) -> str:
         limits = f"a record has at most {MAX_SAVE:,} bytes and {MAX_MOVES:,} moves"
         raise SaveError(f"the match is too large to be read back: {limits}", "too-large")
     return text
+
+
+def _options_of(edition: int) -> dict[str, Any]:
+    return attrs.asdict(Options(**EDITIONS[edition].options))
 
 
 def _move_text(entry: Entry) -> str:
@@ -109,6 +131,7 @@ def read_record(
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if not text or text.isspace():
         raise bad_line(1, "it is empty")
+    _check_size(text)
     header, lines = _Header(), _lines(text)
     for number, key, value in lines:
         if _is_seat(key):
@@ -116,6 +139,14 @@ def read_record(
             return header.start(rules, plugins, number), moves
         header.add(number, key.lower().replace("-", "_").replace(" ", "_"), value)
     return header.start(rules, plugins, _line_ends(text) + 1), iter(())
+
+
+def _check_size(text: str) -> None:
+    """Refuse a record that is past a limit, before any of it is read."""
+    for pattern, most, what in _LIMITS:
+        if excess := next(islice(pattern.finditer(text), most, None), None):
+            line = _line_ends(text[: excess.end()]) + 1
+            raise bad_line(line, f"a record has at most {most:,} {what}")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, str]]:
@@ -142,11 +173,9 @@ def _is_seat(key: str) -> bool:
 
 
 def _moves(lines: Iterable[tuple[int, str, str]]) -> Iterator[tuple[int, int, str]]:
-    for count, (number, key, value) in enumerate(lines, 1):
+    for number, key, value in lines:
         if not _is_seat(key):
             raise bad_line(number, f"expected a seat's number, not {brief(key)}")
-        if count > MAX_MOVES:
-            raise bad_line(number, f"a record has at most {MAX_MOVES:,} moves")
         yield number, int(key), value.partition("#")[0].strip()
 
 
@@ -167,8 +196,10 @@ class _Header:
             value = text.lower() if is_word else parse_json(text)
             if key == "format":
                 check_format(value, "$")
-            elif key == "cards" and value not in [*_EDITIONS]:
-                raise SmithyError(f"{brief(value)} is no edition; choose {listed(_EDITIONS, 'or')}")
+            elif key == "edition":
+                edition_keywords(value, {})
+            elif key == "cards" and value not in (choices := [*_EDITIONS, _OWN]):
+                raise SmithyError(f"{brief(value)} is no edition; choose {listed(choices, 'or')}")
             elif key in _REPEATED:
                 structure(value, layout.SavedCard if key == "card" else layout.SavedPlugin, "$")
         self._lines.setdefault(key, number)
@@ -179,7 +210,8 @@ class _Header:
     def start(self, rules: Rules | None, plugins: Iterable[object], number: int) -> History:
         """The match before its first move, which is in line `number`."""
         values = self._values
-        for key in ("format",) if "start" in values else ("format", "players", "seed"):
+        needed = ["format"] if values.get("format") == 1 else ["format", "edition"]
+        for key in needed if "start" in values else (*needed, "players", "seed"):
             if values.get(key) is None:
                 raise bad_line(number, f"the set-up has no line '{key}: ...' before this")
         try:
@@ -191,22 +223,23 @@ class _Header:
 
     def _match(self, rules: Rules | None, plugins: Iterable[object]) -> History:
         values, cards = self._values, list(self._values["card"])
-        if "cards" in values or not cards:
-            edition = _EDITIONS[values["cards"]] if "cards" in values else EDITIONS[1]
-            cards += [unstructure(saved_card(card)) for card in edition.cards.values()]
-        options = {key: values.get(key, usual) for key, usual in attrs.asdict(Options()).items()}
+        # Format 1 takes what it leaves out from the first edition, but for cards beside its own.
+        is_old, number = values["format"] == 1, values.get("edition", 1)
+        table = values.get("cards", _OWN if is_old and cards else EDITIONS[number].name)
+        if table != _OWN:
+            cards += [unstructure(saved_card(card)) for card in _EDITIONS[table].cards.values()]
+        options = {key: values.get(key, usual) for key, usual in _options_of(number).items()}
         cards.sort(key=lambda card: card["id"])
         saved = json.loads(json.dumps(dict(options=options, plugins=values["plugin"], cards=cards)))
         rules, migrations = read_rules(saved, rules, plugins)
         setup = {key: values[key] for key in _SETUP if key in values}
         if "start" not in values:
             usual: dict[str, Any] = {"first_player": 0, "guild_deck": (), "resource_deck": ()}
-            dealt = checked_setup(rules, **(usual | setup))
-            return History(dealt, (), deal(dealt), continues_rows=True)
+            return begun(checked_setup(rules, **(usual | setup)), old_ruling=is_old)
         if setup:
             raise SmithyError("a record has either a start or a deal", option=next(iter(setup)))
         start = read_body("state", values["start"], rules, migrations, "$.start")
-        return History(start, (), start, continues_rows=True)
+        return begun(start, old_ruling=is_old)
 
     def _line_of(self, error: SmithyError) -> int | None:
         """The line that a fault in the set-up most likely comes from."""

@@ -10,17 +10,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from dwarven_smithy._api import Rules, State
+from dwarven_smithy._api import Rules, State, deal
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import Setup, checked_setup, rulebook_of, tableau_of
+from dwarven_smithy._engine import Journal, Setup, checked_setup, rulebook_of, tableau_of
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.events import Event, TurnBegan
+from dwarven_smithy._records.events import Event, PhaseBegan, Refined, RoundBegan, TurnBegan
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader, to_json
 from dwarven_smithy._saves.states import read_state, saved_state
 from dwarven_smithy._saves.strict import at, fault
+
+_ROUTINE = (RoundBegan, TurnBegan, PhaseBegan, Refined)
 
 
 class Entry(NamedTuple):
@@ -44,26 +46,49 @@ class History(NamedTuple):
     states: Mapping[int, State] = FrozenMap()
     # Whether a row may hold only what changes in `state`, as no older form of it can be stored.
     continues_rows: bool = False
+    # What the plugins did before the first decision.
+    opening: tuple[Event, ...] = ()
+    # Whether a seat that leaves or resigns does so by the ruling of format 1.
+    old_ruling: bool = False
 
     @property
     def rules(self) -> Rules:
         return self.state.rules
 
 
+def begun(start: Setup | State, *, old_ruling: bool = False) -> History:
+    """A match before its first move."""
+    if isinstance(start, State):
+        turn = tableau_of(start).turn
+        old_ruling = old_ruling or turn.closed != turn.left
+        return History(start, (), start, continues_rows=True, old_ruling=old_ruling)
+    state = deal(start, journal := Journal(None))
+    # The deal and the first turn's routine show in the first view, and go without saying.
+    events = journal.events
+    first = next((n for n, event in enumerate(events) if type(event) is RoundBegan), len(events))
+    opening = (*events[:first], *(e for e in events[first:] if not isinstance(e, _ROUTINE)))
+    return History(start, (), state, continues_rows=True, opening=opening, old_ruling=old_ruling)
+
+
 def saved_match(match: History) -> layout.SavedMatch:
     start, floors = match.start, match.states.items()
     return layout.SavedMatch(
-        setup=saved_setup(start) if isinstance(start, Setup) else None,
+        setup=saved_setup(start, match.opening) if isinstance(start, Setup) else None,
         start=saved_state(start) if isinstance(start, State) else None,
         moves=tuple(saved_entry(entry, match.rules) for entry in match.entries),
         state=saved_state(match.state),
         undo_floor=next((layout.SavedUndoFloor(n, saved_state(s)) for n, s in floors), None),
+        old_ruling=match.old_ruling,
     )
 
 
-def saved_setup(setup: Setup) -> layout.SavedSetup:
+def saved_setup(setup: Setup, opening: tuple[Event, ...]) -> layout.SavedSetup:
+    decks, events = (
+        (setup.guild_deck, setup.resource_deck),
+        to_json(opening, rulebook_of(setup.rules)),
+    )
     return layout.SavedSetup(
-        setup.names, str(setup.seed), setup.first_player, setup.guild_deck, setup.resource_deck
+        setup.names, str(setup.seed), setup.first_player, *decks, tuple(events)
     )
 
 
@@ -77,8 +102,9 @@ def read_match(
 ) -> History:
     state = read_state(saved.state, rules, migrations, f"{path}.state")
     start: Setup | State
+    opening: tuple[Event, ...] = ()
     if saved.setup is not None and saved.start is None:
-        start = read_setup(saved.setup, rules, f"{path}.setup")
+        start, opening = read_setup(saved.setup, rules, f"{path}.setup")
     elif saved.start is not None and saved.setup is None:
         start = read_state(saved.start, rules, migrations, f"{path}.start")
     else:
@@ -93,7 +119,8 @@ def read_match(
         if not 0 < floor.revision < len(entries):
             raise fault(f"{where}.revision", f"{brief(floor.revision)} is no earlier revision")
         states[floor.revision] = read_state(floor.state, rules, migrations, f"{where}.state")
-    return checked_history(History(start, entries, state, states), path)
+    history = History(start, entries, state, states, False, opening, saved.old_ruling)
+    return checked_history(history, path)
 
 
 def read_entry(saved: layout.SavedEntry, rules: Rules, seats: int, path: str) -> Entry:
@@ -157,11 +184,15 @@ def _history_faults(
         yield len(entries), f"the moves end in turn {last}, not in {tableau_of(state).turn.number}"
 
 
-def read_setup(saved: layout.SavedSetup, rules: Rules, path: str) -> Setup:
+def read_setup(
+    saved: layout.SavedSetup, rules: Rules, path: str
+) -> tuple[Setup, tuple[Event, ...]]:
     if not re.fullmatch("-?[0-9]{1,400}", saved.seed):
         raise fault(f"{path}.seed", f"expected digits, not {brief(saved.seed)}")
     with at(path):
-        return checked_setup(
+        setup = checked_setup(
             *(rules, saved.players, int(saved.seed), saved.first_player),
             *(saved.guild_deck, saved.resource_deck),
         )
+    read = record_reader(rulebook_of(rules), len(setup.names)).event
+    return setup, tuple(read(e, f"{path}.events[{n}]") for n, e in enumerate(saved.events))

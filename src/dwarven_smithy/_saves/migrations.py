@@ -10,10 +10,11 @@ from typing import Annotated, Any
 
 import attrs
 
-from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._base.blame import blame
+from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._build.discovery import identity
-from dwarven_smithy._build.hook_calls import Hooks
+from dwarven_smithy._build.vocabulary import hooks_of
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._saves.layout import SavedZone
@@ -24,7 +25,7 @@ _hints = cache(lambda saved: typing.get_type_hints(saved, include_extras=True))
 
 class Migrations:
     def __init__(self, saved_versions: Mapping[str, int], plugins: Mapping[str, Any]) -> None:
-        self._steps: dict[str, tuple[range, Any]] = {}
+        self._steps: dict[str, tuple[range, HookManager]] = {}
         # The new id of each card that was renamed, or `None` for one that was dropped.
         self._new_ids: dict[str, str | None] = {}
         for name, saved in saved_versions.items():
@@ -33,11 +34,11 @@ class Migrations:
                 newer = f"is at save version {version}, but the save has {brief(saved)}; upgrade it"
                 raise blame(name, newer, "newer-plugin")
             if saved < version:
-                hooks = Hooks({name: plugins[name]}).functions("smithy_migrate")
-                if not hooks:
+                hooks = hooks_of(plugins[name])
+                if not hooks.has("smithy_migrate"):
                     lacks = f"has no smithy_migrate for a save of its version {saved}"
                     raise blame(name, lacks, "no-migration")
-                self._steps[name] = (range(saved, version), hooks[0][1])
+                self._steps[name] = (range(saved, version), hooks)
 
     def __bool__(self) -> bool:
         return bool(self._steps)
@@ -49,12 +50,10 @@ class Migrations:
     def part(self, plugin: str, part: str, saved: dict[str, Any]) -> dict[str, Any]:
         if plugin not in self._steps:
             return saved
-        versions, migrate = self._steps[plugin]
+        versions, hooks = self._steps[plugin]
         for version in versions:
-            saved = guarded(plugin, migrate, version, part, dict(saved))
-            if not isinstance(saved, dict):
-                raise blame(plugin, f"must return a dict from smithy_migrate, not {brief(saved)}")
-            saved = json.loads(guarded(plugin, json.dumps, saved))
+            arguments = {"version": version, "part": part, "saved": dict(saved)}
+            saved = hooks.chain("smithy_migrate", _as_json, arguments)
             if not saved and part != "options":
                 break
         return saved
@@ -145,3 +144,9 @@ def _each(items: Any, migrate: Callable[[Any], Any]) -> Any:
     if not isinstance(items, list):
         return items
     return [new for old in items if (new := migrate(old)) is not None or old is None]
+
+
+def _as_json(plugin: str, saved: object, _: object) -> Any:
+    if not isinstance(saved, dict):
+        raise blame(plugin, f"must return a dict from smithy_migrate, not {brief(saved)}")
+    return json.loads(json.dumps(saved))

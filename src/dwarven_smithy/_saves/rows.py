@@ -9,22 +9,37 @@ from __future__ import annotations
 import json
 import re
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from dwarven_smithy._api import Rules, State, rules_or_default
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import Setup
+from dwarven_smithy._records.events import Event
 from dwarven_smithy._saves import layout, matches
 from dwarven_smithy._saves.changes import changed, changes
+from dwarven_smithy._saves.ledger import check_ledger
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.rules import canonical, read_rules, rules_text
+from dwarven_smithy._saves.rules import read_rules, rules_text
 from dwarven_smithy._saves.states import saved_state
-from dwarven_smithy._saves.strict import fault, parse_json, structure, too_deep, unstructure
-from dwarven_smithy._saves.text import check_format, checked_text, migrated, read_body, readable
+from dwarven_smithy._saves.strict import (
+    canonical,
+    checksum,
+    fault,
+    parse_json,
+    structure,
+    too_deep,
+    unstructure,
+)
+from dwarven_smithy._saves.text import (
+    check_format,
+    checked_text,
+    migrated,
+    read_body,
+    readable,
+    writable,
+)
 from dwarven_smithy.errors import SaveError
 
 _ROW_START = '{"revision":'
@@ -39,19 +54,24 @@ _ROWS_FOR_A_SNAPSHOT = 4
 class RowWriter:
     """Writes the rows that follow the one whose state was `last`, or else the first rows."""
 
-    def __init__(self, rules: Rules, last: State | None) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, last: State | None, *, old_ruling: bool) -> None:
+        self._rules, self._old_ruling = rules, old_ruling
         self._last = last and _state_json(last)
+        self._last_check = _check(self._last)
         self._owes_rules = last is None
 
-    def row(self, revision: int, made_by: Entry | Setup | None, state: State | None) -> str:
+    def row(
+        self, revision: int, made_by: Entry | layout.SavedSetup | None, state: State | None
+    ) -> str:
         """`state` is `None` where a corrected rule has put it out of reach."""
-        fields: dict[str, Any] = {}
+        fields: dict[str, Any] = {"revision": revision}
         rules = rules_text(self._rules) if self._owes_rules else ""
         if rules:
             fields["format"] = layout.FORMAT
-        if isinstance(made_by, Setup):
-            fields["setup"] = unstructure(matches.saved_setup(made_by))
+        if self._old_ruling and not revision:
+            fields["old_ruling"] = True
+        if isinstance(made_by, layout.SavedSetup):
+            fields["setup"] = unstructure(made_by)
         elif made_by:
             fields["move"] = unstructure(matches.saved_entry(made_by, self._rules))
         now = state and _state_json(state)
@@ -61,8 +81,9 @@ class RowWriter:
             fields["state"] = now
         if now:
             fields["check"] = _check(now)
-        self._last, self._owes_rules = now, False
-        return readable({"revision": revision, **fields}, rules)
+        fields["checksum"] = _row_checksum(fields, rules, self._last_check)
+        self._last, self._last_check, self._owes_rules = now, fields.get("check", ""), False
+        return readable(fields, rules)
 
 
 def _state_json(state: State) -> Any:
@@ -70,7 +91,13 @@ def _state_json(state: State) -> Any:
 
 
 def _check(state: object) -> str:
-    return f"{zlib.crc32(canonical(state).encode()):08x}"
+    return checksum(writable(canonical, state))
+
+
+def _row_checksum(fields: Mapping[str, Any], rules: str, last_check: str) -> str:
+    """Of the whole row, and of the state that its changes start from."""
+    own = {key: value for key, value in fields.items() if key not in ("rules", "checksum")}
+    return checksum(writable(canonical, own), rules, last_check if "changes" in own else "")
 
 
 def are_rows(text: str) -> bool:
@@ -91,11 +118,14 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
     if not isinstance(rows, Iterable):
         raise fault("$", f"expected a match's rows, not {brief(rows)}")
     states, setup, entries, saved_rules = _StoredStates(), None, [], None
-    for number, (text, row) in enumerate(_whole_rows(rows)):
+    opening, old_ruling, last_check, are_summed = tuple[Event, ...](), False, "", False
+    for number, (text, data, row) in enumerate(_whole_rows(rows)):
         path = f"$[{number}]"
         if row.revision != number:
             message = f"expected revision {number}, not {brief(row.revision)}: a row is missing, "
             raise fault(f"{path}.revision", message + "repeated or out of order")
+        if not number:
+            old_ruling, is_old = row.old_ruling or row.format == 1, row.checksum is None
         if row.rules is not None or number == 0:
             check_format(row.format, f"{path}.format")
             saved_rules = row.rules
@@ -107,7 +137,14 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
             entries.append(matches.read_entry(move, rules, seats, f"{path}.move"))
         elif row.setup is not None:
             saved = migrated(row.setup, layout.SavedSetup, rules, migrations, f"{path}.setup")
-            setup = matches.read_setup(saved, rules, f"{path}.setup")
+            setup, opening = matches.read_setup(saved, rules, f"{path}.setup")
+        # Rows of format 1 have none, but those that follow them may.
+        are_summed = are_summed or row.checksum is not None or (row.format or 1) > 1
+        rules_json = "" if row.rules is None else canonical(row.rules)
+        if are_summed and row.checksum != _row_checksum(data, rules_json, last_check):
+            message = "the row is damaged, or is another match's: it is not as it was written"
+            raise fault(f"{path}.checksum", message)
+        last_check = row.check or ""
         states.add(text, row, rules, migrations)
     if rules is None or saved_rules is None:
         raise fault("$", "it is empty: a match has at least the row of revision 0")
@@ -115,11 +152,15 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
     # After a migration, changes from today's form of the state would not fit the stored one.
     is_current = canonical(saved_rules) == rules_text(rules)
     is_current = is_current and _check(_state_json(state)) == row.check
-    history = History(setup or states.first, entries, state, states, is_current)
-    return matches.checked_history(history, "$")
+    start = setup or states.first
+    history = History(start, entries, state, states, is_current, opening, old_ruling)
+    matches.checked_history(history, "$")
+    if is_old:
+        check_ledger(history, "$")
+    return history
 
 
-def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, layout.SavedRow]]:
+def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, Any, layout.SavedRow]]:
     """Passes over a row that a crash cut short, if it is the last or its move was made anew."""
     torn, count = None, 0
     for text in _texts(rows):
@@ -140,7 +181,7 @@ def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, layout.SavedRow]]
         if torn:
             _warn_of_torn_row(count)
         torn, count = None, count + 1
-        yield text, row
+        yield text, data, row
     if torn:
         _warn_of_torn_row(count)
 

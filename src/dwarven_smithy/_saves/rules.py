@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,17 +17,13 @@ from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.options import OPTION_NAMES
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.strict import at, fault, require_keys, structure, unstructure
+from dwarven_smithy._saves.strict import at, canonical, fault, require_keys, structure, unstructure
 from dwarven_smithy.errors import PluginError, RulesError
 
 _MAX_REMEMBERED = 16
 
 _texts: WeakKeyDictionary[Rules, dict[bool, str]] = WeakKeyDictionary()
 _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
-
-
-def canonical(data: object) -> str:
-    return json.dumps(data, sort_keys=True, separators=(",", ":"))
 
 
 def saved_rules(rules: Rules) -> SavedRules:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import attrs
 
 from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._build.rules import widest_rules
 from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
@@ -46,7 +47,8 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     With `rules` it gives the fields of their plugins' records too. Without, a plugin's record is
     any object whose ``type`` has a colon.
     """
-    inventory, definitions = rulebook_of(rules_or_default(rules)).inventory, _Definitions()
+    known = widest_rules() if rules is None else rules_or_default(rules)
+    inventory, definitions = rulebook_of(known).inventory, _Definitions()
     others = [] if rules else [definitions.add("PluginRecord", _ANY_PLUGINS_RECORD)]
     for mark, (family, description) in _FAMILIES.items():
         members = [
@@ -57,12 +59,13 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
         definitions.add(family, {"description": description, **union})
     view, saved_rules = definitions.layout(layout.SavedView), definitions.layout(layout.SavedRules)
     versions = {"plugins": {"type": "object", "additionalProperties": {"type": "integer"}}}
+    checksum = {"checksum": _or_null({"type": "string"})}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "SmithyMessage",
-        "description": f"What a Dwarven Smithy client sends or receives, format {layout.FORMAT}.",
+        "description": "What a Dwarven Smithy client sends or receives.",
         "oneOf": [
-            definitions.envelope("view", {"view": view, "rules": saved_rules}),
+            definitions.envelope("view", {"view": view, "rules": saved_rules, **checksum}),
             definitions.envelope("action", {"action": _ref("Action"), **versions}),
             definitions.envelope("event", {"event": _ref("Event"), **versions}),
             definitions.layout(SavedUpdate),
@@ -83,9 +86,10 @@ class _Definitions:
         return _ref(name)
 
     def envelope(self, kind: str, body: Schema) -> Schema:
-        keys = {"format": {"const": layout.FORMAT}, "type": {"const": kind}, **body}
+        formats = [1, layout.FORMAT] if kind == "view" else [layout.MESSAGE_FORMAT]
+        keys = {"format": {"enum": formats}, "type": {"const": kind}, **body}
         described = {"description": f"What `dumps` writes for one {kind}."}
-        return self.add(f"Saved{kind.title()}", described | _object(keys, ["plugins"]))
+        return self.add(f"Saved{kind.title()}", described | _object(keys, ["plugins", "checksum"]))
 
     def record(self, family: str, name: str, record: Any) -> Schema:
         fields = dict(shapes(record))

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.words import hyphenated
 from dwarven_smithy._build.origins import claim, origin
-from dwarven_smithy._content.editions import editions
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._build.rules import widest_rules
+from dwarven_smithy._engine import action_classes, rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import values_of
@@ -59,12 +59,13 @@ class _PluginReader(RecordReader):
     """Knows every record of some plugins, whichever options and cards would bring it into play."""
 
     def __init__(self, *plugins: object) -> None:
-        super().__init__(rulebook_of(Rules(plugins=plugins)), None, any_card=True)
+        super().__init__(
+            rulebook_of(Rules(plugins=plugins) if plugins else widest_rules()), None, any_card=True
+        )
 
     def named(self, classes: Mapping[str, type], name: str) -> type | None:
         if name not in classes and classes is self.parts.actions and ":" not in name:
-            # A bundled ability's action joins only those rules whose cards offer it.
-            return _latest_actions().get(name)
+            return action_classes(widest_rules()).get(name)
         if name in classes or not (plugin := self.parts.plugins.get(name.rpartition(":")[0])):
             return classes.get(name)
         records = list(_subclasses(Action if classes is self.parts.actions else Event))
@@ -75,11 +76,6 @@ class _PluginReader(RecordReader):
 
 
 _remembered_reader = lru_cache(maxsize=8)(_PluginReader)
-
-
-@cache
-def _latest_actions() -> Mapping[str, type]:
-    return rulebook_of(Rules.edition(editions()[-1])).inventory.actions
 
 
 def _subclasses(base: type[Any]) -> Iterator[type]:

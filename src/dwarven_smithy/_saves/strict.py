@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import typing
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -164,6 +165,18 @@ def parse_json(text: str) -> Any:
         raise too_deep() from None
     except MemoryError:
         raise fault("$", "there is not enough memory to read it", "too-large") from None
+
+
+def canonical(data: object) -> str:
+    return json.dumps(data, sort_keys=True, separators=(",", ":"))
+
+
+def checksum(*texts: str) -> str:
+    """It finds damage. It is no signature, as anyone can work it out anew."""
+    total = 0
+    for text in texts:
+        total = zlib.crc32(text.encode(), total)
+    return f"{total:08x}"
 
 
 def too_deep() -> SaveError:

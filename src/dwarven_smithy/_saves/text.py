@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from dwarven_smithy._api import Rules, State, View, rules_or_default
 from dwarven_smithy._base.files import decode
 from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._build.rules import widest_rules
 from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._saves import layout, matches, states, views
-from dwarven_smithy._saves.layout import FORMAT
+from dwarven_smithy._saves.layout import FORMAT, MESSAGE_FORMAT
+from dwarven_smithy._saves.ledger import check_ledger
 from dwarven_smithy._saves.matches import History
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader
@@ -21,6 +23,8 @@ from dwarven_smithy._saves.rules import read_rules, rules_text
 from dwarven_smithy._saves.single_records import read_single, saved_single
 from dwarven_smithy._saves.strict import (
     MAX_VALUES,
+    canonical,
+    checksum,
     fault,
     has_too_many_values,
     parse_json,
@@ -57,19 +61,25 @@ def write_save(thing: Any) -> str:
     if kind is None:
         message = f"only a state, view, action, event or match can be saved, not {brief(thing)}"
         raise SaveError(message, "cannot-save")
-    envelope: dict[str, Any] = {"format": FORMAT, "type": kind}
     if kind not in _GAMES:
-        return readable({**envelope, **saved_single(kind, thing)})
-    envelope[kind] = unstructure(_GAMES[kind].save(thing))
-    return readable(envelope, rules_text(thing.rules, for_clients=kind == "view"))
+        return readable({"format": MESSAGE_FORMAT, "type": kind, **saved_single(kind, thing)})
+    body = unstructure(_GAMES[kind].save(thing))
+    rules = rules_text(thing.rules, for_clients=kind == "view")
+    total = checksum(writable(canonical, body), rules)
+    return readable({"format": FORMAT, "type": kind, "checksum": total, kind: body}, rules)
+
+
+def writable(write: Callable[[object], str], data: object) -> str:
+    try:
+        return write(data)
+    except ValueError:
+        raise SaveError("it holds a number of thousands of digits", "too-large") from None
 
 
 def readable(data: dict[str, Any], rules: str = "") -> str:
     """JSON text, unless reading would refuse it. `rules` is JSON already, to add as a last key."""
-    try:
-        text = f'{_compact(data)[:-1]},"rules":{rules}}}' if rules else _compact(data)
-    except ValueError:
-        raise SaveError("it holds a number of thousands of digits", "too-large") from None
+    text = writable(_compact, data)
+    text = f'{text[:-1]},"rules":{rules}}}' if rules else text
     if len(text) > MAX_SAVE or has_too_many_values(text):
         message = f"a save has at most {MAX_SAVE:,} characters and {MAX_VALUES:,} values"
         raise SaveError(f"it is too large to be read back: {message}", "too-large")
@@ -103,15 +113,15 @@ def read_action(data: object, rules: Rules | None = None) -> Action:
     """The action that plain data stands for, such as ``{"type": "draw", "deck": "guild"}``.
 
     This is the form that `Match.update` gives to clients. It is read as strictly as by `loads`,
-    under `rules` or else the default ones, and nothing is imported.
+    under `rules` or else those of any edition, and nothing is imported.
 
     :raises SaveError: for anything else, with the path to the fault.
     """
     try:
-        text = _compact({"format": FORMAT, "type": "action", "action": data})
+        text = _compact({"format": MESSAGE_FORMAT, "type": "action", "action": data})
     except (TypeError, ValueError, RecursionError):
         raise fault("$.action", f"expected plain data, not {brief(data)}") from None
-    action: Action = read_save(text, Action, rules_or_default(rules), ())
+    action: Action = read_save(text, Action, rules or widest_rules(), ())
     return action
 
 
@@ -151,9 +161,19 @@ def check_format(version: object, path: str) -> None:
 
 
 def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[object]) -> Any:
-    require_keys(data, ("format", "type", kind, "rules"), "$")
+    is_old = data["format"] == 1
+    require_keys(data, ("format", "type", kind, "rules", *(() if is_old else ("checksum",))), "$")
+    total = checksum(canonical(data[kind]), canonical(data["rules"]))
     rules, migrations = read_rules(data["rules"], rules, plugins)
-    return read_body(kind, data[kind], rules, migrations, f"$.{kind}")
+    loaded = read_body(kind, data[kind], rules, migrations, f"$.{kind}")
+    # This comes last, as any other fault tells where the damage is.
+    if data.get("checksum") not in (None, total):
+        cure = "if it was edited on purpose, set the checksum to null"
+        raise fault("$.checksum", f"the save is damaged: it is not as it was written; {cure}")
+    if is_old and isinstance(loaded, History):
+        check_ledger(loaded, "$.match")
+        return loaded._replace(old_ruling=True)
+    return loaded
 
 
 def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, path: str) -> Any:

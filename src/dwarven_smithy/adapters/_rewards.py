@@ -55,4 +55,6 @@ def returns(state: State) -> list[float]:
 def is_zero_sum(rules: Rules, players: int) -> bool:
     """A plugin that says who wins can let nobody win, and teams can differ in size."""
     inventory = rulebook_of(rules).inventory
-    return players > 1 and not (inventory.hooks["smithy_winners"] or inventory.teams.get(players))
+    return players > 1 and not (
+        inventory.hooks.has("smithy_winners") or inventory.teams.get(players)
+    )

@@ -147,7 +147,7 @@ def _is_given(action: Action, actions: Sequence[Action]) -> bool:
 def unusual_payments(view: View, actions: Sequence[Action]) -> dict[str, list[Cards]]:
     """The legal payments by card, where a plugin has a say in them."""
     payments: dict[str, list[Cards]] = {}
-    if rulebook_of(view.rules).payment_hooks:
+    if rulebook_of(view.rules).has_payment_hooks:
         for action in actions:
             if type(action) is Craft:
                 payments.setdefault(action.card, []).append(action.paid)

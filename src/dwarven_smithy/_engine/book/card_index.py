@@ -94,8 +94,9 @@ class CardIndex:
         return not zone.holds or kind.name in zone.holds or self.card_of[card].kind in zone.holds
 
     def resources_called(self, word: str) -> frozenset[str]:
-        """The resources that an id or a kind stands for."""
-        return frozenset(id for id in self.resources if word in (id, self.card_of[id].kind))
+        """The resources that an id, a kind or ``resource`` stands for."""
+        kinds = {id: self.card_of[id].kind for id in self.resources}
+        return frozenset(id for id in kinds if word in (id, kinds[id], "resource"))
 
     def backs(self, cards: Cards) -> Mapping[str, int]:
         """How many of `cards` come from each deck."""

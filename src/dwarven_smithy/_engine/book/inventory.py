@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
+from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._records.cards import CardSet
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.zones import Kind, Zone
@@ -26,6 +27,8 @@ class BoundEffect(NamedTuple):
     # The active card that it works through, which is another than `card` if it is granted, and
     # the number of that copy.
     host: tuple[str, int] | None = None
+    # Which of the card's abilities it comes from.
+    ability: int = 0
 
 
 def resolved(word: object, plugin: str, names: Collection[str]) -> str | None:
@@ -42,19 +45,14 @@ class TurnPhase(NamedTuple):
     begin: Callable[..., None] | None
 
 
-class OwnHook(NamedTuple):
-    """A hook that a plugin declares. Each implementation takes all its arguments in order."""
-
-    name: str
-    arguments: tuple[str, ...]
-    implementations: list[tuple[str, Callable[..., Any]]]
-
-
 @attrs.define(kw_only=True, eq=False, repr=False)
 class Inventory:
     """Names are qualified, and the order is fixed."""
 
-    plugins: dict[str, object] = attrs.Factory(dict)
+    plugins: dict[str, object]
+    hooks: HookManager
+    # Whether all the plugins are bundled ones, which keep to the base game's flow and scoring.
+    is_bundled: bool
     # The cards as they were given, without the plugins' own.
     table: CardSet = attrs.Factory(CardSet)
     # The edition whose cards these are, if any, and the options that it sets.
@@ -70,6 +68,7 @@ class Inventory:
     names: dict[object, str] = attrs.Factory(dict)
     authors: dict[object, str] = attrs.Factory(dict)
     standing_effects: list[BoundEffect] = attrs.Factory(list)
+    card_abilities: Mapping[str, Sequence[Any]] = attrs.Factory(dict)
     card_effects: dict[str, tuple[BoundEffect, ...]] = attrs.Factory(dict)
     replacements: dict[type, BoundEffect] = attrs.Factory(dict)
     end_conditions: list[BoundEffect] = attrs.Factory(list)
@@ -81,7 +80,3 @@ class Inventory:
     # The counters that each card becomes active with.
     starting_counters: dict[str, dict[str, int]] = attrs.Factory(dict)
     player_counts: tuple[int, ...] = ()
-    # The hooks that run in play: each plugin's name, and a function of all the hook's arguments.
-    hooks: dict[str, list[tuple[str, Callable[..., Any]]]] = attrs.Factory(dict)
-    # By the function that is its spec.
-    own_hooks: dict[object, OwnHook] = attrs.Factory(dict)

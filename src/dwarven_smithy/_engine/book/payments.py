@@ -6,17 +6,18 @@ In a large table nothing is worked out for a card until it comes into sight.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
+from dwarven_smithy._base.blame import guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.card_index import CardIndex
 from dwarven_smithy._engine.book.recipe_network import Matching, Saving, Substitution
 from dwarven_smithy._engine.book.shared_actions import crafts_with, shared_crafts
 from dwarven_smithy._records.actions import Craft
-from dwarven_smithy._records.cards import MAX_RECIPE
+from dwarven_smithy._records.cards import MAX_RECIPE, Card
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.errors import SmithyError
 
@@ -27,6 +28,8 @@ _MOST_KEPT = 40
 _FEW_CARDS, _SHORT_RECIPE = 128, 6
 
 Payments = tuple[Cards, ...]
+# Each is a word for resources. One for only some cards has its plugin, and which cards.
+Discounts = tuple[tuple[str, str, Callable[[Card], bool] | None], ...]
 StandIns = tuple[tuple[str, str, int | None], ...]
 # For each card that can be paid for, its actions from the hand, the market and the workshop.
 Crafts = dict[str, tuple[tuple[Craft, ...], ...]]
@@ -120,12 +123,15 @@ class RecipeBook:
         self,
         book: CardIndex,
         bills: Cache[BillKey, Bill],
-        discounts: tuple[str, ...],
+        discounts: Discounts,
         stand_ins: StandIns,
     ) -> None:
         self._book, self._shared_bills = book, bills
         called = book.resources_called
-        self._savings = [Saving(called(word), uses) for word, uses in Counter(discounts).items()]
+        self._savings = [
+            (Saving(called(word), uses), plugin, lowers)
+            for (word, plugin, lowers), uses in Counter(discounts).items()
+        ]
         merged = Counter[tuple[str, str]]()
         for pay, instead_of, per_craft in stand_ins:
             merged[pay, instead_of] += MAX_RECIPE if per_craft is None else per_craft
@@ -180,7 +186,12 @@ class RecipeBook:
 
     def _bill(self, card: str) -> Bill:
         row = self._book.all_cards[card]
-        savings = self._savings if self._book.inventory.kinds[row.kind].discounted else ()
+        is_usual = self._book.inventory.kinds[row.kind].discounted
+        savings = [
+            saving
+            for saving, plugin, lowers in self._savings
+            if (guarded(plugin, lowers, row) if lowers else is_usual)
+        ]
         return self._shared_bills[
             row.id,
             tuple([s for s in savings if not s.resources.isdisjoint(row.recipe)]),

@@ -89,6 +89,16 @@ def card_effects(rules: Ruleset) -> Mapping[str, Sequence[BoundEffect]]:
     return rulebook_of(rules).inventory.card_effects
 
 
+def card_abilities(rules: Ruleset) -> Mapping[str, Sequence[Any]]:
+    """Each card's abilities, with their arguments."""
+    return rulebook_of(rules).inventory.card_abilities
+
+
+def is_bundled(rules: Ruleset) -> bool:
+    """Whether no plugin but the bundled ones is active, so that the base rules hold for certain."""
+    return rulebook_of(rules).inventory.is_bundled
+
+
 def standing_effects(rules: Ruleset) -> Sequence[BoundEffect]:
     """The effects that plugins give every seat."""
     return rulebook_of(rules).inventory.standing_effects
@@ -106,7 +116,7 @@ def starting_counters(rules: Ruleset) -> Mapping[str, Mapping[str, int]]:
 
 def implements(rules: Ruleset, hook: str) -> bool:
     """Whether any plugin has a hook that runs in play, such as ``smithy_payments``."""
-    return bool(rulebook_of(rules).inventory.hooks[hook])
+    return rulebook_of(rules).inventory.hooks.has(hook)
 
 
 def misfit_of(rules: Ruleset, record: object, seats: int) -> str | None:

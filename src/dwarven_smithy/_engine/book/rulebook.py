@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from dwarven_smithy._base.cache import Cache
@@ -51,6 +52,8 @@ class Rulebook(CardIndex):
     steps: Mapping[type, Callable[..., None]]
     # The effects that count from completed King's items.
     kings_item_scores: Mapping[str, Sequence[BoundEffect]]
+    # The triggers on each card's own completion.
+    completion_triggers: Mapping[str, Sequence[BoundEffect]]
     # These make what a plugin's callback is handed, from a tableau and the plugin's name.
     new_position: Callable[..., Any]
     new_game: Callable[..., Any]
@@ -70,7 +73,7 @@ class Rulebook(CardIndex):
             players: {seat: team for team in teams.values() for seat in team.seats}
             for players, teams in inventory.teams.items()
         }
-        self.payment_hooks = inventory.hooks["smithy_payments"]
+        self.has_payment_hooks = inventory.hooks.has("smithy_payments")
         self.extra_zones = [z for z in inventory.zones.values() if z not in base.BASE_ZONES]
         self.active_zones = [zone for zone in inventory.zones.values() if zone.active]
         self.memory_rows = {record: row for row, record in enumerate(inventory.memory.values())}
@@ -114,7 +117,8 @@ class Rulebook(CardIndex):
     def recipe_book(
         self, discounts: Iterable[BoundEffect], stand_ins: Iterable[BoundEffect]
     ) -> RecipeBook:
-        saved = sorted([bound.effect.resources for bound in discounts])
+        saved = [(d.resources, plugin if d.cards else "", d.cards) for d, plugin, *_ in discounts]
+        saved.sort(key=itemgetter(0))
         swaps = [(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
         return self._recipe_books[tuple(saved), tuple(swaps)]
 

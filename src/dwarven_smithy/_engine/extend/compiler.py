@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 from dwarven_smithy._base.cache import Cache
@@ -32,7 +32,7 @@ from dwarven_smithy._engine.turn.menus import MenuMaker, with_action_limit
 from dwarven_smithy._records.actions import End
 from dwarven_smithy._records.cards import CardSet
 from dwarven_smithy._records.options import Options
-from dwarven_smithy._records.state import Cards, Limits
+from dwarven_smithy._records.state import Cards, Limits, copies_of
 
 
 def compiled(makeup: Makeup, options: Options, cards: CardSet, inventory: Inventory) -> Rulebook:
@@ -45,15 +45,21 @@ def compiled(makeup: Makeup, options: Options, cards: CardSet, inventory: Invent
         elif issubclass(record, Step):
             steps[record] = partial(_run_step, inventory.authors[record])
     book.steps = steps
-    book.kings_item_scores = {
-        card: [bound for bound in effects if getattr(bound.effect, "on_kings_item", False)]
-        for card, effects in inventory.card_effects.items()
-    }
+    book.kings_item_scores = _marked_effects(inventory, "on_kings_item")
+    book.completion_triggers = _marked_effects(inventory, "on_itself")
     # Few cards have a say in any decision, so most combinations of cards share their menus.
     menus = Cache(partial(_menus, book, decisions), 256)
     seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
     book.table_rules = Cache(partial(_table_rules, book, seat_rules), 256)
     return book
+
+
+def _marked_effects(inventory: Inventory, mark: str) -> dict[str, list[BoundEffect]]:
+    """By card, the effects that work though it is not active."""
+    return {
+        card: [bound for bound in effects if getattr(bound.effect, mark, False)]
+        for card, effects in inventory.card_effects.items()
+    }
 
 
 def _run_step(plugin: str, work: WorkingCopy, step: Any) -> None:
@@ -70,11 +76,8 @@ def _table_rules(
     cards: tuple[Sequence[Cards], Sequence[Working]],
 ) -> tuple[SeatRules, ...]:
     active, granted = cards
-    own = [
-        (owner, card, card, held[:at].count(card))
-        for owner, held in enumerate(active)
-        for at, card in enumerate(held)
-    ]
+    copies = chain.from_iterable(starmap(copies_of, enumerate(active)))
+    own = [(owner, card, card, number) for owner, card, number in copies]
     seats = len(active)
     influences: list[list[tuple[int, str, str, int]]] = [[] for _ in active]
     for owner, card, host, copy in (*own, *granted):
@@ -102,7 +105,7 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
         influences,
         menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions), minds_grants],
         modifiers=_grouped(of(fx.Modifier), "target"),
-        triggers=_grouped(of(fx.Trigger), "event"),
+        triggers=_grouped([b for b in of(fx.Trigger) if not b.effect.on_itself], "event"),
         interceptions=interceptions,
         grants=of(fx.Grant),
         minds_grants=minds_grants,
@@ -134,7 +137,9 @@ def _in_order(book: Rulebook, influences: Influences) -> list[BoundEffect]:
 def _grouped(effects: Sequence[BoundEffect], field: str) -> dict[Any, list[BoundEffect]]:
     groups = defaultdict(list)
     for bound in effects:
-        groups[getattr(bound.effect, field)].append(bound)
+        keys = getattr(bound.effect, field)
+        for key in keys if isinstance(keys, tuple) else (keys,):
+            groups[key].append(bound)
     return dict(groups)
 
 

@@ -18,7 +18,7 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.happenings import Happening, Verdict
-from dwarven_smithy._records.pending import DecisionRecord
+from dwarven_smithy._records.pending import DecisionRecord, Pending
 from dwarven_smithy._records.zones import Quantity, Zone
 
 A = TypeVar("A", bound=Action)
@@ -35,6 +35,14 @@ class Effect:
     """A condition, given the position and the owner."""
     priority: int = 0
     """Higher goes first. Equals go by seat, clockwise from the one concerned, and then by name."""
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class _Limitable(Effect):
+    once_per_turn: bool = False
+    """Whether each copy of the card works just once in any one turn."""
+    once_per_round: bool = False
+    """Whether each copy works just once in any one round."""
 
 
 @attrs.frozen(eq=False)
@@ -73,23 +81,23 @@ class Modifier(Effect):
 
 
 @attrs.frozen(eq=False)
-class Trigger(Effect, Generic[E]):
+class Trigger(_Limitable, Generic[E]):
     """React to an event, once the action or step that caused it is done."""
 
-    event: type[E]
-    """The class of the event."""
+    event: type[E] | tuple[type[E], ...]
+    """The class of the event, or several that share one limit."""
     react: Callable[[Game, int, E], None]
     """Given the game, the owner and the event, secrets included."""
     only: Callable[[Position, E], bool] | None = attrs.field(default=None, kw_only=True)
     """Which events count."""
     cards: Callable[[Card], bool] | None = attrs.field(default=None, kw_only=True)
     """Which cards count, for an event that has a ``card``."""
-    once_per_turn: bool = attrs.field(default=False, kw_only=True)
-    """Whether each copy reacts just once in any one turn."""
+    on_itself: bool = attrs.field(default=False, kw_only=True)
+    """For `Completed`: react as this very card completes, wherever it then goes, and never else."""
 
 
 @attrs.frozen(eq=False)
-class Offer(Effect, Generic[A]):
+class Offer(_Limitable, Generic[A]):
     """A new action for the action phase, or one more answer to another decision."""
 
     action: type[A]
@@ -102,8 +110,6 @@ class Offer(Effect, Generic[A]):
         default=None, kw_only=True
     )
     """Explains one that is not among the options."""
-    once_per_turn: bool = attrs.field(default=False, kw_only=True)
-    """Whether each copy can be used just once a turn."""
     decision: Literal["acting", "drawing", "keeping", "dismissing"] | type[DecisionRecord] = (
         attrs.field(default="acting", kw_only=True)
     )
@@ -112,7 +118,7 @@ class Offer(Effect, Generic[A]):
 
 
 @attrs.frozen(eq=False)
-class Intercept(Effect):
+class Intercept(_Limitable):
     """Step in before something happens, and let it pass, change it, cancel it or make it wait."""
 
     happening: type[Action] | type[Happening]
@@ -122,8 +128,6 @@ class Intercept(Effect):
     pass, a changed happening, `CANCEL`, or for an action `WAIT`."""
     only: Callable[[Position, Any], bool] | None = attrs.field(default=None, kw_only=True)
     """Which happenings count."""
-    once_per_turn: bool = attrs.field(default=False, kw_only=True)
-    """Whether each copy steps in just once in any one turn."""
 
 
 @attrs.frozen(eq=False)
@@ -141,7 +145,9 @@ class Discount(Effect):
     """Save one card of a recipe."""
 
     resources: str
-    """A resource's id, or a kind for any one resource of it."""
+    """A resource's id, a kind for any one resource of it, or ``resource`` for any one at all."""
+    cards: Callable[[Card], bool] | None = attrs.field(default=None, kw_only=True)
+    """Whose recipes it lowers. Without it, those of the kinds that are `Kind.discounted`."""
 
 
 @attrs.frozen(eq=False)
@@ -273,3 +279,7 @@ class Ability:
     def effects_on(self, card: Card) -> Iterable[Effect]:
         """Define this in place of `effects` if it matters which card the ability is on."""
         return self.effects()
+
+    def decisions(self) -> Iterable[type[Pending]]:
+        """The decisions and steps that it asks for, to declare only where a card has it."""
+        return ()

@@ -290,15 +290,28 @@ class Game(EngineMade, Position):
         work.schedule(NestedPhase(self._seat(seat), name))
 
     def extra_turn(self, seat: int) -> None:
-        """Give the seat a turn after this one. It costs nobody a turn of the last round."""
+        """Give the seat a turn after this one. It costs nobody a turn of the last round.
+
+        It lapses if 100 are owed already.
+        """
         work = self._tableau
-        if len(work.turn.extra_turns) >= MAX_EXTRA_TURNS:
-            raise SmithyError(f"at most {MAX_EXTRA_TURNS} extra turns can be owed at a time")
-        if 2 * work.turn.drift - work.turn.number > MAX_EXTRA_TURNS:
+        is_endless = 2 * work.turn.drift - work.turn.number > MAX_EXTRA_TURNS
+        if is_endless and self._plugin != BASE:
             fault = f"gives over {MAX_EXTRA_TURNS} more extra turns than there were regular ones"
             raise blame(self._plugin, fault, "endless-turns")
+        if is_endless or len(work.turn.extra_turns) >= MAX_EXTRA_TURNS:
+            return
         work.turn = work.turn._replace(extra_turns=(*work.turn.extra_turns, self._seat(seat)))
         work.tell(events.ExtraTurnGranted, seat)
+
+    def give_back(self, seat: int, card: str, ability: int) -> None:
+        """Take back a use of the card's ability of this number, as when a player declines it.
+
+        One that works once a turn or round can then work again.
+        """
+        for bound in self._tableau.book.inventory.card_effects.get(self.card(card).id, ()):
+            if bound.ability == ability and hasattr(bound.effect, "once_per_turn"):
+                self._tableau.give_back(bound, self._seat(seat))
 
     def emit(self, event: events.Event) -> None:
         """Tell an event, for logs and triggers. A base event will do too."""

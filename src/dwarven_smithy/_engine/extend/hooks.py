@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import pluggy
 
+from dwarven_smithy._base.hook_marks import PROJECT
 from dwarven_smithy._engine.extend import effects
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
@@ -15,8 +16,6 @@ from dwarven_smithy._engine.extend.position import Position
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.zones import Kind, Zone
-
-PROJECT = "dwarven_smithy"
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -50,6 +49,11 @@ def smithy_kinds() -> Iterable[Kind]:
 @hookspec
 def smithy_abilities() -> Iterable[type[effects.Ability]]:
     """Add abilities, for the plugin's own cards and for anybody's card table."""
+
+
+@hookspec
+def smithy_phrases() -> Iterable[type]:
+    """Add to the language of sentences: subclasses of `When`, `Condition` and `Deed`."""
 
 
 @hookspec

@@ -48,7 +48,7 @@ class Picking(Decision):
 
     def resolve(self, game: Game, action: Action) -> None:
         further = self._after(action)
-        if not self._is_answered_by(game, action):
+        if type(action) is not Done and further._left(game):
             game.ask(further)
         elif self.at_once and not further._still_stands(game):
             game.ask(attrs.evolve(self, picked=()))

@@ -25,7 +25,7 @@ from dwarven_smithy._records.fields import Seen, hidden_fields
 def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     offer, plugin = bound.effect, bound.plugin
     checked = _checker(plugin, (offer.action,))
-    is_limited = offer.once_per_turn or offer.when is not None
+    is_limited = offer.once_per_turn or offer.once_per_round or offer.when is not None
 
     def options(tableau: Tableau, seat: int) -> Sequence[Action]:
         if is_limited and (tableau.is_spent(bound, seat) or not tableau.applies(bound, seat)):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dwarven_smithy._base.blame import BASE, qualified
+from dwarven_smithy._base.blame import BASE, guarded, qualified
 from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._engine.book.ruleset import Ruleset
-from dwarven_smithy._engine.extend.own_hooks import call_hook
 from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.state import BareState, checked_seat, tableau_of
 from dwarven_smithy._engine.table.tableau import InForce, Tableau
@@ -64,6 +63,15 @@ class Position:
         return self._tableau.turn.number
 
     @property
+    def round(self) -> int:
+        """The number of this round, from 1. It is 0 during set-up.
+
+        A round begins with each regular turn of the first player, or of the next seat that is
+        still in the game.
+        """
+        return self._tableau.turn.round(len(self._tableau.names))
+
+    @property
     def turn_seat(self) -> int:
         """The seat whose turn it is."""
         return self._tableau.turn.seat
@@ -95,7 +103,7 @@ class Position:
 
     @property
     def left(self) -> tuple[int, ...]:
-        """The seats that have left the game. Their cards stay where they are, and in force."""
+        """The seats that have left the game. Their cards stay where they are, and do nothing."""
         return self._tableau.turn.left
 
     @property
@@ -113,6 +121,13 @@ class Position:
         return record.seat if record else None
 
     @property
+    def owner(self) -> int:
+        """The seat that the effect which was handed this position works for."""
+        if self._this is None:
+            raise SmithyError("only an effect has an owner")
+        return self._tableau.owner_of(*self._this)
+
+    @property
     def this_copy(self) -> Copy:
         """The copy of the card whose ability was handed this position."""
         if self._this is None or self._this[0].host is None:
@@ -120,8 +135,16 @@ class Position:
         return Copy(self._tableau.owner_of(*self._this), *self._this[0].host)
 
     def others(self, seat: int) -> tuple[int, ...]:
-        """The other seats, clockwise from `seat`."""
-        return _others(self._seat(seat), len(self._tableau.names))
+        """The other seats that are still in the game, clockwise from `seat`.
+
+        As a game that they have all left is scored, it gives them all.
+        """
+        return _others(self._seat(seat), len(self._tableau.names), self._tableau.turn.closed)
+
+    def rivals(self, seat: int) -> tuple[int, ...]:
+        """The `others` that have not left, without the seat's partners."""
+        no_rivals = (*self.partners(seat), *self.left)
+        return tuple([other for other in self.others(seat) if other not in no_rivals])
 
     def partners(self, seat: int) -> tuple[int, ...]:
         """The other seats of the seat's team."""
@@ -142,6 +165,10 @@ class Position:
         except (KeyError, TypeError):
             pass
         return book.find_card(card, self._plugin)
+
+    def abilities(self, card: str) -> tuple[Any, ...]:
+        """The card's abilities, with their arguments."""
+        return tuple(self._tableau.book.inventory.card_abilities[self.card(card).id])
 
     def is_resource(self, card: str) -> bool:
         """Whether the card belongs to the resource deck."""
@@ -182,8 +209,23 @@ class Position:
         """Each copy of the seat's active cards."""
         return tuple(self._tableau.copies(self._seat(seat)))
 
+    def zone_of(self, copy: Copy) -> Zone:
+        """The active zone in which a copy lies."""
+        tableau, seat = self._tableau, self._seat(copy.seat)
+        zones = [
+            z for z in tableau.book.active_zones for c in tableau.cards(z, seat) if c == copy.card
+        ]
+        if copy.number not in range(len(zones)):
+            raise SmithyError(f"{brief(copy)} is no copy of an active card")
+        return zones[copy.number]
+
     def counters(self, name: str, copy: Copy | None = None) -> int:
-        """How many counters of this name lie on `copy`, or else on `this_copy`."""
+        """How many counters of this name lie on `copy`, or else on `this_copy`.
+
+        A card that a hook grants lies nowhere, and so has none.
+        """
+        if copy is None and self._this and self._this[0].card and not self._this[0].host:
+            return 0
         counts = counters.on(self._tableau.counters, copy or self.this_copy)
         return counts.get(self._counter_name(name), 0)
 
@@ -246,7 +288,11 @@ class Position:
 
         Its ``position`` or ``game`` is not among the `arguments`: each plugin is handed its own.
         """
-        return call_hook(self._tableau, spec, arguments, may_change=self._may_change)
+        tableau, book = self._tableau, self._tableau.book
+        faces = {"position": partial(book.new_position, tableau)}
+        if self._may_change:
+            faces["game"] = partial(book.new_game, tableau)
+        return book.inventory.hooks.call_own(spec, arguments, faces)
 
     # What follows checks a plugin's arguments.
 
@@ -303,9 +349,10 @@ class Position:
         return rows[memory], self._seat(seat) if memory.per_seat else 0
 
 
-@cache
-def _others(seat: int, seats: int) -> tuple[int, ...]:
-    return (*range(seat + 1, seats), *range(seat))
+@lru_cache(maxsize=1024)
+def _others(seat: int, seats: int, closed: tuple[int, ...]) -> tuple[int, ...]:
+    others = (*range(seat + 1, seats), *range(seat))
+    return tuple(other for other in others if other not in closed) or others
 
 
 def face_maker(face: type[Position]) -> Callable[..., Any]:
@@ -318,3 +365,18 @@ def face_maker(face: type[Position]) -> Callable[..., Any]:
         return made
 
     return make
+
+
+def as_author(method: Any, position: Position, *given: object) -> Any:
+    """Call a record's method with a face of its own plugin, which then answers for any fault."""
+    tableau = position._tableau
+    plugin = tableau.book.inventory.authors.get(type(method.__self__), BASE)
+    if plugin == position._plugin:
+        return method(position, *given)
+    face = tableau.book.new_game if position._may_change else tableau.book.new_position
+    return guarded(plugin, method, face(tableau, plugin, position._this), *given)
+
+
+def own_copy(position: Position) -> Copy | None:
+    """`Position.this_copy`, if there is one. Its number is -1 once it has left."""
+    return position.this_copy if position._this and position._this[0].host else None

@@ -18,7 +18,7 @@ from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.knowledge.attempts import attempts, with_base_cards
 from dwarven_smithy._engine.knowledge.progress import Progress, Resources, progress, seat_progress
 from dwarven_smithy._engine.knowledge.samples import sampled
-from dwarven_smithy._engine.knowledge.view_records import BareView
+from dwarven_smithy._engine.knowledge.view_records import BareView, turn_of
 from dwarven_smithy._engine.table.refusals import not_listed
 from dwarven_smithy._engine.table.state import checked_seat
 from dwarven_smithy._engine.table.tableau import Tableau
@@ -42,6 +42,8 @@ def seat_rules_in(view: BareView) -> tuple[SeatRules, ...]:
     for zone in view.zones:
         if zone.seat is not None and book.inventory.zones[zone.name].active:
             active[zone.seat] += zone.cards
+    for seat in turn_of(view).closed:
+        active[seat] = ()
     return book.table_rules[tuple(active), ()]
 
 
@@ -131,7 +133,11 @@ class Adviser:
         if seat is None:
             return progress(book.recipe_book((), ()).bills[card], owned)
 
-        if (settled := self._settled.get(seat)) and settled.recipe_book and not book.payment_hooks:
+        if (
+            (settled := self._settled.get(seat))
+            and settled.recipe_book
+            and not book.has_payment_hooks
+        ):
             return progress(settled.recipe_book.bills[card], owned)
 
         def without_callbacks(tableau: Tableau) -> Progress:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, combinations_with_replacement, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dwarven_smithy._base.blame import guarded
 from dwarven_smithy._engine.book.card_index import CardIndex
 from dwarven_smithy._engine.book.payments import Bill, Payments, beyond, checked_payments
 from dwarven_smithy._engine.table.tableau import Tableau
@@ -72,7 +71,7 @@ def _progress(bill: Bill, owned: Resources) -> Progress:
 
 def seat_progress(tableau: Tableau, seat: int, card: str, owned: Resources) -> Progress:
     usual = progress(tableau.recipe_book(seat).bills[card], owned)
-    if tableau.book.payment_hooks and card in tableau.book.craftable:
+    if tableau.book.has_payment_hooks and card in tableau.book.craftable:
         return _Trials(tableau, seat, card, owned, usual).progress()
     return usual
 
@@ -121,18 +120,20 @@ class _Trials:
                 return more
         return ()
 
-    def _suggested(self) -> Iterator[Cards]:
+    def _suggested(self) -> list[Cards]:
         """What is lacking for each payment that a hook names, though no workshop can make it."""
-        book, seat = self._book, self._seat
+        book, named = self._book, list[Cards]()
+
+        def noted(plugin: str, given: Any, _: object) -> Payments:
+            named.extend(payments := checked_payments(book, plugin, given))
+            return payments
+
         work = self._imagined(self._owned.elsewhere + self._usual.missing)
-        payments: Payments = (self._usual.payment,)
+        card, usual = book.card_of[self._card], (self._usual.payment,)
         with suppress(SmithyError):
-            for plugin, hook in book.payment_hooks:
-                given = work.collect(plugin, hook, seat, book.card_of[self._card], payments)
-                payments = guarded(plugin, checked_payments, book, plugin, given)
-                for payment in payments:
-                    if all(map(book.is_refined_resource, payment)):
-                        yield beyond(payment, chain(*self._owned))
+            work.ask_in_turn("smithy_payments", noted, seat=self._seat, card=card, payments=usual)
+        payable = [payment for payment in named if all(map(book.is_refined_resource, payment))]
+        return [beyond(payment, chain(*self._owned)) for payment in payable]
 
     def _payments(self, added: Cards) -> Payments:
         work = self._imagined(added)

@@ -128,6 +128,11 @@ class BareView(_Advised, EngineMade):
         return self._turn.number
 
     @property
+    def round(self) -> int:
+        """The number of this round, from 1."""
+        return self._turn.round(len(self.players))
+
+    @property
     def turn_seat(self) -> int:
         """The seat whose turn it is."""
         return self._turn.seat

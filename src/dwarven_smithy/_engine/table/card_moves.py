@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.interceptions import intercepted
@@ -23,6 +24,7 @@ from dwarven_smithy._records.zones import (
     HAND,
     HOLD_PIECES,
     KINGS_ITEMS,
+    MARKET,
     WAREHOUSE,
     WORKSHOP,
     Spot,
@@ -159,14 +161,14 @@ def may_discard(
     leaving: str,
     source: Spot,
     copy: Copy | None = None,
-    used_up: Cards = (),
+    **how: Any,
 ) -> bool:
     """Whether a card is still to go to the discards, once the interceptions have had their say."""
     if WouldDiscard not in work.seat_rules[seat].interceptions:
         return True
     work.note_secret(*source)
     card = work.book.id_of[leaving]
-    would = intercepted(work, WouldDiscard(seat, card, source[0], used_up=used_up))
+    would = intercepted(work, WouldDiscard(seat, card, source[0], raw=leaving != card, **how))
     if would is None or leaving not in work.cards(*source):
         return False
     if would.to is DISCARDS or not work.book.fits(leaving, would.to):
@@ -179,7 +181,9 @@ def discard(work: WorkingCopy, seat: int, leaving: str, zone: Zone, used_up: Car
     """Discard a card of a public zone, for a caller that tells of it. Returns whether it went."""
     owner = seat if zone.per_seat else None
     is_watched = WouldDiscard in work.seat_rules[seat].interceptions
-    if is_watched and not may_discard(work, seat, leaving, (zone, owner), used_up=used_up):
+    if is_watched and not may_discard(
+        work, seat, leaving, (zone, owner), used_up=used_up, by_action=zone is MARKET
+    ):
         return False
     if zone.active:
         work.take(zone, owner, leaving, None)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
 from dwarven_smithy._base.blame import blame, failure, guarded
 from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._base.hook_manager import Accept
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.inventory import BoundEffect
-from dwarven_smithy._engine.book.payments import RecipeBook, beyond, checked_payments
+from dwarven_smithy._engine.book.payments import Payments, RecipeBook, beyond, checked_payments
 from dwarven_smithy._engine.book.rulebook import Rulebook, Working
 from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of
 from dwarven_smithy._engine.book.seat_rules import (
@@ -26,7 +29,16 @@ from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.glimpses import Glimpses
 from dwarven_smithy._records.pending import MemoryRecord, Pending
-from dwarven_smithy._records.state import CardCounters, Cards, Copy, Limits, Pieces, Stack, Turn
+from dwarven_smithy._records.state import (
+    CardCounters,
+    Cards,
+    Copy,
+    Limits,
+    Pieces,
+    Stack,
+    Turn,
+    copies_of,
+)
 from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
 from dwarven_smithy.errors import PluginError, SmithyError
 
@@ -116,16 +128,19 @@ class Tableau(_Scratch):
     def find_seat_rules(self) -> None:
         """To be called whenever the active cards change, or anything that a `Grant` may read."""
         active = tuple(map(self.active_cards, self.seats))
+        if closed := self.turn.closed:
+            active = tuple(() if seat in closed else cards for seat, cards in enumerate(active))
         self.seat_rules = self.book.table_rules[active, ()]
         if self.seat_rules[0].minds_grants and (granted := tuple(self._granted())):
             self.seat_rules = self.book.table_rules[active, granted]
 
     def _granted(self) -> Iterator[Working]:
-        grants = [(bound, seat) for seat in self.seats for bound in self.seat_rules[seat].grants]
+        grants = [(bound, seat) for seat in self.playing for bound in self.seat_rules[seat].grants]
+        table = self._without_closed_cards() if self.turn.closed else self
         for bound, seat in grants:
-            if self.applies(bound, seat):
+            if table.applies(bound, seat):
                 plugin, this = bound.plugin, (bound, seat)
-                named = self.collect(plugin, bound.effect.abilities_of, seat, this=this)
+                named = table.collect(plugin, bound.effect.abilities_of, seat, this=this)
                 try:
                     ids = {self.book.find_card(card, plugin).id for card in named}
                 except SmithyError as error:
@@ -135,6 +150,15 @@ class Tableau(_Scratch):
                 for card in sorted(ids):
                     yield seat, card, *(bound.host or ("", 0))
 
+    def _without_closed_cards(self) -> Tableau:
+        """What a `Grant` is shown, so that whoever wrote it, it copies nothing of a closed seat."""
+        table = copy(self)
+        table.zones = [
+            () if zone.active and owner in self.turn.closed else cards
+            for (zone, owner), cards in self.every_zone()
+        ]
+        return table
+
     def active_cards(self, seat: int) -> Cards:
         cards: Cards = ()
         for zone in self.book.active_zones:
@@ -142,8 +166,7 @@ class Tableau(_Scratch):
         return cards
 
     def copies(self, seat: int) -> list[Copy]:
-        cards = self.active_cards(seat)
-        return [Copy(seat, card, cards[:at].count(card)) for at, card in enumerate(cards)]
+        return copies_of(seat, self.active_cards(seat))
 
     def team_of(self, seat: int) -> Any:
         return self.book.teams[len(self.names)].get(seat) if self.book.teams else None
@@ -158,6 +181,12 @@ class Tableau(_Scratch):
     @property
     def seats(self) -> range:
         return range(len(self.names))
+
+    @property
+    def playing(self) -> Sequence[int]:
+        """The seats whose cards are in force."""
+        closed = self.turn.closed
+        return [seat for seat in self.seats if seat not in closed] if closed else self.seats
 
     def cards(self, zone: Zone, owner: int | None = None) -> Any:
         """The contents of a zone, which are pieces in a workshop or market, and ids elsewhere."""
@@ -225,6 +254,11 @@ class Tableau(_Scratch):
         position = self.book.new_position(self, bound.plugin, (bound, seat))
         return guarded(bound.plugin, function, position, self.owner_of(bound, seat), *given)
 
+    def ask_in_turn(self, hook: str, accept: Accept, **arguments: object) -> Any:
+        """Call a hook whose last argument is the answer so far, and give the final answer."""
+        faces = {"position": partial(self.book.new_position, self)}
+        return self.book.inventory.hooks.chain(hook, accept, arguments, faces)
+
     def owner_of(self, bound: BoundEffect, seat: int) -> int:
         return (seat + bound.offset) % len(self.names)
 
@@ -233,9 +267,11 @@ class Tableau(_Scratch):
         return when is None or self.ask_effect(bound, seat, when)
 
     def is_spent(self, bound: BoundEffect, seat: int) -> bool:
-        return bool(bound.effect.once_per_turn) and (
-            self.turn.used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
-        )
+        effect = bound.effect
+        if not (effect.once_per_turn or effect.once_per_round):
+            return False
+        used = self.turn.used_in_round if effect.once_per_round else self.turn.used
+        return used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
 
     # Numbers and recipes, as effects leave them.
 
@@ -286,13 +322,16 @@ class Tableau(_Scratch):
     def payments(self, seat: int, card: str, refined: Cards) -> tuple[Cards, ...]:
         book = self.book
         payments = self.recipe_book(seat).payments(card, refined)
-        if book.kind_of[card].completes_to is None:
+        if not book.has_payment_hooks or book.kind_of[card].completes_to is None:
             return payments
-        for plugin, hook in book.payment_hooks:
-            given = self.collect(plugin, hook, seat, book.card_of[card], payments)
-            named = guarded(plugin, checked_payments, book, plugin, given)
-            payments = tuple([payment for payment in named if not beyond(payment, refined)])
-        return payments
+
+        def covered(plugin: str, given: Any, _: object) -> Payments:
+            named = checked_payments(book, plugin, given)
+            return tuple([payment for payment in named if not beyond(payment, refined)])
+
+        asked = {"seat": seat, "card": book.card_of[card], "payments": payments}
+        allowed: Payments = self.ask_in_turn("smithy_payments", covered, **asked)
+        return allowed
 
 
 def ids_of(stacks: Iterable[Stack]) -> Cards:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
 from typing import Any, TypeVar
 
-from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy._base.chance import advanced
 from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.table import counters
@@ -108,16 +108,25 @@ class WorkingCopy(Tableau):
     def spend(self, bound: BoundEffect, seat: int) -> None:
         if self.journal is not None:
             self.journal.used.append((bound, self.owner_of(bound, seat)))
-        if bound.effect.once_per_turn:
+        if bound.effect.once_per_turn or bound.effect.once_per_round:
             # Copies are spent in their order, so one that passes its turn counts as used.
-            use, used = (self.owner_of(bound, seat), bound.mark), self.turn.used
-            used += (use,) * (bound.copy + 1 - used.count(use))
-            self.turn = self.turn._replace(used=tuple(sorted(used)))
+            self._recount(bound, self.owner_of(bound, seat), lambda n: max(n, bound.copy + 1))
+
+    def give_back(self, bound: BoundEffect, owner: int) -> None:
+        """Take back one use of an effect that works once a turn, or once a round."""
+        self._recount(bound, owner, lambda uses: uses - 1)
+
+    def _recount(self, bound: BoundEffect, owner: int, change: Callable[[int], int]) -> None:
+        field = "used_in_round" if bound.effect.once_per_round else "used"
+        use, used = (owner, bound.mark), getattr(self.turn, field)
+        uses = [other for other in used if other != use] + [use] * change(used.count(use))
+        changes: dict[str, Any] = {field: tuple(sorted(uses))}
+        self.turn = self.turn._replace(**changes)
 
     def count_decision(self, plugin: str) -> None:
-        """Guards against a plugin that keeps a turn going for ever."""
+        """Guards against a plugin that keeps a turn going for ever. Bundled abilities cannot."""
         asked = self.turn.plugin_decisions + 1
-        if asked > MAX_PLUGIN_DECISIONS_IN_A_TURN:
+        if asked > MAX_PLUGIN_DECISIONS_IN_A_TURN and plugin != BASE:
             phase = self.book.phases[self.phase].name
             fault = f"keeps the {phase} phase going: {asked:,} decisions in one turn"
             raise blame(plugin, fault, "endless-phase")
@@ -173,7 +182,7 @@ class WorkingCopy(Tableau):
             stacks = self.kings_items[owner]
             self.store_kings_items(owner, stacks[:at] + stacks[at + 1 :])
             return []
-        if zone.active and owner is not None and (self.counters or self.triggered):
+        if zone.active and owner is not None:
             self.renumber_without(copy or self.leaving(owner, card))
         self.store(zone, owner, cards[:at] + cards[at + 1 :])
         if zone in BASE_DECKS:
@@ -196,7 +205,7 @@ class WorkingCopy(Tableau):
         return counters.most_spent(self.counters, [c for c in self.copies(seat) if c.card == card])
 
     def renumber_without(self, gone: Copy) -> None:
-        """Keep counters and queued triggers on their copies as one of them leaves."""
+        """Keep counters, uses and queued triggers on their copies as one of them leaves."""
 
         def renumbered(bound: BoundEffect, seat: int) -> BoundEffect:
             card, number = bound.host or ("", 0)
@@ -204,6 +213,11 @@ class WorkingCopy(Tableau):
                 return bound
             return bound._replace(host=(card, number - 1 if number > gone.number else -1))
 
+        if self.active_cards(gone.seat).count(gone.card) > 1:
+            for bound in self.book.inventory.card_effects.get(gone.card, ()):
+                is_limitable = hasattr(bound.effect, "once_per_turn")
+                if is_limitable and self.is_spent(bound._replace(copy=gone.number), gone.seat):
+                    self.give_back(bound, gone.seat)
         self.counters = counters.without_copy(self.counters, gone)
         self.triggered = tuple((renumbered(b, event.seat), event) for b, event in self.triggered)
 

@@ -24,10 +24,10 @@ def act_actions(tableau: Tableau, seat: int) -> list[Action]:
     from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
 
     refined = tuple(filter(book.is_refined_resource, workshop))
-    craftable = None if book.payment_hooks else book.all_crafts[recipes, refined]
+    craftable = None if book.has_payment_hooks else book.all_crafts[recipes, refined]
     if craftable is None:
         in_sight = frozenset(book.craftable.intersection(hand + market + workshop))
-        if book.payment_hooks:
+        if book.has_payment_hooks:
             cards = sorted(map(book.id_of.__getitem__, in_sight))
             craftable = crafts_of({card: tableau.payments(seat, card, refined) for card in cards})
         else:

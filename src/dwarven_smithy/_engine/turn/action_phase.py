@@ -141,7 +141,7 @@ def _craft(work: WorkingCopy, seat: int, action: actions.Craft) -> None:
 
 def _kings_items_for(work: WorkingCopy, seat: int, paid: Cards, refined: Cards) -> Cards:
     """What onlookers can work out about a face-down card. Later discounts must not change it."""
-    if not work.book.payment_hooks:
+    if not work.book.has_payment_hooks:
         return work.recipe_book(seat).kings_items_for[paid]
     return tuple(k for k in work.book.kings_items if paid in work.payments(seat, k, refined))
 

@@ -135,7 +135,7 @@ def may_complete(work: WorkingCopy, seat: int, stack: Stack) -> bool:
 
 def complete(work: WorkingCopy, seat: int, stack: Stack, ask: Callable[[Pending], None]) -> None:
     book, card = work.book, stack.card or ""
-    kind = book.kind_of[card]
+    kind, is_secret = book.kind_of[card], bool(stack.could_be)
     _lift(work, seat, stack)
     use_up(work, seat, stack.paid)
     if kind is zones.TOOL:
@@ -150,6 +150,12 @@ def complete(work: WorkingCopy, seat: int, stack: Stack, ask: Callable[[Pending]
             ask(Dismissing(seat))
 
     _tell(work, events.Completed, seat, stack)
+    for bound in book.completion_triggers.get(card, ()):
+        # An apprentice is its owner's newest copy by now. Any other card is not active.
+        is_active = kind is not zones.TOOL and kind.completes_to in book.active_zones
+        host = (card, work.active_cards(seat).count(card) - 1) if is_active else None
+        event = events.Completed(seat=seat, card=card, paid=stack.paid, face_down=is_secret)
+        work.triggered += ((bound._replace(host=host), event),)
     if kind is zones.ITEM:
         coins = _sale(work, seat, card)
         use_up(work, seat, (card,))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
@@ -102,8 +103,8 @@ def at_first_decision(setup: Setup, journal: Journal | None = None) -> Tableau:
 
 
 def run_setup_hooks(work: WorkingCopy) -> None:
-    for plugin, hook in work.book.inventory.hooks["smithy_setup"]:
-        work.run(plugin, hook)
+    faces = {"game": partial(work.book.new_game, work)}
+    work.book.inventory.hooks.results("smithy_setup", {}, faces)
 
 
 def dealt(setup: Setup) -> Tableau:

@@ -86,7 +86,8 @@ def _run_triggers(work: WorkingCopy) -> None:
             work.note_secret()
         if not _counts(work, bound, event):
             continue
-        if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW:
+        # Bundled abilities cannot set each other off, however many there are.
+        if (fired := fired + 1) > MAX_TRIGGERS_IN_A_ROW and not work.book.inventory.is_bundled:
             fault = f"is in an endless chain of triggers on {type(event).__name__}"
             raise blame(bound.plugin, fault, "endless-triggers")
         work.spend(bound, seat)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from dwarven_smithy._base.blame import blame, guarded, qualified
+import attrs
+
+from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.table.card_moves import begin_last_round
@@ -27,23 +29,23 @@ def check_end_triggers(work: WorkingCopy, idle_turns: int) -> None:
     for condition, plugin, *_ in work.book.inventory.end_conditions:
         if work.turn.turns_left is None and work.ask(plugin, condition.is_met, seat):
             begin_last_round(work, qualified(plugin, condition.name))
-    if idle_turns >= options.stall_rounds * len(work.names):
+    if idle_turns >= options.stall_rounds * len(work.playing):
         begin_last_round(work, "stalled")
 
 
-def end_game(work: WorkingCopy, reason: str, resigned: int | None = None) -> None:
+def end_game(work: WorkingCopy, reason: str, resigned: Collection[int] = ()) -> None:
     if work.turn.result is not None:
         return
     breakdown = _breakdown(work)
     scores = tuple(sum(line.coins for line in lines) for lines in breakdown)
     teams = work.book.inventory.teams.get(len(work.names), {})
     team_scores = {name: _team_score(work, name, scores) for name in teams}
-    eligible = [seat for seat in work.seats if seat != resigned and seat not in work.turn.left]
+    eligible = [seat for seat in work.seats if seat not in (*resigned, *work.turn.left)]
     to_beat = max((team_scores[name] for name in teams if not teams[name].seats), default=None)
     if reason == ABANDONED:
         winners = tuple(eligible)
     else:
-        winners = _winners(work, scores, eligible, to_beat, has_resigned=resigned is not None)
+        winners = _winners(work, scores, eligible, to_beat, has_resigned=bool(resigned))
 
     def has_won(name: str) -> bool:
         if seats := teams[name].seats:
@@ -61,7 +63,7 @@ def end_game(work: WorkingCopy, reason: str, resigned: int | None = None) -> Non
 
 def _breakdown(tableau: Tableau) -> tuple[tuple[ScoreLine, ...], ...]:
     """Partners score together, and a purse that they share counts once."""
-    own = [list(score_lines(tableau, seat)) for seat in tableau.seats]
+    own = [score_lines(tableau, seat) for seat in tableau.seats]
     breakdown = []
     for seat in tableau.seats:
         team = tableau.team_of(seat)
@@ -79,27 +81,36 @@ def _team_score(tableau: Tableau, name: str, scores: tuple[int, ...]) -> int:
     return score
 
 
-def score_lines(tableau: Tableau, seat: int) -> Iterator[ScoreLine]:
+def score_lines(tableau: Tableau, seat: int) -> list[ScoreLine]:
     """What the seat itself would score if the game ended now, its coins first."""
     book, effects = tableau.book, [*tableau.seat_rules[seat].scores]
-    yield ScoreLine(label="coins", coins=tableau.coins[seat])
+    lines = [ScoreLine(label="coins", coins=tableau.coins[seat])]
     for card in tableau.cards(KINGS_ITEMS, seat):
-        yield ScoreLine(label="kings-item", coins=book.card_of[card].value, card=card)
-        effects += book.kings_item_scores.get(card, ())
+        lines.append(ScoreLine(label="kings-item", coins=book.card_of[card].value, card=card))
+        effects += () if seat in tableau.turn.closed else book.kings_item_scores.get(card, ())
+    losses = []
     for bound in effects:
-        if tableau.applies(bound, seat):
-            label, this = qualified(bound.plugin, bound.effect.label), (bound, seat)
-            for card, coins in tableau.collect(bound.plugin, _scored, seat, bound, this=this):
-                if type(coins) is not int:
-                    raise blame(bound.plugin, f"scores {brief(coins)}, which is not a whole number")
-                yield ScoreLine(label=label, coins=coins, card=card)
+        for line in _scored(tableau, seat, bound) if tableau.applies(bound, seat) else ():
+            (losses if line.coins < 0 and bound.plugin == BASE else lines).append(line)
+    # By a sentence, nobody loses more than they have.
+    for loss in losses:
+        owned = max(0, sum(line.coins for line in lines))
+        lines.append(attrs.evolve(loss, coins=max(loss.coins, -owned)))
+    return lines
 
 
-def _scored(position: Any, seat: int, bound: BoundEffect) -> list[tuple[str | None, object]]:
-    scored = guarded(bound.plugin, bound.effect.coins, position, seat)
+def _scored(tableau: Tableau, seat: int, bound: BoundEffect) -> Iterator[ScoreLine]:
+    plugin, scored = bound.plugin, tableau.ask_effect(bound, seat, bound.effect.coins)
+    parts: list[tuple[str | None, object]]
     if isinstance(scored, Iterable) and not isinstance(scored, str):
-        return [(position.card(card).id, coins) for card, coins in scored]
-    return [] if type(scored) is int and not scored else [(bound.card, scored)]
+        find = tableau.book.find_card
+        parts = guarded(plugin, lambda: [(find(card, plugin).id, n) for card, n in scored])
+    else:
+        parts = [] if type(scored) is int and not scored else [(bound.card, scored)]
+    for card, coins in parts:
+        if type(coins) is not int:
+            raise blame(plugin, f"scores {brief(coins)}, which is not a whole number")
+        yield ScoreLine(label=qualified(plugin, bound.effect.label), coins=coins, card=card)
 
 
 def richest(scores: tuple[int, ...], eligible: Collection[int]) -> tuple[int, ...]:
@@ -117,9 +128,12 @@ def _winners(
 ) -> tuple[int, ...]:
     best = richest(scores, eligible)
     winners = best = tuple(seat for seat in best if to_beat is None or scores[seat] >= to_beat)
-    for plugin, hook in work.book.inventory.hooks["smithy_winners"]:
-        named = work.collect(plugin, hook, scores, winners)
+
+    def checked(plugin: str, given: Any, _: object) -> tuple[int, ...]:
+        named = list(given)
         if not all(type(seat) is int and seat in work.seats for seat in named):
             raise blame(plugin, f"names the winners {brief(named)}, which are not all seats")
-        winners = tuple(seat for seat in eligible if seat in named)
+        return tuple(seat for seat in eligible if seat in named)
+
+    winners = work.ask_in_turn("smithy_winners", checked, scores=scores, winners=winners)
     return winners or (best if has_resigned else ())

@@ -27,7 +27,7 @@ from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule, Performer
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action, End
 from dwarven_smithy._records.events import Cancelled
-from dwarven_smithy._records.happenings import WAIT, WouldAct
+from dwarven_smithy._records.happenings import CANCEL, WAIT, WouldAct
 from dwarven_smithy.errors import IllegalActionError, PluginError
 
 
@@ -151,30 +151,35 @@ class MenuMaker:
 
     def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
         """Take an action that was legal past its interceptions. It lapses if it no longer is."""
-        stack, rule = work.pending, self.legal_rule(work, seat, action)
-        if rule is None and self.decision.seals and not passed:
-            return  # It is asked again.
-        if rule is not None and type(action) in self.intercepted:
-            outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)
-            if work.pending is not stack or work.turn.result:
-                return
-            rule = self.legal_rule(work, seat, last.action)
-            if rule is None and last.action != action:
-                fault = f"changes '{action}' to '{last.action}', which is not legal"
-                raise blame(author_of_interception(passed[-1]), fault)
-            action = last.action
-            if outcome is WAIT and rule is not None:
-                waiting_actions.suspend(work, seat, action, passed)
-                return
-            rule = rule if outcome is last else None
-        if rule is not None:
+        stack = work.pending
+        if not (rule := self.legal_rule(work, seat, action)):
+            # A sealed answer that lapses is asked again.
+            if passed or not self.decision.seals:
+                self.cancel(work, seat, action)
+            return
+        if type(action) not in self.intercepted:
             rule.perform(work, seat, action)
             return
+        outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)
+        if work.pending is not stack or work.turn.result:
+            return
+        rule_now = self.legal_rule(work, seat, last.action)
+        if not rule_now and last.action != action:
+            fault = f"changes '{action}' to '{last.action}', which is not legal"
+            raise blame(author_of_interception(passed[-1]), fault)
+        if not rule_now or outcome is CANCEL:
+            self.cancel(work, seat, last.action)
+        elif outcome is WAIT:
+            waiting_actions.suspend(work, seat, last.action, passed)
+        else:
+            rule_now.perform(work, seat, last.action)
+
+    def cancel(self, work: WorkingCopy, seat: int, action: Action) -> None:
+        """Drop an action that was never announced, so that a card that it names stays unseen."""
+        is_open = type(action) in BASE_ACTIONS and not waiting_actions.names_a_hand_card(action)
+        secret = not is_open or waiting_actions.is_secret(work, work.pending[-1], action)
         if not self.decision.stays:
             work.pop()
-        # The card stays in the hand, and a plugin's action may name such a card too.
-        secret = type(action) not in BASE_ACTIONS or waiting_actions.names_a_hand_card(action)
-        secret = secret or waiting_actions.is_secret(work, stack[-1], action)
         work.tell(Cancelled, seat, action=action, secret=secret)
 
     def refuse(self, work: WorkingCopy, seat: int, action: Action) -> None:
@@ -183,8 +188,12 @@ class MenuMaker:
 
     def reason_against(self, work: WorkingCopy, seat: int, action: Action) -> IllegalActionError:
         rules = self.rules.get(type(action), [])
-        if rules and all(rule.offer and work.is_spent(rule.offer, seat) for rule in rules):
-            return refusal(action, "already-used", "that can be done only once a turn")
+        spent = [rule.offer for rule in rules if rule.offer and work.is_spent(rule.offer, seat)]
+        for bound in spent:
+            if len(spent) == len(rules) or _would_list(work, seat, bound, action):
+                period = "round" if bound.effect.once_per_round else "turn"
+                message = f"that can be done only once a {period}"
+                return refusal(action, "already-used", message, period=period)
         # An author's explanation may count on the declared ranges, such as a seat that exists.
         misfit = work.book.misfit(action, len(work.names)) if rules else None
         for rule in rules:
@@ -214,6 +223,13 @@ def with_action_limit(menu: Menu, limit: int, end: Performer) -> Menu:
 
     afterwards = Menu(lambda *_: (END,), {End: end}, refuse, stays=True)
     return attrs.evolve(menu, most=limit, afterwards=afterwards)
+
+
+def _would_list(tableau: Tableau, seat: int, bound: BoundEffect, action: Action) -> bool:
+    """Whether the offer would list the action, if it were not spent."""
+    options, this = bound.effect.options, (bound, seat)
+    is_open = tableau.applies(bound, seat)
+    return is_open and action in tableau.collect(bound.plugin, options, seat, this=this)
 
 
 def _is_among(action: Action, listed: Sequence[Action]) -> bool:

@@ -41,20 +41,26 @@ def refusal_of(tableau: Tableau, action: Action) -> IllegalActionError | None:
     return None
 
 
-def after_resigning(tableau: Tableau, seat: int, journal: Journal) -> Tableau:
+def after_resigning(tableau: Tableau, seat: int, journal: Journal, *, old_ruling: bool) -> Tableau:
+    """A seat resigns for its whole team. By the `old_ruling` of format 1, its partners may win."""
     work = WorkingCopy(tableau, journal)
     journal.events.append(Resigned(seat=seat))
-    game_end.end_game(work, "resigned", resigned=seat)
+    game_end.end_game(work, "resigned", (seat,) if old_ruling else (seat, *work.partners(seat)))
     advance(work)
     return work
 
 
-def after_leaving(tableau: Tableau, seat: int, journal: Journal) -> Tableau:
-    """The game without `seat`. It is over once the others are all on one side."""
+def after_leaving(tableau: Tableau, seat: int, journal: Journal, *, old_ruling: bool) -> Tableau:
+    """The game without `seat`. It is over once the others are all on one side.
+
+    By the `old_ruling` of format 1, the seat's cards stay in force.
+    """
     work = WorkingCopy(tableau, journal)
     journal.events.append(Left(seat=seat))
     work.disclose()
-    work.turn = work.turn._replace(left=tuple(sorted({*work.turn.left, seat})))
+    left = tuple(sorted({*work.turn.left, seat}))
+    work.turn = work.turn._replace(left=left, closed=() if old_ruling else left)
+    work.find_seat_rules()
     others = [other for other in work.seats if other not in work.turn.left]
     side = {*others[:1], *work.partners(others[0])} if others else set()
     if side.issuperset(others) and seat not in side:

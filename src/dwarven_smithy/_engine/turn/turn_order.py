@@ -8,7 +8,7 @@ from dwarven_smithy._base.blame import blame
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn import game_end
-from dwarven_smithy._records.events import TurnBegan
+from dwarven_smithy._records.events import RoundBegan, TurnBegan
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import Pending
 from dwarven_smithy._records.state import Turn
@@ -53,11 +53,32 @@ def pass_turn(work: WorkingCopy, step: PassingTurn | None = None) -> None:
         return
     work.turn = Turn(
         *(old.number + 1, seat, old.first_player, _idle_turns(old), False, old.ending, turns_left),
-        *((), 0, None, owed, regular_seat, drift, old.left),
+        *((), 0, None, owed, regular_seat, drift, old.left, old.closed),
+        *(old.round_shift, old.used_in_round),
     )
     work.phase = work.taken = 0
+    if regular_seat is None:
+        _count_round(work, old)
     if work.hears(TurnBegan, seat):
         work.emit(TurnBegan(seat=seat, turn=old.number + 1))
+
+
+def _count_round(work: WorkingCopy, old: Turn) -> None:
+    """A round begins with the first player's turn, or with the next seat's that is still in."""
+    turn, seats = work.turn, len(work.names)
+    before = old.round(seats)
+    if old.number and work.book.inventory.hooks.has("smithy_next_seat"):
+        passed = [turn.first_player]
+        while passed[-1] in turn.left:
+            passed.append(_next_seat(work, passed[-1], ask_plugins=len(passed) <= seats))
+        last = old.seat if old.regular_seat is None else old.regular_seat
+        begins = turn.seat == passed.pop() and last not in passed
+        shift = turn.round_shift + before + begins - turn.round(seats)
+        turn = work.turn = turn._replace(round_shift=shift)
+    if turn.round(seats) > before:
+        if turn.used_in_round:
+            work.turn = turn._replace(used_in_round=())
+        work.tell(RoundBegan, turn.seat, round=before + 1)
 
 
 def _regular_turn(work: WorkingCopy) -> tuple[int, int | None, int] | None:
@@ -81,10 +102,16 @@ def _regular_turn(work: WorkingCopy) -> tuple[int, int | None, int] | None:
 
 def _next_seat(work: WorkingCopy, after: int, *, ask_plugins: bool) -> int:
     seat, turn = (after + 1) % len(work.names), work.turn
-    for plugin, hook in work.book.inventory.hooks["smithy_next_seat"] if ask_plugins else ():
-        work.turn = turn._replace(seat=after)
-        seat = work.ask(plugin, hook, seat)
-        work.turn = turn
-        if type(seat) is not int or seat not in work.seats:
-            raise blame(plugin, f"gives the next turn to {brief(seat)}, which is no seat")
+    if not (ask_plugins and work.book.inventory.hooks.has("smithy_next_seat")):
+        return seat
+
+    def checked(plugin: str, named: object, _: object) -> object:
+        if type(named) is not int or named not in work.seats:
+            raise blame(plugin, f"gives the next turn to {brief(named)}, which is no seat")
+        return named
+
+    # Plugins are shown every seat, as a skipped turn still counts towards the last round.
+    work.turn = turn._replace(seat=after, closed=())
+    seat = work.ask_in_turn("smithy_next_seat", checked, seat=seat)
+    work.turn = turn
     return seat

@@ -1,7 +1,7 @@
 """Finds the functions that a plugin has marked as hooks.
 
-pluggy's markers set the marks. Its own search is not used, because its releases differ on which
-wrapped functions they find and on what an argument receives, and pass over the rest in silence.
+pluggy's own search needs this help: its releases differ on which wrapped functions they find, and
+all pass over a cached one, or one that lacks its mark, in silence.
 """
 
 from __future__ import annotations
@@ -11,8 +11,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine.extend.hooks import PROJECT
-
+PROJECT = "dwarven_smithy"
 PREFIX = "smithy_"
 
 _IMPLEMENTATION, _SPEC = f"{PROJECT}_impl", f"{PROJECT}_spec"
@@ -26,6 +25,10 @@ class Candidate(NamedTuple):
     function: Any
     # The keywords of its `hookimpl`; `None` if it has none.
     marks: Mapping[str, Any] | None
+
+    @property
+    def is_wrapper(self) -> bool:
+        return bool(self.marks and (self.marks["wrapper"] or self.marks["hookwrapper"]))
 
 
 def candidates(plugin: object) -> list[Candidate]:

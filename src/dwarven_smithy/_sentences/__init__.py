@@ -1,0 +1,1 @@
+"""Abilities as plain English: a grammar, the records that it reads, and their effects."""

@@ -1,0 +1,139 @@
+"""Whole sentences that hold all the time, or count at the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+import attrs
+
+from dwarven_smithy._engine.book.seat_rules import Query
+from dwarven_smithy._engine.extend import effects as fx
+from dwarven_smithy._engine.extend.position import Position, as_author
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.cards import MAX_RECIPE, Card
+from dwarven_smithy._sentences.conditions import PLACES
+from dwarven_smithy._sentences.deeds import Gain
+from dwarven_smithy._sentences.forms import Sentence
+from dwarven_smithy._sentences.phrases import Condition, Noun
+
+
+def _signed(number: int, change: str) -> int:
+    return number if change == "more" else -number
+
+
+@attrs.frozen
+class SellsFor(Sentence):
+    says = "your {cards:plural} sell for {coins} {change}"
+    also = ("your {cards} sell for {coins:coin} {change}", "{cards} sell for {coins} {change}")
+    cards: Noun
+    coins: int
+    change: Literal["more", "less"] = "more"
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Modifier(zones.VALUE, add=_signed(self.coins, self.change), cards=self._is_sold)
+
+    def _is_sold(self, card: Card) -> bool:
+        return card.kind not in ("kings-item", "apprentice") and self.cards(card)
+
+
+@attrs.frozen
+class Costs(Sentence):
+    says = "{cards:plural} cost {whom} {coins} {change}"
+    also = ("{cards} cost {whom} {coins:coin} {change}",)
+    cards: Noun
+    whom: Literal["you", "your rivals"]
+    coins: int
+    change: Literal["more", "less"]
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Modifier(
+            zones.PRICE,
+            add=_signed(self.coins, self.change) if self.whom == "you" else self._for_a_rival,
+            at_least=_value,
+            cards=self.cards,
+            whose="own" if self.whom == "you" else "others",
+        )
+
+    def _for_a_rival(self, position: Position, query: Query) -> int | None:
+        is_rival = query.seat in position.rivals(query.owner)
+        return _signed(self.coins, self.change) if is_rival else None
+
+
+def _value(position: Position, query: Query) -> int | None:
+    return query.card.value if query.card else None
+
+
+@attrs.frozen
+class Needs(Sentence):
+    says = "your {cards:plural} need {count} {resource:counted} fewer"
+    also = (
+        "your {cards} need {count} fewer {resource}",
+        "your {cards} cost {count} {resource} less",
+    )
+    cards: Noun
+    count: int
+    resource: Noun
+
+    def effects(self) -> Iterable[fx.Effect]:
+        saved = "resource" if self.resource.sort == "general" else self.resource.word
+        return [fx.Discount(saved, cards=self.cards)] * min(self.count, MAX_RECIPE)
+
+
+@attrs.frozen
+class Holds(Sentence):
+    says = "your {place} holds {count} {change} cards"
+    also = (
+        "your {place} has {count} {change} places",
+        "your {place} can hold {count} {change} cards",
+    )
+    place: Literal["hand", "workshop", "market"]
+    count: int
+    change: Literal["more", "fewer"] = "more"
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Modifier(PLACES[self.place], add=_signed(self.count, self.change))
+
+
+@attrs.frozen
+class MayHave(Sentence):
+    says = "you may have {count} more {what}"
+    also = ("you may keep {count} more {what}",)
+    count: int
+    what: Literal["apprentices", "tools"]
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Modifier(
+            zones.TOOLS if self.what == "tools" else zones.APPRENTICES, add=self.count
+        )
+
+
+@attrs.frozen
+class Draws(Sentence):
+    says = "you draw {count} {change} cards"
+    also = ("you draw {count} {change} cards each turn", "draw {count} {change} cards each turn")
+    count: int
+    change: Literal["more", "fewer"] = "more"
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Modifier(zones.DRAWS, add=_signed(self.count, self.change))
+
+
+@attrs.frozen
+class AtTheEnd(Sentence):
+    gain: Gain
+    condition: Condition | None = None
+    on_kings_item: bool = False
+    label: str = "ability"
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.Score(self.label, self._coins, on_kings_item=self.on_kings_item)
+
+    def _coins(self, position: Position, owner: int) -> int:
+        if self.condition and not as_author(self.condition.holds, position, owner):
+            return 0
+        coins = self.gain.amount(position, owner)
+        return coins if self.gain.verb == "gain" else -coins
+
+
+STANDING = (SellsFor, Costs, Needs, Holds, MayHave, Draws)
