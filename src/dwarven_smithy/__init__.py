@@ -37,7 +37,7 @@ _HOMES = {
     "_records.actions": "Action",
     "_records.cards": "Card CardSet Piece",
     "_records.events": "Event",
-    "_records.quotes": "Quote",
+    "_records.quotes": "Outcome Quote",
     "_records.state": "CardCounters Limits Result ScoreLine Stack TeamScore",
     "_build.discovery": "installed_plugins",
     "_saves.schema": "json_schema",
@@ -75,7 +75,7 @@ if _TYPE_CHECKING:
     from dwarven_smithy._records.actions import Action
     from dwarven_smithy._records.cards import Card, CardSet, Piece
     from dwarven_smithy._records.events import Event
-    from dwarven_smithy._records.quotes import Quote
+    from dwarven_smithy._records.quotes import Outcome, Quote
     from dwarven_smithy._records.state import (
         CardCounters,
         Limits,
@@ -115,6 +115,7 @@ __all__ = [
     "Match",
     "MissingExtraError",
     "NotationError",
+    "Outcome",
     "Piece",
     "Player",
     "PlayerView",

@@ -14,5 +14,5 @@ from dwarven_smithy._api.play import (
     why_not,
 )
 from dwarven_smithy._api.state import Player, State, frozen
-from dwarven_smithy._api.views import View, new_view, sample_state, view
+from dwarven_smithy._api.views import View, checked_view, new_view, sample_state, view
 from dwarven_smithy._build.rules import Rules, rules_or_default

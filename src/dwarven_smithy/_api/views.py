@@ -10,7 +10,7 @@ from dwarven_smithy._build.rules import Rules
 from dwarven_smithy._engine import BareView, adviser_of, sampled, seen, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import quick_constructor
-from dwarven_smithy._records.quotes import Quote
+from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 
@@ -25,6 +25,15 @@ class View(BareView):
     def quote(self, card: str) -> Quote:
         """What the card costs and fetches for the viewer now, and how near its recipe is."""
         return adviser_of(self).quote(card)
+
+    def outcome(self, action: Action) -> Outcome:
+        """What one of `actions` costs or pays, a plugin's too, or what that depends on.
+
+        :raises IllegalActionError: for any other action.
+        """
+        if action not in self.actions:
+            raise IllegalActionError(f"{brief(action)} is not one of this view's actions")
+        return adviser_of(self).outcome(action)
 
     def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
         """What the viewer might reach for but may not do now, each with the reason."""
@@ -64,6 +73,10 @@ def sample_state(view: View, seed: int | None = None) -> State:
     It fits all that the view shows: the backs of cards, cards that were revealed, and the payments
     under face-down King's items. It does not guess from how the others have played.
     """
+    return frozen(sampled(checked_view(view), seed))
+
+
+def checked_view(view: object) -> View:
     if type(view) is not View:
         raise SmithyError(f"expected a View, not {brief(view)}", "not-a-view")
-    return frozen(sampled(view, seed))
+    return view

@@ -25,7 +25,7 @@ _BEGINNINGS: dict[FileKind, str] = {
     "record": r"(?ms).*^players:",
     "traceback": r"Traceback \(most recent call last\)",
 }
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", "")
 
 
 def checked_path(path: FilePath) -> Path:

@@ -18,7 +18,7 @@ from dwarven_smithy._engine.table.counters import MAX_COUNTERS
 from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.book.rulebook import Makeup, Rulebook
 from dwarven_smithy._engine.turn.base_rules import BASE_RULES
-from dwarven_smithy._records.cards import Card, CardSet, CardTable, author_of, card_error
+from dwarven_smithy._records.cards import Card, CardSet, CardTable, Expanded, author_of, card_error, whole_plugins
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.options import DEFAULT_EDITION, Options
 from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
@@ -102,12 +102,12 @@ class _Assembly:
 
     def _read_cards(self, table: CardSet) -> None:
         # A table that holds some of a plugin's cards replaces that plugin's own.
-        in_table = {author_of(card) for card in table.values()}
+        in_table = whole_plugins(table)
         if isinstance(table, SavedCards):
             in_table.update(self._inventory.plugins)
         declared = self._vocabulary.cards()
         self._texts = CardTexts(self._vocabulary, declared)
-        own = [card for card in declared if author_of(card) not in in_table]
+        own = [card for card in declared if author_of(card) not in in_table and card.id not in table]
         for card in own:
             if (word := short_name(card.id)) in table and printings(word):
                 cure = "to change or remove the base one, use smithy_edit_cards"
@@ -124,7 +124,10 @@ class _Assembly:
             error = card_error(reader.faults, "its card table")
             raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
         self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
-        self._inventory.table = type(table)(self.cards[id] for id in table)
+        # With an add-on's changes to a plugin's cards go the rest, so that the table is whole.
+        authors = set(map(author_of, table.values()))
+        kept = [card for card in self.cards.values() if author_of(card) in authors]
+        self._inventory.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
         base_cards = {id: self.cards[id] for id in table if ":" not in id}
         for number, edition in EDITIONS.items():
             if edition.cards == base_cards:

@@ -46,7 +46,7 @@ def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[U
 
 def _split(card: Card, index: Index) -> list[str]:
     """At semicolons, and at full stops but for those in a word's argument or a card's name."""
-    texts = []
+    texts: list[str] = []
     for part in card.ability.split("; ") if card.ability else ():
         try:
             is_whole = "." not in part or _has_free_text(_read_word(part, card, index)[0])

@@ -5,12 +5,17 @@ from __future__ import annotations
 import argparse
 import os
 import shlex
+import sys
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import dwarven_smithy as ds
+from dwarven_smithy._base.words import printable
+from dwarven_smithy._build.assembly import edition_keywords
 from dwarven_smithy._cli.plugins import names_a_file, plugin_from
 from dwarven_smithy._records.options import DEFAULT_EDITION
+from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
 
 
 def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +29,13 @@ def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--add",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a sheet of new or changed cards only; may be repeated",
+    )
     parser.add_argument(
         "--edition", type=int, metavar="N", help="of the bundled cards and options; default: 2"
     )
@@ -63,10 +75,24 @@ def as_typed(words: Iterable[str]) -> str:
     return "".join(f" {shlex.quote(word) if os.name == 'posix' else word}" for word in words)
 
 
+def cards_from(options: argparse.Namespace, table: str | None) -> tuple[ds.CardSet, list[str]]:
+    """The `table` or the edition's cards, with each ``--add``; and the ids that those change."""
+    terms = terms_of(options.plugins)
+
+    def read(path: str, add_to: ds.CardSet | None) -> ds.CardSet:
+        cards, notes = cards_and_notes(path, options.encoding, terms, add_to=add_to)
+        for note in notes:
+            print(printable(f"dwarven-smithy: warning: {path}, {note}"), file=sys.stderr)
+        return cards
+
+    base = edition_keywords(_edition(options), {})["cards"] if table is None else read(table, None)
+    cards = reduce(lambda cards, path: read(path, cards), options.add, base)
+    return cards, [id for id, card in cards.items() if base.get(id) is not card]
+
+
 def rules_from(options: argparse.Namespace) -> ds.Rules:
-    cards = None
-    if options.cards is not None:
-        cards = ds.load_cards(options.cards, options.encoding, plugins=options.plugins)
+    is_own = options.cards is not None or options.add
+    cards, options.added = cards_from(options, options.cards) if is_own else (None, [])
     return edition_rules(
         options, cards=cards, variant=options.variant, last_round=options.last_round
     )
@@ -75,5 +101,8 @@ def rules_from(options: argparse.Namespace) -> ds.Rules:
 def edition_rules(options: argparse.Namespace, **asked: Any) -> ds.Rules:
     """The rules of ``--edition`` and ``--plugin``. What is `None` in `asked` is the edition's."""
     given = {option: value for option, value in asked.items() if value is not None}
-    edition = DEFAULT_EDITION if options.edition is None else options.edition
-    return ds.Rules.edition(edition, plugins=options.plugins, **given)
+    return ds.Rules.edition(_edition(options), plugins=options.plugins, **given)
+
+
+def _edition(options: argparse.Namespace) -> Any:
+    return DEFAULT_EDITION if options.edition is None else options.edition

@@ -1,24 +1,23 @@
-"""``dwarven-smithy cards``: checks a card table, and lists or exports it."""
+"""``dwarven-smithy cards``: checks a card table, and lists, exports or prints it."""
 
 from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import attrs
-
 import dwarven_smithy as ds
+from dwarven_smithy._base.files import check_target, write_atomically
 from dwarven_smithy._base.words import counted, listed, printable, short_name
-from dwarven_smithy._cards.names import Terms
-from dwarven_smithy._cli.arguments import add_table_arguments, edition_rules
-from dwarven_smithy._records.phrases import GeneratedText
+from dwarven_smithy._cli.arguments import add_table_arguments, cards_from, edition_rules
+from dwarven_smithy._cli.language import add_language_argument, checked_wording
+from dwarven_smithy._engine import kinds_by_name
+from dwarven_smithy._language.wording import Wording
+from dwarven_smithy._pages.print_sheets import print_sheets
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._render.cells import pad, width
-from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
 from dwarven_smithy._tables.table import variants_of
 
 _COLUMNS = ("id", "name", "kind", "type", "set", "copies", "value", "price", "recipe")
@@ -34,45 +33,71 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--export", metavar="FILE", help="write the cards as .csv, .tsv or .xlsx, for editing"
     )
     parser.add_argument("--force", action="store_true", help="let --export replace a file")
+    parser.add_argument("--print", metavar="FILE.html", help="write sheets to print and cut")
+    parser.add_argument("--backs", action="store_true", help="with --print: backs too, for duplex")
+    parser.add_argument("--variant", choices=("starter", "full"), help="only this variant's cards")
+    parser.add_argument("--only-added", action="store_true", help="only the cards of --add")
+    add_language_argument(parser)
     add_table_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    table, variants, terms = None, ["starter", "full"], terms_of(options.plugins)
-    if options.file is not None:
-        table, notes = cards_and_notes(options.file, options.encoding, terms)
-        variants = variants_of(table.values())
-        for note in notes:
-            print(printable(f"dwarven-smithy: warning: {note}"), file=sys.stderr)
+    if options.only_added and not options.add:
+        raise ds.SmithyError("--only-added needs a sheet; give it with --add FILE")
+    table, added = cards_from(options, options.file)
+    variants = [options.variant] if options.variant else variants_of(table.values())
     games = [edition_rules(options, variant=name, cards=table) for name in variants]
-    cards = games[0].cards
+    cards = ds.CardSet(
+        card
+        for card in games[0].cards.values()
+        if (card.id in added or not options.only_added)
+        and (card.set in ("core", options.variant) or not options.variant)
+    )
     if options.export is not None:
-        target = options.export
-        if os.path.isfile(target) and os.path.getsize(target) and not options.force:
-            message = f"{target} exists already; choose another name, or add --force to replace it"
-            raise ds.SmithyError(printable(message), "bad-file", file=target)
-        # Text that the abilities wrote would go stale as soon as the designer changed them.
-        stale = [card for card in cards.values() if isinstance(card.text, GeneratedText)]
-        blank = {card.id: attrs.evolve(card, text="") for card in stale}
-        ds.save_cards({**cards, **blank, **(table or {})}, options.export)
-        if Path(options.export).is_file():  # It may be standard output.
-            print(printable(f"Wrote {counted(len(cards), 'card')} to {options.export}."))
-        return 0
-    print(*_listing(cards), sep="\n")
-    copies = sum(card.copies for card in cards.values())
-    print(f"\n{counted(len(cards), 'card')} ({copies} with their copies), and no faults.")
-    print(*(_summary(rules, terms) for rules in games), sep="\n")
+        _export(ds.CardSet(table.get(id, card) for id, card in cards.items()), options)
+    if options.print is not None:
+        _print(cards, games[0], options)
+    if options.export is None and options.print is None:
+        # With an add-on, the designer is asking about that.
+        listed_cards = ds.CardSet(cards[id] for id in added if id in cards) if added else cards
+        print(*_listing(listed_cards, checked_wording(options.language, games[0])), sep="\n")
+        copies = sum(card.copies for card in cards.values())
+        print(f"\n{counted(len(cards), 'card')} ({copies} with their copies), and no faults.")
+        print(*map(_summary, games), sep="\n")
     return 0
 
 
-def _listing(cards: ds.CardSet) -> Iterator[str]:
+def _export(cards: ds.CardSet, options: argparse.Namespace) -> None:
+    target = options.export
+    check_target(target, "card table", inputs=options.add)
+    if os.path.isfile(target) and os.path.getsize(target) and not options.force:
+        message = f"{target} exists already; choose another name, or add --force to replace it"
+        raise ds.SmithyError(printable(message), "bad-file", file=target)
+    ds.save_cards(cards, target)
+    if Path(target).is_file():  # It may be standard output.
+        print(printable(f"Wrote {counted(len(cards), 'card')} to {target}."))
+
+
+def _print(cards: ds.CardSet, rules: ds.Rules, options: argparse.Namespace) -> None:
+    check_target(options.print, "web page", inputs=[options.file, *options.add])
+    checked_wording(options.language, rules)
+    sheets = print_sheets(rules, cards, backs=options.backs, language=options.language)
+    write_atomically(options.print, sheets)
+    if Path(options.print).is_file():
+        copies = counted(sum(card.copies for card in cards.values()), "card")
+        print(printable(f"Wrote {copies} to {options.print}. Print it at 100%, on A4 or Letter."))
+
+
+def _listing(cards: ds.CardSet, words: Wording) -> Iterator[str]:
     rows = [_cells(card) for card in cards.values()]
     widths = [min(max(map(width, cells)), _WIDEST) for cells in zip(_COLUMNS, *rows, strict=True)]
     yield _line([column.upper() for column in _COLUMNS], widths)
     for card, cells in zip(cards.values(), rows, strict=True):
         yield _line(cells, widths)
         if card.ability:
-            yield printable(f"    {card.ability}: {card.text}")
+            text = words.card_text(card)
+            is_sentence = card.text.lower().startswith(card.ability.partition(";")[0])
+            yield printable(f"    {text}" if is_sentence else f"    {card.ability}: {text}")
 
 
 def _cells(card: ds.Card) -> list[str]:
@@ -86,11 +111,11 @@ def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
     return "  ".join(pad(cell, n, right=name in _NUMBERS) for name, cell, n in columns).rstrip()
 
 
-def _summary(rules: ds.Rules, terms: Terms) -> str:
+def _summary(rules: ds.Rules) -> str:
     decks = Counter({"resource": 0, "guild": 0})
     for card in rules.cards.values():
         if card.copies and card.set in ("core", rules.variant):
-            decks[terms.kinds[card.kind].deck.name] += card.copies
+            decks[kinds_by_name(rules)[card.kind].deck.name] += card.copies
     sizes = listed(counted(size, f"{deck} card") for deck, size in decks.items())
     counts = [str(count) for count in rules.player_counts if _can_deal(rules, count)]
     verdict = f"enough for {listed(counts, 'or')} players" if counts else "too few to deal a game"

@@ -15,7 +15,7 @@ from typing import TextIO
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.extras import require
-from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._base.files import FileKind, check_target, write_atomically
 from dwarven_smithy._base.words import printable
 from dwarven_smithy.simulation import PlayedGame
 from dwarven_smithy.simulation._findings import runs_of
@@ -28,37 +28,27 @@ def say(words: str) -> None:
 
 def check_outputs(options: argparse.Namespace) -> None:
     """Fail now, and not after an hour of games."""
-    tables = [options.cards, getattr(options, "compare", None)]
+    tables = [options.cards, getattr(options, "compare", None), *options.add]
     if options.report is not None:
         require("matplotlib", "report", "--report")
-        _check_file(Path(options.report), tables)
+        _check_file(Path(options.report), "web page", tables)
     if options.rows is not None:
         rows = Path(options.rows)
-        _check_file(rows, tables)
+        _check_file(rows, "file of rows", tables)
         if rows.suffix.lower() not in (".csv", ".jsonl"):
             raise _unwritable(rows, "rows go into a .csv or a .jsonl file")
-        if rows.is_file() and not _holds_only_rows(rows):
-            raise _unwritable(rows, "it holds something other than an earlier run's rows")
+        if options.report is not None and Path(options.report).resolve() == rows.resolve():
+            raise _unwritable(rows, "the report goes there")
     for name in (options.crashes, options.records):
         if name is not None:
             folder = Path(name)
             _check_folder(folder if os.path.exists(folder) else folder.parent, folder)
 
 
-def _check_file(file: Path, tables: list[str | None]) -> None:
-    if os.path.isdir(file):
-        raise _unwritable(file, "it is a folder")
+def _check_file(file: Path, kind: FileKind, tables: list[str | None]) -> None:
+    check_target(file, kind, inputs=tables)
     if os.path.isfile(file) or not os.path.exists(file):
         _check_folder(Path(os.path.realpath(file)).parent, file)
-    if os.path.exists(file) and any(table and file.samefile(table) for table in tables):
-        raise _unwritable(file, "it is the card table")
-
-
-def _holds_only_rows(file: Path) -> bool:
-    """Card tables are .csv files too, and a slip must not cost a designer one."""
-    with _writing(file), file.open("rb") as old:
-        start = old.read(16)
-    return not start or start.startswith((b"game,deal,", b'{"game": '))
 
 
 def _check_folder(folder: Path, target: Path) -> None:
@@ -136,7 +126,12 @@ def _write_record(game: PlayedGame, folder: Path) -> None:
     with _writing(folder):
         folder.mkdir(exist_ok=True)
     # The deal's seed keeps apart the games of several runs.
-    write_atomically(folder / f"game-{game.number:06}{side}-{first['seed']}.txt", seats + record)
+    _write(folder / f"game-{game.number:06}{side}-{first['seed']}.txt", "record", seats + record)
+
+
+def _write(path: Path, kind: FileKind, text: str) -> None:
+    check_target(path, kind)
+    write_atomically(path, text)
 
 
 def write_results(results: Results, options: argparse.Namespace) -> None:
@@ -159,7 +154,7 @@ def _write_crashes(results: Results, folder: str | None) -> None:
         place = Path(folder or tempfile.mkdtemp(prefix="dwarven-smithy-crashes-"))
         place.mkdir(exist_ok=True)
     for name, crash in crashes.items():
-        write_atomically(place / f"{name}.log", crash.traceback)
+        _write(place / f"{name}.log", "traceback", crash.traceback)
         if crash.record is not None:
-            write_atomically(place / f"{name}.txt", crash.record)
+            _write(place / f"{name}.txt", "record", crash.record)
     say(f"Records (.txt, for `dwarven-smithy replay`) and tracebacks (.log) are in {place}")

@@ -19,9 +19,10 @@ _COMMANDS = {
     "demo": "watch bots play a whole game",
     "play": "play against bots, or with friends at one keyboard",
     "replay": "tell a saved match, as text or as a web page",
+    "review": "find the turns that won and lost a saved match, and what was better",
     "simulate": "play many games between bots, and report on the balance",
     "tournament": "rate bots against each other",
-    "cards": "check, list or export a card table",
+    "cards": "check, list, export or print a card table",
     "template": "write the messages of a set of rules, for a translator",
 }
 

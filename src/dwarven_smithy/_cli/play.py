@@ -16,7 +16,8 @@ from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import makeup_of
+from dwarven_smithy._saves.rows import are_rows
 from dwarven_smithy._saves.text import MAX_SAVE
 
 
@@ -37,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bots", type=bot_kinds, metavar="KINDS", help=BOTS_HELP)
     parser.add_argument("--first", type=int, metavar="SEAT", help="who begins; default: 0")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
+    parser.add_argument(
+        "--from",
+        dest="revision",
+        type=int,
+        metavar="REVISION",
+        help="play on from this point of FILE, as `review` numbers it, in a new file",
+    )
     add_language_argument(parser)
     add_rules_arguments(parser)
 
@@ -44,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     screen = Screen()
     try:
-        path = _unfinished(options, screen) if options.file is None else options.file
+        path = options.file or (_unfinished(options, screen) if options.revision is None else None)
         if path is not None and not SaveFile.is_free(path):
             match, file = _resumed(path, options)
             words = checked_wording(options.language, match.state.rules)
@@ -53,6 +61,8 @@ def run(options: argparse.Namespace) -> int:
                     "Going on with the game in {file}. Type 'help' for help.", file=file.path
                 )
             )
+        elif options.revision is not None:
+            raise ds.SmithyError("--from needs the file of a saved game", "bad-file")
         else:
             match, file = _begun(path, options, screen)
     except EOFError:
@@ -106,9 +116,12 @@ def _resumed(path: str, options: argparse.Namespace) -> tuple[ds.Match, SaveFile
             "on with it, or name another file for a new game",
             "file-exists",
         )
-    if decode(held).lstrip().startswith("{"):
+    if options.revision is not None:
+        branch = match.branch(options.revision)
+        return branch, SaveFile.numbered(branch, os.path.dirname(path))
+    if decode(held).lstrip().startswith("{") and not are_rows(decode(held).lstrip()):
         return match, SaveFile(path, held)
-    # A text record may have been written by hand, with comments that saving would drop.
+    # Rows are a server's, and a record may have comments that saving would drop.
     return match, SaveFile.numbered(match)
 
 
@@ -127,11 +140,15 @@ def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
         "last_round": rules.last_round,
     }
     differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
-    if options.cards is not None or options.edition is not None or options.plugins:
-        asked, book = rulebook_of(rules_from(options)), rulebook_of(rules)
-        if options.plugins and asked.makeup.plugins != book.makeup.plugins:
+    if options.cards is not None or options.edition is not None or options.plugins or options.add:
+        asked, kept = makeup_of(rules_from(options)), makeup_of(rules)
+        if options.plugins and asked.plugins != kept.plugins:
             differing.append("plugin")
-        if dict(asked.inventory.table) != dict(book.inventory.table):
-            given = [name for name in ("cards", "edition") if getattr(options, name) is not None]
+        # A plugin's cards are in the save, whether or not the plugin is named again.
+        others = {*asked.cards} ^ {*kept.cards}
+        if any(":" not in card.id or card.id in options.added for card in others):
+            given = [
+                n for n in ("add", "cards", "edition") if getattr(options, n) not in (None, [])
+            ]
             differing += given[:1]
     return [f"--{name.replace('_', '-')}" for name in differing]

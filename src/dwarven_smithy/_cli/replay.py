@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 import dwarven_smithy as ds
-from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._base.files import check_target, write_atomically
 from dwarven_smithy._base.words import printable
 from dwarven_smithy._cli.arguments import add_plugin_argument
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
@@ -18,8 +18,6 @@ from dwarven_smithy._pages.replay import Witness, replay_html
 from dwarven_smithy._render.cells import wrap
 from dwarven_smithy._render.story import closing_lines, opening_lines, story_lines
 from dwarven_smithy._render.text import table_text
-
-_PAGE_STARTS = (b"<!doctype html", b"<html")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
         for line in _told(witness, options.language):
             print(line)
         return 0
-    _check_target(options.html, options.file)
+    check_target(options.html, "web page", inputs=[options.file])
     write_atomically(options.html, replay_html(witness, options.language))
     if os.path.isfile(options.html) and not options.html.startswith("/dev/"):
         words = Narrator(match.state, options.language)
@@ -50,22 +48,6 @@ def run(options: argparse.Namespace) -> int:
         )
         print(printable(done))
     return 0
-
-
-def _check_target(out: str, source: str) -> None:
-    """A page can be made again, so it may be replaced. A game, or anything else, may not."""
-    if not os.path.isfile(out):
-        return
-    if os.path.samefile(out, source):
-        raise ds.SmithyError(f"{out} is the match itself; name another file", "bad-file", file=out)
-    try:
-        with open(out, "rb") as file:
-            start = file.read(64).lstrip().lower()
-    except OSError:
-        start = b"unreadable"
-    if start and not start.startswith(_PAGE_STARTS):
-        message = f"{out} exists and is not a web page; name another file"
-        raise ds.SmithyError(message, "bad-file", file=out)
 
 
 def _told(witness: Witness, language: Language) -> Iterator[str]:

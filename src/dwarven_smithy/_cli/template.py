@@ -36,7 +36,5 @@ def run(options: argparse.Namespace) -> int:
         words = Wording(rules, options.missing)
         found, language, plurals = untranslated(found, words), words.tag, words.plurals
     # A catalogue is UTF-8, whatever the terminal is.
-    sys.stdout.buffer.write(
-        po.template_text(found, language, plurals or po.ENGLISH_PLURALS).encode()
-    )
+    sys.stdout.buffer.write(po.template_text(found, language, plurals).encode())
     return 0

@@ -40,6 +40,7 @@ from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._engine.extend.plugin_records import resampled
 from dwarven_smithy._engine.extend.worths import worth_of
 from dwarven_smithy._engine.knowledge.advice import Adviser, adviser_of, seat_rules_in
+from dwarven_smithy._engine.knowledge.outcomes import FREE
 from dwarven_smithy._engine.knowledge.samples import sampled
 from dwarven_smithy._engine.knowledge.view_records import (
     BareView,

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from gettext import NullTranslations
 from importlib import resources
 from importlib.resources.abc import Traversable
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ GAME_FOLDER = resources.files(__package__) / "catalogues"
 
 # A `Path`, or a folder in a zip archive. Both are hashable, which `Traversable` does not say.
 _Folder = Any
-_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,4}")
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,4}")
 
 
 class Catalogue(NamedTuple):
@@ -38,8 +39,13 @@ class Catalogue(NamedTuple):
 
 
 def language_tag(text: object) -> str | None:
-    """`text` as tags are compared, such as ``cs-cz`` for ``cs_CZ``; `None` if it is no tag."""
-    tag = text.lower().replace("_", "-") if isinstance(text, str) else ""
+    """`text` as tags are compared; `None` if it is no tag.
+
+    gettext's names are tags too: ``pt_BR.UTF-8`` is ``pt-br``, and ``sr@latin`` is ``sr-latin``.
+    """
+    if not isinstance(text, str):
+        return None
+    tag = re.sub("[_@]", "-", re.sub(r"\.(utf|iso|cp|koi)[^@]*", "", text.lower()))
     return tag if _TAG.fullmatch(tag) else None
 
 
@@ -51,7 +57,9 @@ def find(language: Language, plugins: Iterable[Any]) -> tuple[list[str], list[Ca
         message = f"a language is a tag such as 'en' or 'cs', not {brief(language)}"
         raise SmithyError(message, "bad-language", language=language)
     parts = tag.split("-")
-    tags = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
+    # A script matters more than a region: ``sr_RS@latin`` is read by ``sr@latin`` before ``sr``.
+    kept = (c for n in range(len(parts) - 1, -1, -1) for c in combinations(parts[:0:-1], n))
+    tags = ["-".join((parts[0], *reversed(rest))) for rest in kept]
     for author, folder in _folders(plugins):
         for tag in tags:
             # Only what is on disk is remembered, so that made-up tags cost no memory.
@@ -127,9 +135,7 @@ def _read(author: str, file: Traversable) -> Catalogue:
             data = stream.read(MAX_CATALOGUE + 1)
         if len(data) > MAX_CATALOGUE:
             raise _fault(author, file, f"it is larger than {MAX_CATALOGUE // 2**20} MiB")
-        entries = po.read_entries(data.decode("utf-8-sig"))
-        language, plurals = (po.header_field(entries, n) for n in ("Language", "Plural-Forms"))
-        return Catalogue(author, language, plurals, po.compiled(entries))
+        return Catalogue(author, *po.compiled(data.decode("utf-8-sig")))
     except OSError as error:
         raise _fault(author, file, error.strerror or error) from error
     except UnicodeDecodeError as error:

@@ -27,8 +27,9 @@ _WORDS = (
 def labels(rules: Ruleset, *, language: Language = "en") -> dict[str, dict[str, str]]:
     """Plain text for each name that a view can hold, ready for `json.dumps`.
 
-    The groups are ``cards``, ``kinds``, ``zones``, ``phases``, ``teams``, ``statuses`` (of a quote)
-    and ``variants``; ``words``, such as ``"coins"`` and ``"raw"``; and ``languages``, each in its
+    The groups are ``cards``, ``kinds``, ``zones``, ``phases``, ``teams``, ``plugins``,
+    ``statuses`` (of a quote) and ``variants``;
+    ``words``, such as ``"coins"`` and ``"raw"``; and ``languages``, each in its
     own words, by tag.
     """
     words = Wording(rules_or_default(rules), language)
@@ -39,6 +40,7 @@ def labels(rules: Ruleset, *, language: Language = "en") -> dict[str, dict[str, 
         "zones": _each(inventory.zones, words.zone),
         "phases": _each((phase.name for phase in inventory.phases), words.phase),
         "teams": _each((name for teams in inventory.teams.values() for name in teams), words.team),
+        "plugins": _each((plugin.name for plugin in rules.plugins), words.plugin),
         "statuses": _each(_STATUSES, lambda status: words.text(_STATUSES[status])),
         "variants": _each(("starter", "full"), words.variant),
         "words": _each(_WORDS, lambda word: words.word("word", word)),

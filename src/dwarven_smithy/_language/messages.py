@@ -9,13 +9,17 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
+from itertools import product
 from pathlib import Path
+from typing import Any, cast
 
 from dwarven_smithy._base.blame import BASE
-from dwarven_smithy._engine import Ruleset, rulebook_of
+from dwarven_smithy._build.rules import widest_rules
+from dwarven_smithy._engine import Ruleset, authors_in, rulebook_of
 from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
 from dwarven_smithy._language.po import Message
+from dwarven_smithy._language.sentences import FRAMES, NOUN_FORMS, STAND_INS
 from dwarven_smithy._language.wording import (
     PLACES,
     Wording,
@@ -24,12 +28,14 @@ from dwarven_smithy._language.wording import (
     english_zone,
     plain_words,
     plugin_of,
+    plugin_title,
 )
 from dwarven_smithy._records.actions import Action, Done
 from dwarven_smithy._records.cards import Card, author_of
-from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
+from dwarven_smithy._records.zones import BASE_KINDS
+from dwarven_smithy._sentences.phrases import slots_of, spellings
 from dwarven_smithy._tables.card_tables import terms_of
 from dwarven_smithy.plugin import Counters, Score
 
@@ -50,7 +56,7 @@ _OWN_CALLS = {
 def messages(rules: Ruleset, plugin: str | None = None) -> list[Message]:
     """All of them or, with the name of a `plugin`, those that it adds to the game's."""
     found = [*_in_source(rules), *_of_records(rules), *_of_names(rules), *_of_cards(rules)]
-    found += _of_counters(rules)
+    found += [*_of_counters(rules), *_of_sentences(rules)]
     firsts: dict[tuple[str, str], tuple[str, Message]] = {}
     for author, message in sorted(found, key=lambda pair: (pair[0] != "", pair[0] != plugin)):
         if message.text:
@@ -76,6 +82,7 @@ def _in_source(rules: Ruleset) -> Found:
     yield from (("", message) for message in _own_messages())
     for plugin in rules.plugins:
         yield plugin.name, Message(str(getattr(plugin, "says", "")))
+        yield plugin.name, Message(plugin_title(plugin.name), "plugin")
         for message in _literals(_source_of(plugin), _REFUSAL):
             yield plugin.name, message
 
@@ -120,8 +127,9 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
 
 def _of_records(rules: Ruleset) -> Found:
     inventory = rulebook_of(rules).inventory
-    # `Done` joins the rules only with a plugin that picks, but its words are the game's.
-    actions: dict[str, type[Action]] = {"done": Done, **inventory.actions}
+    # Some join only the rules that need them, but their words are the game's.
+    bundled = rulebook_of(widest_rules()).inventory
+    actions: dict[str, type[Action]] = {"done": Done, **bundled.actions, **inventory.actions}
     for name, action in actions.items():
         author = plugin_of(name)
         yield author, Message(LABELS.get(action, action.notation), "action")
@@ -129,10 +137,10 @@ def _of_records(rules: Ruleset) -> Found:
         yield from ((author, message) for message in _told(action, action.says))
     for name, record in (
         *inventory.events.items(),
-        *inventory.pending.items(),
+        *{**bundled.pending, **inventory.pending}.items(),
         *inventory.memory.items(),
     ):
-        english = getattr(record, "says" if issubclass(record, Event) else "prompt", "")
+        english = getattr(record, "prompt", "") or getattr(record, "says", "")
         found = list(_told(record, english))
         if not english:
             names = [name, *(field for field in shapes(record) if field != "seat")]
@@ -173,6 +181,27 @@ def _of_counters(rules: Ruleset) -> Found:
                 yield author, Message(plain_words(bound.effect.name), "word")
 
 
+def _of_sentences(rules: Ruleset) -> Found:
+    from dwarven_smithy._sentences.grammar import all_phrases  # Its parser is slow to load.
+
+    terms = terms_of(rules.plugins)
+    for phrase in all_phrases(terms.phrases):
+        numbers = [name for name, slot in slots_of(cast(Any, phrase)).items() if slot is int]
+        for english, _ in spellings(phrase, phrase.says):
+            yield authors_in(rules).get(phrase, ""), _template(english, numbers)
+    general = ("card", "resource", "guild card")
+    usual = (
+        *(plain_words(kind.name) for kind in BASE_KINDS),
+        "weapon",
+        "armour",
+        "shield",
+        "mundane",
+    )
+    for noun, form in product((*general, *usual, *STAND_INS.values()), NOUN_FORMS.values()):
+        yield "", _template(form.format(noun), ["count"])
+    yield from (("", Message(frame)) for frame in FRAMES)
+
+
 def _of_cards(rules: Ruleset) -> Found:
     for name, ability in terms_of(rules.plugins).abilities.items():
         yield from ((plugin_of(name), message) for message in _told(ability, ability.says))
@@ -186,6 +215,7 @@ def _of_card(card: Card, rules: Ruleset) -> Iterator[Message]:
     if not isinstance(card.text, GeneratedText):
         yield Message(card.text)
         return
+    yield Message(card.text.own)
     for sentence in card.text.sentences:
         for value in sentence.arguments.values():
             if isinstance(value, str) and value not in rules.cards:

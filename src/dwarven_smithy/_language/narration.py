@@ -6,7 +6,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from dwarven_smithy._base.words import brief, hyphenated, printable
-from dwarven_smithy._engine import BareState, BareView, RecordView, rulebook_of, tableau_of, turn_of
+from dwarven_smithy._engine import (
+    BareState,
+    BareView,
+    RecordView,
+    adviser_of,
+    rulebook_of,
+    tableau_of,
+    turn_of,
+)
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.error_sentences import error_template
 from dwarven_smithy._language.wording import (
@@ -22,13 +30,23 @@ from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Acted, Event
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
-from dwarven_smithy._records.quotes import Quote
+from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.state import Result, ScoreLine
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Picking
 
 Thing: TypeAlias = (
-    Event | RecordView | Action | SmithyError | Card | str | Quote | ScoreLine | BareView
+    Event
+    | RecordView
+    | Action
+    | SmithyError
+    | Card
+    | str
+    | Quote
+    | Outcome
+    | ScoreLine
+    | Result
+    | BareView
 )
 
 # A plugin's action is labelled by its notation.
@@ -56,12 +74,12 @@ def describe(thing: Thing, game: BareState | BareView, *, language: Language = "
 
     An event, an error, and one of ``view.pending`` or ``view.memory`` get a sentence. An action
     gets a label for its button. A card, or its id, gets its name, facts and text. A view gets its
-    status line, a `Quote` how near its recipe is to being paid, and a `ScoreLine` its source.
+    status line, a `Quote` how near its recipe is to being paid, an `Outcome` its price,
+    a `ScoreLine` its source, and a
+    `Result` who won. The text has no control characters, and its wording may improve.
 
-    The text tells all that `thing` holds, so pass an event through `Event.for_seat` first. It has
-    no control characters, and its wording may improve.
-
-    :param game: Any state or view of the same game.
+    :param game: Any view of the same game. An event is then told as that view's seat may know it,
+        and one that the seat is not told of gives an empty text. With a state, all is told.
     :param language: A tag such as ``"cs"``, or the `Path` of a catalogue. What is not translated
         is said in English.
     """
@@ -87,12 +105,14 @@ class Narrator(Wording):
             rules, self._names = tableau_of(game).rules, tableau_of(game).names
         else:
             rules, self._names = game.rules, tuple(player.name for player in game.players)
+        self._view = game if isinstance(game, BareView) else None
         super().__init__(rules, language)
 
     def describe(self, thing: Thing) -> str:
         match thing:
             case Event():
-                return as_sentence(self.filled(*self.telling(thing)))
+                told = thing.for_seat(self._view.seat) if self._view else thing
+                return as_sentence(self.filled(*self.telling(told))) if told else ""
             case RecordView():
                 return as_sentence(self._record(thing))
             case SmithyError():
@@ -107,6 +127,10 @@ class Narrator(Wording):
                 return printable(self._source(thing))
             case Quote():
                 return printable(self._progress(thing))
+            case Outcome():
+                return printable(self._terms(thing))
+            case Result():
+                return printable(self._outcome(thing))
             case BareView():
                 return printable(self._status(thing))
         expected = "an event, a record, an action, an error, a card or a view"
@@ -195,7 +219,7 @@ class Narrator(Wording):
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")
         values = {"seat": shown.seat, **shown.fields}
-        prompt = getattr(record, "prompt", "")
+        prompt = getattr(record, "prompt", "") or getattr(record, "says", "")
         sentence = self.filled(*self._telling(record, prompt, values))
         is_untold = prompt and issubclass(record, Picking) and "picked" not in placeholders(prompt)
         if is_untold and (picked := shown.fields.get("picked")):
@@ -264,6 +288,30 @@ class Narrator(Wording):
         is_bonus = card.kind == "kings-item" and line.label != "kings-item"
         return self.text("{card:card} bonus", card=card.id) if is_bonus else self.card(card.id)
 
+    def _terms(self, outcome: Outcome) -> str:
+        """Empty for an action that is free."""
+        if outcome.depends_on == "chance":
+            return self.text("depends on chance")
+        terms = [self.text("costs {coins:coin}", coins=-outcome.coins)] * (outcome.coins < 0)
+        terms += [self.text("brings {coins:coin}", coins=outcome.coins)] * (outcome.coins > 0)
+        if outcome.depends_on:
+            terms.append(self.text("depends on a rival"))
+        return ", ".join(terms)
+
+    def consequence(self, action: Action, view: BareView) -> str:
+        """What a base action leads to that its label and price do not tell, if anything."""
+        card = self.rules.cards.get(getattr(action, "card", ""))
+        if card and type(action) is actions.Play and card.kind == "kings-item":
+            return self.text("shows it to everyone")
+        if not (card and type(action) is actions.Craft and view.seat is not None):
+            return ""
+        if not has_a_turn_to_come(view, view.seat):
+            return self.text("will not complete before the game ends")
+        if card.kind == "item":
+            value = adviser_of(view).quote(card.id).value
+            return self.text("brings {coins:coin} next turn", coins=value)
+        return self.text("completes next turn")
+
     def _progress(self, quote: Quote) -> str:
         match quote.status:
             case None:
@@ -319,6 +367,14 @@ def fixed_words(action: type[Action]) -> list[str]:
     fields = [shape for shape in shapes(action).values() if shape.sort == "choice"]
     words = (*action.notation.split(), *(word for shape in fields for word in shape.choices or ()))
     return [word for word in words if isinstance(word, str) and not word.startswith("{")]
+
+
+def has_a_turn_to_come(view: BareView, seat: int) -> bool:
+    turn, seats = turn_of(view), len(view.players)
+    if turn.turns_left is None or seat in turn.extra_turns:
+        return True
+    last = turn.seat if turn.regular_seat is None else turn.regular_seat
+    return turn.turns_left >= ((seat - last) % seats or seats)
 
 
 def as_sentence(text: str) -> str:

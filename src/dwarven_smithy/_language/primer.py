@@ -41,7 +41,9 @@ def rules_in_brief(rules: Ruleset, *, language: Language = "en") -> list[dict[st
     for plugin in rules.plugins:
         says = str(getattr(plugin, "says", ""))
         text = words.find(says, author=plugin.name) or says or words.text("See its own manual.")
-        sections.append(_section(words.text("With {plugin}", plugin=plugin.name), {"": text}))
+        sections.append(
+            _section(words.text("With {plugin}", plugin=words.plugin(plugin.name)), {"": text})
+        )
     return sections
 
 

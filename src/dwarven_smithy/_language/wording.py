@@ -15,8 +15,10 @@ from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.sentences import translated
 from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
+from dwarven_smithy._sentences.charges import CHARGES
 
 
 def marked(message: str, context: str = "") -> str:
@@ -62,6 +64,10 @@ def capitalized(text: str) -> str:
 def plugin_of(name: str) -> str:
     """The plugin that qualifies `name`, or an empty string."""
     return name.rpartition(":")[0]
+
+
+def plugin_title(name: str) -> str:
+    return plain_words(name).title()
 
 
 def counting_field(template: str, numbers: Iterable[str]) -> str | None:
@@ -188,6 +194,8 @@ class Wording:
 
     def name(self, name: str) -> str:
         """A kind, a type, a score's label, a choice, or a record's or field's name."""
+        if name.startswith(f"{CHARGES}-"):
+            return f"{self.name(CHARGES)} ({name.removeprefix(f'{CHARGES}-')})"
         return self.word("word", plain_words(name), plugin_of(name))
 
     def typed(self, word: str) -> list[str]:
@@ -210,6 +218,9 @@ class Wording:
         """Also a rival that is no seat."""
         return capitalized(self.name(name))
 
+    def plugin(self, name: str) -> str:
+        return self.word("plugin", plugin_title(name), name)
+
     def variant(self, name: str) -> str:
         return self.text("starter variant") if name == "starter" else self.text("full variant")
 
@@ -221,8 +232,9 @@ class Wording:
 
     def column(self, card: Card, name: str) -> str:
         """The card's own translation, from a column such as ``name:cs``."""
-        cells = (card.extra.get(f"{name}:{tag}") for tag in self._tags)
-        return next(filter(None, cells), "") if card.extra else ""
+        columns = (column for column in card.extra if column.startswith(f"{name}:"))
+        cells = {catalogues.language_tag(c.partition(":")[2]): card.extra[c] for c in columns}
+        return next(filter(None, map(cells.get, self._tags)), "")
 
     def card(self, id: str) -> str:
         """The name of a card or a piece. An id that no card has stands for itself."""
@@ -242,12 +254,19 @@ class Wording:
         return self.column(card, "type") or self.word("word", card.type, author_of(card))
 
     def card_text(self, card: Card) -> str:
-        found = self.column(card, "text") or self.find(card.text, author=author_of(card))
-        if not found and isinstance(card.text, GeneratedText):
-            found = " ".join(map(self._ability_sentence, card.text.sentences))
-        return found or card.text
+        text, author = card.text, author_of(card)
+        found = self.column(card, "text") or self.find(text, author=author)
+        if not isinstance(text, GeneratedText):
+            return found or text
+        # A sentence is the rule itself, so no other text takes its place.
+        if found and not any(sentence.parsed for sentence in text.sentences):
+            return found
+        own = found or self.find(text.own, author=author) or text.own
+        return " ".join([*map(self._ability_sentence, text.sentences), own]).strip()
 
     def _ability_sentence(self, sentence: AbilitySentence) -> str:
+        if sentence.parsed:
+            return translated(sentence.parsed, self) or sentence.english
         template = self.template(sentence.template, sentence.arguments, sentence.author)
         if template == sentence.template:
             return sentence.english

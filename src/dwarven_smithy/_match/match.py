@@ -127,12 +127,19 @@ class Match(Immutable):
         return self._departed("leave", self._checked(seat, revision))
 
     def update(
-        self, seat: int | None, since: int | None = None, *, language: str = "en"
+        self,
+        seat: int | None,
+        since: int | None = None,
+        *,
+        language: str = "en",
+        brief: bool = False,
     ) -> dict[str, Any]:
         """All that a client needs after revision `since`, as plain data for `json.dumps`.
 
         It holds only what `seat` may know; ``None`` is a spectator. Leave `since` out for a client
         that has nothing yet, which is also sent the rules. :doc:`/reference/formats` has the keys.
+
+        :param brief: Leave out what only a click needs: the greyed moves, and the reasons.
         """
         seat = None if seat is None else self._checked(seat, None)
         since = None if since is None else self._revision(since).number
@@ -141,13 +148,9 @@ class Match(Immutable):
             for number, event in self._events(since, self._latest)
             if (told := event.for_seat(seat)) is not None
         ]
-        news = News(
-            revision=self.revision,
-            since=since,
-            can_undo=seat is not None and self.can_undo(seat),
-            log=log,
-        )
-        return update(self.view(seat), news, language)
+        no_undo = None if seat is None else self._why_no_undo(seat)
+        news = News(revision=self.revision, since=since, why_no_undo=no_undo, log=log)
+        return update(self.view(seat), news, language, brief=brief)
 
     def view(self, seat: int | None) -> View:
         """What `seat` knows now. ``None`` is a spectator."""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import FREE, rulebook_of
 from dwarven_smithy._records import actions as base
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import values_of
+from dwarven_smithy._records.quotes import Outcome
 from dwarven_smithy._saves.update_layout import Spot
 from dwarven_smithy.plugin import Offer
 
@@ -43,29 +44,38 @@ class Spots:
         """The cards that are the viewer's own, or lie in a common zone other than the discards."""
         return [Piece(card).card for card, _ in self._near]
 
-    def of(self, action: Action) -> tuple[Spot, ...]:
+    def of(self, action: Action, outcome: Outcome = FREE) -> tuple[Spot, ...]:
+        """One place for each card that it names. Trying it out has shown where some come from."""
         if isinstance(action, base.Draw):
             return (Spot(None, action.deck, None),)
         found, usual = [], _usual_zones(action, self._is_keeping)
         for index, card in enumerate(values_of(action, "card", "piece")):
             zone = usual[min(index, len(usual) - 1)] if usual else None
             # A raw copy cannot pay for a craft, so an exact name goes before it.
-            exact = self._near.get((card, zone))
-            found += [exact] if exact else self._likeliest(card, zone, action)
-        return tuple(dict.fromkeys(found + self._offering(type(action))))
+            found.append(self._near.get((card, zone)) or self._likeliest(card, action, outcome))
+        offering = [] if usual or type(action) is base.Use else self._offering(type(action))
+        return tuple(dict.fromkeys(found + offering))
 
-    def _likeliest(self, card: str, zone: str | None, action: Action) -> list[Spot]:
-        spots = self._spots.get(Piece(card).card, [])
+    def _likeliest(self, card: str, action: Action, outcome: Outcome) -> Spot:
+        id, seats = Piece(card).card, values_of(action, "seat")
+        spots = self._spots.get(id, [])
         if card in values_of(action, "piece"):
             spots = [spot for spot in spots if spot.card == card]
-        near, seats = list(filter(self._is_near, spots)), values_of(action, "seat")
-        return (
-            [spot for spot in near if spot.zone == zone]
-            or [spot for spot in spots if spot.seat in seats]
-            or near
-            or spots
-            or [Spot(card, "discards" if card in self._discards else None, None)]
-        )
+        if id in self._discards:
+            spots = [*spots, Spot(id, "discards", None)]
+        usual = _usual_zones(action, self._is_keeping)
+
+        def fit(spot: Spot) -> tuple[bool, ...]:
+            return (
+                (id, spot.zone, spot.seat) in outcome.sources,
+                spot.zone in usual and self._is_near(spot),
+                spot.seat in seats,
+                self._is_near(spot) and spot.zone != "discards",
+                self._is_active(spot.zone),
+                spot.card == card,
+            )
+
+        return max(spots, key=fit, default=Spot(card, None, None))
 
     def _is_near(self, spot: Spot) -> bool:
         return spot.seat in (None, self._seat)

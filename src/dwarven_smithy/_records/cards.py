@@ -255,5 +255,25 @@ class CardTable(CardSet):
         object.__setattr__(self, "rows", tuple(rows))
 
 
+class Expanded(CardSet):
+    """Cards with an add-on, which changes some cards of the plugins `in_part`, and not all."""
+
+    __slots__ = ("in_part",)
+    in_part: frozenset[str]
+
+    def __init__(self, cards: Iterable[Card] | Mapping[str, Card], in_part: Iterable[str]) -> None:
+        super().__init__(cards)
+        object.__setattr__(self, "in_part", frozenset(in_part))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expanded, (tuple(self.values()), self.in_part)
+
+
+def whole_plugins(cards: CardSet) -> set[str]:
+    """The plugins whose own cards give way to those that `cards` holds of theirs."""
+    authors = set(map(author_of, cards.values()))
+    return authors - cards.in_part if isinstance(cards, Expanded) else authors
+
+
 def unknown_card(card: object, known: Iterable[str]) -> UnknownCardError:
     return UnknownCardError(f"no card has the id {brief(card)}{suggest(card, known)}", card=card)

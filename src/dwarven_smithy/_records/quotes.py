@@ -31,3 +31,15 @@ class Quote:
     there are none, a plugin allows no payment."""
     to_place: Cards = ()
     """The resources that must still come to the workshop from the hand or the market."""
+
+
+@attrs.frozen
+class Outcome:
+    """What one of a viewer's actions does to its purse, as far as the view can tell."""
+
+    coins: int = 0
+    """What it pays at once, or below 0 what it costs."""
+    depends_on: Literal["chance", "rival"] | None = None
+    """What can still change that. With ``chance``, `coins` is only the least that was seen."""
+    # Each card that a plugin's action moves: its id, and the zone and seat that it comes from.
+    sources: tuple[tuple[str, str, int | None], ...] = attrs.field(default=(), repr=False)

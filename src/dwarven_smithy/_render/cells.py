@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 from dwarven_smithy._base.words import printable
@@ -14,14 +13,11 @@ GLUE = "\xa0"
 
 def width(text: str) -> int:
     """How many cells `text` takes."""
-    return len(text) if text.isascii() else sum(map(_letter_width, text))
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # Its tables are slow to load.
 
-
-def _letter_width(letter: str) -> int:
-    is_hangul_tail = "\u1160" <= letter <= "\u11ff"
-    if is_hangul_tail or unicodedata.category(letter) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+    return int(wcswidth(printable(text)))
 
 
 def pad(text: str, cells: int, *, right: bool = False) -> str:
@@ -40,12 +36,12 @@ def glued(text: str) -> str:
 
 
 def _chopped(word: str, cells: int) -> Iterator[str]:
-    start = used = 0
-    for at, letter in enumerate(word):
-        if used and used + width(letter) > cells:
-            yield word[start:at]
-            start, used = at, 0
-        used += width(letter)
+    """An emoji of several letters is only as wide as one, so it is not parted."""
+    start = 0
+    for end in range(2, len(word) + 1):
+        if end - start > 1 and width(word[start:end]) > cells:
+            yield word[start : end - 1]
+            start = end - 1
     yield word[start:]
 
 

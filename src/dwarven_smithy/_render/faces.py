@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from dwarven_smithy._base.words import brief, short_name
 from dwarven_smithy._build.rules import rules_or_default
@@ -12,9 +13,9 @@ from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Card, Piece
-from dwarven_smithy._records.state import Cards, Stack
+from dwarven_smithy._records.state import Stack
 from dwarven_smithy._render.layout import Slot, candidates, guesses, remarks, stacked
-from dwarven_smithy._render.page import asset, escape
+from dwarven_smithy._render.page import asset, macro
 from dwarven_smithy.errors import SmithyError
 
 # Outlines on a square of 24, by type or else by kind.
@@ -56,6 +57,11 @@ _COLOURS = {
     "earth": "#66752f",
     "fire": "#d2431a",
 }
+_BACKS = {
+    "guild": ("tool", "#6e2a24"),
+    "resource": ("gem", "#27475e"),
+    "kings-item": ("kings-item", "#46296b"),
+}
 # The rest are in the tooltip.
 _MOST_CANDIDATES = 4
 
@@ -93,7 +99,7 @@ def card_html(
 
 def card_css() -> str:
     """The styles for `card_html`. They apply only within an element of the class ``ds``."""
-    return asset("shared.css")
+    return asset("_render/shared.css")
 
 
 def card_colour(card: Card) -> str:
@@ -103,102 +109,68 @@ def card_colour(card: Card) -> str:
     return next((_COLOURS[word] for word in words if word in _COLOURS), f"hsl({hue} 45% 38%)")
 
 
-def _emblem(name: str) -> str:
-    outline = _EMBLEMS.get(name, _EMBLEMS["other"])
-    return (
-        f'<svg class="ds-emblem" viewBox="0 0 24 24" aria-hidden="true"><path d="{outline}"/></svg>'
-    )
-
-
-def _pips(resources: Iterable[str], words: Wording) -> str:
-    """A recipe or a payment, one resource to a line."""
-    lines = []
-    for id, count in Counter(resources).items():
-        colour = card_colour(words.rules.cards[id])
-        dots = f'<i class="ds-pip" style="--ds-card:{colour}"></i>' * min(count, 3)
-        number = f"{count} " * (count > 3)
-        name = escape(words.card(id))
-        lines.append(f'<span class="ds-need">{dots} {number}{name}</span>')
-    return f'<span class="ds-recipe">{"".join(lines)}</span>'
-
-
-def _craft(paid: Cards, words: Wording) -> str:
-    banner = escape(words.word("word", "crafting"))
-    return f'<span class="ds-banner">{banner}</span>{_pips(paid, words)}'
-
-
-def _remarks(slot: Slot, words: Wording) -> str:
-    return "".join(f'<b class="ds-remark">{escape(text)}</b>' for text in remarks(slot, words))
-
-
-def _tooltip(*lines: str) -> str:
-    """The replay page's close-up shows all but the first line."""
-    return f'title="{"&#10;".join(map(escape, lines))}"'
-
-
 def slot_html(slot: Slot, words: Wording, *, full: bool = False) -> str:
     """A card's face or back. An unfinished craft shows what was paid in place of its recipe."""
-    return _back(slot, words, full) if slot.card is None else _face(slot.card, slot, words, full)
+    side, values = (
+        ("back", _back(slot, words)) if slot.card is None else ("face", _face(slot, words))
+    )
+    looks = {"raw": slot.raw, "full": full, "craft": slot.paid is not None, "secret": slot.could_be}
+    values["looks"] += [look for look, applies in looks.items() if applies]
+    values["text"] = values["tooltip"][-1] if full and slot.card else None
+    values["remarks"] = remarks(slot, words)
+    values["banner"] = ""
+    if slot.paid is not None:
+        values["needs"] = _needs(slot.paid, words)
+        # A new tool waits to be kept with nothing under it.
+        is_due = slot.paid and not slot.waits
+        values["banner"] = (
+            words.text("done next turn") if is_due else words.word("word", "crafting")
+        )
+    return str(macro("_render/cards.html", side)(values))
 
 
-def _face(id: str, slot: Slot, words: Wording, full: bool) -> str:
-    card = words.rules.cards[id]
+def _needs(resources: Iterable[str], words: Wording) -> list[tuple[str, int, str]]:
+    """A recipe or a payment, one resource to a line."""
+    counts, cards = Counter(resources), words.rules.cards
+    return [(words.card(id), count, card_colour(cards[id])) for id, count in counts.items()]
+
+
+def _face(slot: Slot, words: Wording) -> dict[str, Any]:
+    card = words.rules.cards[slot.card or ""]
     kind = ", ".join(filter(None, (words.name(card.kind), words.card_type(card))))
-    price = f" {capitalized(words.text('price {price}', price=card.price))}." if card.price else ""
+    price = words.text("price {price}", price=card.price) if card.price else ""
     recipe = f": {words.recipe(card.recipe)}" if card.recipe else ""
-    title, text = words.card(f"raw {id}" if slot.raw else id), words.card_text(card)
-    if slot.paid is not None:
-        foot = _craft(slot.paid, words)
-    elif card.recipe:
-        foot = _pips(card.recipe, words)
-    else:
-        caption = words.word("word", "raw") if slot.raw else words.name(card.kind)
-        foot = f'<span class="ds-kind">{escape(caption)}</span>'
-    foot += _remarks(slot, words)
-    if full:
-        foot += f'<span class="ds-text">{escape(text)}</span>'
-    value = f'<b class="ds-coin">{card.value}</b>' if card.value else ""
-    emblem = _emblem(card.type if card.kind == "item" else card.kind)
-    classes = _classes(raw=slot.raw, full=full, craft=slot.paid is not None, plain=not card.recipe)
-    return (
-        f'<span class="ds-card{classes}" style="--ds-card:{card_colour(card)}" '
-        f"{_tooltip(title + recipe, f'{capitalized(kind)}.{price}', text)}>"
-        f'<span class="ds-art">{emblem}{value}</span>'
-        f'<span class="ds-name">{escape(words.card(id))}</span>{foot}</span>'
-    )
+    title = words.card(f"raw {card.id}" if slot.raw else card.id) + recipe
+    facts = " ".join(f"{capitalized(fact)}." for fact in (kind, price) if fact)
+    caption = words.word("word", "raw") if slot.raw else kind
+    return {
+        "looks": [] if card.recipe else ["plain"],
+        "colour": card_colour(card),
+        "emblem": _EMBLEMS.get(card.type if card.kind == "item" else card.kind, _EMBLEMS["other"]),
+        # The replay page's close-up shows all but the first line.
+        "tooltip": [title, facts, words.card_text(card)],
+        "name": words.card(card.id),
+        "caption": words.word("word", "face down") if slot.could_be else caption,
+        "value": card.value,
+        "price": price,
+        "needs": _needs(card.recipe, words),
+    }
 
 
-def _back(slot: Slot, words: Wording, full: bool) -> str:
+def _back(slot: Slot, words: Wording) -> dict[str, Any]:
     """The back of a card of some deck, or of a secret King's item with what it could be."""
-    emblem, colour = {
-        "guild": ("tool", "#6e2a24"),
-        "resource": ("gem", "#27475e"),
-        "kings-item": ("kings-item", "#46296b"),
-    }.get(slot.back, ("other", "#37523b"))
-    is_base = slot.back in ("guild", "resource", "kings-item")
-    caption = words.name(slot.back) if is_base else words.zone(slot.back)
-    foot = tooltip = ""
-    if slot.could_be:
-        guess = words.text("It could be: {cards}.", cards=guesses(slot, words))
-        foot, tooltip = _candidates(slot, words), f" {_tooltip(capitalized(caption), guess)}"
-    if slot.paid is not None:
-        foot += _craft(slot.paid, words)
-    foot = foot or f'<span class="ds-kind">{escape(caption)}</span>'
-    classes = _classes(full=full, craft=slot.paid is not None, secret=bool(slot.could_be))
-    return (
-        f'<span class="ds-card ds-back{classes}" style="--ds-card:{colour}"{tooltip}>'
-        f"{_emblem(emblem)}{foot}{_remarks(slot, words)}</span>"
-    )
-
-
-def _candidates(slot: Slot, words: Wording) -> str:
-    """The value comes first, as a small card may cut the name short."""
-    lines = [f"<b>{value}?</b> {escape(name)}" for value, name in candidates(slot, words)]
+    emblem, colour = _BACKS.get(slot.back, ("other", "#37523b"))
+    caption = words.name(slot.back) if slot.back in _BACKS else words.zone(slot.back)
+    lines: list[tuple[object, str]] = [*candidates(slot, words)]
     if len(lines) > _MOST_CANDIDATES:
-        lines[_MOST_CANDIDATES - 2 : -1] = ["…"]
-    needs = "".join(f'<span class="ds-need">{line}</span>' for line in lines)
-    return f'<span class="ds-recipe">{needs}</span>'
-
-
-def _classes(**looks: bool) -> str:
-    return "".join(f" ds-{look}" for look, applies in looks.items() if applies)
+        lines[_MOST_CANDIDATES - 2 : -1] = [("…", "")]
+    guess = words.text("It could be: {cards}.", cards=guesses(slot, words))
+    return {
+        "looks": ["back"],
+        "colour": colour,
+        "emblem": _EMBLEMS[emblem],
+        "tooltip": [capitalized(caption), guess] if lines else [],
+        "caption": words.text("secret; one of:") if lines else caption,
+        "guesses": lines,
+        "needs": [],
+    }

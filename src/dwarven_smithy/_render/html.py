@@ -10,7 +10,7 @@ from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._render import layout
 from dwarven_smithy._render.faces import slot_html
 from dwarven_smithy._render.layout import Row
-from dwarven_smithy._render.page import asset, data_table, escape, seat_colour
+from dwarven_smithy._render.page import asset, macro
 from dwarven_smithy._render.text import is_worth_drawing
 
 # HTML in nested pieces, so that a replay can store each card, row and seat once.
@@ -19,11 +19,13 @@ Markup: TypeAlias = "str | tuple[Markup, ...]"
 # More alike backs than this are drawn as one, with their number.
 _MOST_BACKS = 8
 
+_part = partial(macro, "_render/table.html")
+
 
 def notebook_html(view: BareView) -> str:
     """One element with its own styles, all of which are tied to the ``ds`` classes."""
     table = joined(TableArtist(Narrator(view)).table(view))
-    return f'<div class="ds ds-dark ds-notebook"><style>{asset("shared.css")}</style>{table}</div>'
+    return f'<div class="ds ds-dark ds-notebook"><style>{asset("_render/shared.css")}</style>{table}</div>'
 
 
 def joined(markup: Markup) -> str:
@@ -43,10 +45,10 @@ class TableArtist:
         notes = [*layout.questions(view, words), *layout.notes(view, None, words)]
         common = tuple(map(self._row, layout.common_rows(view)))
         return (
-            f'<p class="ds-status">{escape(words.describe(view))}</p>',
+            _part("status")(words.describe(view)),
             _scores(view, words) if view.is_over else "",
             ('<section class="ds-common"><div class="ds-rows">', common, "</div>"),
-            (_notes(notes), '</section><div class="ds-seats">'),
+            (_part("notes")(notes), '</section><div class="ds-seats">'),
             *(self._seat(view, seat) for seat in range(len(view.players))),
             "</div>",
         )
@@ -54,19 +56,14 @@ class TableArtist:
     def _seat(self, view: BareView, seat: int) -> Markup:
         words, is_to_act = self._words, seat in view.waiting
         marks = layout.seat_marks(view, seat, words)
-        if seat == view.seat:
-            marks.insert(1, words.text("you"))
-        heading = (
-            f'<section class="ds-seat{" ds-to-act" * is_to_act}{" ds-left" * (seat in view.left)}" '
-            f'style="--ds-seat:{seat_colour(seat)}"><div class="ds-who">'
-            f'<bdi class="ds-player">{escape(words.seat(seat))}</bdi>'
-            f'<span class="ds-muted">{escape(" · ".join(marks))}</span>'
-            f'<b class="ds-coin" title="{escape(words.word("word", "coins"))}">'
-        )
+        # People count seats from 1, and a page has no command that takes a seat's number.
+        marks[:1] = [words.text("you")] * (seat == view.seat)
+        name, coins = words.seat(seat), words.word("word", "coins")
+        heading = _part("seat_start")(seat, name, marks, coins, is_to_act, seat in view.left)
         return (
             (heading, str(view.players[seat].coins), '</b></div><div class="ds-rows">'),
             *map(self._row, filter(is_worth_drawing, layout.seat_rows(view, seat))),
-            f"</div>{_notes(layout.notes(view, seat, words))}</section>",
+            f"</div>{_part('notes')(layout.notes(view, seat, words))}</section>",
         )
 
     def _draw_row(self, row: Row) -> Markup:
@@ -79,17 +76,12 @@ class TableArtist:
         free = 0 if row.is_pile or row.is_active else (row.limit or 0) - row.size
         slots += ['<span class="ds-card ds-free"></span>'] * max(not slots, min(free, _MOST_BACKS))
         return (
-            f'<div class="ds-row{" ds-pile" * row.is_pile}"><div class="ds-label">'
-            f'{escape(row.title(self._words))} <span class="ds-muted">',
+            _part("row_start")(row.title(self._words), row.is_pile),
             row.filling,
             '</span></div><div class="ds-cards">',
             *slots,
             "</div></div>",
         )
-
-
-def _notes(sentences: list[str]) -> str:
-    return "".join(f'<p class="ds-note">{escape(sentence)}</p>' for sentence in sentences)
 
 
 def _scores(view: BareView, words: Narrator) -> str:
@@ -98,4 +90,4 @@ def _scores(view: BareView, words: Narrator) -> str:
         for name, score, has_won, parts in layout.standings(view, words)
     ]
     headings = words.text("Player"), words.text("Score"), words.text("From")
-    return f'<div class="ds-scores">{data_table(headings, rows, numeric={1})}</div>'
+    return str(_part("scores")(headings, rows))

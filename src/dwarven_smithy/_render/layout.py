@@ -15,11 +15,14 @@ from dwarven_smithy._engine import (
     Ruleset,
     ZoneView,
     adviser_of,
+    cards_in_play,
+    memory_classes,
     new_bare_view,
-    rulebook_of,
+    pending_classes,
     seen,
     tableau_of,
     turn_of,
+    zones_by_name,
 )
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import Wording, capitalized
@@ -130,7 +133,7 @@ def _row(
 
 
 def _zone_row(view: BareView, shown: ZoneView) -> Row:
-    zone = rulebook_of(view.rules).inventory.zones[shown.name]
+    zone = zones_by_name(view.rules)[shown.name]
     slots = _open(shown.cards) + _backs(view.rules, shown.cards, shown.counts)
     row = _row(
         shown.name, slots, adviser_of(view).limit(shown.name, shown.seat), is_active=zone.active
@@ -143,7 +146,7 @@ def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
 
 
 def _backs(rules: Ruleset, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
-    hidden = Counter(counts) - Counter(rulebook_of(rules).backs(known))
+    hidden = Counter(counts) - Counter(cards_in_play(rules).backs(known))
     return [(Slot(None, deck), count) for deck, count in hidden.items()]
 
 
@@ -162,7 +165,7 @@ def remarks(slot: Slot, words: Wording) -> list[str]:
 
 def questions(view: BareView, words: Narrator) -> list[str]:
     """The decisions at hand, if they are out of the ordinary, and what waits behind them."""
-    lines, records, at_once = [], rulebook_of(view.rules).inventory.pending, len(view.waiting)
+    lines, records, at_once = [], pending_classes(view.rules), len(view.waiting)
     for depth, record in enumerate(view.pending):
         is_answered = depth and view.pending[depth - 1].name in _CHOSEN
         if record.name in _ROUTINE or record.seat is None or is_answered:
@@ -180,25 +183,15 @@ def chosen(view: BareView, words: Narrator) -> list[str]:
     return [words.describe(record) for record in view.pending if record.name in _CHOSEN]
 
 
-def has_a_turn_to_come(view: BareView, seat: int) -> bool:
-    turn, seats = turn_of(view), len(view.players)
-    if turn.turns_left is None or seat in turn.extra_turns:
-        return True
-    last = turn.seat if turn.regular_seat is None else turn.regular_seat
-    return turn.turns_left >= ((seat - last) % seats or seats)
+def notes(view: BareView, seat: int | None, words: Narrator) -> list[str]:
+    """What plugins remember of a seat, or of the whole game, as far as the viewer sees it."""
+    shown = [kept for kept in view.memory if kept.seat == seat]
+    return [words.describe(kept) for kept in shown if not is_blank(kept, view.rules)]
 
 
-def notes(view: BareView, seat: int | None, words: Narrator, *, blank: bool = True) -> list[str]:
-    """What plugins remember of a seat, or of the whole game, as far as the viewer sees it.
-
-    A record is `blank` while it holds only the zeros and nothings that it began with.
-    """
-    shown = [kept for kept in view.memory if kept.seat == seat and kept.fields]
-    return [words.describe(kept) for kept in shown if blank or not _is_blank(kept, view.rules)]
-
-
-def _is_blank(kept: RecordView, rules: Ruleset) -> bool:
-    fresh = rulebook_of(rules).inventory.memory[kept.name]()
+def is_blank(kept: RecordView, rules: Ruleset) -> bool:
+    """Whether a plugin's memory shows only the zeros and nothings that it began with."""
+    fresh = memory_classes(rules)[kept.name]()
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 

@@ -1,13 +1,12 @@
-"""What every page shares: the shell, the styles, the seats' colours and escaping."""
+"""What every page shares: the templates, the styles and the seats' colours."""
 
 from __future__ import annotations
 
 import base64
 import hashlib
-import html
-from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from importlib import resources
+from typing import Any
 
 from dwarven_smithy._base.words import printable
 
@@ -30,57 +29,39 @@ def seat_colour(seat: int) -> str:
     return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
 
 
-def escape(text: object) -> str:
-    """Users' text, safe in an element or a quoted attribute."""
-    return html.escape(printable(str(text)))
+def render(template: str, /, **values: object) -> str:
+    """A template such as ``_pages/replay.html``. Every value is escaped, as users' text must be."""
+    return str(_environment().get_template(template).render(values))
+
+
+def macro(template: str, name: str) -> Any:
+    """One of a template's macros, as a function that gives safe markup."""
+    return getattr(_environment().get_template(template).module, name)
 
 
 @cache
-def asset(name: str, package: str = "dwarven_smithy._render") -> str:
-    """A style sheet or script of a package, without its indentation."""
-    lines = resources.files(package).joinpath(name).read_text(encoding="utf-8").splitlines()
-    return "\n".join(filter(None, map(str.strip, lines)))
+def asset(path: str) -> str:
+    """A style sheet, script or template of the package, without its indentation."""
+    text = resources.files("dwarven_smithy").joinpath(*path.split("/")).read_text(encoding="utf-8")
+    return "\n".join(filter(None, map(str.strip, text.splitlines())))
 
 
-def data_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Collection[int] = ()
-) -> str:
-    """A table whose cells are all text. Columns numbered in `numeric` align right."""
+@cache
+def _environment() -> Any:
+    import jinja2  # A program that draws no page should not wait for it.
 
-    def line(tag: str, cells: Sequence[object]) -> str:
-        marks = [' class="ds-number"' * (n in numeric) for n in range(len(cells))]
-        parts = (f"<{tag}{m}>{escape(c)}</{tag}>" for m, c in zip(marks, cells, strict=True))
-        return f"<tr>{''.join(parts)}</tr>"
-
-    body = "".join(line("td", row) for row in rows)
-    return (
-        f'<table class="ds-data"><thead>{line("th", headings)}</thead><tbody>{body}</tbody></table>'
+    # A template's lines are joined, as a replay holds its cards thousands of times.
+    loader = jinja2.FunctionLoader(lambda path: asset(path).replace("\n", ""))
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, finalize=_finalized
     )
+    environment.globals.update(asset=asset, digest=_digest, seat_colour=seat_colour)
+    return environment
 
 
-def page(
-    title: str,
-    body: str,
-    *,
-    styles: str = "",
-    script: str = "",
-    dark: bool = False,
-    language: str = "en",
-) -> str:
-    """A whole document that can load nothing from elsewhere, and run nothing but `script`.
+def _finalized(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
 
-    `title` is text. `body` is HTML, in which users' text has been through `escape`.
-    """
-    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
-    if script:
-        digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-        policy += f"; script-src 'sha256-{digest}'"
-        body += f"\n<script>{script}</script>"
-    return (
-        f'<!doctype html>\n<html lang="{escape(language)}">\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n'
-        f"<style>{asset('shared.css')}\n{styles}</style>\n</head>\n"
-        f'<body class="ds ds-page{" ds-dark" * dark}">\n{body}\n</body>\n</html>\n'
-    )
+
+def _digest(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

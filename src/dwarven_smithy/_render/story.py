@@ -21,7 +21,7 @@ from dwarven_smithy._render.text import score_lines
 Clause = tuple[str, Mapping[str, object]]
 
 # The turns' headings and the score table say as much.
-_UNTOLD = (happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
+_UNTOLD = (happened.RoundBegan, happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
 _STALL_WORK = (happened.Played, happened.Moved, happened.Sold, happened.Discarded)
 # A line does not break between a count and what it counts.
 _COUNT = re.compile(r"(\d×?) (?=\w)")
@@ -39,7 +39,7 @@ def opening_lines(view: BareView, words: Narrator) -> list[str]:
     """Who plays what, and what the viewer sees of the deal."""
     rules, seats = view.rules, tuple(range(len(view.players)))
     game = f"Dwarven Smithy, {words.variant(rules.variant)}"
-    if plugins := tuple(plugin.name for plugin in rules.plugins):
+    if plugins := tuple(words.plugin(plugin.name) for plugin in rules.plugins):
         game = words.text("{game}, with {plugins}", game=game, plugins=plugins)
     lines = wrap(words.text("{game}. At the forges: {seats:seat}.", game=game, seats=seats))
     for seat, player in enumerate(view.players):

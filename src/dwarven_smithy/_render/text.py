@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from dwarven_smithy._engine import BareView
+from dwarven_smithy._engine import BareView, adviser_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._render import layout
@@ -18,19 +18,60 @@ def table_text(view: BareView, language: Language = "en") -> str:
     """All that the view shows, in 80 columns and with no control characters."""
     words = Narrator(view, language)
     lines = wrap(words.describe(view))
-    for sentence in (*layout.questions(view, words), *layout.notes(view, None, words)):
+    for sentence in layout.questions(view, words):
         lines += wrap(sentence, indent="  ")
-    for row in layout.common_rows(view):
-        lines += row_lines(row, words)
+    lines += common_lines(view, words)
     for seat in range(len(view.players)):
-        lines += ["", *wrap(seat_title(view, seat, words))]
-        for row in filter(is_worth_drawing, layout.seat_rows(view, seat)):
-            lines += row_lines(row, words)
-        for sentence in layout.notes(view, seat, words):
-            lines += wrap(sentence, lead="  ")
+        lines += ["", *seat_lines(view, seat, words)]
     if view.is_over:
         lines += ["", *score_lines(view, words)]
     return "\n".join(lines)
+
+
+def common_lines(
+    view: BareView, words: Narrator, cells: int = WIDTH, *, explains: bool = False
+) -> list[str]:
+    """The decks, the discards, the warehouse with the viewer's prices, and plugins' zones."""
+    lines = []
+    for row in layout.common_rows(view):
+        if row.zone == "warehouse":
+            prices = [adviser_of(view).quote(card).price for card in view.warehouse]
+            offers = (
+                glued(words.text("{card:card} for {price}", card=card, price=price))
+                for card, price in zip(view.warehouse, prices, strict=True)
+            )
+            lines += wrap(", ".join(offers) or "-", cells, lead=row_label(row, words))
+        else:
+            is_open = row.size and not row.is_pile and all(slot.card for slot, _ in row.slots)
+            lines += (_explained if explains and is_open else row_lines)(row, words, cells)
+    return lines + _notes(view, None, words, cells)
+
+
+def seat_lines(
+    view: BareView, seat: int, words: Narrator, cells: int = WIDTH, *, explains: bool = False
+) -> list[str]:
+    """With `explains`, each active card has a line to say what it does."""
+    lines = wrap(seat_title(view, seat, words), cells)
+    for row in filter(is_worth_drawing, layout.seat_rows(view, seat)):
+        lines += (_explained if explains and row.is_active else row_lines)(row, words, cells)
+    return lines + _notes(view, seat, words, cells)
+
+
+def _notes(view: BareView, seat: int | None, words: Narrator, cells: int) -> list[str]:
+    notes = layout.notes(view, seat, words)
+    return [line for sentence in notes for line in wrap(sentence, cells, lead="  ")]
+
+
+def _explained(row: Row, words: Narrator, cells: int) -> list[str]:
+    """A row with a line for each card, to say what it does."""
+    lines: list[str] = []
+    margin = " " * label_width(words)
+    for slot, _ in row.slots:
+        if slot.card:
+            text = f"{slot_text(slot, words)}: {words.card_text(words.rules.cards[slot.card])}"
+            lead = margin if lines else row_label(row, words)
+            lines += wrap(text, cells, lead=lead, indent=f"{margin}  ")
+    return lines
 
 
 def is_worth_drawing(row: Row) -> bool:

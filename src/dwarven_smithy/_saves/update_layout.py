@@ -8,6 +8,8 @@ from attrs import frozen
 
 from dwarven_smithy._saves.layout import ActionRecord, EventRecord, Ids, SavedRules, SavedView
 
+_NOT_BRIEF = "A brief update leaves it out."
+
 
 @frozen
 class Note:
@@ -46,16 +48,23 @@ class Spot(NamedTuple):
 
 
 @frozen
-class SavedOption:
-    """An action, with what it takes to show it. To take it, send `action` back."""
-
+class SavedShownAction:
     action: ActionRecord
     label: str
     cards: Annotated[tuple[Spot, ...], Note("The card that it is chiefly about is first.")]
 
 
 @frozen
-class SavedUnavailableOption(SavedOption):
+class SavedOption(SavedShownAction):
+    """An action, with what it takes to show it. To take it, send `action` back."""
+
+    coins: Annotated[int, Note("What it pays at once, or below 0 what it costs.")] = 0
+    depends_on: Annotated[Literal["chance", "rival"] | None, Note("What can change that.")] = None
+    terms: Annotated[str, Note("Its price, and what else it leads to, in words.")] = ""
+
+
+@frozen
+class SavedUnavailableOption(SavedShownAction):
     """An action that a player would reach for and may not take, with the reason."""
 
     reason: Annotated[int, Note("An index into the update's `reasons`.")]
@@ -135,11 +144,12 @@ class SavedUpdate:
     ]
     limits: SavedZoneLimits
     actions: tuple[SavedOption, ...]
-    unavailable: tuple[SavedUnavailableOption, ...]
-    reasons: tuple[SavedSmithyError, ...]
     quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
     events: tuple[SavedLogEntry, ...]
+    unavailable: Annotated[tuple[SavedUnavailableOption, ...] | None, Note(_NOT_BRIEF)] = None
+    reasons: Annotated[tuple[SavedSmithyError, ...] | None, Note(_NOT_BRIEF)] = None
+    why_no_undo: Annotated[str | None, Note(f"Unless `can_undo`. {_NOT_BRIEF}")] = None
     turns_left: Annotated[int | None, Note("In the last round, the turns after this one.")] = None
     teams: Annotated[
         dict[str, tuple[int, ...]] | None, Note("The seats of each team, if there are teams.")

@@ -37,10 +37,10 @@ from dwarven_smithy._saves.common import (
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
-from dwarven_smithy._saves.strict import at, fault, require_keys
+from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
 
 
-def saved_view(view: View) -> layout.SavedView:
+def saved_view(view: View, *, actions: bool = True) -> layout.SavedView:
     return layout.SavedView(
         turn=saved_turn(rulebook_of(view.rules), turn_of(view), phase_number_of(view), view.taken),
         counters=saved_counters(view.counters),
@@ -51,12 +51,21 @@ def saved_view(view: View) -> layout.SavedView:
         memory=tuple(_saved_record(shown, view) for shown in view.memory),
         seat=view.seat,
         to_act=view.to_act,
-        actions=tuple(to_json(action, rulebook_of(view.rules)) for action in view.actions),
+        actions=tuple(
+            to_json(action, rulebook_of(view.rules)) for action in view.actions * actions
+        ),
         players=tuple(map(_saved_seat, view.players)),
         guild_deck=_saved_zone(view.guild_deck),
         resource_deck=_saved_zone(view.resource_deck),
         zones=tuple(map(_saved_zone, view.zones)),
     )
+
+
+def view_data(view: View) -> dict[str, Any]:
+    """As a save has it, but for the actions, which an update sends with their labels."""
+    data: dict[str, Any] = unstructure(saved_view(view, actions=False))
+    del data["actions"]
+    return data
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:

@@ -6,7 +6,7 @@ Each run of fixed words is one terminal.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -35,7 +35,7 @@ _FRAME = """
 may: "you may" [price]
 price: "pay" NUMBER "coins to"
 deeds: deed (("and" | "and you") deed)* | "you" deed (("and" | "and you") deed)*
-?a_noun: NUMBER NOUN | "any" NOUN
+?a_noun: NUMBER NOUN | "any" NOUN | NOUN
 %declare NUMBER NOUN
 """
 # What people write for the words on the left, wherever those stand.
@@ -89,10 +89,10 @@ class Grammar:
         declared = f"%declare {' '.join(self.terminals)}"
         self._parser = Lark("\n".join((frame, *rules, declared)), parser="lalr", lexer="basic")
 
-    def _add(self, rule: str, phrase: type[Phrase], template: str, choices: dict[str, Any]) -> None:
+    def _add(self, rule: str, phrase: Any, template: str, choices: dict[str, Any]) -> None:
         symbols, fields = [], []
         pieces = PLACEHOLDER.split(re.sub(r"(\{\w+):coin\}", r"\1} coins", template))
-        for text, field, form in zip(*(pieces[n::3] + [""] for n in range(3)), strict=False):
+        for text, field, form in zip(*([*pieces[n::3], ""] for n in range(3)), strict=False):
             symbols += [self._terminal(text)] if stems_of(text) else []
             if field:
                 slot = slots_of(phrase)[field]
@@ -177,4 +177,4 @@ def _position(stems: Stems, part: Stems) -> int:
     return next((at for at in starts if stems[at : at + len(part)] == part), -1)
 
 
-grammar_with = lru_cache(maxsize=8)(Grammar)
+grammar_with: Callable[[Any], Grammar] = lru_cache(maxsize=8)(Grammar)

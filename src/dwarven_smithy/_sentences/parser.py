@@ -12,7 +12,6 @@ from typing import Any
 
 import attrs
 from lark import Token
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from dwarven_smithy._base.words import brief, listed, nearest
 from dwarven_smithy._records.cards import MAX_ARGUMENT, Card
@@ -24,7 +23,7 @@ from dwarven_smithy._sentences.words import Nouns, words_of
 MAX_WORDS = 100
 SECRET = "it would read a secret"
 
-_MOST_CHOICES = 14
+_MOST_CHOICES = 16
 _PLACEHOLDERS = {"NUMBER": "a number", "NOUN": "a card, kind or type", "$END": "a full stop"}
 _HIDDEN = re.compile(
     r"^(draws?|top|face)\b|\b(rivals?|opponents?|players?|their) hands?\b|\bdecks?\b"
@@ -59,7 +58,7 @@ class Reading:
             raise SentenceError(f"{brief(self._text)}: {error}", len(self._words)) from error
         return attrs.evolve(sentence, text=self._as_printed(cards))
 
-    def _parse(self, parser: InteractiveParser, at: int) -> Any:
+    def _parse(self, parser: Any, at: int) -> Any:
         if (place := (at, *parser.parser_state.state_stack)) in self._dead_ends:
             return None
         terminals = parser.accepts()
@@ -104,10 +103,9 @@ class Reading:
                 same = [*(stem == word.stem for stem, word in pairs), False].index(False)
                 if same == len(stems):
                     yield at + same, terminal, None
-                elif same or stems is ways[0]:
-                    # After a synonym, what is left is the same as at the end of the usual words.
-                    left = english.split()[-min(len(stems) - same, len(ways[0])) :]
-                    self._expect(at + same, repr(" ".join(left)))
+                elif (same or stems is ways[0]) and stems[same:] == ways[0][same - len(stems) :]:
+                    # Only the usual words are suggested, though a synonym may come before them.
+                    self._expect(at + same, repr(" ".join(english.split()[same - len(stems) :])))
 
     def _expect(self, at: int, expected: str = "", fault: str = "") -> None:
         if at > self._furthest:
@@ -129,6 +127,8 @@ class Reading:
             f"{before or 'a sentence'} {'comes' if at else 'begins with'} {listed(expected, 'or')}"
         )
         if at == len(words):
+            if any(choice.startswith("'when") for choice in expected):
+                advice = "say when it happens, as in 'As your turn begins, ...'"
             return SentenceError(f"the sentence stops too soon: {advice}", at)
         word, could_be_card = (
             text[words[at].start : words[at].end],
@@ -137,10 +137,10 @@ class Reading:
         choices = [choice.strip("'").split()[0] for choice in expected if choice[0] == "'"]
         if self._fault:
             advice = self._fault
-        elif near := nearest(word, choices + self._nouns.names[:500] * could_be_card, 0.75):
-            advice = f"did you mean {brief(near)}? {advice[0].upper()}{advice[1:]}"
         elif at and _HIDDEN.search(" ".join(word.plain for word in words[at : at + 4])):
             advice = f"{SECRET}, as hands, decks and face-down cards are hidden; {advice}"
+        elif near := nearest(word, choices + self._nouns.names[:500] * could_be_card, 0.66):
+            advice = f"did you mean {brief(near)}? {advice[0].upper()}{advice[1:]}"
         unknown = word if could_be_card else ""
         return SentenceError(f"cannot read the word {brief(word)}: {advice}", at, unknown)
 

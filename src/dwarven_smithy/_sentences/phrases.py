@@ -106,19 +106,19 @@ class Deed(Phrase):
 
 
 @cache
-def slots_of(phrase: type[Phrase]) -> Mapping[str, Any]:
+def slots_of(phrase: Any) -> Mapping[str, Any]:
     """What stands for each field that its words name: a class, or a tuple of choices."""
     hints = typing.get_type_hints(phrase)
     named = {name for text in (phrase.says, *phrase.also) for name, _ in PLACEHOLDER.findall(text)}
     slots = {}
-    for name in filter(named.__contains__, attrs.fields_dict(phrase)):  # type: ignore[arg-type]
+    for name in [field.name for field in attrs.fields(phrase) if field.name in named]:
         hint, parts = hints[name], typing.get_args(hints[name])
         is_choice = typing.get_origin(hint) is Literal
         slots[name] = parts if is_choice else parts[0] if type(None) in parts else hint
     return slots
 
 
-def spellings(phrase: type[Phrase], english: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def spellings(phrase: Any, english: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """One of a phrase's wordings for each combination of its choices, with those choices."""
     slots = slots_of(phrase)
     names = [name for name, _ in PLACEHOLDER.findall(english) if type(slots[name]) is tuple]

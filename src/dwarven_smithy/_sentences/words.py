@@ -83,7 +83,7 @@ class Nouns:
             self._entries.setdefault(key, []).append(_Entry(plain, noun, rank, author))
 
     def at_start(self, words: Sequence[Word], author: str) -> Iterator[tuple[int, list[Noun]]]:
-        """Each name that `words` begin with, the longest first: its length, and what it can mean."""
+        """Each name that `words` begin with, longest first: its length, and what it can mean."""
         for length in (n for n in self._lengths if n <= len(words)):
             typed = " ".join(word.plain for word in words[:length])
             if entries := self._entries.get(tuple(word.stem for word in words[:length])):

@@ -16,8 +16,15 @@ MAX_NESTING = 50
 
 _REFERENCE = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+
 # A cell's row and column, both from 1.
 Place = tuple[int, int]
+
+
+def _transitional(strict: re.Match[bytes]) -> bytes:
+    """Strict Open XML differs in its namespaces, and openpyxl knows only the usual ones."""
+    return b"http://schemas.openxmlformats.org/%s/2006/" % strict[1]
 
 
 def _place(reference: str) -> Place:
@@ -110,5 +117,5 @@ def surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, Survey]]:
                 xml = file.read(part.file_size)
             surveys[name] = Survey(xml, allowance)
             allowance -= surveys[name].elements
-            safe.writestr(name, xml)
+            safe.writestr(name, _STRICT.sub(_transitional, xml))
     return copy, surveys

@@ -32,20 +32,23 @@ def load_cards(
     *,
     plugins: Iterable[object] | None = None,
     workshop_size: int = 7,
+    add_to: Mapping[str, Card] | Iterable[Card] | None = None,
 ) -> CardSet:
     """Read a card table, for ``Rules(cards=...)``.
 
-    The file is an ``.xlsx`` workbook, or text parted by commas, semicolons or tabs. What is odd
-    but playable, such as a bonus for a type that no item has, gives one `UserWarning`.
+    The file is an ``.xlsx`` workbook, or text parted by commas, semicolons or tabs. Cards that
+    do nothing as yet, such as a bonus for a type that no item has, give one `UserWarning`.
 
     :param encoding: The code page of a text file that is not Unicode, such as ``"cp1250"``.
     :param plugins: The plugins that the table is for, as `Rules` takes them. With `None`, kinds
         and abilities that may be a plugin's are checked only when `Rules` is built.
     :param workshop_size: What a recipe must fit into, if the game will not use the usual size.
+    :param add_to: Cards that the sheet's rows join, such as ``Rules().cards``. A row with a known
+        id takes the place of that one card, a plugin's too.
     :raises CardTableError: which lists every fault, with its row and column.
     """
     size = Options(workshop_size=workshop_size).workshop_size
-    cards, notes = cards_and_notes(path, encoding, terms_of(plugins), size)
+    cards, notes = cards_and_notes(path, encoding, terms_of(plugins), size, add_to)
     if notes:
         lines = map(printable, (f"{path} loads, but:", *map(str, notes)))
         warnings.warn("\n  ".join(lines), stacklevel=2)
@@ -59,6 +62,7 @@ def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> No
     left as it was. Text that a spreadsheet would run as a formula stays text.
     """
     suffix, rows = files.checked_path(path).suffix.lower(), rows_of(CardSet(cards))
+    files.check_target(path, "card table")
     if suffix == ".xlsx":
         from dwarven_smithy._tables import workbook  # Text files need no zipfile.
 
@@ -73,34 +77,33 @@ def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> No
 
 def terms_of(plugins: Iterable[object] | None) -> Terms:
     vocabulary = Vocabulary({} if plugins is None else activated(plugins))
-    inventory = vocabulary.inventory
-    return Terms(
-        inventory.kinds,
-        vocabulary.abilities,
-        inventory.plugins,
-        vocabulary.cards(),
+    return vocabulary.terms._replace(
+        cards=vocabulary.cards(),
         is_complete=plugins is not None,
-        may_ease_recipes=any(map(vocabulary.hooks.functions, _HOOKS_THAT_CAN_EASE_A_RECIPE)),
-        adds_active_zones=any(
-            zone.active and ":" in name for name, zone in inventory.zones.items()
-        ),
+        may_ease_recipes=any(map(vocabulary.hooks.has, _HOOKS_THAT_CAN_EASE_A_RECIPE)),
     )
 
 
 def cards_and_notes(
-    path: FilePath, encoding: str | None, terms: Terms, workshop_size: int = 7
+    path: FilePath,
+    encoding: str | None,
+    terms: Terms,
+    workshop_size: int = 7,
+    add_to: Mapping[str, Card] | Iterable[Card] | None = None,
 ) -> tuple[CardSet, list[CardFault]]:
+    if add_to is not None and not isinstance(add_to, CardSet):
+        add_to = CardSet(add_to)
     try:
-        rows, of_file = _rows(files.read_bytes(path, MAX_FILE), encoding)
-        cards, faults, notes = read_table(rows, terms, workshop_size)
+        rows = _rows(files.read_bytes(path, MAX_FILE), encoding)
+        cards, faults, notes = read_table(rows, terms, workshop_size, add_to)
     except UnreadableError as error:
         raise card_error([CardFault(str(error), error.row)], str(path)) from error.__cause__
     if faults:
-        raise card_error(of_file + faults, str(path))
-    return cards, of_file + notes
+        raise card_error(faults, str(path))
+    return cards, notes
 
 
-def _rows(data: bytes, encoding: str | None) -> tuple[Iterator[Row], list[CardFault]]:
+def _rows(data: bytes, encoding: str | None) -> Iterator[Row]:
     """The first bytes tell the format, since a file's name may not."""
     if data.startswith(_OLD_EXCEL):
         raise UnreadableError(
@@ -110,7 +113,7 @@ def _rows(data: bytes, encoding: str | None) -> tuple[Iterator[Row], list[CardFa
     if data.startswith(_ZIP):
         from dwarven_smithy._tables import workbook  # Text files need no zipfile.
 
-        return workbook.read(data, require("openpyxl", "xlsx", "reading an .xlsx file")), []
+        return workbook.read(data, require("openpyxl", "xlsx", "reading an .xlsx file"))
     try:
         text = files.decode(data, encoding)
     except UnicodeDecodeError as error:
@@ -118,8 +121,7 @@ def _rows(data: bytes, encoding: str | None) -> tuple[Iterator[Row], list[CardFa
     except (LookupError, TypeError, ValueError):
         fault = f"{brief(encoding)} is no encoding; some are 'utf-8', 'cp1250' and 'cp1252'"
         raise UnreadableError(fault) from None
+    # One `encoding` serves a table and its add-ons. No code page's accents read as UTF-8 by chance.
     with suppress(UnicodeDecodeError):
-        if encoding and not data.isascii() and b"\0" not in data and files.decode(data) != text:
-            note = f"the file looks like UTF-8, not {brief(encoding)}; leave the encoding out"
-            return delimited.read(text), [CardFault(note)]
-    return delimited.read(text), []
+        text = files.decode(data) if encoding and b"\0" not in data else text
+    return delimited.read(text)

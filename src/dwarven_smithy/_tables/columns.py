@@ -15,27 +15,18 @@ from dwarven_smithy._tables.contents import held_by
 from dwarven_smithy._tables.header import TRANSLATION, mistaken_headings
 from dwarven_smithy.errors import CardFault
 
-# The columns in which faults turn up when this one is not read.
-_FAULTS_FROM = {
-    "copies": ("recipe", "id"),
-    "type": ("ability",),
-    "ability": ("recipe",),
-    "set": ("recipe",),
-    "value": ("price",),
-}
-
 
 class ReadCards(NamedTuple):
     cards: dict[int, Card]
     faults: list[CardFault]
-    # What may not be meant, each with the rows and columns whose faults it would explain.
-    notes: dict[CardFault, Sequence[int | str]]
+    # An export says just what it means, however odd that looks.
+    is_export: bool
 
 
 def settle_columns(
     table: Table, columns: Sequence[str], header: int, index: Index, read: ReadCards
 ) -> None:
-    """Read the resources' columns as recipes, and point out the columns under a wrong heading."""
+    """Read the resources' columns as recipes, and refuse the columns under a wrong heading."""
     own = [c for c in columns if c not in COLUMNS and not TRANSLATION.fullmatch(c)]
     missing = set(COLUMNS).difference(columns)
     if not any(card.kind in index.terms.kinds for card in read.cards.values()):
@@ -61,8 +52,7 @@ def settle_columns(
                 if is_filled(cell := cells.pop(column, ""), meant[column]):
                     cells[meant[column]] = cell
         elif found:
-            caused = [*found, *(c for name in found for c in _FAULTS_FROM.get(name, ()))]
-            read.notes[CardFault(_misnamed(found), header, column[:80])] = caused
+            read.faults.append(CardFault(_misnamed(found), header, column[:80]))
 
 
 def _read_counts(
@@ -76,8 +66,8 @@ def _read_counts(
     """Make recipes of the resources' columns, and return the columns that are dealt with."""
     named = recipe_columns.resource_columns(own, index)
     if not recipe_columns.are_in_use(named, table, read.cards, index):
-        stale = recipe_columns.stale_counts(named, table, read.cards, index)
-        read.notes.update(dict.fromkeys(stale, ()))
+        if not read.is_export:
+            read.faults.extend(recipe_columns.stale_counts(named, table, read.cards, index))
         return []
     slips = []
     for column, resource in recipe_columns.strays(own, named, table, read.cards, index):
@@ -86,8 +76,8 @@ def _read_counts(
             read.faults.append(CardFault(fault, header, column[:80]))
             slips.append(column)
         elif _is_beside(column, named, columns):
-            note = "names no resource, so its counts are no part of the recipes"
-            read.notes[CardFault(note, header, column[:80])] = ("recipe",)
+            fault = "names no resource; name one, or move this column away from the resources'"
+            read.faults.append(CardFault(fault, header, column[:80]))
     read.faults.extend(recipe_columns.gather_recipes(named, table, read.cards, index))
     return [*named, *slips]
 
@@ -95,9 +85,11 @@ def _read_counts(
 def _misnamed(meant: Sequence[str]) -> str:
     if "recipe" in meant and "price" in meant:
         return "holds both recipes and prices; part it into a column 'recipe' and a column 'price'"
+    names = listed(map(repr, meant), "or")
     return (
-        f"holds what a column {listed(map(repr, meant), 'or')} would, but is not read so; "
-        f"if it is meant as {listed(map(repr, meant), 'or')}, call it that"
+        f"holds what a column {names} would; if it is meant as {names}, call it that, or if it is "
+        f"one of your own, add the empty {'columns' if meant[1:] else 'column'} "
+        f"{listed(map(repr, meant))}"
     )
 
 

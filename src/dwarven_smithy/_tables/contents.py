@@ -6,16 +6,16 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 
-from dwarven_smithy._cards.abilities import first_word
+from dwarven_smithy._cards.abilities import first_word, read_abilities
 from dwarven_smithy._cards.names import Index
 from dwarven_smithy._records.cards import MAX_TEXT, SETS, Card, keyword
 from dwarven_smithy._tables import sheet
 from dwarven_smithy._tables.cells import DASHES, Table
+from dwarven_smithy._tables.units import amount
 
 # So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
-_SAMPLE = 30
+_SAMPLE, _LONGEST_TRIED = 30, 300
 _USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
-_AMOUNT = re.compile(r"(?i)[+x\u00d7$]? ?\d[\d ]{0,8}(?:[.,]0+)? ?(?:[x\u00d7g]|gp|gold|coins?)?")
 
 
 def held_by(
@@ -33,11 +33,14 @@ def held_by(
 
     def is_ability(cell: str) -> bool:
         word, _ = first_word(cell.lower().replace(";", " ; ").split(), "", index)
-        return bool(index.abilities.by_name(word, "")) and not cell.endswith(".")
+        if index.abilities.by_name(word, "") and not cell.endswith("."):
+            return True
+        trial = Card(id="trial", kind="apprentice", ability=cell)
+        return len(cell) < _LONGEST_TRIED and not read_abilities(trial, index)[2]
 
     if "recipe" in missing and _mostly(index.recipe_ids, of_others):
         # One column of costs often has the recipes of some cards and the prices of the others.
-        has_prices = "price" in missing and _mostly(_AMOUNT.fullmatch, of_resources)
+        has_prices = "price" in missing and _mostly(_is_amount, of_resources)
         return ["recipe", "price"] if has_prices else ["recipe"]
     tests: dict[str, Callable[[str], object]] = {
         "kind": sheet.is_base_kind,
@@ -49,7 +52,7 @@ def held_by(
             return [meant]
     if "type" in missing and any(keyword(cell) in _USUAL_TYPES for cell in of_others[:_SAMPLE]):
         return ["type"]
-    if not _mostly(_AMOUNT.fullmatch, cells):
+    if not _mostly(_is_amount, cells):
         return []
     fits = {"copies": True, "value": True, "price": bool(of_resources)}
     return [meant for meant in fits if meant in missing and fits[meant]]
@@ -59,3 +62,7 @@ def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
     """A slip in a cell or two must not hide what the column is."""
     passed = [bool(test(cell)) for cell in islice(cells, _SAMPLE)]
     return any(passed) and 2 * sum(passed) >= len(passed)
+
+
+def _is_amount(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d[\d ]{0,8}([.,]0+)?", amount(cell.removeprefix("+"))[0]))

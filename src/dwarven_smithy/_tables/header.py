@@ -15,7 +15,7 @@ from dwarven_smithy._tables.cells import unusable
 from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy.errors import CardFault
 
-TRANSLATION = re.compile(r"(?:name|text):[a-z]{2,3}(?:[-_][a-z0-9]{1,8})*")
+TRANSLATION = re.compile(r"(?:name|text|type):[a-z]{2,3}(?:[-_.@][a-z0-9]{1,12})*")
 
 # Taking one of these for a column of the designer's own would change the game in silence.
 _OTHER_WORDS = {

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from dwarven_smithy._base.words import brief, counted
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._cards.checks import fault_at
 from dwarven_smithy._cards.names import Index, Terms
 from dwarven_smithy._records.cards import COLUMNS, MAX_CARDS, MAX_NAME, Card, CardSet
+from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import Table, is_filled, read_card
+from dwarven_smithy._tables.cells import DASHES, Table, is_filled, read_card
 from dwarven_smithy._tables.columns import ReadCards, settle_columns
 from dwarven_smithy._tables.header import TRANSLATION, header_faults, unnamed_cells
+from dwarven_smithy._tables.other_rows import drop_comments, drop_other_rows
 from dwarven_smithy._tables.sheet import Row, UnreadableError
+from dwarven_smithy._tables.units import take_units_off
 from dwarven_smithy.errors import CardFault
 
 _SOLD_OR_SCORED = ("tool", "item", "kings-item")
-# A name may be marked wherever it stands. The rarer marks count only at the start of a row.
-_MARKED_NAME = re.compile(r"#(?!\d|N/A)|//|~~")
-_MARKED_ROW = re.compile(rf"{_MARKED_NAME.pattern}|/\*|--|<!--|[;%]|REM |```")
 
 
 def rows_of(cards: CardSet) -> list[list[str | int]]:
@@ -29,40 +28,39 @@ def rows_of(cards: CardSet) -> list[list[str | int]]:
     rows: list[list[str | int]] = [[*COLUMNS, *extra]]
     for card in cards.values():
         cells = {column: getattr(card, column) for column in COLUMNS} | dict(card.extra)
-        cells.update(
-            recipe=recipe_text(card.recipe), value=card.value or "", price=card.price or ""
-        )
+        # Text that the abilities wrote would go stale as soon as the designer changed them.
+        text = card.text.own if isinstance(card.text, GeneratedText) else card.text
+        cells.update(recipe=recipe_text(card.recipe), price=card.price or "", text=text)
         rows.append([sheet.tidy(cells.get(column, "")) for column in (*COLUMNS, *extra)])
     return rows
 
 
-def read_cards(rows: Iterator[Row], terms: Terms) -> ReadCards:
-    """The cards by row, the faults of their cells, and notes."""
+def read_cards(rows: Iterator[Row], terms: Terms, *, is_add_on: bool) -> ReadCards:
+    """The cards by row, and the faults of their cells."""
     titles, header, body = _parts(rows)
-    columns = [sheet.column_name(cell) for cell in header.cells]
-    read = ReadCards({}, list(header_faults(header, titles, columns)), {})
+    columns = sheet.column_names(header.cells)
+    faults = list(header_faults(header, titles, columns))
     columns = [column[:MAX_NAME] for column in columns]
-    body = _without_comments(body, columns, read)
-    if not body:
-        raise UnreadableError("there are no cards under the header", header.number)
-    read.faults.extend(unnamed_cells(body, columns))
     # Of two columns with one name, which is a fault, the first is read.
     places = {column: columns.index(column) for column in columns if column}
-    table = {
-        row: {
-            c: cells[at] for c, at in places.items() if at < len(cells) and is_filled(cells[at], c)
-        }
-        for row, cells in body
-    }
+    table = {row: _cells(cells, places) for row, cells in body}
+    has_ids = all("id" in cells for cells in table.values() if "kind" in cells)
+    read = ReadCards({}, faults, has_ids and places.keys() >= set(COLUMNS))
+    faults += drop_comments(table, is_export=read.is_export)
+    drop_other_rows(table, columns)
+    if not (table or faults):
+        raise UnreadableError("there are no cards under the header", header.number)
+    faults += unnamed_cells([row for row in body if row.number in table], columns)
+    take_units_off(table)
     # Names and kinds come first, since they tell what the other columns hold.
     for row, cells in table.items():
         read.cards[row], _ = read_card({c: cells[c] for c in ("id", "name", "kind") if c in cells})
     index = Index([*read.cards.values(), *terms.cards], terms)
     read.cards.update({row: index.with_kind(card) for row, card in read.cards.items()})
     settle_columns(table, list(places), header.number, index, read)
-    read.notes.update(_empty_cells(table, read.cards, index))
-    read.notes.update(dict.fromkeys(_spilt_recipes(table, read.cards, columns, index), ()))
-    _merge_copies(table, read)
+    faults += _empty_cells(table, read.cards, index, has_ids=has_ids, is_add_on=is_add_on)
+    faults += () if read.is_export else _spilt_recipes(table, read.cards, columns, index)
+    _merge_copies(table)
     read.cards.clear()
     for row, cells in table.items():
         read.cards[row], unread = read_card(cells)
@@ -82,61 +80,43 @@ def _parts(rows: Iterator[Row]) -> tuple[list[Row], Row, list[Row]]:
     return titles, header, body
 
 
-def _without_comments(body: Sequence[Row], columns: Sequence[str], read: ReadCards) -> list[Row]:
-    """A marked row that has a kind stays a card, since a name may start with any mark."""
-    kept = []
-    for row in body:
-        cells = dict(zip(columns, row.cells, strict=False))
-        first, name = next(filter(None, row.cells)), cells.get("name") or cells.get("id", "")
-        marked = _is_marked(first, _MARKED_ROW) or _is_marked(name, _MARKED_NAME)
-        if marked and not cells.get("kind"):
-            note = f"{brief(str(first))} looks like a comment, so this row is passed over"
-            read.notes[CardFault(note, row.number)] = ()
-            continue
-        if marked:
-            note = (
-                f"{brief(str(name or first))} looks commented out or struck through, "
-                "but is read as a card; to leave it out, delete the row or give it 0 'copies'"
-            )
-            read.notes[CardFault(note, row.number)] = (row.number,)
-        kept.append(row)
-    return kept
+def _cells(cells: Sequence[str], places: Mapping[str, int]) -> dict[str, str]:
+    """A dash is a value that was thought of, and so differs from an empty cell."""
+    found = {column: cells[at] for column, at in places.items() if at < len(cells)}
+    if found.get("value") in DASHES and "kind" in found:
+        found["value"] = "0"
+    return {column: cell for column, cell in found.items() if is_filled(cell, column)}
 
 
-def _is_marked(cell: str, mark: re.Pattern[str]) -> bool:
-    return isinstance(cell, sheet.Struck) or (type(cell) is str and bool(mark.match(cell)))
-
-
-def _merge_copies(table: Table, read: ReadCards) -> None:
+def _merge_copies(table: Table) -> None:
     """A table that counts no copies may have a row for each."""
     if any("copies" in cells for cells in table.values()):
         return
     alike: dict[tuple[tuple[str, str], ...], list[int]] = {}
     for row, cells in table.items():
         alike.setdefault(tuple(cells.items()), []).append(row)
-    repeated = [rows for rows in alike.values() if rows[1:]]
-    for first, *others in repeated:
+    for first, *others in alike.values():
         table[first]["copies"] = str(1 + len(others))
         for row in others:
             del table[row]
-    if repeated:
-        first, second, *_ = repeated[0]
-        note = f"repeats row {first}; with no 'copies' given, rows that are alike count as copies"
-        read.notes[CardFault(note, second)] = ()
 
 
 def _empty_cells(
-    table: Table, cards: Mapping[int, Card], index: Index
-) -> Iterator[tuple[CardFault, Sequence[str]]]:
+    table: Table, cards: Mapping[int, Card], index: Index, *, has_ids: bool, is_add_on: bool
+) -> Iterator[CardFault]:
     """Among other rows' numbers, an empty cell may have been forgotten or meant as none."""
-    valued = [row for row in table if cards[row].kind in _SOLD_OR_SCORED]
-    for column, default, needed_in in (("copies", 1, list(table)), ("value", 0, valued)):
-        rows = [row for row in needed_in if column not in table[row]]
-        if rows and any(column in cells for cells in table.values()):
-            where = f" here and in {counted(len(rows) - 1, 'more row')}" if rows[1:] else ""
-            note = CardFault(f"is empty{where}, which is read as {default}", rows[0], column)
-            limits_supply = any(cards[row].kind in index.resource_kinds for row in rows)
-            yield note, ("recipe",) if limits_supply else ()
+    sold = [row for row in table if cards[row].kind in _SOLD_OR_SCORED]
+    resources = [row for row in table if cards[row].kind in index.resource_kinds]
+    # Each column, the rows that need it, and the rows whose numbers show that they do.
+    needs = [("copies", list(table), list(table))]
+    # Release 2 exported 0 as an empty cell, and gave every row its id.
+    if not has_ids:
+        needs += [("value", sold, list(table)), ("value", resources, resources)]
+    for column, rows, others in needs:
+        if any(column in table[row] for row in others) or (is_add_on and column == "value"):
+            fault = f"is empty; write the card's {column}, or 0 for none"
+            empty = (row for row in rows if column not in table[row])
+            yield from (fault_at(cards[row], row, column, fault) for row in empty)
 
 
 def _spilt_recipes(
@@ -147,5 +127,5 @@ def _spilt_recipes(
     if after == "text" or not (after in COLUMNS or TRANSLATION.fullmatch(after)):
         for row, cells in table.items():
             if "recipe" in cells and index.recipe_ids(cell := cells.get(after, "")):
-                note = f"{brief(cell)} is a resource; if it is part of the recipe, quote the recipe"
-                yield fault_at(cards[row], row, after, note)
+                cure = "quote the recipe if it is a part of it, or else add a full stop"
+                yield fault_at(cards[row], row, after, f"{brief(cell)} is a resource; {cure}")

@@ -23,6 +23,8 @@ _BASE_KINDS = {kind.name.replace("-", ""): kind.name for kind in BASE_KINDS}
 _LONGEST_KEYWORD = 100
 _SIGN = r"[^\w\s\0-\x7f]"
 _MANY_SIGNS = re.compile(rf"(?<!{_SIGN}){_SIGN}{{{MAX_ACCENTS + 1},}}")
+# A unit follows a bracket, a line break, a sign or a short preposition.
+_WITH_UNIT = re.compile(r"(\w+)(?: *[^\w :_-].*| +[-\u2013] .+|: .+| \w{1,3} \w+)", re.DOTALL)
 _INVISIBLE = "\u200b\u2060\ufeff"
 
 
@@ -99,6 +101,17 @@ def column_name(cell: str) -> str:
     return bare if (bare := name.strip(":*#/ ")) in COLUMNS else name
 
 
+def column_names(cells: Iterable[str]) -> list[str]:
+    """A heading may add a unit, as ``Value (coins)`` does. Beside a plain one, it is another."""
+    cells = list(cells)
+    names = [column_name(cell) for cell in cells]
+    for at, cell in enumerate(cells):
+        found = len(cell) <= _LONGEST_KEYWORD and _WITH_UNIT.fullmatch(cell.strip())
+        if found and (name := column_name(found[1])) in COLUMNS and name not in names:
+            names[at] = name
+    return names
+
+
 def kind_word(cell: str) -> str:
     word = keyword(cell)
     return _BASE_KINDS.get(word.replace("-", ""), word)
@@ -109,7 +122,7 @@ def is_base_kind(cell: str) -> bool:
 
 
 def _known_columns(cells: Iterable[str]) -> set[str]:
-    return {column_name(cell) for cell in cells if len(cell) <= _LONGEST_KEYWORD} & {*COLUMNS}
+    return {*column_names(cell for cell in cells if len(cell) <= _LONGEST_KEYWORD)} & {*COLUMNS}
 
 
 def is_header(cells: Iterable[str]) -> bool:
@@ -122,7 +135,7 @@ def no_header(rows: Sequence[Row]) -> UnreadableError:
     best = max(rows, key=lambda row: len(_known_columns(row.cells)), default=None)
     if best is None:
         return UnreadableError("the table is empty")
-    names = [column_name(cell) for cell in best.cells]
+    names = column_names(best.cells)
     if {*names}.isdisjoint(COLUMNS):
         return UnreadableError(
             f"found no header in the first {MAX_TITLE_ROWS} rows; one row must name the columns, "

@@ -4,19 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+import attrs
+
 from dwarven_smithy._base.words import brief, slug
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._cards.checks import CheckedCards, check_cards, fault_at
-from dwarven_smithy._cards.names import Terms, UnclearError, slip_for
-from dwarven_smithy._content.scoring_abilities import Assortment, Tribute
-from dwarven_smithy._content.trade_abilities import Bonus
-from dwarven_smithy._records.cards import COLUMNS, Card, CardSet, CardTable, author_of
+from dwarven_smithy._cards.names import Names, Terms, UnclearError, slip_for
+from dwarven_smithy._content.scoring_abilities import Assortment
+from dwarven_smithy._content.shorthands import Bonus, Tribute
+from dwarven_smithy._records.cards import (
+    COLUMNS,
+    Card,
+    CardSet,
+    CardTable,
+    Expanded,
+    author_of,
+    whole_plugins,
+)
 from dwarven_smithy._records.zones import BASE_KINDS
+from dwarven_smithy._sentences.forms import Sentence
 from dwarven_smithy._tables.rows import read_cards
 from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy._tables.workshop import overlong_recipes
 from dwarven_smithy.errors import CardFault
 
+_ACTIVE = ("apprentice", "tool")
 _WELL_KNOWN = {"kind": [kind.name for kind in BASE_KINDS], "ability": FIXED_ABILITIES}
 
 
@@ -27,30 +39,62 @@ def variants_of(cards: Iterable[Card]) -> list[str]:
 
 
 def read_table(
-    rows: Iterator[Row], terms: Terms, workshop_size: int
+    rows: Iterator[Row], terms: Terms, workshop_size: int, add_to: CardSet | None
 ) -> tuple[CardSet, list[CardFault], list[CardFault]]:
-    """The cards, their faults, and notes on what is odd but playable."""
-    cards, of_cells, notes = read_cards(rows, terms)
-    # A table that holds a plugin's cards replaces that plugin's own.
-    authors, variants = set(map(author_of, cards.values())), variants_of(cards.values())
-    added = [card for card in terms.cards if author_of(card) not in authors]
-    checked = check_cards([*cards.values(), *added], list(cards), terms, variants)
+    """The cards, their faults, and notes on those that do nothing as yet."""
+    known = {card.id: card for card in (*terms.cards, *(add_to or {}).values())}
+    is_add_on, terms = add_to is not None, terms._replace(cards=list(known.values()))
+    cards, of_cells, is_export = read_cards(rows, terms, is_add_on=is_add_on)
+    if add_to is None:
+        # A table that holds a plugin's cards replaces that plugin's own.
+        authors = set(map(author_of, cards.values()))
+        others = [card for card in terms.cards if author_of(card) not in authors]
+    else:
+        cards = _with_known_ids(cards, known)
+        others = _not_replaced(known, cards.values(), add_to)
+    variants = variants_of([*cards.values(), *others])
+    checked = check_cards([*cards.values(), *others], list(cards), terms, variants)
     row_of = {card.id: row for row, card in reversed(cards.items())}
     faults, doubts = _faults_and_doubts(checked, terms)
     faults += _missed_bonuses(checked, row_of)
     for card, message in overlong_recipes(checked, terms, variants, workshop_size):
         (doubts or faults).append(fault_at(card, row_of.get(card.id), "recipe", message))
+    notes = list(_idle_cards(checked, row_of))
+    (notes if is_export else faults).extend(_misplaced_words(checked, terms, row_of))
     if not (of_cells or faults):
-        table = CardTable((checked.cards[card.id] for card in cards.values()), cards)
-        return table, [], [*notes, *_idle_abilities(checked, terms, row_of)]
+        read = {card.id: checked.cards[card.id] for card in cards.values()}
+        return (
+            CardTable(read.values(), cards) if add_to is None else _joined(add_to, read),
+            [],
+            notes,
+        )
     # What follows from a cell that could not be read is no fault of its own.
     unread = {(fault.row, fault.column) for fault in of_cells}
     unread.update((row, "id") for row, card in cards.items() if not card.id)
     faults = of_cells + [f for f in faults + doubts if (f.row, f.column) not in unread]
-    at_fault = {place for fault in faults for place in (fault.row, fault.column)}
-    faults += [note for note, explained in notes.items() if not at_fault.isdisjoint(explained)]
     places = {column: place for place, column in enumerate(COLUMNS)}
     return CardSet(), sorted(faults, key=lambda f: (f.row or 0, places.get(f.column or "", -1))), []
+
+
+def _with_known_ids(cards: Mapping[int, Card], known: Mapping[str, Card]) -> dict[int, Card]:
+    """A row may name a plugin's card without the plugin, where that is clear."""
+    ids = Names("card", known)
+    return {
+        row: attrs.evolve(card, id=found[0]) if len(found) == 1 else card
+        for row, card in cards.items()
+        for found in [ids.by_name(card.id, "")]
+    }
+
+
+def _not_replaced(known: Mapping[str, Card], rows: Iterable[Card], add_to: CardSet) -> list[Card]:
+    replaced, whole = {card.id for card in rows}, whole_plugins(add_to)
+    kept = (card for id, card in known.items() if id in add_to or author_of(card) not in whole)
+    return [card for card in kept if card.id not in replaced]
+
+
+def _joined(add_to: CardSet, read: Mapping[str, Card]) -> CardSet:
+    cards = {**add_to, **read}
+    return Expanded(cards, set(map(author_of, cards.values())) - whole_plugins(add_to))
 
 
 def _faults_and_doubts(
@@ -96,9 +140,8 @@ def _stem(type: str) -> str:
     return slug(type).replace("-", "").replace("our", "or").removesuffix("s")
 
 
-def _idle_abilities(
-    checked: CheckedCards, terms: Terms, row_of: Mapping[str, int]
-) -> Iterator[CardFault]:
+def _idle_cards(checked: CheckedCards, row_of: Mapping[str, int]) -> Iterator[CardFault]:
+    """The game is as the sheet says, but the designer has more to do."""
     types = {card.type for card in checked.cards.values() if card.kind == "item"}
     for id, row in reversed([*row_of.items()]):
         card = checked.cards[id]
@@ -106,10 +149,28 @@ def _idle_abilities(
             if wanted not in types:
                 note = f"no item has the type {brief(wanted)}, so this bonus does nothing"
                 yield fault_at(card, row, "ability", note)
-        is_idle = card.kind in _WELL_KNOWN["kind"] and card.kind not in ("apprentice", "tool")
-        bonuses = [isinstance(ability, Tribute | Assortment) for ability in checked.abilities[id]]
-        if any(bonuses) and card.kind != "kings-item":
-            yield fault_at(card, row, "ability", "this does nothing: it is a King's item's bonus")
-        elif is_idle and not (all(bonuses) or author_of(card) or terms.adds_active_zones):
-            note = "this does nothing: only apprentices' and tools' abilities are ever active"
+        if card.kind in _ACTIVE and card.text and not (card.ability or author_of(card)):
+            note = "it has a text but no ability, so it does nothing; write the rule in this column"
             yield fault_at(card, row, "ability", note)
+
+
+def _misplaced_words(
+    checked: CheckedCards, terms: Terms, row_of: Mapping[str, int]
+) -> Iterator[CardFault]:
+    for id, row in reversed([*row_of.items()]):
+        card = checked.cards[id]
+        words = [a for a in checked.abilities[id] if not isinstance(a, Sentence)]
+        bonuses = [isinstance(ability, Tribute | Assortment) for ability in words]
+        is_idle = card.kind in _WELL_KNOWN["kind"] and card.kind not in _ACTIVE
+        # A plugin's ability, or any in a plugin's zone, may work where a bundled one would not.
+        is_bundled = all(
+            type(ability).__module__.startswith("dwarven_smithy.") for ability in words
+        )
+        may_work = author_of(card) or terms.adds_active_zones or not is_bundled
+        if any(bonuses) and card.kind != "kings-item":
+            why = "it is a King's item's bonus"
+        elif is_idle and not (all(bonuses) or may_work):
+            why = "only apprentices' and tools' abilities are ever active"
+        else:
+            continue
+        yield fault_at(card, row, "ability", f"this does nothing, as {why}; empty this cell")

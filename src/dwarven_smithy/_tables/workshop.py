@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from dwarven_smithy._cards.checks import CheckedCards
 from dwarven_smithy._cards.names import Terms
-from dwarven_smithy._content.base import LATER_ABILITIES
-from dwarven_smithy._content.workshop_abilities import Discount, Limit
+from dwarven_smithy._content.shorthands import Bonus, Limit
+from dwarven_smithy._content.workshop_abilities import Discount
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.options import Options
+from dwarven_smithy._sentences.standing import Holds, MayHave, Needs
 
 # No resource or kind can have these names.
 _PLACES, _ANY_DISCOUNT = "more places", "any discount"
@@ -21,13 +22,14 @@ def overlong_recipes(
 ) -> Iterator[tuple[Card, str]]:
     """Errs on the generous side: what a plugin adds cannot be reckoned with, so it may help."""
     cards = checked.cards.values()
+    abilities = {type(ability) for found in checked.abilities.values() for ability in found}
     added = {ability for name, ability in terms.abilities.items() if ":" in name}
     if not terms.is_complete:
-        added.update(LATER_ABILITIES)  # Their words may be a plugin's.
+        added = abilities - {Discount, Limit, Bonus}  # Any other word may be a plugin's.
     if (
         terms.may_ease_recipes
         or (not terms.is_complete and any(":" in c.id + c.kind + c.ability for c in cards))
-        or any(type(ability) in added for found in checked.abilities.values() for ability in found)
+        or abilities & {*added, Holds, Needs, MayHave}
     ):
         return
     gains = {variant: _best_gains(checked, variant) for variant in variants}

@@ -82,6 +82,7 @@ class LotSold(Event):
 @attrs.frozen
 class HighBid(Memory):
     seen_by = Seen.EVERYONE
+    says = "{bidder:Nobody} has the high bid, of {coins:coin}"
     bidder: Seat | None = None
     coins: Coins = 0
 

@@ -64,6 +64,7 @@ class Flipped(Memory):
     """The adopted traits that show their back."""
 
     seen_by = Seen.EVERYONE
+    says = "Showing the back: {traits}"
     traits: Annotated[tuple[CardId, ...], UpTo(len(CARDS))] = ()
 
 

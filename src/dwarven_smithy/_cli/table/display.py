@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.table import help, panels
-from dwarven_smithy._cli.table.menu import Menu
+from dwarven_smithy._cli.table import help
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._render.story import closing_lines, story_lines
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.events import TurnBegan
+from dwarven_smithy.text import _panels as panels
+from dwarven_smithy.text._menu import Menu
+from dwarven_smithy.text._moves import cause
+from dwarven_smithy.text._page import own_lines, rival_lines
 
 
 class Display:
@@ -21,8 +24,8 @@ class Display:
         self.words = Narrator(state, language)
         screen.learn_names(self.words)
 
-    def menu(self, state: ds.State) -> Menu:
-        return Menu(state, self._language)
+    def menu(self, view: ds.View) -> Menu:
+        return Menu(view, self.words)
 
     def story(self, events: list[ds.Event], state: ds.State) -> None:
         view, cells = ds.view(state, None), self._screen.cells
@@ -37,22 +40,11 @@ class Display:
         self._screen.show(["", *closing_lines(view, self.words, self._screen.cells)])
 
     def other_seats(self, state: ds.State, seat: int) -> None:
-        view, cells = ds.view(state, seat), self._screen.cells
-        for other in (*range(seat + 1, len(view.players)), *range(seat)):
-            self._screen.show(["", *panels.seat_lines(view, other, self.words, cells)])
+        self._screen.show(rival_lines(ds.view(state, seat), self.words, self._screen.cells))
 
     def own_side(self, state: ds.State, seat: int, *, in_full: bool = False) -> None:
-        view, words, cells = ds.view(state, seat), self.words, self._screen.cells
-        lines = [""]
-        is_drawing_on = view.pending[0].name == "drawing" and view.taken
-        if in_full or not is_drawing_on:
-            lines += panels.common_lines(view, words, cells, abilities=in_full)
-            lines += panels.seat_lines(view, seat, words, cells, abilities=in_full)
-        lines += panels.recipe_lines(view, words, cells, abilities=in_full)
-        if in_full:
-            lines += panels.oddity_lines(view, words, cells)
-        self._screen.show([*lines, *panels.question_lines(view, seat, words, cells)])
-        self._screen.show(self.menu(state).lines(cells))
+        view, cells = ds.view(state, seat), self._screen.cells
+        self._screen.show(["", *own_lines(view, self.words, cells, explains=in_full)])
 
     def choices(self, menu: Menu, meant: Collection[ds.Action]) -> None:
         lines = menu.lines(self._screen.cells, only=meant)
@@ -74,7 +66,7 @@ class Display:
         action = GreedyBot(seed=0).choose(view, view.actions)
         # Notation reads well in English alone, where it also teaches what to type.
         what = as_sentence(str(action) if words.is_english else words.label(action))
-        number = self.menu(state).numbers[action]
+        number = self.menu(view).numbers[action]
         hint = words.text("Hint: [{number}] {action}", number=number, action=what)
         self._screen.say(f"{hint} {help.reason_for(action, view, words)}")
 
@@ -85,5 +77,4 @@ class Display:
         self._screen.show(help.rules_lines(self.words.rules, self._language, self._screen.cells))
 
     def cause(self, error: ds.SmithyError) -> str:
-        """In English, an error's own message has the words to type, and the nearest of them."""
-        return as_sentence(str(error) if self.words.is_english else self.words.error(error))
+        return cause(error, self.words)

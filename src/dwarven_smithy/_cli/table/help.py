@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
-from dwarven_smithy._cli.table.panels import recipe_quotes
 from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.primer import rules_in_brief
 from dwarven_smithy._language.wording import Wording, marked
 from dwarven_smithy._render.cells import pad, width, wrap
+from dwarven_smithy.text._panels import recipe_quotes
 
 _COMMANDS = {
     "3": marked("Take the action with that number."),

@@ -9,15 +9,16 @@ import dwarven_smithy as ds
 from dwarven_smithy._base.words import brief, nearest, slug
 from dwarven_smithy._cli.arguments import as_typed
 from dwarven_smithy._cli.table.display import Display
-from dwarven_smithy._cli.table.menu import Menu
 from dwarven_smithy._cli.table.news import News, recent
-from dwarven_smithy._cli.table.reading import Reader
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_flags, seated_bots
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.narration import as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy.bots import SearchBot
+from dwarven_smithy.text import read_move
+from dwarven_smithy.text._reader import Reader
 
 _SHORT_COMMANDS = {
     "?": "help",
@@ -97,8 +98,8 @@ class Session:
         if self._saved is not self.match:
             screen.say(words.text("The latest moves could not be saved."), "red")
         elif view.is_over:
-            screen.say(words.text("To step through the game in a browser:"))
-            self._show_command("replay", ["--html", "game.html"])
+            screen.say(words.text("To see where it was won and lost, in a browser too:"))
+            self._show_command("review", ["--html", "game.html"])
         else:
             screen.say(words.text("The game is saved. To go on with it:"))
             self._show_command("play", bot_flags(self.match.state))
@@ -209,36 +210,27 @@ class Session:
             return False
 
     def _act(self, seat: int, text: str) -> bool:
-        menu = self._display.menu(self.match.state)
+        view = self.match.view(seat)
+        menu = self._display.menu(view)
         if (card := self._reader.card_alone(text)) and not text.isdecimal():
-            self._display.uses(card, menu, self.match.view(seat))
+            self._display.uses(card, menu, view)
             return False
-        meant = self._meanings(text, menu)
+        try:
+            meant = (read_move(view, text, language=self._language),)
+        except ds.SmithyError as error:
+            if error.code != "ambiguous-move":
+                why = self._unknown(error.word) if error.code == "unknown-move" else str(error)
+                self._screen.say(self._words.text("No: {why}", why=why), "red")
+                return False
+            meant = error.moves
         # A verb alone asks what can be done with it, even where that is one thing.
-        first, *others = self._reader.words(text)
-        if len(meant) > 1 or (not others and str(meant[0]).startswith(f"{first} ")):
+        verb, *rest = str(meant[0]).split()
+        if len(meant) > 1 or (rest and self._reader.words(text) == [verb]):
             self._display.choices(menu, meant)
             return False
         self._advance(self.match.act(seat, meant[0]))
         self._display.story(self._news.take(seat, this_turn_only=True), self.match.state)
         return True
-
-    def _meanings(self, text: str, menu: Menu) -> list[ds.Action]:
-        number = text.strip("[].")
-        if number.isdecimal():
-            if found := [action for action, n in menu.numbers.items() if str(n) == number]:
-                return found
-            if number == "1" and len(menu.numbers) == 1:
-                return list(menu.numbers)
-            raise ds.SmithyError(
-                self._words.text("no action has the number {number}", number=brief(number))
-            )
-        try:
-            return self._reader.meanings(text, self.match.state)
-        except ds.NotationError:
-            if self._reader.words(text)[0] in self._reader.verbs:
-                raise
-            raise ds.SmithyError(self._unknown(text.split()[0].lower())) from None
 
     def _unknown(self, word: str) -> str:
         words, known = self._words, (*self._commands, *self._reader.verbs)
@@ -246,7 +238,8 @@ class Session:
             cure = words.text("did you mean {word}?", word=repr(near))
         else:
             cure = words.text("type a number from the list, or 'help'")
-        return words.text("{word} is no action or command; {cure}", word=brief(word), cure=cure)
+        told = words.text("{word} is no action or command; {cure}", word=brief(word), cure=cure)
+        return as_sentence(told)
 
     def _tell_news(self, seat: int) -> None:
         self._display.news(self._news.take(seat), self.match.state)

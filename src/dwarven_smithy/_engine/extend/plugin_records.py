@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from random import Random
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import attrs
 
@@ -18,6 +18,12 @@ class Memory(MemoryRecord):
     """The base of a plugin's own state: a frozen attrs record whose fields all have defaults."""
 
     __slots__ = ()
+
+    says: ClassVar[str] = ""
+    """How players are told of it, such as ``"{bidder} has bid {coins:coin}"``.
+
+    Drawings and updates leave it out while it holds only the zeros and nothings it began with.
+    """
 
     def resample(
         self, position: Position, seat: int | None, hidden: tuple[str, ...], random: Random

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 from dwarven_smithy._base.cache import Cache
@@ -16,6 +16,7 @@ from dwarven_smithy._base.words import brief, short_name, suggest
 from dwarven_smithy._engine.book.ruleset import rulebook_of
 from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.knowledge.attempts import attempts, with_base_cards
+from dwarven_smithy._engine.knowledge.outcomes import FREE, plain_classes, tried_outcome
 from dwarven_smithy._engine.knowledge.progress import Progress, Resources, progress, seat_progress
 from dwarven_smithy._engine.knowledge.samples import sampled
 from dwarven_smithy._engine.knowledge.view_records import BareView, turn_of
@@ -23,9 +24,9 @@ from dwarven_smithy._engine.table.refusals import not_listed
 from dwarven_smithy._engine.table.state import checked_seat
 from dwarven_smithy._engine.table.tableau import Tableau
 from dwarven_smithy._engine.turn.play import refusal_of
-from dwarven_smithy._records.actions import Action, Craft
+from dwarven_smithy._records.actions import Action, Buy, Craft, Sell
 from dwarven_smithy._records.cards import Card
-from dwarven_smithy._records.quotes import Quote
+from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.zones import PRICE, VALUE, Quantity, Zone
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
@@ -33,6 +34,8 @@ T = TypeVar("T")
 
 # A plugin may fail on a made-up state that no real game reaches. Another one may do.
 MOST_SAMPLES = 8
+
+_paying: Cache[int, Outcome] = Cache(Outcome, 256)
 
 
 def seat_rules_in(view: BareView) -> tuple[SeatRules, ...]:
@@ -80,6 +83,26 @@ class Adviser:
             to_place=found.to_place,
         )
 
+    def outcome(self, action: Action) -> Outcome:
+        """Of one of the view's actions."""
+        if type(action) in self._plain:
+            if type(action) is Buy:
+                card = self._book.card_of[action.card]
+                return _paying[-self._number(PRICE, card, card.price)]
+            if type(action) is Sell:
+                card = self._book.card_of[action.piece]
+                return _paying[self._number(VALUE, card, card.value)]
+            return FREE
+        samples = filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES)))
+        return tried_outcome(samples, self._view.to_act or 0, action)
+
+    @cached_property
+    def _plain(self) -> set[type]:
+        view = self._view
+        rules = self._settled.get(view.to_act or 0)
+        is_usual = view.pending[0].name in ("acting", "drawing")
+        return plain_classes(self._book, rules) if rules and is_usual else set()
+
     def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
         seat, legal = self._view.seat, set(self._view.actions)
         if seat is None or not legal:
@@ -93,7 +116,7 @@ class Adviser:
             return self._ask(lambda tableau: list(source(tableau, seat, payment_for)))
 
         return tuple(
-            (action, self._refusal(action))
+            (action, self.refusal(action))
             for action in dict.fromkeys(tried(attempts) or tried(with_base_cards) or ())
             if action not in legal
             and not (type(action) is Craft and (action.card, action.source) in crafted)
@@ -152,7 +175,7 @@ class Adviser:
             or progress(book.recipe_book((), ()).bills[card], owned)
         )
 
-    def _refusal(self, action: Action) -> IllegalActionError:
+    def refusal(self, action: Action) -> IllegalActionError:
         if error := self._ask(lambda tableau: refusal_of(tableau, action)):
             return error
         why = f"{brief(str(action))} is not possible now"

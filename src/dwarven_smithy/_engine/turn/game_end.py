@@ -88,7 +88,7 @@ def score_lines(tableau: Tableau, seat: int) -> list[ScoreLine]:
     for card in tableau.cards(KINGS_ITEMS, seat):
         lines.append(ScoreLine(label="kings-item", coins=book.card_of[card].value, card=card))
         effects += () if seat in tableau.turn.closed else book.kings_item_scores.get(card, ())
-    losses = []
+    losses: list[ScoreLine] = []
     for bound in effects:
         for line in _scored(tableau, seat, bound) if tableau.applies(bound, seat) else ():
             (losses if line.coins < 0 and bound.plugin == BASE else lines).append(line)

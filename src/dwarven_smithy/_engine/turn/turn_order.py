@@ -51,11 +51,9 @@ def pass_turn(work: WorkingCopy, step: PassingTurn | None = None) -> None:
     else:
         game_end.end_game(work, old.ending or "")
         return
-    work.turn = Turn(
-        *(old.number + 1, seat, old.first_player, _idle_turns(old), False, old.ending, turns_left),
-        *((), 0, None, owed, regular_seat, drift, old.left, old.closed),
-        *(old.round_shift, old.used_in_round),
-    )
+    new = (old.number + 1, seat, old.first_player, _idle_turns(old), False, old.ending, turns_left)
+    lasting = (old.left, old.closed, old.round_shift, old.used_in_round)
+    work.turn = Turn._make((*new, (), 0, None, owed, regular_seat, drift, *lasting))
     work.phase = work.taken = 0
     if regular_seat is None:
         _count_round(work, old)
@@ -112,6 +110,6 @@ def _next_seat(work: WorkingCopy, after: int, *, ask_plugins: bool) -> int:
 
     # Plugins are shown every seat, as a skipped turn still counts towards the last round.
     work.turn = turn._replace(seat=after, closed=())
-    seat = work.ask_in_turn("smithy_next_seat", checked, seat=seat)
+    named: int = work.ask_in_turn("smithy_next_seat", checked, seat=seat)
     work.turn = turn
-    return seat
+    return named

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 from itertools import chain, count
 
-import dwarven_smithy as ds
 from dwarven_smithy import actions
+from dwarven_smithy._api import View
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._engine import adviser_of
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import marked
-from dwarven_smithy._records.actions import BASE_ACTIONS
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._render.cells import glued, pad, width, wrap
 
@@ -24,23 +24,18 @@ _LONGEST_GROUP = 16
 class Menu:
     """What the seat to act may do."""
 
-    def __init__(self, state: ds.State, language: Language = "en") -> None:
-        assert state.to_act is not None
-        self._seat, self._words = state.to_act, Narrator(state, language)
-        self._view = view = ds.view(state, state.to_act)
-        # Samples, unlike the true state, can tell the player nothing that the view does not.
-        is_acting = view.pending[0].name == "acting"
-        is_plain = all(type(action) in BASE_ACTIONS for action in view.actions)
-        self._samples = [ds.sample_state(view, n) for n in range(3) if is_acting and not is_plain]
-        self._groups: dict[str, list[tuple[ds.Action, str]]] = {}
+    def __init__(self, view: View, words: Narrator) -> None:
+        self._view, self._words = view, words
+        self._groups: dict[str, list[tuple[Action, str]]] = {}
         for action in sorted(view.actions, key=_rank):
             group, label = self._entry(action)
+            label += self._price(action)
             self._groups.setdefault(printable(group), []).append((action, label))
         in_order = [action for group in self._groups.values() for action, _ in group]
         self.numbers = _numbered(in_order)
 
-    def lines(self, cells: int, only: Collection[ds.Action] | None = None) -> list[str]:
-        """The whole menu, or `only` these actions of it."""
+    def lines(self, cells: int, only: Collection[Action] | None = None) -> list[str]:
+        """The menu with its long groups cut short, or else all of `only` these actions."""
         column = min(max(map(width, self._groups)), 20) + 3
         lines = []
         for group, entries in self._groups.items():
@@ -61,9 +56,9 @@ class Menu:
                 lines += wrap(" ".join(shown), cells, lead=pad(f"  {group}", column))
         return [line.rstrip() for line in lines]
 
-    def _entry(self, action: ds.Action) -> tuple[str, str]:
+    def _entry(self, action: Action) -> tuple[str, str]:
         """The action's group, and its label there."""
-        words, quote = self._words, self._view.quote
+        words = self._words
         match action:
             case actions.Craft(card, source, paid):
                 name = words.card(card)
@@ -75,9 +70,9 @@ class Menu:
             case actions.Move(piece, to):
                 return words.text("Move to {to}", to=to), words.card(piece)
             case actions.Buy(card, to):
-                return words.text("Buy to {to}", to=to), f"{words.card(card)} -{quote(card).price}"
+                return words.text("Buy to {to}", to=to), words.card(card)
             case actions.Sell(piece):
-                return words.text("Sell"), f"{words.card(piece)} +{quote(piece).value}"
+                return words.text("Sell"), words.card(piece)
             case actions.Swap(market, workshop):
                 group = words.text("Swap {card:card}", card=market)
                 return group, words.text("for {card:card}", card=workshop)
@@ -87,15 +82,14 @@ class Menu:
                 return words.text("Draw"), words.text("a guild card (a recipe)")
             case actions.Draw():
                 return words.text("Draw"), words.text("a resource")
-        group, label = self._other_entry(action)
-        return group, label + self._cost(action)
+        return self._other_entry(action)
 
     def _craft_group(self, card: str) -> str:
         is_trained = self._view.rules.cards[card].kind == "apprentice"
         training = self._words.find(marked("Craft", "apprentice"), "apprentice")
         return training if is_trained and training else self._words.text("Craft")
 
-    def _other_entry(self, action: ds.Action) -> tuple[str, str]:
+    def _other_entry(self, action: Action) -> tuple[str, str]:
         """Any action, by its label. The group is what comes before a colon, or else its verb."""
         template, values = self._words.labelling(action)
         label = self._words.filled(template, values)
@@ -103,26 +97,21 @@ class Menu:
             group, _, rest = label.partition(": ")
             return group, rest
         group, _, rest = label.partition(" ")
-        for place in (" to workshop", " to market"):
-            if rest.endswith(place):
-                return group + place, rest.removesuffix(place)
+        if (place := getattr(action, "to", "")) and template.endswith(" to {to}"):
+            return f"{group} to {place}", rest.rpartition(" to ")[0]
         # A bare number would be mistaken for the menu's own.
         if not rest or rest.split()[0].lstrip("-").isdecimal():
             return group, f"{group.lower()} {rest}".strip()
         return group, rest
 
-    def _cost(self, action: ds.Action) -> str:
-        """What a plugin's action does to the purse, if trying it out always gives one answer."""
-        changes = set()
-        for sample in self._samples:
-            if ds.why_not(sample, action):
-                return ""
-            after = ds.apply(sample, action)
-            changes.add(after.players[self._seat].coins - sample.players[self._seat].coins)
-        return f" {changes.pop():+}" if len(changes) == 1 and any(changes) else ""
+    def _price(self, action: Action) -> str:
+        outcome = adviser_of(self._view).outcome(action)
+        if outcome.depends_on:
+            return f" ({self._words.describe(outcome)})"
+        return f" {outcome.coins:+}" if outcome.coins or type(action) is actions.Sell else ""
 
 
-def _numbered(in_order: list[ds.Action]) -> dict[ds.Action, int]:
+def _numbered(in_order: list[Action]) -> dict[Action, int]:
     """`end` is always 0, and the others count from 1.
 
     Where a question is answered with an amount, though, typing 7 must mean the amount 7.
@@ -142,7 +131,7 @@ def _numbered(in_order: list[ds.Action]) -> dict[ds.Action, int]:
     return {action: amounts[action] if action in amounts else next(free) for action in in_order}
 
 
-def _rank(action: ds.Action) -> tuple[int, bool, bool]:
+def _rank(action: Action) -> tuple[int, bool, bool]:
     verb = action.notation.split()[0]
     place = _VERBS.index(verb) if verb in _VERBS else len(_VERBS) + (action == actions.End())
     is_plugins = type(action) not in BASE_ACTIONS
