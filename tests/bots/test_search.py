@@ -8,7 +8,7 @@ import pytest
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
 from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _search
-from dwarven_smithy.bots._style import SHREWD
+from dwarven_smithy.bots._planner.style import SHREWD
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import GUILD_DECK, Trigger
 from dwarven_smithy.testing import arrange, play

@@ -6,11 +6,11 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._outlook import Outlook
-from dwarven_smithy.bots._planning import plan_turn
-from dwarven_smithy.bots._policy import pick_deck, pick_helper
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.planning import plan_turn
+from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
+from dwarven_smithy.bots._planner.style import PLAIN, SHREWD
 from dwarven_smithy.bots._rollouts import play_on
-from dwarven_smithy.bots._style import PLAIN, SHREWD
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import RULES
 

@@ -23,6 +23,11 @@ class Shorthand(Ability):
     def sentence(self) -> Sentence:
         raise NotImplementedError
 
+    @property
+    def like(self) -> Sentence:
+        """What bots take the word for."""
+        return self.sentence
+
     def effects_on(self, card: Card) -> Iterable[Effect]:
         return self.sentence.effects_on(card)
 

@@ -7,6 +7,10 @@ from functools import lru_cache
 
 import attrs
 
+from dwarven_smithy._sentences.deeds import Gain
+from dwarven_smithy._sentences.forms import Once, Reaction, Sentence
+from dwarven_smithy._sentences.phrases import ANY_CARD
+from dwarven_smithy._sentences.whens import Handles
 from dwarven_smithy.actions import Choose, Decline
 from dwarven_smithy.events import Bought, Sold
 from dwarven_smithy.plugin import (
@@ -24,6 +28,7 @@ from dwarven_smithy.plugin import (
     Refusal,
     Seen,
     Trigger,
+    Worth,
 )
 
 
@@ -48,6 +53,10 @@ class Barter(Ability):
 
     def effects(self) -> Iterable[Effect]:
         yield Offer(Exchange, self._options, self._exchange, why_not=self._why, once_per_turn=True)
+
+    @property
+    def like(self) -> Worth:
+        return Worth(per_turn=0.5 + min(self.extra, 4) / 4)
 
     def _options(self, position: Position, seat: int) -> Iterable[Exchange]:
         stock = [position.card(card) for card in position.cards(WAREHOUSE)]
@@ -78,6 +87,11 @@ class Toll(Ability):
 
     def effects(self) -> Iterable[Effect]:
         yield Trigger(Bought, self._collect, whose="others", once_per_turn=True)
+
+    @property
+    def like(self) -> Sentence:
+        purchase = Handles("a rival", "buy", ANY_CARD)
+        return Reaction(limit=Once("turn"), when=purchase, deeds=(Gain("gain", self.coins),))
 
     def _collect(self, game: Game, owner: int, event: Bought) -> None:
         game.gain(owner, self.coins)

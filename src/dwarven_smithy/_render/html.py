@@ -25,7 +25,8 @@ _part = partial(macro, "_render/table.html")
 def notebook_html(view: BareView) -> str:
     """One element with its own styles, all of which are tied to the ``ds`` classes."""
     table = joined(TableArtist(Narrator(view)).table(view))
-    return f'<div class="ds ds-dark ds-notebook"><style>{asset("_render/shared.css")}</style>{table}</div>'
+    styles = asset("_render/shared.css")
+    return f'<div class="ds ds-dark ds-notebook"><style>{styles}</style>{table}</div>'
 
 
 def joined(markup: Markup) -> str:

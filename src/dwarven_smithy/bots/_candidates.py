@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dwarven_smithy._api import State
 from dwarven_smithy._records.actions import Buy, Craft
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._bench import PlannedAction
-from dwarven_smithy.bots._outlook import Outlook
-from dwarven_smithy.bots._planning import plan_turn
-from dwarven_smithy.bots._projects import Allotment
-from dwarven_smithy.bots._style import SHREWD, Style
+from dwarven_smithy.bots._planner.bench import PlannedAction
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.planning import plan_turn
+from dwarven_smithy.bots._planner.projects import Allotment
+from dwarven_smithy.bots._planner.style import SHREWD, Style
 
 _MOST_PLANS = 24
 _TEMPERS = (

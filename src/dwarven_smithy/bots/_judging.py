@@ -8,11 +8,11 @@ from functools import partial
 from dwarven_smithy._api import State
 from dwarven_smithy._engine import Tableau, score_lines, tableau_of
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._hints import hinted
-from dwarven_smithy.bots._outlook import Outlook
-from dwarven_smithy.bots._projects import Allotment, Project
-from dwarven_smithy.bots._style import Style
+from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.hints import hinted
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.projects import Allotment, Project
+from dwarven_smithy.bots._planner.style import Style
 
 # A rival's coin counts for less than one's own, as a deal between two still beats no deal.
 _ENVY = 0.5
@@ -99,7 +99,7 @@ class Judge:
                 total += tableau.size(zone, seat) * appraisal.mean_resource * outlook.chance_of(1)
         for card in active:
             banked_already = appraisal.legacy[card] * (1 - outlook.chance_of(3) / 2)
-            total += outlook.earnings(card) - banked_already
+            total += outlook.earnings(card) - outlook.spent(card) - banked_already
         return total + hinted(tableau, seat, outlook.working_turns())
 
     def _extra_turns(self, tableau: Tableau, seat: int) -> float:

@@ -13,11 +13,11 @@ from dwarven_smithy._base.chance import shuffled
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.bots._forecasts import ROUNDING, Forecast, Forecaster, Line
-from dwarven_smithy.bots._guess import Guess
 from dwarven_smithy.bots._judging import Judge
-from dwarven_smithy.bots._outlook import turns_to_come
+from dwarven_smithy.bots._planner.guess import Guess
+from dwarven_smithy.bots._planner.outlook import turns_to_come
+from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.bots._rollouts import is_passive, passive_of
-from dwarven_smithy.bots._style import Style
 from dwarven_smithy.errors import SmithyError
 
 _MOST_OPTIONS = 24

@@ -13,11 +13,11 @@ from dwarven_smithy._engine import turn_of
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.bots._forecasts import Forecast
-from dwarven_smithy.bots._guess import Guess, next_seed
-from dwarven_smithy.bots._leeway import Leeway
 from dwarven_smithy.bots._lookahead import best_of, forecasts
+from dwarven_smithy.bots._planner.guess import Guess, next_seed
+from dwarven_smithy.bots._planner.leeway import Leeway
+from dwarven_smithy.bots._planner.style import PLAIN
 from dwarven_smithy.bots._rollouts import passive_of
-from dwarven_smithy.bots._style import PLAIN
 
 # So that a plugin's endless supply of small gains cannot hold the game up.
 _MOST_OFFERS_TAKEN = 8

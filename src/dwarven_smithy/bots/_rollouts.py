@@ -18,11 +18,11 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.actions import Action, Decline, Done, End
 from dwarven_smithy._records.zones import BASE_DECKS
-from dwarven_smithy.bots._bench import PlannedAction
-from dwarven_smithy.bots._outlook import Outlook, turns_to_come
-from dwarven_smithy.bots._planning import plan_turn
-from dwarven_smithy.bots._policy import pick_deck, pick_helper
-from dwarven_smithy.bots._style import PLAIN, Style
+from dwarven_smithy.bots._planner.bench import PlannedAction
+from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
+from dwarven_smithy.bots._planner.planning import plan_turn
+from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
+from dwarven_smithy.bots._planner.style import PLAIN, Style
 from dwarven_smithy.errors import IllegalActionError
 
 # After so many actions in a phase, a surprise no longer leads to a new plan.

@@ -13,15 +13,15 @@ from dwarven_smithy._api import State, View, apply, legal_actions, sample_state
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._guess import next_seed
 from dwarven_smithy.bots._judging import Judge, by_side, final_scores
-from dwarven_smithy.bots._outlook import Outlook, turns_to_come
-from dwarven_smithy.bots._planning import plan_turn
+from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.bench import PlannedAction
+from dwarven_smithy.bots._planner.guess import next_seed
+from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
+from dwarven_smithy.bots._planner.planning import plan_turn
+from dwarven_smithy.bots._planner.style import SHREWD, SOBER, Style
 from dwarven_smithy.bots._rollouts import follow, play_on
-from dwarven_smithy.bots._style import SHREWD, SOBER, Style
 from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
 from dwarven_smithy.errors import SmithyError
 
@@ -117,7 +117,7 @@ class SearchBot(TurnTaker):
         """
         running = list(range(len(openings)))
         totals = [_HEAD_START * (number == 0 and len(openings) > 2) for number in running]
-        turns, style = self._turns_in(view, seat), self._leeway.narrowed(self._style)
+        turns, style = turns_to_come(view, seat), self._leeway.narrowed(self._style)
         rounds = _ROUNDS_NEAR_THE_END if turns <= _END_IS_NEAR else effort.rounds
         last_turn = view.turn + rounds * len(view.players)
         began, iterations, spent, failures = perf_counter(), 0, 0.0, 0

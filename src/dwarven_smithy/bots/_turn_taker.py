@@ -9,15 +9,15 @@ from dwarven_smithy._base.chance import below
 from dwarven_smithy._engine import END, rulebook_of
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Dismiss, Draw, Keep, Sell
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._bench import PlannedAction
 from dwarven_smithy.bots._bot import check_question, generator
-from dwarven_smithy.bots._guess import Guess, next_seed
-from dwarven_smithy.bots._leeway import Leeway
 from dwarven_smithy.bots._offers import OfferTaker
-from dwarven_smithy.bots._outlook import Outlook, turns_to_come
-from dwarven_smithy.bots._planning import plan_turn
-from dwarven_smithy.bots._policy import pick_deck, pick_helper
-from dwarven_smithy.bots._style import PLAIN
+from dwarven_smithy.bots._planner.bench import PlannedAction
+from dwarven_smithy.bots._planner.guess import Guess, next_seed
+from dwarven_smithy.bots._planner.leeway import Leeway
+from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
+from dwarven_smithy.bots._planner.planning import plan_turn
+from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
+from dwarven_smithy.bots._planner.style import PLAIN
 
 _BASE_ACTIONS = frozenset(ACT_ACTIONS)
 _BASE_ANSWERS = frozenset((Draw, Keep, Sell, Dismiss))
@@ -68,11 +68,6 @@ class TurnTaker:
     def _guess(self, view: View) -> Guess:
         return Guess(view, next_seed(self._random))
 
-    def _turns_in(self, view: View, seat: int) -> float:
-        # Unused, but without it each seed would play other games than it does in release 1.
-        next_seed(self._random)
-        return turns_to_come(view, seat)
-
     def _act(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         if view.taken <= self._taken:
             self._begin(self._turn)  # It is asked again, a move was undone, or the game is new.
@@ -122,7 +117,7 @@ class TurnTaker:
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         if self._turns_to_come is None:
-            self._turns_to_come = self._turns_in(view, seat)
+            self._turns_to_come = turns_to_come(view, seat)
         player = view.players[seat]
         return pick_deck(
             rulebook_of(view.rules),

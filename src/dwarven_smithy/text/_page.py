@@ -15,7 +15,7 @@ from dwarven_smithy.text._menu import Menu
 def page(view: View, *, language: Language = "en") -> str:
     """The table with its prices and abilities, the viewer's recipes, and the numbered moves.
 
-    It is plain text of 80 columns, and holds only what the view does. `read_move` takes its numbers.
+    It is plain text of 80 columns, and holds only what the view does.
     """
     words = Narrator(checked_view(view), language)
     lines = [*wrap(words.describe(view)), *rival_lines(view, words), ""]

@@ -8,9 +8,9 @@ from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, Rulebook
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._outlook import Outlook
-from dwarven_smithy.bots._style import Style
+from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.style import Style
 
 _TURNS_TO_TRAIN = 2.5
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dwarven_smithy._records.actions import Buy, Craft
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._outlook import Outlook
+from dwarven_smithy.bots._planner.outlook import Outlook
 
 _CHANCE_OF_A_LIFTED_BAR = 0.5
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from dwarven_smithy._engine import END
 from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, Move, Play, Sell, Swap
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._outlook import Outlook
+from dwarven_smithy.bots._planner.outlook import Outlook
 
 _OTHER = {"market": "workshop", "workshop": "market"}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dwarven_smithy._records.actions import Action, Craft
-from dwarven_smithy.bots._style import Style
+from dwarven_smithy.bots._planner.style import Style
 
 
 class Leeway:

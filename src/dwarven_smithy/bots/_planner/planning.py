@@ -9,9 +9,9 @@ from operator import itemgetter
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Sell
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._bench import Bench, PlannedAction
-from dwarven_smithy.bots._outlook import Outlook
-from dwarven_smithy.bots._projects import Allotment, Project
+from dwarven_smithy.bots._planner.bench import Bench, PlannedAction
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.projects import Allotment, Project
 
 # In margins: what one more draw is worth, and an idle guild card that might yet find a use.
 _DRAW = 0.5

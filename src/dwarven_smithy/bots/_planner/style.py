@@ -25,6 +25,11 @@ class Rates(NamedTuple):
     trigger: float = 0.1
     # This one earns once, at the end.
     score: float = 0.8
+    # Factors on what a sentence earns each turn and at the end, and on what a hint says likewise.
+    sentence: float = 1.0
+    end_bonus: float = 1.0
+    hint: float = 1.0
+    lump: float = 1.0
 
 
 class Appetite(NamedTuple):

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from math import copysign, fsum
+from collections.abc import Collection, Iterable
+from math import fsum
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from dwarven_smithy._base.blame import guarded
+from dwarven_smithy._base.blame import BASE, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._engine import BoundEffect, Rulebook
 from dwarven_smithy._records import zones
-from dwarven_smithy.bots._hints import varies
-from dwarven_smithy.bots._style import Rates
+from dwarven_smithy._sentences.forms import Limited
+from dwarven_smithy._sentences.standing import AtTheEnd, Costs
+from dwarven_smithy.bots._planner.hints import varies
+from dwarven_smithy.bots._planner.sentences import Reading, SentenceReader
+from dwarven_smithy.bots._planner.style import Rates
 from dwarven_smithy.plugin import (
     Counters,
     Discount,
@@ -26,6 +30,7 @@ from dwarven_smithy.plugin import (
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
+_SALES_A_TURN, _PURCHASES_A_TURN = 1.75, 0.5
 _RESOURCES_SEEN_A_TURN = 4
 _MARGINS_OF_OTHER_EFFECT = 0.1
 _MARGINS_OF_SPARE = 0.1
@@ -35,6 +40,7 @@ _MARGINS_OF_RECIPE = 0.4
 _MARGINS_OF_KEEPSAKE = 0.2
 # A plain worth fades in the last turns, when there is no time left to make coins of it.
 _TURNS_TO_CASH_IN = 2
+_MOST_RATES = 64
 
 
 class Appraisal:
@@ -79,12 +85,14 @@ class Appraisal:
         self.income: dict[str, float] = {}
         self.lump: dict[str, float] = {}
         self.legacy: dict[str, float] = {}
+        # What any card brings as it completes, beside its value.
+        self.on_completion: dict[str, float] = {}
         # How many discounts it gives, and the counters that its lump is taken to be spent with.
         self.discounts: dict[str, int] = {}
         self.charges: dict[str, int] = {}
         # The cards that have to be judged in a position.
         self.varying: set[str] = set()
-        self._of_discount: dict[str, float] = {}
+        self._of_discount: dict[object, float] = {}
         for card in copies:
             self._appraise(book, rates, card)
         if any(isinstance(bound.effect, Worth) for bound in book.inventory.standing_effects):
@@ -95,29 +103,49 @@ class Appraisal:
 
     def _appraise(self, book: Rulebook, rates: Rates, card: str) -> None:
         effects = book.inventory.card_effects.get(card, ())
+        self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
+        self.charges[card] = sum(b.effect.count for b in effects if isinstance(b.effect, Counters))
+        readings = [
+            self._read(book, rates, card, ability, [b for b in effects if b.ability == number])
+            for number, ability in enumerate(book.inventory.card_abilities[card])
+        ]
+        # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
+        totals = Reading(*map(fsum, zip(*readings, strict=True)))
+        self.income[card], self.lump[card], self.legacy[card], self.on_completion[card] = totals
+
+    def _read(
+        self, book: Rulebook, rates: Rates, card: str, ability: Any, effects: list[BoundEffect]
+    ) -> Reading:
+        """A bundled word may say which sentence, or which hint, it is `like`."""
+        is_bundled = book.inventory.authors.get(type(ability), BASE) == BASE
+        sentence = getattr(ability, "like", ability) if is_bundled else None
+        if isinstance(sentence, Limited | AtTheEnd):
+            reading = SentenceReader(book, self.margin, self.turn).read(sentence)
+            weighted = {"income": reading.income * rates.sentence}
+            return reading._replace(**weighted, legacy=reading.legacy * rates.end_bonus)
+        if isinstance(sentence, Worth):
+            return Reading(sentence.per_turn * rates.hint)
+        if isinstance(sentence, Costs) and sentence.whom != "you":
+            harm = min(sentence.coins, 3) * _PURCHASES_A_TURN / 2
+            return Reading(harm if sentence.change == "more" else -harm)
         hints = [bound for bound in effects if isinstance(bound.effect, Worth)]
         scores = sum(isinstance(bound.effect, Score) for bound in effects)
-        charges = sum(b.effect.count for b in effects if isinstance(b.effect, Counters))
-        self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
         incomes = [self._income(book, rates, bound) for bound in effects]
-        # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
-        income, lump = fsum(income for income in incomes if income is not None), 0.0
-        legacy = scores * rates.score * self.margin
+        income = fsum(income for income in incomes if income is not None)
+        if any(map(varies, hints)) or (book.kings_item_scores.get(card) and not hints):
+            self.varying.add(card)
         # A hint takes the place of all that could only be guessed.
         if hints:
             fixed = [hint.effect for hint in hints if not varies(hint)]
-            income += fsum(hint.per_turn for hint in fixed)
+            income += rates.hint * fsum(hint.per_turn for hint in fixed)
             coins = fsum(hint.coins for hint in fixed)
-            lump, legacy = (0.0, coins) if scores else (coins, 0.0)
-        elif charges and None in incomes:
-            self.charges[card] = charges
-            lump = min(charges * _MARGINS_OF_CHARGE, 2) * self.margin
-        else:
-            unread = [b for b, income in zip(effects, incomes, strict=True) if income is None]
-            income += fsum(self._guess(rates, bound) for bound in unread)
-        self.income[card], self.lump[card], self.legacy[card] = income, lump, legacy
-        if any(map(varies, hints)) or (book.kings_item_scores.get(card) and not hints):
-            self.varying.add(card)
+            return Reading(income, legacy=coins) if scores else Reading(income, coins * rates.lump)
+        legacy = scores * rates.score * self.margin
+        if self.charges[card] and None in incomes:
+            lump = min(self.charges[card] * _MARGINS_OF_CHARGE, 2) * self.margin
+            return Reading(income, lump, legacy)
+        unread = [b for b, income in zip(effects, incomes, strict=True) if income is None]
+        return Reading(income + fsum(self._guess(rates, bound) for bound in unread), 0, legacy)
 
     def _loose(self, book: Rulebook, card: str) -> float:
         if card in book.prices:
@@ -136,12 +164,15 @@ class Appraisal:
     def earnings(self, card: str, turns: float) -> float:
         """What the card's abilities earn in so many turns, and at the end."""
         earnings = self.income[card] * turns + self.legacy[card]
-        lump = self.lump[card]
-        return earnings + lump * min(1, turns / _TURNS_TO_CASH_IN) if lump else earnings
+        return earnings + self.fading_lump(card, turns) if self.lump[card] else earnings
+
+    def fading_lump(self, card: str, turns: float) -> float:
+        return self.lump[card] * min(1, turns / _TURNS_TO_CASH_IN)
 
     def repays(self, card: str, turns: float) -> bool:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
-        return card in self.varying or self.earnings(card, turns) > self._costs[card]
+        earnings = self.earnings(card, turns) + self.on_completion[card]
+        return card in self.varying or earnings > self._costs[card]
 
     def _guess(self, rates: Rates, bound: BoundEffect) -> float:
         """The income of an effect that is only code."""
@@ -166,39 +197,53 @@ class Appraisal:
         match effect:
             case Score() | Counters() | Worth():
                 return 0
-            case Discount(resources):
+            case Discount(resources, cards=None):
                 return rates.discount * self._saving(book, resources)
+            case Discount(resources):
+                lowered = [
+                    c
+                    for c in book.craftable
+                    if guarded(bound.plugin, effect.cards, book.card_of[c])
+                ]
+                return rates.discount * self._saving(book, resources, tuple(sorted(lowered)))
             case StandIn(instead_of=resources):
                 return min(rates.stand_in * self.margin, self._saving(book, resources) / 2)
             case Modifier(target, add=int(add), whose="own") if target in a_place:
                 # Each further place is used less often than the one before.
-                places = copysign(min(abs(add), 4) ** 0.5, add)
+                places = min(add, 4) ** 0.5 if add > 0 else max(add, -6)
                 return places * a_place[target] * self.margin
             case Modifier(zones.VALUE, add=int(add), whose="own"):
-                sold = sum(
-                    book.copies[card]
-                    for card in self.margins
-                    if effect.cards is None
-                    or guarded(bound.plugin, effect.cards, book.card_of[card])
-                )
-                return rates.bonus * add * _CRAFTS_A_TURN * sold / self._wares
+                wares = _CRAFTS_A_TURN * _share(book, bound, self.margins)
+                resources = _SALES_A_TURN * _share(book, bound, book.resources)
+                # Nothing sells for less than nothing.
+                lost = min(-add, self.margin) * wares + min(-add, self.mean_resource) * resources
+                return rates.bonus * add * (wares + resources) if add > 0 else -lost
             case Modifier(zones.PRICE, add=int(add), whose="own"):
-                return -add * 0.5
+                return (
+                    -max(-3, min(add, 3)) * _PURCHASES_A_TURN * _share(book, bound, book.resources)
+                )
         return None
 
-    def _saving(self, book: Rulebook, word: str) -> float:
-        """What it is worth each turn to need one such resource fewer in every recipe."""
-        if word not in self._of_discount:
+    def _saving(self, book: Rulebook, word: str, cards: Iterable[str] | None = None) -> float:
+        """What it is worth each turn to need one such resource fewer in these recipes."""
+        if (key := (word, cards)) not in self._of_discount:
             called, saved = book.resources_called(word), 0.0
-            for card in self.margins:
+            for card in self.margins if cards is None else cards:
                 recipe = book.card_of[card].recipe
                 if len(recipe) > 1 and (hits := called.intersection(recipe)):
                     saved += book.copies[card] * max(
                         self.values[r] + self.promise[r] + self.absence[r] * self.margin / 3
                         for r in hits
                     )
-            self._of_discount[word] = _CRAFTS_A_TURN * saved / self._wares
-        return self._of_discount[word]
+            self._of_discount[key] = _CRAFTS_A_TURN * saved / self._wares
+        return self._of_discount[key]
+
+
+def _share(book: Rulebook, bound: BoundEffect, cards: Collection[str]) -> float:
+    """How many of these cards' copies the effect concerns."""
+    wanted = bound.effect.cards
+    found = (c for c in cards if wanted is None or guarded(bound.plugin, wanted, book.card_of[c]))
+    return sum(book.copies[card] for card in found) / (sum(book.copies[c] for c in cards) or 1)
 
 
 def _if_fixed(modifiers: Iterable[BoundEffect]) -> dict[str, int] | None:
@@ -217,5 +262,8 @@ def appraisal_of(book: Rulebook, rates: Rates) -> Appraisal:
         return _appraisals[book][rates]
     except KeyError:
         pass
-    found = _appraisals.setdefault(book, {})[rates] = Appraisal(book, rates)
+    known = _appraisals.setdefault(book, {})
+    if len(known) > _MOST_RATES:
+        known.clear()
+    found = known[rates] = Appraisal(book, rates)
     return found

@@ -18,10 +18,10 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Stack, Turn
-from dwarven_smithy.bots._appraisal import appraisal_of
-from dwarven_smithy.bots._guess import Guess
-from dwarven_smithy.bots._hints import gain_by, loss_by
-from dwarven_smithy.bots._style import Style
+from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.guess import Guess
+from dwarven_smithy.bots._planner.hints import gain_by, loss_by
+from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.plugin import Position
 
 T = TypeVar("T")
@@ -172,9 +172,14 @@ class Outlook:
         service, appraisal = self.earnings(card, delay), self.appraisal
         if card in appraisal.varying:
             service += self._hint(card, delay, held)
-        if held and card in appraisal.charges:
-            service -= appraisal.lump[card] * self._share_spent(card) * self.chance_of(1 + delay)
-        return service
+        return service - self.spent(card, delay) if held else service
+
+    def spent(self, card: str, delay: int = 0) -> float:
+        """How much of its `earnings` went with the charges that the seat has spent."""
+        if not self.appraisal.charges[card]:
+            return 0
+        lump = self.appraisal.fading_lump(card, self.working_turns(delay))
+        return self.style.abilities * lump * self._share_spent(card)
 
     def _hint(self, card: str, delay: int, held: bool) -> float:
         if (card, delay, held) not in self._hints:
@@ -238,6 +243,7 @@ class Outlook:
                     worth += self.style.ambition * self.appraisal.margin
             if kind.completes_to is not None and kind.completes_to.active:
                 worth = max(worth, self.service(card, delay))
+        worth += self.appraisal.on_completion[card]
         return worth * self.style.favour if card == self.style.favourite else worth
 
     def keeping(self, card: str) -> float:

@@ -1,0 +1,1 @@
+"""Values a seat's cards, and plans one action phase with them."""

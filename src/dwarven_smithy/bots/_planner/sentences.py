@@ -1,0 +1,163 @@
+"""What a sentence is worth to its owner, from its parsed phrases and their numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import exp, factorial
+from typing import NamedTuple
+
+from dwarven_smithy._engine import CardIndex
+from dwarven_smithy._sentences import conditions, deeds, whens
+from dwarven_smithy._sentences.forms import Doing, Instead, Limited, Once, Reaction, UpToTimes
+from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, When
+from dwarven_smithy._sentences.standing import AtTheEnd
+
+# Counted in games of three `GreedyBot`s. How often a seat does each thing in a turn of its own:
+# with a resource, and with a guild card.
+_A_TURN = {
+    "play": (2.9, 0.75),
+    "buy": (0.4, 0),
+    "sell": (1.75, 0.6),
+    "discard": (0, 0.2),
+    "begin to craft": (0, 1.0),
+    "complete": (0, 1.0),
+}
+# How many cards it has in each place, in the course of a game and at its end.
+_HELD = {
+    "in your hand": (5.8, 4.3),
+    "in your workshop": (5.7, 0.4),
+    "in your market": (3.0, 1.5),
+    "apprentice": (1.0, 1.3),
+    "tool": (0.2, 0.3),
+    "kings-item": (1.0, 2.4),
+}
+_USUAL_PURSE, _RIVALS, _WORKING_TURNS = 50, 1.7, 7
+# A coin that a rival loses is worth less than one's own.
+_ENVY = 0.5
+# In margins: a card that is drawn, one that is chosen, a refining, and a plugin's deed.
+_DRAWN, _CHOSEN, _REFINING, _UNREAD = 0.16, 0.22, 0.08, 0.15
+# So that spending a charge always seems better than keeping it.
+_WORTH_OF_AN_UNSPENT_CHARGE = 0.8
+
+
+class Reading(NamedTuple):
+    """In coins: what it earns each turn, in all by its charges, at the end, and as it completes."""
+
+    income: float = 0
+    lump: float = 0
+    legacy: float = 0
+    on_completion: float = 0
+
+
+class SentenceReader:
+    def __init__(self, book: CardIndex, margin: float, turn: float) -> None:
+        """`margin` is what an average item earns, and `turn` what a whole turn does."""
+        self._book, self._margin, self._turn = book, margin, turn
+
+    def read(self, sentence: Limited | AtTheEnd) -> Reading:
+        if isinstance(sentence, AtTheEnd):
+            chance = self._chance(sentence.condition, at_the_end=True)
+            return Reading(legacy=chance * self._coins(sentence.gain, at_the_end=True))
+        if isinstance(sentence, Instead):
+            each, who = _CHOSEN * self._margin / 2, sentence.who
+            times = self._times(whens.Handles(who, "discard", sentence.card))
+            return _spread(sentence, each, times, _seats(who))
+        assert isinstance(sentence, Doing)
+        each = sum(map(self._deed, sentence.deeds)) - sentence.price
+        chance = self._chance(sentence.condition)
+        if not isinstance(sentence, Reaction):
+            # Charges can all be spent in one turn.
+            return _spread(sentence, max(0, each), chance * (1 + 2 * bool(sentence.counter)), 1)
+        each = max(0, each) if sentence.is_optional else each
+        if isinstance(sentence.when, whens.ThisCompletes):
+            return Reading(on_completion=each * chance)
+        times = chance * self._times(sentence.when)
+        return _spread(sentence, each, times, _seats(sentence.when.who))
+
+    def share(self, noun: Noun, cards: Iterable[str]) -> float:
+        """How many of these cards' copies the noun names."""
+        copies = [(self._book.copies[card], noun(self._book.card_of[card])) for card in cards]
+        return sum(n for n, is_named in copies if is_named) / (sum(n for n, _ in copies) or 1)
+
+    def _times(self, when: When) -> float:
+        """In one turn of one seat. A plugin's event is taken to come every other turn."""
+        if not isinstance(when, whens.Handles):
+            return 1 if type(when) in whens.WHENS else 0.5
+        book, (resources, guild_cards) = self._book, _A_TURN[when.verb]
+        others = book.craftable
+        if when.verb == "sell":
+            others = {card for card in others if book.card_of[card].kind in ("item", "tool")}
+        of_resources = resources * self.share(when.card, book.resources)
+        return of_resources + guild_cards * self.share(when.card, others)
+
+    def _count(self, thing: conditions.Thing, at_the_end: bool) -> float:
+        if thing.where != "you have":
+            return _HELD[thing.where][at_the_end] * self.share(thing.card, self._book.copies)
+        if thing.card.sort == "kind" and thing.card.word in _HELD:
+            return _HELD[thing.card.word][at_the_end]
+        return self.share(thing.card, self._book.craftable) * 4
+
+    def _chance(self, condition: Condition | None, *, at_the_end: bool = False) -> float:
+        match condition:
+            case None:
+                return 1
+            case conditions.HasCoins(count, bound):
+                at_most = 1 - exp(-((count / (_USUAL_PURSE * (1 + at_the_end))) ** 2))
+                return at_most if bound == "fewer" else 1 - at_most
+            case conditions.Has(count, thing, bound):
+                mean = self._count(thing, at_the_end)
+                return _at_most(count, mean) if bound == "fewer" else 1 - _at_most(count - 1, mean)
+            case conditions.HasNone(thing):
+                return _at_most(0, self._count(thing, at_the_end))
+        return 1 / (1 + _RIVALS)
+
+    def _coins(self, gain: deeds.Gain, *, at_the_end: bool = False) -> float:
+        each = self._count(gain.thing, at_the_end) if isinstance(gain, deeds.GainForEach) else 1
+        return each * (gain.coins if gain.verb == "gain" else -min(gain.coins, _USUAL_PURSE))
+
+    def _deed(self, deed: Deed) -> float:
+        match deed:
+            case deeds.Gain():
+                return self._coins(deed)
+            case deeds.TakeCoins():
+                coins, rivals = min(deed.coins, _USUAL_PURSE), 1 if deed.needs_them else _RIVALS
+                gained = 0 if isinstance(deed, deeds.RivalsLose) else coins * rivals
+                return gained + _ENVY * coins * rivals / _RIVALS
+            case deeds.DrawCards(count):
+                # The hand is soon full.
+                return float(min(count, 4) ** 0.7) * _DRAWN * self._margin
+            case deeds.Refine():
+                return _REFINING * self._margin
+            case deeds.ExtraTurn():
+                return self._turn
+            case deeds.TakeCard(card=noun, source=source):
+                stocked = self._book.resources if source == "warehouse" else self._book.copies
+                return _CHOSEN * self._margin * min(1, 4 * self.share(noun, stocked))
+            case deeds.DiscardCard(card=noun):
+                return -_DRAWN * self._margin * min(1, 3 * self.share(noun, self._book.copies))
+        return _UNREAD * self._margin
+
+
+def _seats(who: str) -> float:
+    return {"you": 1, "a rival": _RIVALS}.get(who, 1 + _RIVALS)
+
+
+def _spread(sentence: Limited, each: float, times: float, seats: float) -> Reading:
+    """It could work so many `times` in the turn of each of so many `seats`."""
+    match sentence.limit:
+        case UpToTimes(charges):
+            uses = min(charges, times * seats * _WORKING_TURNS)
+            return Reading(lump=uses * each * (_WORTH_OF_AN_UNSPENT_CHARGE if each > 0 else 1))
+        case Once("round"):
+            return Reading(each * _at_least_once(times * seats))
+        case Once():
+            return Reading(each * seats * _at_least_once(times))
+    return Reading(each * seats * times)
+
+
+def _at_least_once(times: float) -> float:
+    return 1 if times == 1 else 1 - exp(-times)
+
+
+def _at_most(count: int, mean: float) -> float:
+    return min(1, sum(exp(-mean) * mean**n / factorial(n) for n in range(min(count, 30) + 1)))
