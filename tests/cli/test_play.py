@@ -3,12 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from dwarven_smithy._cli.table.menu import Menu
 
 import dwarven_smithy as ds
 from cookbook import with_needs
 from drawing.kit import HOSTILE, RULES, Vaults, assert_fits_a_terminal, flowed, renamed
 from dwarven_smithy._cli.main import main
-from dwarven_smithy._cli.table.menu import Menu
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.session import Session

@@ -12,8 +12,8 @@ from dwarven_smithy.bots import RandomBot, SearchBot
 from dwarven_smithy.events import Drew
 from dwarven_smithy.plugin import Trigger, hookimpl
 from dwarven_smithy.simulation import _batches, compare, simulate
-from dwarven_smithy.simulation._plan import checked_plan
-from dwarven_smithy.simulation._tally import tally_games
+from dwarven_smithy.simulation._play.plan import checked_plan
+from dwarven_smithy.simulation._play.tally import tally_games
 from simulation.kit import Cheat, Crafter, Drawer, Fatal, Flaky, tiny
 
 RUN = {"bots": [Flaky, "random"], "players": 3, "rules": tiny(action_limit=6), "seed": 5}

@@ -5,9 +5,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 import logging
-import shutil
-import sys
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 
@@ -16,10 +13,9 @@ from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._cli import lab_files
 from dwarven_smithy._cli.bots import bot_factories
-from dwarven_smithy.simulation._findings import runs_of
-from dwarven_smithy.simulation._results import Results
+from dwarven_smithy._cli.progress import progress_bar
+from dwarven_smithy.simulation._output.report import Reported, runs_of, warnings
 from dwarven_smithy.simulation._run import cores
-from dwarven_smithy.simulation._tables import warnings
 
 _DASK_SECONDS = 10
 
@@ -38,7 +34,7 @@ def add_lab_arguments(parser: argparse.ArgumentParser) -> None:
     add("--crashes", metavar="FOLDER", help="write the records of crashed games here")
 
 
-def run_games(play: Callable[..., Results], options: argparse.Namespace) -> int:
+def run_games(play: Callable[..., Reported], options: argparse.Namespace) -> int:
     """Call `simulate`, `compare` or `tournament`, deliver its results, and give the exit status."""
     bots = bot_factories(options.bots)
     lab_files.check_outputs(options)
@@ -46,8 +42,9 @@ def run_games(play: Callable[..., Results], options: argparse.Namespace) -> int:
         with (
             _workers(options) as (executor, jobs),
             lab_files.game_writer(options) as on_game,
-            _progress_bar(options.games) as progress,
+            progress_bar("{:,}/{:,} games".format) as progress,
         ):
+            progress(0, options.games)
             results = play(
                 games=options.games,
                 players=options.players,
@@ -55,7 +52,8 @@ def run_games(play: Callable[..., Results], options: argparse.Namespace) -> int:
                 seed=options.seed,
                 jobs=jobs,
                 executor=executor,
-                progress=progress,
+                # A tournament finishes its last deal.
+                progress=lambda done: progress(min(done, options.games), options.games),
                 on_game=on_game,
             )
     except ds.SmithyError as error:
@@ -69,7 +67,7 @@ def run_games(play: Callable[..., Results], options: argparse.Namespace) -> int:
     return 1 if any(run.crashed for run in runs) else 0
 
 
-def _deliver(results: Results, options: argparse.Namespace) -> None:
+def _deliver(results: Reported, options: argparse.Namespace) -> None:
     try:
         print(results.to_json() if options.json else results, flush=True)
         if options.json and any(run.crashes for run in runs_of(results).values()):
@@ -101,27 +99,3 @@ def _workers(options: argparse.Namespace) -> Iterator[tuple[Executor | None, int
             lab_files.say("The scheduler has no workers yet; waiting for some.")
         # Twice as many, to have work ready for workers that join later.
         yield client.get_executor(pure=False), 2 * max(threads, cores())
-
-
-@contextlib.contextmanager
-def _progress_bar(games: int) -> Iterator[Callable[[int], None] | None]:
-    if not sys.stderr.isatty() or games < 1:
-        yield None
-        return
-    began, columns = time.monotonic(), shutil.get_terminal_size().columns - 1
-
-    def show(done: int) -> None:
-        done = min(done, games)  # A tournament finishes its last deal.
-        words = f" {done:,}/{games:,} games"
-        if done:
-            left = round((time.monotonic() - began) * (games - done) / done)
-            words += f", {left // 60}:{left % 60:02} left"
-        width = max(0, min(30, columns - 42))
-        line = f"[{'#' * (width * done // games):.<{width}}]{words}"
-        print(f"\r{line[:columns]:<{columns}}", end="", file=sys.stderr, flush=True)
-
-    try:
-        show(0)
-        yield show
-    finally:
-        print(f"\r{'':<{columns}}\r", end="", file=sys.stderr, flush=True)

@@ -18,8 +18,7 @@ from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.files import FileKind, check_target, write_atomically
 from dwarven_smithy._base.words import printable
 from dwarven_smithy.simulation import PlayedGame
-from dwarven_smithy.simulation._findings import runs_of
-from dwarven_smithy.simulation._results import Results
+from dwarven_smithy.simulation._output.report import Reported, runs_of
 
 
 def say(words: str) -> None:
@@ -134,14 +133,14 @@ def _write(path: Path, kind: FileKind, text: str) -> None:
     write_atomically(path, text)
 
 
-def write_results(results: Results, options: argparse.Namespace) -> None:
+def write_results(results: Reported, options: argparse.Namespace) -> None:
     _write_crashes(results, options.crashes)
     if options.report is not None:
         write_atomically(options.report, results.to_html())
         say(f"Wrote {options.report}")
 
 
-def _write_crashes(results: Results, folder: str | None) -> None:
+def _write_crashes(results: Reported, folder: str | None) -> None:
     """Without a folder they go to a temporary one, so that no crash is ever without its record."""
     crashes = {
         f"seed-{run.seed}-game-{crash.game}-{side}".removesuffix("-"): crash

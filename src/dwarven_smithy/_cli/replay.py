@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import dwarven_smithy as ds
@@ -14,10 +14,11 @@ from dwarven_smithy._cli.arguments import add_plugin_argument
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
-from dwarven_smithy._pages.replay import Witness, replay_html
+from dwarven_smithy._pages.replay import Witness, replay_page
 from dwarven_smithy._render.cells import wrap
 from dwarven_smithy._render.story import closing_lines, opening_lines, story_lines
 from dwarven_smithy._render.text import table_text
+from dwarven_smithy.analysis import TurnReview
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,23 +32,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    match = ds.Match.load(options.file, plugins=options.plugins)
-    checked_wording(options.language, match.state.rules)
+    match = opened(options)
     sees_all = options.seat is None and not options.spectator
     witness = Witness(match, options.seat, sees_all=sees_all)
     if options.html is None:
         for line in _told(witness, options.language):
             print(line)
-        return 0
-    check_target(options.html, "web page", inputs=[options.file])
-    write_atomically(options.html, replay_html(witness, options.language))
+    else:
+        write_page(witness, options)
+    return 0
+
+
+def opened(options: argparse.Namespace) -> ds.Match:
+    match = ds.Match.load(options.file, plugins=options.plugins)
+    checked_wording(options.language, match.state.rules)
+    if options.html is not None:
+        check_target(options.html, "web page", inputs=[options.file])
+    return match
+
+
+def write_page(
+    witness: Witness, options: argparse.Namespace, review: Sequence[TurnReview] = ()
+) -> None:
+    match, language = witness.match, options.language
+    page = replay_page(
+        match, witness.seat, sees_all=witness.sees_all, language=language, review=review
+    )
+    write_atomically(options.html, page)
     if os.path.isfile(options.html) and not options.html.startswith("/dev/"):
-        words = Narrator(match.state, options.language)
+        words = Narrator(match.state, language)
         done = words.text(
             "Wrote {file}: {outlook}.", file=options.html, outlook=witness.outlook(words)
         )
         print(printable(done))
-    return 0
 
 
 def _told(witness: Witness, language: Language) -> Iterator[str]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
-import dwarven_smithy as ds
-from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.arguments import add_rules_arguments, cards_from, rules_from
 from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
 from dwarven_smithy._cli.lab import add_lab_arguments, run_games
 from dwarven_smithy.simulation import compare, simulate
@@ -24,6 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     rules = rules_from(options)
     if options.compare is None:
-        return run_games(partial(simulate, rules=rules), options)
-    cards = ds.load_cards(options.compare, options.encoding, plugins=options.plugins)
+        return run_games(partial(simulate, rules=rules, featured=options.added), options)
+    cards, _ = cards_from(options, options.compare)
     return run_games(partial(compare, rules, rules.replace(cards=cards)), options)

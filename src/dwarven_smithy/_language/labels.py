@@ -6,7 +6,13 @@ from collections.abc import Callable, Iterable
 
 from dwarven_smithy._base.words import printable
 from dwarven_smithy._build.rules import rules_or_default
-from dwarven_smithy._engine import Ruleset, rulebook_of
+from dwarven_smithy._engine import (
+    Ruleset,
+    kinds_by_name,
+    team_names,
+    turn_phases,
+    zones_by_name,
+)
 from dwarven_smithy._language.catalogues import Language, shipped_languages
 from dwarven_smithy._language.wording import Wording, marked
 
@@ -33,13 +39,13 @@ def labels(rules: Ruleset, *, language: Language = "en") -> dict[str, dict[str, 
     own words, by tag.
     """
     words = Wording(rules_or_default(rules), language)
-    rules, inventory = words.rules, rulebook_of(words.rules).inventory
+    rules = words.rules
     return {
         "cards": _each(rules.cards, words.card),
-        "kinds": _each(inventory.kinds, words.name),
-        "zones": _each(inventory.zones, words.zone),
-        "phases": _each((phase.name for phase in inventory.phases), words.phase),
-        "teams": _each((name for teams in inventory.teams.values() for name in teams), words.team),
+        "kinds": _each(kinds_by_name(rules), words.name),
+        "zones": _each(zones_by_name(rules), words.zone),
+        "phases": _each(turn_phases(rules), words.phase),
+        "teams": _each(team_names(rules), words.team),
         "plugins": _each((plugin.name for plugin in rules.plugins), words.plugin),
         "statuses": _each(_STATUSES, lambda status: words.text(_STATUSES[status])),
         "variants": _each(("starter", "full"), words.variant),

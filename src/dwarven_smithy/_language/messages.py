@@ -15,7 +15,21 @@ from typing import Any, cast
 
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import Ruleset, authors_in, rulebook_of
+from dwarven_smithy._engine import (
+    Ruleset,
+    action_classes,
+    authors_in,
+    card_effects,
+    end_conditions,
+    event_classes,
+    kinds_by_name,
+    memory_classes,
+    pending_classes,
+    standing_effects,
+    team_names,
+    turn_phases,
+    zones_by_name,
+)
 from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
 from dwarven_smithy._language.po import Message
@@ -30,7 +44,7 @@ from dwarven_smithy._language.wording import (
     plugin_of,
     plugin_title,
 )
-from dwarven_smithy._records.actions import Action, Done
+from dwarven_smithy._records.actions import Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
@@ -126,19 +140,22 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
 
 
 def _of_records(rules: Ruleset) -> Found:
-    inventory = rulebook_of(rules).inventory
     # Some join only the rules that need them, but their words are the game's.
-    bundled = rulebook_of(widest_rules()).inventory
-    actions: dict[str, type[Action]] = {"done": Done, **bundled.actions, **inventory.actions}
+    bundled = widest_rules()
+    actions: dict[str, type[Action]] = {
+        "done": Done,
+        **action_classes(bundled),
+        **action_classes(rules),
+    }
     for name, action in actions.items():
         author = plugin_of(name)
         yield author, Message(LABELS.get(action, action.notation), "action")
         yield from ((author, Message(word, "typed")) for word in fixed_words(action))
         yield from ((author, message) for message in _told(action, action.says))
     for name, record in (
-        *inventory.events.items(),
-        *{**bundled.pending, **inventory.pending}.items(),
-        *inventory.memory.items(),
+        *event_classes(rules).items(),
+        *{**pending_classes(bundled), **pending_classes(rules)}.items(),
+        *memory_classes(rules).items(),
     ):
         english = getattr(record, "prompt", "") or getattr(record, "says", "")
         found = list(_told(record, english))
@@ -156,25 +173,23 @@ def _told(record: type, english: str) -> Iterator[Message]:
 
 
 def _of_names(rules: Ruleset) -> Found:
-    inventory = rulebook_of(rules).inventory
-    for name in inventory.zones:
+    for name in zones_by_name(rules):
         zone = english_zone(name)
         for text in (zone, *(place.format(zone=zone) for place in PLACES.values())):
             yield plugin_of(name), Message(text, "zone")
-    for phase in inventory.phases:
-        yield plugin_of(phase.name), Message(english_phase(phase.name), "phase")
-    teams = (name for seating in inventory.teams.values() for name in seating)
-    for name in (*inventory.kinds, *teams):
+    for phase in turn_phases(rules):
+        yield plugin_of(phase), Message(english_phase(phase), "phase")
+    for name in (*kinds_by_name(rules), *team_names(rules)):
         yield plugin_of(name), Message(plain_words(name), "word")
-    for bound in inventory.end_conditions:
+    for bound in end_conditions(rules):
         yield bound.plugin, Message(plain_words(bound.effect.name), "word")
-    for bound in inventory.standing_effects:
+    for bound in standing_effects(rules):
         if isinstance(bound.effect, Score):
             yield bound.plugin, Message(plain_words(bound.effect.label), "word")
 
 
 def _of_counters(rules: Ruleset) -> Found:
-    for effects in rulebook_of(rules).inventory.card_effects.values():
+    for effects in card_effects(rules).values():
         for bound in effects:
             if isinstance(bound.effect, Counters):
                 author = "" if bound.plugin == BASE else bound.plugin

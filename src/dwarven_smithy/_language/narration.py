@@ -11,7 +11,9 @@ from dwarven_smithy._engine import (
     BareView,
     RecordView,
     adviser_of,
-    rulebook_of,
+    memory_classes,
+    names_in,
+    pending_classes,
     tableau_of,
     turn_of,
 )
@@ -214,8 +216,8 @@ class Narrator(Wording):
         return capitalized(template), fields
 
     def _record(self, shown: RecordView) -> str:
-        inventory = rulebook_of(self.rules).inventory
-        record = inventory.pending.get(shown.name) or inventory.memory.get(shown.name)
+        name, rules = shown.name, self.rules
+        record = pending_classes(rules).get(name) or memory_classes(rules).get(name)
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")
         values = {"seat": shown.seat, **shown.fields}
@@ -247,7 +249,7 @@ class Narrator(Wording):
         return {name: _Field(name, sorts[name], value, author) for name, value in values.items()}
 
     def _author(self, record: type) -> str:
-        return plugin_of(rulebook_of(self.rules).inventory.names.get(record, ""))
+        return plugin_of(names_in(self.rules).get(record, ""))
 
     def _for_an_apprentice(self, english: str, values: Mapping[str, Any]) -> str:
         card = self.rules.cards.get(values.get("card", ""))

@@ -8,7 +8,12 @@ from typing import Any
 
 from dwarven_smithy._base.words import brief, listed, short_name, suggest
 from dwarven_smithy._build.rules import rules_or_default, widest_rules
-from dwarven_smithy._engine import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine import (
+    CardIndex,
+    Ruleset,
+    action_classes,
+    cards_in_play,
+)
 from dwarven_smithy._records.actions import LONE_NONE, Action
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -26,19 +31,19 @@ def parse_action(text: str, rules: Ruleset | None = None) -> Action:
 
     :raises NotationError: for text that is no action under these rules.
     """
-    book = rulebook_of(widest_rules() if rules is None else rules_or_default(rules))
+    rules = widest_rules() if rules is None else rules_or_default(rules)
     if not isinstance(text, str) or len(text) > MAX_NOTATION:
         raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
     words = unicodedata.normalize("NFC", text.lower()).split()
     verbs: dict[str, list[type[Action]]] = {}
-    for action in book.inventory.actions.values():
+    for action in action_classes(rules).values():
         verbs.setdefault(action.notation.split()[0], []).append(action)
     if not words or words[0] not in verbs:
         verb = words[0] if words else ""
         help = suggest(verb, verbs) or f"; an action starts with {listed(verbs, 'or')}"
         raise NotationError(f"{brief(verb)} is no action{help}", text=text)
 
-    reader = _Reader(book, words)
+    reader = _Reader(cards_in_play(rules), words)
     readings = [found for action in verbs[words[0]] for found in reader.readings(action)]
     if readings:
         # A card's short name may be another action's word, and what is written exactly comes first.
@@ -67,7 +72,7 @@ def _placeholder(shape: Shape) -> str:
 class _Reader:
     """Matches words against a notation, and remembers the fault that came furthest."""
 
-    def __init__(self, book: Rulebook, words: Sequence[str]) -> None:
+    def __init__(self, book: CardIndex, words: Sequence[str]) -> None:
         self._book, self._words = book, words
         self._furthest = -1
         self.fault, self.code = "", NotationError.code

@@ -397,3 +397,20 @@ def restored(history: History) -> Match:
     match = object.__new__(Match)
     match.__setstate__(history)
     return match
+
+
+def checked_match(match: object) -> Match:
+    if not isinstance(match, Match):
+        raise SmithyError(f"expected a Match, not {brief(match)}", "not-a-match")
+    return match
+
+
+def standing_moves(match: Match) -> list[tuple[int, Entry]]:
+    """The moves that were not undone, each after the revision in which it was made."""
+    standing: list[tuple[int, Entry]] = []
+    for before, entry in enumerate(match.__getstate__().entries):
+        if entry.kind == "undo":
+            standing.pop()
+        else:
+            standing.append((before, entry))
+    return standing

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import FREE, rulebook_of
+from dwarven_smithy._engine import FREE, card_effects, zones_by_name
 from dwarven_smithy._records import actions as base
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
@@ -19,7 +19,7 @@ class Spots:
     """Where one viewer sees each card."""
 
     def __init__(self, view: View) -> None:
-        self._seat, self._inventory = view.seat, rulebook_of(view.rules).inventory
+        self._seat, self._rules = view.seat, view.rules
         places: list[tuple[str, int | None, tuple[str, ...]]] = [
             ("warehouse", None, view.warehouse)
         ]
@@ -87,14 +87,15 @@ class Spots:
         return [
             spot
             for card, spots in self._spots.items()
-            for bound in self._inventory.card_effects.get(card, ())
+            for bound in card_effects(self._rules).get(card, ())
             if isinstance(bound.effect, Offer) and bound.effect.action is action_class
             for spot in spots
             if spot.seat == self._seat and self._is_active(spot.zone)
         ]
 
     def _is_active(self, name: str | None) -> bool:
-        return name in self._inventory.zones and self._inventory.zones[name].active
+        zone = zones_by_name(self._rules).get(name or "")
+        return zone is not None and zone.active
 
 
 def _usual_zones(action: Action, is_keeping: bool) -> tuple[str, ...]:

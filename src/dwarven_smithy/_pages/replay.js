@@ -1,5 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
+const all = (selector) => [...document.querySelectorAll(selector)];
 const { pieces, steps, counter } = JSON.parse(byId("game").textContent);
 const last = steps.length - 1;
 const [slider, plot, log, closeUp] = ["slider", "plot", "log", "close-up"].map(byId);
@@ -21,7 +22,10 @@ function show(step) {
   slider.value = now;
   byId("counter").textContent = counter.replace("{step}", now);
   const x = left + ((right - left) * now) / Math.max(1, last);
-  byId("cursor").setAttribute("transform", `translate(${x})`);
+  for (const cursor of all(".cursor")) cursor.setAttribute("transform", `translate(${x})`);
+  const verdicts = all("#review article");
+  const due = verdicts.findLast((verdict) => verdict.dataset.revision <= now) ?? verdicts[0];
+  for (const verdict of verdicts) verdict.hidden = verdict !== due;
   closeUp.hidden = true;
 }
 
@@ -51,7 +55,8 @@ function follow(move) {
   const actor = () => document.querySelector(".ds-to-act");
   const before = actor()?.getAttribute("style");
   move();
-  if (actor()?.getAttribute("style") === before) return;
+  // In a review, the plans at the top are what is being read.
+  if (byId("review") || actor()?.getAttribute("style") === before) return;
   if (actor() && now > 0) actor().scrollIntoView({ block: "nearest" });
   else scrollTo(0, 0);
 }
@@ -82,7 +87,7 @@ document.addEventListener("keydown", (event) => {
     End: "last",
     ArrowLeft: event.shiftKey ? "turn-back" : "back",
     ArrowRight: event.shiftKey ? "turn-on" : "on",
-    " ": event.target.matches("button") ? undefined : "run",
+    " ": event.target.matches("button, a") ? undefined : "run",
   }[event.key];
   if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
@@ -91,11 +96,19 @@ document.addEventListener("keydown", (event) => {
 
 slider.addEventListener("input", () => go(slider.valueAsNumber));
 
-plot.addEventListener("click", (event) => {
-  const box = plot.getBoundingClientRect();
-  const x = ((event.clientX - box.left) / box.width) * plot.viewBox.baseVal.width;
-  go(((x - left) / (right - left)) * last);
-});
+for (const graph of all(".plot")) {
+  graph.addEventListener("click", (event) => {
+    const box = graph.getBoundingClientRect();
+    const x = ((event.clientX - box.left) / box.width) * graph.viewBox.baseVal.width;
+    const step = Math.max(0, Math.min(last, Math.round(((x - left) / (right - left)) * last)));
+    go(graph === plot ? step : turnStart(step));
+  });
+}
+
+// The same link twice changes no address, and should still lead back to its turn.
+for (const link of all("#worst a")) {
+  link.addEventListener("click", () => go(Number(link.hash.slice(1))));
+}
 
 // A finger has no tooltip, and a mouse waits for one, so show the card large at once.
 document.addEventListener("pointerover", (event) => {

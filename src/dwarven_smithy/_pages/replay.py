@@ -8,19 +8,21 @@ from collections.abc import Sequence
 import attrs
 
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import BareView
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import marked
-from dwarven_smithy._match.match import Match
-from dwarven_smithy._pages.coin_plot import coin_plot
+from dwarven_smithy._match.match import Match, checked_match
+from dwarven_smithy._pages import plots
+from dwarven_smithy._pages.verdicts import verdict
 from dwarven_smithy._records.events import Event, TurnBegan
 from dwarven_smithy._render.html import Markup, TableArtist, joined
 from dwarven_smithy._render.layout import open_view
-from dwarven_smithy._render.page import asset, escape, page, seat_colour
+from dwarven_smithy._render.page import macro, render
 from dwarven_smithy._render.story import opening_events, sentences, turn_heading
-from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.analysis import TurnReview, chances
+from dwarven_smithy.analysis._review import turning_points
+from dwarven_smithy.analysis._words import percent
 
 _BUTTONS = (
     ("first", marked("The start (Home)"), "M5 5h2v14H5zM19 5v14L8 12z"),
@@ -31,6 +33,22 @@ _BUTTONS = (
     ("turn-on", marked("A turn on (Shift and Right)"), "M12 5v14l9-7zM3 5v14l9-7z"),
     ("last", marked("The end (End)"), "M17 5h2v14h-2zM5 5v14l11-7z"),
 )
+_LABELS = {
+    "back": marked("Back to the table"),
+    "step": marked("Step"),
+    "still": marked("Without JavaScript, this page shows only where the game stopped."),
+    "coins": marked("Coins"),
+    "coin_plot": marked("Each player's coins, step by step"),
+    "score": marked("final score"),
+    "story": marked("What happened"),
+    "keys": marked("Step with ← and →, or by turns with Shift held. Point at a card to read it."),
+    "chances": marked("Chances to win"),
+    "worst": marked("Turning points"),
+    "faultless": marked("No turn lost more than its margin."),
+    "played": marked("Played"),
+    "better": marked("Better"),
+    "play_on": marked("Play on from here"),
+}
 
 
 @attrs.frozen
@@ -76,80 +94,79 @@ class _Pieces:
 
 
 def replay_page(
-    match: Match, seat: int | None = None, *, sees_all: bool = False, language: Language = "en"
+    match: Match,
+    seat: int | None = None,
+    *,
+    sees_all: bool = False,
+    language: Language = "en",
+    review: Sequence[TurnReview] | None = None,
+    back: str | None = None,
+    play_on: str | None = None,
 ) -> str:
     """The page that ``dwarven-smithy replay --html`` writes. It needs no network or other file.
 
     It holds only what `seat` knew, where `None` is a spectator. `sees_all` adds every hand.
+
+    :param review: From `analysis.review`. It adds the graph of chances and the better plans, of the
+        turns whose player's hand the page shows.
+    :param back: The address of a link that leaves the page.
+    :param play_on: The address of each reviewed turn's link, to which its revision is added.
     """
-    if not isinstance(match, Match):
-        raise SmithyError(f"expected a Match, not {brief(match)}")
-    return replay_html(Witness(match, seat, sees_all=sees_all), language)
-
-
-def replay_html(witness: Witness, language: Language = "en") -> str:
-    start = witness.view(0)
-    words = Narrator(start, language)
+    witness = Witness(checked_match(match), seat, sees_all=sees_all)
+    words = Narrator(view := witness.view(0), language)
     artist, pieces = TableArtist(words), _Pieces()
-    steps, coins, view = [], [], start
-    for revision in range(witness.match.revision + 1):
+    steps, coins = [], []
+    for revision in range(match.revision + 1):
         view = witness.view(revision)
         table, log = artist.table(view), _log(witness.events(revision), words)
         steps.append((pieces.number(table), pieces.number(log), view.turn))
         coins.append([player.coins for player in view.players])
 
-    counter = words.text("Step {step} of {last}", step="{step}", last=len(steps) - 1)
+    counter = words.text("Step {step} of {last}", step="{step}", last=match.revision)
     data = {"pieces": list(pieces.numbers), "steps": steps, "counter": counter}
     # In a script element only "</" and "<!" mean anything, and JSON can spell both another way.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    packed = packed.replace("</", "<\\/").replace("<!", "\\u003c!")
-    body = f"""{_header(len(steps) - 1, words)}
-<main><div id="table">{joined(artist.table(view))}</div>
-{_aside(coin_plot(coins, view, words), witness, words)}</main>
-<div id="close-up" hidden></div>
-<script id="game" type="application/json">{packed}</script>"""
-    title = f"Dwarven Smithy: {words.listed(map(words.seat, range(len(start.players))))}"
-    styles, script = asset("replay.css", __package__), asset("replay.js", __package__)
-    return page(title, body, styles=styles, script=script, dark=True, language=words.tag)
+    names, scores = map(words.seat, range(len(coins[0]))), view.result and view.result.scores
+    return render(
+        "_pages/replay.html",
+        title=f"Dwarven Smithy: {words.listed(names)}",
+        language=words.tag,
+        styles="_pages/replay.css",
+        script="_pages/replay.js",
+        words=words,
+        labels={name: words.text(english) for name, english in _LABELS.items()},
+        buttons=_BUTTONS,
+        game=packed.replace("</", "<\\/").replace("<!", "\\u003c!"),
+        table=joined(artist.table(view)),
+        outlook=words.text("This replay shows {outlook}.", outlook=witness.outlook(words)),
+        edges=(plots.LEFT, plots.RIGHT),
+        coins=plots.coin_plot(coins, scores or ()),
+        scores=scores or (),
+        back=back,
+        play_on=play_on,
+        **_reviewed(witness, review or (), words),
+    )
 
 
-def _header(last_step: int, words: Narrator) -> str:
-    buttons = []
-    for name, english, outline in _BUTTONS:
-        label = escape(words.text(english))
-        buttons.append(
-            f'<button id="{name}" title="{label}" aria-label="{label}">'
-            f'<svg viewBox="0 0 24 24"><path d="{outline}"/></svg></button>'
-        )
-    step = escape(words.text("Step"))
-    still = words.text("Without JavaScript, this page shows only where the game stopped.")
-    return f"""<header>
-<h1>Dwarven Smithy</h1><nav>{"".join(buttons)}</nav>
-<input id="slider" type="range" min="0" max="{last_step}" value="0" aria-label="{step}">
-<output id="counter"></output>
-</header>
-<noscript>{escape(still)}</noscript>"""
-
-
-def _aside(plot: str, witness: Witness, words: Narrator) -> str:
-    coins, story = escape(words.text("Coins")), escape(words.text("What happened"))
-    outlook = words.text("This replay shows {outlook}.", outlook=witness.outlook(words))
-    keys = words.text("Step with ← and →, or by turns with Shift held. Point at a card to read it.")
-    return f"""<aside>
-<section><h2>{coins}</h2>{plot}</section>
-<section id="story"><h2>{story}</h2><div id="log"></div></section>
-<p class="ds-muted">{escape(outlook)} {escape(keys)}</p>
-</aside>"""
+def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -> dict[str, object]:
+    match = witness.match
+    shown = [turn for turn in review if witness.sees_all or turn.seat == witness.seat]
+    final = shown and chances(match.view(witness.seat))
+    return {
+        "chances": final and plots.chance_plot(shown, match.revision, final),
+        "verdicts": [verdict(match, turn, words) for turn in shown],
+        "worst": [(turn, percent(turn.loss, words)) for turn in turning_points(shown)],
+    }
 
 
 def _log(events: Sequence[Event], words: Narrator) -> Markup:
     """A step's lines of the log."""
+    heading, line = (macro("_render/table.html", name) for name in ("turn_heading", "log_line"))
     lines = []
     for event in events:
         if isinstance(event, TurnBegan):
-            colour, heading = seat_colour(event.seat), escape(turn_heading(event, words))
-            lines.append(f'<h3 style="color:{colour}">{heading}</h3>')
+            lines.append(heading(event.seat, turn_heading(event, words)))
         else:
-            lines += [f"<p>{escape(sentence)}</p>" for sentence in sentences([event], words)]
+            lines += map(line, sentences([event], words))
     # Ending a phase may set off nothing but the next one.
-    return tuple(lines or (f"<p>{escape(words.describe(event))}</p>" for event in events[-1:]))
+    return tuple(lines or (line(words.describe(event)) for event in events[-1:]))

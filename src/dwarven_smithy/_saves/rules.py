@@ -12,7 +12,7 @@ from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._build.assembly import SavedCards
 from dwarven_smithy._build.discovery import find_plugin, identity, with_options
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import makeup_of, plugins_by_name
 from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.options import OPTION_NAMES
 from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
@@ -27,7 +27,7 @@ _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
 
 
 def saved_rules(rules: Rules) -> SavedRules:
-    options, cards, plugins = rulebook_of(rules).makeup
+    options, cards, plugins = makeup_of(rules)
     return SavedRules(
         attrs.asdict(options),
         tuple(SavedPlugin(p.name, p.version, dict(p.options)) for p in plugins),
@@ -69,10 +69,10 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
         except PluginError as error:
             error.add_note("Pass a plugin that is not installed in plugins=, or pass rules=.")
             raise
-    if name not in rulebook_of(rules).inventory.plugins:
+    if name not in plugins_by_name(rules):
         message = f"it needs plugin {brief(name)}, which these rules lack"
         raise fault(path, message, "missing-plugin", plugin=name)
-    return rulebook_of(rules).inventory.plugins[name]
+    return plugins_by_name(rules)[name]
 
 
 def read_rules(
@@ -81,7 +81,7 @@ def read_rules(
     text = canonical(data)
     if rules is not None and text in (rules_text(rules), rules_text(rules, for_clients=True)):
         return rules, Migrations({}, {})
-    given = offered(plugins) if rules is None else rulebook_of(rules).inventory.plugins
+    given = offered(plugins) if rules is None else plugins_by_name(rules)
     key = (text, rules is None, *(p if isinstance(p, Hashable) else id(p) for p in given.values()))
     known = _remembered.get(key)
     if known is None:
@@ -138,7 +138,7 @@ def _difference(saved: Rules, given: Rules) -> str:
     for name in OPTION_NAMES:
         if getattr(saved, name) != getattr(given, name):
             return f"its {name} is {getattr(saved, name)!r}, not {getattr(given, name)!r}"
-    then, now = rulebook_of(saved).makeup, rulebook_of(given).makeup
+    then, now = makeup_of(saved), makeup_of(given)
     if then.plugins != now.plugins:
         return f"its plugins are {[(name, options) for name, _, options in then.plugins]}"
     differing = sorted(card.id for card in set(then.cards) ^ set(now.cards))

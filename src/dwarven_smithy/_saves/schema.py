@@ -11,7 +11,12 @@ import attrs
 
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import (
+    action_classes,
+    event_classes,
+    memory_classes,
+    pending_classes,
+)
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.update_layout import Note, SavedSmithyError, SavedUpdate, Spot, Without
@@ -27,10 +32,16 @@ _NOTES_OF_SORTS = {
 }
 # The name and description of each family of records, by its mark in the layout.
 _FAMILIES = {
-    "actions": ("Action", "What a seat can decide."),
-    "events": ("Event", "Something that happened. Ignore a type that you do not know."),
-    "pending": ("Pending", "A decision or a step, without the fields that the viewer cannot see."),
-    "memory": ("Memory", "A plugin's own state, without the fields that the viewer cannot see."),
+    action_classes: ("Action", "What a seat can decide."),
+    event_classes: ("Event", "Something that happened. Ignore a type that you do not know."),
+    pending_classes: (
+        "Pending",
+        "A decision or a step, without the fields that the viewer cannot see.",
+    ),
+    memory_classes: (
+        "Memory",
+        "A plugin's own state, without the fields that the viewer cannot see.",
+    ),
 }
 _ANY_PLUGINS_RECORD = {
     "description": "A plugin's record. A schema that is made for its rules has its fields.",
@@ -48,12 +59,11 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     any object whose ``type`` has a colon.
     """
     known = widest_rules() if rules is None else rules_or_default(rules)
-    inventory, definitions = rulebook_of(known).inventory, _Definitions()
+    definitions = _Definitions()
     others = [] if rules else [definitions.add("PluginRecord", _ANY_PLUGINS_RECORD)]
-    for mark, (family, description) in _FAMILIES.items():
+    for classes, (family, description) in _FAMILIES.items():
         members = [
-            definitions.record(family, name, record)
-            for name, record in getattr(inventory, mark).items()
+            definitions.record(family, name, record) for name, record in classes(known).items()
         ]
         union = {"anyOf": members + others} if members or others else {"not": {}, "tsType": "never"}
         definitions.add(family, {"description": description, **union})

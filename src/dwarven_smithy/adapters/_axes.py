@@ -15,6 +15,7 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import Shape
+from dwarven_smithy._sentences.forms import Sentence
 from dwarven_smithy.plugin import Counters, Grant, Intercept, Offer, Picking, WouldAct
 
 T = TypeVar("T")
@@ -23,10 +24,9 @@ T = TypeVar("T")
 class Axes:
     """Every order is by name, so that none depends on how cards or plugins were listed."""
 
-    def __init__(self, rules: Rules, players: int, version: int) -> None:
+    def __init__(self, rules: Rules, players: int) -> None:
         self.book = book = rulebook_of(rules)
         self.players = players
-        self.version = version
         self.cards = tuple(sorted(book.copies))
         self.pieces = tuple(sorted(book.pieces.values()))
         self.resources = tuple(sorted(book.resources))
@@ -47,9 +47,11 @@ class Axes:
 
     @property
     def may_change_rules(self) -> bool:
-        """Any plugin may. Each bundled ability that does has one of these effects."""
-        telling = (Counters, Grant, Intercept)
-        return bool(self.book.makeup.plugins) or any(map(self.effects_of, telling))
+        """Any plugin or sentence may. Each bundled word that does has one of these effects."""
+        if self.book.makeup.plugins or any(map(self.effects_of, (Counters, Grant, Intercept))):
+            return True
+        abilities = self.book.inventory.card_abilities
+        return any(isinstance(a, Sentence) for card in self.cards for a in abilities.get(card, ()))
 
     def effects_of(self, kind: type[T]) -> list[T]:
         return [bound.effect for bound in self.effects if isinstance(bound.effect, kind)]
@@ -92,12 +94,10 @@ class Axes:
         """Whether an observation has cells for this kind of pending record.
 
         The first edition's decisions have them under any rules. One that a later release adds to
-        the base game must have none unless the rules can ask it, or both versions would change.
+        the base game must have none unless the rules can ask it, or trained agents would break.
         """
         if record not in PLUGIN_STEPS:
             return True
-        if self.version == 1:
-            return False
         if record is SealedAnswer:
             return any(getattr(k, "at_once", False) for k in self.book.inventory.pending.values())
         if issubclass(record, WaitingAction):

@@ -24,22 +24,24 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+VERSION = 2
+
+
 class Codec(Immutable):
     def __init__(self, players: int, rules: Rules | None, version: int, scaled: bool) -> None:
-        if type(version) is not int or version not in (1, 2):
-            message = f"there is no version {brief(version)} of the encoding; there are 1 and 2"
-            raise RulesError(message, option="version")
+        if type(version) is not int or version != VERSION:
+            raise RulesError(_no_such_version(version), option="version")
         if type(scaled) is not bool:
             raise RulesError(f"scaled must be True or False, not {brief(scaled)}", option="scaled")
         self.rules = rules_or_default(rules)
         self.players = len(checked_names(self.rules.player_counts, players))
-        self.version, self.scaled = version, scaled
-        axes = Axes(self.rules, self.players, version)
+        self.scaled = scaled
+        axes = Axes(self.rules, self.players)
         self.numbering = Numbering(axes)
         self.layout = Layout(axes, self.numbering)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Codec, (self.players, self.rules, self.version, self.scaled)
+        return Codec, (self.players, self.rules, VERSION, self.scaled)
 
     def high(self) -> NDArray[float32]:
         return self._finished(self.layout.high[:])
@@ -97,6 +99,13 @@ class Codec(Immutable):
     @cached_property
     def _log_bounds(self) -> Any:
         return numpy().log1p(self._bounds)
+
+
+def _no_such_version(version: object) -> str:
+    message = f"there is no version {brief(version)} of the encoding; leave it out, or give 2"
+    if type(version) is int and version == 1:
+        return f"{message}. An agent that was trained on version 1 must be trained again"
+    return message
 
 
 @cache

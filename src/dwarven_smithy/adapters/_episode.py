@@ -81,10 +81,14 @@ def given_state(codec: Codec, options: Mapping[str, Any] | None) -> State | None
     return state
 
 
+class _RenderModeError(RulesError, TypeError):
+    """Stable-Baselines3 asks for ``rgb_array``, and goes on without it only after a `TypeError`."""
+
+
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
         message = f"{brief(mode)} is no render_mode{suggest(mode, RENDER_MODES)}"
-        raise RulesError(message, option="render_mode")
+        raise _RenderModeError(message, option="render_mode")
     return mode
 
 

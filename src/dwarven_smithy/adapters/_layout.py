@@ -27,7 +27,7 @@ Row = dict[str, dict[Any, int]]
 
 
 class Layout:
-    """The order of the parts, and of their columns, is each version's for good."""
+    """The order of the parts, and of their columns, is for good: trained agents rely on it."""
 
     def __init__(self, axes: Axes, numbering: Numbering) -> None:
         self.axes, self.numbering = axes, numbering
@@ -39,8 +39,7 @@ class Layout:
         self._add_turn()
         self._add_seats()
         self._add_table()
-        if axes.version > 1:
-            self._add_changes()
+        self._add_changes()
         self._add_records()
         self._add_chosen()
         # The discards are most of the cards in sight, and seldom change.
@@ -103,7 +102,7 @@ class Layout:
         self._add("turns-left", high=2 * axes.players)
         self._add("idle-turns", high=options.stall_rounds * axes.players)
         self._add("drew")
-        once = {o.mark: o.card for o in axes.effects if getattr(o.effect, "once_per_turn", False)}
+        once = {o.mark: o.card for o in axes.effects if _is_limited(o.effect)}
         marks = sorted(once)
         copies = [axes.book.copies.get(once[mark] or "", 1) for mark in marks]
         self._add("used", marks, copies, per_seat=True)
@@ -146,7 +145,7 @@ class Layout:
             self._add(f"{name}.backs", axes.decks, most, per_seat=zone.per_seat)
 
     def _add_changes(self) -> None:
-        """What version 1 does not show, each only under rules that can bring it about."""
+        """Departures, teams, extra turns and counters, each only where the rules can have it."""
         axes, book = self.axes, self.axes.book
         self._add("left", per_seat=True)
         if book.inventory.teams.get(axes.players):
@@ -169,19 +168,16 @@ class Layout:
         self._add("decision", [name for name, _ in pending])
         self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
         for name, record in pending:
-            if any(_ever_seen(record)) and self.axes.version > 1:
+            if any(_ever_seen(record)):
                 self._add(f"pending.{name}.seat", per_seat=True)
-            self._add_fields(f"pending.{name}", record, per_seat=self.axes.version == 1)
+            self._add_fields(f"pending.{name}", record, per_seat=False)
         for name, memory in by_name(inventory.memory):
             self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
 
     def _add_chosen(self) -> None:
         numbering = self.numbering
-        counted: Sequence[int] = numbering.letters
-        ordered = counted
-        if self.axes.version > 1:
-            counted = [letter for letter in counted if not numbering.is_last(letter)]
-            ordered = [letter for letter in numbering.elements if not numbering.is_last(letter)]
+        counted = [letter for letter in numbering.letters if not numbering.is_last(letter)]
+        ordered = [letter for letter in numbering.elements if not numbering.is_last(letter)]
         self._add("chosen", counted, numbering.longest, names=numbering.name)
         self._add("chosen.order", ordered, numbering.longest, names=numbering.name)
 
@@ -211,6 +207,10 @@ class Layout:
         how: dict[str, Any] = {"per_seat": per_seat, "names": numbering.name}
         self._add(name, counted, actions * numbering.longest, **how)
         self._add(f"{name}.order", ordered, actions * numbering.longest, **how)
+
+
+def _is_limited(effect: object) -> bool:
+    return any(getattr(effect, limit, False) for limit in ("once_per_turn", "once_per_round"))
 
 
 def _ever_seen(record: Any) -> Iterator[Shape]:

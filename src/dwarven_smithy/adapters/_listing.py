@@ -11,10 +11,10 @@ from dwarven_smithy._records.actions import Craft
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.adapters._axes import Axes, size
-from dwarven_smithy.plugin import Discount, StandIn
+from dwarven_smithy.plugin import Discount
 
-# Part of each version, like all else here: another limit would renumber some games.
-_MOST_OF_ONE_KIND = {1: 5_000, 2: 1_000}
+# Part of the encoding, like all else here: another limit would renumber some games.
+_MOST_OF_ONE_KIND = 1_000
 
 Values = tuple[Any, ...]
 
@@ -24,7 +24,7 @@ def listed_whole(axes: Axes, kind: type) -> tuple[list[Values], bool]:
     if kind is Craft:
         return _crafts(axes), False
     fields = shapes(kind).values()
-    if prod(_count(axes, shape) for shape in fields) > _MOST_OF_ONE_KIND[axes.version]:
+    if prod(_count(axes, shape) for shape in fields) > _MOST_OF_ONE_KIND:
         return [], False
     return list(product(*(_all_values(axes, shape) for shape in fields))), True
 
@@ -37,7 +37,7 @@ def _count(axes: Axes, shape: Shape) -> int:
     count = 1
     for _ in range(shape.longest or 0):
         count = count * elements + 1
-        if count > _MOST_OF_ONE_KIND[axes.version]:
+        if count > _MOST_OF_ONE_KIND:
             break
     return count
 
@@ -56,7 +56,7 @@ def _crafts(axes: Axes) -> list[Values]:
     """With every payment that the effects could allow, or else with the printed recipes."""
     book, sources = axes.book, axes.values(shapes(Craft)["source"])
     cards = [card for card in axes.cards if card in book.craftable]
-    most = _MOST_OF_ONE_KIND[axes.version] // len(sources)
+    most = _MOST_OF_ONE_KIND // len(sources)
     payments = _possible_payments(axes, cards, most) or {
         card: [book.card_of[card].recipe] for card in cards
     }
@@ -64,27 +64,21 @@ def _crafts(axes: Axes) -> list[Values]:
 
 
 def _possible_payments(axes: Axes, cards: Sequence[str], most: int) -> dict[str, list[Cards]]:
-    """By card, as if every discount and stand-in could be used at once. Empty if above `most`.
+    """By card, as if every discount could be used at once. Empty if above `most`.
 
-    Version 2 leaves out the stand-ins, which make the most payments and are the least used.
+    It leaves out the stand-ins, which make the most payments and are the least used.
     """
     book = axes.book
     saved: set[str] = set()
-    payable = {resource: {resource} for resource in axes.resources}
     for bound in axes.effects:
         if isinstance(bound.effect, Discount):
             saved |= book.resources_called(bound.effect.resources)
-        elif isinstance(bound.effect, StandIn) and axes.version == 1:
-            substitutes = book.resources_called(bound.effect.pay)
-            for wanted in book.resources_called(bound.effect.instead_of):
-                payable[wanted] |= substitutes
 
     found = {}
     for card in cards:
         payments: set[Cards] = {()}
         for wanted in book.card_of[card].recipe:
-            ways = payable.get(wanted, {wanted})
-            longer = {tuple(sorted((*paid, way))) for paid in payments for way in ways}
+            longer = {tuple(sorted((*paid, wanted))) for paid in payments}
             is_saved = wanted in saved and book.kind_of[card].discounted
             payments = longer | payments if is_saved else longer
             if len(payments) - (() in payments) > most:

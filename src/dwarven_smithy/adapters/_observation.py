@@ -44,8 +44,7 @@ class Observation:
             self._list(common, "warehouse", view.warehouse)
         for zone in (view.guild_deck, view.resource_deck, *view.zones):
             self._write_zone(zone)
-        if self._axes.version > 1:
-            self._write_changes(view)
+        self._write_changes(view)
         self._write_records(view)
         if chosen:
             self._list(common, "chosen", chosen)
@@ -84,7 +83,7 @@ class Observation:
             cells[common["turns-left"][""]] = view.turns_left or 0
         cells[common["idle-turns"][""]] = turn.idle_turns
         cells[common["drew"][""]] = turn.drew
-        for owner, mark in turn.used:
+        for owner, mark in turn.used + turn.used_in_round:
             cells[by_seat[owner]["used"][mark]] += 1
 
     def _write_player(self, row: Row, player: PlayerView) -> None:
@@ -145,22 +144,20 @@ class Observation:
 
     def _write_records(self, view: View) -> None:
         cells, inventory = self.cells, self._axes.book.inventory
-        is_by_seat = self._axes.version == 1
         if view.pending:
             cells[self._common["decision"][view.pending[0].name]] = 1
         # Of several alike, the one that shows the most stays, and of those the one that is next.
-        shown: dict[tuple[str, int | None], RecordView] = {}
+        shown: dict[str, RecordView] = {}
         for record in view.pending:
             if record.name not in self._common["decision"]:
-                continue  # Version 1 has no cells for the steps that change a turn's course.
+                continue  # It is one of the engine's steps, which these rules have no cells for.
             cells[self._row(record.seat)["pending"][record.name]] += 1
-            key = record.name, record.seat if is_by_seat else None
-            if len(record.fields) > (len(shown[key].fields) if key in shown else 0):
-                shown[key] = record
-        for (name, seat), record in shown.items():
-            if not is_by_seat:
-                cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
-            self._write_fields(self._row(seat), "pending", inventory.pending[name], record)
+            known = shown.get(record.name)
+            if len(record.fields) > (len(known.fields) if known else 0):
+                shown[record.name] = record
+        for name, record in shown.items():
+            cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
+            self._write_fields(self._common, "pending", inventory.pending[name], record)
         for record in view.memory:
             self._write_fields(
                 self._row(record.seat), "memory", inventory.memory[record.name], record

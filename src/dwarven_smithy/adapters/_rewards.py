@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dwarven_smithy._api import Rules, State, result
-from dwarven_smithy._engine import rulebook_of, tableau_of
+from dwarven_smithy._engine import implements, tableau_of, teams_of
 
 
 def scores(state: State) -> Sequence[int]:
@@ -54,7 +54,4 @@ def returns(state: State) -> list[float]:
 
 def is_zero_sum(rules: Rules, players: int) -> bool:
     """A plugin that says who wins can let nobody win, and teams can differ in size."""
-    inventory = rulebook_of(rules).inventory
-    return players > 1 and not (
-        inventory.hooks.has("smithy_winners") or inventory.teams.get(players)
-    )
+    return players > 1 and not (implements(rules, "smithy_winners") or teams_of(rules, players))

@@ -28,9 +28,7 @@ _OUTCOMES = 256
 _LONGEST = 2**30
 
 
-def game_type(
-    name: str, parameters: Mapping[str, Any], rules: Rules, players: int, version: int
-) -> Any:
+def game_type(name: str, parameters: Mapping[str, Any], rules: Rules, players: int) -> Any:
     kinds = pyspiel.GameType
     return kinds(
         short_name=name,
@@ -45,9 +43,7 @@ def game_type(
         max_num_players=max(rules.player_counts),
         min_num_players=min(rules.player_counts),
         provides_information_state_string=True,
-        # `rl_environment` prefers this tensor where it is declared, and so would give the agents
-        # of version 1 another input than they were trained on.
-        provides_information_state_tensor=version > 1,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=dict(parameters),
@@ -68,7 +64,7 @@ class SpielGame(pyspiel.Game):
             utility_sum=0.0 if is_zero_sum(codec.rules, codec.players) else None,
             max_game_length=_LONGEST,
         )
-        kind = game_type(name, parameters, codec.rules, codec.players, codec.version)
+        kind = game_type(name, parameters, codec.rules, codec.players)
         super().__init__(kind, info, dict(given))
         self.encoding = encoding
 

@@ -30,7 +30,7 @@ class Encoding(Immutable):
     Most actions are one number. The rest are spelt by several, chosen one after another; `chosen`
     is always the numbers so far of such an action. Seats count clockwise from the agent's own.
 
-    :param version: Fixes the numbers and the observation for good. 2 is the more compact.
+    :param version: 2, which fixes the numbers and the observation for good.
     :param scaled: Makes each cell ``log(1 + x) / log(1 + bound)``, which is from 0 to 1.
     """
 
@@ -39,7 +39,7 @@ class Encoding(Immutable):
         players: int = 2,
         rules: Rules | None = None,
         *,
-        version: int = 1,
+        version: int = 2,
         scaled: bool = False,
     ) -> None:
         self._codec = Codec(players, rules, version, scaled)

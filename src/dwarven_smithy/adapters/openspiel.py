@@ -1,7 +1,7 @@
 """Importing this registers the OpenSpiel game ``dwarven_smithy``. It needs the ``openspiel`` extra.
 
-Its parameters are ``players``, ``variant``, ``last_round``, ``plugins`` (names joined by ``+``),
-``cards`` (the path of a card table) and ``version``. For any other rules, see `register`.
+Its parameters are ``players``, ``edition``, ``variant``, ``last_round``, ``plugins`` (names joined
+by ``+``), ``cards`` (the path of a card table) and ``version``. For other rules, see `register`.
 """
 
 from __future__ import annotations
@@ -12,7 +12,9 @@ from typing import Any
 
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.words import brief
+from dwarven_smithy._records.options import DEFAULT_EDITION
 from dwarven_smithy._tables.card_tables import load_cards
+from dwarven_smithy.adapters._codec import VERSION
 from dwarven_smithy.adapters._opponents import Opponent, factory_of
 from dwarven_smithy.adapters._spiel_bot import SpielBot
 from dwarven_smithy.adapters._spiel_game import SpielGame, game_type, pyspiel
@@ -25,10 +27,12 @@ _NAME = "dwarven_smithy"
 _PARAMETERS = {
     "players": 2,
     "variant": "full",
-    "last_round": "one-more-turn",
+    "edition": DEFAULT_EDITION,
+    # Empty is the edition's.
+    "last_round": "",
     "plugins": "",
     "cards": "",
-    "version": 1,
+    "version": VERSION,
 }
 _registered: set[str] = set()
 
@@ -49,7 +53,7 @@ def register(name: str, rules: Rules) -> None:
         raise RulesError(f"OpenSpiel already has a game called {name!r}", option="name")
     counts = rules.player_counts
     players = 2 if 2 in counts else counts[0]
-    parameters = {"players": players, "version": 1}
+    parameters = {"players": players, "version": VERSION}
     _registered.add(name)
 
     # A class, as OpenSpiel drops it after Python has shut down, which a function does not survive.
@@ -58,7 +62,7 @@ def register(name: str, rules: Rules) -> None:
             encoding = Encoding(given["players"], rules, version=given["version"])
             super().__init__(name, parameters, given, encoding)
 
-    pyspiel.register_game(game_type(name, parameters, rules, players, 1), RegisteredGame)
+    pyspiel.register_game(game_type(name, parameters, rules, players), RegisteredGame)
 
 
 def spiel_bot(bot: Opponent, seed: int | None = None) -> Any:
@@ -81,12 +85,13 @@ def _loaded(name: str, parameters: dict[str, Any]) -> Any:
 
 class _StandardGame(_Game):
     def __init__(self, given: Mapping[str, Any]) -> None:
-        rules = Rules(
-            variant=given["variant"],
-            last_round=given["last_round"],
-            plugins=[name.strip() for name in given["plugins"].split("+") if name.strip()],
-            cards=load_cards(_checked_path(given["cards"])) if given["cards"] else None,
-        )
+        plugins = [name.strip() for name in given["plugins"].split("+") if name.strip()]
+        options = {"variant": given["variant"], "plugins": plugins}
+        if given["last_round"]:
+            options["last_round"] = given["last_round"]
+        if given["cards"]:
+            options["cards"] = load_cards(_checked_path(given["cards"]), plugins=plugins)
+        rules = Rules.edition(given["edition"], **options)
         encoding = Encoding(given["players"], rules, version=given["version"])
         super().__init__(_NAME, _PARAMETERS, given, encoding)
 
@@ -102,4 +107,4 @@ def _checked_path(path: str) -> str:
     return path
 
 
-pyspiel.register_game(game_type(_NAME, _PARAMETERS, rules_or_default(None), 2, 1), _StandardGame)
+pyspiel.register_game(game_type(_NAME, _PARAMETERS, rules_or_default(None), 2), _StandardGame)

@@ -32,7 +32,7 @@ _pettingzoo, _gymnasium = (
 
 
 def env(
-    players: int = 2, rules: Rules | None = None, render_mode: str | None = None, version: int = 1
+    players: int = 2, rules: Rules | None = None, render_mode: str | None = None, version: int = 2
 ) -> Any:
     """A `raw_env` in the wrappers of PettingZoo's own board games.
 
@@ -51,7 +51,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012
-        "name": "dwarven_smithy_v1",
+        "name": "dwarven_smithy_v2",
         "render_modes": RENDER_MODES,
         "is_parallelizable": False,
     }
@@ -64,13 +64,12 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         players: int = 2,
         rules: Rules | None = None,
         render_mode: str | None = None,
-        version: int = 1,
+        version: int = 2,
     ) -> None:
         super().__init__()
         self.render_mode = checked_render_mode(render_mode)
         self.encoding = Encoding(players, rules, version=version)
         self._codec = codec_of(self.encoding)
-        self.metadata = {**self.metadata, "name": f"dwarven_smithy_v{version}"}
         self.possible_agents = [f"player_{seat}" for seat in range(self.encoding.players)]
 
         spaces, numbers = _gymnasium.spaces, self._codec.numbering.size

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from dwarven_smithy._api import State, apply, frozen, legal_actions
@@ -13,7 +14,6 @@ from dwarven_smithy._engine import (
     Drawing,
     Keeping,
     WorkingCopy,
-    rulebook_of,
     tableau_of,
 )
 from dwarven_smithy._records.actions import Action, Decline, Done, End
@@ -43,7 +43,17 @@ def offhand(state: State, random: Random) -> Action:
     return passive_of(actions) or actions[below(len(actions), random)]
 
 
-def follow(state: State, steps: Sequence[PlannedAction], random: Random) -> State:
+def take(actions: Sequence[Action], state: State, random: Random) -> State:
+    """Take those that are legal. What is allowed may depend on cards that a sample guesses at."""
+    seat = state.to_act
+    for action in actions:
+        if state.to_act == seat:
+            with suppress(IllegalActionError):
+                state = apply(state, action)
+    return state
+
+
+def follow(steps: Sequence[PlannedAction], state: State, random: Random) -> State:
     """Carry out a plan until the game surprises it. It takes at least one action."""
     start, seat = state, state.to_act or 0
     on_course = tableau_of(state).taken < _MOST_ACTIONS
@@ -81,7 +91,7 @@ def play_on(state: State, seat: int, style: Style, last_turn: int, random: Rando
                 tableau_of(state).names
             ):
                 break
-            state = follow(state, plan_turn(Outlook(state, actor, taste)), random)
+            state = follow(plan_turn(Outlook(state, actor, taste)), state, random)
         elif decision is Drawing:
             if actor == seat:
                 state = _draw_all(state, actor, taste)
@@ -104,7 +114,7 @@ def _with_decks_turned(state: State) -> State:
 
 
 def _draw_all(state: State, seat: int, style: Style) -> State:
-    turns, book = turns_to_come(state, seat), rulebook_of(state.rules)
+    turns, book = turns_to_come(state, seat), tableau_of(state).book
     while state.to_act == seat and type(tableau_of(state).pending[-1]) is Drawing:
         hand, workshop, market, apprentices, tools = tableau_of(state).base_zones(seat)
         action = pick_deck(book, style, hand + workshop + market, tools + apprentices, turns)

@@ -2,40 +2,26 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from random import Random
-from time import perf_counter
 from typing import NamedTuple
 
-from dwarven_smithy._api import State, View, apply, legal_actions, sample_state
+from dwarven_smithy._api import View
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._judging import Judge, by_side, final_scores
-from dwarven_smithy.bots._planner.appraisal import appraisal_of
 from dwarven_smithy.bots._planner.bench import PlannedAction
-from dwarven_smithy.bots._planner.guess import next_seed
 from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planner.planning import plan_turn
-from dwarven_smithy.bots._planner.style import SHREWD, SOBER, Style
-from dwarven_smithy.bots._rollouts import follow, play_on
+from dwarven_smithy.bots._planner.style import SHREWD, Style
+from dwarven_smithy.bots._rollouts import follow, take
+from dwarven_smithy.bots._trials import Budget, Opening, Trial, checked_seconds
 from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
 from dwarven_smithy.errors import SmithyError
 
 _DEFAULT_ITERATIONS = 2_000
-# With at most so many turns to come, every rollout tries to reach the end of the game.
-_END_IS_NEAR = 8
-_ROUNDS_NEAR_THE_END = 7
-# In margins of an average item: a lead that is fairly safe, and a King's item's say in the end.
-_SAFE_LEAD = 5
-_KINGS_ITEM = 0.25
 # Most unusual choices are worse than the usual one, so a lucky sample must not decide.
-_HEAD_START = 0.15
-# So many samples in a row that a plugin cannot play on end the search.
-_MOST_FAILURES = 8
+_HEAD_START = 0.1
 
 
 class _Effort(NamedTuple):
@@ -45,13 +31,11 @@ class _Effort(NamedTuple):
     rounds: int
 
 
-_PLAN = _Effort(0.8, 4)
-_HELPER = _Effort(0.15, 4)
+_PLAN = _Effort(0.8, 2)
+_HELPER = _Effort(0.15, 2)
 # A draw shows its worth at once. Only the last ones are searched, as their order hardly matters.
 _DRAW = _Effort(0.1, 1)
 _DRAWS_SEARCHED = 2
-
-Opening = Callable[[State, Random], State]
 
 
 class SearchBot(TurnTaker):
@@ -74,8 +58,8 @@ class SearchBot(TurnTaker):
         iterations: int | None = None,
         seconds: float | None = None,
     ) -> None:
-        _check_budget(iterations, seconds)
-        self._iterations, self._seconds = iterations or _DEFAULT_ITERATIONS, seconds
+        _check_iterations(iterations, seconds)
+        self._budget = Budget(iterations or _DEFAULT_ITERATIONS, checked_seconds(seconds))
         super().__init__(seed)
 
     def _begin(self, turn: tuple[int, int]) -> None:
@@ -89,8 +73,8 @@ class SearchBot(TurnTaker):
             plans = guess.ask(lambda state: candidates(state, seat, payments, style), None)
         if plans is None:
             return plan_turn(Outlook(guess, seat, style), payments)
-        openings = [partial(_following, steps) for _, steps in plans]
-        self._chosen_style, steps = plans[self._race(view, seat, openings, _PLAN)]
+        openings = [partial(follow, steps) for _, steps in plans]
+        self._chosen_style, steps = plans[self._best(view, openings, _PLAN)]
         return steps
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
@@ -98,93 +82,26 @@ class SearchBot(TurnTaker):
         draws = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
         if not 0 < draws <= _DRAWS_SEARCHED or not self._turns_to_come:
             return usual
-        return self._best_of(view, seat, usual, actions, _DRAW)
+        return self._best_of(view, usual, actions, _DRAW)
 
     def _pick_helper(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         usual = super()._pick_helper(view, seat, actions)
-        return self._best_of(view, seat, usual, actions, _HELPER)
+        return self._best_of(view, usual, actions, _HELPER)
 
     def _best_of(
-        self, view: View, seat: int, usual: Action, actions: Sequence[Action], effort: _Effort
+        self, view: View, usual: Action, actions: Sequence[Action], effort: _Effort
     ) -> Action:
         options = sorted(actions, key=lambda action: action != usual)
-        return options[self._race(view, seat, [partial(_taking, a) for a in options], effort)]
+        return options[self._best(view, [partial(take, (a,)) for a in options], effort)]
 
-    def _race(self, view: View, seat: int, openings: Sequence[Opening], effort: _Effort) -> int:
-        """The number of the best opening; of equals, the first.
-
-        All meet the same samples, so luck cancels out. The worst drop out as the budget is spent.
-        """
-        running = list(range(len(openings)))
-        totals = [_HEAD_START * (number == 0 and len(openings) > 2) for number in running]
-        turns, style = turns_to_come(view, seat), self._leeway.narrowed(self._style)
-        rounds = _ROUNDS_NEAR_THE_END if turns <= _END_IS_NEAR else effort.rounds
-        last_turn = view.turn + rounds * len(view.players)
-        began, iterations, spent, failures = perf_counter(), 0, 0.0, 0
-
-        def play_out(opening: Opening, sample: State, luck: float) -> tuple[float, int]:
-            random = Random(luck)
-            state = play_on(opening(sample, random), seat, style, last_turn, random)
-            # One guess at the game's length serves all, so that none gains by changing it.
-            return _safety(state, seat, max(2, turns - rounds)), tableau_of(state).turn.number
-
-        while spent < 1 and len(running) > 1 and failures < _MOST_FAILURES:
-            seed, luck = next_seed(self._random), self._random.random()
-            try:
-                sample = sample_state(view, seed)
-                outcomes = [play_out(openings[number], sample, luck) for number in running]
-            except SmithyError:
-                # A sample counts for all the openings or for none.
-                failures += 1
-                continue
-            failures = 0
-            for number, (safety, turn) in zip(running, outcomes, strict=True):
-                totals[number] += safety
-                iterations += max(1, turn - view.turn)
-            if self._seconds is None:
-                spent = iterations / (effort.share * self._iterations)
-            else:
-                spent = (perf_counter() - began) / (effort.share * self._seconds)
-            running.sort(key=lambda number: (-totals[number], number))
-            del running[max(2, math.ceil(len(openings) ** (1 - min(1, spent)))) :]
-        return running[0]
+    def _best(self, view: View, openings: Sequence[Opening], effort: _Effort) -> int:
+        trial = Trial(view, self._leeway.narrowed(self._style), effort.rounds, self._random)
+        return trial.best(openings, self._budget.share(effort.share), head_start=_HEAD_START)[0]
 
 
-def _following(steps: Sequence[PlannedAction], state: State, random: Random) -> State:
-    return follow(state, steps, random)
-
-
-def _taking(action: Action, state: State, random: Random) -> State:
-    # What a plugin allows may depend on cards that the sample only guesses at.
-    return apply(state, action) if action in legal_actions(state) else state
-
-
-def _safety(state: State, seat: int, turns: float) -> float:
-    """Its side's lead, flattened: a safe win needs no more, and a lost game invites risk."""
-    tableau = tableau_of(state)
-    result, margin = tableau.turn.result, appraisal_of(tableau.book, SOBER.rates).margin
-    judge = Judge(SOBER, tableau.turn.number, turns)
-
-    def measure(owner: int) -> float:
-        kings_items = len(tableau.kings_items[owner])
-        return judge.prospects(state, owner, turns) + _KINGS_ITEM * margin * kings_items
-
-    own, *scores = final_scores(tableau, seat) if result else by_side(tableau, seat, measure)
-    lead = own - max(scores, default=0)
-    if result is not None and lead and (lead > 0) != (seat in result.winners):
-        lead = -lead  # A plugin has its own idea of who wins.
-    return lead / (abs(lead) + _SAFE_LEAD * margin)
-
-
-def _check_budget(iterations: object, seconds: object) -> None:
-    fault = None
+def _check_iterations(iterations: object, seconds: object) -> None:
     if iterations is not None and seconds is not None:
-        fault = "give iterations or seconds, not both"
-    elif iterations is not None and (type(iterations) is not int or not 0 < iterations <= 10**12):
-        fault = f"iterations must be a whole number from 1 to 10**12, not {brief(iterations)}"
-    elif seconds is not None and (
-        isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= 1e9
-    ):
-        fault = f"seconds must be a number above 0 and at most 10**9, not {brief(seconds)}"
-    if fault:
-        raise SmithyError(fault, "bad-budget")
+        raise SmithyError("give iterations or seconds, not both", "bad-budget")
+    if iterations is not None and (type(iterations) is not int or not 0 < iterations <= 10**12):
+        message = f"iterations must be a whole number from 1 to 10**12, not {brief(iterations)}"
+        raise SmithyError(message, "bad-budget")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dwarven_smithy._api import State, View, apply, legal_actions
 from dwarven_smithy._base.chance import below
-from dwarven_smithy._engine import END, rulebook_of
+from dwarven_smithy._engine import END, implements, rulebook_of
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Dismiss, Draw, Keep, Sell
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._bot import check_question, generator
@@ -17,7 +17,7 @@ from dwarven_smithy.bots._planner.leeway import Leeway
 from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planner.planning import plan_turn
 from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
-from dwarven_smithy.bots._planner.style import PLAIN
+from dwarven_smithy.bots._planner.style import PLAIN, Style
 
 _BASE_ACTIONS = frozenset(ACT_ACTIONS)
 _BASE_ANSWERS = frozenset((Draw, Keep, Sell, Dismiss))
@@ -133,6 +133,14 @@ class TurnTaker:
         return pick_helper(Outlook(self._guess(view), seat, self._style), actions)
 
 
+class Stylist(TurnTaker):
+    """Plays in a style that is given to it."""
+
+    def __init__(self, style: Style, seed: int | None = None) -> None:
+        self._style = style
+        super().__init__(seed)
+
+
 def _is_given(action: Action, actions: Sequence[Action]) -> bool:
     # Equality runs Python code, so it is kept for actions of the same class.
     kind = type(action)
@@ -142,7 +150,7 @@ def _is_given(action: Action, actions: Sequence[Action]) -> bool:
 def unusual_payments(view: View, actions: Sequence[Action]) -> dict[str, list[Cards]]:
     """The legal payments by card, where a plugin has a say in them."""
     payments: dict[str, list[Cards]] = {}
-    if rulebook_of(view.rules).has_payment_hooks:
+    if implements(view.rules, "smithy_payments"):
         for action in actions:
             if type(action) is Craft:
                 payments.setdefault(action.card, []).append(action.paid)

@@ -7,15 +7,16 @@ from math import inf
 from typing import Any
 
 from dwarven_smithy._api import Rules
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import cards_in_play
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy.simulation._deals import same_decks
+from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures
-from dwarven_smithy.simulation._observations import Key
-from dwarven_smithy.simulation._plan import Plan
-from dwarven_smithy.simulation._results import Comparison, Simulation
+from dwarven_smithy.simulation._play.deals import same_decks
+from dwarven_smithy.simulation._play.observations import Key
+from dwarven_smithy.simulation._play.plan import Plan
+from dwarven_smithy.simulation._play.tally import Tally
+from dwarven_smithy.simulation._simulation import Simulation
 from dwarven_smithy.simulation._statistics import Products, Sums, difference, mean, share
-from dwarven_smithy.simulation._tally import Tally
 from dwarven_smithy.simulation._uses import ability_uses, action_uses
 
 _BASE_ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
@@ -25,7 +26,9 @@ _SHARES = {
 }
 
 
-def simulation(plan: Plan, tally: Tally, asked: int, table: int = 0) -> Simulation:
+def simulation(
+    plan: Plan, tally: Tally, asked: int, table: int = 0, *, featured: tuple[str, ...] = ()
+) -> Simulation:
     def estimate(key: Key) -> Estimate:
         sums = _sums(tally, table, key)
         if key[0] == "wins_by_bot" and len(dict(plan.entrants)) == 1 and _is_steady(sums):
@@ -51,6 +54,7 @@ def simulation(plan: Plan, tally: Tally, asked: int, table: int = 0) -> Simulati
         turn_counts=FrozenMap(sorted(totals.turns.items())),
         actions=action_uses(rules, totals.sums, tally.games - crashed),
         abilities=ability_uses(rules, totals.sums, tally.games - crashed),
+        featured=featured,
     )
 
 
@@ -77,7 +81,7 @@ def _figures(
 ) -> dict[str, Any]:
     """The fields of `Figures`."""
     seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
-    books = [rulebook_of(rules) for rules in tables]
+    books = [cards_in_play(rules) for rules in tables]
     cards = {
         card: CardFigures(
             drawn=estimate(("drawn", card)),

@@ -8,7 +8,6 @@ from math import nan
 import attrs
 
 from dwarven_smithy._api import Rules
-from dwarven_smithy._records.frozen import FrozenMap
 
 
 @attrs.frozen
@@ -99,8 +98,11 @@ class Figures:
     """The share of games that no seat won, which only a plugin can bring about."""
 
 
-@attrs.frozen(kw_only=True, repr=False)
-class SimulationFindings(Figures):
+# It has no slots, so that a simulation can be a `Figures` too.
+@attrs.frozen(kw_only=True, slots=False)
+class Run:
+    """What was played, and what went wrong."""
+
     rules: Rules
     """The rules that were played."""
     players: int
@@ -110,84 +112,10 @@ class SimulationFindings(Figures):
     seed: int
     """The seed that plays the same games again."""
     games: int
-    """How many games were played to the end. The figures come from these."""
+    """How many games count. The figures come from these."""
     interrupted: bool
     """Whether the run stopped before all the games that were asked for."""
     crashed: int
-    """How many other games crashed."""
+    """How many other games crashed. In a tournament a bot's crash counts, as a forfeit."""
     crashes: tuple[Crash, ...]
-    """The first ten of them."""
-    score_counts: Mapping[int, int]
-    """How many players ended on each score."""
-    turn_counts: Mapping[int, int]
-    """How many games lasted each number of turns, those of all players together."""
-    crashed_by_bot: Mapping[str, int] = FrozenMap()
-    """How many of the crashes were each bot's fault. The others were a plugin's."""
-    actions: Mapping[str, Use] = FrozenMap()
-    """The actions that plugins and abilities add, by name. An answer to one of their decisions is
-    named ``decision/answer``."""
-    abilities: Mapping[str, Use] = FrozenMap()
-    """The abilities in play, by the id of their card."""
-
-    def __repr__(self) -> str:
-        bent = f", bent by {self.crashed} that crashed" if self.crashed else ""
-        games = f"{self.games} games for {self.players} players"
-        return f"<Simulation of {games}, seed {self.seed}{bent}>"
-
-
-@attrs.frozen(kw_only=True, repr=False)
-class ComparisonFindings:
-    first: SimulationFindings
-    second: SimulationFindings
-    difference: Figures
-    """The second less the first, with paired intervals. It has the cards that both have."""
-    same_decks: bool
-    """Whether both rules' decks hold the same ids and copies, so that deals were identical."""
-
-    def __repr__(self) -> str:
-        return f"<Comparison on {self.first.games} deals, seed {self.first.seed}>"
-
-
-@attrs.frozen(kw_only=True, repr=False)
-class TournamentFindings:
-    ratings: Mapping[str, Estimate]
-    """On Elo's scale, around a mean of 0. A lead of 400 is odds of ten to one."""
-    head_to_head: Mapping[str, Mapping[str, Estimate]]
-    """``head_to_head[a][b]`` is how often `a` finished ahead of `b`. A tie counts as a half."""
-    wins_by_bot: Mapping[str, Estimate]
-    """The chance that a seat played by this bot wins."""
-    score_by_bot: Mapping[str, Estimate]
-    """Mean final scores, in the games that were played to the end."""
-    forfeits: Mapping[str, int]
-    """How many games each bot lost by an exception or an illegal choice."""
-    rules: Rules
-    """The rules that were played."""
-    players: int
-    """How many played each game."""
-    bots: tuple[str, ...]
-    """The names of the bots, in the order in which they were given."""
-    seed: int
-    """The seed that plays the same games again."""
-    games: int
-    """How many games count, forfeits among them."""
-    deals: int
-    """How many deals they were played on."""
-    interrupted: bool
-    """Whether the run stopped before all the games that were asked for."""
-    crashed: int
-    """How many other games a plugin crashed. They count for no bot."""
-    crashes: tuple[Crash, ...]
-    """The first ten forfeits and crashes."""
-
-    def __repr__(self) -> str:
-        return f"<Tournament of {len(self.bots)} bots in {self.games} games, seed {self.seed}>"
-
-
-Findings = SimulationFindings | ComparisonFindings | TournamentFindings
-
-
-def runs_of(results: Findings) -> dict[str, SimulationFindings | TournamentFindings]:
-    """The two sides of a comparison by their names, or else the one run with no name."""
-    if isinstance(results, ComparisonFindings):
-        return {"first": results.first, "second": results.second}
-    return {"": results}
+    """The first ten crashes and forfeits."""

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Executor
+from functools import partial
 from typing import TypeVar
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import brief
 from dwarven_smithy.errors import RulesError, SmithyError
-from dwarven_smithy.simulation import _batches, _figures, _standings
-from dwarven_smithy.simulation._data import PlayedGame, played_game
-from dwarven_smithy.simulation._entrants import Bots
-from dwarven_smithy.simulation._plan import Plan, checked_count, checked_plan
-from dwarven_smithy.simulation._results import Comparison, Simulation, Tournament
-from dwarven_smithy.simulation._tally import Tally
+from dwarven_smithy.simulation import _figures, _standings
+from dwarven_smithy.simulation._comparison import Comparison
+from dwarven_smithy.simulation._play import batches
+from dwarven_smithy.simulation._play.data import PlayedGame, played_game
+from dwarven_smithy.simulation._play.entrants import Bots
+from dwarven_smithy.simulation._play.plan import Plan, checked_count, checked_plan
+from dwarven_smithy.simulation._play.tally import Tally
+from dwarven_smithy.simulation._simulation import Simulation
+from dwarven_smithy.simulation._tournament import Tournament
 
 R = TypeVar("R")
 
@@ -34,6 +38,7 @@ def simulate(
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
     on_game: Callable[[PlayedGame], object] | None = None,
+    featured: Iterable[str] = (),
 ) -> Simulation:
     """Play `games` games between bots. The results do not depend on where they are played.
 
@@ -49,11 +54,14 @@ def simulate(
     :param executor: Any `concurrent.futures.Executor`. It is left running.
     :param progress: Called now and then with the number of games played so far.
     :param on_game: Called in this process with each `PlayedGame`, in the order of their numbers.
+    :param featured: The ids of cards to report on first, such as those of an add-on.
     :raises SmithyError: for a bad argument; or, with the code ``workers-failed`` and the results
         so far in ``facts["results"]``, if the workers are lost.
     """
     plan = checked_plan([rules], players, bots, seed)
-    return _run(plan, games, jobs, executor, progress, on_game, _figures.simulation)
+    ids = tuple(plan.tables[0].cards[id].id for id in featured)
+    conclude = partial(_figures.simulation, featured=ids)
+    return _run(plan, games, jobs, executor, progress, on_game, conclude)
 
 
 def compare(
@@ -136,7 +144,7 @@ def _run(
                     progress(total.games)
     except KeyboardInterrupt:
         pass
-    except _batches.WorkerError as failure:
+    except batches.WorkerError as failure:
         cause = failure.__cause__
         why = f"{type(cause).__name__}: {cause}"
         if isinstance(cause, CancelledError):
@@ -149,14 +157,14 @@ def _run(
     return conclude(plan, total, games)
 
 
-def _tallies(plan: Plan, deals: int, jobs: int | None, executor: object) -> _batches.Tallies:
+def _tallies(plan: Plan, deals: int, jobs: int | None, executor: object) -> batches.Tallies:
     jobs = None if jobs is None else checked_count(jobs, "jobs")
     if executor is None:
         if jobs in (None, 1):
-            return _batches.played_here(plan, deals)
-        return _batches.played_by_processes(plan, deals, min(jobs or 1, deals, MAX_PROCESSES))
+            return batches.played_here(plan, deals)
+        return batches.played_by_processes(plan, deals, min(jobs or 1, deals, MAX_PROCESSES))
     if not isinstance(executor, Executor):
         hint = "; for Dask, give client.get_executor()" if hasattr(executor, "get_executor") else ""
         message = f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}"
         raise RulesError(message, option="executor")
-    return _batches.played_on(executor, plan, deals, jobs or cores())
+    return batches.played_on(executor, plan, deals, jobs or cores())

@@ -7,11 +7,11 @@ from itertools import combinations
 
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._findings import Estimate
-from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.simulation._play.plan import Plan
+from dwarven_smithy.simulation._play.tally import Tally
 from dwarven_smithy.simulation._ratings import ratings
-from dwarven_smithy.simulation._results import Tournament
 from dwarven_smithy.simulation._statistics import Products, Sums, mean, share
-from dwarven_smithy.simulation._tally import Tally
+from dwarven_smithy.simulation._tournament import Tournament
 
 
 def tournament(plan: Plan, tally: Tally, asked: int) -> Tournament:

@@ -8,27 +8,31 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import (
+    action_classes,
+    card_effects,
+    cards_in_play,
+    kings_item_scores,
+)
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._findings import Use
-from dwarven_smithy.simulation._observations import Key
+from dwarven_smithy.simulation._play.observations import Key
+from dwarven_smithy.simulation._play.tally import Totals
 from dwarven_smithy.simulation._statistics import Sums, mean, share
-from dwarven_smithy.simulation._tally import Totals
 
 
 def action_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, Use]:
-    book = rulebook_of(rules)
     names = {key[2] for key in totals if key[:2] == ("used", "action")}
     # A plugin's action is listed even if it was never offered, which is worth knowing too.
     answers = {name.partition("/")[2] for name in names}
-    names.update(n for n in book.inventory.actions if ":" in n and short_name(n) not in answers)
+    names.update(n for n in action_classes(rules) if ":" in n and short_name(n) not in answers)
     return FrozenMap({name: _use(totals, ("action", name), games) for name in sorted(names)})
 
 
 def ability_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, Use]:
-    book, uses = rulebook_of(rules), {}
-    for card in book.copies:
-        if effects := book.inventory.card_effects.get(card) or book.kings_item_scores.get(card):
+    uses = {}
+    for card in cards_in_play(rules).copies:
+        if effects := card_effects(rules).get(card) or kings_item_scores(rules).get(card):
             use = _use(totals, ("ability", card), games)
             # The effects that run, rather than just hold, are those that can be once a turn.
             runs = any(hasattr(bound.effect, "once_per_turn") for bound in effects)

@@ -17,7 +17,17 @@ from dwarven_smithy._api import Rules, State, journaled, legal_actions, new_game
 from dwarven_smithy._base.blame import qualified
 from dwarven_smithy._base.chance import below, shuffled
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import Acting, Journal, rulebook_of, tableau_of
+from dwarven_smithy._engine import (
+    Acting,
+    Journal,
+    authors_in,
+    card_effects,
+    cards_in_play,
+    kinds_by_name,
+    names_in,
+    standing_effects,
+    tableau_of,
+)
 from dwarven_smithy._records import actions, events, zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import author_of
@@ -56,23 +66,23 @@ class Playthrough:
 
 
 def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
-    inventory = rulebook_of(rules).inventory
+    authors, effects = authors_in(rules), card_effects(rules)
     goals = {
         Goal("card", card.id)
         for card in rules.cards.values()
         if card.copies
         and (
             author_of(card) in plugins
-            or inventory.authors[inventory.kinds[card.kind]] in plugins
-            or any(bound.plugin in plugins for bound in inventory.card_effects.get(card.id, ()))
+            or authors[kinds_by_name(rules)[card.kind]] in plugins
+            or any(bound.plugin in plugins for bound in effects.get(card.id, ()))
         )
     }
-    for thing, plugin in inventory.authors.items():
+    for thing, plugin in authors.items():
         if plugin in plugins and isinstance(thing, type):
             for sort, base in (("ability", Ability), ("action", Action), ("decision", Decision)):
                 if issubclass(thing, base):
-                    goals.add(Goal(sort, inventory.names[thing]))
-    for bound in chain(inventory.standing_effects, *inventory.card_effects.values()):
+                    goals.add(Goal(sort, names_in(rules)[thing]))
+    for bound in chain(standing_effects(rules), *effects.values()):
         if bound.plugin in plugins and isinstance(bound.effect, Trigger | Intercept):
             goals.add(Goal("trigger", bound.mark))
     return goals
@@ -105,7 +115,7 @@ def play_through(
 
 def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> dict[str, list[str]]:
     """Tops for the decks that deal each seat cards worth crafting, and what they take."""
-    book = rulebook_of(rules)
+    book = cards_in_play(rules)
     left = Counter(book.copies)
 
     def taken(choices: Sequence[str], count: int) -> list[str]:
@@ -153,8 +163,8 @@ def _met_at_set_up(state: State) -> set[Goal]:
 
 
 def _is_passive(state: State, card: str) -> bool:
-    book = rulebook_of(state.rules)
-    return card not in book.craftable and card not in book.inventory.card_effects
+    rules = state.rules
+    return card not in cards_in_play(rules).craftable and card not in card_effects(rules)
 
 
 def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
@@ -187,11 +197,11 @@ def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
 
 def _in_play(state: State, cards: Iterable[str]) -> set[Goal]:
     """The cards, and their abilities."""
-    book, met = rulebook_of(state.rules), set()
+    met = set()
     for card in cards:
         met.add(Goal("card", card))
-        for plugin in {bound.plugin for bound in book.inventory.card_effects.get(card, ())}:
-            texts = book.card_of[card].ability.split(";")
+        for plugin in {bound.plugin for bound in card_effects(state.rules).get(card, ())}:
+            texts = state.rules.cards[card].ability.split(";")
             words = [word for text in texts for word in text.split()[:1]]
             met.update(Goal("ability", qualified(plugin, short_name(word))) for word in words)
     return met

@@ -23,10 +23,10 @@ from dwarven_smithy._base.chance import below, shuffled
 from dwarven_smithy._engine import (
     Journal,
     WorkingCopy,
+    action_classes,
     advance,
     checked_setup,
     dealt,
-    rulebook_of,
     run_setup_hooks,
     tableau_of,
     worth_of,
@@ -89,7 +89,7 @@ class Inspector:
         self._checked: set[object] = set()
         self._seen: list[Action] = []
         self._positions = 0
-        actions = rulebook_of(rules).inventory.actions.values()
+        actions = action_classes(rules).values()
         self._added = [action for action in actions if action not in BASE_ACTIONS]
         self.unplayable_sample: PluginError | None = None
 

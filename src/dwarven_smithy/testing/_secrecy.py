@@ -15,7 +15,13 @@ import attrs
 
 from dwarven_smithy._api import State, frozen, journaled, legal_actions, sample_state, view
 from dwarven_smithy._base.chance import below
-from dwarven_smithy._engine import Journal, WorkingCopy, resampled, rulebook_of, tableau_of
+from dwarven_smithy._engine import (
+    Journal,
+    WorkingCopy,
+    cards_in_play,
+    resampled,
+    tableau_of,
+)
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
@@ -54,7 +60,7 @@ def viewer_name(viewer: int | None) -> str:
 
 def random_value(shape: Any, state: State, random: Random, length: int) -> Any:
     """A value in the field's declared range; if it is a tuple, of this `length`."""
-    book = rulebook_of(state.rules)
+    book = cards_in_play(state.rules)
     values = shape.elements(len(state.players), (*book.copies,), (*book.pieces.values(),))
     picks = tuple(
         values[below(len(values), random)] for _ in range(length if shape.is_tuple else 1)
@@ -71,7 +77,7 @@ class Twins:
         self._state, self._action, self._run, self._real = state, action, run, real
         self._tableau, self._book, self._random = (
             tableau_of(state),
-            rulebook_of(state.rules),
+            cards_in_play(state.rules),
             random,
         )
 

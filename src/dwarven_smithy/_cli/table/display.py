@@ -10,7 +10,7 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._render.story import closing_lines, story_lines
-from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.analysis import plans
 from dwarven_smithy.events import TurnBegan
 from dwarven_smithy.text import _panels as panels
 from dwarven_smithy.text._menu import Menu
@@ -63,12 +63,15 @@ class Display:
 
     def hint(self, state: ds.State, seat: int) -> None:
         view, words = ds.view(state, seat), self.words
-        action = GreedyBot(seed=0).choose(view, view.actions)
+        with self._screen.waiting(words.text("{seat:seat} is thinking", seat=seat)):
+            best = plans(view)[0]
+        action = best.actions[0]
         # Notation reads well in English alone, where it also teaches what to type.
         what = as_sentence(str(action) if words.is_english else words.label(action))
         number = self.menu(view).numbers[action]
-        hint = words.text("Hint: [{number}] {action}", number=number, action=what)
-        self._screen.say(f"{hint} {help.reason_for(action, view, words)}")
+        self._screen.say(words.text("Hint: [{number}] {action}", number=number, action=what))
+        steps, why = best.explain(view, language=self._language)
+        self._screen.say(words.text("The whole plan: {steps} {why}", steps=steps, why=why))
 
     def commands(self) -> None:
         self._screen.show(help.command_lines(self.words, self._screen.cells))

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import dwarven_smithy as ds
-from dwarven_smithy import actions
 from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.primer import rules_in_brief
 from dwarven_smithy._language.wording import Wording, marked
 from dwarven_smithy._render.cells import pad, width, wrap
-from dwarven_smithy.text._panels import recipe_quotes
 
 _COMMANDS = {
     "3": marked("Take the action with that number."),
@@ -17,7 +14,7 @@ _COMMANDS = {
         "Or type one. Words may be left out: 'craft axe', 'buy ruby w'."
     ),
     marked("end", "help"): marked("End your actions and go on to drawing. Also 0, or e."),
-    marked("hint", "help"): marked("What a bot would do in your place."),
+    marked("hint", "help"): marked("The best plan for this phase, and why."),
     marked("undo", "help"): marked("Take back your last action, unless it showed you something."),
     marked("table", "help"): marked("Show everything again. Enter alone shows your own side."),
     marked("card NAME", "help"): marked(
@@ -63,19 +60,3 @@ def rules_lines(rules: Ruleset, language: Language, cells: int) -> list[str]:
         meanings = {entry["term"]: entry["text"] for entry in section["entries"]}
         lines += [*wrap(section["heading"], cells), *_definitions(meanings, cells)]
     return lines
-
-
-def reason_for(action: ds.Action, view: ds.View, words: Wording) -> str:
-    """A word on what a hinted action is good for, where that is plain."""
-    match action:
-        case actions.Play(card, "workshop") | actions.Buy(card, _) | actions.Move(card, "workshop"):
-            wanted = ds.Piece(card).card
-            uses = [quote.card for quote in recipe_quotes(view) if wanted in quote.recipe]
-            return words.text("It is in the recipe of {card:card}.", card=uses[0]) if uses else ""
-        case actions.Play(_, "market"):
-            return words.text("That makes room to draw, and resources are sold from there.")
-        case actions.Move(_, "market"):
-            return words.text("That makes room in the workshop, and resources are sold from there.")
-        case actions.Craft():
-            return words.text("It completes next turn.")
-    return ""

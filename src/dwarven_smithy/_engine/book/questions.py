@@ -84,6 +84,11 @@ def teams_of(rules: Ruleset, seats: int) -> Mapping[str, Any]:
     return rulebook_of(rules).inventory.teams.get(seats, {})
 
 
+def team_names(rules: Ruleset) -> list[str]:
+    """For any number of players."""
+    return [name for teams in rulebook_of(rules).inventory.teams.values() for name in teams]
+
+
 def card_effects(rules: Ruleset) -> Mapping[str, Sequence[BoundEffect]]:
     """The effects of each card that has any."""
     return rulebook_of(rules).inventory.card_effects
@@ -102,6 +107,10 @@ def is_bundled(rules: Ruleset) -> bool:
 def standing_effects(rules: Ruleset) -> Sequence[BoundEffect]:
     """The effects that plugins give every seat."""
     return rulebook_of(rules).inventory.standing_effects
+
+
+def end_conditions(rules: Ruleset) -> Sequence[BoundEffect]:
+    return rulebook_of(rules).inventory.end_conditions
 
 
 def kings_item_scores(rules: Ruleset) -> Mapping[str, Sequence[BoundEffect]]:

@@ -68,7 +68,8 @@ def _is_new_turn(event: events.Event) -> bool:
 
 
 def _outcome(before: Tableau, after: Tableau, journal: Journal) -> Outcome:
-    seat, coins, sources = before.pending[-1].seat, 0, []
+    seat, coins = before.pending[-1].seat, 0
+    sources: list[tuple[str, str, int | None]] = []
     team = before.team_of(seat)
     purse = team.seats if team and team.shared_purse else (seat,)
     for event in journal.events:

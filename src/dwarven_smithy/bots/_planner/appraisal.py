@@ -197,13 +197,11 @@ class Appraisal:
         match effect:
             case Score() | Counters() | Worth():
                 return 0
-            case Discount(resources, cards=None):
-                return rates.discount * self._saving(book, resources)
-            case Discount(resources):
+            case Discount(resources, cards=applies):
+                if applies is None:
+                    return rates.discount * self._saving(book, resources)
                 lowered = [
-                    c
-                    for c in book.craftable
-                    if guarded(bound.plugin, effect.cards, book.card_of[c])
+                    c for c in book.craftable if guarded(bound.plugin, applies, book.card_of[c])
                 ]
                 return rates.discount * self._saving(book, resources, tuple(sorted(lowered)))
             case StandIn(instead_of=resources):
@@ -214,10 +212,10 @@ class Appraisal:
                 return places * a_place[target] * self.margin
             case Modifier(zones.VALUE, add=int(add), whose="own"):
                 wares = _CRAFTS_A_TURN * _share(book, bound, self.margins)
-                resources = _SALES_A_TURN * _share(book, bound, book.resources)
+                sales = _SALES_A_TURN * _share(book, bound, book.resources)
                 # Nothing sells for less than nothing.
-                lost = min(-add, self.margin) * wares + min(-add, self.mean_resource) * resources
-                return rates.bonus * add * (wares + resources) if add > 0 else -lost
+                lost = min(-add, self.margin) * wares + min(-add, self.mean_resource) * sales
+                return rates.bonus * add * (wares + sales) if add > 0 else -lost
             case Modifier(zones.PRICE, add=int(add), whose="own"):
                 return (
                     -max(-3, min(add, 3)) * _PURCHASES_A_TURN * _share(book, bound, book.resources)

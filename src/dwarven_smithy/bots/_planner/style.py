@@ -82,25 +82,32 @@ class Style(NamedTuple):
 PLAIN = Style()
 
 # SearchBot's, fitted to beat PLAIN in two-player games. Its rates are not earnings but weights
-# that lead to good choices, so it judges where a rollout ends by SOBER.
+# that lead to good choices, so the odds go by SOBER.
 SHREWD = Style(
     Rates(
-        discount=3.2,
-        bonus=2.2,
-        draws=0.5,
+        discount=1.55,
+        bonus=2.3,
+        draws=0.23,
         workshop=0.11,
         market=0,
         stand_in=0.22,
         trigger=0,
         score=3.2,
+        sentence=0.6,
+        end_bonus=1.25,
+        lump=0.87,
     ),
-    Appetite(base=-3.35, resource=0.48, guild_card=-1.65, hopeless=-0.2, discount=1.25, turn=0.5),
-    hope=0.37,
-    wait=5.5,
-    drawing=2.4,
+    Appetite(base=-3.35, resource=0.64, guild_card=-1.55, hopeless=0.25, discount=1.7, turn=0.36),
+    patience=0.79,
+    hope=0.25,
+    wait=5,
+    thrift=0.7,
+    hoarding=0.87,
+    drawing=2.2,
     twin=0,
-    faith=0.75,
-    ambition=0.55,
-    spite=0.16,
+    faith=0.37,
+    ambition=0.5,
+    spite=0.17,
 )
-SOBER = Style(Rates(market=0, trigger=0.02), hope=SHREWD.hope, wait=SHREWD.wait, twin=0)
+# The odds are fitted to this one, so they must be fitted again if it changes.
+SOBER = Style(Rates(market=0, trigger=0.02), hope=0.37, wait=5.5, twin=0)

@@ -13,11 +13,11 @@ from typing import TypeVar
 
 import attrs
 
-from dwarven_smithy.simulation._data import Transcript, transcribed
 from dwarven_smithy.simulation._findings import Crash
-from dwarven_smithy.simulation._games import Game, play
-from dwarven_smithy.simulation._observations import Key, observations
-from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.simulation._play.data import Transcript, transcribed
+from dwarven_smithy.simulation._play.games import Game, play
+from dwarven_smithy.simulation._play.observations import Key, observations
+from dwarven_smithy.simulation._play.plan import Plan
 from dwarven_smithy.simulation._statistics import Products, Sums
 
 K = TypeVar("K")

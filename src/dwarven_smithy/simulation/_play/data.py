@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import attrs
 
 import dwarven_smithy as ds
-from dwarven_smithy._base.words import brief
+from dwarven_smithy._match.match import checked_match, standing_moves
 from dwarven_smithy._records.frozen import EngineMade, quick_constructor
-from dwarven_smithy.simulation._games import WHOLE_WIN, Game, new_match
-from dwarven_smithy.simulation._plan import Plan
+from dwarven_smithy.simulation._play.games import WHOLE_WIN, Game, new_match
+from dwarven_smithy.simulation._play.plan import Plan
 
 Row = dict[str, Any]
 
@@ -54,18 +54,10 @@ _new_played_game: Callable[..., PlayedGame] = quick_constructor(PlayedGame)
 
 def decisions(match: ds.Match) -> Iterator[tuple[ds.View, ds.Action]]:
     """Each action of a match that was not undone, after the view that its player had."""
-    if not isinstance(match, ds.Match):
-        raise ds.SmithyError(f"expected a Match, not {brief(match)}", "not-a-match")
-    standing: list[tuple[int, int, ds.Action | None]] = []
-    for before, entry in enumerate(match.__getstate__().entries):
-        if entry.kind == "undo":
-            standing.pop()
-        else:
-            standing.append((before, entry.seat, entry.action))
     return (
-        (ds.view(match.state_at(before), seat), action)
-        for before, seat, action in standing
-        if action is not None
+        (ds.view(match.state_at(before), entry.seat), entry.action)
+        for before, entry in standing_moves(checked_match(match))
+        if entry.action is not None
     )
 
 

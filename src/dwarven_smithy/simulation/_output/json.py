@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._api import Rules
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine import cards_in_play, makeup_of
 
 FORMAT = 1
 
@@ -27,11 +27,11 @@ def _fields(record: Any) -> dict[str, object]:
 
 def _plain(value: object) -> object:
     if isinstance(value, Rules):
-        options, _, plugins = rulebook_of(value).makeup
+        options, _, plugins = makeup_of(value)
         return {
             **_fields(options),
             "plugins": [_plain(plugin._asdict()) for plugin in plugins],
-            "cards": {id: _fields(value.cards[id]) for id in rulebook_of(value).copies},
+            "cards": {id: _fields(value.cards[id]) for id in cards_in_play(value).copies},
         }
     if attrs.has(type(value)):
         return _fields(value)

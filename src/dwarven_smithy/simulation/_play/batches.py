@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from dwarven_smithy._base.scripts import imported_scripts
 from dwarven_smithy.errors import SmithyError
-from dwarven_smithy.simulation._plan import Plan
-from dwarven_smithy.simulation._pool import Pool
-from dwarven_smithy.simulation._tally import Tally, tally_games
+from dwarven_smithy.simulation._play.plan import Plan
+from dwarven_smithy.simulation._play.pool import Pool
+from dwarven_smithy.simulation._play.tally import Tally, tally_games
 
 # Long enough to make the sending cheap, and short enough for a lively bar and little lost work.
 _BATCH_SECONDS = 0.3

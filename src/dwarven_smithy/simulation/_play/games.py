@@ -17,8 +17,8 @@ from dwarven_smithy._engine import Journal, Setup, tableau_of
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy.events import Crafted, TurnBegan
 from dwarven_smithy.simulation._findings import Crash
-from dwarven_smithy.simulation._plan import Booking, Plan
-from dwarven_smithy.simulation._watch import Watch
+from dwarven_smithy.simulation._play.plan import Booking, Plan
+from dwarven_smithy.simulation._play.watch import Watch
 
 # Any number of winners can split this evenly.
 WHOLE_WIN = math.lcm(*range(1, MAX_PLAYERS + 1))

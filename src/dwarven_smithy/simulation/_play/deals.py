@@ -8,12 +8,12 @@ from random import Random
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.chance import below, shuffled
-from dwarven_smithy._engine import Ruleset, Setup, dealt, rulebook_of
+from dwarven_smithy._engine import Ruleset, Setup, cards_in_play, dealt
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP
 
 
 def same_decks(first: Ruleset, second: Ruleset) -> bool:
-    return rulebook_of(first).decks == rulebook_of(second).decks
+    return cards_in_play(first).decks == cards_in_play(second).decks
 
 
 def matching_setup(setup: Setup, rules: Rules) -> Setup:
@@ -24,14 +24,14 @@ def matching_setup(setup: Setup, rules: Rules) -> Setup:
     guild, resource = _shuffled_decks(setup, random)
     return setup._replace(
         rules=rules,
-        guild_deck=restocked(guild, rulebook_of(rules).decks[GUILD_DECK], random),
-        resource_deck=restocked(resource, rulebook_of(rules).decks[RESOURCE_DECK], random),
+        guild_deck=restocked(guild, cards_in_play(rules).decks[GUILD_DECK], random),
+        resource_deck=restocked(resource, cards_in_play(rules).decks[RESOURCE_DECK], random),
     )
 
 
 def _shuffled_decks(setup: Setup, random: Random) -> tuple[list[str], list[str]]:
     """Both decks as they lay before the deal, but for the order within a hand or workshop."""
-    game, book = dealt(setup), rulebook_of(setup.rules)
+    game, book = dealt(setup), cards_in_play(setup.rules)
     lots = [game.cards(zone, seat) for zone in (WORKSHOP, HAND) for seat in game.seats]
     cards = [book.id_of[card] for lot in lots for card in shuffled(lot, random)]
     cards += [*game.cards(GUILD_DECK), *game.cards(RESOURCE_DECK)]

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
-from dwarven_smithy.simulation._games import WHOLE_WIN, Game
+from dwarven_smithy.simulation._play.games import WHOLE_WIN, Game
+from dwarven_smithy.simulation._play.watch import Watch
 from dwarven_smithy.simulation._ratings import MEETING
 from dwarven_smithy.simulation._statistics import Observation
-from dwarven_smithy.simulation._watch import Watch
 
 # A figure's name, and then the seat, bot, card or action that it is about.
 Key = tuple[Any, ...]

@@ -13,9 +13,9 @@ from dwarven_smithy._base.chance import checked_seed
 from dwarven_smithy._base.words import brief, counted, whole
 from dwarven_smithy._engine import Setup, checked_setup, dealt, usual_players
 from dwarven_smithy.errors import RulesError
-from dwarven_smithy.simulation._deals import matching_setup
-from dwarven_smithy.simulation._entrants import Entrant, checked_entrants
-from dwarven_smithy.simulation._seating import Seating, line_up, seating, seating_count
+from dwarven_smithy.simulation._play.deals import matching_setup
+from dwarven_smithy.simulation._play.entrants import Entrant, checked_entrants
+from dwarven_smithy.simulation._play.seating import Seating, line_up, seating, seating_count
 
 MAX_BOTS = 64
 # Those of six bots. One worker plays them all.

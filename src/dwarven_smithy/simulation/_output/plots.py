@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._render.cells import clip
-from dwarven_smithy._render.page import INK, MUTED, RULE, escape
+from dwarven_smithy._render.page import INK, MUTED, RULE
 from dwarven_smithy.simulation._findings import Estimate
 
 _STYLE = {
@@ -40,6 +40,11 @@ _LONGEST_LABEL = 28
 _BARS = 40
 
 
+class Plot(NamedTuple):
+    title: str
+    svg: str
+
+
 class Dot(NamedTuple):
     label: str
     estimate: Estimate
@@ -48,11 +53,11 @@ class Dot(NamedTuple):
 
 def intervals(
     title: str, axis: str, dots: Sequence[Dot], *, line: float | None = None, scale: int = 100
-) -> str:
+) -> Plot | None:
     """Estimates times `scale`, one to a row, with a dashed `line` to judge them by."""
     dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
     if not dots:
-        return ""
+        return None
     labels = [clip(dot.label, _LONGEST_LABEL) for dot in dots]
     margin = 0.2 + _LETTER * max(len(label) * (1 if label.isascii() else 1.5) for label in labels)
     with _styled():
@@ -72,11 +77,11 @@ def intervals(
 
 def histogram(
     title: str, axis: str, series: Mapping[str, tuple[Mapping[int, int], str]], *, per: int = 1
-) -> str:
+) -> Plot | None:
     """Each of `series` is counts and a colour. The axis shows the counted numbers over `per`."""
     numbers = [number for counts, _ in series.values() for number in counts]
     if not numbers:
-        return ""
+        return None
     least, most = min(numbers), max(numbers)
     step = (most - least) // _BARS + 1
     edges = [(start - 0.5) / per for start in range(least, most + step + 1, step)]
@@ -118,7 +123,7 @@ def _axes(title: str, axis: str, height: float, margin: float) -> Any:
     return axes
 
 
-def _svg(figure: Any, title: str) -> str:
+def _svg(figure: Any, title: str) -> Plot:
     file = io.StringIO()
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(file, format="svg", metadata=metadata, transparent=True)
@@ -131,4 +136,4 @@ def _svg(figure: Any, title: str) -> str:
         return re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}-", plain)
 
     svg = re.sub(r"<[^>]*>", for_page, svg[svg.index("<svg") :])
-    return svg.replace("<svg", f'<svg class="ds-plot" role="img" aria-label="{escape(title)}"', 1)
+    return Plot(title, svg)

@@ -7,18 +7,26 @@ from collections.abc import Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import BASE_PENDING, Acting, Journal, rulebook_of, tableau_of
+from dwarven_smithy._engine import (
+    BASE_PENDING,
+    Acting,
+    Journal,
+    cards_in_play,
+    kings_item_scores,
+    names_in,
+    tableau_of,
+)
 from dwarven_smithy._records.actions import BASE_ACTIONS
 from dwarven_smithy.events import Completed
-from dwarven_smithy.simulation._luck import Luck
+from dwarven_smithy.simulation._play.luck import Luck
 
 _BASE_ACTIONS = frozenset(BASE_ACTIONS)
 
 
 class Watch:
     def __init__(self, state: ds.State) -> None:
-        self._book = rulebook_of(state.rules)
-        self.cards = self._book.copies
+        self._rules = state.rules
+        self.cards = cards_in_play(state.rules).copies
         self.luck = Luck(state)
         self.action_limit_reached = False
         # Each has a count, if only of 0, once a player had the chance to use it.
@@ -32,7 +40,7 @@ class Watch:
         """Take in that `chosen` was picked from `actions`, and what came of it."""
         tableau = tableau_of(before)
         decision = type(tableau.pending[-1])
-        if decision is Acting and tableau.taken >= self._book.options.action_limit:
+        if decision is Acting and tableau.taken >= self._rules.action_limit:
             self.action_limit_reached = True
         self.luck.follow(before, journal.events)
 
@@ -46,7 +54,7 @@ class Watch:
         self._abilities.update(bound.card for bound, _ in journal.used if bound.card)
         for event in journal.events:
             # A King's item is never active, but its bonus counts once it is made.
-            if type(event) is Completed and event.card in self._book.kings_item_scores:
+            if type(event) is Completed and event.card in kings_item_scores(self._rules):
                 self._abilities.setdefault(str(event.card), 0)
 
     def uses(self) -> dict[tuple[str, str], int]:
@@ -56,7 +64,7 @@ class Watch:
 
     def _name(self, decision: type, action: type) -> str:
         """An answer goes with its question, since `decline` means something else in each."""
-        names = self._book.inventory.names
+        names = names_in(self._rules)
         if decision in BASE_PENDING:
             return names[action]
         return f"{names[decision]}/{short_name(names[action])}"

@@ -1,0 +1,45 @@
+"""Each seat's chance to win, as far as one view can tell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from math import fsum
+from random import Random
+
+from dwarven_smithy._api import View, checked_view, sample_state
+from dwarven_smithy.bots._bot import generator
+from dwarven_smithy.bots._odds import shares, win_chances
+from dwarven_smithy.bots._planner.style import PLAIN
+from dwarven_smithy.bots._rollouts import take
+from dwarven_smithy.bots._trials import Budget, Trial, has_own_victory
+
+# About the turns of one game, and the fewest samples that are worth a mean.
+_BUDGET, _LEAST_SAMPLES = Budget(36), 6
+# A whole game says only who won, so it takes more of them.
+_LEAST_GAMES = 16
+
+
+def chances(view: View, *, seed: int | None = None) -> tuple[float, ...]:
+    """Each seat's chance to win, if all play on as `GreedyBot` would. It is exact at the end.
+
+    A shared win is split, also between partners. So the chances add up to 1, less the chance that
+    no seat wins.
+    """
+    random = steady_generator(seed)
+    if result := checked_view(view).result:
+        return tuple(shares(result))
+    least = _LEAST_GAMES if has_own_victory(view) else _LEAST_SAMPLES
+    ends = Trial(view, PLAIN, 1, random).ends([partial(take, ())], _BUDGET, least)
+    # If a plugin can play no sample on, one is judged as it stands.
+    states = [end for (end,) in ends] or [sample_state(view, 0)]
+    return tuple(map(mean, zip(*map(win_chances, states), strict=True)))
+
+
+def steady_generator(seed: int | None) -> Random:
+    """An analysis has nothing to hide, and should not change when it is asked for again."""
+    return generator(0 if seed is None else seed)
+
+
+def mean(numbers: Sequence[float]) -> float:
+    return fsum(numbers) / len(numbers)

@@ -1,0 +1,155 @@
+"""The results of `compare`, and what its report shows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+
+import attrs
+
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import listed
+from dwarven_smithy._engine import cards_in_play
+from dwarven_smithy.simulation._findings import Estimate, Figures
+from dwarven_smithy.simulation._output.charts import (
+    card_plots,
+    histograms,
+    names_of,
+    share_plots,
+)
+from dwarven_smithy.simulation._output.report import Block, Reported, crash_warning, grid
+from dwarven_smithy.simulation._output.tables import (
+    MARK_NOTE,
+    NUMBER,
+    PERCENT,
+    POINTS,
+    SHIFT_NOTE,
+    Cell,
+    Rows,
+    Style,
+    Table,
+    bare,
+    ending_label,
+    game_rows,
+    headline,
+    rules_line,
+    use_tables,
+)
+from dwarven_smithy.simulation._simulation import Simulation
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Comparison(Reported):
+    """The results of `compare`. ``str()`` gives them as tables."""
+
+    first: Simulation
+    """The games under the first rules."""
+    second: Simulation
+    """The same deals under the second."""
+    difference: Figures
+    """The second less the first, with paired intervals. It has the cards that both have."""
+    same_decks: bool
+    """Whether both rules' decks hold the same ids and copies, so that deals were identical."""
+
+    def __repr__(self) -> str:
+        return f"<Comparison on {self.first.games} deals, seed {self.first.seed}>"
+
+    def _runs(self) -> Mapping[str, Simulation]:
+        return {"first": self.first, "second": self.second}
+
+    def _head(self) -> list[str]:
+        first, second = self.first, self.second
+        deals = (
+            "Both had identical deals."
+            if self.same_decks
+            else "The decks differ: the cards that both have lay in the same order, and new cards took "
+            "the places of those that are gone."
+        )
+        return [
+            "Balance comparison",
+            headline(first, first.games + first.crashed),
+            f"First: {rules_line(first.rules)}.",
+            f"Second: {rules_line(second.rules)}.",
+            f"Cards that differ: {_changed_cards(first.rules, second.rules)}.",
+            f"{deals} A change is the second less the first, in points where they are percentages.",
+        ]
+
+    def _mishaps(self) -> Iterator[str]:
+        by_bot = Counter(self.first.crashed_by_bot) + Counter(self.second.crashed_by_bot)
+        return crash_warning(self.first.crashed + self.second.crashed, by_bot)
+
+    def _uses(self, name: Callable[[str], str]) -> list[Table]:
+        sides = self._runs().items()
+        return [
+            t for side, run in sides for t in use_tables(run.actions, run.abilities, name, side)
+        ]
+
+    def _tables(self) -> list[Table]:
+        wins, scores, games, endings, *cards = _changes(self, str)
+        return [
+            *map(bare, self._uses(str)),
+            *map(_narrowed, (*cards, wins, scores, games, endings)),
+        ]
+
+    def _blocks(self) -> Iterator[Block]:
+        cards = {**self.first.rules.cards, **self.second.rules.cards}
+        name, change = names_of(cards).__getitem__, "change in points"
+        wins, scores, games, endings, *by_card = _changes(self, name)
+        by_seat, by_bot, by_ending = share_plots(self.difference, change, fair=0)
+        counts = {side: (run.score_counts, run.turn_counts) for side, run in self._runs().items()}
+        lengths = [*histograms(counts, self.first.players), by_ending]
+        yield from ("Who wins", grid([by_seat], [by_bot]), wins, scores)
+        yield from ("How games go", grid(*([plot] for plot in lengths)), games, endings)
+        yield "Cards"
+        yield grid(*([plot] for plot in card_plots(self.difference, cards, change, change)))
+        yield from reversed(by_card)
+        if uses := self._uses(name):
+            yield "What the bots used"
+            yield from uses
+
+
+def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[Table]:
+    sides = (comparison.first, comparison.second, comparison.difference)
+
+    def table(title: str, rows_of: Callable[[Figures], Rows], note: str = "") -> Table:
+        first, second, change = map(rows_of, sides)
+        rows = []
+        for label, (style, _) in (first | second).items():
+            a, b, c = (side.get(label, (style, None))[1] for side in (first, second, change))
+            rows.append((label, [style.cell(a), style.cell(b), style.change(c)]))
+        return Table((title, "First", "Second", "Change"), rows, note)
+
+    def cards(title: str, figure: str, style: Style, note: str = "") -> Table:
+        def rows_of(side: Figures) -> Rows:
+            estimates = {id: getattr(card, figure) for id, card in side.cards.items()}
+            return {id: (style, estimate) for id, estimate in estimates.items() if estimate}
+
+        by_id = table(title, rows_of, note)
+        return by_id._replace(rows=[(name(id), cells) for id, cells in by_id.rows])
+
+    return [
+        table("Wins", lambda side: _players(PERCENT, side.wins_by_seat, side.wins_by_bot)),
+        table("Score", lambda side: _players(NUMBER, side.score_by_seat, side.score_by_bot)),
+        table("Games", game_rows),
+        table("Ended by", lambda s: {ending_label(r): (PERCENT, e) for r, e in s.endings.items()}),
+        cards("Drawn", "drawn", PERCENT),
+        cards("Crafted", "crafted", PERCENT),
+        cards("Win shift", "win_shift", POINTS, f"{SHIFT_NOTE} {MARK_NOTE}"),
+    ]
+
+
+def _players(style: Style, seats: tuple[Estimate, ...], bots: Mapping[str, Estimate]) -> Rows:
+    rows = {f"seat {seat}": (style, estimate) for seat, estimate in enumerate(seats)}
+    return rows | {f"bot {bot}": (style, estimate) for bot, estimate in bots.items()}
+
+
+def _changed_cards(first: Rules, second: Rules) -> str:
+    in_play = [{rules.cards[id] for id in cards_in_play(rules).copies} for rules in (first, second)]
+    ids = sorted({card.id for card in in_play[0] ^ in_play[1]})
+    return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
+
+
+def _narrowed(table: Table) -> Table:
+    """A comparison fits 80 columns if only the change keeps its interval."""
+    rows = [(label, [Cell(a.text), Cell(b.text), change]) for label, (a, b, change) in table.rows]
+    return table._replace(rows=rows)

@@ -1,0 +1,135 @@
+"""Writes any results out, from the lines, tables and plots that they give."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from dwarven_smithy._base.extras import require
+from dwarven_smithy._base.words import counted, listed
+from dwarven_smithy._render.cells import wrap
+from dwarven_smithy._render.page import render
+from dwarven_smithy.simulation._findings import Crash, Run
+from dwarven_smithy.simulation._output.json import to_json
+from dwarven_smithy.simulation._output.plots import Plot
+from dwarven_smithy.simulation._output.tables import Table
+
+
+class Face(NamedTuple):
+    """A card that earned a label."""
+
+    html: str
+    label: str
+    figure: str
+
+
+class Grid(NamedTuple):
+    columns: Sequence[Sequence[Table | Plot | Face]]
+
+
+# Text is a heading.
+Block: TypeAlias = str | Table | Grid
+
+
+def grid(*columns: Sequence[Table | Plot | Face | None]) -> Grid:
+    """Side by side where there is room, without the plots that had no data."""
+    return Grid([kept for column in columns if (kept := [part for part in column if part])])
+
+
+class Reported(ABC):
+    __slots__ = ()
+
+    def to_json(self) -> str:
+        """All the results as JSON text."""
+        return to_json(self)
+
+    def to_html(self) -> str:
+        """A self-contained web page with plots. It needs the ``report`` extra."""
+        require("matplotlib", "report", "the HTML report")
+        heading, *lines = self._head()
+        return render(
+            "simulation/_output/report.html",
+            title=f"{heading}: Dwarven Smithy",
+            language="en",
+            styles="simulation/_output/report.css",
+            script=None,
+            heading=heading,
+            lines=lines,
+            warnings=list(warnings(self)),
+            blocks=list(self._blocks()) if _has_games(self) else [],
+            crashes=list(_crashes(self)),
+        )
+
+    def __str__(self) -> str:
+        blocks = [[line for words in self._head()[1:] for line in wrap(words)]]
+        if _has_games(self):
+            blocks += (table.lines() for table in self._tables())
+        blocks += (wrap(line) + wrap(crash.error, lead="  ") for line, crash in _crashes(self))
+        blocks += map(wrap, warnings(self))
+        return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+    @abstractmethod
+    def _runs(self) -> Mapping[str, Run]:
+        """The two sides of a comparison by their names, or else the one run with no name."""
+
+    @abstractmethod
+    def _head(self) -> list[str]:
+        """The page's title, and then what was played."""
+
+    @abstractmethod
+    def _mishaps(self) -> Iterator[str]:
+        """Warnings about crashes and forfeits."""
+
+    @abstractmethod
+    def _tables(self) -> list[Table]:
+        """For a terminal. The summary comes last, where it stays on the screen."""
+
+    @abstractmethod
+    def _blocks(self) -> Iterator[Block]:
+        """For the page."""
+
+
+def runs_of(results: Reported) -> Mapping[str, Run]:
+    return results._runs()
+
+
+def _has_games(results: Reported) -> bool:
+    return any(run.games for run in runs_of(results).values())
+
+
+def warnings(results: Reported) -> Iterator[str]:
+    if any(run.interrupted for run in runs_of(results).values()):
+        yield "The run was stopped early. These are the results so far."
+    yield from results._mishaps()
+
+
+def crash_warning(crashed: int, by_bot: Counter[str]) -> Iterator[str]:
+    if not crashed:
+        return
+    faults = [f"{count} by the bot {bot}" for bot, count in by_bot.items()]
+    if others := crashed - by_bot.total():
+        faults.append(f"{others} by a plugin or the engine")
+    warning = (
+        f"Warning: {counted(crashed, 'game')} crashed, {listed(faults)}. The figures leave those "
+        "games out, so the crashes may have bent them."
+    )
+    if by_bot:
+        warning += (
+            " A bot that crashes when it is behind looks stronger than it is; a tournament counts"
+            " such games as lost."
+        )
+    yield warning
+
+
+def _crashes(results: Reported) -> Iterator[tuple[str, Crash]]:
+    """Each reported crash, after a line that says where it happened."""
+    for name, run in runs_of(results).items():
+        side = f" ({name})" if name else ""
+        for crash in run.crashes:
+            doing = "before it chose" if crash.action is None else f"on: {crash.action}"
+            where = f"at seat {crash.seat} ({crash.bot}), {doing}"
+            if crash.seat is None:
+                where = f"in the set-up, with seed {crash.seed}"
+            yield f"Game {crash.game}{side} crashed {where}", crash

@@ -1,0 +1,148 @@
+"""Figures as tables, which the text and the web page both show."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import attrs
+
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import counted, listed
+from dwarven_smithy._engine import cards_in_play, makeup_of
+from dwarven_smithy._records.options import Options
+from dwarven_smithy._render.cells import columns, wrap
+from dwarven_smithy.simulation._findings import Estimate, Figures, Run, Use
+
+
+class Style(NamedTuple):
+    """How a figure is written."""
+
+    scale: int = 1
+    unit: str = ""
+    sign: str = ""
+    decimals: int = 1
+
+    def number(self, value: float) -> str:
+        return (
+            f"{value * self.scale:{self.sign}z.{self.decimals}f}" if math.isfinite(value) else "?"
+        )
+
+    def cell(self, estimate: Estimate | None) -> Cell:
+        if estimate is None or math.isnan(estimate.value):
+            return Cell("-")
+        interval = f"({self.number(estimate.low)} to {self.number(estimate.high)})"
+        return Cell(self.number(estimate.value) + self.unit, interval)
+
+    def change(self, estimate: Estimate | None) -> Cell:
+        cell = Style(self.scale, sign="+").cell(estimate)
+        return cell._replace(marked=estimate is not None and _is_clear(estimate))
+
+
+NUMBER, PERCENT, POINTS = Style(), Style(100, "%"), Style(100, sign="+")
+RATING = Style(sign="+", decimals=0)
+
+
+class Cell(NamedTuple):
+    text: str
+    interval: str = ""
+    # Whether the interval of a shift or a change leaves out zero.
+    marked: bool = False
+
+
+class Table(NamedTuple):
+    # The first heading, that of the labels, is also the table's title.
+    headings: tuple[str, ...]
+    rows: list[tuple[str, list[Cell]]]
+    note: str = ""
+
+    def lines(self) -> list[str]:
+        rows = [[label] for label, _ in self.rows]
+        for cells in zip(*(cells for _, cells in self.rows), strict=True):
+            digits = max(len(cell.text) for cell in cells)
+            for row, cell in zip(rows, cells, strict=True):
+                row.append(f"{cell.text:>{digits}} {cell.interval}{'*' * cell.marked}".rstrip())
+        return columns([self.headings, *rows]) + (wrap(self.note) if self.note else [])
+
+
+SHIFT_NOTE = (
+    "Drawn: the share of games in which the card was dealt or drawn. Crafted: the share of those "
+    "in which it was crafted. Win shift: the points that drawing a copy, in place of another card "
+    "of its deck, adds to the chance of winning."
+)
+_USE_NOTE = (
+    "Available: the share of games in which a player was offered the action, or had the card "
+    "active. Used: the share of those in which it was used. Times: how often in one of them. A "
+    "card that is seldom used has figures that say more about the bots than about the card. A "
+    "dash is an ability that needs no use, or that was never available."
+)
+MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
+
+
+def _is_clear(estimate: Estimate) -> bool:
+    return estimate.low > 0 or estimate.high < 0
+
+
+def headline(run: Run, games: int) -> str:
+    return (
+        f"{games:,} {'game' if games == 1 else 'games'} of {counted(run.players, 'player')} "
+        f"({listed(dict.fromkeys(run.bots))}), seed {run.seed}. Intervals are 95%."
+    )
+
+
+def rules_line(rules: Rules) -> str:
+    options, usual = (
+        attrs.asdict(makeup_of(rules).options),
+        attrs.asdict(Options(variant=rules.variant)),
+    )
+    changed = [f"{name} {value}" for name, value in options.items() if value != usual[name]]
+    plugins = [f"plugin {plugin.name}" for plugin in makeup_of(rules).plugins]
+    cards = f"{sum(cards_in_play(rules).copies.values()):,} cards"
+    return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
+
+
+def ending_label(reason: str) -> str:
+    return "stalled (a guard)" if reason == "stalled" else reason
+
+
+def use_tables(
+    actions: Mapping[str, Use],
+    abilities: Mapping[str, Use],
+    name: Callable[[str], str],
+    side: str = "",
+) -> list[Table]:
+    """Those of the actions and of the abilities, where the rules have any."""
+    abilities = {name(id): use for id, use in abilities.items()}
+    tables = [
+        Table(
+            (f"{title} ({side})" if side else title, "Available", "Used", "Times"),
+            [(label, _use_cells(use)) for label, use in uses.items()],
+        )
+        for title, uses in (("Action", actions), ("Ability of", abilities))
+        if uses
+    ]
+    return [*tables[:-1], *(table._replace(note=_USE_NOTE) for table in tables[-1:])]
+
+
+def _use_cells(use: Use) -> list[Cell]:
+    return [PERCENT.cell(use.available), PERCENT.cell(use.used), NUMBER.cell(use.times)]
+
+
+Rows = dict[str, tuple[Style, Estimate]]
+
+
+def game_rows(figures: Figures) -> Rows:
+    return {
+        "turns a player": (NUMBER, figures.turns),
+        "decisions": (NUMBER, figures.decisions),
+        "top score": (NUMBER, figures.top_score),
+        "action limit reached": (PERCENT, figures.action_limit_reached),
+        **({"won by no seat": (PERCENT, figures.no_winner)} if figures.no_winner.value else {}),
+    }
+
+
+def bare(table: Table) -> Table:
+    """Long labels leave no room for intervals."""
+    rows = [(label, [Cell(cell.text) for cell in cells]) for label, cells in table.rows]
+    return table._replace(rows=rows)

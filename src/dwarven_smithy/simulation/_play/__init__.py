@@ -1,0 +1,1 @@
+"""Plans a run's games, plays them, and keeps the running totals."""
