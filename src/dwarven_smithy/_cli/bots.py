@@ -13,8 +13,8 @@ from dwarven_smithy.bots._factories import BotFactory, checked_factory, with_set
 from dwarven_smithy.errors import RulesError
 
 BOTS_HELP = (
-    "greedy, random, search or your own module:Class, joined by commas; options follow a colon, "
-    "as in search:iterations=200"
+    "easy, greedy, search, random or your own module:Class, joined by commas; options follow a "
+    "colon, as in search:iterations=200"
 )
 
 

@@ -44,7 +44,7 @@ from dwarven_smithy._language.wording import (
     plugin_of,
     plugin_title,
 )
-from dwarven_smithy._records.actions import Done
+from dwarven_smithy._records.actions import Action, Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
@@ -158,7 +158,7 @@ def _of_records(rules: Ruleset) -> Found:
         *memory_classes(rules).items(),
     ):
         english = getattr(record, "prompt", "") or getattr(record, "says", "")
-        found = list(_told(record, english))
+        found = [*_told(record, english), Message(getattr(record, "declining", ""))]
         if not english:
             names = [name, *(field for field in shapes(record) if field != "seat")]
             found += [Message(plain_words(word), "word") for word in names]
@@ -219,9 +219,22 @@ def _of_sentences(rules: Ruleset) -> Found:
 
 def _of_cards(rules: Ruleset) -> Found:
     for name, ability in terms_of(rules.plugins).abilities.items():
-        yield from ((plugin_of(name), message) for message in _told(ability, ability.says))
+        templates = [ability.says]
+        if not plugin_of(name):
+            templates = _with_each_choice(ability)
+        yield from ((plugin_of(name), m) for says in templates for m in _told(ability, says))
     for card in rules.cards.values():
         yield from ((author_of(card), message) for message in _of_card(card, rules))
+
+
+def _with_each_choice(ability: Any) -> list[str]:
+    """A bundled word's text is translated whole for each of its choices."""
+    templates = [ability.says]
+    for name, shape in shapes(ability).items():
+        if shape.sort == "choice":
+            ways = product(templates, shape.choices or ())
+            templates = [says.replace(f"{{{name}}}", str(choice)) for says, choice in ways]
+    return list(dict.fromkeys(templates))
 
 
 def _of_card(card: Card, rules: Ruleset) -> Iterator[Message]:

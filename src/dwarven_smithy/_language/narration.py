@@ -29,11 +29,12 @@ from dwarven_smithy._language.wording import (
 from dwarven_smithy._records import actions
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
-from dwarven_smithy._records.events import Acted, Event
+from dwarven_smithy._records.events import Acted, CardMoved, CountersChanged, Event
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
 from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.state import Result, ScoreLine
+from dwarven_smithy._sentences.charges import CHARGES
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Picking
 
@@ -67,7 +68,13 @@ marked("{seat} starts crafting {card:a secret King's item} with {paid}", "appren
 
 # The engine and the command make up these names, so they are not anybody's own.
 _NUMBERED_PLAYER = marked("Player {number}")
-_BOT_NAMES = (marked("{name} (bot)"), marked("{name} (random bot)"), marked("{name} (search bot)"))
+_BOT_NAMES = (
+    marked("{name} (bot)"),
+    marked("{name} (easy bot)"),
+    marked("{name} (random bot)"),
+    marked("{name} (search bot)"),
+)
+_LAST_CHARGE = marked("{seat}'s {card} has no charges left")
 _ZONE_FIELDS = ("zone", "source", "target")
 
 
@@ -191,6 +198,15 @@ class Narrator(Wording):
 
     def telling(self, event: Event) -> tuple[str, Mapping[str, object]]:
         """The translated template of an event, and its values."""
+        if (
+            isinstance(event, CountersChanged)
+            and event.name.startswith(CHARGES)
+            and not event.count
+        ):
+            return self._telling(CountersChanged, _LAST_CHARGE, _values(event))
+        if isinstance(event, CardMoved) and event.source_seat == event.target_seat:
+            # The owner is named once.
+            return self._telling(CardMoved, event.says, _values(event) | {"source_seat": None})
         if not isinstance(event, Acted):
             return self._telling(type(event), event.says, _values(event))
         action = event.action
@@ -314,6 +330,29 @@ class Narrator(Wording):
             return self.text("brings {coins:coin} next turn", coins=value)
         return self.text("completes next turn")
 
+    def question(self, view: BareView) -> str:
+        """What the viewer is asked."""
+        decision = view.pending[0]
+        if decision.name == "acting":
+            question = self.text("Take any number of actions, then end")
+        elif decision.name == "drawing":
+            question = self.text("Draw a card ({left} to go)", left=draws_left(view))
+        else:
+            question = self.describe(decision)
+        if view.turn and view.turn_seat != view.seat:
+            return self.text("In {seat:seat}'s turn: {what}", seat=view.turn_seat, what=question)
+        return question
+
+    def label_in(self, action: Action, view: BareView) -> str:
+        """As `label`, but in the words of the decision at hand, where it has its own."""
+        record = pending_classes(self.rules)[view.pending[0].name]
+        if type(action) is actions.Decline and (own := getattr(record, "declining", "")):
+            return printable(self.template(own, {}, self._author(record)))
+        new = view.pending[0].fields.get("tool") if view.pending[0].name == "keeping" else None
+        if new and type(action) is actions.Sell and action.piece != new:
+            return self.text("Keep {new:card}, and sell {old:card}", new=new, old=action.piece)
+        return self.describe(action)
+
     def _progress(self, quote: Quote) -> str:
         match quote.status:
             case None:
@@ -377,6 +416,13 @@ def has_a_turn_to_come(view: BareView, seat: int) -> bool:
         return True
     last = turn.seat if turn.regular_seat is None else turn.regular_seat
     return turn.turns_left >= ((seat - last) % seats or seats)
+
+
+def draws_left(view: BareView) -> int:
+    """For the seat that is drawing."""
+    player = view.players[view.pending[0].seat or 0]
+    room = player.limits.hand - sum(player.hand_counts.values())
+    return min(player.limits.draws - view.taken, room)
 
 
 def as_sentence(text: str) -> str:

@@ -21,7 +21,7 @@ NOUN_FORMS = {
     "a": "a {}",
     "each": "each {}",
     "plural": "any number of {}",
-    "counted": "{{count}} {}",
+    "counted": "{{count}} of {}",
 }
 # Each is for the nouns of its sort that have no forms of their own.
 STAND_INS = {

@@ -267,11 +267,14 @@ class Wording:
     def _ability_sentence(self, sentence: AbilitySentence) -> str:
         if sentence.parsed:
             return translated(sentence.parsed, self) or sentence.english
-        template = self.template(sentence.template, sentence.arguments, sentence.author)
-        if template == sentence.template:
-            return sentence.english
-        values = {name: self._argument(value) for name, value in sentence.arguments.items()}
-        return self.filled(template, values)
+        arguments = sentence.arguments
+        words = {f"{{{name}}}": word for name, word in arguments.items() if type(word) is str}
+        # With its words written out, a translation need not fit them into one pattern.
+        whole = PLACEHOLDER.sub(lambda found: words.get(found[0], found[0]), sentence.template)
+        for english in (whole, sentence.template):
+            if (template := self.template(english, arguments, sentence.author)) != english:
+                return self.filled(template, {n: self._argument(v) for n, v in arguments.items()})
+        return sentence.english
 
     def _argument(self, value: object) -> object:
         if not isinstance(value, str):

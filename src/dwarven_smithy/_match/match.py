@@ -24,7 +24,7 @@ from dwarven_smithy._match.revisions import Revision
 from dwarven_smithy._match.timeline import Timeline, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.events import Event, Undone
+from dwarven_smithy._records.events import Drew, Event, Undone
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, write_record
 from dwarven_smithy._saves.matches import Entry, History, begun, saved_setup
@@ -149,7 +149,8 @@ class Match(Immutable):
             if (told := event.for_seat(seat)) is not None
         ]
         no_undo = None if seat is None else self._why_no_undo(seat)
-        news = News(revision=self.revision, since=since, why_no_undo=no_undo, log=log)
+        draws = self._draws_up_to(since, seat) if log and type(log[0][1]) is Drew else []
+        news = News(revision=self.revision, since=since, why_no_undo=no_undo, log=log, draws=draws)
         return update(self.view(seat), news, language, brief=brief)
 
     def view(self, seat: int | None) -> View:
@@ -309,6 +310,18 @@ class Match(Immutable):
         opening = [(0, event) for event in self._timeline.opening if since is None]
         moves = [(r.number, r.entry.events) for r in last.since(since or 0) if r.entry]
         return opening + [(number, event) for number, events in moves for event in events]
+
+    def _draws_up_to(self, number: int | None, seat: int | None) -> list[Event]:
+        """The run of one player's draws that this revision's events end with, as `seat` is told."""
+        draws: list[Event] = []
+        revision = None if number is None else self._revision(number)
+        while revision and revision.entry:
+            for event in filter(None, (e.for_seat(seat) for e in reversed(revision.entry.events))):
+                if type(event) is not Drew or (draws and event.seat != draws[0].seat):
+                    return draws
+                draws.insert(0, event)
+            revision = revision.previous
+        return draws
 
     def _after(self, entry: Entry, state: State) -> Match:
         latest, match = Revision(self._latest, entry), object.__new__(Match)

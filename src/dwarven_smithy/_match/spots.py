@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from dwarven_smithy._api import View
 from dwarven_smithy._engine import FREE, card_effects, zones_by_name
 from dwarven_smithy._records import actions as base
@@ -13,6 +15,13 @@ from dwarven_smithy._saves.update_layout import Spot
 from dwarven_smithy.plugin import Offer
 
 _LOOSE_CARDS = ("hand", "market", "workshop", "apprentices", "tools")
+_DESTINATIONS: dict[type, str] = {
+    base.Sell: "warehouse",
+    base.Discard: "discards",
+    base.Dismiss: "discards",
+    base.Draw: "hand",
+    base.Keep: "tools",
+}
 
 
 class Spots:
@@ -31,14 +40,20 @@ class Spots:
                 places.append((zone, seat, tuple(stack.card for stack in stacks if stack.card)))
         self._is_keeping = any(shown.name == "keeping" for shown in view.pending[:1])
         self._discards = view.discards
-        self._spots: dict[str, list[Spot]] = {}
+        self._places = places
         self._near: dict[tuple[str, str | None], Spot] = {}
         for zone, owner, cards in places:
+            if owner is None or owner == self._seat:
+                self._near.update({(card, zone): Spot(card, zone, owner) for card in cards})
+
+    @cached_property
+    def _spots(self) -> dict[str, list[Spot]]:
+        """By id. The base actions need only those that are near."""
+        spots: dict[str, list[Spot]] = {}
+        for zone, owner, cards in self._places:
             for card in dict.fromkeys(cards):
-                spot = Spot(card, zone, owner)
-                self._spots.setdefault(Piece(card).card, []).append(spot)
-                if self._is_near(spot):
-                    self._near[card, zone] = spot
+                spots.setdefault(Piece(card).card, []).append(Spot(card, zone, owner))
+        return spots
 
     def in_reach(self) -> list[str]:
         """The cards that are the viewer's own, or lie in a common zone other than the discards."""
@@ -55,6 +70,16 @@ class Spots:
             found.append(self._near.get((card, zone)) or self._likeliest(card, action, outcome))
         offering = [] if usual or type(action) is base.Use else self._offering(type(action))
         return tuple(dict.fromkeys(found + offering))
+
+    def at_stake(self, card: str) -> Spot:
+        """The place of a card that a decision is about: one that is not lying idle, if any."""
+        spots = self._spots.get(Piece(card).card, [])
+
+        def fit(spot: Spot) -> tuple[bool, ...]:
+            is_idle = spot.zone in ("hand", "market", "workshop", "warehouse")
+            return not is_idle, self._is_near(spot), spot.zone == "crafts"
+
+        return max(spots, key=fit, default=Spot(card, None, None))
 
     def _likeliest(self, card: str, action: Action, outcome: Outcome) -> Spot:
         id, seats = Piece(card).card, values_of(action, "seat")
@@ -96,6 +121,12 @@ class Spots:
     def _is_active(self, name: str | None) -> bool:
         zone = zones_by_name(self._rules).get(name or "")
         return zone is not None and zone.active
+
+
+def destination(action: Action) -> str | None:
+    """The viewer's zone, or the common one, that the action's first card goes to."""
+    to = getattr(action, "to", None)
+    return to if to in ("hand", "workshop", "market") else _DESTINATIONS.get(type(action))
 
 
 def _usual_zones(action: Action, is_keeping: bool) -> tuple[str, ...]:

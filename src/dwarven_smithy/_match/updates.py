@@ -3,23 +3,33 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import attrs
 
 from dwarven_smithy._api import Rules, View
-from dwarven_smithy._engine import FREE, Rulebook, adviser_of, rulebook_of
+from dwarven_smithy._engine import FREE, Rulebook, adviser_of, is_bundled, rulebook_of
 from dwarven_smithy._language.labels import labels
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.primer import rules_in_brief
-from dwarven_smithy._match.spots import Spots
-from dwarven_smithy._records.actions import BASE_ACTIONS, Action
+from dwarven_smithy._match.shortcuts import Shortcut, shortcuts, way_out
+from dwarven_smithy._match.spots import Spots, destination
+from dwarven_smithy._records.actions import (
+    ACT_ACTIONS,
+    BASE_ACTIONS,
+    Action,
+    Craft,
+    Decline,
+    Draw,
+    Sell,
+)
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.events import Drew, Event
 from dwarven_smithy._records.quotes import Outcome, Quote
-from dwarven_smithy._render.layout import is_blank
+from dwarven_smithy._render.layout import cards_named, is_blank
+from dwarven_smithy._render.story import sentences
 from dwarven_smithy._saves import update_layout as sent
 from dwarven_smithy._saves.layout import MESSAGE_FORMAT
 from dwarven_smithy._saves.records import to_json
@@ -31,6 +41,8 @@ from dwarven_smithy.errors import IllegalActionError, SmithyError
 # Labels and quotes come up again and again, and read the same in every game of the same rules.
 _kept: WeakKeyDictionary[Rulebook, dict[tuple[str, object], Any]] = WeakKeyDictionary()
 _MOST_KEPT = 20_000
+# What a craft leads to depends on the position.
+_PLAIN_ACTIONS = frozenset((*ACT_ACTIONS, Draw)) - {Craft}
 
 
 @attrs.frozen(kw_only=True)
@@ -41,15 +53,18 @@ class News:
     since: int | None
     why_no_undo: SmithyError | None
     log: Iterable[tuple[int, Event]]
+    # The draws in a row that the log goes on from.
+    draws: Sequence[Event]
 
 
 def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, Any]:
     """It is put together as plain data, which is several times quicker than through `sent`."""
     teller = _Teller(view, language)
-    narrator, book = teller.narrator, rulebook_of(view.rules)
+    narrator = teller.narrator
     say, actions = narrator.describe, list(map(teller.option, view.actions))
     named = [Piece(card).card for option in actions for card, *_ in option["cards"] if card]
     in_reach = sorted({*teller.spots.in_reach(), *named} & view.rules.cards.keys())
+    about = cards_named(view.pending[0], view.rules) if view.pending else []
     data = {
         "format": MESSAGE_FORMAT,
         "type": "update",
@@ -68,15 +83,16 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
             "zones": [view.limit(zone.name, zone.seat) for zone in view.zones],
         },
         "actions": actions,
+        "shortcuts": [*map(teller.shortcut, shortcuts(view))],
+        "question": narrator.question(view) if view.actions else None,
+        "about": [*map(teller.spots.at_stake, about)],
+        "memory_cards": [cards_named(kept, view.rules) for kept in view.memory],
         "quotes": {card: teller.quote(card) for card in in_reach},
         "can_undo": view.seat is not None and news.why_no_undo is None,
-        "events": [
-            {"revision": revision, "event": to_json(event, book), "text": say(event)}
-            for revision, event in news.log
-        ],
+        "events": [*teller.log(news)],
     }
     if not brief:
-        data["unavailable"], data["reasons"] = teller.unavailable()
+        data |= teller.unavailable()
     optional = {
         "why_no_undo": say(news.why_no_undo) if news.why_no_undo and not brief else None,
         "turns_left": view.turns_left,
@@ -96,31 +112,93 @@ class _Teller:
         if (kept := _kept.get(self._book)) is None or len(kept) >= _MOST_KEPT:
             kept = _kept[self._book] = {}
         self._kept = kept
+        decision = view.pending[0].name if view.pending else None
+        self._is_usual = decision in ("acting", "drawing") and is_bundled(view.rules)
 
-    def _shown(self, action: Action, outcome: Outcome = FREE) -> dict[str, Any]:
+    def _named(self, action: Action) -> tuple[object, str]:
+        """As data, and its label."""
         key = self.narrator.tag, action
-        if (found := self._kept.get(key)) is None:
+        found: tuple[object, str] | None = self._kept.get(key)
+        if found is None:
             found = to_json(action, self._book), self.narrator.describe(action)
             # The label of a plugin's action may name a player.
             if type(action) in BASE_ACTIONS:
                 self._kept[key] = found
-        return {"action": found[0], "label": found[1], "cards": self.spots.of(action, outcome)}
+        return found
+
+    def _shown(self, action: Action, outcome: Outcome = FREE) -> dict[str, Any]:
+        data, label = self._named(action)
+        return {"action": data, "label": label, "cards": self.spots.of(action, outcome)}
 
     def option(self, action: Action) -> dict[str, Any]:
-        outcome = self._adviser.outcome(action)
+        return self._kept_or_made(self._option, action, self._adviser.outcome(action))
+
+    def shortcut(self, shortcut: Shortcut) -> dict[str, Any]:
+        return self._kept_or_made(self._shortcut, *shortcut)
+
+    def _kept_or_made(
+        self, make: Callable[..., Any], move: Any, outcome: Outcome
+    ) -> dict[str, Any]:
+        """Under the base rules, a plain move's card lies in the same zone in every game."""
+        is_plain = self._is_usual and (type(move) is tuple or type(move) in _PLAIN_ACTIONS)
+        key = self.narrator.tag, (self._view.seat, move, outcome)
+        if (found := self._kept.get(key) if is_plain else None) is None:
+            found = make(move, outcome)
+            if is_plain:
+                self._kept[key] = found
+        return cast(dict[str, Any], found)
+
+    def _option(self, action: Action, outcome: Outcome) -> dict[str, Any]:
         option = self._shown(action, outcome)
+        if type(action) in (Sell, Decline):
+            option["label"] = self.narrator.label_in(action, self._view)
+        return self._priced(option, action, action, outcome)
+
+    def _shortcut(self, actions: Sequence[Action], outcome: Outcome) -> dict[str, Any]:
+        first, *rest = actions
+        option = self._joined(first, rest[-1])
+        option["then"] = [self._named(action)[0] for action in rest]
+        if type(first) is Draw:
+            cards = self.narrator.backs(first.deck, len(actions))
+            option["label"] = self.narrator.text("Draw {cards}", cards=cards)
+        return self._priced(option, first, rest[-1], outcome)
+
+    def _joined(self, first: Action, last: Action) -> dict[str, Any]:
+        """It begins where the card lies, and is called for what becomes of it."""
+        return self._shown(first) | {"label": self._named(last)[1]}
+
+    def _priced(
+        self, option: dict[str, Any], first: Action, last: Action, outcome: Outcome
+    ) -> dict[str, Any]:
         option["coins"], terms = outcome.coins, []
+        if to := destination(last):
+            option["to"] = to
         if outcome.depends_on:
             option["depends_on"] = outcome.depends_on
-        if outcome.coins or outcome.depends_on:
+        if outcome.coins or (outcome.depends_on and type(last) is not Decline):
             terms.append(
                 self._said(attrs.evolve(outcome, sources=()) if outcome.sources else outcome)
             )
-        if consequence := self.narrator.consequence(action, self._view):
+        elif type(last) is Sell:
+            terms.append(self.narrator.text("brings {coins:coin}", coins=0))
+        if consequence := self.narrator.consequence(first, self._view):
             terms.append(consequence)
         if terms:
             option["terms"] = ", ".join(terms)
         return option
+
+    def log(self, news: News) -> Iterator[dict[str, Any]]:
+        draws = list(news.draws)
+        for revision, event in news.log:
+            text = self.narrator.describe(event)
+            entry = {"revision": revision, "event": to_json(event, self._book), "text": text}
+            if type(event) is not Drew or (draws and draws[-1].seat != event.seat):
+                draws.clear()
+            if type(event) is Drew:
+                draws.append(event)
+            if draws[1:]:
+                entry["together"] = next(sentences(draws, self.narrator))
+            yield entry
 
     def _said(self, outcome: Outcome) -> str:
         if (found := self._kept.get(key := (self.narrator.tag, outcome))) is None:
@@ -133,16 +211,18 @@ class _Teller:
             found = self._kept[key] = unstructure(_quote(key[1], self.narrator))
         return found
 
-    def unavailable(self) -> tuple[list[object], list[object]]:
+    def unavailable(self) -> dict[str, list[object]]:
         """Many actions share a reason, such as a full market, and it is sent once."""
-        options: list[object] = []
-        reasons: list[object] = []
+        options, joined, reasons = list[object](), list[object](), list[object]()
         for action, error in self._view.unavailable():
             if (reason := unstructure(_error(error, self.narrator))) not in reasons:
                 reasons.append(reason)
             shown = self._shown(action)
-            options.append(shown | {"cards": shown["cards"][:1], "reason": reasons.index(reason)})
-        return options, reasons
+            why = {"cards": shown["cards"][:1], "reason": reasons.index(reason)}
+            options.append(shown | why)
+            if then := way_out(action, self._view):
+                joined.append(self._joined(action, then) | why)
+        return {"unavailable": options, "unavailable_shortcuts": joined, "reasons": reasons}
 
 
 def _error(error: IllegalActionError, narrator: Narrator) -> sent.SavedSmithyError:

@@ -19,6 +19,7 @@ from dwarven_smithy._base.words import (
     suggest,
 )
 from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import WrittenRecipe, parse_recipe, recipe_text
 from dwarven_smithy.errors import CardFault, CardTableError, UnknownCardError
 
@@ -53,6 +54,10 @@ class Piece(str):
     def raw(self) -> bool:
         """Whether it still needs refining."""
         return self.startswith("raw ")
+
+
+def _own_text(text: str) -> str:
+    return text.own if isinstance(text, GeneratedText) else text
 
 
 def keyword(text: str) -> str:
@@ -103,8 +108,8 @@ class Card:
     """One resource id for each card to pay, sorted."""
     ability: str
     """Abilities with their arguments, in lower case, separated by ``;``."""
-    text: str
-    """Rules text for people."""
+    text: str = attrs.field(eq=_own_text)
+    """Rules text for people. What its abilities wrote of it does not count towards equality."""
     extra: Mapping[str, str]
     """Its cells in the table's other columns, by lower-case name. Empty cells are left out."""
 

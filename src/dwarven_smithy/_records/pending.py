@@ -44,5 +44,7 @@ class DecisionRecord(Pending):
     """The classes of the actions that answer it."""
     prompt: ClassVar[str] = ""
     """The question for people, such as ``"Bid for {card}?"``."""
+    declining: ClassVar[str] = ""
+    """A label for its `Decline`, such as ``"Do not bid"``."""
     at_once: ClassVar[bool] = False
     """Whether seats that are asked it together answer in any order, unseen by each other."""

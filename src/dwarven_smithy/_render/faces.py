@@ -64,6 +64,8 @@ _BACKS = {
 }
 # The rest are in the tooltip.
 _MOST_CANDIDATES = 4
+# A name with a longer word is set smaller, so that it need not be broken.
+_LONG_WORD = 10
 
 
 def card_html(
@@ -143,8 +145,9 @@ def _face(slot: Slot, words: Wording) -> dict[str, Any]:
     title = words.card(f"raw {card.id}" if slot.raw else card.id) + recipe
     facts = " ".join(f"{capitalized(fact)}." for fact in (kind, price) if fact)
     caption = words.word("word", "raw") if slot.raw else kind
+    is_long = max(map(len, words.card(card.id).split()), default=0) > _LONG_WORD
     return {
-        "looks": [] if card.recipe else ["plain"],
+        "looks": ["plain"] * (not card.recipe) + ["long"] * is_long,
         "colour": card_colour(card),
         "emblem": _EMBLEMS.get(card.type if card.kind == "item" else card.kind, _EMBLEMS["other"]),
         # The replay page's close-up shows all but the first line.

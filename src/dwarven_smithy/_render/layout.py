@@ -27,7 +27,7 @@ from dwarven_smithy._engine import (
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
 
@@ -193,6 +193,16 @@ def is_blank(kept: RecordView, rules: Ruleset) -> bool:
     """Whether a plugin's memory shows only the zeros and nothings that it began with."""
     fresh = memory_classes(rules)[kept.name]()
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
+
+
+def cards_named(shown: RecordView, rules: Ruleset) -> list[str]:
+    """The cards in the fields of a decision or of a plugin's memory."""
+    record = pending_classes(rules).get(shown.name) or memory_classes(rules)[shown.name]
+    named: list[str] = []
+    for name, shape in shapes(record).items():
+        if shape.sort in ("card", "piece") and (value := shown.fields.get(name)):
+            named += value if shape.is_tuple else (value,)
+    return named
 
 
 def seat_marks(view: BareView, seat: int, words: Narrator) -> list[str]:

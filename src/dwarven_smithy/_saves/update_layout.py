@@ -61,6 +61,14 @@ class SavedOption(SavedShownAction):
     coins: Annotated[int, Note("What it pays at once, or below 0 what it costs.")] = 0
     depends_on: Annotated[Literal["chance", "rival"] | None, Note("What can change that.")] = None
     terms: Annotated[str, Note("Its price, and what else it leads to, in words.")] = ""
+    to: Annotated[str | None, Note("The zone that its first card goes to.")] = None
+
+
+@frozen
+class SavedShortcut(SavedOption):
+    """Several actions that are one thought, such as selling from the hand, or drawing the rest."""
+
+    then: Annotated[tuple[ActionRecord, ...], Note("Send these after `action`, in order.")] = ()
 
 
 @frozen
@@ -90,6 +98,9 @@ class SavedLogEntry:
     revision: int
     event: EventRecord
     text: str
+    together: Annotated[
+        str | None, Note("For a run of draws: one sentence in place of this and the one before.")
+    ] = None
 
 
 @frozen
@@ -147,7 +158,14 @@ class SavedUpdate:
     quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
     events: tuple[SavedLogEntry, ...]
+    shortcuts: tuple[SavedShortcut, ...] = ()
+    question: Annotated[str | None, Note("What this seat is asked, if anything.")] = None
+    about: Annotated[tuple[Spot, ...], Note("The cards that the decision at hand is about.")] = ()
+    memory_cards: Annotated[tuple[Ids, ...], Note("The cards that each of `memory` names.")] = ()
     unavailable: Annotated[tuple[SavedUnavailableOption, ...] | None, Note(_NOT_BRIEF)] = None
+    unavailable_shortcuts: Annotated[
+        tuple[SavedUnavailableOption, ...] | None, Note(_NOT_BRIEF)
+    ] = None
     reasons: Annotated[tuple[SavedSmithyError, ...] | None, Note(_NOT_BRIEF)] = None
     why_no_undo: Annotated[str | None, Note(f"Unless `can_undo`. {_NOT_BRIEF}")] = None
     turns_left: Annotated[int | None, Note("In the last round, the turns after this one.")] = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import attrs
@@ -40,7 +41,7 @@ from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
 
 
-def saved_view(view: View, *, actions: bool = True) -> layout.SavedView:
+def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
     return layout.SavedView(
         turn=saved_turn(rulebook_of(view.rules), turn_of(view), phase_number_of(view), view.taken),
         counters=saved_counters(view.counters),
@@ -52,9 +53,9 @@ def saved_view(view: View, *, actions: bool = True) -> layout.SavedView:
         seat=view.seat,
         to_act=view.to_act,
         actions=tuple(
-            to_json(action, rulebook_of(view.rules)) for action in view.actions * actions
+            to_json(action, rulebook_of(view.rules)) for action in view.actions * is_whole
         ),
-        players=tuple(map(_saved_seat, view.players)),
+        players=tuple(map(_saved_seat, view.players * is_whole)),
         guild_deck=_saved_zone(view.guild_deck),
         resource_deck=_saved_zone(view.resource_deck),
         zones=tuple(map(_saved_zone, view.zones)),
@@ -63,9 +64,16 @@ def saved_view(view: View, *, actions: bool = True) -> layout.SavedView:
 
 def view_data(view: View) -> dict[str, Any]:
     """As a save has it, but for the actions, which an update sends with their labels."""
-    data: dict[str, Any] = unstructure(saved_view(view, actions=False))
+    data: dict[str, Any] = unstructure(saved_view(view, is_whole=False))
     del data["actions"]
+    data["players"] = [*map(_seat_data, view.players)]
     return data
+
+
+@lru_cache(maxsize=4_096)
+def _seat_data(player: PlayerView) -> object:
+    """A move changes one seat, and every update has them all. The caller must copy it."""
+    return unstructure(_saved_seat(player))
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:

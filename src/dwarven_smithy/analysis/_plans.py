@@ -21,7 +21,7 @@ from dwarven_smithy.bots._planner.style import PLAIN
 from dwarven_smithy.bots._rollouts import take
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
 
-_TURNS, _MOST_PLANS, _ROUNDS = 1_200, 4, 2
+_TURNS, _MOST_PLANS, _ROUNDS = 1_600, 4, 3
 # The share of the budget that finds the best lines. The rest measures them.
 _SEARCH = 0.55
 _LEAST_SAMPLES = 4

@@ -9,6 +9,7 @@ from typing import Any
 from dwarven_smithy._base.settings import settings_from
 from dwarven_smithy._base.signatures import signature_of
 from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy.bots._easy import EasyBot
 from dwarven_smithy.bots._greedy import GreedyBot
 from dwarven_smithy.bots._random import RandomBot
 from dwarven_smithy.bots._search import SearchBot
@@ -17,7 +18,12 @@ from dwarven_smithy.errors import RulesError
 # It is called with `seed=`.
 BotFactory = Callable[..., Any]
 
-BUNDLED: dict[str, BotFactory] = {"greedy": GreedyBot, "random": RandomBot, "search": SearchBot}
+BUNDLED: dict[str, BotFactory] = {
+    "easy": EasyBot,
+    "greedy": GreedyBot,
+    "random": RandomBot,
+    "search": SearchBot,
+}
 
 
 def checked_factory(bot: Any) -> BotFactory:

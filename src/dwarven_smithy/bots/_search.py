@@ -31,10 +31,12 @@ class _Effort(NamedTuple):
     rounds: int
 
 
-_PLAN = _Effort(0.8, 2)
-_HELPER = _Effort(0.15, 2)
-# A draw shows its worth at once. Only the last ones are searched, as their order hardly matters.
-_DRAW = _Effort(0.1, 1)
+_PLAN = _Effort(0.9, 4)
+_HELPER = _Effort(0.15, 4)
+# Which deck is better hides behind the luck of the cards, until a draw can end the game.
+_DRAW = _Effort(0.1, 2)
+_TURNS_OF_SEARCHED_DRAWS = 3
+# Only the last ones, as their order hardly matters.
 _DRAWS_SEARCHED = 2
 
 
@@ -80,7 +82,8 @@ class SearchBot(TurnTaker):
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         usual, player = super()._draw(view, seat, actions), view.players[seat]
         draws = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
-        if not 0 < draws <= _DRAWS_SEARCHED or not self._turns_to_come:
+        is_late = 0 < (self._turns_to_come or 0) <= _TURNS_OF_SEARCHED_DRAWS
+        if not (is_late and 0 < draws <= _DRAWS_SEARCHED):
             return usual
         return self._best_of(view, usual, actions, _DRAW)
 

@@ -20,8 +20,6 @@ from dwarven_smithy.bots._planner.style import SOBER, Style
 from dwarven_smithy.bots._rollouts import play_on
 from dwarven_smithy.errors import SmithyError
 
-# With at most so many turns to come beyond a rollout's own, it goes on to the end of the game.
-_END_IS_NEAR = 1
 _WHOLE_GAME = 1_000
 # So many samples in a row that a plugin cannot play on end a trial.
 _MOST_FAILURES = 8
@@ -62,8 +60,9 @@ class Trial:
     def __init__(self, view: View, style: Style, rounds: int, random: Random) -> None:
         self._view, self._style, self._random = view, style, random
         self.seat = view.turn_seat if view.seat is None else view.seat
-        if turns_to_come(view, self.seat) <= rounds + _END_IS_NEAR:
-            rounds += _END_IS_NEAR + 1
+        # The real end says more than any guess, and is worth going twice as far for.
+        if turns_to_come(view, self.seat) <= 2 * rounds:
+            rounds *= 2
         if has_own_victory(view):
             rounds = _WHOLE_GAME
         self._last_turn = view.turn + rounds * (len(view.players) - len(view.left))

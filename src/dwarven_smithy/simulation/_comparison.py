@@ -62,8 +62,8 @@ class Comparison(Reported):
         deals = (
             "Both had identical deals."
             if self.same_decks
-            else "The decks differ: the cards that both have lay in the same order, and new cards took "
-            "the places of those that are gone."
+            else "The decks differ: the cards that both have lay in the same order, and new "
+            "cards took the places of those that are gone."
         )
         return [
             "Balance comparison",

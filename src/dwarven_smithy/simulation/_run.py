@@ -45,7 +45,7 @@ def simulate(
     Ctrl-C returns the results so far, marked as `interrupted`.
 
     :param players: By default, the fewest from 2 up that the rules allow and that seat the bots.
-    :param bots: ``"greedy"``, ``"random"``, ``"search"``, one of those with options, such as
+    :param bots: The name of a bundled bot, such as ``"greedy"``, one with options, such as
         ``"search:iterations=200"``, or anything that makes a bot when it is called with ``seed=``.
         They repeat to fill the seats, and sit in every order in turn. A mapping gives them names.
     :param seed: `None` picks one, which the results tell.

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 from dwarven_smithy._api import View
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._engine import RecordView, cards_in_play, pending_classes
+from dwarven_smithy._engine import cards_in_play
 from dwarven_smithy._language.narration import Narrator, has_a_turn_to_come
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Card, Piece
-from dwarven_smithy._records.fields import shapes, values_of
+from dwarven_smithy._records.fields import values_of
 from dwarven_smithy._records.quotes import Quote
 from dwarven_smithy._render import layout
 from dwarven_smithy._render.cells import glued, pad, width, wrap
@@ -111,21 +111,12 @@ def obstacle_lines(view: View, card: str, words: Narrator, cells: int) -> list[s
 
 def question_lines(view: View, seat: int, words: Narrator, cells: int) -> list[str]:
     """What the seat is asked, with the cards that the question is about."""
-    decision, player = view.pending[0], view.players[seat]
     lines = _last_round_lines(view, seat, words, cells)
     for sentence in layout.chosen(view, words):
         lines += wrap(sentence, cells)
-    if decision.name == "acting":
-        question = words.text("Take any number of actions, then end")
-    elif decision.name == "drawing":
-        left = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
-        question = words.text("Draw a card ({left} to go)", left=left)
-    else:
-        question = words.describe(decision)
-        lines += card_lines(_cards_in_question(view, decision), words, cells)
-    if view.turn and view.turn_seat != seat:
-        question = words.text("In {seat:seat}'s turn: {what}", seat=view.turn_seat, what=question)
-    return [*lines, *wrap(question, cells)]
+    if view.pending[0].name not in ("acting", "drawing"):
+        lines += card_lines(_cards_in_question(view), words, cells)
+    return [*lines, *wrap(words.question(view), cells)]
 
 
 def _last_round_lines(view: View, seat: int, words: Narrator, cells: int) -> list[str]:
@@ -138,10 +129,9 @@ def _last_round_lines(view: View, seat: int, words: Narrator, cells: int) -> lis
     return wrap(words.text("This is your last turn: new crafts will not complete"), cells)
 
 
-def _cards_in_question(view: View, decision: RecordView) -> list[Card]:
+def _cards_in_question(view: View) -> list[Card]:
     """Those that a decision or its answers name, and that have more to read than a name."""
-    fields = shapes(pending_classes(view.rules)[decision.name]).values()
-    named = [decision.fields.get(shape.name) for shape in fields if shape.sort == "card"]
+    named: list[object] = [*layout.cards_named(view.pending[0], view.rules)]
     named += [getattr(action, "card", None) for action in view.actions]
     cards = (view.rules.cards.get(id) for id in dict.fromkeys(map(str, named)))
     return [card for card in cards if card and (card.ability or card.recipe)]

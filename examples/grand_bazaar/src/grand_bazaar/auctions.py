@@ -131,6 +131,7 @@ class Offering(Decision):
     seen_by = Seen.EVERYONE
     answers = (Auction, Decline)
     prompt = "Auction a card from your hand?"
+    declining = "No auction"
     sealed: bool
 
     def is_moot(self, position: Position) -> bool:
@@ -167,6 +168,7 @@ class OpenBidding(Decision):
     seen_by = Seen.EVERYONE
     answers = (Bid, Decline)
     prompt = "Bid for {card}?"
+    declining = "Do not bid"
     card: CardId
     waiting: Queue
 

@@ -3,6 +3,9 @@
 import argparse
 import contextlib
 import gc
+import ipaddress
+import multiprocessing
+import signal
 import socket
 import sqlite3
 import sys
@@ -21,35 +24,51 @@ from online_table.web import application
 def main() -> None:
     options = _parser().parse_args()
     try:
-        offer = Offer(options.cards and ds.load_cards(options.cards))
+        offer = Offer(options.cards, options.add, options.encoding)
     except (ds.SmithyError, OSError) as error:
         sys.exit(f"smithy-online: {error}")
     try:
-        family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
-        listener = socket.create_server((options.host, options.port), family=family)
+        listener = _listener(options.host, options.port)
     except (OSError, OverflowError) as error:
         sys.exit(f"smithy-online: cannot listen on {options.host}, port {options.port}: {error}")
     try:
         store = Store(options.database)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         sys.exit(f"smithy-online: cannot use {options.database}: {error}")
 
+    # "Every address" is none that a friend could open.
+    is_everywhere = ipaddress.ip_address(listener.getsockname()[0]).is_unspecified
+    host = socket.gethostname() if is_everywhere else options.host
     # A full collection stops every table for a sixth of a second. By default one comes every few
     # seconds under load; this makes it rare.
     gc.set_threshold(20_000)
     hall = Hall(store, max_tables=options.max_tables, bot_pause=options.bot_pause)
     config = uvicorn.Config(
-        application(hall, offer),
+        application(hall, offer, public_host=host if is_everywhere else None),
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         # Below this level uvicorn logs each address, and a seat's address is its secret.
         log_level="warning",
         timeout_graceful_shutdown=3,
     )
-    host = f"[{options.host}]" if family == socket.AF_INET6 else options.host
-    print(f"The table is set at http://{host}:{listener.getsockname()[1]}/", flush=True)
+    # uvicorn raises the signal again once it has stopped, which would leave the database open.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.closing(store), contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        address = f"[{host}]" if ":" in host else host
+        print(f"The table is set at http://{address}:{listener.getsockname()[1]}/", flush=True)
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            # Python would otherwise wait for a review to finish.
+            for worker in multiprocessing.active_children():
+                worker.kill()
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    plain = socket.create_server((host, port), family=family)
+    # asyncio sets TCP_NODELAY only on the connections of a socket that names its protocol.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, plain.detach())
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,7 +85,16 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="where the games are kept; it is made on first start (%(default)s)",
     )
-    add("--cards", type=Path, metavar="FILE", help="a card table, in place of the edition's cards")
+    add("--cards", type=Path, metavar="FILE", help="a card table, in place of the bundled cards")
+    add(
+        "--add",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a sheet of new or changed cards only; may be repeated",
+    )
+    add("--encoding", help="the card tables' code page, such as cp1250")
     add(
         "--max-tables",
         type=int,

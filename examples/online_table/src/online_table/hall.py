@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 import time
+import unicodedata
 from collections import deque
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -12,10 +13,10 @@ from weakref import WeakValueDictionary
 
 import dwarven_smithy as ds
 from online_table.limits import RefusedError
-from online_table.messages import BotKind, Order
+from online_table.messages import Order
 from online_table.store import Booking, Seat, Store
 from online_table.table import Services, Table
-from online_table.workers import Workers
+from online_table.workers import HELPER, Workers
 
 # 128 bits.
 _KEY_BYTES = 16
@@ -30,6 +31,27 @@ def link(booking: Booking, seat: int | None) -> str | None:
     """The path that admits to a seat, or to the spectators' bench. A bot's seat has none."""
     key = booking.spectators_key if seat is None else booking.seats[seat].key
     return key and f"/table/{booking.id}/{key}"
+
+
+def finished(table: Table) -> ds.Match:
+    if not table.match.state.is_over:
+        raise RefusedError("not-over", "the game is not over yet", status=409)
+    return table.match
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(_KEY_BYTES)
+
+
+def _check_distinct(names: Sequence[str]) -> None:
+    """Names that look alike could send a secret link to the wrong person."""
+    seen = set()
+    for name in names:
+        letters = unicodedata.normalize("NFKC", name).casefold()
+        look = "".join(c for c in letters if unicodedata.category(c)[0] not in "CZ")
+        if look in seen:
+            raise RefusedError("same-name", f"two seats are called {name!r}", name=name)
+        seen.add(look)
 
 
 class Hall:
@@ -57,22 +79,52 @@ class Hall:
             self.workers.close()
 
     async def open(self, order: Order, rules: ds.Rules) -> Booking:
-        match = ds.Match([guest.name for guest in order.seats], rules=rules)
-        return await self._book(match, [guest.bot for guest in order.seats], order.turn_seconds)
+        names = [guest.name for guest in order.seats]
+        _check_distinct(names)
+        seats = [Seat(None if guest.bot else _new_key(), guest.bot) for guest in order.seats]
+        return await self._book(ds.Match(names, rules=rules), seats, order.turn_seconds)
 
-    async def rematch(self, table: Table) -> None:
-        """The same company and rules, and the next seat begins. A table has one rematch."""
+    async def rematch(self, table: Table, asker: int) -> None:
+        """The same rules for those who are there, and the next seat begins. A table has one."""
         async with table.lock:
-            booking, state = table.booking, table.match.state
-            if not state.is_over:
-                raise RefusedError("not-over", "the game is not over yet")
-            if booking.rematch is None:
-                names = [player.name for player in state.players]
-                first = (table.match.view(None).first_player + 1) % len(names)
-                match = ds.Match(names, rules=state.rules, first_player=first)
-                bots = [seat.bot for seat in booking.seats]
-                booking.rematch = (await self._book(match, bots, booking.turn_seconds, booking)).id
-                table.stir()
+            booking, view = table.booking, finished(table).view(None)
+            if booking.rematch is not None:
+                return
+            seats = dict(enumerate(Seat(seat.key, seat.bot) for seat in booking.seats))
+            for number, seat in list(seats.items()):
+                has_gone = not table.is_here(number) or number in view.left
+                if seat.bot or number == asker or not has_gone:
+                    continue
+                if len(seats) - 1 in view.rules.player_counts:
+                    del seats[number]
+                elif not table.is_here(number):
+                    seats[number] = Seat(None, HELPER)
+                else:  # One who gave up a game of two, and is still looking on.
+                    seat.is_away = True
+            first = sum(number <= view.first_player for number in seats) % len(seats)
+            names = [view.players[number].name for number in seats]
+            match = ds.Match(names, rules=view.rules, first_player=first)
+            again = await self._book(match, [*seats.values()], booking.turn_seconds, booking)
+            booking.rematch = again.id
+            table.stir()
+
+    async def branch(self, table: Table, seat: int, revision: int) -> Booking:
+        """A new table at which `seat` plays on from `revision`, and bots play all the others."""
+        match = await asyncio.to_thread(finished(table).branch, revision)
+        if match.state.is_over or seat in match.view(None).left:
+            raise RefusedError("nothing-to-play", "there is nothing to play from that point")
+        seats = [Seat(None, other.bot or HELPER) for other in table.booking.seats]
+        seats[seat] = Seat(_new_key(), None)
+        return await self._book(match, seats, None)
+
+    def rematch_link(self, booking: Booking, seat: int | None) -> str | None:
+        """One who has no seat at the rematch may watch it."""
+        if not (booking.rematch and (again := self.store.booking(booking.rematch))):
+            return None
+        if seat is not None and len(again.seats) < len(booking.seats):
+            keys, key = [each.key for each in again.seats], booking.seats[seat].key
+            seat = keys.index(key) if key in keys else None
+        return link(again, seat) or link(again, None)
 
     async def admit(self, id: str, key: str) -> tuple[Table, int | None]:
         """The table and the seat of a link. The seat of a spectator is `None`."""
@@ -95,19 +147,17 @@ class Hall:
     async def _book(
         self,
         match: ds.Match,
-        bots: Sequence[BotKind | None],
+        seats: list[Seat],
         turn_seconds: int | None,
         rematch_of: Booking | None = None,
     ) -> Booking:
-        seats = [Seat(None if bot else secrets.token_urlsafe(_KEY_BYTES), bot) for bot in bots]
-        id, spectators_key = secrets.token_hex(6), secrets.token_urlsafe(_KEY_BYTES)
-        booking = Booking(id, spectators_key, seats, turn_seconds)
+        booking = Booking(secrets.token_hex(6), _new_key(), seats, turn_seconds)
+        rows = await asyncio.to_thread(match.rows)
         async with self._opening:
             if len(self.store.in_play()) >= self._max_tables:
                 message = f"the server is full: it has {self._max_tables} games in play"
                 raise RefusedError("too-many-tables", message, status=503, limit=self._max_tables)
-            (row,) = match.rows()
-            await self.store.add(booking, row, rematch_of=rematch_of.id if rematch_of else None)
+            await self.store.add(booking, *rows, rematch_of=rematch_of.id if rematch_of else None)
             self._keep(booking, match)
         return booking
 

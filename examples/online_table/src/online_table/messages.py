@@ -5,10 +5,18 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from online_table.limits import MAX_NAME, MAX_TURN_SECONDS, MIN_TURN_SECONDS, RefusedError
+from online_table.limits import (
+    MAX_ACTIONS,
+    MAX_NAME,
+    MAX_TURN_SECONDS,
+    MIN_TURN_SECONDS,
+    RefusedError,
+)
 
 T = TypeVar("T")
-BotKind = Literal["random", "greedy", "search"]
+BotKind = Literal["easy", "greedy", "search", "random"]
+# Nobody enjoys a game against chance, but a program may want one.
+OFFERED_BOTS = ("easy", "greedy", "search")
 Language = Annotated[str, Meta(pattern=r"\A[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}\Z")]
 Revision = Annotated[int, Meta(ge=0)]
 
@@ -38,6 +46,13 @@ class Order(Choice, frozen=True, kw_only=True):
     turn_seconds: Annotated[int, Meta(ge=MIN_TURN_SECONDS, le=MAX_TURN_SECONDS)] | None = None
 
 
+class Branch(_Strict, frozen=True):
+    """A new table that goes on against bots, from one point of a finished game."""
+
+    revision: Revision
+    language: Language = "en"
+
+
 class Greeting(_Strict, frozen=True):
     """The query of a page's address: its language, and the last revision that it has."""
 
@@ -48,6 +63,8 @@ class Greeting(_Strict, frozen=True):
 class Act(_Strict, frozen=True, tag="act"):
     revision: Revision
     action: dict[str, Any]
+    # More actions, which follow for as long as they are legal.
+    then: Annotated[tuple[dict[str, Any], ...], Meta(max_length=MAX_ACTIONS)] = ()
 
 
 class Undo(_Strict, frozen=True, tag="undo"):
@@ -66,6 +83,16 @@ class Back(_Strict, frozen=True, tag="back"):
     """The seat's owner takes it back from the bot."""
 
 
+class Why(_Strict, frozen=True, tag="why"):
+    """What a brief update leaves out: the moves that are not possible, and the reasons."""
+
+
+class HandOver(_Strict, frozen=True, tag="hand-over"):
+    """A bot is to play for another seat, until its owner is back."""
+
+    seat: Annotated[int, Meta(ge=0)]
+
+
 class Rematch(_Strict, frozen=True, tag="rematch"):
     pass
 
@@ -74,9 +101,10 @@ class Ping(_Strict, frozen=True, tag="ping"):
     """A page cannot see the socket's own pings, so it asks whether the line is alive."""
 
 
-Request = Act | Undo | Leave | Hint | Back | Rematch | Ping
+Request = Act | Undo | Leave | Hint | Back | Why | HandOver | Rematch | Ping
 
 CHOICE = msgspec.json.Decoder(Choice)
+BRANCH = msgspec.json.Decoder(Branch)
 ORDER = msgspec.json.Decoder(Order)
 REQUEST: "msgspec.json.Decoder[Request]" = msgspec.json.Decoder(Request)
 

@@ -5,22 +5,29 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import dwarven_smithy as ds
+from online_table.bot_player import BotPlayer
+from online_table.clock import Clock
 from online_table.limits import (
+    GONE_SECONDS,
     MAX_SPECTATORS,
     MAX_TABS,
+    SILENT_SECONDS,
     Allowance,
     RefusedError,
     message_allowance,
 )
-from online_table.store import Booking, Store
+from online_table.store import Booking, Note, NoteKind, Store
 from online_table.workers import HELPER, Workers
 
 _LONGEST_RETRY_SECONDS = 300
 _log = logging.getLogger(__name__)
+
+Step = Callable[[ds.Match], ds.Match]
 
 
 class Services(NamedTuple):
@@ -33,25 +40,29 @@ class Services(NamedTuple):
     start: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 
 
-class _Clock(NamedTuple):
-    turn: int
-    deadline: float
-    alarm: asyncio.TimerHandle
-
-
 class Table:
     def __init__(self, booking: Booking, match: ds.Match, services: Services) -> None:
-        self.booking = booking
-        # Always as it is on the disk, so no client is shown a move that could be lost.
-        self.match = match
+        self.booking, self._services = booking, services
+        self._take(match)
+        self.notes = services.store.notes(booking.id)
         self.lock = asyncio.Lock()
         self.allowances: dict[int | None, Allowance] = defaultdict(message_allowance)
-        self._services = services
         self._listeners: dict[int | None, set[asyncio.Event]] = defaultdict(set)
-        self._clocks: dict[int, _Clock] = {}
+        self._has_come = {note.seat for note in self.notes if note.kind == "came"}
+        self._seen_at = dict.fromkeys(range(len(booking.seats)), time.monotonic())
+        self._clocks = {
+            seat: Clock(booking.turn_seconds, partial(self._time_out, seat))
+            for seat in self._seen_at
+            if booking.turn_seconds
+        }
         self._thinking: set[int] = set()
-        self._minds: dict[int, bytes] = {}
         self._is_timed = False
+
+    def _take(self, match: ds.Match) -> None:
+        # Always as it is on the disk, so no client is shown a move that could be lost.
+        self.match = match
+        self._public, self._moved_at = match.view(None), time.monotonic()
+        self._waiting = match.state.waiting
 
     @contextmanager
     def listening(self, seat: int | None) -> Iterator[asyncio.Event]:
@@ -67,29 +78,66 @@ class Table:
             yield changed
         finally:
             self._listeners[seat].remove(changed)
+            if seat is not None:
+                self._seen_at[seat] = time.monotonic()
             self.stir()
+
+    def is_here(self, seat: int) -> bool:
+        return bool(self._listeners[seat])
 
     def company(self) -> list[dict[str, Any]]:
         """What everyone may know of each seat."""
-        now = time.monotonic()
         return [
             {
                 "bot": seat.bot,
-                "is_here": bool(self._listeners[number]),
+                "is_here": self.is_here(number),
                 "is_away": seat.is_away,
-                "seconds_left": (clock := self._clocks.get(number)) and clock.deadline - now,
+                "is_out_of_time": self._is_out_of_time(number),
+                "seconds_left": (clock := self._clocks.get(number)) and clock.seconds_left,
+                "seconds_to_hand_over": self._seconds_to_hand_over(number),
             }
             for number, seat in enumerate(self.booking.seats)
         ]
 
-    async def move(self, seat: int, step: Callable[[ds.Match], ds.Match]) -> None:
+    async def greet(self, seat: int) -> None:
+        """A page has opened the link. It may only be dialling again, so a time-out stands."""
+        kinds = [note.kind for note in self.notes if note.seat == seat and note.kind != "came"]
+        # At a rematch, a seat can be away from the start.
+        is_returning = not self.is_here(seat) and kinds[-1:] == ["handed-over"]
+        is_returning |= seat not in self._has_come
+        with suppress(RefusedError):
+            if seat not in self._has_come:
+                self._has_come.add(seat)
+                await self._note(seat, "came")
+            if is_returning:
+                await self.come_back(seat)
+
+    async def move(self, seat: int, step: Step, *, is_undo: bool = False) -> None:
         """A move by the seat's owner, who is thereby back."""
+
+        def timely(match: ds.Match) -> ds.Match:
+            if self._is_out_of_time(seat):
+                raise RefusedError("out-of-time", "your time for this turn has run out")
+            later = step(match)
+            if is_undo and seat in self._clocks:
+                self._clocks[seat].charge_for_the_pause()
+            return later
+
         await self.come_back(seat)
-        await asyncio.shield(self._services.start(self._advance(step)))
+        await asyncio.shield(self._services.start(self._advance(timely)))
+
+    async def leave(self, seat: int) -> None:
+        await asyncio.shield(self._services.start(self._advance(lambda match: match.leave(seat))))
 
     async def come_back(self, seat: int) -> None:
         if self.booking.seats[seat].is_away:
-            await asyncio.shield(self._services.start(self._set_away(seat, False)))
+            await self._note(seat, "back")
+
+    async def hand_over(self, seat: int, asker: int) -> None:
+        is_fit = seat < len(self.booking.seats) and asker not in (seat, *self._public.left)
+        if not is_fit or self._seconds_to_hand_over(seat) != 0:
+            raise RefusedError("not-absent", "that seat cannot be handed to a bot now")
+        await self._note(seat, "handed-over")
 
     def stir(self) -> None:
         """After any change: wake the listeners, and start or stop the bots and the clocks."""
@@ -98,84 +146,97 @@ class Table:
                 changed.set()
         seats, has_begun = self.booking.seats, self.match.revision > 0
         # Nobody loses time while the links are still being handed out.
-        is_full = all(seat.bot or self._listeners[number] for number, seat in enumerate(seats))
+        is_full = all(s.bot or s.is_away or self.is_here(n) for n, s in enumerate(seats))
         self._is_timed = self._is_timed or has_begun or is_full
-        for seat in range(len(seats)):
-            self._wind_clock(seat)
-            is_idle = self._is_bots_move(seat) and seat not in self._thinking
-            if is_idle and (has_begun or any(self._listeners.values())):
+        for seat, clock in self._clocks.items():
+            is_due = seat in self._waiting and seat in self._has_come and not seats[seat].is_away
+            if self._is_timed and is_due and not clock.is_out(self._public.turn):
+                clock.run(self._public.turn)
+            else:
+                clock.stop()
+        for seat in self._waiting if has_begun or any(self._listeners.values()) else ():
+            if seat not in self._thinking and self._is_bots_move(seat):
                 self._thinking.add(seat)
                 self._services.start(self._play_for(seat))
 
-    async def _advance(self, step: Callable[[ds.Match], ds.Match]) -> None:
+    async def _advance(self, step: Step) -> None:
         async with self.lock:
-            later = step(self.match)
+            later, revision = step(self.match), self.match.revision
             if later is self.match:
                 return
-            (row,) = later.rows(since=self.match.revision)
             await self._services.store.append(
-                self.booking.id, later.revision, row, is_over=later.state.is_over
+                self.booking.id, revision + 1, *later.rows(revision), is_over=later.state.is_over
             )
-            self.match = later
+            self._take(later)
             self.stir()
 
-    async def _set_away(self, seat: int, is_away: bool) -> None:
-        async with self.lock:
-            # The move that the alarm was for may have been on its way to the disk.
-            clock = self._clocks.get(seat)
-            if is_away and not (clock and clock.deadline < time.monotonic() + 0.1):
-                return
-            await self._services.store.set_away(self.booking.id, seat, is_away)
-            self.booking.seats[seat].is_away = is_away
-            self.stir()
+    async def _note(self, seat: int, kind: NoteKind) -> None:
+        async def write() -> None:
+            async with self.lock:
+                own, note = self.booking.seats[seat], Note(self.match.revision, seat, kind)
+                # The move that the alarm was for may have been on its way to the disk.
+                if kind == "timed-out" and not self._is_out_of_time(seat):
+                    return
+                is_away = own.is_away if kind == "came" else kind != "back"
+                await self._services.store.note(self.booking.id, note, is_away=is_away)
+                own.is_away = is_away
+                self.notes.append(note)
+                self.stir()
 
-    def _is_bots_move(self, number: int) -> bool:
-        seat = self.booking.seats[number]
-        return bool(seat.bot or seat.is_away) and number in self.match.state.waiting
-
-    def _wind_clock(self, seat: int) -> None:
-        """One clock runs through all the decisions that a person has in a row, within a turn."""
-        if (seconds := self.booking.turn_seconds) is None:
-            return
-        turn = self.match.view(None).turn
-        is_waiting = seat in self.match.state.waiting
-        runs = self._is_timed and is_waiting and not self._is_bots_move(seat)
-        if seat in self._clocks and not (runs and self._clocks[seat].turn == turn):
-            self._clocks.pop(seat).alarm.cancel()
-        if runs and seat not in self._clocks:
-            alarm = asyncio.get_running_loop().call_later(seconds, self._time_out, seat)
-            self._clocks[seat] = _Clock(turn, time.monotonic() + seconds, alarm)
+        await asyncio.shield(self._services.start(write()))
 
     def _time_out(self, seat: int) -> None:
-        self._services.start(self._persist(lambda: self._set_away(seat, True)))
+        self._services.start(self._persist(partial(self._note, seat, "timed-out")))
+
+    def _is_out_of_time(self, seat: int) -> bool:
+        clock = self._clocks.get(seat)
+        return bool(clock and seat in self._waiting and clock.is_out(self._public.turn))
+
+    def _seconds_to_hand_over(self, number: int) -> float | None:
+        """`None` unless the others may have a bot play this seat, now or in a while."""
+        seat, now = self.booking.seats[number], time.monotonic()
+        is_on_the_clock = self._clocks and number in self._has_come
+        if seat.bot or seat.is_away or is_on_the_clock or number not in self._waiting:
+            return None
+        if self.is_here(number):
+            return max(0, self._moved_at + SILENT_SECONDS - now)
+        return max(0, self._seen_at[number] + GONE_SECONDS - now)
+
+    def _is_bots_move(self, number: int) -> bool:
+        seats = self.booking.seats
+        is_bots = seats[number].bot or seats[number].is_away or self._is_out_of_time(number)
+        if not (is_bots and number in self._waiting):
+            return False
+        # Bots do not play a game out behind the backs of all who sit at it.
+        people = [s for n, s in enumerate(seats) if not s.bot and n not in self._public.left]
+        return not (people and all(person.is_away for person in people))
 
     async def _play_for(self, seat: int) -> None:
+        kind, booking = self.booking.seats[seat].bot or HELPER, self.booking
+        player = BotPlayer(kind, self._services.workers, booking.id)
         try:
             while self._is_bots_move(seat):
-                await self._persist(lambda: self._bots_move(seat))
+                await self._persist(partial(self._bots_move, seat, player))
         finally:
             self._thinking.remove(seat)
 
-    async def _bots_move(self, seat: int) -> None:
+    async def _bots_move(self, seat: int, player: BotPlayer) -> None:
         if not self._is_bots_move(seat):
             return
         view, revision = self.match.view(seat), self.match.revision
-        kind = self.booking.seats[seat].bot or HELPER
-        (index, mind), _ = await asyncio.gather(
-            self._services.workers.choose(kind, view, self._minds.pop(seat, None)),
-            asyncio.sleep(self._services.bot_pause),
-        )
+        pause = asyncio.sleep(self._services.bot_pause)
+        (*choices, last), _ = await asyncio.gather(player.choices(view), pause)
 
         def step(match: ds.Match) -> ds.Match:
             if not self._is_bots_move(seat):
                 return match
-            return match.act(seat, view.actions[index], revision)
+            for action in choices:
+                with suppress(ds.PluginError):
+                    return match.act(seat, action, revision)
+            return match.act(seat, last, revision)
 
-        try:
+        with suppress(ds.StaleRevisionError):
             await self._advance(step)
-        except ds.StaleRevisionError:
-            return
-        self._minds[seat] = mind
 
     async def _persist(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """No person will try again for a bot or a clock, so it does, ever more slowly."""

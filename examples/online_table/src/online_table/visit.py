@@ -1,7 +1,9 @@
 """One page's connection to one table."""
 
 import asyncio
+import json
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, assert_never
 
@@ -10,13 +12,14 @@ from starlette.status import WS_1011_INTERNAL_ERROR
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import dwarven_smithy as ds
+from dwarven_smithy import analysis
 from online_table import messages
 from online_table.faces import Faces
 from online_table.hall import Hall, link
 from online_table.limits import RefusedError, refusal
 from online_table.table import Table
-from online_table.workers import HELPER
 
+_REASONS = ("revision", "unavailable", "unavailable_shortcuts", "reasons", "why_no_undo")
 _log = logging.getLogger(__name__)
 
 
@@ -43,12 +46,17 @@ class Visit:
         # A page is ahead of the table only if the database was put back from a copy.
         self._since = greeting.since if (greeting.since or 0) <= table.match.revision else None
         self._is_new = True
+        self._notes_told = 0
+        # What is left of the last hint, and the revision at which it goes on.
+        self._plan: tuple[int, analysis.Plan] | None = None
         self._sending = asyncio.Lock()
 
     async def run(self) -> None:
         """Until the page leaves, or is sent away with a `RefusedError`."""
         allowance = self._table.allowances[self._seat]
         allowance.spend()
+        if self._seat is not None:
+            await self._table.greet(self._seat)
         with self._table.listening(self._seat) as self._changed:
             await self._tell_news()
             teller = asyncio.create_task(self._keep_telling())
@@ -82,16 +90,18 @@ class Visit:
 
     def _news(self) -> dict[str, Any]:
         booking, match = self._table.booking, self._table.match
-        rematch = self._hall.store.booking(booking.rematch) if booking.rematch else None
+        notes = self._table.notes[self._notes_told :]
+        self._notes_told += len(notes)
         news = {
             "type": "news",
             "seats": self._table.company(),
             "turn_seconds": booking.turn_seconds,
             "spectators_link": link(booking, None),
-            "rematch": rematch and link(rematch, self._seat),
+            "rematch": self._hall.rematch_link(booking, self._seat),
+            "notes": [note._asdict() for note in notes if note.kind != "came"],
         }
         if self._is_new or self._since != match.revision:
-            update = match.update(self._seat, self._since, language=self._language)
+            update = match.update(self._seat, self._since, language=self._language, brief=True)
             self._since, self._is_new = match.revision, False
             return {**news, "update": update, "faces": self._faces.new_in(update["view"])}
         return news
@@ -110,21 +120,58 @@ class Visit:
         if seat is None:
             raise RefusedError("spectator", "a spectator can only watch")
         match request:
-            case messages.Act(revision, data):
-                action = ds.read_action(data, table.match.state.rules)
-                await table.move(seat, lambda match: match.act(seat, action, revision))
+            case messages.Act(revision, first, then):
+                rules = table.match.state.rules
+                await self._act(seat, revision, [ds.read_action(a, rules) for a in (first, *then)])
             case messages.Undo(revision):
-                await table.move(seat, lambda match: match.undo(seat, revision))
+                await table.move(seat, lambda match: match.undo(seat, revision), is_undo=True)
             case messages.Leave():
-                await table.move(seat, lambda match: match.leave(seat))
+                await table.leave(seat)
             case messages.Back():
                 await table.come_back(seat)
+            case messages.HandOver(absent):
+                await table.hand_over(absent, seat)
             case messages.Rematch():
-                await self._hall.rematch(table)
+                await self._hall.rematch(table, seat)
             case messages.Hint():
-                view, revision = table.match.view(seat), table.match.revision
-                index, _ = await self._hall.workers.choose(HELPER, view)
-                return {"hint": index, "revision": revision}
+                return await self._hint(seat)
+            case messages.Why():
+                update = table.match.update(seat, table.match.revision, language=self._language)
+                return {key: update.get(key) for key in _REASONS}
             case _:
                 assert_never(request)
         return None
+
+    async def _act(self, seat: int, revision: int, actions: Sequence[ds.Action]) -> None:
+        def step(match: ds.Match) -> ds.Match:
+            turn = match.view(None).turn if actions[1:] else None
+            match = match.act(seat, actions[0], revision)
+            for action in actions[1:]:
+                view = match.view(seat)
+                if view.turn != turn or action not in view.actions:
+                    break
+                match = match.act(seat, action)
+            return match
+
+        await self._table.move(seat, step)
+        if self._plan and self._plan[0] == revision:
+            plan, count = self._plan[1], len(actions)
+            rest = plan.actions[count:] if plan.actions[:count] == tuple(actions) else ()
+            self._plan = (revision + count, analysis.Plan(rest, plan.chance)) if rest else None
+
+    async def _hint(self, seat: int) -> dict[str, Any]:
+        """One who follows a hint gets the rest of the same plan, and is not led in circles."""
+        view, revision = self._table.match.view(seat), self._table.match.revision
+        if not view.actions:
+            raise RefusedError("no-hint", "there is nothing to decide")
+        kept = self._plan[1] if self._plan and self._plan[0] == revision else None
+        kept = kept if kept and kept.actions[0] in view.actions else None
+        plan, steps, why = await self._hall.workers.advise(view, kept, self._language)
+        self._plan = revision, plan
+        return {
+            "revision": revision,
+            "hint": view.actions.index(plan.actions[0]),
+            "then": [json.loads(ds.dumps(action))["action"] for action in plan.actions[1:]],
+            "steps": steps,
+            "why": why,
+        }

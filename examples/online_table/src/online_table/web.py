@@ -1,9 +1,11 @@
 """The addresses that the server answers at."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from starlette.applications import Starlette
@@ -17,9 +19,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 import dwarven_smithy as ds
 from dwarven_smithy import drawing
 from online_table import messages
-from online_table.hall import Hall, link
+from online_table.hall import Hall, finished, link
 from online_table.limits import MAX_MESSAGE_BYTES, RefusedError, refusal, request_allowance
 from online_table.offer import Offer
+from online_table.table import Table
 from online_table.visit import Visit, send
 
 _STATIC = Path(__file__).with_name("static")
@@ -33,21 +36,46 @@ _PAGE_HEADERS = {
 }
 
 
-def application(hall: Hall, offer: Offer) -> Starlette:
+# Starlette would take these from the Windows registry, where they can be wrong.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES |= {".html": "text/html", ".json": "application/json"}
+# A browser must ask again, or after an upgrade it would mix old modules with new.
+_FRESH = {"Cache-Control": "no-cache"}
+_KEPT_REVIEWS = 64
+
+
+class _Static(StaticFiles):
+    def file_response(self, full_path: Any, *rest: Any, **more: Any) -> Response:
+        response = super().file_response(full_path, *rest, **more)
+        response.headers.update(_FRESH)
+        if "Content-Type" in response.headers:
+            response.headers["Content-Type"] = f"{_TYPES[Path(full_path).suffix]}; charset=utf-8"
+        return response
+
+
+def _page(name: str) -> Callable[[Request], Response]:
+    return lambda _: FileResponse(_STATIC / name, headers=_PAGE_HEADERS, media_type="text/html")
+
+
+def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlette:
+    """`public_host` is this machine's name, for links that are made on it but sent to others."""
     site = _Site(hall, offer)
+    styles = drawing.card_css()
     return Starlette(
         routes=[
-            Route("/", lambda _: FileResponse(_STATIC / "lobby.html", headers=_PAGE_HEADERS)),
+            Route("/", _page("lobby.html")),
             Route("/form", site.form, methods=["POST"]),
             Route("/tables", site.open_table, methods=["POST"]),
-            Route(
-                "/table/{id}/{key}",
-                lambda _: FileResponse(_STATIC / "table.html", headers=_PAGE_HEADERS),
-            ),
+            Route("/host", lambda _: JSONResponse({"name": public_host}, headers=_FRESH)),
             WebSocketRoute("/table/{id}/{key}/socket", site.socket),
             Route("/table/{id}/{key}/replay", site.replay),
-            Route("/cards.css", lambda _: Response(drawing.card_css(), media_type="text/css")),
-            Mount("/static", StaticFiles(directory=_STATIC)),
+            Route("/table/{id}/{key}/review", site.review),
+            Route("/table/{id}/{key}/branch", site.branch, methods=["POST"]),
+            # Of a link that was cut short, too, the page says that it leads nowhere.
+            Route("/table/{link:path}", _page("table.html")),
+            WebSocketRoute("/table/{link:path}", site.socket),
+            Route("/cards.css", lambda _: Response(styles, headers=_FRESH, media_type="text/css")),
+            Mount("/static", _Static(directory=_STATIC)),
         ],
         exception_handlers={RefusedError: site.refuse, ds.SmithyError: site.refuse},
         lifespan=lambda _: hall.running(),
@@ -55,11 +83,18 @@ def application(hall: Hall, offer: Offer) -> Starlette:
     )
 
 
+def _seated(seat: int | None) -> int:
+    if seat is None:
+        raise RefusedError("spectator", "a spectator can only watch", status=403)
+    return seat
+
+
 class _Site:
     def __init__(self, hall: Hall, offer: Offer) -> None:
         self._hall, self._offer = hall, offer
         self._allowance_of = lru_cache(maxsize=10_000)(lambda _address: request_allowance())
         self._drawing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._reviews: dict[tuple[str, int, str], asyncio.Task[str]] = {}
         # `describe` takes its names from a game, and the lobby's refusals come before there is one.
         self._any_game = ds.new_game(2)
 
@@ -76,22 +111,50 @@ class _Site:
         return JSONResponse({"seats": seats, "spectators": link(booking, None)}, 201, _PRIVATE)
 
     async def replay(self, request: Request) -> Response:
+        table, seat, language = await self._finished(request)
+        return HTMLResponse(await self._drawn(table, seat, language, False), headers=_PRIVATE)
+
+    async def review(self, request: Request) -> Response:
+        """It is worked out once, however often the button is pressed."""
+        table, seat, language = await self._finished(request)
+        key = table.booking.id, _seated(seat), language
+        if key not in self._reviews:
+            self._reviews[key] = asyncio.create_task(self._drawn(table, seat, language, True))
+            if len(self._reviews) > _KEPT_REVIEWS:
+                del self._reviews[next(iter(self._reviews))]
+        try:
+            return HTMLResponse(await asyncio.shield(self._reviews[key]), headers=_PRIVATE)
+        except Exception:
+            self._reviews.pop(key, None)
+            raise
+
+    async def branch(self, request: Request) -> Response:
+        order = messages.read(messages.BRANCH, await self._body(request))
+        request.state.language = order.language
+        table, seat = await self._hall.admit(**request.path_params)
+        booking = await self._hall.branch(table, _seated(seat), order.revision)
+        return JSONResponse({"link": link(booking, seat)}, 201, _PRIVATE)
+
+    async def _finished(self, request: Request) -> tuple[Table, int | None, str]:
         self._count(request)
         language = messages.read_greeting(dict(request.query_params)).language
         table, seat = await self._hall.admit(**request.path_params)
-        if not table.match.state.is_over:
-            raise RefusedError("not-over", "the game is not over yet", status=409)
-        # One at a time for each table, so that one table cannot take up all the workers.
-        async with self._drawing.setdefault(table.booking.id, asyncio.Lock()):
+        finished(table)
+        return table, seat, language
+
+    async def _drawn(self, table: Table, seat: int | None, language: str, is_review: bool) -> str:
+        # One at a time for each link, so that one player cannot take up all the workers.
+        own = link(table.booking, seat) or ""
+        async with self._drawing.setdefault(own, asyncio.Lock()):
             rows = self._hall.store.rows(table.booking.id)
-            page = await self._hall.workers.replay(rows, seat, language)
-        return HTMLResponse(page, headers=_PRIVATE)
+            return await self._hall.workers.page(rows, seat, language, own, is_review=is_review)
 
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()
         try:
             greeting = messages.read_greeting(dict(socket.query_params))
-            table, seat = await self._hall.admit(**socket.path_params)
+            id, key = (socket.path_params.get(part, "") for part in ("id", "key"))
+            table, seat = await self._hall.admit(id, key)
             await Visit(socket, self._hall, table, seat, greeting).run()
         except RefusedError as error:
             await send(socket, {**refusal(error, self._any_game, "en"), "type": "turned-away"})

@@ -1,7 +1,6 @@
 """Bots think and replays are drawn in other processes, so that no table waits for them."""
 
 import asyncio
-import io
 import multiprocessing
 import os
 import pickle
@@ -10,72 +9,72 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import lru_cache, partial
+from functools import partial
 from typing import TypeVar
 
 import dwarven_smithy as ds
-from dwarven_smithy import bots, drawing
+from dwarven_smithy import analysis, bots, drawing
 from online_table.messages import BotKind
 
 T = TypeVar("T")
 
 _BOTS: dict[BotKind, Callable[[], bots.Bot]] = {
-    "random": bots.RandomBot,
+    "easy": bots.EasyBot,
     "greedy": bots.GreedyBot,
     # By the clock, so that bots which share a core think less deeply, and not for longer.
     "search": partial(bots.SearchBot, seconds=1),
+    "random": bots.RandomBot,
 }
-# It gives the hints, and plays for a seat whose time has run out.
+# It plays for a person who is away, and for a bot that fails.
 HELPER: BotKind = "greedy"
+_HINT_SECONDS = _REVIEW_SECONDS = 0.5
 
 
 class Workers:
     def __init__(self) -> None:
-        # Two pools, so that a quick answer never queues behind a long thought.
-        self._quick, self._slow = _Pool(2), _Pool(8)
+        # A pool for each length of job, so that a quick answer never queues behind a long one.
+        self._quick, self._slow, self._hints, self._pages = map(_Pool, (2, 8, 4, 3))
 
-    async def choose(
-        self, kind: BotKind, view: ds.View, mind: bytes | None = None
-    ) -> tuple[int, bytes]:
+    async def choose(self, kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, bytes]:
         """The index of a bot's choice in `view.actions`, and its `mind` for the next question."""
         pool = self._slow if kind == "search" else self._quick
-        return await pool.run(partial(_choose, kind, _packed(view), mind))
+        return await pool.run(partial(_choose, kind, view, mind))
 
-    async def replay(self, rows: list[str], seat: int | None, language: str) -> str:
-        return await self._slow.run(partial(_replay, rows, seat, language))
+    async def advise(
+        self, view: ds.View, plan: analysis.Plan | None, language: str
+    ) -> tuple[analysis.Plan, str, str]:
+        """The best plan, or else the one that is being followed, with what it does and why."""
+        return await self._hints.run(partial(_advise, view, plan, language))
+
+    async def page(
+        self, rows: list[str], seat: int | None, language: str, link: str, *, is_review: bool
+    ) -> str:
+        return await self._pages.run(partial(_page, rows, seat, language, link, is_review))
 
     def close(self) -> None:
-        self._quick.close()
-        self._slow.close()
+        for pool in (self._quick, self._slow, self._hints, self._pages):
+            pool.close()
 
 
-def _choose(kind: BotKind, packed_view: bytes, mind: bytes | None) -> tuple[int, bytes]:
+def _choose(kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, bytes]:
     """A bot plans a whole turn, so it travels with each question. No client sees or sends it."""
-    view = pickle.loads(packed_view)
     bot = pickle.loads(mind) if mind else _BOTS[kind]()
-    return view.actions.index(bot.choose(view, view.actions)), _packed(bot)
+    return view.actions.index(bot.choose(view, view.actions)), pickle.dumps(bot)
 
 
-def _packed(thing: object) -> bytes:
-    """A pickle whose rules a worker builds only once. That takes ten times as long as a move."""
-    pickler = pickle.Pickler(file := io.BytesIO())
-    pickler.dispatch_table = {ds.Rules: lambda rules: (_unpacked_rules, (_packed_rules(rules),))}
-    pickler.dump(thing)
-    return file.getvalue()
+def _advise(
+    view: ds.View, plan: analysis.Plan | None, language: str
+) -> tuple[analysis.Plan, str, str]:
+    plan = plan or analysis.plans(view, seconds=_HINT_SECONDS)[0]
+    return plan, *plan.explain(view, language=language)
 
 
-@lru_cache(maxsize=64)
-def _packed_rules(rules: ds.Rules) -> bytes:
-    return pickle.dumps(rules)
-
-
-@lru_cache(maxsize=64)
-def _unpacked_rules(packed: bytes) -> object:
-    return pickle.loads(packed)
-
-
-def _replay(rows: list[str], seat: int | None, language: str) -> str:
-    return drawing.replay_page(ds.Match.from_rows(rows), seat, language=language)
+def _page(rows: list[str], seat: int | None, language: str, link: str, is_review: bool) -> str:
+    match = ds.Match.from_rows(rows)
+    turns = analysis.review(match, seat=seat, seconds=_REVIEW_SECONDS) if is_review else None
+    return drawing.replay_page(
+        match, seat, language=language, review=turns, back=link, play_on=f"{link}#from-"
+    )
 
 
 class _Pool:
@@ -96,7 +95,8 @@ class _Pool:
             return await asyncio.wrap_future(self._executor.submit(job))
 
     def close(self) -> None:
-        self._executor.shutdown(cancel_futures=True)
+        """A job that is under way is not waited for. Its process ends with the server's."""
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
 
 def _begin_work() -> None:

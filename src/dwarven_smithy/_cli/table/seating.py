@@ -16,7 +16,7 @@ from dwarven_smithy._engine import checked_names, usual_players
 from dwarven_smithy.bots import Bot
 from dwarven_smithy.bots._factories import BotFactory
 
-_MARK = re.compile(r" \((?:(random|search|[\w.]+:\S.*) )?bot\)\Z")
+_MARK = re.compile(r" \((?:(easy|random|search|[\w.]+:\S.*) )?bot\)\Z")
 
 
 def bot_kind(name: str) -> str | None:

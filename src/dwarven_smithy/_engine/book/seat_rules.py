@@ -75,6 +75,7 @@ class SeatRules:
     modifiers: Mapping[object, Sequence[BoundEffect]]
     triggers: Mapping[type, Sequence[BoundEffect]]
     interceptions: Mapping[type, Sequence[BoundEffect]]
+    prohibitions: Sequence[BoundEffect]
     grants: Sequence[BoundEffect]
     # Whether any seat has a `Grant`. If so, every step may change the rules of all.
     minds_grants: bool

@@ -103,6 +103,7 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
     minds_grants = any(map(_is_grant, chain(book.inventory.standing_effects, *of_cards)))
     rules = SeatRules(
         influences,
+        prohibitions=of(fx.Prohibition),
         menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions), minds_grants],
         modifiers=_grouped(of(fx.Modifier), "target"),
         triggers=_grouped([b for b in of(fx.Trigger) if not b.effect.on_itself], "event"),

@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
+import attrs
+
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief, short_name, suggest
 from dwarven_smithy._engine.book.ruleset import rulebook_of
@@ -22,8 +24,8 @@ from dwarven_smithy._engine.knowledge.samples import sampled
 from dwarven_smithy._engine.knowledge.view_records import BareView, turn_of
 from dwarven_smithy._engine.table.refusals import not_listed
 from dwarven_smithy._engine.table.state import checked_seat
-from dwarven_smithy._engine.table.tableau import Tableau
-from dwarven_smithy._engine.turn.play import refusal_of
+from dwarven_smithy._engine.table.tableau import Journal, Tableau
+from dwarven_smithy._engine.turn.play import after_action, refusal_of
 from dwarven_smithy._records.actions import Action, Buy, Craft, Sell
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.quotes import Outcome, Quote
@@ -86,22 +88,50 @@ class Adviser:
     def outcome(self, action: Action) -> Outcome:
         """Of one of the view's actions."""
         if type(action) in self._plain:
-            if type(action) is Buy:
-                card = self._book.card_of[action.card]
-                return _paying[-self._number(PRICE, card, card.price)]
-            if type(action) is Sell:
-                card = self._book.card_of[action.piece]
-                return _paying[self._number(VALUE, card, card.value)]
-            return FREE
+            return self._plain_outcome(action)
         samples = filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES)))
         return tried_outcome(samples, self._view.to_act or 0, action)
+
+    def outcome_of_both(self, first: Action, second: Action) -> Outcome | None:
+        """Of one of the view's actions and then another; `None` unless that is sure to be legal."""
+        view, seat = self._view, self._view.to_act or 0
+        is_plain = {type(first), type(second)} <= self._plain and self._book.inventory.is_bundled
+        if is_plain and self._own_rules and not self._own_rules.prohibitions:
+            has_time = view.taken + 1 < self._book.options.action_limit
+            return self._plain_outcome(second) if has_time else None
+
+        def tried(sample: Tableau) -> Outcome | None:
+            between = after_action(sample, first, journal := Journal(seat))
+            if journal.used_secrets or refusal_of(between, second):
+                return None
+            outcome = tried_outcome([between], seat, second)
+            return attrs.evolve(outcome, coins=outcome.coins + self.outcome(first).coins)
+
+        return self._ask(tried)
+
+    def _plain_outcome(self, action: Action) -> Outcome:
+        if type(action) is Buy:
+            card = self._book.card_of[action.card]
+            return _paying[-self._number(PRICE, card, card.price)]
+        if type(action) is Sell:
+            card = self._book.card_of[action.piece]
+            return _paying[self._number(VALUE, card, card.value)]
+        return FREE
+
+    @cached_property
+    def _own_rules(self) -> SeatRules | None:
+        """Those of the seat to act, if the view tells. Bundled words grant by what is public."""
+        seat = self._view.to_act or 0
+        if seat in self._settled or not self._book.inventory.is_bundled:
+            return self._settled.get(seat)
+        return self._ask(lambda tableau: tableau.seat_rules[seat])
 
     @cached_property
     def _plain(self) -> set[type]:
         view = self._view
-        rules = self._settled.get(view.to_act or 0)
         is_usual = view.pending[0].name in ("acting", "drawing")
-        return plain_classes(self._book, rules) if rules and is_usual else set()
+        rules = self._own_rules if is_usual else None
+        return plain_classes(self._book, rules) if rules else set()
 
     def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
         seat, legal = self._view.seat, set(self._view.actions)

@@ -34,9 +34,12 @@ _SETS_OFF: dict[type, tuple[type, ...]] = {
 
 def plain_classes(book: Rulebook, rules: SeatRules) -> set[type]:
     """The base actions that no effect touches, whose coins are those of the card's quote."""
-    touched = {*rules.triggers, *rules.interceptions, *book.inventory.replacements}
-    if not book.inventory.is_bundled:
-        touched.update(_TURNS_END)  # A plugin may have phases of its own.
+    if book.inventory.is_bundled:
+        # No bundled word or sentence changes the mover's coins by intercepting, or at a phase.
+        touched = {*rules.triggers} - {events.PhaseBegan}
+    else:
+        # A plugin may have phases of its own.
+        touched = {*rules.triggers, *rules.interceptions, *book.inventory.replacements, *_TURNS_END}
     return {action for action, sorts in _SETS_OFF.items() if touched.isdisjoint((action, *sorts))}
 
 

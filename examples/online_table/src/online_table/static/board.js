@@ -36,12 +36,9 @@ function zoneSection(table, { name, size, limit, items }, showsRoom) {
   );
 }
 
-// What plugins remember of a seat or of the game, while it is more than zeros and nothings.
+// What plugins remember of a seat or of the game.
 function notes({ update }, seat) {
-  const says = (value) => (Array.isArray(value) ? value.length : value);
-  const isShown = ({ type, seat: owner, ...fields }) =>
-    owner === seat && Object.values(fields).some(says);
-  const lines = update.memory.filter((_, n) => isShown(update.view.memory[n]));
+  const lines = update.memory.filter((text, n) => text && update.view.memory[n].seat === seat);
   return lines.map((text) => h("p.note", {}, text));
 }
 
@@ -49,18 +46,25 @@ function smithy(table, seat) {
   const { update } = table;
   const isOwn = seat === update.seat;
   const looks = { own: isOwn, deciding: update.waiting.includes(seat), left: hasLeft(table, seat) };
-  const zones = seatsZones(update, seat).filter(({ size, limit }) => size || (isOwn && limit));
+  const zones = seatsZones(update, seat).filter(({ name }) => !(isOwn && name === "hand"));
+  // The cards that one moves about are drawn whole. The rest take a line.
+  const isWhole = ({ name }) => isOwn && ["workshop", "market"].includes(name);
+  const sections = (shown, showsRoom) => shown.map((zone) => zoneSection(table, zone, showsRoom));
+  const others = zones.filter((zone) => zone.size && !isWhole(zone));
   return h(
     "section.panel.smithy",
     { id: `smithy-${seat}`, style: seatColour(seat), class: classes(looks) },
     h("h2", {}, purse(table, seat), h("bdi.name", {}, nameOf(table, seat)), badges(table, seat)),
-    h(
-      ".zones",
-      {},
-      zones.map((zone) => zoneSection(table, zone, isOwn)),
-    ),
+    h(".zones.compact", {}, sections(others, false)),
+    isOwn && h(".zones.whole", {}, sections(zones.filter(isWhole), true)),
     notes(table, seat),
   );
+}
+
+export function drawHand(table) {
+  const { seat } = table.update;
+  const hand = seat !== null && seatsZones(table.update, seat).find(({ name }) => name === "hand");
+  render(byId("hand"), hand && zoneSection(table, hand, true));
 }
 
 function welcome(table) {

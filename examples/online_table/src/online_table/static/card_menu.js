@@ -1,8 +1,9 @@
 // What opens when a card is clicked: the card in full, what it is worth, and what it can do.
 
-import { cardName, face, isAtRest, quoteOf } from "./cards.js";
+import { cardName, face, isAtRest, marksOn, quoteOf } from "./cards.js";
 import { button, byId, h, render } from "./dom.js";
-import { concerns, greyedOut, isChieflyAbout, moveButtons } from "./moves.js";
+import { mendFocus } from "./focus.js";
+import { allMoves, concerns, greyedOut, isChieflyAbout, moveButtons } from "./moves.js";
 import { isPlaying } from "./seats.js";
 import { capitalized, say } from "./words.js";
 import { allItems } from "./zones.js";
@@ -12,12 +13,13 @@ const menu = byId("menu");
 
 let openKey = null;
 
-const anchor = () => document.querySelector(`#board [data-key="${CSS.escape(openKey)}"]`);
+const anchor = () => document.querySelector(`.zone [data-key="${CSS.escape(openKey)}"]`);
 
 export function toggleMenu(table, key) {
   if (key === openKey) return closeMenu();
   openKey = key;
   drawMenu(table);
+  table.explain();
   (menu.querySelector(".move, select") ?? menu.querySelector(".close")).focus({
     preventScroll: true,
   });
@@ -28,6 +30,7 @@ export function closeMenu() {
   if (menu.contains(document.activeElement)) anchor()?.focus({ preventScroll: true });
   openKey = null;
   menu.hidden = true;
+  mendFocus();
 }
 
 function recipe({ rules }, quote) {
@@ -56,19 +59,23 @@ function facts(table, item) {
 }
 
 function choices(table, item) {
-  const { actions, unavailable } = table.update;
+  const { actions, about } = table.update;
   // The more cards a move takes, the likelier it is what the player came for.
-  const chief = actions
+  const chief = allMoves(table.update)
     .filter((option) => isChieflyAbout(option, item))
     .sort((a, b) => b.cards.length - a.cards.length);
-  const others = actions.filter((option) => !chief.includes(option) && concerns(option, item));
-  const refused = unavailable.filter((option) => isChieflyAbout(option, item));
-  const isIdle = isPlaying(table) && !chief.length && !others.length && !refused.length;
+  const isAtStake = concerns({ cards: about }, item);
+  const others = actions.filter(
+    (option) =>
+      !chief.includes(option) && (concerns(option, item) || (isAtStake && !option.cards.length)),
+  );
+  const refused = greyedOut(table, (option) => isChieflyAbout(option, item));
+  const isIdle = isPlaying(table) && table.why && !chief.length && !others.length && !refused.length;
   return h(
     ".choices",
     {},
     moveButtons(table, [...chief, ...others]),
-    greyedOut(table, refused),
+    refused,
     isIdle && h("p.muted", {}, say(actions.length ? "nothing-now" : "not-your-move")),
   );
 }
@@ -78,11 +85,12 @@ export function drawMenu(table) {
   if (!item) return closeMenu();
   const name = cardName(table, item);
   const large = face(table, item.face, true);
+  const marks = marksOn(table, item).map((text) => h("p.note", {}, text));
   menu.ariaLabel = name;
   render(
     menu,
     h(".close-up", {}, large),
-    h(".about", {}, h("h2", {}, name), facts(table, item)),
+    h(".about", {}, h("h2", {}, name), facts(table, item), marks),
     choices(table, item),
     button("×", closeMenu, { class: "close", "aria-label": say("close") }),
   );
@@ -99,6 +107,6 @@ function place() {
   const top = [card.top - height - GAP, card.bottom + GAP].find(fits);
   const beside = card.right + width + GAP < innerWidth ? card.right + GAP : card.left - width - GAP;
   const left = top === undefined ? beside : card.left + (card.width - width) / 2;
-  menu.style.setProperty("--left", `${within(left, width, innerWidth) + scrollX}px`);
-  menu.style.setProperty("--top", `${within(top ?? card.top, height, innerHeight) + scrollY}px`);
+  menu.style.setProperty("--left", `${within(left, width, innerWidth)}px`);
+  menu.style.setProperty("--top", `${within(top ?? card.top, height, innerHeight)}px`);
 }

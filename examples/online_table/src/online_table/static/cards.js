@@ -1,7 +1,7 @@
 // One card on the table, and what it is to this player.
 
 import { classes, drawing, h } from "./dom.js";
-import { concerns } from "./moves.js";
+import { concerns, isBlind, isChieflyAbout } from "./moves.js";
 import { capitalized } from "./words.js";
 
 // The view writes a card's state before its id.
@@ -23,35 +23,49 @@ export function quoteOf({ update }, item) {
   return isInReach && !item.isStack ? update.quotes[idOf(item)] : undefined;
 }
 
-// A recipe that is still to be paid is of interest only while its card can be crafted.
-export const isAtRest = ({ zone }) => ["apprentices", "tools", "discards"].includes(zone);
+// A price or a recipe is of interest only while its card lies loose.
+export const isAtRest = ({ zone }) => !["hand", "workshop", "market", "warehouse"].includes(zone);
 
-function tag(table, item) {
+// What plugins remember of this card.
+export const marksOn = ({ update }, item) =>
+  update.memory.filter((text, n) => text && update.memory_cards[n].includes(idOf(item)));
+
+function tag(table, item, moves) {
   const quote = quoteOf(table, item);
   const { words } = table.rules.labels;
-  if (!quote || isAtRest(item) || table.update.view.result) return null;
+  const cost = moves.find((move) => isChieflyAbout(move, item) && move.coins < 0)?.coins;
+  if (table.update.view.result) return null;
+  if (cost && !quote?.status) return { look: "price", text: `${words.price} ${-cost}` };
+  if (!quote || isAtRest(item)) return null;
   if (item.zone === "warehouse") return { look: "price", text: `${words.price} ${quote.price}` };
   if (quote.status) return { look: quote.status, text: quote.text };
   if (item.zone === "market") return { look: "price", text: `${words.value} ${quote.value}` };
   return null;
 }
 
-export function cardButton(table, item, onclick) {
+// `open` shows the card. A pile that can be drawn from is drawn from instead.
+export function cardButton(table, item, open) {
   const { update, hint } = table;
-  const note = tag(table, item);
+  const moves = update.actions.filter((option) => concerns(option, item));
+  const note = tag(table, item, moves);
+  const draw = moves.length === 1 && isBlind(moves[0]) && !moves[0].terms && moves[0];
+  const marks = marksOn(table, item);
   const looks = {
-    live: update.actions.some((option) => concerns(option, item)),
-    hinted: hint && concerns(hint, item),
+    live: moves.length,
+    hinted: hint && concerns(hint.move, item),
     pile: item.count > 1,
+    marked: marks.length,
   };
+  const label = [draw ? draw.label : cardName(table, item), item.count, note?.text, ...marks];
   const attributes = {
     type: "button",
     class: classes(looks),
     "data-key": item.key,
     "data-id": idOf(item),
-    "aria-haspopup": "dialog",
-    "aria-label": [cardName(table, item), item.count, note?.text].filter(Boolean).join(", "),
-    onclick,
+    "data-repeats": draw && draw.label,
+    "aria-haspopup": !draw && "dialog",
+    "aria-label": label.filter(Boolean).join(", "),
+    onclick: draw ? () => table.act(draw) : open,
   };
   return h(
     "button.card",

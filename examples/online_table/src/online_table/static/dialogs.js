@@ -1,7 +1,7 @@
 // What opens over the table.
 
 import { briefSections } from "./brief.js";
-import { face, zoneName } from "./cards.js";
+import { cardName, face, zoneName } from "./cards.js";
 import { button, byId, h } from "./dom.js";
 import { linkField } from "./links.js";
 import { greyedOut, moveButtons } from "./moves.js";
@@ -23,7 +23,7 @@ function show(heading, ...content) {
 }
 
 export function showRules({ rules }) {
-  const entries = ["cards", "tags", "undo", "keys"].map((part) => ({ text: say(`help.${part}`) }));
+  const entries = ["cards", "drag", "tags", "secret", "undo", "keys"].map((part) => ({ text: say(`help.${part}`) }));
   const sections = [...rules.brief, { heading: say("help"), entries }];
   show(say("rules-in-brief"), h(".columns", {}, briefSections(sections)));
 }
@@ -49,8 +49,14 @@ export function showDiscards(table) {
   );
 }
 
-export const showUnavailable = (table, options) =>
-  show(say("why-not"), h(".choices", {}, greyedOut(table, options)));
+export const showCard = (table, item) =>
+  show(cardName(table, item), h(".close-up", {}, face(table, item.face, true)));
+
+export async function showUnavailable(table) {
+  await table.explain();
+  const lines = greyedOut(table, () => true);
+  show(say("why-not-heading"), h(".choices", {}, lines.length ? lines : say("all-possible")));
+}
 
 export function askToLeave(table) {
   const leave = () => table.ask({ type: "leave" });

@@ -1,16 +1,25 @@
-// The end of the game: the cards that were secret, the scores, a replay and a rematch.
+// The end of the game: the cards that were secret, the scores, the review and a rematch.
 
 import { face } from "./cards.js";
+import { showCard, toast } from "./dialogs.js";
 import { button, h, seatColour } from "./dom.js";
+import { post } from "./post.js";
 import { nameOf, teamName } from "./seats.js";
 import { capitalized, language, say } from "./words.js";
+
+let isReviewing = false;
 
 function standing(table, seat) {
   const { view, scores: labels } = table.update;
   const { scores, winners, breakdown } = view.result;
   const line = ({ coins }, n) =>
     h("li", {}, h("span", {}, capitalized(labels[seat][n])), h("b", {}, coins));
-  const revealed = (stack, n) => h("span", { style: `--nth: ${n}` }, face(table, stack.face));
+  const revealed = (stack, n) =>
+    h(
+      "button.card",
+      { type: "button", style: `--nth: ${n}`, onclick: () => showCard(table, stack) },
+      face(table, stack.face),
+    );
   const hasWon = winners.includes(seat);
   return h(
     "li.standing",
@@ -18,7 +27,7 @@ function standing(table, seat) {
     h(
       "h3",
       {},
-      h("b.coins.score", {}, scores[seat]),
+      h("b.score", {}, scores[seat]),
       h("bdi.name", {}, nameOf(table, seat)),
       hasWon && h("span.badge.won", {}, table.rules.labels.words.winner),
     ),
@@ -28,7 +37,7 @@ function standing(table, seat) {
 }
 
 function teamScore(table, { name, score, won }) {
-  const parts = [h("b.coins", {}, score), h("bdi.name", {}, teamName(table, name))];
+  const parts = [h("b.score", {}, score), h("bdi.name", {}, teamName(table, name))];
   return h("span", {}, parts, won && h("span.badge.won", {}, table.rules.labels.words.winner));
 }
 
@@ -61,12 +70,35 @@ export function afterwards(table) {
   const offer = async () => {
     if (await table.ask({ type: "rematch" })) location.assign(table.news.rematch);
   };
-  const replay = `${location.pathname}/replay?language=${language}`;
-  const attributes = { id: "rematch", class: "primary" };
+  const address = (page) => `${location.pathname}/${page}?language=${language}`;
+  // The server keeps a review, so the page can wait here while it is worked out.
+  const review = async (event) => {
+    event.preventDefault();
+    isReviewing = true;
+    table.draw();
+    const response = await fetch(address("review")).catch(() => null);
+    isReviewing = false;
+    table.draw();
+    if (response?.ok) location.assign(address("review"));
+    else toast(say("no-server"));
+  };
+  const isSeated = table.update.seat !== null;
+  const reviewing = { id: "review", href: address("review"), onclick: review, "aria-busy": isReviewing };
   return [
-    h("a.button", { id: "replay", href: replay, target: "_blank" }, say("replay")),
+    isSeated && h("a.button.primary", reviewing, say(isReviewing ? "reviewing" : "review")),
+    h("a.button", { id: "replay", href: address("replay"), target: "_blank" }, say("replay")),
+    rematch && h("a.button.primary", { id: "rematch", href: rematch }, say("join-rematch")),
+    !rematch && isSeated && button(say("rematch"), offer, { id: "rematch" }),
     h("a.button", { href: "/" }, say("new-game")),
-    rematch && h("a.button", { ...attributes, href: rematch }, say("join-rematch")),
-    !rematch && table.update.seat !== null && button(say("rematch"), offer, attributes),
   ];
+}
+
+// The review's links lead back here, with the revision to play on from.
+export async function playOnIfAsked() {
+  const [, revision] = location.hash.match(/^#from-(\d+)$/) ?? [];
+  if (!revision) return;
+  history.replaceState(null, "", location.pathname);
+  const { answer, trouble } = await post(`${location.pathname}/branch`, { revision: +revision });
+  if (answer) location.assign(answer.link);
+  else toast(trouble);
 }

@@ -11,6 +11,7 @@ export class Line {
   #requests = [];
   #failures = 0;
   #timer;
+  #isTurnedAway = false;
 
   // `listener` has `query()`, `onNews(news)`, `onChange()` and `onTurnedAway(refusal)`.
   constructor(listener) {
@@ -31,8 +32,9 @@ export class Line {
   }
 
   dial() {
+    if (this.#isTurnedAway) return;
     this.#hangUp();
-    const address = new URL(`${location.pathname}/socket`, location);
+    const address = new URL(`${location.pathname.replace(/\/$/, "")}/socket`, location);
     address.protocol = address.protocol.replace("http", "ws");
     address.search = new URLSearchParams(this.listener.query());
     this.#socket = new WebSocket(address);
@@ -53,6 +55,7 @@ export class Line {
       this.#requests.shift().resolve(message);
       this.#sendNext();
     } else if (message.code !== "too-fast") {
+      this.#isTurnedAway = true;
       this.#hangUp();
       this.listener.onTurnedAway(message);
     }

@@ -2,12 +2,11 @@
 
 import { briefSections } from "./brief.js";
 import { button, byId, drawing, h, render, seatColour } from "./dom.js";
-import { linkField } from "./links.js";
-import { recall, remember } from "./memory.js";
+import { isLocalOnly, linkField } from "./links.js";
+import { recall, remember, rememberGame } from "./memory.js";
 import { orderForm, seatsOrdered } from "./order_form.js";
-import { language, languagePicker, listed, refusalText, say, speak } from "./words.js";
-
-const REMEMBERED_GAMES = 12;
+import { post } from "./post.js";
+import { language, languagePicker, listed, say, speak } from "./words.js";
 
 const lobby = {
   // What the server offers for the rules that were last accepted.
@@ -15,7 +14,7 @@ const lobby = {
   choice: {},
   seats: [
     { name: recall("name", ""), bot: null },
-    { name: "", bot: "greedy" },
+    { name: "", bot: "easy" },
   ],
   turnSeconds: null,
   trouble: "",
@@ -26,26 +25,15 @@ const lobby = {
   start,
 };
 
-async function post(path, body) {
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ ...body, language }),
-  };
-  try {
-    const response = await fetch(path, request);
-    const answer = await response.json();
-    lobby.trouble = response.ok ? "" : refusalText(answer);
-    return response.ok ? answer : null;
-  } catch {
-    lobby.trouble = say("no-server");
-    return null;
-  }
+async function send(path, body) {
+  const { answer, trouble } = await post(path, body);
+  lobby.trouble = trouble;
+  return answer;
 }
 
 async function choose(choice) {
   lobby.choice = choice;
-  const form = await post("/form", choice);
+  const form = await send("/form", choice);
   if (lobby.choice !== choice) return;
   if (form) {
     lobby.form = form;
@@ -64,13 +52,11 @@ async function start() {
   if (lobby.isBusy) return;
   lobby.isBusy = true;
   const seats = seatsOrdered(lobby);
-  const links = await post("/tables", { ...lobby.choice, seats, turn_seconds: lobby.turnSeconds });
+  const links = await send("/tables", { ...lobby.choice, seats, turn_seconds: lobby.turnSeconds });
   lobby.isBusy = false;
   if (links) {
     const id = links.spectators.split("/")[2];
-    const game = { id, links, names: seats.map((seat) => seat.name), made: Date.now() };
-    lobby.games = [game, ...recall("games", [])].slice(0, REMEMBERED_GAMES);
-    remember("games", lobby.games);
+    lobby.games = rememberGame({ id, links, names: seats.map((seat) => seat.name) });
     remember("name", lobby.seats[0].bot ? "" : lobby.seats[0].name);
     const people = links.seats.filter(Boolean);
     if (people.length <= 1) location.assign(people[0] ?? links.spectators);
@@ -96,16 +82,21 @@ function invitations({ links, names }) {
     h("p", {}, say("links-help")),
     links.seats.map(seatRow),
     row(say("spectators"), links.spectators, null, say("watch")),
-    ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) &&
-      h("p.muted", {}, say("links-local")),
+    isLocalOnly && h("p.muted", {}, say("links-local")),
     button(say("another-game"), () => (location.hash = "")),
   );
 }
 
 function earlierGames() {
   const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-  const row = ({ id, names, made }) =>
-    h("li", {}, h("a", { href: `#${id}` }, listed(names)), h("span.muted", {}, when.format(made)));
+  const row = ({ id, names, made, own, links, isOver }) =>
+    h(
+      "li",
+      {},
+      h("a", { href: own ?? `#${id}` }, listed(names)),
+      own && links && h("a", { href: `#${id}` }, say("links")),
+      h("span.muted", {}, isOver && `${say("finished")} · `, when.format(made)),
+    );
   return h("section.panel", {}, h("h2", {}, say("your-games")), h("ul", {}, lobby.games.map(row)));
 }
 
@@ -124,7 +115,7 @@ function welcome({ specimens, brief }) {
 function draw() {
   const { form, games, trouble } = lobby;
   if (!form) return render(byId("lobby"), h("p.trouble", { role: "alert" }, trouble));
-  const game = games.find(({ id }) => location.hash === `#${id}`);
+  const game = games.find(({ id, links }) => links && location.hash === `#${id}`);
   render(
     byId("lobby"),
     languagePicker(() => choose(lobby.choice)),
@@ -141,9 +132,14 @@ function draw() {
   );
 }
 
+// The browser may bring this page back as it was, after a game that it has not heard of.
+addEventListener("pageshow", () => {
+  lobby.games = recall("games", []);
+  draw();
+});
 addEventListener("hashchange", () => {
   draw();
   document.querySelector("#invitations h2")?.focus();
 });
-await speak();
+speak();
 await choose({});

@@ -15,3 +15,17 @@ export function remember(key, value) {
     // It will be asked for again.
   }
 }
+
+const FINISHED_GAMES = 12;
+
+// A link is the only key to its seat, so none is forgotten while its game goes on.
+export function rememberGame(game, mayBeNew = true) {
+  const games = recall("games", []);
+  const known = games.find(({ id }) => id === game.id);
+  if (known) Object.assign(known, game);
+  else if (mayBeNew) games.unshift({ ...game, made: Date.now() });
+  const forgotten = games.filter(({ isOver }) => isOver).slice(FINISHED_GAMES);
+  const kept = games.filter((each) => !forgotten.includes(each));
+  remember("games", kept);
+  return kept;
+}

@@ -6,19 +6,25 @@ const GLIDE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 function places() {
-  const cards = [...document.querySelectorAll("#board .card")];
-  const place = (card) => ({ card, ...card.dataset, x: card.offsetLeft, y: card.offsetTop });
+  const place = (card) => {
+    const { x, y } = card.closest(".cards").getBoundingClientRect();
+    return { card, ...card.dataset, x: x + card.offsetLeft, y: y + card.offsetTop };
+  };
+  const cards = [...document.querySelectorAll(".zone .card")];
   return new Map(cards.map((card) => [card.dataset.key, place(card)]));
 }
 
-// On a small screen, all the cards that a decision is about may be out of sight.
-export function revealLiveCards() {
+// All the cards that a decision is about may be out of sight. At first, one's own smithy is shown.
+export function revealLiveCards(isFirst) {
+  const board = byId("board").getBoundingClientRect();
   const live = [...document.querySelectorAll(".card.live")];
   const isInSight = (card) => {
     const { top, bottom } = card.getBoundingClientRect();
-    return top >= 0 && bottom <= byId("dock").getBoundingClientRect().top;
+    return card.closest("#hand") || (top >= board.top && bottom <= board.bottom);
   };
-  if (!live.some(isInSight)) live[0]?.scrollIntoView({ block: "center" });
+  const own = isFirst && document.querySelector(".banner:empty ~ .own");
+  if (own) own.scrollIntoView({ block: "nearest" });
+  else if (!live.some(isInSight)) live[0]?.scrollIntoView({ block: "nearest" });
 }
 
 export function withMotion(draw) {

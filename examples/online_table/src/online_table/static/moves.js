@@ -10,12 +10,26 @@ export const concerns = (option, item) => option.cards.some((spot) => isAt(spot,
 
 export const isChieflyAbout = ({ cards }, item) => cards.length > 0 && isAt(cards[0], item);
 
+export const allMoves = ({ actions, shortcuts }) => [...actions, ...shortcuts];
+
+const signature = ({ action, then, coins }) => JSON.stringify([action, Boolean(then), coins]);
+
+// The same move at the same price, perhaps in a later update.
+export const isAlike = (one, other) => signature(one) === signature(other);
+
+// A move that takes the top of a pile names no card, and can be made again at once.
+export const isBlind = ({ cards, then }) => !then && cards.length === 1 && cards[0][0] === null;
+
+export const wording = ({ label, terms }) => [h("span", {}, label), terms ? h("small", {}, terms) : ""];
+
 const byType = (options) => [...Map.groupBy(options, ({ action }) => action.type).values()];
 
 export const moveButton = (table, option, attributes = {}) =>
-  button(option.label, () => table.act(option), {
-    class: option === table.hint ? "move hinted" : "move",
+  button(wording(option), () => table.act(option), {
+    class: option === table.hint?.move ? "move hinted" : "move",
     "data-action": JSON.stringify(option.action),
+    "data-then": option.then && JSON.stringify(option.then),
+    "data-repeats": isBlind(option) && option.label,
     ...attributes,
   });
 
@@ -23,8 +37,8 @@ function moveList(table, options) {
   const entry = (option) =>
     h(
       "option",
-      { selected: option === table.hint, "data-action": JSON.stringify(option.action) },
-      option.label,
+      { selected: option === table.hint?.move, "data-action": JSON.stringify(option.action) },
+      [option.label, option.terms].filter(Boolean).join(" – "),
     );
   const confirm = ({ currentTarget }) =>
     table.act(options[currentTarget.previousSibling.selectedIndex]);
@@ -43,15 +57,16 @@ export const moveButtons = (table, options, most = 10) =>
   );
 
 // Actions that are refused for one reason share a line.
-export function greyedOut({ update }, options) {
-  const byReason = Map.groupBy(options, ({ reason }) =>
-    capitalized(update.reasons[reason].message),
+export function greyedOut({ why }, isWanted) {
+  const options = [...(why?.unavailable ?? []), ...(why?.unavailable_shortcuts ?? [])];
+  const byReason = Map.groupBy(options.filter(isWanted), ({ reason }) =>
+    capitalized(why.reasons[reason].message),
   );
   return [...byReason].map(([reason, alike]) =>
     h(
       ".unavailable",
       { role: "button", "aria-disabled": true, tabindex: 0 },
-      alike.slice(0, 2).map(({ label }) => h("span", {}, label)),
+      alike.slice(0, 3).map(({ label }) => h("span", {}, label)),
       h("small", {}, reason),
     ),
   );

@@ -1,7 +1,7 @@
 // The form for a new game.
 
 import { button, h, seatColour } from "./dom.js";
-import { capitalized, language, say } from "./words.js";
+import { capitalized, language, listed, say } from "./words.js";
 
 const TURN_SECONDS = [30, 60, 120, 300, 86400];
 // Dwarves of the Poetic Edda.
@@ -67,8 +67,10 @@ function pluginBoxes({ form, choice, choose }) {
     const others = ticked.filter((other) => other !== name);
     const onchange = ({ target }) =>
       choose({ ...choice, plugins: target.checked ? [...others, name] : others });
-    const input = h("input", { type: "checkbox", name, checked: ticked.includes(name), onchange });
-    return h("label.plugin", {}, input, name);
+    const disabled = form.needed_plugins.includes(name);
+    const state = { checked: ticked.includes(name), disabled };
+    const input = h("input", { type: "checkbox", name, onchange, ...state });
+    return h("label.plugin", {}, input, form.plugin_titles[name]);
   };
   // The rules in brief end with one section for each plugin.
   const explained = form.brief.slice(form.brief.length - form.chosen.plugins.length);
@@ -102,7 +104,6 @@ export function orderForm(lobby) {
     event.preventDefault();
     lobby.start();
   };
-  const editions = form.editions.map((number) => [number, say("edition-number", { number })]);
   const variants = Object.entries(form.variants).map(([id, name]) => [id, capitalized(name)]);
   const timers = [[null, say("no-timer")], ...TURN_SECONDS.map((n) => [n, duration(n)])];
   return h(
@@ -126,11 +127,11 @@ export function orderForm(lobby) {
     h(
       ".fields",
       {},
-      field("edition", editions, choice.edition, (edition) => choose({ ...choice, edition })),
       field("variant", variants, choice.variant, (variant) => choose({ ...choice, variant })),
       field("timer", timers, lobby.turnSeconds, (seconds) => (lobby.turnSeconds = seconds)),
     ),
-    pluginBoxes(lobby),
+    form.own_cards.length > 0 && h("p", {}, say("own-cards", { files: listed(form.own_cards) })),
+    form.plugins.length > 0 && pluginBoxes(lobby),
     h("p.trouble", { role: "alert" }, lobby.trouble),
     h("button.button.primary", { id: "start" }, say("start")),
   );

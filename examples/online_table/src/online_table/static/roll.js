@@ -1,7 +1,7 @@
 // Everyone at a glance, in the order of play, with the clocks.
 
 import { byId, h, render, seatColour } from "./dom.js";
-import { nameOf, purse } from "./seats.js";
+import { badges, nameOf, purse } from "./seats.js";
 import { say } from "./words.js";
 
 const URGENT_SECONDS = 10;
@@ -20,6 +20,7 @@ export function drawRoll(table) {
       },
       purse(table, seat),
       h("bdi.name", {}, nameOf(table, seat)),
+      badges(table, seat, ["left", "away", "absent"]),
       clock(seat),
     );
   const isStill = news.seats.every(({ seconds_left }) => seconds_left === null);
@@ -31,9 +32,13 @@ export function drawRoll(table) {
 }
 
 export function tickClocks({ news, heardAt, isOnline }) {
+  const passed = (performance.now() - heardAt) / 1000;
+  for (const offer of document.querySelectorAll(".hand-over")) {
+    offer.hidden = news.seats[offer.dataset.seat].seconds_to_hand_over > passed;
+  }
   for (const element of document.querySelectorAll(".clock")) {
     const left = isOnline ? news.seats[element.dataset.seat].seconds_left : null;
-    const seconds = Math.max(0, Math.ceil(left - (performance.now() - heardAt) / 1000));
+    const seconds = Math.max(0, Math.ceil(left - passed));
     element.textContent = left === null ? "" : digits(seconds);
     element.classList.toggle("urgent", seconds <= URGENT_SECONDS);
   }

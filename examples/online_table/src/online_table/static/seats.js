@@ -14,11 +14,13 @@ export const isPlaying = (table) =>
 
 export function purse({ update, rules }, seat) {
   const { coins } = update.view.players[seat];
+  const score = update.view.result?.scores[seat];
+  if (score !== undefined) return h("b.score", { title: rules.labels.words.score }, score);
   const label = `${rules.labels.words.coins}: ${coins}`;
   return h("b.coins", { role: "img", "aria-label": label, title: label }, coins);
 }
 
-export function badges(table, seat) {
+export function badges(table, seat, only) {
   const { bot, is_here, is_away } = table.news.seats[seat];
   const applies = {
     you: seat === table.update.seat,
@@ -27,12 +29,12 @@ export function badges(table, seat) {
     away: is_away && isPlayingOn(table, seat),
     absent: !bot && !is_here && !is_away && isPlayingOn(table, seat),
   };
-  const names = Object.keys(applies).filter((name) => applies[name]);
+  const names = (only ?? Object.keys(applies)).filter((name) => applies[name]);
   const teams = Object.entries(table.update.teams ?? {}).filter(([, seats]) =>
     seats.includes(seat),
   );
   return [
-    teams.map(([team]) => h("span.badge.team", {}, teamName(table, team))),
+    !only && teams.map(([team]) => h("span.badge.team", {}, teamName(table, team))),
     names.map((name) => h("span.badge", { class: name }, say(`badge.${name}`))),
   ];
 }

@@ -1,35 +1,83 @@
 // What has happened. All that came after the player's own last turn stands out.
 
 import { byId, h, seatColour } from "./dom.js";
+import { nameOf } from "./seats.js";
 import { say } from "./words.js";
 
 // The status line and the headings tell these.
-const UNTOLD = ["phase-began", "turn-ended"];
+const UNTOLD = ["round-began", "phase-began", "turn-ended"];
 const NEAR_THE_END = 60;
 const story = byId("story");
 
 let turnSeat;
+let isFollowing = true;
+// The server's notes that are told already, as it sends them all again after a lost line.
+const noted = new Set();
+// By seat, whether a bot stands in. One that is back may still have a bot finish its late turn.
+const standIns = new Map();
+const lateSeats = new Set();
+
+const follow = () => isFollowing && (story.scrollTop = story.scrollHeight);
+new ResizeObserver(follow).observe(story);
+// Only the reader's own scrolling ends the following, and a window that shrinks does not.
+for (const sign of ["wheel", "touchmove", "keyup", "pointerup"]) {
+  const isAtTheEnd = () => story.scrollHeight - story.scrollTop - story.clientHeight < NEAR_THE_END;
+  story.addEventListener(sign, () => setTimeout(() => (isFollowing = isAtTheEnd()), 200), {
+    passive: true,
+  });
+}
 
 export const latestLine = () => story.querySelector("p:last-of-type")?.textContent;
 
-export function tellStory({ update }) {
-  const isFollowing = story.scrollHeight - story.scrollTop - story.clientHeight < NEAR_THE_END;
-  if (update.since === null) {
+export function tellStory(table, events, isAnew) {
+  if (isAnew) {
     story.ariaLabel = say("story");
     story.dataset.empty = say("story-empty");
     story.replaceChildren();
-    turnSeat = update.view.turn.first_player;
+    for (const memory of [noted, standIns, lateSeats]) memory.clear();
+    turnSeat = table.update.view.turn.first_player;
   }
-  for (const { event, text } of update.events) {
-    if (UNTOLD.includes(event.type)) continue;
-    const isHeading = event.type === "turn-began";
-    if (isHeading && [null, turnSeat].includes(update.seat)) age();
-    if (isHeading) turnSeat = event.seat;
-    story.append(h(isHeading ? "h3.fresh" : "p.fresh", { style: seatColour(event.seat) }, text));
+  // A note comes after the events of its revision.
+  for (const entry of [...events, ...table.news.notes].sort((a, b) => a.revision - b.revision)) {
+    if (entry.event) tellEvent(table, entry);
+    else tellNote(table, entry);
   }
-  if (isFollowing || update.since === null) {
-    requestAnimationFrame(() => (story.scrollTop = story.scrollHeight));
+  requestAnimationFrame(follow);
+}
+
+function tellNote(table, { revision, seat, kind }) {
+  const key = `${revision} ${seat} ${kind}`;
+  standIns.set(seat, kind !== "back");
+  if (noted.has(key)) return;
+  noted.add(key);
+  if (kind === "timed-out") lateSeats.add(seat);
+  const text = say(`note.${kind}`, { name: nameOf(table, seat) });
+  story.append(h("p.fresh.aside", { style: seatColour(seat) }, text));
+}
+
+function tellEvent({ update }, { revision, event, text, together }) {
+  if (UNTOLD.includes(event.type)) return;
+  const attributes = { style: seatColour(event.seat), "data-revision": revision };
+  if (event.type === "turn-began") {
+    if ([null, turnSeat].includes(update.seat)) age();
+    turnSeat = event.seat;
+    lateSeats.clear();
+    story.append(h("h3.fresh", attributes, text));
+    return;
   }
+  const undone = event.type === "undone" ? takeBack(event.revision) : "";
+  if (together) story.querySelector("p.drew:last-child")?.remove();
+  const isBots = standIns.get(event.seat) || lateSeats.has(event.seat);
+  const badge = isBots && h("span.badge", {}, say("badge.bot"));
+  const looks = { ...attributes, class: event.type === "drew" && "drew" };
+  story.append(h("p.fresh", looks, together ?? text, undone, badge));
+}
+
+// Strikes through what a revision told, and gives its first line.
+function takeBack(revision) {
+  const lines = [...story.querySelectorAll(`[data-revision="${revision}"]`)];
+  for (const line of lines) line.classList.add("undone");
+  return lines.length ? ` (${lines[0].firstChild.textContent.replace(/\.$/, "")})` : "";
 }
 
 function age() {

@@ -1,13 +1,18 @@
 // The table's page: what it knows, what a player can ask for, and when it is drawn.
 
-import { drawBoard } from "./board.js";
+import { drawBoard, drawHand } from "./board.js";
 import { closeMenu, drawMenu } from "./card_menu.js";
 import { toast } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, render } from "./dom.js";
+import { watchDrags } from "./drag.js";
+import { playOnIfAsked } from "./ending.js";
+import { keepingFocus } from "./focus.js";
 import { watchInput } from "./input.js";
 import { Line } from "./line.js";
+import { rememberGame } from "./memory.js";
 import { revealLiveCards, withMotion } from "./motion.js";
+import { allMoves, isAlike } from "./moves.js";
 import { drawRoll, tickClocks } from "./roll.js";
 import { tellStory } from "./story.js";
 import { drawTop } from "./top.js";
@@ -21,16 +26,22 @@ const table = {
   news: null,
   heardAt: 0,
   faces: new Map(),
-  // The one of `update.actions` that the bot advises.
+  // For this revision, once they are asked for: the best plan, and why some moves are not possible.
   hint: null,
-  isBusy: false,
+  why: null,
+  // How many requests are on their way, or wait their turn.
+  busy: 0,
   isOnline: false,
   draw,
   ask,
-  act: ({ action }) => ask({ type: "act", revision: table.update.revision, action }),
-  undo: () => ask({ type: "undo", revision: table.update.revision }),
+  act,
+  undo: () => ask(() => ({ type: "undo", revision: table.update.revision })),
   advise,
-  translate: () => line.dial(),
+  explain,
+  translate: () => {
+    line.dial();
+    draw();
+  },
 };
 
 const line = new Line({
@@ -41,70 +52,102 @@ const line = new Line({
   onTurnedAway,
 });
 
+let queue = Promise.resolve();
+
 function onNews(news) {
   const { update, faces } = news;
   const isFirst = !table.update;
   Object.assign(table, { news, heardAt: performance.now() });
   if (update) {
-    Object.assign(table, { update, rules: update.rules ?? table.rules, hint: null });
+    Object.assign(table, { update, rules: update.rules ?? table.rules, hint: null, why: null });
     for (const [key, face] of Object.entries(faces)) table.faces.set(key, face);
-    tellStory(table);
+    if (isFirst || update.view.result) keepLink();
   }
+  tellStory(table, update?.events ?? [], update?.since === null);
   withMotion(draw);
-  if (isFirst && document.querySelector(".banner:empty ~ .own")) {
-    byId("board").scrollTop = byId("board").scrollHeight;
-  } else if (update && !isFirst && byId("dock").matches(".on-cards")) {
-    revealLiveCards();
-  }
+  if (update && (isFirst || byId("dock").matches(".on-cards"))) revealLiveCards(isFirst);
   // Whoever opens their link is back. A line that mends itself proves nothing.
   if (isFirst && news.seats[update.seat]?.is_away) ask({ type: "back" });
+  if (isFirst) playOnIfAsked();
+}
+
+function keepLink() {
+  const { view, seat } = table.update;
+  const names = view.players.map(({ name }) => name);
+  const own = seat === null ? {} : { own: location.pathname };
+  const id = location.pathname.split("/")[2];
+  rememberGame({ id, names, isOver: Boolean(view.result), ...own }, seat !== null);
 }
 
 function onTurnedAway(refusal) {
   table.update = null;
-  for (const id of ["top", "side", "dock", "menu"]) byId(id).hidden = true;
+  for (const id of ["top", "side", "near", "menu"]) byId(id).hidden = true;
   const home = h("a.button.primary", { href: "/" }, say("new-game"));
   render(byId("board"), h("section.panel.notice", {}, h("h2", {}, refusalText(refusal)), home));
 }
 
-// Gives the answer, or nothing if the request was refused or another is still on its way.
+// Requests go one at a time, so that quick clicks all count. One that depends on the answers before
+// it is a function, which may give nothing. This gives the answer, or nothing if it was refused.
 async function ask(request) {
-  if (table.isBusy) return null;
-  table.isBusy = true;
   closeMenu();
   byId("dialog").close();
+  if (!line.isOpen) return toast(say("not-sent"));
+  table.busy += 1;
   draw();
-  const answer = await line.ask(request);
-  table.isBusy = false;
+  queue = queue.then(() => {
+    const message = typeof request === "function" ? request() : request;
+    return message && line.ask(message);
+  });
+  const answer = await queue;
+  table.busy -= 1;
   draw();
-  if (answer.type === "done") return answer;
+  if (answer?.type === "done") return answer;
   // The table has moved on, by this very move or from another tab, and the page shows how.
-  if (answer.code !== "stale-revision") toast(refusalText(answer));
-  return null;
+  if (answer && answer.code !== "stale-revision") toast(refusalText(answer));
+}
+
+function act(chosen, then) {
+  const decision = ({ view }) => `${view.turn.number} ${view.pending[0]?.type}`;
+  const chosenAt = decision(table.update);
+  return ask(() => {
+    const { update } = table;
+    const move = decision(update) === chosenAt && allMoves(update).find((m) => isAlike(m, chosen));
+    const { revision } = update;
+    return move && { type: "act", revision, action: move.action, then: then ?? move.then ?? [] };
+  });
 }
 
 async function advise() {
-  closeMenu();
-  const answer = await line.ask({ type: "hint" });
-  if (answer.revision !== table.update.revision) return;
-  table.hint = table.update.actions[answer.hint];
+  const answer = await ask({ type: "hint" });
+  if (answer?.revision !== table.update.revision) return;
+  table.hint = { ...answer, move: table.update.actions[answer.hint] };
   draw();
-  byId("take-hint")?.focus();
+  byId("take-hint")?.focus({ preventScroll: true });
+}
+
+async function explain() {
+  if (!table.why && line.isOpen && table.update.seat !== null) {
+    const answer = await line.ask({ type: "why" });
+    if (answer.revision === table.update.revision) table.why = answer;
+    draw();
+  }
+  return table.why;
 }
 
 function draw() {
   if (!table.update) return;
   table.isOnline = line.isOpen;
-  Object.assign(document.body.dataset, { revision: table.update.revision, busy: table.isBusy });
+  Object.assign(document.body.dataset, { revision: table.update.revision, busy: table.busy > 0 });
   document.title = `${table.update.actions.length ? `● ${say("your-move")} · ` : ""}Dwarven Smithy`;
-  for (const drawPart of [drawTop, drawBoard, drawRoll, drawDock, drawMenu, tickClocks]) {
-    drawPart(table);
-  }
+  const parts = [drawTop, drawBoard, drawHand, drawRoll, drawDock, drawMenu, tickClocks];
+  keepingFocus(() => parts.forEach((drawPart) => drawPart(table)));
 }
 
-await speak();
+speak();
 render(byId("board"), h("p.notice.muted", {}, say("connecting")));
 watchInput();
+watchDrags(table);
 byId("board").onscroll = onresize = () => table.update && drawMenu(table);
-setInterval(() => tickClocks(table), 500);
+onhashchange = playOnIfAsked;
+setInterval(() => table.update && tickClocks(table), 500);
 line.dial();

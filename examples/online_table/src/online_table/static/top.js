@@ -19,7 +19,8 @@ export function drawTop(table) {
       button(say("rules"), () => showRules(table), { id: "rules", "aria-keyshortcuts": "?" }),
       button(say("links"), () => showLinks(table), { id: "links" }),
       languagePicker(table.translate),
-      isPlaying(table) && button(say("leave"), () => askToLeave(table), { id: "leave" }),
+      isPlaying(table) &&
+        button(say("leave"), () => askToLeave(table), { id: "leave", disabled: !table.isOnline }),
     ),
   );
 }

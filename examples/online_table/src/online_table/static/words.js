@@ -6,11 +6,15 @@ import { recall, remember } from "./memory.js";
 const LANGUAGES = { en: "English", cs: "Čeština" };
 const wishes = [recall("language", ""), ...navigator.languages].map((tag) => tag.split("-")[0]);
 
+// All are fetched now, so that the language can be changed without the server.
+const fetched = async (tag) => [tag, await (await fetch(`/static/words/${tag}.json`)).json()];
+const dictionaries = new Map(await Promise.all(Object.keys(LANGUAGES).map(fetched)));
+
 export let language;
 let words;
 
-export async function speak(tag = wishes.find((wish) => wish in LANGUAGES) ?? "en") {
-  words = await (await fetch(`/static/words/${tag}.json`)).json();
+export function speak(tag = wishes.find((wish) => wish in LANGUAGES) ?? "en") {
+  words = dictionaries.get(tag);
   language = document.documentElement.lang = tag;
 }
 
@@ -26,9 +30,9 @@ export const refusalText = ({ code, message, facts }) =>
   capitalized(`refused.${code}` in words ? say(`refused.${code}`, facts) : message);
 
 export function languagePicker(onChange) {
-  const onchange = async ({ target }) => {
+  const onchange = ({ target }) => {
     remember("language", target.value);
-    await speak(target.value);
+    speak(target.value);
     onChange();
   };
   const options = Object.entries(LANGUAGES).map(([value, name]) =>
