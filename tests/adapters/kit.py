@@ -24,7 +24,7 @@ from dwarven_smithy.plugin import (
     hookimpl,
 )
 
-# The pins of version 1 rest on these cards, so they must never change.
+# The pins rest on these cards, so they must never change.
 CARDS = (
     ds.Card(id="iron", kind="metal", copies=20, value=1, price=2),
     ds.Card(id="ruby", kind="gem", copies=12, value=2, price=3),
@@ -39,7 +39,7 @@ CARDS = (
 
 
 def small(**changes):
-    return ds.Rules(**{"cards": CARDS, "action_limit": 6, **changes})
+    return ds.Rules(**{"cards": CARDS, "action_limit": 6, "last_round": "one-more-turn", **changes})
 
 
 def random_states(rules, players, seed):

@@ -9,8 +9,6 @@ import pytest
 import dwarven_smithy as ds
 from adapters.kit import cells, small
 from cookbook import RECIPES, Give, with_needs
-from dwarven_smithy._api import left
-from dwarven_smithy._engine import Journal
 from dwarven_smithy.actions import End
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.plugin import Ability, Grant, Phase, Team, hookimpl
@@ -26,11 +24,11 @@ BRISK = {"action_limit": 8, "hand_limit": 60, "draw_limit": 6}
 
 
 def recipe(*names, **options):
-    return ds.Rules(plugins=with_needs(*names), **options)
+    return ds.Rules.edition(1, plugins=with_needs(*names), **options)
 
 
 def seen(state, seat, *parts):
-    encoding = Encoding(len(state.players), state.rules, version=2)
+    encoding = Encoding(len(state.players), state.rules)
     observation = encoding.observe(ds.view(state, seat))
     return {k: n for part in parts for k, n in cells(encoding, observation, part).items()}
 
@@ -42,20 +40,19 @@ def test_a_recipe_plays_to_the_end_in_all_three_adapters(name):
     start = ds.new_game(players, seed=1, rules=rules)
 
     # The same numbers go to PettingZoo and OpenSpiel, which must agree at every step.
-    for version in (1, 2):
-        table = pettingzoo.raw_env(players, rules, version=version)
-        table.reset(seed=1)
-        openspiel.register("smithy_recipe", rules)
-        spiel = pyspiel.load_game("smithy_recipe", {"players": players, "version": version})
-        position = spiel.new_initial_state(start)
-        while not position.is_terminal():
-            legal = table.last()[0]["action_mask"].nonzero()[0].tolist()
-            assert legal == position.legal_actions()
-            table.step(number := chance.choice(legal))
-            position.apply_action(number)
-        assert table.game_state == position.game_state
-        assert list(table.rewards.values()) == position.returns()
-        assert table.state() in table.state_space
+    table = pettingzoo.raw_env(players, rules)
+    table.reset(seed=1)
+    openspiel.register("smithy_recipe", rules)
+    spiel = pyspiel.load_game("smithy_recipe", {"players": players})
+    position = spiel.new_initial_state(start)
+    while not position.is_terminal():
+        legal = table.last()[0]["action_mask"].nonzero()[0].tolist()
+        assert legal == position.legal_actions()
+        table.step(number := chance.choice(legal))
+        position.apply_action(number)
+    assert table.game_state == position.game_state
+    assert list(table.rewards.values()) == position.returns()
+    assert table.state() in table.state_space
 
     game, rewards, terminated = gymnasium.env(players, rules, "random", reward="lead"), 0, False
     game.reset(seed=1)
@@ -70,7 +67,7 @@ def test_a_recipe_plays_to_the_end_in_all_three_adapters(name):
 @pytest.mark.parametrize("name", ["instants", "draft", "partners", "trading", "slow-forge"])
 def test_hidden_things_change_no_byte(name):
     rules, chance = recipe(name, **BRISK), random.Random(2)
-    encoding, state = Encoding(4, rules, version=2), ds.new_game(4, seed=2, rules=rules)
+    encoding, state = Encoding(4, rules), ds.new_game(4, seed=2, rules=rules)
     for step in range(80):
         view = ds.view(state, step % 4)
         other = ds.view(ds.sample_state(view, seed=step), view.seat)
@@ -78,15 +75,14 @@ def test_hidden_things_change_no_byte(name):
         state = ds.apply(state, chance.choice(ds.legal_actions(state)))
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_second_edition_plays_to_the_end(version):
-    game = gymnasium.env(2, ds.Rules.edition(2), "greedy", version=version)
+def test_the_second_edition_plays_to_the_end():
+    game = gymnasium.env(2, ds.Rules.edition(2), "greedy")
     chance, terminated = random.Random(1), False
     game.reset(seed=1)
     while not terminated:
         terminated = game.step(chance.choice(game.action_masks().nonzero()[0]))[2]
     assert game.game_state.is_over
-    assert ("extra-turns" in game.encoding.observation_parts) == (version == 2)
+    assert "extra-turns" in game.encoding.observation_parts
 
 
 def test_a_waiting_action_shows_unless_it_is_secret():
@@ -118,7 +114,7 @@ def test_seats_that_decide_at_once_show_and_a_sealed_answer_is_its_owners_alone(
 
 def test_a_resampled_state_has_the_same_seat_to_act_while_several_wait():
     openspiel.register("smithy_draft", rules := recipe("draft"))
-    spiel = pyspiel.load_game("smithy_draft", {"players": 3, "version": 2})
+    spiel = pyspiel.load_game("smithy_draft", {"players": 3})
     position = spiel.new_initial_state(ds.new_game(3, seed=1, rules=rules))
     other = position.resample_from_infostate(2, random.Random(1).random)
     assert other.current_player() == 0
@@ -186,7 +182,7 @@ def test_a_delayed_craft_shows_how_long_it_waits():
     assert seen(state, 1, "crafts.waits") == {"crafts.waits[+1, face down]": 1}
 
 
-def test_a_repeated_phase_has_one_cell_and_version_2_tells_its_rounds_apart():
+def test_a_repeated_phase_has_one_cell_and_its_rounds_are_told_apart():
     class Twice:
         name = "twice"
 
@@ -220,17 +216,16 @@ def test_an_ability_that_is_granted_from_a_card_out_of_play_has_numbers():
         def smithy_cards(self):
             yield ds.Card(id="borrower", kind="apprentice", recipe="iron", ability="borrow")
 
-    rules = ds.Rules(variant="starter", plugins=[Borrowing])
+    rules = ds.Rules.edition(1, variant="starter", plugins=[Borrowing])
     state = arrange(rules, apprentices="borrower")
-    for version in (1, 2):
-        encoding = Encoding(2, rules, version=version)
-        assert encoding.mask(ds.view(state, 0))[encoding.action_names.index("dig")]
-        assert cells(encoding, encoding.observe(ds.view(play(state, "dig"), 0)), "used")
+    encoding = Encoding(2, rules)
+    assert encoding.mask(ds.view(state, 0))[encoding.action_names.index("dig")]
+    assert cells(encoding, encoding.observe(ds.view(play(state, "dig"), 0)), "used")
 
 
 def test_a_seat_that_has_left_shows_and_is_no_rival():
     start = arrange(small(), players=3, coins=9, others={1: {"coins": 99}, 2: {"coins": 5}})
-    state = left(start, 1, Journal(1))
+    state = ds.Match(start).leave(1).state
     assert seen(state, 2, "left") == {"left[+2]": 1}
     game = gymnasium.env(3, small(), "random", seat=0, reward="lead")
     game.reset(seed=1, options={"state": state})

@@ -54,7 +54,7 @@ def number(game, action):
     [
         {},
         {"players": 3, "rules": GAMES["oddities"](), "opponents": "random", "reward": "lead"},
-        {"rules": small(), "seat": 1, "scaled": False, "version": 1, "render_mode": "ansi"},
+        {"rules": small(), "seat": 1, "scaled": False, "render_mode": "ansi"},
     ],
 )
 def test_gymnasiums_own_checks_pass(options):
@@ -221,3 +221,9 @@ def test_misuse_names_its_cause():
         game.step(End())
     with pytest.raises(ds.SmithyError, match="before seat 1 had a decision"):
         env(2, small(plugins=[EndsAtOnce()]), seat=1).reset(seed=1)
+
+
+def test_a_mode_that_it_cannot_render_is_a_type_error_as_stable_baselines_expects():
+    with pytest.raises(TypeError) as caught:
+        env(render_mode="rgb_array")
+    assert caught.value.option == "render_mode"

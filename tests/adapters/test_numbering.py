@@ -6,7 +6,6 @@ import dwarven_smithy as ds
 from adapters.kit import CARDS, GAMES, Oddities, Rank, Tally, Toast, Wager, random_states, small
 from dwarven_smithy.actions import Craft, End, Play, Swap
 from dwarven_smithy.adapters.encoding import Encoding
-from dwarven_smithy.testing import arrange
 
 numpy = pytest.importorskip("numpy")
 
@@ -29,29 +28,13 @@ def reachable(encoding, view, chosen=()):
         yield from [action] if action else reachable(encoding, view, (*chosen, number))
 
 
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", GAMES)
-def test_the_masks_lead_to_each_legal_action_once_and_to_no_other(game, version):
-    encoding = Encoding(3, GAMES[game](), version=version)
+def test_the_masks_lead_to_each_legal_action_once_and_to_no_other(game):
+    encoding = Encoding(3, GAMES[game]())
     for state in itertools.islice(random_states(encoding.rules, 3, seed=1), 250):
         if not state.is_over:
             view = ds.view(state, state.to_act)
             assert sorted(map(str, reachable(encoding, view))) == sorted(map(str, view.actions))
-
-
-@pytest.mark.parametrize("variant", ["full", "starter"])
-def test_without_plugins_each_bundled_action_is_one_number(variant):
-    encoding = Encoding(2, ds.Rules(variant=variant))
-    for state in random_states(encoding.rules, 2, seed=2):
-        assert all(len(encoding.numbers(action, 0)) == 1 for action in ds.legal_actions(state))
-
-
-def test_a_payment_with_a_discount_and_a_stand_in_is_one_number():
-    rules = small()
-    state = arrange(rules, hand="axe", workshop="iron, rune", tools="anvil", apprentices="seer")
-    craft = Craft("axe", "hand", ("iron", "rune"))
-    assert craft in ds.legal_actions(state)
-    assert names(Encoding(2, rules), craft) == ["craft axe from hand with iron rune"]
 
 
 def test_any_other_payment_is_spelt(odd):

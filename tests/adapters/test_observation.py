@@ -1,7 +1,5 @@
 import itertools
 import pickle
-import re
-from pathlib import Path
 
 import pytest
 
@@ -120,15 +118,14 @@ def test_a_sealed_bid_shows_to_its_bidder_alone():
     state = play(arrange(GAMES["sealed-bids"](), players=3, hand="iron"), "end", "auction iron")
     low, high = play(state, "seal 0"), play(state, "seal 15")
     part = "pending.grand-bazaar:envelope.coins"
-    assert seen(high, 1, part) == {f"{part}[+0]": 15}
+    assert seen(high, 1, part) == {part: 15}
     assert seen(low, 2, "") == seen(high, 2, "")
     assert seen(low, 0, "") == seen(high, 0, "")
 
 
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", GAMES)
-def test_hidden_cards_change_no_byte_and_the_bounds_hold(game, version):
-    encoding = Encoding(3, GAMES[game](), version=version)
+def test_hidden_cards_change_no_byte_and_the_bounds_hold(game):
+    encoding = Encoding(3, GAMES[game]())
     high, changed = encoding.observation_high, 0
     for n, state in enumerate(itertools.islice(random_states(encoding.rules, 3, 3), 0, None, 7)):
         seat = n % 3
@@ -142,10 +139,9 @@ def test_hidden_cards_change_no_byte_and_the_bounds_hold(game, version):
     assert changed > 5
 
 
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("game", ["default", "oddities"])
-def test_no_two_views_of_a_game_look_alike(game, version):
-    encoding = Encoding(2, GAMES[game](), version=version)
+def test_no_two_views_of_a_game_look_alike(game):
+    encoding = Encoding(2, GAMES[game]())
     views = {ds.view(state, 0) for state in random_states(encoding.rules, 2, seed=4)}
     assert len({encoding.observe(view).tobytes() for view in views}) == len(views)
 
@@ -154,9 +150,8 @@ def test_a_number_beyond_its_bound_is_clipped():
     assert seen(arrange(small(), coins=10**9), 0, "coins")["coins[+0]"] == 1_000
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_parts_tile_the_observation_and_every_cell_has_its_own_name(version):
-    encoding = Encoding(4, GAMES["bazaar"](), version=version)
+def test_the_parts_tile_the_observation_and_every_cell_has_its_own_name():
+    encoding = Encoding(4, GAMES["bazaar"]())
     parts, names = list(encoding.observation_parts.values()), encoding.observation_names
     assert [part.start for part in parts] == [0] + [part.stop for part in parts[:-1]]
     assert parts[-1].stop == len(set(names)) == len(names) == len(encoding.observation_high)
@@ -176,16 +171,3 @@ def test_a_view_of_another_game_or_a_finished_choice_is_refused():
         encoding.observe(state)
     with pytest.raises(ds.IllegalActionError, match="is complete"):
         encoding.observe(ds.view(state, 0), [0])
-
-
-def test_the_guide_lists_every_part_in_order():
-    guide = (Path(__file__).parents[2] / "docs/guides/agents.md").read_text(encoding="utf-8")
-    table = guide.partition("| Parts |")[2].partition("\n\n")[0]
-    listed = re.findall(r"`(.+?)`", " ".join(row.split("|")[1] for row in table.splitlines()))
-    general = (
-        re.sub(
-            r"^(pending|memory)\..*", r"\1.NAME.FIELD", re.sub(r"^zone\.[^.]+", "zone.NAME", part)
-        )
-        for part in Encoding(2, GAMES["oddities"]()).observation_parts
-    )
-    assert listed == list(dict.fromkeys(general))

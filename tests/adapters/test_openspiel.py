@@ -19,10 +19,10 @@ from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts  # noqa: E4
 from dwarven_smithy.adapters.openspiel import register, spiel_bot  # noqa: E402
 
 
-def load(game, players=2, version=1):
+def load(game, players=2):
     name = f"smithy_{game.replace('-', '_')}"
     register(name, GAMES[game]())
-    return pyspiel.load_game(name, {"players": players, "version": version})
+    return pyspiel.load_game(name, {"players": players})
 
 
 def played(game, steps=0, seed=0):
@@ -64,10 +64,6 @@ def test_random_sim_test_passes_on_other_rules(game, players):
     pyspiel.random_sim_test(load(game, players), num_sims=1, serialize=True, verbose=False)
 
 
-def test_random_sim_test_passes_on_version_2():
-    pyspiel.random_sim_test(load("oddities", 3, 2), num_sims=1, serialize=True, verbose=False)
-
-
 def test_a_solo_game_is_not_zero_sum():
     register("smithy_solo", small(plugins=[Solo()]))
     alone, together = (pyspiel.load_game("smithy_solo", {"players": n}) for n in (1, 2))
@@ -91,7 +87,7 @@ def test_a_game_starts_from_an_engine_state_and_its_copies_do_too():
 
 
 def test_a_bot_plays_the_game_that_it_would_play_in_the_engine():
-    game = load("oddities", version=2)
+    game = load("oddities")
     expected = ds.new_game(2, seed=1, rules=game.encoding.rules)
     state, bots = game.new_initial_state(expected), [RandomBot(seed) for seed in (0, 1)]
     while not expected.is_over:
@@ -234,19 +230,12 @@ def test_the_information_state_recalls_the_order_of_play():
         assert one.information_state_tensor(seat) != other.information_state_tensor(seat)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_information_state_tensor_is_the_observation_and_64_bits(version):
-    game = load("small", version=version)
+def test_the_information_state_tensor_is_the_observation_and_64_bits():
+    game = load("small")
     for state in (game.new_initial_state(), played(game, 20)):
         tensor = state.information_state_tensor(1)
         assert len(tensor) == game.information_state_tensor_size()
         assert (tensor[:-64], set(tensor[-64:])) == (state.observation_tensor(1), {0, 1})
-
-
-def test_agents_of_version_1_keep_the_observation_as_their_input():
-    game = load("small")
-    (size,) = rl_environment.Environment(game).observation_spec()["info_state"]
-    assert size == game.observation_tensor_size()
 
 
 def test_a_secret_choice_is_in_no_other_seats_information_state():
@@ -322,3 +311,8 @@ def test_an_illegal_number_is_refused_and_changes_nothing():
     assert (str(state), state.history()) == before
     with pytest.raises(ds.IllegalActionError, match="from 0 to 255"):
         load("small").new_initial_state().apply_action(256)
+
+
+def test_the_game_takes_an_edition_with_its_own_last_round():
+    assert pyspiel.load_game("dwarven_smithy").encoding.rules == ds.Rules()
+    assert pyspiel.load_game("dwarven_smithy(edition=1)").encoding.rules == ds.Rules.edition(1)

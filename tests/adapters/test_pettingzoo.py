@@ -55,7 +55,7 @@ def test_pettingzoos_own_checks_pass_on_version_2():
     for seed, agent in enumerate(checked.possible_agents):
         checked.action_space(agent).seed(seed)
     checks.api_test(checked, num_cycles=300)
-    assert (str(checked), str(env())) == ("dwarven_smithy_v2", "dwarven_smithy_v1")
+    assert str(checked) == str(env()) == "dwarven_smithy_v2"
 
 
 def test_the_state_is_every_seats_observation_from_seat_0():

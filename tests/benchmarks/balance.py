@@ -1,6 +1,6 @@
 """Check the balance of the bundled cards with GreedyBot, and print the figures as Markdown.
 
-python tests/benchmarks/balance.py --edition 2 --plugin fair-start --keep figures
+python tests/benchmarks/balance.py [--plugin fair-start] --keep figures
 
 It exits with an error if a criterion is not met.
 """
@@ -169,7 +169,7 @@ def report(runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--edition", type=int, choices=ds.editions(), default=1)
+    parser.add_argument("--edition", type=int, choices=ds.editions(), default=2)
     parser.add_argument("--cards", help="a card table to check in place of the edition's")
     parser.add_argument("--last-round", help="in place of the edition's")
     parser.add_argument("--plugin", action="append", default=[], help="it may be repeated")

@@ -1,4 +1,4 @@
-"""Measures the environments' figures of docs/reference/speed.md. Not a test.
+"""Measures the environments' figures of docs/figures.md. Not a test.
 
 pip install -e . -r tests/benchmarks/requirements.txt
 python tests/benchmarks/environments.py
@@ -47,8 +47,7 @@ def gymnasium_game(game):
 def main():
     games = {
         "connect_four_v3": pettingzoo_game(connect_four.env()),
-        "PettingZoo, version 1": pettingzoo_game(pettingzoo.env(version=1)),
-        "PettingZoo, version 2": pettingzoo_game(pettingzoo.env(version=2)),
+        "PettingZoo": pettingzoo_game(pettingzoo.env()),
         "Gymnasium, against random": gymnasium_game(gymnasium.env(opponents="random")),
         "Gymnasium, against greedy": gymnasium_game(gymnasium.env(opponents="greedy")),
     }

@@ -1,4 +1,4 @@
-"""Measures the section on matches in docs/reference/speed.md, and tries the limits. Not a test.
+"""Measures the section on matches in docs/figures.md, and tries the limits. Not a test.
 
 python tests/benchmarks/matches.py [updates] [rows] [limits]
 """
@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import attrs
+from speed import interleaved, smithy_game
 
 import dwarven_smithy as ds
 from dwarven_smithy.bots import GreedyBot
@@ -26,24 +27,25 @@ def timed(function, *arguments, **keywords):
 
 
 def updates():
-    sizes, seconds = {}, {}
-    for seed in range(3):
+    """In random steps, which are measured between the games."""
+    sorts = {"brief": (0, True), "plain": (0, False), "brief, for another seat": (1, True)}
+    seconds, sizes, steps = {sort: [] for sort in sorts}, {sort: [] for sort in sorts}, []
+    for seed in range(9):
+        rates, _ = interleaved({"": smithy_game}, 1, 0.2)
+        steps.append(1 / rates[""][0])
         match, bot = ds.Match(4, seed=seed), GreedyBot(seed)
         while (seat := match.state.to_act) is not None:
             since = max(match.revision - 1, 0)
-            for name, viewer in (("the seat to act", seat), ("another seat", (seat + 1) % 4)):
-                took, update = timed(match.update, viewer, since)
-                sizes.setdefault(name, []).append(len(json.dumps(update)))
-                seconds.setdefault(name, []).append(took)
+            for sort, (offset, brief) in sorts.items():
+                took, update = timed(match.update, (seat + offset) % 4, since, brief=brief)
+                sizes[sort].append(len(json.dumps(update)))
+                seconds[sort].append(took / steps[-1])
             view = match.view(seat)
             match = match.act(seat, bot.choose(view, view.actions))
-    for name in sizes:
-        print(
-            f"an update for {name}: median {statistics.median(sizes[name]):,.0f} bytes, "
-            f"9 in 10 under {statistics.quantiles(sizes[name], n=10)[-1]:,.0f}, "
-            f"median {statistics.median(seconds[name]) * 1000:.2f} ms"
-        )
-    print(f"the first update: {len(json.dumps(ds.Match(4, seed=0).update(0))):,} bytes")
+    for sort in sorts:
+        mean, median = statistics.fmean(seconds[sort]), statistics.median(seconds[sort])
+        size = statistics.median(sizes[sort])
+        print(f"{sort}: mean {mean:.0f} steps, median {median:.0f}, median {size:,.0f} bytes")
 
 
 def random_move(match, choose):

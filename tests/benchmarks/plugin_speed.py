@@ -1,89 +1,73 @@
-"""Measures what plugins cost a step, for docs/reference/speed.md. Not a test.
+"""Measures what plugins and sentences cost, in four-player games, as a share of the speed without.
 
-python tests/benchmarks/plugin_speed.py [--release CHECKOUT] [--rounds N]
+python tests/benchmarks/plugin_speed.py [--rounds N]
+
+The sets of rules take turns after every game, so that all meet the same machine. The ten sentence
+cards are set against the same ten cards with bundled words.
 """
 
 import argparse
-import importlib
 import random
 import statistics
-import sys
 import time
-from functools import partial
 from pathlib import Path
 
+import attrs
+
 import dwarven_smithy as ds
-from dwarven_smithy import plugin
-from dwarven_smithy.actions import Dismiss, Keep
-from grand_bazaar import GrandBazaar
+from dwarven_smithy.bots import GreedyBot
+
+WORDS = ("polish 1", "toll 1", "stipend 1", "delve 1", "scrounge 3", "gossip 2", "first-refusal")
+WORDS += ("discount iron", "limit hand 1", "royal-favour 2")
 
 
-class Narrow:
-    """It touches two decisions that are seldom asked."""
-
-    name = "narrow"
-
-    @plugin.hookimpl
-    def smithy_replacements(self):
-        yield plugin.Replacement(Dismiss, lambda game, seat, action: game.perform(seat, action))
-
-    @plugin.hookimpl
-    def smithy_prohibitions(self):
-        yield plugin.Prohibition(Keep, lambda position, seat, action: None)
-
-
-def other_release(checkout):
-    """The package of another checkout, loaded beside this one."""
-    ours = {name: sys.modules.pop(name) for name in [*sys.modules] if name.startswith(ds.__name__)}
-    sys.path.insert(0, str(checkout / "src"))
-    theirs = importlib.import_module(ds.__name__)
-    play = partial(play_game, theirs.new_game, theirs.legal_actions, theirs.apply)
-    rules = theirs.Rules()
-    for seed in range(40):
-        play(rules, seed)  # Annotations are read on first use, from the modules loaded then.
-    sys.path.pop(0)
-    sys.modules.update(ours)
-    return partial(play, rules)
-
-
-def play_game(new_game, legal_actions, apply, rules, seed):
-    """Returns its steps, and the processor time that they took."""
-    choose, steps, began = random.Random(seed).choice, 0, time.process_time()
-    state = new_game(4, seed=seed, rules=rules)
+def random_game(rules, seed):
+    """Its steps."""
+    choose, steps, state = random.Random(seed).choice, 0, ds.new_game(4, seed=seed, rules=rules)
     while not state.is_over:
-        state = apply(state, choose(legal_actions(state)))
-        steps += 1
-    return steps, time.process_time() - began
+        state, steps = ds.apply(state, choose(ds.legal_actions(state))), steps + 1
+    return steps
 
 
-def rates(engines, seeds):
-    """Steps a second. The engines take turns after every game, so all meet the same machine."""
-    games = [{name: play(seed) for name, play in engines.items()} for seed in seeds]
-    return {
-        name: sum(game[name][0] for game in games) / sum(game[name][1] for game in games)
-        for name in engines
-    }
+def greedy_game(rules, seed):
+    state, bots = ds.new_game(4, seed=seed, rules=rules), [GreedyBot(seed + n) for n in range(4)]
+    while not state.is_over:
+        view = ds.view(state, state.to_act)
+        state = ds.apply(state, bots[view.seat].choose(view, view.actions))
+    return 1
+
+
+def rates(play, rule_sets, seeds):
+    done, seconds = dict.fromkeys(rule_sets, 0), dict.fromkeys(rule_sets, 0.0)
+    for seed in seeds:
+        for name, rules in rule_sets.items():
+            began = time.process_time()
+            done[name] += play(rules, seed)
+            seconds[name] += time.process_time() - began
+    return {name: done[name] / seconds[name] for name in rule_sets}
 
 
 def main():
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--release", type=Path, help="a checkout to compare the base game with")
-    parser.add_argument("--rounds", type=int, default=15)
-    options = parser.parse_args()
-    play = partial(play_game, ds.new_game, ds.legal_actions, ds.apply)
-    sets = {"base": [], "narrow": [Narrow], "open-market": ["open-market"]}
-    sets["grand-bazaar"] = [GrandBazaar]
-    engines = {name: partial(play, ds.Rules(plugins=plugins)) for name, plugins in sets.items()}
-    engines["second edition"] = partial(play, ds.Rules.edition(2))
-    if options.release:
-        engines["release"] = other_release(options.release)
-    rates(engines, range(-40, 0))  # Fills the caches.
-    turns = [rates(engines, range(40 * turn, 40 * turn + 40)) for turn in range(options.rounds)]
-    print(f"base: {statistics.median(turn['base'] for turn in turns):,.0f} steps a second")
-    for name in list(engines)[1:]:
-        over, under = ("base", name) if name == "release" else (name, "base")
-        low, middle, high = statistics.quantiles(turn[over] / turn[under] for turn in turns)
-        print(f"{over} over {under}: {middle:.2f} (quartiles {low:.2f} and {high:.2f})")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rounds", type=int, default=9)
+    rounds, base = parser.parse_args().rounds, ds.Rules().cards
+    cards = ds.load_cards(Path(__file__).with_name("ten_sentences.csv"), add_to=base)
+    added = [card for card in cards.values() if card.id not in base]
+    worded = [attrs.evolve(card, ability=word) for card, word in zip(added, WORDS, strict=True)]
+    rule_sets = {
+        "base": ds.Rules(),
+        **{name: ds.Rules(plugins=[name]) for name in ("open-market", "grand-bazaar")},
+        "sentences": ds.Rules(cards=cards),
+        "words": ds.Rules(cards=[*base.values(), *worded]),
+    }
+    pairs = [(name, "base") for name in list(rule_sets)[1:4]] + [("sentences", "words")]
+    for play, unit, games in ((random_game, "random steps", 30), (greedy_game, "greedy games", 4)):
+        rates(play, rule_sets, range(-games, 0))  # Fills the caches.
+        turns = [rates(play, rule_sets, range(games * n, games * (n + 1))) for n in range(rounds)]
+        print(f"base: {statistics.median(turn['base'] for turn in turns):,.1f} {unit} a second")
+        for over, under in pairs:
+            low, middle, high = statistics.quantiles(turn[over] / turn[under] for turn in turns)
+            print(f"  {over} over {under}: {middle:.2f} (quartiles {low:.2f} and {high:.2f})")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Measures the figures of docs/reference/speed.md. Not a test.
+"""Measures the figures of docs/figures.md. Not a test.
 
 pip install -e . -r tests/benchmarks/requirements.txt
 python tests/benchmarks/speed.py [peers] [costs] [memory] [scaling] [imports] [workers]

@@ -39,9 +39,9 @@ def test_so_do_those_of_a_craft_that_the_rules_forbid():
 def test_a_search_compares_no_plan_with_a_hidden_craft(monkeypatch):
     planned = set()
 
-    def noted(state, steps, random):
+    def noted(steps, state, random):
         planned.update(step.action.card for step in steps if type(step.action) is Craft)
-        return follow(state, steps, random)
+        return follow(steps, state, random)
 
     monkeypatch.setattr(_search, "follow", noted)
     state = arrange(RULES, hand="crown, orb", workshop="gold, ruby")

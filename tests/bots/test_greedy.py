@@ -70,7 +70,12 @@ def test_it_clears_its_hand_to_draw_in_full():
 
 
 def test_in_its_last_turn_it_sells_all_and_crafts_nothing():
-    state = arrange(RULES, hand="crown, 5 iron", workshop="gold, ruby", kings_items="4 sword")
+    state = arrange(
+        RULES.replace(last_round="one-more-turn"),
+        hand="crown, 5 iron",
+        workshop="gold, ruby",
+        kings_items="4 sword",
+    )
     state, done = action_phase(GreedyBot(0), next_turn(state))
     assert state.is_over or ds.view(state, 0).turns_left == 0
     assert not any(action.startswith("craft") for action in done)

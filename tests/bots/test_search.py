@@ -7,7 +7,7 @@ import pytest
 
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
-from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _search
+from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _trials
 from dwarven_smithy.bots._planner.style import SHREWD
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import GUILD_DECK, Trigger
@@ -40,7 +40,7 @@ def rollouts(monkeypatch):
         played.append(_rollouts.play_on(state, *arguments, **keywords))
         return played[-1]
 
-    monkeypatch.setattr(_search, "play_on", counted)
+    monkeypatch.setattr(_trials, "play_on", counted)
     return played
 
 
@@ -53,7 +53,7 @@ def test_more_iterations_mean_more_rollouts(rollouts):
 
 def test_a_budget_in_seconds_goes_by_the_clock(rollouts, monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr(_search, "perf_counter", lambda: next(ticks))
+    monkeypatch.setattr(_trials, "perf_counter", lambda: next(ticks))
     choice(SearchBot(0, seconds=20), OPEN_QUESTION)
     assert 10 < next(ticks) <= 20
     assert rollouts
@@ -61,7 +61,7 @@ def test_a_budget_in_seconds_goes_by_the_clock(rollouts, monkeypatch):
 
 def test_it_takes_the_last_card_to_end_a_game_that_it_leads():
     state = arrange(
-        RULES,
+        RULES.replace(last_round="one-more-turn"),
         coins=30,
         hand="3 rune, 2 nail",
         market="4 axe",

@@ -143,7 +143,7 @@ def test_it_buys_from_a_rivals_market():
 
 @pytest.mark.parametrize("sealed", [False, True])
 def test_it_bids_for_what_it_needs_and_not_for_what_it_does_not(sealed):
-    bazaar = ds.Rules(plugins=[GrandBazaar(sealed_bids=sealed)])
+    bazaar = ds.Rules.edition(1, plugins=[GrandBazaar(sealed_bids=sealed)])
     needy = {"hand": "heartstone-sceptre", "workshop": "silver, gold"}
     for bidder, is_wanted in ((needy, True), ({}, False)):
         state = play(arrange(bazaar, hand="diamond", others={1: bidder}), "end", "auction diamond")

@@ -23,10 +23,14 @@ def test_a_plugins_options_follow_its_name():
         rules_for("--plugin", "grand-bazaar:sealed_bids=maybe")
 
 
-def test_the_first_edition_is_the_default_and_takes_options():
-    assert rules_for("--edition", "1") == rules_for() == ds.Rules.edition(1) == ds.Rules()
-    assert ds.Rules.edition(1, hand_limit=5) == ds.Rules(hand_limit=5)
-    assert rules_for("--edition", "1", "--variant", "starter") == ds.Rules(variant="starter")
+def test_the_second_edition_is_the_default_and_the_first_keeps_its_own_last_round():
+    assert rules_for("--edition", "2") == rules_for() == ds.Rules.edition(2) == ds.Rules()
+    first = rules_for("--edition", "1", "--variant", "starter")
+    assert first == ds.Rules.edition(1, variant="starter")
+    assert (first.last_round, ds.Rules(cards=first.cards).last_round) == (
+        "one-more-turn",
+        "equal-turns",
+    )
 
 
 @pytest.mark.parametrize("number", [0, 99, True, "1", 1.0, None, []])

@@ -3,7 +3,6 @@ import re
 from pathlib import Path
 
 import pytest
-from dwarven_smithy._cli.table.menu import Menu
 
 import dwarven_smithy as ds
 from cookbook import with_needs
@@ -12,7 +11,9 @@ from dwarven_smithy._cli.main import main
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.session import Session
+from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy.testing import arrange
+from dwarven_smithy.text._menu import Menu
 from languages.kit import words_that_are_not_czech
 
 pytest.importorskip("rich")
@@ -153,7 +154,7 @@ BUSY = {
 
 def test_each_legal_action_has_one_number():
     state = arrange(RULES.replace(plugins=["open-market"]), **BUSY, others={1: {"market": "opal"}})
-    menu = Menu(state)
+    menu = Menu(ds.view(state, 0), Narrator(state))
     assert set(menu.numbers) == set(ds.legal_actions(state))
     shown = "\n".join(menu.lines(80))
     assert sorted(map(int, re.findall(r"\[(\d+)\]", shown))) == list(range(len(menu.numbers)))
@@ -378,7 +379,7 @@ def test_a_cards_name_alone_also_says_what_cannot_be_done_with_it(sit):
 
 
 def test_a_player_who_may_respond_is_shown_the_action_that_waits(sit):
-    rules = ds.Rules(plugins=with_needs("instants"))
+    rules = ds.Rules.edition(1, plugins=with_needs("instants"))
     state = arrange(rules, hand="war-pick", workshop="2 iron", others={1: {"hand": "foil"}})
     out, match = sit(state, "", "craft pick", "", "", "foil")
     assert "Player 0 is about to act: Craft War Pick" in out.split("keyboard to Player 1")[1]
@@ -430,7 +431,7 @@ CZECH_TABLE = {"hand": "iron-axe, iron, miner", "workshop": "2 iron, ruby", "war
         ("konec", "end"),
         ("zahrát Železo do dílny", "play iron to workshop"),
         ("zahrat zelezna sekera trh", "play iron-axe to market"),
-        ("vyrobit sekera", "craft iron-axe from hand with iron iron ruby"),
+        ("vyrobit sekera", "craft iron-axe from hand with iron ruby"),
         ("buy zlato w", "buy gold to workshop"),
     ],
 )
@@ -442,7 +443,7 @@ def test_an_action_may_be_typed_in_czech(sit, typed, action):
 @pytest.mark.parametrize(
     ("typed", "answer"),
     [
-        ("vycvičit horník", "To nejde. Karta Horník vyžaduje 1× zpracovaný zdroj Jantar"),
+        ("vycvičit horník", "To nejde. Chybí zpracovaný zdroj Stříbro"),
         ("koupit rubín", "Ve společné nabídce není karta Rubín."),
         ("vyměnit", "Akce „vyměnit“ teď není možná."),
         ("prodat rubín", "nejprve napište „přesunout Rubín na trh“"),

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 from pathlib import Path
@@ -16,7 +17,7 @@ from drawing.kit import (
     renamed,
 )
 from dwarven_smithy._cli.main import main
-from dwarven_smithy._pages.replay import Witness, replay_html
+from dwarven_smithy.drawing import replay_page
 from dwarven_smithy.testing import arrange
 
 
@@ -60,6 +61,7 @@ def test_a_match_whose_moves_no_longer_lead_to_its_state_is_still_told(replay, c
     edited = re.sub(
         r'"seed": ?"?\w+"?', lambda seed: seed[0].replace("1", "2"), ds.dumps(finished())
     )
+    edited = json.dumps(json.loads(edited) | {"checksum": None})
     Path("game.json").write_text(edited, encoding="utf-8")
     assert main(["replay", "game.json"]) == 0
     assert re.search("Turn 2: Ben.*Game over", capsys.readouterr().out, re.DOTALL)
@@ -96,7 +98,7 @@ def test_a_plugins_secrets_are_kept_too():
     def page(card, wish, seat, **options):
         state = arrange(RULES.replace(plugins=[Vaults()]), players=3, hand=card)
         match = acted(ds.Match(state), f"save {card}", f"wish {wish}")
-        return replay_html(Witness(match, seat, **options))
+        return replay_page(match, seat, **options)
 
     assert page("opal", 7, 2) == page("tin", 8, 2)
     assert page("opal", 7, 1) == page("tin", 7, 1) != page("tin", 8, 1)
@@ -113,7 +115,7 @@ def test_names_stay_text(replay):
 
 def test_a_long_game_costs_little_for_each_step():
     match = finished(("Ann", "Ben", "Cat", "Dan"), ds.Rules())
-    size = len(replay_html(Witness(match, None, sees_all=True)).encode())
+    size = len(replay_page(match, sees_all=True).encode())
     assert size < 80_000 + 400 * match.revision
 
 

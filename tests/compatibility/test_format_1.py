@@ -41,12 +41,12 @@ def test_a_stored_game_goes_on_to_its_end(name):
 
 def test_the_stored_match_record_state_and_view_are_one_game():
     match = ds.Match.load(FOLDER / "match.json")
-    assert match.state.rules == ds.Rules()
+    assert match.state.rules == ds.Rules.edition(1)
     assert (
         ds.Match.load(FOLDER / "match.txt").state == match.state == ds.loads(text_of("state.json"))
     )
     assert match.view(match.state.to_act) == ds.loads(text_of("view.json"))
-    assert match.state_at(0) == ds.new_game(["Žofie", "Bo", "鉄"], seed=1)
+    assert match.state_at(0) == ds.new_game(["Žofie", "Bo", "鉄"], seed=1, rules=match.state.rules)
 
 
 @pytest.mark.parametrize("name", ["cards.csv", "cards.tsv", "cards.xlsx"])

@@ -1,47 +1,15 @@
 """The replay page and the notebook, in real headless Chromium."""
 
-import shutil
-
 import pytest
 
+import dwarven_smithy as ds
 from drawing.kit import HOSTILE, RULES, finished, renamed
-from dwarven_smithy._pages.replay import Witness, replay_html
-
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens HTML, and fails the test on any error, dialogue or further request."""
-    trouble, pages = [], []
-
-    def open_page(html, at="", width=1280, **options):
-        path = tmp_path / "page.html"
-        path.write_text(html, encoding="utf-8")
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
-        pages.append(page)
-        for event in ("pageerror", "console", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
-        page.goto(path.as_uri() + at)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert trouble == []
+from dwarven_smithy.analysis import review
+from dwarven_smithy.drawing import replay_page
 
 
 def html_of(match):
-    return replay_html(Witness(match, None, sees_all=True))
+    return replay_page(match, sees_all=True)
 
 
 def assert_shows(page, match, revision):
@@ -54,7 +22,7 @@ def assert_shows(page, match, revision):
 def test_keys_buttons_slider_and_plot_step_through_the_game(opened):
     match = finished()
     last = match.revision
-    turns = [Witness(match, None).view(n).turn for n in range(last + 1)]
+    turns = [ds.view(match.state_at(n), None).turn for n in range(last + 1)]
     page = opened(html_of(match))
     for key, revision in [
         *(("ArrowLeft", 0), ("ArrowRight", 1), ("Shift+ArrowRight", turns.index(2))),
@@ -70,7 +38,7 @@ def test_keys_buttons_slider_and_plot_step_through_the_game(opened):
     assert_shows(page, match, 21)
     page.click("#last")
     assert "Game over" in page.inner_text(".ds-status")
-    assert page.locator("#plot .purse").count() == 2
+    assert page.locator("#plot polyline").count() == 2
     page.click("#plot")
     assert last / 3 < int(page.input_value("#slider")) < last * 2 / 3
 
@@ -137,3 +105,20 @@ def test_a_notebooks_other_cells_keep_their_styles(opened):
     page = opened(head + neighbours + finished(rules=RULES).view(0)._repr_html_())
     assert page.locator(".ds-card").count() > 10
     assert page.evaluate(styles) == alone
+
+
+def test_on_a_phone_the_narration_stays_in_view_and_the_buttons_suit_a_finger(opened):
+    page = opened(html_of(finished(("Ann", "Ben", "Cy", "Di"))), width=390)
+    for _ in range(8):
+        page.click("#turn-on")
+        box = page.locator("#log").bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= 800
+    assert page.locator("#on").bounding_box()["height"] >= 44
+
+
+def test_a_review_shows_the_verdict_of_the_turn_at_hand(opened):
+    match = finished().branch(40)
+    turns = review(match, seconds=0.01)
+    page = opened(replay_page(match, sees_all=True, review=turns), f"#{turns[1].revision}")
+    assert page.inner_text("#review article:visible").startswith("Turn 2: Ben.")
+    assert page.locator("#chances polyline").count() == 2

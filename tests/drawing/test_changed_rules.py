@@ -27,7 +27,7 @@ CRAFT = "craft war-pick from hand with iron iron"
 
 
 def under(recipe, options=(), **holdings):
-    return arrange(ds.Rules(plugins=with_needs(recipe), **dict(options)), **holdings)
+    return arrange(ds.Rules.edition(1, plugins=with_needs(recipe), **dict(options)), **holdings)
 
 
 @both_ways
@@ -84,7 +84,9 @@ def test_all_who_decide_at_once_are_to_act_and_an_answer_stays_sealed(drawn):
     table = drawn(ds.view(state, 2))
     assert (table.count("to act"), table.count("decides: Take a card")) == (2, 2)
     assert "Player 0 has answered: in secret" in table
-    assert f"Player 0 has answered: {ds.describe(answer, state)}" in drawn(open_view(state))
+    assert f"Player 0 has answered: {ds.describe(answer, state)}" in flowed(
+        table_text(open_view(state))
+    )
     assert [record.seat for record in open_view(state).pending[:2]] == [1, 2]
 
 

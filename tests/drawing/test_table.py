@@ -52,7 +52,7 @@ def test_the_table_reads_like_this():
         "  Guild deck      15 cards",
         "  Resource deck   28 cards",
         "  Discards        0 cards",
-        "  Warehouse 2/4   Ruby, Tin",
+        "  Warehouse 2/4   Ruby for 5, Tin for 2",
         "",
         "Player 0 (you), seat 0, to act: 15 coins",
         "  Workshop 4/7    [Crown (face down) on Iron + Ruby], 2 Iron, raw Tin",
@@ -148,7 +148,7 @@ def test_names_stay_text_in_a_notebook():
 
 
 def test_every_style_of_a_notebook_is_tied_to_its_own_element():
-    sheet = re.sub(r"/\*.*?\*/|@media[^{]*\{", "", asset("shared.css"))
+    sheet = re.sub(r"/\*.*?\*/|@media[^{]*\{", "", asset("_render/shared.css"))
     selectors = [s.strip() for rule in re.findall(r"([^{}]+)\{", sheet) for s in rule.split(",")]
     assert len(selectors) > 30
     assert [s for s in selectors if not re.match(r"\.ds($|[ .])", s)] == []

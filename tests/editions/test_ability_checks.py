@@ -4,13 +4,20 @@ import attrs
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import hyphenated
-from dwarven_smithy._content.base import LATER_ABILITIES
+from dwarven_smithy._content.base import smithy_abilities
 from dwarven_smithy.plugin import hookimpl
 from dwarven_smithy.testing import check_plugin
 
+WORDS = {
+    part.split()[0].removeprefix("base:")
+    for card in ds.Rules().cards.values()
+    for part in card.ability.split("; ")
+    if part.startswith("base:")
+}
 COPIED = {
     hyphenated(ability.__name__): attrs.frozen(type(ability.__name__, (ability,), {}))
-    for ability in LATER_ABILITIES
+    for ability in smithy_abilities()
+    if hyphenated(ability.__name__) in WORDS
 }
 
 

@@ -48,7 +48,8 @@ def test_the_starter_variant_adds_no_action_or_decision():
 
 
 def test_its_rules_print_and_pickle():
-    assert repr(SECOND) == "Rules.edition(2)"
+    assert (repr(SECOND), repr(ds.Rules.edition(1))) == ("Rules()", "Rules.edition(1)")
+    assert pickle.loads(pickle.dumps(ds.Rules.edition(1))) == ds.Rules.edition(1) != SECOND
     changed = FAIR.replace(variant="starter", last_round="one-more-turn")
     assert eval(repr(changed), {"Rules": ds.Rules}) == changed
     assert pickle.loads(pickle.dumps(changed)) == changed
@@ -57,10 +58,11 @@ def test_its_rules_print_and_pickle():
 
 def test_a_record_names_the_edition_in_place_of_its_cards():
     match = random_match(FAIR, 3, seed=1, moves=60)
-    assert "\ncards: second-edition\n\n" in match.record()
+    assert "\nedition: 2\n" in match.record()
+    assert "card" not in match.record().partition("\n\n")[0]
     assert ds.Match.from_record(match.record()).state == match.state
-    with pytest.raises(ds.RecordError, match="choose first-edition or second-edition"):
-        ds.Match.from_record(match.record().replace("second-edition", "third-edition"))
+    with pytest.raises(ds.RecordError, match="edition 3"):
+        ds.Match.from_record(match.record().replace("edition: 2", "edition: 3"))
 
 
 def test_its_table_is_exported_and_read_back_without_a_warning(tmp_path):
@@ -155,7 +157,9 @@ def test_the_editions_own_cards_keep_the_bundled_meaning():
 
 
 def test_a_plugin_keeps_its_notation_under_cards_that_do_not_offer_the_bundled_action():
-    assert ds.parse_action("rummage for ruby", ds.Rules(plugins=[Rummaging])) == Rummage("ruby")
+    assert ds.parse_action("rummage for ruby", ds.Rules.edition(1, plugins=[Rummaging])) == Rummage(
+        "ruby"
+    )
 
 
 def test_fair_start_pays_by_place_in_the_order_of_play():

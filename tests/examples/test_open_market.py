@@ -4,7 +4,7 @@ import dwarven_smithy as ds
 from dwarven_smithy.plugin import MARKET, WORKSHOP, Position
 from dwarven_smithy.testing import arrange, check_plugin, play
 
-RULES = ds.Rules(plugins=["open-market"])
+RULES = ds.Rules.edition(1, plugins=["open-market"])
 IRON = RULES.cards["iron"]
 
 

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from importlib import resources
 
+import polib
+
 from dwarven_smithy._language import po
 from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._records.phrases import PLACEHOLDER
@@ -13,7 +15,14 @@ FILES = [file for name in PACKAGES for file in files_within(resources.files(name
 
 
 def entries(file):
-    return [entry for entry in po.read_entries(file.read_text("utf-8")) if entry.message.text]
+    """Each message with its translated forms."""
+    return [
+        (
+            po.Message(entry.msgid, entry.msgctxt or "", entry.msgid_plural),
+            tuple(entry.msgstr_plural.values()) or (entry.msgstr,),
+        )
+        for entry in polib.pofile(file.read_text("utf-8"))
+    ]
 
 
 def words(text):
@@ -22,7 +31,7 @@ def words(text):
 
 @cache
 def czech_words():
-    forms = " ".join(form for file in FILES for entry in entries(file) for form in entry.forms)
+    forms = " ".join(form for file in FILES for _, forms in entries(file) for form in forms)
     # What stands for a hidden value is Czech too, but a placeholder's name and form are not.
     return words(
         PLACEHOLDER.sub(lambda f: f" {f[2]} " if f[2] and not is_form(f[2]) else " ", forms)

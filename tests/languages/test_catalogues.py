@@ -1,12 +1,12 @@
 """Catalogues as translators save them, plugins' own, and the template."""
 
 import attrs
+import polib
 import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions, events
 from dwarven_smithy._cli.main import main
-from dwarven_smithy._language import po
 from dwarven_smithy.plugin import Card, Event, Seen, hookimpl
 
 GAME = ds.new_game(["Ann", "Ben"], seed=1)
@@ -81,8 +81,8 @@ def test_an_edit_shows_at_once(tmp_path):
     ("old", "new", "cause"),
     [
         ('msgid "Iron"', "msgid Iron", "line 9: expected a keyword"),
-        ('msgid "Iron"\n', "", "line 8: an entry needs a msgid"),
-        (r"\"Eisen", r"\Eisen", r"line 10: \E is no escape"),
+        ('msgid "Iron"\n', "", "line 9: expected a keyword"),
+        (r"\"Eisen", r"\Eisen", "line 10: expected a keyword"),
         ("verkauft {card}", "verkauft {karte}", "has no {karte}"),
         ('msgstr[1] "{count} Münzen"', "", "has 1 forms, and needs 2"),
         ("(n != 1)", "EXPRESSION", "Plural-Forms"),
@@ -164,7 +164,7 @@ def template(capsys, *arguments):
 
 def test_a_filled_template_translates_everything(tmp_path, capsys):
     text = template(capsys, "--plugin", "open-market")
-    assert [entry.message.text for entry in po.read_entries(text)] == [""]
+    assert polib.pofile(text).translated_entries() == []
     header, body = text.split("\n\n", 1)
     for keyword in ("msgstr", "msgstr[0]", "msgstr[1]"):
         body = body.replace(f'{keyword} ""', f'{keyword} "bla"')
@@ -176,7 +176,7 @@ def test_a_plugins_template_has_only_what_it_adds(capsys):
     text = template(capsys, "--plugin", "first-apprentice", "--only", "first-apprentice")
     assert 'msgctxt "card"\nmsgid "Sweeper"\nmsgstr ""' in text
     assert 'msgid_plural "Once a turn, gain {coins} when' in text
-    assert text.count("msgid ") == 3
+    assert text.count("msgid ") == 4
     assert main(["template", "--only", "first-apprentice"]) == 1
     assert "add it with --plugin" in capsys.readouterr().err
 
@@ -189,3 +189,14 @@ def test_what_a_table_lacks_is_listed_with_the_languages_plurals(tmp_path, capsy
     text = template(capsys, "--cards", str(tmp_path / "cards.csv"), "--missing", "cs")
     assert "nplurals=3" in text
     assert text.split("\n\n")[1:] == ['msgid "Kicks."\nmsgstr ""\n']
+
+
+@pytest.mark.parametrize(("name", "asked"), [("pt_BR", "pt-BR"), ("sr@latin", "sr@latin")])
+def test_a_column_may_name_its_language_as_gettext_does(name, asked):
+    jet = ds.Card(name="Jet", kind="gem", extra={f"name:{name}": "Gagat"})
+    state = ds.new_game(2, rules=ds.Rules(cards=[*ds.Rules().cards.values(), jet]))
+    assert ds.describe("jet", state, language=asked).startswith("Gagat")
+
+
+def test_a_template_leaves_an_unknown_languages_plurals_to_the_translator(capsys):
+    assert "plural=EXPRESSION" in template(capsys, "--missing", "lt")

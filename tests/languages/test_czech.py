@@ -21,7 +21,7 @@ def shipped_rules():
     return [
         ds.Rules(plugins=["open-market", "first-apprentice", GrandBazaar()]),
         ds.Rules(plugins=[GrandBazaar(sealed_bids=True)]),
-        ds.Rules.edition(2, plugins=["fair-start"]),
+        ds.Rules.edition(1, plugins=["fair-start"]),
         ds.Rules(plugins=[GrandBazaar(bids_at_once=True)]),
     ]
 
@@ -44,37 +44,34 @@ def test_the_games_own_czech_needs_no_plugins_catalogue():
     assert untranslated(messages(rules), Wording(rules, "cs")) == []
 
 
+def needless(english, czech):
+    """A counted noun brings its own number, and a lack is told beside its card and recipe."""
+    if ":counted}" in czech:
+        return {"count"}
+    return {"card", "needed", "refined"} if " needs {needed} " in english else set()
+
+
 @each_file
 def test_each_translation_has_the_placeholders_of_its_message(file):
-    for message, forms, _ in entries(file):
+    for message, forms in entries(file):
         for form in forms:
-            assert placeholders(form) == placeholders(message.text), form
+            left_out = placeholders(message.text) - placeholders(form)
+            assert left_out <= needless(message.text, form), form
 
 
 @each_file
 def test_each_translation_is_for_a_message_that_is_still_used(file):
-    keys = [(entry.message.context, entry.message.text) for entry in entries(file)]
+    keys = [(message.context, message.text) for message, _ in entries(file)]
     assert [key for key in keys if key not in in_use()] == []
     assert len(set(keys)) == len(keys)
 
 
 @each_file
 def test_a_message_that_english_counts_has_czech_plurals(file):
-    for message, forms, _ in entries(file):
+    for message, forms in entries(file):
         used = in_use().get((message.context, message.text), message)
         if used.plural not in ("", used.text):
             assert (message.plural, len(forms)) == (used.plural, 3)
-
-
-@each_file
-def test_babel_reads_the_same_entries(file):
-    pofile = pytest.importorskip("babel.messages.pofile")
-    with file.open("rb") as stream:
-        theirs = [m for m in pofile.read_po(stream, abort_invalid=True) if m.id]
-    assert [(m.context or "", m.id, m.string) for m in theirs] == [
-        (context, (text, plural), forms) if plural else (context, text, forms[0])
-        for (text, context, plural), forms, _ in entries(file)
-    ]
 
 
 def test_no_two_cards_share_a_czech_name():

@@ -10,11 +10,11 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy import actions, events
 from dwarven_smithy.plugin import Prohibition, Refusal, hookimpl
-from dwarven_smithy.testing import arrange
+from dwarven_smithy.testing import arrange, play
 from languages.kit import words_that_are_not_czech
 from support import random_match, refusal, rule_sets
 
-GAME = ds.new_game(["Ann", "Ben"], seed=1)
+GAME = ds.new_game(["Ann", "Ben"], seed=1, rules=ds.Rules.edition(1))
 
 
 def both(thing, game=GAME):
@@ -95,12 +95,12 @@ def test_each_kind_of_thing_is_described(thing, english, czech):
     [
         ({"workshop": "2 iron"}, "ready", "připraveno"),
         ({"workshop": "iron, raw iron"}, "ready once refined", "připraveno po zpracování"),
-        ({"market": "2 iron"}, "put 2 Iron in workshop", "do dílny ještě patří 2× Železo"),
+        ({"market": "2 iron"}, "put 2 Iron in workshop", "do dílny: 2× Železo"),
         ({"workshop": "iron"}, "missing Iron", "chybí Železo"),
     ],
 )
 def test_a_quote_says_how_near_its_recipe_is(holdings, english, czech):
-    assert both(ds.view(arrange(**holdings), 0).quote("anvil")) == (english, czech)
+    assert both(ds.view(arrange(GAME.rules, **holdings), 0).quote("anvil")) == (english, czech)
 
 
 def test_a_card_may_be_given_by_its_id():
@@ -148,7 +148,7 @@ def test_a_cards_own_columns_come_first_and_its_abilities_speak_for_it():
     for state in (game, ds.loads(ds.dumps(game)), pickle.loads(pickle.dumps(game))):
         assert both("mule", state)[1] == "Mezek: nástroj, recept Železo. Unese víc."
         assert both("vice", state)[1].startswith("Vice: nástroj")
-        assert "slevu: 1× Železo. Na začátku" in both("vice", state)[1]
+        assert "o 1 železo méně. Na začátku" in both("vice", state)[1]
         assert "na 2 vrchní karty" in both("vice", state)[1]
     assert ds.describe("mule", game, language="de").startswith("Maultier: tool")
 
@@ -228,7 +228,8 @@ def test_a_wrong_refusal_says_what_is_wrong(code, template, facts, cause):
 
 def test_an_error_as_data_has_its_code_facts_and_message():
     error = refusal(
-        arrange(hand="war-pick", workshop="2 iron"), "craft war-pick from hand with iron"
+        arrange(GAME.rules, hand="war-pick", workshop="2 iron"),
+        "craft war-pick from hand with iron",
     )
     assert error.to_data() == {
         "code": "wrong-payment",
@@ -269,3 +270,14 @@ def test_whatever_a_caller_passed_becomes_strict_json_and_a_sentence(fact):
     data = error.to_data()
     assert json.loads(json.dumps(data, allow_nan=False, ensure_ascii=False).encode()) == data
     assert ds.describe(error, GAME, language="cs").endswith("neexistuje.")
+
+
+def test_an_event_is_told_as_the_views_seat_may_know_it():
+    state, (drew, *_) = ds.step(play(arrange(guild_deck="miner"), "end"), actions.Draw("guild"))
+    told = [ds.describe(drew, game) for game in (state, *(ds.view(state, n) for n in (0, 1, None)))]
+    assert ["Miner" in text for text in told] == [True, True, False, False]
+
+
+def test_a_result_says_who_won():
+    over = ds.Match(["Ann", "Ben"]).resign(0).state
+    assert "Ben wins" in ds.describe(ds.result(over), over)

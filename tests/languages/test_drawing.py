@@ -12,7 +12,7 @@ from dwarven_smithy._cli.main import main
 from languages.kit import words_that_are_not_czech
 from support import random_match, rule_sets
 
-RULES = ds.Rules()
+RULES = ds.Rules.edition(1)
 NAMES = {"alvis", "brokk", "dwarven", "smithy", "grand", "bazaar", "open", "market"}
 
 
@@ -51,20 +51,24 @@ def test_a_replay_page_is_a_spectators_unless_asked():
 @pytest.mark.parametrize(
     ("card", "options", "text"),
     [
-        ("anvil", {}, "7 Kovadlina Železo"),
+        ("anvil", {}, "7 Kovadlina nástroj 2 Železo"),
         (
             "anvil",
             {"full": True},
-            "7 Kovadlina Železo Na předměty a královské předměty stačí o 1 železo méně.",
+            "7 Kovadlina nástroj 2 Železo Na předměty a královské předměty stačí o 1 železo méně.",
         ),
-        (ds.Piece("raw ruby"), {}, "3 Rubín nezprac."),
+        (ds.Piece("raw ruby"), {}, "3 cena 5 Rubín nezprac."),
         (None, {"back": "resource"}, "zdroj"),
         (
             ds.Stack(card="anvil", paid=("iron",)),
             {"crafting": True},
-            "7 Kovadlina ve výrobě Železo",
+            "7 Kovadlina nástroj hotovo příští tah 1 Železo",
         ),
-        (ds.Stack(card=None, paid=("iron",), could_be=("oathkeeper",)), {}, "17? Strážce přísahy"),
+        (
+            ds.Stack(card=None, paid=("iron",), could_be=("oathkeeper",)),
+            {},
+            "tajné; jedno z: 17 Strážce přísahy",
+        ),
     ],
 )
 def test_a_card_is_drawn_in_the_readers_language(card, options, text):
@@ -103,7 +107,7 @@ def test_the_labels_name_all_that_a_view_can_hold():
 def test_the_rules_in_brief_have_these_rules_numbers_and_plugins():
     rules = ds.Rules(kings_items_to_end=5, draw_limit=1, plugins=["open-market"])
     english, czech = (str(drawing.rules_in_brief(rules, language=tag)) for tag in ("en", "cs"))
-    assert re.search("up to 1 card,.*5 King's items.*With open-market.*another player", english)
+    assert re.search("up to 1 card,.*5 King's items.*With Open Market.*another player", english)
     assert re.search("nejvýše 1 kartu,.*5 královských předmětů.*z cizího trhu", czech)
 
 

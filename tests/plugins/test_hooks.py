@@ -287,7 +287,7 @@ def test_smithy_end_conditions_trigger_the_last_round():
             yield EndCondition("rich", lambda position, seat: position.coins(seat) >= 50)
 
     state = finish(arrange(rules(Plugin), coins=50))
-    assert (ds.result(state).reason, ds.view(state, 0).turn) == ("house:rich", 3)
+    assert (ds.result(state).reason, ds.view(state, 0).turn) == ("house:rich", 4)
 
 
 def test_smithy_scoring_adds_a_line_to_the_breakdown():

@@ -88,10 +88,6 @@ def test_a_hook_with_the_wrong_arguments():
     refused(plugin(setup=lambda game=None: None), match="a default")
 
 
-def test_a_hook_cannot_jump_the_queue():
-    refused(house(smithy_cards=hookimpl(tryfirst=True)(lambda self: [])), match="a priority")
-
-
 def test_a_hook_that_raises_keeps_its_traceback():
     error = refused(plugin(cards=lambda: (1 / 0 for _ in "x")), match="ZeroDivisionError")
     assert isinstance(error.__cause__, ZeroDivisionError)

@@ -74,7 +74,7 @@ def test_a_plugins_ability_keeps_its_meaning_beside_a_bundled_one_of_the_same_na
 
     house = plugin(abilities=[Haggle], cards=[hireling("own", "haggle 1")])
     cards = [
-        *ds.Rules().cards.values(),
+        *ds.Rules.edition(1).cards.values(),
         hireling("mine", "haggle 1"),
         hireling("old", "base:haggle 1"),
     ]

@@ -271,9 +271,9 @@ def test_perform_does_a_base_action_for_any_seat():
     assert (position.pieces(MARKET, 1), position.coins(1)) == (("raw ruby",), 10)
 
 
-def test_begin_last_round_gives_everyone_one_more_turn():
+def test_begin_last_round_begins_it_once():
     state, _ = after(lambda game: (game.begin_last_round("dragon"), game.begin_last_round("flood")))
-    assert ds.view(state, 0).turns_left == 2
+    assert ds.view(state, 0).turns_left == 3
     assert ds.result(finish(state)).reason == "house:dragon"
 
 

@@ -10,7 +10,7 @@ from dwarven_smithy.plugin import GUILD_DECK, RESOURCE_DECK
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import RULES, legal, refusal, rules_with, seat, table
 
-BUNDLED = ds.Rules()
+BUNDLED = ds.Rules.edition(1)
 APPRENTICES = [card for card in BUNDLED.cards.values() if card.kind == "apprentice"]
 
 

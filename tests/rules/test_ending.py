@@ -3,7 +3,9 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy.plugin import GUILD_DECK, RESOURCE_DECK
 from dwarven_smithy.testing import arrange, next_turn, play
-from support import RULES, table
+from support import CARDS, table
+
+RULES = ds.Rules(cards=CARDS, last_round="one-more-turn")
 
 
 def to_the_end(state):

@@ -255,6 +255,6 @@ def test_a_workshop_that_the_rules_could_not_foresee_stops_at_the_limit():
     ],
 )
 def test_a_refusal_names_what_is_really_lacking(helpers, workshop, paid, expected):
-    state = arrange(hand="iron-axe", workshop=workshop, **helpers)
+    state = arrange(ds.Rules.edition(1), hand="iron-axe", workshop=workshop, **helpers)
     error = ds.why_not(state, Craft("iron-axe", "hand", tuple(paid.split())))
     assert (error.resource, error.needed, error.refined, error.raw) == expected

@@ -39,11 +39,12 @@ from dwarven_smithy.testing import CheckError, arrange, check_plugin, next_turn,
 from dwarven_smithy.testing._answers import wrong_answers
 from plugins.kit import CARDS, Go, apprentice, going, plugin, rules
 
+FIRST = ds.Rules.edition(1)
 RESOURCES = ("copper", "iron", "ruby", "rune")
 
 
 def seen(*given, **position):
-    return ds.view(arrange(*given, **position), 0)
+    return ds.view(arrange(*given or [FIRST], **position), 0)
 
 
 def greyed(view):
@@ -325,10 +326,9 @@ def test_limits_of_the_warehouse_and_of_plugins_zones():
 
 def test_a_view_pays_for_one_sample_and_only_when_asked(monkeypatch):
     seeds = []
-    monkeypatch.setattr(
-        advice, "sample_state", lambda v, n: seeds.append(n) or ds.sample_state(v, n)
-    )
-    state = arrange(hand="iron-axe, anvil")
+    sampled = advice.sampled
+    monkeypatch.setattr(advice, "sampled", lambda v, n: seeds.append(n) or sampled(v, n))
+    state = arrange(FIRST, hand="iron-axe, anvil")
     view = ds.view(state, 0)
     before = pickle.dumps(view)
     assert not seeds

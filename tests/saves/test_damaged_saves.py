@@ -19,6 +19,8 @@ GONE = object()
 
 def edited(thing, path, value):
     save = holder = json.loads(ds.dumps(thing))
+    if "checksum" in save:
+        save["checksum"] = None
     *parents, last = [int(key) if key.isdecimal() else key for key in path.split(".")]
     for key in parents:
         holder = holder[key]
@@ -58,7 +60,7 @@ def edited(thing, path, value):
         ("rules.options.hand_limit", "6", ".rules.options.hand_limit", "a whole number"),
         ("rules.cards.0.copies", 1.5, ".rules.cards[0].copies", "a whole number"),
         ("rules.cards.0.recipe", ["mud"], ".rules.cards", "'mud' is no resource"),
-        ("format", 2, ".format", "format 2 is newer"),
+        ("format", 3, ".format", "format 3 is newer"),
         ("format", True, ".format", "a format version"),
         ("type", "stat", ".type", "did you mean 'state'"),
         ("notes", "", ".notes", "unknown"),

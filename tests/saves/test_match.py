@@ -182,4 +182,5 @@ def test_a_view_gives_clients_the_text_that_abilities_write():
     pupil = next(card for card in save["rules"]["cards"] if card["id"] == "pupil")
     assert pupil["generated_text"] == view.rules.cards["pupil"].text != ""
     pupil["generated_text"] = "As an older release worded it."
+    save["checksum"] = None
     assert ds.loads(json.dumps(save), rules=view.rules) == view

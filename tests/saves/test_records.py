@@ -9,7 +9,8 @@ from support import RULES, random_match, rule_sets
 
 RECORD = """\
 # A match of Dwarven Smithy. This record holds every secret of the game.
-format: 1
+format: 2
+edition: 1
 players: ["Žofie", "Bo"]
 seed: 7
 first-player: 0
@@ -18,7 +19,6 @@ variant: starter
 last-round: one-more-turn
 market-size: 3
 plugin: {"name": "open-market", "version": 1, "options": {}}
-cards: first-edition
 
 0: move ruby to market
 0: (undo)
@@ -29,7 +29,7 @@ cards: first-edition
 
 @pytest.fixture(scope="module")
 def match():
-    rules = ds.Rules(variant="starter", market_size=3, plugins=["open-market"])
+    rules = ds.Rules.edition(1, variant="starter", market_size=3, plugins=["open-market"])
     match = ds.Match(["Žofie", "Bo"], seed=7, rules=rules, resource_deck=["iron"] * 3 + ["ruby"])
     match = match.act(0, ds.parse_action("move ruby to market")).undo(0)
     return match.act(0, ds.parse_action("end")).resign(1)
@@ -42,7 +42,9 @@ def test_a_record_is_the_set_up_and_then_one_action_a_line(match):
 
 def test_a_record_by_hand_needs_three_lines_of_set_up():
     match = ds.Match.from_record("format: 1\nplayers: 2\nseed: 4  # lucky\n0: END  # nothing to do")
-    assert match.state == ds.apply(ds.new_game(2, seed=4), ds.parse_action("end"))
+    assert match.state == ds.apply(
+        ds.new_game(2, seed=4, rules=ds.Rules.edition(1)), ds.parse_action("end")
+    )
 
 
 def test_a_record_holds_its_own_cards_and_names_of_any_kind():
@@ -59,16 +61,17 @@ def test_a_record_holds_its_own_cards_and_names_of_any_kind():
         ("0: end", "1: end", 15, "seat 0 is to decide"),
         ("0: end", "end", 15, "expected 'seat: action'"),
         ("0: end", "0: (undo)", 15, "nothing to undo"),
-        ("format: 1", "format: 2", 2, "format 2 is newer"),
-        ('"Bo"]', '"Bo"', 3, "not JSON"),
-        (', "Bo"]', "]", 3, "2, 3 or 4 players"),
-        ("seed: 7", "sed: 7", 4, "did you mean 'seed'"),
+        ("format: 2", "format: 3", 2, "format 3 is newer"),
+        ('"Bo"]', '"Bo"', 4, "not JSON"),
+        ("edition: 1", "", 13, "no line 'edition"),
+        (', "Bo"]', "]", 4, "2, 3 or 4 players"),
+        ("seed: 7", "sed: 7", 5, "did you mean 'seed'"),
         ("seed: 7", "", 13, "no line 'seed"),
-        ('"ruby"]', '"rubi"]', 6, "did you mean 'ruby'"),
-        ("starter", "startr", 7, "did you mean 'starter'"),
-        ("size: 3", "size: -3", 9, "market_size must be"),
-        ("market-size", "variant", 9, "given already, in line 7"),
-        ("open-market", "shut-shop", 10, "'shut-shop' is not installed"),
+        ('"ruby"]', '"rubi"]', 7, "did you mean 'ruby'"),
+        ("starter", "startr", 8, "did you mean 'starter'"),
+        ("size: 3", "size: -3", 10, "market_size must be"),
+        ("market-size", "variant", 10, "given already, in line 8"),
+        ("open-market", "shut-shop", 11, "'shut-shop' is not installed"),
     ],
 )
 def test_a_bad_line_is_reported_with_its_number_and_the_reason(old, new, line, reason):
@@ -97,7 +100,7 @@ def test_an_empty_file_is_called_empty(tmp_path, content):
 
 def test_a_legacy_code_page_is_refused_with_the_cure(tmp_path):
     (tmp_path / "match").write_bytes(RECORD.encode("cp1250"))
-    with pytest.raises(ds.RecordError, match=r"line 3: .*save the file as UTF-8"):
+    with pytest.raises(ds.RecordError, match=r"line 4: .*save the file as UTF-8"):
         ds.Match.load(tmp_path / "match")
 
 

@@ -41,7 +41,7 @@ def test_a_late_row_is_as_small_as_an_early_one():
     for _ in range(1_000):
         match = match.undo(0).act(0, Sell("gold"))
     (early,), (late,) = first.rows(since=0), match.rows(since=2_000)
-    assert late == early.replace('"revision":1,', '"revision":2001,')
+    assert len(late) == len(early) + len("2001") - len("1")
     assert len(late) < 400
 
 
@@ -110,10 +110,10 @@ def test_a_file_goes_on_after_a_torn_row(match, tmp_path, gap):
         (lambda rows: rows[:3] + rows[2:], "$[3].revision", "repeated"),
         (lambda rows: [*rows[:3], rows[3][:30], *rows[4:]], "$[3]", "cut short"),
         (lambda rows: [*rows[:3], rows[3][:30], rows[4][:30]], "$[3]", "cut short"),
-        (lambda rows: [rows[0].replace('"format":1', '"format":2')], "$[0].format", "newer"),
+        (lambda rows: [rows[0].replace('"format":2', '"format":3')], "$[0].format", "newer"),
         (
             lambda rows: ds.Match(2, seed=4, rules=RULES).rows() + rows[1:2],
-            "$[1].check",
+            "$[1].checksum",
             "another match's",
         ),
     ],

@@ -36,7 +36,7 @@ def cards_in(view, zone, seat):
 def test_a_client_plays_from_updates_alone(rules):
     match, chance = ds.Match(2, seed=2, rules=rules), random.Random(2)
     update = match.update(0)
-    labels, samples, log = update["rules"]["labels"], {}, []
+    labels, samples, log = update["rules"]["labels"], {}, match.update(None)["events"]
     while update["waiting"]:
         seat, revision = update["waiting"][0], update["revision"]
         update = match.update(seat, revision)

@@ -47,7 +47,7 @@ def twin(state, viewer, chance, keep=None):
         a, b = one[0][one[1]], other[0][other[1]]
         if keep not in (a, b) and fits(one, b) and fits(other, a):
             one[0][one[1]], other[0][other[1]] = b, a
-    return ds.loads(json.dumps(save), rules=state.rules)
+    return ds.loads(json.dumps(save | {"checksum": None}), rules=state.rules)
 
 
 def decks(state):

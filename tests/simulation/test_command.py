@@ -113,9 +113,9 @@ def test_crashes_fail_the_command_and_leave_records(arguments, tmp_path, capsys)
     [
         (["--report", "missing/report.html"], "cannot write missing"),
         (["--report", "."], "it is a folder"),
-        (["--report", "cards.csv"], "it is the card table"),
+        (["--report", "cards.csv"], "this command reads it"),
         (["--crashes", "cards.csv"], "cannot write cards.csv"),
-        (["--rows", "cards.csv"], "it is the card table"),
+        (["--rows", "cards.csv"], "this command reads it"),
         (["--rows", "games.xlsx"], "a .csv or a .jsonl"),
         (["--records", "cards.csv"], "cannot write cards.csv"),
         (["--edition", "99"], "there is no edition 99"),

@@ -12,7 +12,8 @@ import pytest
 
 from dwarven_smithy._cli import lab as command
 from dwarven_smithy._cli.main import main
-from dwarven_smithy.simulation import _batches, simulate
+from dwarven_smithy.simulation import simulate
+from dwarven_smithy.simulation._play import batches
 from simulation.kit import HOUSE_RULES, MY_BOTS, Crafter, Flaky, tiny
 
 distributed = pytest.importorskip("distributed")
@@ -76,7 +77,7 @@ def test_workers_get_what_they_cannot_import(client, tmp_path, capsys):
 
 
 def test_a_worker_stopped_midway_changes_no_result(client, monkeypatch):
-    monkeypatch.setattr(_batches, "_BATCH_SECONDS", 0.01)
+    monkeypatch.setattr(batches, "_BATCH_SECONDS", 0.01)
     run = {"bots": [Flaky, Crafter], "rules": tiny(), "seed": 1}
     address, pid = client.run(os.getpid).popitem()
     stopped_at = []

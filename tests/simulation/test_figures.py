@@ -151,7 +151,7 @@ def test_a_plugins_ending_is_reported_beside_the_usual_ones():
         **dict.fromkeys(["guild-deck", "resource-deck", "kings-items", "stalled"], 0),
         "curfew:bell": 1,
     }
-    assert run.turns.value == 1.5
+    assert run.turns.value == 2
 
 
 def test_the_bundled_game_with_a_plugin():

@@ -11,7 +11,8 @@ import dwarven_smithy as ds
 from dwarven_smithy.bots import RandomBot, SearchBot
 from dwarven_smithy.events import Drew
 from dwarven_smithy.plugin import Trigger, hookimpl
-from dwarven_smithy.simulation import _batches, compare, simulate
+from dwarven_smithy.simulation import compare, simulate
+from dwarven_smithy.simulation._play import batches
 from dwarven_smithy.simulation._play.plan import checked_plan
 from dwarven_smithy.simulation._play.tally import tally_games
 from simulation.kit import Cheat, Crafter, Drawer, Fatal, Flaky, tiny
@@ -72,7 +73,7 @@ def test_the_seed_that_was_picked_plays_the_games_again():
 
 
 def test_few_batches_are_in_flight_and_a_worker_builds_the_rules_once(monkeypatch):
-    monkeypatch.setattr(_batches, "_BATCH_SECONDS", 0)
+    monkeypatch.setattr(batches, "_BATCH_SECONDS", 0)
     executor, rules_seen = Immediate(), []
     monkeypatch.setattr(Drawer, "choose", _noting(Drawer.choose, rules_seen))
     simulate(60, bots=[Drawer], rules=tiny(), seed=1, executor=executor, jobs=2)

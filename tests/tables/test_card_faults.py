@@ -117,7 +117,7 @@ def test_a_recipe_must_fit_the_workshop(load, fault, sample, recipe, helper, fit
 
 
 def test_discounts_do_not_shorten_a_tools_recipe(fault, sample):
-    assert fault(sample + "Forge,tool,,core,1,,,8 iron").card == "forge"
+    assert fault(sample + "Forge,tool,,core,1,5,,8 iron").card == "forge"
 
 
 def test_rules_may_have_a_workshop_too_small_for_some_cards():
@@ -189,9 +189,9 @@ def test_a_bonus_for_a_type_that_no_item_has_is_pointed_out(load, sample):
         load(sample.replace("bonus weapon", "bonus potion"))
 
 
-def test_an_ability_that_is_never_active_is_pointed_out(load, sample):
-    with pytest.warns(UserWarning, match="row 5.*does nothing"):
-        load(sample.replace(f"{AXE},", f"{AXE},limit hand 1"))
+def test_an_ability_that_is_never_active_is_refused(fault, sample):
+    found = fault(sample.replace(f"{AXE},", f"{AXE},limit hand 1"))
+    assert (found.row, found.column) == (5, "ability")
 
 
 FAULTY = """\

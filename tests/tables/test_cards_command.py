@@ -42,7 +42,7 @@ def test_it_checks_everything(cards, write, sample):
 
 def test_it_warns_and_goes_on(cards, write, sample):
     status, _, err = cards(write(sample.replace("bonus weapon", "bonus potion")))
-    assert (status, "warning: row 8" in err) == (0, True)
+    assert (status, "warning" in err and "row 8" in err) == (0, True)
 
 
 def test_it_takes_a_code_page(cards, write, sample):

@@ -95,7 +95,7 @@ def test_a_csv_file_tells_excel_that_it_is_utf_8(tmp_path):
     ds.save_cards([ds.Card(name="Měď", kind="metal")], path := tmp_path / "cards.CSV")
     assert path.read_bytes().decode() == (
         "\ufeffid,name,kind,type,set,copies,value,price,recipe,ability,text\r\n"
-        "med,Měď,metal,,core,1,,,,,\r\n"
+        "med,Měď,metal,,core,1,0,,,,\r\n"
     )
 
 

@@ -1,8 +1,8 @@
 """Sheets as designers lay them out: their own headings, comments, and columns of counts."""
 
-import warnings
-
 import pytest
+
+import dwarven_smithy as ds
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -23,8 +23,8 @@ def renamed(column, heading):
     ("column", "heading"),
     [("value", "VP"), ("value", "Sells for"), ("set", "Box"), ("type", "Class"), ("ability", "FX")],
 )
-def test_a_column_under_another_heading_gives_a_warning(load, column, heading):
-    with pytest.warns(UserWarning, match=f"column '{heading.lower()}'.*meant as '{column}'"):
+def test_a_column_under_another_heading_is_refused(load, column, heading):
+    with pytest.raises(ds.CardTableError, match=f"column '{heading.lower()}'.*meant as '{column}'"):
         load(renamed(column, heading))
 
 
@@ -50,8 +50,9 @@ def test_an_empty_number_of_copies_is_named_beside_its_faults(faults):
     assert [(f.row, f.column) for f in found] == [(2, "copies"), (4, "recipe")]
 
 
-def test_a_column_is_not_blamed_for_the_faults_of_others(fault):
-    assert fault(renamed("value", "VP").replace("limit hand", "limit hnad")).column == "ability"
+def test_a_column_does_not_hide_the_faults_of_others(faults):
+    found = faults(renamed("value", "VP").replace("limit hand", "limit hnad"))
+    assert [fault.column for fault in found] == ["vp", "ability"]
 
 
 def test_an_empty_column_says_that_the_other_is_the_designers_own(load):
@@ -83,20 +84,19 @@ def test_kinds_and_types_that_have_changed_places_are_explained(faults):
 
 
 @pytest.mark.parametrize("mark", ["#", "# ", "//", "-- ", ";", "% ", "/* ", "~~"])
-def test_a_card_that_looks_commented_out_gives_a_warning(load, mark):
-    with pytest.warns(UserWarning, match="row 4: .*Ladle' looks commented out"):
-        assert "ladle" in load(TABLE.replace("Ladle", f"{mark}Ladle"))
+def test_a_card_that_looks_commented_out_is_refused(load, mark):
+    with pytest.raises(ds.CardTableError, match=r"row 4: .*Ladle' looks commented out"):
+        load(TABLE.replace("Ladle", f"{mark}Ladle"))
 
 
 def test_a_commented_row_is_named_beside_its_faults(faults):
     found = faults(TABLE + "#Copper,metal,,core,9,1,2")
-    assert [f.row for f in found] == [6, 6]
+    assert [f.row for f in found] == [6]
     assert "commented out" in found[0].message
 
 
 def test_a_comment_that_is_no_card_is_passed_over(load):
-    with pytest.warns(UserWarning, match="row 4: '# Guild cards' looks like a comment"):
-        cards = load(TABLE.replace("Ladle", "# Guild cards\nLadle"))
+    cards = load(TABLE.replace("Ladle", "# Guild cards\nLadle"))
     assert cards == load(TABLE)
 
 
@@ -105,8 +105,7 @@ def test_a_number_sign_before_a_number_is_no_comment(load):
 
 
 def test_rows_that_are_alike_are_copies_where_none_are_counted(load):
-    with pytest.warns(UserWarning, match="row 4: repeats row 2"):
-        cards = load("name,kind\nOpal,gem\nJet,gem\nOpal,gem\nOpal,gem")
+    cards = load("name,kind\nOpal,gem\nJet,gem\nOpal,gem\nOpal,gem")
     assert [card.copies for card in cards.values()] == [3, 1]
 
 
@@ -159,9 +158,9 @@ def test_a_bad_count_is_explained(faults, old, new, place, words):
     assert words in first.message
 
 
-def test_a_column_of_counts_that_names_no_resource_gives_a_warning(load):
+def test_a_column_of_counts_that_names_no_resource_is_refused(load):
     table = COUNTS.replace(",Ruby,notes", ",Wood,notes,value")
-    with pytest.warns(UserWarning, match="column 'wood': names no resource"):
+    with pytest.raises(ds.CardTableError, match="column 'wood': names no resource"):
         load(table)
 
 
@@ -170,10 +169,6 @@ def test_beside_full_recipes_a_resources_column_is_the_designers_own(load):
     assert (cards["cup"].recipe, cards["cup"].extra) == (("gold",), {"gold": "3"})
 
 
-def test_counts_that_no_longer_repeat_the_recipe_give_a_warning(load):
+def test_counts_that_no_longer_repeat_the_recipe_are_refused(fault):
     table = "name,kind,copies,value,Jet,recipe\nJet,gem,9\nA,item,1,5,1,jet\nB,item,1,5,3,2 jet"
-    with warnings.catch_warnings(record=True, action="always") as said:
-        assert load(table)["b"].recipe == ("jet", "jet")
-    assert "row 4, card 'b', column 'recipe': the resources' columns say '3 jet'" in str(
-        said[0].message
-    )
+    assert fault(table)[1:] == (4, "recipe", "b")

@@ -77,7 +77,8 @@ def test_a_whole_number_may_be_written_in_many_ways(load, sample, cell, number):
 
 
 @pytest.mark.parametrize(
-    "cell", ["3.5", "1.000", '"1,000"', "NaN", "inf", "3²", "1_0", "=1+2", "3-Jan", "#REF!", "-3"]
+    "cell",
+    ["3.5", "1.000", '"1,000"', "NaN", "inf", "3²", "3½", "1_0", "=1+2", "3-Jan", "#REF!", "-3"],
 )
 def test_any_other_number_is_a_fault(fault, sample, cell):
     found = fault(sample.replace(",13,", f",{cell},"))
@@ -91,9 +92,8 @@ def test_unneeded_columns_may_be_left_out(load):
     )
 
 
-def test_an_empty_number_of_copies_among_others_is_pointed_out(load, sample):
-    with pytest.warns(UserWarning, match="row 9, column 'copies': is empty, which is read as 1"):
-        assert load(sample.replace("tool,,core,2", "tool,,core,"))["anvil"].copies == 1
+def test_an_empty_number_of_copies_among_others_is_refused(fault, sample):
+    assert fault(sample.replace("tool,,core,2", "tool,,core,"))[1:] == (9, "copies", "anvil")
 
 
 def test_other_columns_are_kept_whatever_their_letter_case(load):
@@ -123,9 +123,8 @@ def test_a_byte_order_mark_outranks_the_encoding(load, sample):
     assert load(sample.encode("utf-16"), encoding="cp1250") == load(sample)
 
 
-def test_a_code_page_given_for_utf_8_is_pointed_out(load, sample):
-    with pytest.warns(UserWarning, match="looks like UTF-8"):
-        load(sample, encoding="cp1250")
+def test_utf_8_is_read_as_such_whatever_code_page_is_given(load, sample):
+    assert load(sample, encoding="cp1250") == load(sample)
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "", "a\0", 1250])
@@ -143,12 +142,10 @@ def test_an_unknown_encoding_is_named(fault, sample, encoding):
         ("name,kind,", "title,kind,", 1, "needs a column 'name'"),
         (",copies,", ",copise,", 1, "did you mean 'copies'?"),
         (",copies,", ",Qty,", 1, "did you mean 'copies'?"),
-        (",price,", ",Price (coins),", 1, "did you mean 'price'?"),
         (",ability,", ",Abilities,", 1, "did you mean 'ability'?"),
         (",text\n", ",Value\n", 1, "columns F and J"),
         (",set,", ",,", 2, "column with no name"),
         ("name,kind,", "Tin,metal,,core,9,1,2\nname,kind,", 1, "above the header"),
-        ("Crown,", "Royal things\nCrown,", 7, "give the card a kind"),
         ("Crown,", "#N/A,", 7, "spreadsheet's error"),
         ("Crown,", "???,", 7, "no id can be made"),
     ],

@@ -66,10 +66,9 @@ def test_a_cell_merged_down_speaks_for_each_row(load, book):
     assert [card.copies for card in load(saved(book)).values()][3:7] == [6, 6, 6, 2]
 
 
-def test_a_card_that_is_struck_through_is_pointed_out(load, book, sample):
+def test_a_card_that_is_struck_through_is_refused(fault, book):
     book.active["A7"].font = openpyxl.styles.Font(strike=True)
-    with pytest.warns(UserWarning, match="row 7: 'Crown' looks commented out or struck"):
-        assert load(saved(book)) == load(sample)
+    assert fault(saved(book)).row == 7
 
 
 @pytest.mark.parametrize(("cell", "text"), [("'+1 coin", "+1 coin"), ("'Tis so", "'Tis so")])

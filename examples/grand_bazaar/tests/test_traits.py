@@ -8,7 +8,7 @@ from grand_bazaar.equipment import WORN
 from grand_bazaar.traits import Flipped
 
 LAMP = ds.Card(id="lamp", kind="item", recipe="amber + copper")
-RULES = ds.Rules(cards=[*ds.Rules().cards.values(), LAMP], plugins=[GrandBazaar()])
+RULES = ds.Rules(cards=[*ds.Rules.edition(1).cards.values(), LAMP], plugins=[GrandBazaar()])
 RESTLESS = "grand-bazaar:restless"
 
 

@@ -18,6 +18,7 @@ from dwarven_smithy._records.phrases import placeholders
 ENGLISH_PLURALS = "nplurals=2; plural=(n != 1);"
 # What gettext's tools write where the translator is to give the rule.
 UNKNOWN_PLURALS = "nplurals=INTEGER; plural=EXPRESSION;"
+_LINE = re.compile(r'|#.*|(msg\S+\s+)?"([^\\]|\\[\\"ntrvbf])*"')
 
 
 class PoError(ValueError):
@@ -45,13 +46,18 @@ def compiled(text: str) -> tuple[str, str, gettext.NullTranslations]:
     """A catalogue's language, its rule for plurals, and its texts. What it lacks is empty."""
     import polib  # English needs no catalogue.
 
+    lines = re.split(r"\r\n?|\n", text)
     try:
+        # polib would take an unquoted text, and drop its first and last letter.
+        for number, line in enumerate(lines, 1):
+            if not _LINE.fullmatch(line.strip()):
+                raise ValueError(f"line {number}")
         # With a line break, polib cannot take the text for the name of a file.
-        catalogue = polib.pofile("\n".join([*re.split(r"\r\n?|\n", text), ""]), encoding="utf-8")
+        catalogue = polib.pofile("\n".join([*lines, ""]), encoding="utf-8")
     except (OSError, ValueError) as error:
-        line = re.search(r"line \d+", str(error))
+        where = re.search(r"line \d+", str(error))
         raise PoError(
-            f'{line[0] if line else "it"}: expected a keyword and a "quoted text"'
+            f'{where[0] if where else "it"}: expected a keyword and a "quoted text"'
         ) from None
     header = {name.lower(): value for name, value in catalogue.metadata.items()}
     plurals = header.get("plural-forms", "").replace(UNKNOWN_PLURALS, "")

@@ -16,7 +16,7 @@ from dwarven_smithy._api import (
     turned_to,
     view,
 )
-from dwarven_smithy._base.files import FilePath, check_target, decode, read_bytes, write_atomically
+from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._engine import Journal, Setup, checked_seat, checked_setup, tableau_of
 from dwarven_smithy._language.notation import parse_action
@@ -250,13 +250,11 @@ class Match(Immutable):
         return restored(read_rows(rows, rules, plugins))
 
     def save(self, path: FilePath) -> None:
-        """Write ``dumps(match)`` to a file, atomically, and never over one of another kind."""
-        check_target(path, "saved game")
+        """Write ``dumps(match)`` to a file, atomically."""
         write_atomically(path, write_save(self.__getstate__()))
 
     def save_record(self, path: FilePath) -> None:
         """Write the `record` to a file, as `save` does."""
-        check_target(path, "record")
         write_atomically(path, self.record())
 
     @staticmethod

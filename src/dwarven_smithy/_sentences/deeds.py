@@ -22,6 +22,7 @@ def _take(game: Game, seat: int, coins: int, to: int | None = None) -> None:
 @attrs.frozen
 class Gain(Deed):
     says = "{verb} {coins:coin}"
+    also = ("{verb} {coins}",)
     verb: Literal["gain", "lose"]
     coins: int
 
@@ -38,6 +39,7 @@ class Gain(Deed):
 @attrs.frozen
 class GainForEach(Gain):
     says = "{verb} {coins:coin} for each {thing:each}"
+    also = ("{verb} {coins} for each {thing}",)
     thing: Thing
 
     def amount(self, position: Position, owner: int) -> int:

@@ -62,7 +62,6 @@ def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> No
     left as it was. Text that a spreadsheet would run as a formula stays text.
     """
     suffix, rows = files.checked_path(path).suffix.lower(), rows_of(CardSet(cards))
-    files.check_target(path, "card table")
     if suffix == ".xlsx":
         from dwarven_smithy._tables import workbook  # Text files need no zipfile.
 

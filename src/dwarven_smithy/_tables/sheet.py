@@ -24,7 +24,7 @@ _LONGEST_KEYWORD = 100
 _SIGN = r"[^\w\s\0-\x7f]"
 _MANY_SIGNS = re.compile(rf"(?<!{_SIGN}){_SIGN}{{{MAX_ACCENTS + 1},}}")
 # A unit follows a bracket, a line break, a sign or a short preposition.
-_WITH_UNIT = re.compile(r"(\w+)(?: *[^\w :_-].*| +[-\u2013] .+|: .+| \w{1,3} \w+)", re.DOTALL)
+_WITH_UNIT = re.compile(r"(\w+)(?: *[^\w :_|-].*| +[-\u2013] .+|: .+| \w{1,3} \w+)", re.DOTALL)
 _INVISIBLE = "\u200b\u2060\ufeff"
 
 

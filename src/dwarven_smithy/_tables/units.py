@@ -10,7 +10,7 @@ from dwarven_smithy._base.words import slug
 from dwarven_smithy._tables.cells import DASHES, NUMBERS, Table
 
 # A word, or a sign such as a currency's. These other signs would change what the number means.
-_UNIT = r"(?:[^\d\s\-+%~<>=?/()*\u2013\u2014\u2212\u2248,.]{1,20}\.?)?"
+_UNIT = r"(?:[^\d\s\-+#%~<>=?/()*\u2013\u2014\u2212\u2248,.]{1,20}\.?)?"
 _AMOUNT = re.compile(rf"({_UNIT})\s*(\d(?:[\d\s.,]*\d)?|-)(?:[.,][-\u2013])?\s*({_UNIT})")
 _GROUPED = re.compile(r"\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d{1,2}")
 _MULTIPLES = ("k", "m", "dozen", "thousand", "hundred", "tis", "max", "min", "about", "ca")
@@ -19,9 +19,10 @@ _MULTIPLES = ("k", "m", "dozen", "thousand", "hundred", "tis", "max", "min", "ab
 def amount(cell: str) -> tuple[str, str]:
     """The cell's number and its unit, or else the cell and nothing."""
     found = type(cell) is str and len(cell) < 100 and _AMOUNT.fullmatch(cell)
-    if not found or slug(found[1] + found[3]) in _MULTIPLES:
+    number, unit = (found[2].replace("-", "0"), found[1] + found[3]) if found else ("", "")
+    # Such as ½, ² and 万.
+    if not found or slug(unit) in _MULTIPLES or any(map(str.isnumeric, unit)):
         return cell, ""
-    number, unit = found[2].replace("-", "0"), found[1] + found[3]
     if grouped := _GROUPED.fullmatch(number):
         number = number.replace(grouped[1], "")
     return number, unit

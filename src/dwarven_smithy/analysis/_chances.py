@@ -7,15 +7,15 @@ from functools import partial
 from math import fsum
 from random import Random
 
-from dwarven_smithy._api import View, checked_view, sample_state
+from dwarven_smithy._api import View, checked_view
 from dwarven_smithy.bots._bot import generator
 from dwarven_smithy.bots._odds import shares, win_chances
 from dwarven_smithy.bots._planner.style import PLAIN
 from dwarven_smithy.bots._rollouts import take
 from dwarven_smithy.bots._trials import Budget, Trial, has_own_victory
 
-# About the turns of one game, and the fewest samples that are worth a mean.
-_BUDGET, _LEAST_SAMPLES = Budget(36), 6
+# The budget costs less than two games. Fewer samples than these are not worth a mean.
+_BUDGET, _LEAST_SAMPLES = Budget(90), 6
 # A whole game says only who won, so it takes more of them.
 _LEAST_GAMES = 16
 
@@ -30,10 +30,14 @@ def chances(view: View, *, seed: int | None = None) -> tuple[float, ...]:
     if result := checked_view(view).result:
         return tuple(shares(result))
     least = _LEAST_GAMES if has_own_victory(view) else _LEAST_SAMPLES
-    ends = Trial(view, PLAIN, 1, random).ends([partial(take, ())], _BUDGET, least)
-    # If a plugin can play no sample on, one is judged as it stands.
-    states = [end for (end,) in ends] or [sample_state(view, 0)]
-    return tuple(map(mean, zip(*map(win_chances, states), strict=True)))
+    trial = Trial(view, PLAIN, 1, random)
+    samples = [
+        found for (found,) in trial.outcomes([partial(take, ())], win_chances, _BUDGET, least)
+    ]
+    if not samples:  # A plugin can play none of them on, so nothing is known.
+        playing = [seat not in view.left for seat in range(len(view.players))]
+        return tuple(is_in / sum(playing) for is_in in playing)
+    return tuple(map(mean, zip(*samples, strict=True)))
 
 
 def steady_generator(seed: int | None) -> Random:

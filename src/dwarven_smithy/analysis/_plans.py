@@ -76,8 +76,9 @@ def weighed(
     numbers = trial.best([partial(take, line) for line in found], budget.share(_SEARCH), keep=keep)
     chosen = [*(found[number] for number in numbers), *also]
     openings = [partial(take, line) for line in chosen]
+    rest = budget.share(1 - _SEARCH)
     samples = [
-        [win_chances(end)[trial.seat] for end in ends]
-        for ends in trial.ends(openings, budget.share(1 - _SEARCH), _LEAST_SAMPLES)
+        [odds[trial.seat] for odds in judged]
+        for judged in trial.outcomes(openings, win_chances, rest, _LEAST_SAMPLES)
     ] or [[chances(view)[trial.seat]] * len(chosen)]
     return list(zip(chosen, map(list, zip(*samples, strict=True)), strict=True))

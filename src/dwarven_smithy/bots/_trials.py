@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from dwarven_smithy._api import State, View, sample_state, turned_to
 from dwarven_smithy._base.words import brief
@@ -26,6 +27,7 @@ _MOST_FAILURES = 8
 # Chances are drawn together by this much, so that a game which seems decided is still played well.
 _CAUTION = 1.5
 
+T = TypeVar("T")
 # What a seat does first in a sample. The rest is left to the planner.
 Opening = Callable[[State, Random], State]
 
@@ -69,10 +71,14 @@ class Trial:
         # How much of the budget is gone.
         self.spent = 0.0
 
-    def ends(
-        self, openings: Sequence[Opening], budget: Budget, least: int = 1
-    ) -> Iterator[list[State]]:
-        """Where each opening leads, for one sample after another and at `least` so many.
+    def outcomes(
+        self,
+        openings: Sequence[Opening],
+        judge: Callable[[State], T],
+        budget: Budget,
+        least: int = 1,
+    ) -> Iterator[list[T]]:
+        """What `judge` says of where each opening leads, in at `least` so many samples.
 
         All meet the same samples, so luck cancels out. `openings` may change between two samples.
         """
@@ -82,6 +88,7 @@ class Trial:
             try:
                 sample = turned_to(sample_state(self._view, seed), self.seat)
                 ends = [self._played_out(opening, sample, Random(luck)) for opening in openings]
+                judged = list(map(judge, ends))
             except SmithyError:
                 # A sample counts for all the openings or for none.
                 failures += 1
@@ -92,7 +99,7 @@ class Trial:
                 self.spent = turns / budget.turns
             else:
                 self.spent = (perf_counter() - began) / budget.seconds
-            yield ends
+            yield judged
 
     def best(
         self, openings: Sequence[Opening], budget: Budget, *, keep: int = 1, head_start: float = 0
@@ -100,9 +107,10 @@ class Trial:
         """The numbers of the best few; of equals, the first. The worst drop out as it goes."""
         numbers, running = list(range(len(openings))), list(openings)
         totals = [head_start * (number == 0) for number in numbers]
-        for ends in self.ends(running, budget) if len(openings) > keep else ():
-            for number, end in zip(numbers, ends, strict=True):
-                totals[number] += _merit(end, self.seat)
+        judge = partial(_merit, seat=self.seat)
+        for merits in self.outcomes(running, judge, budget) if len(openings) > keep else ():
+            for number, merit in zip(numbers, merits, strict=True):
+                totals[number] += merit
             numbers.sort(key=lambda number: (-totals[number], number))
             del numbers[max(keep + 1, math.ceil(len(openings) ** (1 - min(1, self.spent)))) :]
             running[:] = [openings[number] for number in numbers]

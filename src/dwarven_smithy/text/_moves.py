@@ -14,7 +14,7 @@ from dwarven_smithy.errors import IllegalActionError, NotationError, SmithyError
 from dwarven_smithy.text._menu import Menu
 from dwarven_smithy.text._reader import Reader
 
-_NUMBER = re.compile(r"[\s#\[(*`]*(\d{1,9})[\s.\])*`]*")
+_NUMBER = re.compile(r"[\s#\[(*`]*(\d{1,100})[\s.\])*`]*")
 _MOST_LISTED = 12
 
 

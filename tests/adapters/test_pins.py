@@ -1,12 +1,18 @@
 """Trained policies depend on these pins. A change that breaks one needs a new version."""
 
+import os
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+
 import attrs
 import pytest
 
 import dwarven_smithy as ds
 from adapters.kit import CARDS, GAMES, small
-from adapters.test_version_1 import fingerprint
 from dwarven_smithy.actions import Choose, Decline, Play
+from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.plugin import (
     HAND,
     WAIT,
@@ -102,10 +108,14 @@ def upheaval():
     return small(cards=[*CARDS, stick], plugins=[Upheaval], action_limit=12)
 
 
-PINNED = {"default": (ds.Rules, 2), "oddities": (GAMES["oddities"], 3), "upheaval": (upheaval, 3)}
+PINNED = {
+    "first edition": (lambda: ds.Rules.edition(1), 2),
+    "oddities": (GAMES["oddities"], 3),
+    "upheaval": (upheaval, 3),
+}
 PINNED["second edition"] = (lambda: ds.Rules.edition(2), 2)
 PINS = {
-    "default": {
+    "first edition": {
         "actions": (1239, "b7b0d0bc175604c4"),
         "cells": (1363, "b9339bb80aac948c"),
         "bounds": "b08ef0f287eb7952",
@@ -135,4 +145,50 @@ PINS = {
 @pytest.mark.parametrize("game", PINNED)
 def test_version_2_never_changes(game):
     rules, players = PINNED[game]
-    assert fingerprint(rules(), players, version=2) == PINS[game]
+    assert fingerprint(rules(), players) == PINS[game]
+
+
+def digest(data):
+    return sha256(data).hexdigest()[:16]
+
+
+def fingerprint(rules, players=3):
+    """The names, the bounds, and all that each seat is shown in the course of one game."""
+    encoding = Encoding(players, rules)
+    state, chosen, shown = ds.new_game(players, seed=1, rules=encoding.rules), (), []
+    while not state.is_over:
+        for seat in range(players):
+            observation = encoding.observe(ds.view(state, seat), chosen * (seat == state.to_act))
+            shown.append(observation.astype("<f4").tobytes())
+        numbers = encoding.mask(ds.view(state, state.to_act), chosen).nonzero()[0].tolist()
+        shown.append(str(numbers).encode())
+        chosen += (numbers[int(digest(str(len(shown)).encode()), 16) % len(numbers)],)
+        if action := encoding.action(chosen, state.to_act):
+            state, chosen = ds.apply(state, action), ()
+    return {
+        "actions": (len(encoding.action_names), digest("\n".join(encoding.action_names).encode())),
+        "cells": (
+            len(encoding.observation_names),
+            digest("\n".join(encoding.observation_names).encode()),
+        ),
+        "bounds": digest(encoding.observation_high.astype("<f4").tobytes()),
+        "game": digest(b"".join(shown)),
+    }
+
+
+def test_the_hash_seed_changes_nothing():
+    tests = str(Path(__file__).parents[1])
+    code = (
+        f"import sys; sys.path.insert(0, {tests!r}); from adapters.test_pins import *; "
+        "assert fingerprint(GAMES['oddities']()) == PINS['oddities']"
+    )
+    environment = {**os.environ, "PYTHONHASHSEED": "4242"}
+    subprocess.run([sys.executable, "-c", code], env=environment, check=True)
+
+
+@pytest.mark.parametrize("version", [0, 1, 3, "2", 2.0, True, None])
+def test_other_versions_are_refused(version):
+    with pytest.raises(ds.RulesError) as caught:
+        Encoding(version=version)
+    assert caught.value.option == "version"
+    assert ("trained again" in str(caught.value)) == (repr(version) == "1")

@@ -3,8 +3,6 @@
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._api import left
-from dwarven_smithy._engine import Journal
 from dwarven_smithy.plugin import RESOURCE_DECK, WORKSHOP, Position
 from dwarven_smithy.testing import arrange, next_turn, play
 from plugins.kit import going, plugin
@@ -145,7 +143,7 @@ def test_gossip_and_imitate_pass_over_a_seat_that_has_left():
     others = {1: {"apprentices": "miner"}, 2: {"hand": "sword", "workshop": "2 iron"}}
     state = taught("gossip 3; imitate", players=3, others=others)
     assert seat(state).limits.draws == 5
-    state = left(state, 1, Journal(1))
+    state = ds.Match(state).leave(1).state
     assert (Position(state).left, seat(state).limits.draws) == ((1,), 4)
     state = play(next_turn(state, 2), "craft sword from hand with iron iron")
     assert seat(state).coins == 15 + 3

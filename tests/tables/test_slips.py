@@ -9,7 +9,7 @@ IRON = "Iron,metal,1,2,"
 
 
 @pytest.mark.parametrize(
-    ("table", "warning"),
+    ("table", "cause"),
     [
         (f"name,kind,value,price,recipe,number\n{IRON},9", "'number'.*meant as 'copies'"),
         (
@@ -17,12 +17,12 @@ IRON = "Iron,metal,1,2,"
             "'ability'",
         ),
         (f"name,kind,value,price,recipe,text\n{IRON},\nAxe,item,5,,Iron, Iron", "quote the recipe"),
-        (f"name,kind,value,price,recipe\n{IRON}\nAxe,item,,,iron", "row 3.*read as 0"),
+        (f"name,kind,value,price,recipe\n{IRON}\nAxe,item,,,iron", "row 3.*0 for none"),
     ],
 )
-def test_a_likely_slip_is_pointed_out(tmp_path, table, warning):
+def test_a_likely_slip_is_refused(tmp_path, table, cause):
     (tmp_path / "cards.csv").write_text(table)
-    with pytest.warns(UserWarning, match=warning):
+    with pytest.raises(ds.CardTableError, match=cause):
         ds.load_cards(tmp_path / "cards.csv")
 
 

@@ -14,7 +14,7 @@ numpy = pytest.importorskip("numpy")
 
 @pytest.fixture(scope="module")
 def compact():
-    return Encoding(version=2)
+    return Encoding(2, ds.Rules.edition(1))
 
 
 def names(encoding, action):
@@ -22,16 +22,17 @@ def names(encoding, action):
 
 
 @pytest.mark.parametrize("variant", ["full", "starter"])
-def test_the_first_edition_has_at_most_1500_numbers_and_fewer_cells_than_before(variant):
-    first, second = (Encoding(2, ds.Rules(variant=variant), version=n) for n in (1, 2))
-    assert len(second.action_names) <= 1_500
-    assert len(second.observation_names) < len(first.observation_names)
+def test_the_bundled_game_has_at_most_1500_numbers(variant):
+    assert len(Encoding(2, ds.Rules(variant=variant)).action_names) <= 1_500
 
 
 def test_a_swap_takes_two_numbers_and_the_first_shows(compact):
     swap = Swap("raw iron", "ruby")
     assert names(compact, swap) == ["swap.market = raw iron", "swap.workshop = ruby"]
-    view, begun = ds.view(ds.new_game(2, seed=1), 0), compact.numbers(swap, 0)[:1]
+    view, begun = (
+        ds.view(ds.new_game(2, seed=1, rules=compact.rules), 0),
+        compact.numbers(swap, 0)[:1],
+    )
     shown = cells(compact, compact.observe(view, begun), "chosen")
     assert shown == {"chosen[swap.market = raw iron]": 1}
 
@@ -42,7 +43,7 @@ def test_a_discounted_craft_is_one_number_and_a_stand_in_is_spelt(compact):
 
 
 def test_the_elements_of_a_tuple_show_in_order():
-    encoding = Encoding(3, GAMES["oddities"](), version=2)
+    encoding = Encoding(3, GAMES["oddities"]())
     view = ds.view(ds.new_game(3, seed=0, rules=encoding.rules), 0)
     chosen = encoding.numbers(Rank(("ruby", "axe", "ruby"), "worth"), 0)[:3]
     assert cells(encoding, encoding.observe(view, chosen), "chosen.order") == {
@@ -54,14 +55,14 @@ def test_the_elements_of_a_tuple_show_in_order():
 def test_of_several_sealed_bids_a_seat_is_shown_its_own():
     rules = GAMES["sealed-bids"]()
     state = play(arrange(rules, players=4, hand="iron"), "end", "auction iron", "seal 7", "seal 9")
-    encoding, part = Encoding(4, rules, version=2), "pending.grand-bazaar:envelope"
+    encoding, part = Encoding(4, rules), "pending.grand-bazaar:envelope"
     for seat, coins in ((1, 7), (2, 9)):
         shown = cells(encoding, encoding.observe(ds.view(state, seat)))
         assert (shown[f"{part}.coins"], shown[f"{part}.seat[+0]"]) == (coins, 1)
 
 
 def test_scaling_is_logarithmic_from_0_to_1_and_survives_a_pickle():
-    plain = Encoding(2, small(), version=2)
+    plain = Encoding(2, small())
     scaled = pickle.loads(pickle.dumps(Encoding(2, small(), version=2, scaled=True)))
     view = ds.view(arrange(small(), coins=30, others={1: {"coins": 10**6}}), 0)
     assert cells(scaled, scaled.observe(view), "coins") == {
@@ -86,7 +87,7 @@ def test_the_view_the_mask_and_the_step_share_one_listing():
         def smithy_actions(self):
             yield Offer(Toast, lambda position, seat: listings.append(seat) or (), print)
 
-    game = env(rules=small(plugins=[Counting()]), version=2)
+    game = env(rules=small(plugins=[Counting()]))
     game.reset(seed=1)
     listings.clear()
     for _ in range(3):

@@ -1,0 +1,100 @@
+"""A review, as records, as text and as a page."""
+
+import io
+from functools import cache, reduce
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.main import main
+from dwarven_smithy.analysis import _plans, review
+from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.drawing import replay_page
+from languages.kit import words_that_are_not_czech
+
+TURNS, WASTED_TURN = 6, 3
+
+
+@pytest.fixture(autouse=True)
+def little_thought(monkeypatch):
+    monkeypatch.setattr(_plans, "_TURNS", 400)
+
+
+def wasteful(view):
+    wanted = ("discard", "move", "play")
+    to_be_rid = [a for a in view.actions if str(a).startswith(wanted) and "to work" not in str(a)]
+    return max(to_be_rid, key=lambda a: str(a).startswith("discard"), default=view.actions[-1])
+
+
+@cache
+def played():
+    match, bot = ds.Match(["Ann", "Ben"], seed=1), GreedyBot(1)
+    while (view := match.view(match.state.to_act)).turn <= TURNS:
+        is_wasted = (view.turn, view.phase) == (WASTED_TURN, "act")
+        match = match.act(
+            view.seat, wasteful(view) if is_wasted else bot.choose(view, view.actions)
+        )
+    return match
+
+
+def test_a_turn_that_throws_its_cards_away_comes_out_worst():
+    match, steps = played(), []
+    turns = review(match, progress=lambda *step: steps.append(step))
+    assert [(turn.turn, turn.seat) for turn in turns] == [(n + 1, n % 2) for n in range(TURNS)]
+    assert steps[-1] == (TURNS, TURNS)
+    worst = max(turns, key=lambda turn: turn.loss)
+    assert (worst.turn, worst.is_mistake) == (WASTED_TURN, True)
+    for turn in turns:
+        start = match.branch(turn.revision).state
+        assert ds.view(start, None).turn == turn.turn
+        assert reduce(ds.apply, turn.better.actions, start) != start
+        assert (sum(turn.chances), turn.loss >= 0) == (pytest.approx(1), True)
+
+
+def test_a_turn_is_judged_by_what_its_player_knew_and_not_by_what_came_of_it():
+    start = played().state_at(0)
+    first = review(played(), seat=0)[0]
+    other_luck = ds.Match(ds.sample_state(ds.view(start, 0), seed=5))
+    other_luck = reduce(lambda match, action: match.act(0, action), first.played, other_luck)
+    assert review(other_luck) == (first,)
+
+
+def test_what_was_undone_does_not_count():
+    match = ds.Match(2, seed=1)
+    end = match.view(0).actions[-1]
+    (turn,) = review(match.act(0, match.view(0).actions[0]).undo(0).act(0, end))
+    assert turn.played == (end,)
+
+
+def test_a_seats_page_has_only_its_own_plans():
+    turns = review(played().branch(40))
+    pages = [replay_page(played().branch(40), seat, review=turns) for seat in (0, None)]
+    assert pages[0].count("<article") == sum(turn.seat == 0 for turn in turns)
+    assert 'id="review"' not in pages[1]
+
+
+def test_the_command_tells_the_turning_points_and_how_to_play_on(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    played().save("game.json")
+    assert main(["review", "game.json", "--seat", "0", "--html", "game.html"]) == 0
+    out = capsys.readouterr().out
+    assert f"Turn {WASTED_TURN}: Ann." in out
+    assert "dwarven-smithy play game.json --from " in out
+    assert 'class="mistake"' in (tmp_path / "game.html").read_text("utf-8")
+
+    assert main(["review", "game.json", "--seat", "0", "--language", "cs"]) == 0
+    told = [line for line in capsys.readouterr().out.splitlines() if "--from" not in line]
+    assert words_that_are_not_czech(" ".join(told)) <= {"ann", "ben"}
+    assert main(["review", "game.json", "--html", "game.json"]) == 1
+
+
+def test_a_branch_keeps_its_history_and_leaves_the_match_alone(tmp_path, monkeypatch):
+    branch = played().branch(20)
+    assert (branch.state, branch.log(0)) == (played().state_at(20), played().log(0, until=20))
+    assert ds.Match.from_record(branch.record()) == ds.loads(ds.dumps(branch)) == branch
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+    played().save("game.json")
+    assert main(["play", "game.json", "--from", "20"]) == 0
+    assert (ds.Match.load("smithy-1.json"), ds.Match.load("game.json")) == (branch, played())

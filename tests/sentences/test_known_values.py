@@ -1,0 +1,154 @@
+"""What each form and ruling comes to, case by case."""
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy.testing import arrange, next_turn, play
+from sentences.kit import coins, taught
+from support import CARDS, guild, legal, rules_with, seat
+
+
+@pytest.mark.parametrize(
+    ("sentence", "position", "moves", "purses"),
+    [
+        ("When you sell a gem, gain 2 coins.", {"market": "ruby"}, ["sell ruby"], [21, 15]),
+        ("When you sell a gem, gain 2 coins.", {"market": "iron"}, ["sell iron"], [16, 15]),
+        ("WHEN YOU SELL 1 GEMS, GAIN TWO COIN", {"market": "ruby"}, ["sell ruby"], [21, 15]),
+        ("Your metals sell for 5 less.", {"market": "gold"}, ["sell gold"], [15, 15]),
+        ("Gems cost you 9 less.", {"warehouse": "ruby"}, ["buy ruby to market"], [11, 15]),
+        ("As your turn ends, lose 40 coins.", {"hand": "6 iron"}, ["end"], [0, 15]),
+        ("As an action, take 40 coins from each rival.", {}, ["use pupil"], [30, 0]),
+        (
+            "As an action, gain 2 coins for each metal in your workshop.",
+            {"workshop": "iron, raw gold, ruby"},
+            ["use pupil"],
+            [19, 15],
+        ),
+        (
+            "When you play a card, if you have 1 or fewer cards in your hand, gain 1 coin.",
+            {"hand": "3 iron"},
+            ["play iron to market"] * 3,
+            [17, 15],
+        ),
+        (
+            "As an action, discard a card from your market. When you discard a card, gain 9 coins.",
+            {"market": "axe"},
+            ["use pupil"],
+            [15, 15],
+        ),
+    ],
+)
+def test_the_coins_after_some_moves(sentence, position, moves, purses):
+    assert coins(play(taught(sentence, **position), *moves)) == purses
+
+
+def test_once_a_turn_takes_from_the_rival_who_bought():
+    toll = "Once a turn, when a rival buys a resource, take 1 coin from them."
+    state = next_turn(taught(toll, players=3, warehouse="2 iron"), 1)
+    assert coins(play(state, *["buy iron to market"] * 2)) == [16, 15 - 6 - 1, 15]
+
+
+def test_once_a_round_spans_the_rivals_turns_and_then_works_again():
+    rags = "Once a round, when a rival would discard a card, it goes to your market instead."
+    others = {1: {"market": "axe, nail"}, 2: {"market": "orb"}}
+    state = play(next_turn(taught(rags, players=3, others=others), 1), "discard axe")
+    state = play(next_turn(state, 2), "discard orb")
+    state = play(next_turn(state, 1), "discard nail")
+    assert (seat(state).market, ds.view(state, 0).discards) == (("axe", "nail"), ("orb",))
+
+
+def test_ties_count_as_the_fewest_coins():
+    alms = "As your turn begins, if you have the fewest coins, gain 3 coins and draw 1 resource."
+    state = next_turn(taught(alms, hand="5 iron"))
+    assert coins(state) == [18, 15]
+    assert coins(next_turn(state)) == [18, 15]
+
+
+def test_you_may_asks_and_a_cost_that_cannot_be_paid_is_not_offered():
+    study = "When you sell a gem, you may pay 10 coins to draw 1 guild card."
+    asked = play(taught(study, market="ruby"), "sell ruby")
+    assert legal(asked) == {"use pupil", "decline"}
+    used, declined = play(asked, "use pupil"), play(asked, "decline")
+    assert (coins(used)[0], len(seat(used).hand), coins(declined)[0]) == (9, 1, 19)
+    assert "use pupil" not in legal(play(taught(study, market="ruby", coins=5), "sell ruby"))
+
+
+def test_an_action_is_once_a_turn_and_the_last_charge_discards_the_card():
+    assert "use pupil" not in legal(play(taught("As an action, gain 1 coin."), "use pupil"))
+    state = play(taught("Up to 2 times, as an action, gain 1 coin."), "use pupil", "use pupil")
+    assert (coins(state)[0], seat(state).apprentices) == (17, ())
+
+
+def test_the_player_chooses_among_several_cards():
+    sift = "As an action, take a metal from the discards into your workshop."
+    state = play(taught(sift, discards="iron, gold, ruby"), "use pupil")
+    assert legal(state) == {"choose gold", "choose iron"}
+    assert [piece.card for piece in seat(play(state, "choose gold")).workshop] == ["gold"]
+
+
+def test_a_draw_stops_at_the_hand_limit():
+    state = play(taught("As an action, draw 9 resources.", hand="4 iron"), "use pupil")
+    assert len(seat(state).hand) == 6
+
+
+def test_no_sentence_grants_an_extra_turn_during_one():
+    rules = rules_with("As your turn begins, take an extra turn.", draw_limit=0)
+    state = arrange(rules, apprentices="pupil")
+    seats = [(state := play(state, "end")).to_act for _ in range(4)]
+    assert seats == [1, 0, 0, 1]
+
+
+def test_only_its_own_sentence_sees_a_cards_completion():
+    rules = rules_with(
+        "When you complete this, gain 2 coins. When you complete an apprentice, gain 100 coins."
+    )
+    state = play(arrange(rules, hand="pupil", workshop="iron"), "craft pupil from hand with iron")
+    assert coins(next_turn(state))[0] == 17
+
+
+def test_a_face_down_kings_item_is_no_weapon():
+    def gain(noun):
+        state = taught(
+            f"When you begin to craft a {noun}, gain 1 coin.", hand="sword", workshop="2 iron"
+        )
+        return coins(play(state, "craft sword from hand with iron iron"))[0] - 15
+
+    assert [gain(noun) for noun in ("weapon", "King’s item", "guild card")] == [0, 1, 1]
+
+
+def test_standing_sentences_change_recipes_and_limits():
+    state = taught(
+        "Your weapons need 1 iron fewer. You may have 1 more tool; you draw 2 more cards"
+    )
+    view, limits = ds.view(state, 0), seat(state).limits
+    assert (view.quote("axe").recipe, view.quote("helm").recipe) == (
+        ("iron", "ruby"),
+        ("gold", "iron", "ruby"),
+    )
+    assert (limits.tools, limits.draws) == (3, 6)
+
+
+def test_a_kings_item_scores_its_sentence_at_the_end():
+    hoard = guild(
+        "hoard", "kings-item", "iron", 5, "At the end, score 2 for each gem in your market"
+    )
+    state = arrange(ds.Rules(cards=[*CARDS.values(), hoard]), kings_items="hoard", market="2 ruby")
+    assert ds.result(ds.Match(state).resign(1).state).scores[0] == 15 + 5 + 4
+
+
+@pytest.mark.parametrize(
+    ("sentence", "czech"),
+    [
+        ("When you sell a gem, gain 5 coins.", "Když prodáte drahý kámen, získáte 5 mincí."),
+        (
+            "Once a turn, when a rival buys a resource, take 1 coin from them.",
+            "Jednou za tah, když soupeř koupí zdroj, vezmete tomuto soupeři 1 minci.",
+        ),
+        (
+            "At the end, score 2 coins for each weapon in your market.",
+            "Na konci hry získáte 2 mince za každou zbraň na svém trhu.",
+        ),
+    ],
+)
+def test_the_czech_is_made_from_the_sentence(sentence, czech):
+    assert ds.describe("pupil", taught(sentence), language="cs").endswith(czech)

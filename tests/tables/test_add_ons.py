@@ -1,0 +1,35 @@
+"""Sheets that hold only the new or changed cards."""
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.main import main
+
+ADD_ON = """\
+name,kind,copies,value,price,recipe,ability
+Miser,apprentice,6,,,copper,"As your turn begins, gain 4 coins."
+Iron,metal,25,3,5,,
+"""
+
+
+def test_its_rows_join_the_cards_and_a_known_id_takes_that_cards_place(load):
+    base = ds.Rules().cards
+    cards = load(ADD_ON, add_to=base)
+    assert cards.keys() == base.keys() | {"miser"}
+    assert [id for id in base if cards[id] != base[id]] == ["iron"]
+
+
+def test_it_changes_one_of_a_plugins_cards_and_keeps_the_rest(load, caves):
+    row = "name,kind,copies,value,price\nGlow Quartz,crystal,9,2,3"
+    rules = ds.Rules(cards=load(row, add_to=ds.Rules().cards, plugins=[caves]), plugins=[caves])
+    assert (rules.cards["caves:glow-quartz"].copies, "caves:mule" in rules.cards) == (9, True)
+    state = ds.new_game(2, seed=1, rules=rules)
+    assert ds.loads(ds.dumps(state), plugins=[caves]) == state
+
+
+def test_a_simulation_reports_on_the_added_cards_first(write, capsys):
+    second = write("name,kind,recipe,ability\nIdler,apprentice,iron,stipend 0", "more.csv")
+    words = ["simulate", "--add", str(write(ADD_ON)), "--add", str(second), "--games", "6"]
+    assert main([*words, "--seed", "1", "--jobs", "1"]) == 0
+    table = capsys.readouterr().out.split("\n\n")[1].splitlines()
+    assert table[0].split() == ["Added", "card", "Made", "Worked", "Times", "Win", "shift"]
+    rows = {line.split()[0]: line.split()[1:3] for line in table[1:4]}
+    assert (rows.keys(), rows["miser"][1]) == ({"miser", "idler", "iron"}, "100.0%")
