@@ -14,6 +14,7 @@ from support import CARDS, guild, legal, rules_with, seat
         ("When you sell a gem, gain 2 coins.", {"market": "ruby"}, ["sell ruby"], [21, 15]),
         ("When you sell a gem, gain 2 coins.", {"market": "iron"}, ["sell iron"], [16, 15]),
         ("WHEN YOU SELL 1 GEMS, GAIN TWO COIN", {"market": "ruby"}, ["sell ruby"], [21, 15]),
+        ("As an action, gain 2 for each apprentice", {}, ["use pupil"], [17, 15]),
         ("Your metals sell for 5 less.", {"market": "gold"}, ["sell gold"], [15, 15]),
         ("Gems cost you 9 less.", {"warehouse": "ruby"}, ["buy ruby to market"], [11, 15]),
         ("As your turn ends, lose 40 coins.", {"hand": "6 iron"}, ["end"], [0, 15]),

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -16,6 +17,10 @@ import pytest
 import dwarven_smithy as ds
 
 PATIENCE = 60
+SIZES = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
+}
 
 
 class Server:
@@ -161,3 +166,35 @@ def own_server(tmp_path):
     for server in servers:
         if server.process:
             server.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def opened(browser):
+    """Opens an address, and fails the test on any error, alert or request to elsewhere."""
+    trouble, pages = [], []
+
+    def open_page(address, size="desktop", language="en"):
+        page = browser.new_page(**SIZES[size], locale=language, reduced_motion="reduce")
+        page.set_default_timeout(60_000)
+        pages.append(page)
+        for event in ("pageerror", "dialog"):
+            page.on(event, lambda what: trouble.append(what))
+        # The browser itself reports each try to reach a server that is down.
+        page.on("console", lambda line: "WebSocket" in line.text or trouble.append(line))
+        page.on("request", lambda r: r.url.startswith("http://127.0.0.1") or trouble.append(r))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert trouble == []

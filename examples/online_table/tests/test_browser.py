@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,43 +10,8 @@ import dwarven_smithy as ds
 from dwarven_smithy.testing import arrange
 
 pytest.importorskip("online_table")
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
-
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
 MARKUP = "<img src=x onerror=alert(1)>"
 OWN_MOVE = "[data-busy=false] #dock.own-move"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def opened(browser):
-    """Opens an address, and fails the test on any error, alert or request to elsewhere."""
-    trouble, pages = [], []
-
-    def open_page(address, size=DESKTOP, language="en"):
-        page = browser.new_page(**size, locale=language, reduced_motion="reduce")
-        page.set_default_timeout(60_000)
-        pages.append(page)
-        for event in ("pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
-        # The browser itself reports each try to reach a server that is down.
-        page.on("console", lambda line: "WebSocket" in line.text or trouble.append(line))
-        page.on("request", lambda r: r.url.startswith("http://127.0.0.1") or trouble.append(r))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert trouble == []
 
 
 def revision(page):
@@ -62,14 +26,15 @@ def follow_the_hint(page):
     """Through the card's own menu, where the hint is about a card."""
     page.click("#hint")
     page.wait_for_selector("#take-hint")
-    cards = page.locator(".card.hinted.live")
+    cards = page.locator("#hand .card.hinted.live")
     if cards.count():
         cards.first.click()
     in_menu = page.locator("#menu .move.hinted:visible")
     if in_menu.count():
         in_menu.click()
     else:
-        page.keyboard.press("Escape")
+        if page.is_visible("#menu"):
+            page.keyboard.press("Escape")
         page.click("#take-hint")
     page.wait_for_selector("[data-busy=false]")
 
@@ -98,7 +63,7 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
     host.click("#add-seat")
     host.click("#start")
     invitations = host.locator(".invitation")
-    guest = opened(invitations.nth(1).locator("input").input_value(), PHONE, "cs")
+    guest = opened(invitations.nth(1).locator("input").input_value(), "phone", "cs")
     invitations.first.get_by_text("Sit here").click()
     host.wait_for_selector(OWN_MOVE)
     play([host, guest], 2, follow_the_hint)
@@ -122,7 +87,7 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
     assert len(scores) == 3
     assert guest.locator("#ending .score").all_inner_texts() == scores
     assert MARKUP in guest.inner_text("#ending")
-    assert guest.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    assert guest.evaluate("document.documentElement.scrollWidth") == 390
     assert (host.inner_text("#rematch"), guest.inner_text("#rematch")) == ("Rematch", "Odveta")
 
     with host.expect_popup() as replay:
@@ -131,10 +96,13 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
     host.click("#rematch")
     guest.click("a#rematch")
     guest.wait_for_selector("[data-revision='0'] #dock.own-move")
+    guest.goto(server.address)
+    guest.wait_for_selector("#start")
+    assert guest.locator("li a[href^='/table/']").count() == 2
 
 
 def test_a_card_says_what_it_lacks_what_it_costs_and_why_a_move_is_grey(server, opened):
-    state = arrange(hand="iron-axe", workshop=["iron", "iron"], warehouse="ruby", coins=0)
+    state = arrange(hand="iron-axe", workshop=["iron"], warehouse="ruby", coins=0)
     view = ds.view(state, 0)
     page = opened(server.address + server.store(state)[0])
     tag = page.inner_text("[data-id=iron-axe] .tag")
@@ -157,21 +125,20 @@ def test_the_keyboard_alone_plays_and_a_double_click_moves_once(server, opened):
     page.keyboard.press("u")
     reach(page, 2)
 
-    # Two more moves could be undone now. The server answers between the halves of the click.
+    # The server answers between the halves of the click, and a draw takes the end's place.
     for number in (3, 4):
         for key in ("c", "Enter", "Enter"):
             page.keyboard.press(key)
         reach(page, number)
-    page.dblclick("#undo", delay=60)
+    page.dblclick("#dock .move", delay=60)
     assert revision(page) == 5
-    assert page.get_attribute("#undo", "aria-disabled") is None
 
 
 def test_a_move_that_is_lost_with_the_connection_is_sent_again(server, opened):
     def lose_the_first_move(socket):
         def forward(message):
-            moves.append(message)
-            to_server.send(message) if len(moves) > 1 else socket.close()
+            moves.extend([message] if '"act"' in message else [])
+            socket.close() if moves == [message] else to_server.send(message)
 
         to_server = socket.connect_to_server()
         socket.on_message(forward)
@@ -191,14 +158,16 @@ def test_a_player_comes_back_changes_language_and_leaves(own_server, opened):
     link = server.open_table(None, "greedy", turn_seconds=3)["seats"][0]
     page = opened(server.address + link)
     page.click("#back")
-    page.wait_for_selector("#dock .move")
+    page.wait_for_selector("#dock:has-text('A bot finishes this turn')")
+    assert "has run out of time" in page.inner_text("#story")
     page.select_option("#language", "cs")
     page.wait_for_selector("#status:has-text('Tah 1')")
     page.click("#leave")
     page.click("#leave-for-good")
     assert page.inner_text("#ending .winner .name") == "Smith 1"
-    page.goto(server.address + link[:-1])
-    assert "nevede" in page.inner_text(".notice h2")
+    for cut_short in (link[:-1], link.rpartition("/")[0]):
+        page.goto(server.address + cut_short)
+        assert "nevede" in page.inner_text(".notice h2")
 
 
 def test_an_auction_needs_no_code_of_its_own(server, opened):
@@ -210,7 +179,8 @@ def test_an_auction_needs_no_code_of_its_own(server, opened):
     seller.click(".own .card.live")
     seller.click("#menu .move")
     lot = bidder.get_attribute("[data-zone='grand-bazaar:lot'] .card", "data-id")
-    bidder.select_option("#dock select", label="Bid 12")
+    assert bidder.locator("#dock .stakes .ds-card").count() == 1
+    bidder.select_option("#dock select", label="Bid 12 – costs 12 coins")
     bidder.click("#dock .move-list .move")
     reach(bidder, 3)
     assert bidder.inner_text(".own .coins") == "3"

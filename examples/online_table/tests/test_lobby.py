@@ -9,12 +9,31 @@ limits = pytest.importorskip("online_table.limits")
 TWO = [{"name": "Dagna"}, {"name": "Orik"}]
 
 
-def test_the_form_offers_what_the_library_has_and_starts_from_the_newest_edition(server):
-    status, form = server.request("/form", {})
-    assert status == 200
-    assert form["editions"] == list(ds.editions())
+def test_the_form_names_the_hosts_cards_and_offers_plugins_by_their_titles(server):
+    status, form = server.request("/form", {"language": "cs"})
+    assert (status, form["own_cards"], "editions" in form) == (200, ["short.csv"], False)
     assert form["plugins"] == list(ds.installed_plugins())
-    assert form["chosen"]["edition"] == max(ds.editions())
+    assert form["plugin_titles"]["open-market"] == "Otevřený trh"
+
+
+def test_with_other_resources_only_the_plugins_that_fit_are_offered(own_server, tmp_path):
+    pytest.importorskip("grand_bazaar")
+    sheet = tmp_path / "tin.csv"
+    sheet.write_text("name,kind,copies,value,price,recipe\nTin,metal,60,1,2,\nCup,item,20,9,,2 tin")
+    form = own_server("--cards", sheet).start().request("/form", {})[1]
+    assert ("open-market" in form["plugins"], "grand-bazaar" in form["plugins"]) == (True, False)
+
+
+def test_a_sheet_with_a_plugins_cards_and_an_add_on_can_be_hosted(own_server, tmp_path):
+    pytest.importorskip("grand_bazaar")
+    ds.save_cards(ds.Rules(plugins=["grand-bazaar"]).cards, tmp_path / "all.csv")
+    (tmp_path / "new.csv").write_text(
+        'name,kind,recipe,ability\nMiser,apprentice,iron,"As an action, gain 1 coin."'
+    )
+    server = own_server("--cards", tmp_path / "all.csv", "--add", tmp_path / "new.csv").start()
+    rules = server.visit(server.open_table(None, None)["spectators"]).update["rules"]
+    assert [plugin["name"] for plugin in rules["plugins"]] == ["grand-bazaar"]
+    assert "miser" in rules["labels"]["cards"]
 
 
 def test_a_table_has_the_rules_that_were_ordered(server):
@@ -44,6 +63,7 @@ def test_each_person_has_a_long_key_of_their_own_and_a_bot_has_none(server):
         ({"seats": TWO, "seed": 1}, "bad-message", "seed"),
         ({"seats": [{"name": "x" * 31}, *TWO]}, "bad-message", "seats[0].name"),
         ({"seats": [{"name": "Bot", "bot": "wise"}, *TWO]}, "bad-message", "seats[0].bot"),
+        ({"seats": [{"name": " DAGNA\u200b"}, *TWO]}, "same-name", "Dagna"),
         (b"", "bad-message", "truncated"),
         (b'{"seats": [{"name": "\xff"}]}', "bad-message", "UTF-8"),
     ],

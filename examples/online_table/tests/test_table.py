@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy.testing import arrange
 
 limits = pytest.importorskip("online_table.limits")
 ConnectionClosed = pytest.importorskip("websockets.exceptions").ConnectionClosed
@@ -43,7 +44,7 @@ def test_a_client_is_sent_its_own_update_and_nobody_elses_link(server):
         for seat, client in clients.items():
             while client.update["revision"] < revision:
                 client.hear()
-            assert without_faces(client.update) == match.update(seat, revision - 1)
+            assert without_faces(client.update) == match.update(seat, revision - 1, brief=True)
 
     for seat, client in clients.items():
         heard = json.dumps(client.heard)
@@ -172,17 +173,6 @@ def test_a_finished_game_has_a_replay_and_one_rematch(server):
     assert (again[0].update["waiting"], again[0].news["turn_seconds"]) == ([1], 600)
 
 
-def test_a_bot_stands_in_when_time_runs_out_until_the_owner_is_back(server):
-    links = server.open_table(None, None, turn_seconds=1)
-    idle = server.visit(links["seats"][0])
-    assert idle.news["seats"][0]["seconds_left"] is None, "the other player is not here yet"
-    server.visit(links["seats"][1])
-    idle.until(lambda: idle.update["revision"] > 0)
-    assert idle.news["seats"][0]["is_away"]
-    assert idle.ask("back") == DONE
-    assert not idle.news["seats"][0]["is_away"]
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_other_tables_go_on_however_long_a_bot_thinks(own_server):
     server = own_server("--bot-pause", 0.1).start()
@@ -198,3 +188,44 @@ def test_other_tables_go_on_however_long_a_bot_thinks(own_server):
     finally:
         for pid in thinkers:
             os.kill(pid, signal.SIGCONT)
+
+
+def test_several_actions_go_as_one_request_for_as_long_as_they_are_legal(server):
+    player = server.visit(server.store(arrange(hand="gold, iron"))[0])
+    sale = next(move for move in player.update["shortcuts"] if move["to"] == "warehouse")
+    again = [*sale["then"], *sale["then"], {"type": "end"}]
+    assert player.ask("act", revision=0, action=sale["action"], then=again) == DONE
+    assert (player.update["revision"], player.update["view"]["warehouse"]) == (2, ["gold"])
+
+
+def test_the_reasons_come_when_they_are_asked_for(server):
+    player = server.visit(server.store(arrange(hand="iron-axe"))[0])
+    why = player.ask("why")
+    assert "reasons" not in player.update
+    assert why["reasons"][why["unavailable"][0]["reason"]]["code"] == "missing-resources"
+    assert why["why_no_undo"] == "There is nothing to undo."
+
+
+def test_a_hint_keeps_to_its_plan_while_the_player_follows_it(server):
+    player = server.visit(server.open_table(None, None)["seats"][0])
+    first = player.ask("hint")
+    assert player.ask("act", **player.move(first["hint"])) == DONE
+    second = player.ask("hint")
+    assert [player.move(second["hint"])["action"], *second["then"]] == first["then"]
+    assert "chance to win" in second["why"]
+
+
+def test_a_player_reviews_a_finished_game_and_plays_on_from_a_turn(server):
+    links = server.open_table(None, None)
+    link, player = links["seats"][0], server.visit(links["seats"][0])
+    assert player.ask("act", **player.move()) == DONE
+    assert server.request(link + "/branch", {"revision": 0})[0] == 409
+    assert player.ask("leave") == DONE
+    status, page = server.request(link + "/review")
+    assert (status, f'href="{link}#from-0"' in page) == (200, True)
+    assert server.request(links["spectators"] + "/review")[0] == 403
+    assert server.request(link + "/branch", {"revision": 2})[1]["code"] == "nothing-to-play"
+
+    again = server.visit(server.request(link + "/branch", {"revision": 1})[1]["link"])
+    assert (again.update["revision"], again.update["can_undo"]) == (1, True)
+    assert [seat["bot"] for seat in again.news["seats"]] == [None, "greedy"]

@@ -120,7 +120,7 @@ class Grammar:
     def built(self, node: Any) -> Any:
         """The record for a node of the parse."""
         if not isinstance(node, Tree):
-            return node and node.value
+            return None if node is None else node.value
         parts = [self.built(child) for child in node.children]
         if node.data in self._made:
             phrase, choices, fields = self._made[node.data]

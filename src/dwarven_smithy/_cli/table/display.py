@@ -10,18 +10,21 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._render.story import closing_lines, story_lines
-from dwarven_smithy.analysis import plans
+from dwarven_smithy.analysis import Plan, plans
 from dwarven_smithy.events import TurnBegan
 from dwarven_smithy.text import _panels as panels
 from dwarven_smithy.text._menu import Menu
 from dwarven_smithy.text._moves import cause
 from dwarven_smithy.text._page import own_lines, rival_lines
 
+_HINT_SECONDS = 0.5
+
 
 class Display:
     def __init__(self, screen: Screen, state: ds.State, language: Language) -> None:
         self._screen, self._language = screen, language
         self.words = Narrator(state, language)
+        self._hinted: dict[ds.View, Plan] = {}
         screen.learn_names(self.words)
 
     def menu(self, view: ds.View) -> Menu:
@@ -63,8 +66,14 @@ class Display:
 
     def hint(self, state: ds.State, seat: int) -> None:
         view, words = ds.view(state, seat), self.words
-        with self._screen.waiting(words.text("{seat:seat} is thinking", seat=seat)):
-            best = plans(view)[0]
+        # One who follows a hint gets the rest of the same plan, and is not led in circles.
+        if (best := self._hinted.get(view)) is None:
+            with self._screen.waiting(words.text("{seat:seat} is thinking", seat=seat)):
+                best = plans(view, seconds=_HINT_SECONDS)[0]
+        self._hinted = {view: best}
+        if rest := best.actions[1:]:
+            after = ds.view(ds.apply(state, best.actions[0]), seat)
+            self._hinted[after] = Plan(rest, best.chance)
         action = best.actions[0]
         # Notation reads well in English alone, where it also teaches what to type.
         what = as_sentence(str(action) if words.is_english else words.label(action))
