@@ -32,13 +32,12 @@ html_show_copyright = False
 
 
 class BundledCards(SphinxDirective):
-    """A table of an edition's resources, or of the guild cards of one of its sets."""
+    """A table of the resources, or of the guild cards of one set."""
 
-    required_arguments = 2
+    required_arguments = 1
 
     def run(self):
-        edition, part = self.arguments
-        cards = ds.Rules.edition(int(edition)).cards
+        (part,), cards = self.arguments, ds.Rules().cards
         if part == "resources":
             rows = [("Card", "Id", "Kind", "Copies", "Value", "Price")]
             rows += [

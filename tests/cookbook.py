@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-_PAGE = Path(__file__).parents[1] / "docs" / "guides" / "cookbook.md"
+_PAGE = Path(__file__).parents[1] / "docs" / "reference" / "cookbook.md"
 
 for _block in re.findall(r"^```python\n(.*?)^```", _PAGE.read_text("utf-8"), re.DOTALL | re.M):
     if "assert " not in _block:

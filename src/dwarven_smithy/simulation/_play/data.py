@@ -33,7 +33,7 @@ class PlayedGame(EngineMade):
     number: int
     """Its number in the run, from 0. The two sides of a comparison share their numbers."""
     rows: tuple[dict[str, Any], ...]
-    """One flat row for each seat. :doc:`/guides/tournaments` lists the columns."""
+    """One flat row for each seat. :doc:`/reference/simulation` lists the columns."""
     _plan: Plan
     _transcript: Transcript
 
