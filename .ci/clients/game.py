@@ -3,9 +3,16 @@
 import json
 
 import dwarven_smithy as ds
+from dwarven_smithy import drawing, text
 from dwarven_smithy.bots import GreedyBot
 
-match, bot = ds.Match(2, seed=1, rules=ds.Rules(plugins=["open-market"])), GreedyBot(1)
+ability = "Once a turn, when a rival buys a resource, take 1 coin from them."
+thief = ds.Card(name="Thief", kind="apprentice", copies=4, recipe="iron", ability=ability)
+rules = ds.Rules(cards=[*ds.Rules().cards.values(), thief], plugins=["open-market"])
+match, bot = ds.Match(2, seed=1, rules=rules), GreedyBot(1)
+# These load the libraries that play alone does not need.
+assert "Thief" in drawing.card_html("thief", rules)
+assert "Warehouse" in text.page(match.view(0))
 since = None
 while True:
     if match.revision % 20 == 0 or match.state.is_over:

@@ -56,3 +56,9 @@ def test_there_are_none_for_a_seat_that_is_not_asked_and_a_bad_budget_is_refused
     with pytest.raises(ds.SmithyError) as caught:
         plans(ds.view(state, 0), seconds=0)
     assert caught.value.code == "bad-budget"
+
+
+def test_a_plan_is_told_without_what_a_rivals_card_makes_of_it():
+    state = arrange(warehouse="iron", others={1: {"apprentices": "tax-collector"}})
+    plan = analysis.Plan((ds.parse_action("buy iron to workshop"),), 0.5)
+    assert plan.explain(ds.view(state, 0))[0] == "Buys Iron for 2 coins, to the workshop."

@@ -98,13 +98,16 @@ def seat_rows(view: BareView, seat: int) -> list[Row]:
     limits = player.limits
     hand = _open(player.hand) + _backs(view.rules, player.hand, player.hand_counts)
     crafts = [(stacked(stack, is_unfinished=True), 1) for stack in player.crafts]
+    kings_items = [stacked(stack) for stack in player.kings_items]
+    if view.result:
+        kings_items = [slot._replace(could_be=()) if slot.card else slot for slot in kings_items]
     rows = [
         _row("workshop", crafts + _open(player.workshop), limits.workshop),
         _row("market", _open(player.market), limits.market),
         _row("hand", hand, limits.hand),
         _row("apprentices", _open(player.apprentices), limits.apprentices, is_active=True),
         _row("tools", _open(player.tools), limits.tools, is_active=True),
-        _row("kings-items", [(stacked(stack), 1) for stack in player.kings_items]),
+        _row("kings-items", [(slot, 1) for slot in kings_items]),
         *(_zone_row(view, zone) for zone in view.zones if zone.seat == seat),
     ]
     return list(_with_counters(rows, view, seat)) if view.counters else rows

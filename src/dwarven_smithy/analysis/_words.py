@@ -9,7 +9,7 @@ from dwarven_smithy._api import view as view_of
 from dwarven_smithy._engine import END, Journal
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._records.actions import Action, Craft
-from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.events import CoinsChanged, CountersChanged, Event
 from dwarven_smithy._render.story import sentences
 
 
@@ -28,13 +28,19 @@ def told(view: View, actions: Sequence[Action], words: Narrator) -> tuple[list[s
             after = journaled(state, action, journal := Journal(seat))
             if not journal.used_secrets:
                 state = after
-                events += filter(None, (event.for_seat(seat) for event in journal.events))
+                seen = filter(None, (event.for_seat(seat) for event in journal.events))
+                events += (event for event in seen if not _is_an_aside(event, seat))
                 continue
         # What it brings to light in a sample is only a guess, so its label must do.
         lines += [*sentences(events, words, subject=seat), as_sentence(words.label(action))]
         events.clear()
     lines += sentences(events, words, subject=seat)
     return lines or [as_sentence(words.label(END))], view_of(state, seat)
+
+
+def _is_an_aside(event: Event, seat: int) -> bool:
+    """A plan is what the player does, and not the bookkeeping that follows."""
+    return type(event) is CountersChanged or (type(event) is CoinsChanged and event.seat != seat)
 
 
 def reasons(view: View, actions: Sequence[Action], after: View, words: Narrator) -> Iterator[str]:

@@ -61,10 +61,11 @@ def _stacks(view: dict[str, Any]) -> Iterator[tuple[dict[str, Any], _Subject]]:
     for player in view["players"]:
         for zone in ("crafts", "kings_items"):
             for entry in player[zone]:
+                is_revealed = view["result"] and zone == "kings_items" and entry["card"]
                 stack = ds.Stack(
                     card=entry["card"],
                     paid=tuple(entry["paid"]),
-                    could_be=tuple(entry["could_be"]),
+                    could_be=() if is_revealed else tuple(entry["could_be"]),
                     waits=entry.get("waits", 0),
                 )
                 yield entry, _Subject(stack, crafting=zone == "crafts")
