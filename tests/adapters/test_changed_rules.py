@@ -33,6 +33,7 @@ def seen(state, seat, *parts):
     return {k: n for part in parts for k, n in cells(encoding, observation, part).items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_plays_to_the_end_in_all_three_adapters(name):
     rules, chance = recipe(name, **BRISK), random.Random(1)

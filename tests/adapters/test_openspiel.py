@@ -52,11 +52,13 @@ def knowledge(state, seat):
     )
 
 
+@pytest.mark.slow
 def test_random_sim_test_passes_on_the_default_game():
     game = pyspiel.load_game("dwarven_smithy")
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players"), [("small", 3), ("small", 4), ("oddities", 2), ("sealed-bids", 3)]
 )
@@ -133,6 +135,7 @@ class Coins(mcts.Evaluator):
         return [(action, 1 / len(actions)) for action in actions]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["default", "small", "oddities", "sealed-bids"])
 def test_ismcts_plays_a_whole_game(name):
     game = pyspiel.load_game("dwarven_smithy") if name == "default" else load(name)

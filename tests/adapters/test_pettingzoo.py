@@ -30,6 +30,7 @@ def number(game, action):
 
 
 # The last observation of a game has an empty mask, which is right, but which api_test remarks on.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize(
     ("game", "players"),

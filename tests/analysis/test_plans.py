@@ -5,7 +5,7 @@ from functools import reduce
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy.analysis import _plans, plans
+from dwarven_smithy.analysis import Plan, _plans, plans
 from dwarven_smithy.testing import arrange, play
 from sentences.kit import taught
 from support import RULES, random_match
@@ -25,6 +25,7 @@ def test_they_apply_in_order_differ_and_come_best_first():
     assert [plan.chance for plan in found] == sorted((p.chance for p in found), reverse=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", range(20, 200, 23))
 def test_any_decision_has_plans_that_hold_whatever_is_hidden(moves):
     rules = ds.Rules(plugins=["grand-bazaar", "open-market"])
@@ -60,5 +61,5 @@ def test_there_are_none_for_a_seat_that_is_not_asked_and_a_bad_budget_is_refused
 
 def test_a_plan_is_told_without_what_a_rivals_card_makes_of_it():
     state = arrange(warehouse="iron", others={1: {"apprentices": "tax-collector"}})
-    plan = analysis.Plan((ds.parse_action("buy iron to workshop"),), 0.5)
+    plan = Plan((ds.parse_action("buy iron to workshop"),), 0.5)
     assert plan.explain(ds.view(state, 0))[0] == "Buys Iron for 2 coins, to the workshop."

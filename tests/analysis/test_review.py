@@ -37,6 +37,7 @@ def played():
     return match
 
 
+@pytest.mark.slow
 def test_a_turn_that_throws_its_cards_away_comes_out_worst():
     match, steps = played(), []
     turns = review(match, progress=lambda *step: steps.append(step))
@@ -73,6 +74,7 @@ def test_a_seats_page_has_only_its_own_plans():
     assert 'id="review"' not in pages[1]
 
 
+@pytest.mark.slow
 def test_the_command_tells_the_turning_points_and_how_to_play_on(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     played().save("game.json")

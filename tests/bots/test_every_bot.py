@@ -95,6 +95,7 @@ def test_a_seed_is_a_whole_number(make):
         make("seven")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

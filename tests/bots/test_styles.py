@@ -57,6 +57,7 @@ def test_it_draws_more_guild_cards_early_and_with_discounts():
     assert deck(6, ("anvil", "loupe")) == "guild"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_plan_that_is_compared_is_legal(seed):
     """Up to the first surprise, such as a card that an ability refines."""

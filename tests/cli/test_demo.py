@@ -42,6 +42,7 @@ def test_a_bad_count_is_refused_with_the_nearest(capsys, players):
     assert "the nearest is" in error
 
 
+@pytest.mark.slow
 def test_it_needs_no_extra():
     program = (
         "import sys; sys.modules.update(dict.fromkeys(['rich', 'numpy', 'matplotlib']));"

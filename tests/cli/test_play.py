@@ -82,6 +82,7 @@ def interrupt():
     raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "name"),
     [
@@ -401,6 +402,7 @@ def test_a_question_after_ones_last_turn_promises_no_turn(sit):
     assert "you have had your last turn" in others
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_czech_shows_no_english(typing, capsys):
     seen = []
 

@@ -12,6 +12,7 @@ COMMAND = [sys.executable, "-m", "dwarven_smithy"]
 SIMULATE = "simulate --games 1 --bots random --jobs 1 --json"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status"),
     [("demo >&-", 0), ("play <&- >&-", 0), (f"{SIMULATE} >&- 2>&-", 0), ("cards no.csv 2>&-", 1)],
@@ -22,6 +23,7 @@ def test_a_closed_stream_is_one_that_nobody_reads(words, status, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (status, "", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["play", "demo", "--help"])
 def test_a_closed_pipe_ends_any_command_quietly_with_141(words, tmp_path):
     reader, writer = os.pipe()

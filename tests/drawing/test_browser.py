@@ -19,6 +19,7 @@ def assert_shows(page, match, revision):
     assert page.locator(".ds-who .ds-coin").all_inner_texts() == coins
 
 
+@pytest.mark.slow
 def test_keys_buttons_slider_and_plot_step_through_the_game(opened):
     match = finished()
     last = match.revision
@@ -43,6 +44,7 @@ def test_keys_buttons_slider_and_plot_step_through_the_game(opened):
     assert last / 3 < int(page.input_value("#slider")) < last * 2 / 3
 
 
+@pytest.mark.slow
 def test_space_plays_and_pauses(opened):
     match = finished()
     page = opened(html_of(match), "#5")
@@ -54,6 +56,7 @@ def test_space_plays_and_pauses(opened):
         assert_shows(page, match, 8)
 
 
+@pytest.mark.slow
 def test_every_step_says_what_happened(opened):
     match = finished()
     told = opened(html_of(match)).evaluate(
@@ -68,12 +71,14 @@ def test_every_step_says_what_happened(opened):
     assert all(told)
 
 
+@pytest.mark.slow
 def test_pointing_at_a_card_shows_its_text(opened):
     page = opened(html_of(finished(rules=renamed("Słowo"))))
     page.hover(".ds-seat .ds-card[title]")
     assert page.inner_text("#close-up .ds-text").endswith(". Słowo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [HOSTILE, "W" * 190])
 def test_any_names_stay_text_and_fit_a_phone(opened, name):
     page = opened(html_of(finished((name, "Ben"), renamed(name))), width=360)
@@ -86,11 +91,13 @@ def test_any_names_stay_text_and_fit_a_phone(opened, name):
         assert name[:40] in text
 
 
+@pytest.mark.slow
 def test_without_scripts_the_page_shows_the_end(opened):
     page = opened(html_of(finished()), java_script_enabled=False)
     assert "Game over" in page.inner_text(".ds-status")
 
 
+@pytest.mark.slow
 def test_a_notebooks_other_cells_keep_their_styles(opened):
     neighbours = "<div id=n><h1>a</h1><p>b<a href=#>c</a></p><table><tr><td>d</table></div>"
     styles = """[document.body, ...document.querySelectorAll("#n, #n *")].map((element) => {
@@ -107,6 +114,7 @@ def test_a_notebooks_other_cells_keep_their_styles(opened):
     assert page.evaluate(styles) == alone
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_narration_stays_in_view_and_the_buttons_suit_a_finger(opened):
     page = opened(html_of(finished(("Ann", "Ben", "Cy", "Di"))), width=390)
     for _ in range(8):
@@ -116,6 +124,7 @@ def test_on_a_phone_the_narration_stays_in_view_and_the_buttons_suit_a_finger(op
     assert page.locator("#on").bounding_box()["height"] >= 44
 
 
+@pytest.mark.slow
 def test_a_review_shows_the_verdict_of_the_turn_at_hand(opened):
     match = finished().branch(40)
     turns = review(match, seconds=0.01)

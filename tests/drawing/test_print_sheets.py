@@ -33,6 +33,7 @@ def places_of(word, sheet):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_nine_cards_of_63_by_88_fit_a_page_and_their_backs_line_up(opened, paper):
     page = opened(print_sheets(RULES, ["windbag"], backs=True))
@@ -50,6 +51,7 @@ def test_nine_cards_of_63_by_88_fit_a_page_and_their_backs_line_up(opened, paper
     assert middles == pytest.approx([0] * 4, abs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "cs"])
 def test_every_text_fits_its_card(opened, language):
     page = opened(print_sheets(RULES, language=language))

@@ -1,6 +1,7 @@
 """The second edition's abilities pass the checks that any plugin must, secrecy among them."""
 
 import attrs
+import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import hyphenated
@@ -40,6 +41,7 @@ class Copies:
             yield attrs.evolve(card, id=word, set="core", recipe="iron", ability=ability, text="")
 
 
+@pytest.mark.slow
 def test_each_is_exercised_without_a_fault():
     rules = ds.Rules.edition(2, plugins=["fair-start"], apprentice_limit=4)
     report = check_plugin(Copies, rules=rules, games=3, players=4)

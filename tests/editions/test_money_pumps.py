@@ -60,6 +60,7 @@ def has_pump(rules, pair):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ds.editions())
 def test_no_pair_of_an_editions_abilities_is_a_pump(edition):
     cards = ds.Rules.edition(edition).cards.values()

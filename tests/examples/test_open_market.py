@@ -108,5 +108,6 @@ def test_everyone_is_told_of_a_purchase():
     assert ds.describe(events[0], state) == "Player 0 buys raw Iron from Player 2."
 
 
+@pytest.mark.slow
 def test_it_passes_check_plugin():
     assert check_plugin("open-market", games=2).unexercised == ()

@@ -44,6 +44,7 @@ def test_the_order_of_the_plugins_changes_nothing(sealed):
     assert others == [first] * 5
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::dwarven_smithy.testing.CheckWarning")
 def test_all_three_pass_check_plugin_with_every_card_and_action_exercised():
     report = check_plugin(*all_three(sealed=True))
@@ -98,6 +99,7 @@ print(*transcript(state, steps=20_000), sep="\\n")
 """
 
 
+@pytest.mark.slow
 @BIDS
 def test_a_game_saved_in_mid_auction_goes_on_identically_in_another_process(sealed):
     state = in_mid_auction(sealed)

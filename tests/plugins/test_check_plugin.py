@@ -182,6 +182,7 @@ def test_state_kept_outside_the_game():
     assert caught(forgetful, code="not-deterministic").moves[-1] == "go"
 
 
+@pytest.mark.slow
 def test_the_order_of_a_set(tmp_path, monkeypatch):
     source = """
         from dwarven_smithy.plugin import RESOURCE_DECK, hookimpl
@@ -241,6 +242,7 @@ def test_an_ability_that_crashes_on_an_empty_deck():
     assert "IndexError" in str(caught(plugin(triggers=[peek]), code="plugin-failed"))
 
 
+@pytest.mark.slow
 def test_a_game_that_never_ends():
     limbo = Zone("limbo")
 
@@ -252,6 +254,7 @@ def test_a_game_that_never_ends():
         check_plugin(endless, rules=rules(kings_items_to_end=99))
 
 
+@pytest.mark.slow
 def test_of_several_plugins_the_broken_one_is_named():
     caught(
         plugin("able"), plugin(events=[Gossip], actions=[going(gossip)]), "open-market", code="leak"
@@ -295,11 +298,13 @@ def sealed_bids(*, discloses=True, within_means=False):
     return plugin(decisions=[Bidding], phases=[phase])
 
 
+@pytest.mark.slow
 def test_sealed_bids_are_honest_if_opening_them_is_declared():
     assert check(sealed_bids(), players=3).steps > 70
     assert "game.disclose()" in str(caught(sealed_bids(discloses=False), code="leak"))
 
 
+@pytest.mark.slow
 def test_samples_that_cannot_be_played_on_are_worth_a_warning():
     with pytest.warns(CheckWarning, match="could not be played on.*too few coins"):
         check(sealed_bids(within_means=True))
@@ -365,6 +370,7 @@ def discard_a_gem(game):
         game.discard("ruby", HAND, rival(game))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "work",
     [look_and_pick, look_at_a_hand, steal, pay_by_the_top_cards, stash_and_take, discard_a_gem],
@@ -375,6 +381,7 @@ def test_honest_dealings_in_secrets_raise_no_alarm(work):
     assert check(honest, players=3).unexercised == ()
 
 
+@pytest.mark.slow
 def test_cards_of_both_variants_come_into_play():
     cards = [
         Card(id="mask", kind="item", set="starter", recipe="2 ruby + rune"),
@@ -403,6 +410,7 @@ def test_it_says_what_was_never_exercised():
     assert "The order of sets was not checked" in str(report)
 
 
+@pytest.mark.slow
 def test_it_takes_names_and_leaves_the_global_random_alone():
     before = random.getstate()
     report = check("open-market", seed=5)

@@ -13,12 +13,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::dwarven_smithy.testing.CheckWar
 SHUFFLED = random.Random(0).sample(sorted(RECIPES), len(RECIPES))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_combination_passes_the_checks(seed):
     report = check_plugin(*with_needs(*SHUFFLED[seed::3]), games=1, seed=seed)
     assert not [note for note in report.notes if "sample" in note]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_passes_the_checks(name):
     report = check_plugin(*with_needs(name), games=1)

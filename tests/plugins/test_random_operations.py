@@ -61,6 +61,7 @@ def meddle(game):
 MEDDLER = plugin(zones=OWN, actions=[going(meddle)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 def test_random_operations_pass_every_check(players):
     report = check_plugin(MEDDLER, rules=rules(), games=1, seed=players, players=players)

@@ -6,6 +6,8 @@ import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 import dwarven_smithy as ds
 from dwarven_smithy import events
 from dwarven_smithy._base.cache import Cache
@@ -32,6 +34,7 @@ def test_a_cache_stays_within_its_size():
     assert len(cache) <= 10
 
 
+@pytest.mark.slow
 def test_threads_that_share_rules_play_the_same_games_while_caches_overflow():
     alone = [final_state(ds.Rules(), seed) for seed in range(8)]
     shared = ds.Rules()

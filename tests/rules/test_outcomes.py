@@ -18,6 +18,7 @@ def options(state, key="actions"):
     return {option["label"]: option for option in update[key]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", [1, 2])
 def test_the_quick_answer_is_what_trying_the_move_gives(edition):
     helpers = [c for c in ds.Rules.edition(edition).cards.values() if c.kind == "apprentice"]

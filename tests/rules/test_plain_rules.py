@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import product
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -164,6 +165,7 @@ def random_rules(chance):
     )
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=40)
 @given(st.integers(0, 2**32), st.integers(2, 4))
 def test_the_engine_agrees_with_a_plain_reading_of_the_rules(seed, count):

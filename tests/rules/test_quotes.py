@@ -133,6 +133,7 @@ HOOKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(48))
 def test_status_and_missing_are_what_trying_every_workshop_finds(seed):
     random, words = Random(seed), [*RESOURCES, "metal", "gem"]

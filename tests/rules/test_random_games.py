@@ -35,6 +35,7 @@ def cards_on_the_table(state):
     return Counter(cards)
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=12)
 @given(games)
 def test_every_game_ends_with_every_card_in_one_place_and_no_debts(game):
@@ -47,6 +48,7 @@ def test_every_game_ends_with_every_card_in_one_place_and_no_debts(game):
     assert ds.result(game[-1][0]).winners
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=6)
 @given(games)
 def test_every_listed_action_applies_and_unlisted_ones_raise(game):
@@ -65,6 +67,7 @@ def test_every_listed_action_applies_and_unlisted_ones_raise(game):
         assert ds.parse_action(str(action), game[0][0].rules) == action
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=6)
 @given(games)
 def test_earlier_states_never_change_and_step_agrees_with_apply(game):
@@ -84,6 +87,7 @@ def is_frozen(value):
     return value is None or isinstance(value, str | int | ds.Rules)
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=6)
 @given(games)
 def test_states_are_frozen_all_the_way_down_and_equal_by_value(game):

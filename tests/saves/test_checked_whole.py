@@ -20,6 +20,7 @@ def with_another_digit(text, chance):
     return f"{text[:at]}{(int(text[at]) + 1) % 10}{text[at + 1 :]}"
 
 
+@pytest.mark.slow
 def test_any_changed_digit_of_a_row_or_a_save_is_refused():
     chance, rows, save = random.Random(0), MATCH.rows(), ds.dumps(MATCH)
     for _ in range(40):

@@ -172,6 +172,7 @@ def saves_to_mutate(rules, seed):
     return [ds.dumps(thing) for thing in things]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets()[::2], ids=repr)
 @pytest.mark.parametrize(("seed", "count"), [(0, 600)])
 def test_mutated_saves_raise_nothing_but_smithy_error(rules, seed, count):

@@ -28,6 +28,7 @@ for text in (
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 def test_a_save_of_countless_small_values_is_refused_within_a_gigabyte():
     assert subprocess.check_output([sys.executable, "-c", CAPPED], text=True).splitlines() == [
@@ -36,6 +37,7 @@ def test_a_save_of_countless_small_values_is_refused_within_a_gigabyte():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gap", "line"),
     [
@@ -67,6 +69,7 @@ def test_a_match_keeps_few_states_and_finds_them_all():
         assert match.state_at(earlier.revision) == earlier.state
 
 
+@pytest.mark.slow
 def test_each_seat_may_undo_only_so_often_but_an_older_record_still_opens():
     match = ds.Match(arrange(RULES, market="gold"))
     for _ in range(10_000):

@@ -65,6 +65,7 @@ def assert_replays(action, rules):
     assert ds.loads(ds.dumps(match), rules=rules) == match
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=60)
 @given(actions())
 def test_any_action_that_a_plugin_can_declare_survives(action):
@@ -73,6 +74,7 @@ def test_any_action_that_a_plugin_can_declare_survives(action):
     assert_replays(action, rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 def test_every_action_that_a_game_lists_survives(rules):
     listed = {a for state, _ in random_game(rules, 3, 4) for a in ds.legal_actions(state)}

@@ -149,6 +149,7 @@ JUNK = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets()[::2], ids=repr)
 @pytest.mark.parametrize(("seed", "count"), [(0, 300)])
 def test_mutated_records_raise_nothing_but_record_error(rules, seed, count):

@@ -23,6 +23,7 @@ def everything_in(game, chance):
             yield from filter(None, (action, *happened, *(e.for_seat(viewer) for e in happened)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 @settings(seeded, max_examples=1)
 @given(seed=st.integers(1, 2**32))
@@ -33,6 +34,7 @@ def test_everything_comes_back_equal_at_every_step_and_gives_the_same_text(rules
         assert (loaded, type(loaded), ds.dumps(loaded)) == (thing, type(thing), text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 def test_saving_and_loading_at_every_step_equals_unbroken_play(rules):
     loaded = None
@@ -75,6 +77,7 @@ def test_a_save_of_other_rules_is_refused_with_the_difference():
         ds.loads(text, rules=ds.Rules())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets()[::2], ids=repr)
 def test_real_views_actions_and_events_fit_the_schema(rules):
     schemas = [ds.json_schema(), ds.json_schema(rules)]

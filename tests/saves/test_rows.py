@@ -134,6 +134,7 @@ def test_rows_open_as_databases_and_files_give_them_back(tmp_path):
     assert ds.Match.load(tmp_path / "rows") == match
 
 
+@pytest.mark.slow
 def test_mutated_rows_raise_nothing_but_smithy_error(match):
     chance, whole, refused = random.Random(0), match.rows()[:8], 0
     for _ in range(300):

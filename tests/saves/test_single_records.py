@@ -46,6 +46,7 @@ def test_an_action_has_one_text_whichever_rules_are_built_later(order):
     assert [ds.loads(text, rules=each) for each in rules] == [tip, tip]
 
 
+@pytest.mark.slow
 def test_an_action_that_only_an_option_brings_opens_in_another_process():
     from grand_bazaar import GrandBazaar
 

@@ -32,6 +32,7 @@ def cards_in(view, zone, seat):
     return view["players"][seat][zone]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets()[::2], ids=repr)
 def test_a_client_plays_from_updates_alone(rules):
     match, chance = ds.Match(2, seed=2, rules=rules), random.Random(2)

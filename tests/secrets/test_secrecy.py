@@ -70,6 +70,7 @@ def shows_a_secret(event):
     return names_cards or is_look or is_opening
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 @settings(seeded, max_examples=2)
 @given(seed=st.integers(1, 2**32))
@@ -89,6 +90,7 @@ def test_hidden_cards_change_nothing_that_a_seat_is_sent(rules, seed):
     assert changed > steps * 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 @settings(seeded, max_examples=2)
 @given(seed=st.integers(1, 2**32))

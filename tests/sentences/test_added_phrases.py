@@ -50,6 +50,7 @@ class Porters:
         yield Card(name="Porter", kind="apprentice", copies=3, recipe="iron", ability=self.ability)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("card", "turn", "coins"), [("ruby", 1, 3), ("iron", 1, 0), ("ruby", 3, 0)]
 )
@@ -60,6 +61,7 @@ def test_its_three_sorts_of_phrase_make_one_sentence(card, turn, coins):
     assert play(state, f"move {card} to market").players[0].coins == coins
 
 
+@pytest.mark.slow
 def test_they_mix_with_the_bundled_phrases():
     rules = ds.Rules(plugins=[Porters("Once a turn, when you move a metal, gain 2 coins.")])
     state = arrange(rules, apprentices="porter", workshop="2 iron", coins=0)

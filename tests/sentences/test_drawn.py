@@ -36,6 +36,7 @@ def told(state, action, seat):
     return [event.for_seat(seat) for event in ds.step(state, action)[1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_no_crash_leak_lost_card_debt_or_endless_game(seed):
     state, chance = table(seed)
@@ -71,6 +72,7 @@ def test_a_bot_plays_them_and_each_price_is_what_the_move_then_costs(seed):
         state = after
 
 
+@pytest.mark.slow
 def test_each_has_czech_of_its_own():
     author = Author(random.Random(0))
     sentences = [author.sentence() for _ in range(150)]

@@ -1,6 +1,7 @@
 """A plugin adds to the language, and its kinds and cards are nouns in any case."""
 
 import attrs
+import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
@@ -46,6 +47,7 @@ def taught(sentence, **position):
     return arrange(rules, apprentices="pupil", **position)
 
 
+@pytest.mark.slow
 def test_its_event_condition_and_deed_make_a_sentence():
     feast = "When you move a card, if your market is empty, feast for 2 coins."
     state = play(taught(feast, market="2 iron"), "move iron to workshop")

@@ -60,6 +60,7 @@ def test_json_has_null_for_what_is_unknown():
     assert data["rules"]["plugins"] == [{"name": "open-market", "version": 1, "options": {}}]
 
 
+@pytest.mark.slow
 def test_it_compares_two_tables_and_writes_a_report(arguments, tmp_path, capsys):
     pytest.importorskip("matplotlib")
     other, report = write_table(tmp_path / "other.csv", axe_value=50), tmp_path / "report.html"
@@ -183,6 +184,7 @@ def stuck(arguments, tmp_path):
 # The workers share the command's pipes, so `communicate` returns only once all of them are gone.
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_results_so_far_and_ends_the_workers(stuck):
     os.killpg(stuck.pid, signal.SIGINT)
     out, err = stuck.communicate(timeout=120)
@@ -191,6 +193,7 @@ def test_ctrl_c_keeps_the_results_so_far_and_ends_the_workers(stuck):
     assert json.loads(out)["games"] > 0
 
 
+@pytest.mark.slow
 def test_workers_do_not_outlive_a_command_that_is_killed(stuck):
     stuck.kill()
     assert stuck.communicate(timeout=120)[0] == ""

@@ -39,6 +39,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_same_json_on_a_cluster(client, capsys):
     arguments = ["simulate", "--games", "4", "--bots", "random", "--seed", "1", "--json"]
     assert main([*arguments, "--dask", client.scheduler.address]) == 0
@@ -65,6 +66,7 @@ with Client(sys.argv[1]) as client:
 """
 
 
+@pytest.mark.slow
 def test_workers_get_what_they_cannot_import(client, tmp_path, capsys):
     # These workers never ran the script, just as those that `dask worker` starts.
     (script := tmp_path / "script.py").write_text(HOUSE_RULES + MY_BOTS + SCRIPT)
@@ -76,6 +78,7 @@ def test_workers_get_what_they_cannot_import(client, tmp_path, capsys):
     assert "house:work" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_worker_stopped_midway_changes_no_result(client, monkeypatch):
     monkeypatch.setattr(batches, "_BATCH_SECONDS", 0.01)
     run = {"bots": [Flaky, Crafter], "rules": tiny(), "seed": 1}

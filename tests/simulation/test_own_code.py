@@ -35,6 +35,7 @@ def play(monkeypatch, *arguments, typed=("end",)):
     return main(["play", "game.json", *arguments])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     "forkserver" not in multiprocessing.get_all_start_methods(), reason="needs a fork server"
 )

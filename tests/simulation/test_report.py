@@ -42,6 +42,7 @@ def page(request, run):
     return Page(run.to_html())
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_plots_and_tables(page):
     assert "script" not in page.tags
     for name in NAMES:
@@ -87,6 +88,7 @@ def test_one_game_or_none_still_makes_a_page(bot):
     assert not re.search(r"\b(nan|inf)\b", html)
 
 
+@pytest.mark.slow
 def test_simulation_imports_no_extra_by_itself():
     code = (
         "import sys; from dwarven_smithy._cli.main import main;"

@@ -53,6 +53,7 @@ def test_any_number_of_processes_gives_the_same_results(alone, jobs):
     assert run.to_json() == alone.to_json()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pool", [ThreadPoolExecutor, spawning])
 def test_any_executor_gives_the_same_results_and_is_left_running(alone, pool):
     with pool(2) as executor:

@@ -103,6 +103,7 @@ def test_a_kings_items_bonus_is_available_once_it_is_made():
     assert (crown.available.value, crown.used) == (1, None)
 
 
+@pytest.mark.slow
 def test_every_recipe_of_the_cookbook_is_measured_without_a_crash():
     for name in RECIPES:
         games = []

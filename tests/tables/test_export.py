@@ -32,6 +32,7 @@ def test_an_export_loads_back_equal(tmp_path, cards, suffix):
     assert list(ds.load_cards(path).values()) == list(cards.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @settings(derandomize=True, max_examples=25, deadline=None, database=None)
 @given(st.lists(st.text("'\"=-+@;,\t\n a\\ž\0_", max_size=6).map(tidy), min_size=5, max_size=20))
@@ -56,6 +57,7 @@ def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):
     assert sheet["F2"].value == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_an_export_comes_back_equal_from_libreoffice(tmp_path):
     def convert(paths, *options):

@@ -26,12 +26,14 @@ PAST_A_LIMIT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", PAST_A_LIMIT)
 def test_a_table_past_a_limit_is_refused(load, words):
     with pytest.raises(ds.SmithyError, match=words):
         load(PAST_A_LIMIT[words]())
 
 
+@pytest.mark.slow
 def test_more_faults_do_not_bring_ever_more_comparisons_of_names(faults, monkeypatch):
     compared = []
 
@@ -73,6 +75,7 @@ def with_mutated_part(data, chance):
     return out.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*loads, but")
 @pytest.mark.parametrize(
     ("suffix", "mutate", "times"),

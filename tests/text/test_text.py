@@ -71,6 +71,7 @@ def test_the_page_has_recipes_prices_and_abilities():
         assert words in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "cs"])
 def test_each_move_of_a_game_with_plugins_reads_from_its_number_notation_and_label(language):
     for step, (state, action) in enumerate(random_game(rule_sets()[2], 3, seed=2)):
