@@ -153,3 +153,11 @@ def test_a_kings_item_scores_its_sentence_at_the_end():
 )
 def test_the_czech_is_made_from_the_sentence(sentence, czech):
     assert ds.describe("pupil", taught(sentence), language="cs").endswith(czech)
+
+
+def test_a_resource_that_sells_for_more_cannot_be_bought_and_sold_at_a_profit():
+    card = ds.Card(name="Dealer", kind="apprentice", recipe="iron", ability="Gems sell for 3 more.")
+    rules = ds.Rules(cards=[*ds.Rules().cards.values(), card])
+    state = arrange(rules, apprentices="dealer", warehouse="ruby", coins=10)
+    assert play(state, "buy ruby to market", "sell raw ruby").players[0].coins == 10
+    assert ds.view(state, 1).quote("ruby").price == rules.cards["ruby"].price

@@ -32,6 +32,9 @@ class SellsFor(Sentence):
 
     def effects(self) -> Iterable[fx.Effect]:
         yield fx.Modifier(zones.VALUE, add=_signed(self.coins, self.change), cards=self._is_sold)
+        if self.change == "more" and self.cards.sort != "type" and self.cards.word != "item":
+            # Or buying a resource and selling it again would make endless coins.
+            yield fx.Modifier(zones.PRICE, at_least=_value_to_the_buyer, cards=self.cards)
 
     def _is_sold(self, card: Card) -> bool:
         return card.kind not in ("kings-item", "apprentice") and self.cards(card)
@@ -40,7 +43,13 @@ class SellsFor(Sentence):
 @attrs.frozen
 class Costs(Sentence):
     says = "{cards:plural} cost {whom} {coins} {change}"
-    also = ("{cards} cost {whom} {coins:coin} {change}",)
+    also = (
+        "{cards} cost {whom} {coins:coin} {change}",
+        "{cards} in the warehouse cost {whom} {coins} {change}",
+        "{cards} in the warehouse cost {whom} {coins:coin} {change}",
+        "warehouse {cards} cost {whom} {coins} {change}",
+        "warehouse {cards} cost {whom} {coins:coin} {change}",
+    )
     cards: Noun
     whom: Literal["you", "your rivals"]
     coins: int
@@ -62,6 +71,9 @@ class Costs(Sentence):
 
 def _value(position: Position, query: Query) -> int | None:
     return query.card.value if query.card else None
+
+def _value_to_the_buyer(position: Position, query: Query) -> int | None:
+    return position.value(query.seat, query.card.id) if query.card else None
 
 
 @attrs.frozen

@@ -13,7 +13,7 @@ from itertools import groupby
 
 from dwarven_smithy._base.words import brief, slug
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import NUMBERS, Table
+from dwarven_smithy._tables.cells import DASHES, NUMBERS, Table
 from dwarven_smithy._tables.units import amount
 from dwarven_smithy.errors import CardFault
 
@@ -89,7 +89,8 @@ def _is_no_card(cells: Cells, nearby: Sequence[Totals]) -> bool:
     numbers = {
         column: number
         for column, cell in cells.items()
-        if column not in ("id", "name", "kind") and (number := _number(cell)) is not None
+        if column not in ("id", "name", "kind") and cell not in DASHES
+        if (number := _number(cell)) is not None
     }
     if not numbers:
         # A row of units says "coins" where a card would have its number.
