@@ -51,7 +51,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=9)
     rounds, base = parser.parse_args().rounds, ds.Rules().cards
-    cards = ds.load_cards(Path(__file__).with_name("ten_sentences.csv"), add_to=base)
+    cards = ds.load_cards(Path(__file__).parents[2] / "examples" / "new_cards.csv", add_to=base)
     added = [card for card in cards.values() if card.id not in base]
     worded = [attrs.evolve(card, ability=word) for card, word in zip(added, WORDS, strict=True)]
     rule_sets = {

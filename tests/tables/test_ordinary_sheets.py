@@ -22,9 +22,10 @@ def sheet(*rows):
         (HEADER, "Slate;gem;24;€ 2.00;€ 4.00;", *ROWS[1:]),
         (HEADER, *ROWS, "Celkem;;38;24;4;"),
         (HEADER, ";;kusů;mincí;mincí;", *ROWS),
+        (HEADER, ";;-;$;$;", *ROWS),
         (HEADER, "資源;;;;;", ROWS[0], "Výrobky;;;;;", *ROWS[1:]),
     ],
-    ids=["headings", "cells", "currency", "totals", "units", "titles"],
+    ids=["headings", "cells", "currency", "totals", "units", "signs", "titles"],
 )
 def test_it_is_the_clean_one(load, rows):
     assert load(sheet(*rows)) == load(sheet(HEADER, *ROWS))

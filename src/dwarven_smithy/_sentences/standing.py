@@ -72,6 +72,7 @@ class Costs(Sentence):
 def _value(position: Position, query: Query) -> int | None:
     return query.card.value if query.card else None
 
+
 def _value_to_the_buyer(position: Position, query: Query) -> int | None:
     return position.value(query.seat, query.card.id) if query.card else None
 

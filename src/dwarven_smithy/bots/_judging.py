@@ -63,6 +63,9 @@ class Judge:
     def __init__(self, style: Style, turn: int, turns: float) -> None:
         self._style, self._turn, self._turns = style, turn, turns
         self._projects: dict[object, dict[object, Project]] = {}
+        # A position is often judged for one seat and then for another.
+        self._glanced_at: Tableau | None = None
+        self._glances: dict[int, float] = {}
 
     def standing(self, state: State, seat: int) -> float:
         """The prospects of the seat's side, less a share of the others'."""
@@ -109,6 +112,13 @@ class Judge:
         return turns and turns * appraisal_of(tableau.book, self._style.rates).turn
 
     def _at_a_glance(self, tableau: Tableau, seat: int) -> float:
+        if tableau is not self._glanced_at:
+            self._glanced_at, self._glances = tableau, {}
+        if seat not in self._glances:
+            self._glances[seat] = self._glance(tableau, seat)
+        return self._glances[seat]
+
+    def _glance(self, tableau: Tableau, seat: int) -> float:
         appraisal, turns = appraisal_of(tableau.book, self._style.rates), self._turns
         hand, workshop, market, apprentices, tools = tableau.base_zones(seat)
         total = banked(tableau, seat) + self._extra_turns(tableau, seat)

@@ -62,9 +62,11 @@ class _Lookahead:
 
     def survey(self, line: Line, actions: Iterable[Action]) -> list[Forecast]:
         """Forecasts for `line` with each action after it. Numbers rise only while that helps."""
-        found = []
+        found: list[Forecast] = []
         for ladder in _ladders(actions)[:_MOST_OPTIONS]:
-            below, falls = -inf, 0
+            # Passing, if it is possible, is tried first, and is the rung below every ladder.
+            passes = found and is_passive(found[0].line[-1])
+            below, falls = found[0].promise if passes else -inf, 0
             for action in ladder[:_MOST_OPTIONS]:
                 if forecast := self._forecast((*line, action)):
                     found.append(forecast)

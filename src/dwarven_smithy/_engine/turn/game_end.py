@@ -102,7 +102,7 @@ def score_lines(tableau: Tableau, seat: int) -> list[ScoreLine]:
 def _scored(tableau: Tableau, seat: int, bound: BoundEffect) -> Iterator[ScoreLine]:
     plugin, scored = bound.plugin, tableau.ask_effect(bound, seat, bound.effect.coins)
     parts: list[tuple[str | None, object]]
-    if isinstance(scored, Iterable) and not isinstance(scored, str):
+    if type(scored) is not int and isinstance(scored, Iterable) and not isinstance(scored, str):
         find = tableau.book.find_card
         parts = guarded(plugin, lambda: [(find(card, plugin).id, n) for card, n in scored])
     else:
