@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -19,9 +19,10 @@ from dwarven_smithy.plugin import (
 )
 
 
-def _rivals(position: Position, owner: int) -> list[int]:
+def _rivals(position: Position, owner: int) -> Sequence[int]:
     """Clockwise, those who still play."""
-    return [seat for seat in position.others(owner) if seat not in position.left]
+    others, left = position.others(owner), position.left
+    return [seat for seat in others if seat not in left] if left else others
 
 
 @attrs.frozen

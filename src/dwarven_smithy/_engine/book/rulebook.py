@@ -109,6 +109,8 @@ class Rulebook(CardIndex):
             self.slots[zone][owner] = slot
         # A seat's hand, workshop and market, which every listing reads.
         self.seat_slices = [slice(slot, slot + 3) for slot in self.slots[base.HAND].values()]
+        active = [self.slots[zone] for zone in zones if zone.active]
+        self.active_slots = [[slots[seat] for slots in active] for seat in range(MAX_PLAYERS)]
 
     def spots(self, seats: int) -> list[Spot]:
         """Every zone of a game with its owner, in the order of `Tableau.zones`."""

@@ -161,8 +161,8 @@ class Tableau(_Scratch):
 
     def active_cards(self, seat: int) -> Cards:
         cards: Cards = ()
-        for zone in self.book.active_zones:
-            cards += self.zones[self.book.slots[zone][seat]]
+        for slot in self.book.active_slots[seat]:
+            cards += self.zones[slot]
         return cards
 
     def copies(self, seat: int) -> list[Copy]:
