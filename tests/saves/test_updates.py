@@ -191,3 +191,11 @@ def test_what_is_kept_between_updates_belongs_to_no_client_and_to_one_language()
         for option, action in zip(update["actions"], view.actions, strict=True):
             assert ds.read_action(option["action"], view.rules) == action
             option["action"].clear()
+
+
+def test_the_schema_tells_an_updates_actions_and_events_by_their_types():
+    definitions = ds.json_schema()["$defs"]
+    assert definitions["Option"]["properties"]["action"] == {"$ref": "#/$defs/Action"}
+    assert definitions["LogEntry"]["properties"]["event"] == {"$ref": "#/$defs/Event"}
+    assert {"unavailable", "reasons"} <= {*definitions["Update"]["required"]}
+    assert "reasons" not in definitions["BriefUpdate"]["properties"]

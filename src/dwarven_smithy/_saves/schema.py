@@ -19,7 +19,14 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.update_layout import Note, SavedSmithyError, SavedUpdate, Spot, Without
+from dwarven_smithy._saves.update_layout import (
+    BriefUpdate,
+    Note,
+    SavedSmithyError,
+    SavedUpdate,
+    Spot,
+    Without,
+)
 
 Schema = dict[str, Any]
 
@@ -30,18 +37,17 @@ _NOTES_OF_SORTS = {
     "card": "A card's id.",
     "piece": "A card's id, after `raw ` if it is raw.",
 }
-# The name and description of each family of records, by its mark in the layout.
+_HIDING = "without the fields that the viewer cannot see."
+# The name, classes and description of each family of records, by its mark in the layout.
 _FAMILIES = {
-    action_classes: ("Action", "What a seat can decide."),
-    event_classes: ("Event", "Something that happened. Ignore a type that you do not know."),
-    pending_classes: (
-        "Pending",
-        "A decision or a step, without the fields that the viewer cannot see.",
+    "actions": ("Action", action_classes, "What a seat can decide."),
+    "events": (
+        "Event",
+        event_classes,
+        "Something that happened. Ignore a type that you do not know.",
     ),
-    memory_classes: (
-        "Memory",
-        "A plugin's own state, without the fields that the viewer cannot see.",
-    ),
+    "pending": ("Pending", pending_classes, f"A decision or a step, {_HIDING}"),
+    "memory": ("Memory", memory_classes, f"A plugin's own state, {_HIDING}"),
 }
 _ANY_PLUGINS_RECORD = {
     "description": "A plugin's record. A schema that is made for its rules has its fields.",
@@ -61,7 +67,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     known = widest_rules() if rules is None else rules_or_default(rules)
     definitions = _Definitions()
     others = [] if rules else [definitions.add("PluginRecord", _ANY_PLUGINS_RECORD)]
-    for classes, (family, description) in _FAMILIES.items():
+    for family, classes, description in _FAMILIES.values():
         members = [
             definitions.record(family, name, record) for name, record in classes(known).items()
         ]
@@ -79,6 +85,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
             definitions.envelope("action", {"action": _ref("Action"), **versions}),
             definitions.envelope("event", {"event": _ref("Event"), **versions}),
             definitions.layout(SavedUpdate),
+            definitions.layout(BriefUpdate),
             definitions.layout(SavedSmithyError),
         ],
         "$defs": copy.deepcopy(definitions.by_name),
@@ -142,8 +149,8 @@ class _Definitions:
         match marks:
             case (*inner, Note(text)):
                 return {**self._marked(hint, tuple(inner)), "description": text}
-            case (Without(key, name),):
-                return self._class(hint, name, key)
+            case (Without(keys, name),):
+                return self._class(hint, name, keys)
             case (mark,) if mark in _FAMILIES:
                 return _ref(_FAMILIES[mark][0])
         return self.layout(hint)
@@ -154,9 +161,9 @@ class _Definitions:
         typescript = "[card: string | null, zone: string | null, seat: number | null]"
         return self.add("Spot", {"description": _description(Spot), **schema, "tsType": typescript})
 
-    def _class(self, saved: Any, name: str, without: str = "") -> Schema:
+    def _class(self, saved: Any, name: str, without: Container[str] = ()) -> Schema:
         hints = typing.get_type_hints(saved, include_extras=True)
-        keys = {key: self.layout(hint) for key, hint in hints.items() if key != without}
+        keys = {key: self.layout(hint) for key, hint in hints.items() if key not in without}
         optional = [f.name for f in attrs.fields(saved) if f.default is not attrs.NOTHING]
         return self.add(name, {"description": _description(saved), **_object(keys, optional)})
 

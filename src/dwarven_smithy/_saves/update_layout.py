@@ -8,8 +8,6 @@ from attrs import frozen
 
 from dwarven_smithy._saves.layout import ActionRecord, EventRecord, Ids, SavedRules, SavedView
 
-_NOT_BRIEF = "A brief update leaves it out."
-
 
 @frozen
 class Note:
@@ -20,9 +18,9 @@ class Note:
 
 @frozen
 class Without:
-    """Marks an object that is sent without one of its keys, under a name of its own."""
+    """Marks an object that is sent without some of its keys, under a name of its own."""
 
-    key: str
+    keys: tuple[str, ...]
     name: str
 
 
@@ -145,7 +143,7 @@ class SavedUpdate:
     since: int | None
     seat: Annotated[int | None, Note("null is a spectator.")]
     language: str
-    view: Annotated[SavedView, Without("actions", "UpdateView")]
+    view: Annotated[SavedView, Without(("actions",), "UpdateView")]
     status: Annotated[str, Note("Whose turn and which phase it is, or who has won.")]
     waiting: Annotated[tuple[int, ...], Note("The seats that may decide now.")]
     pending: Annotated[tuple[str, ...], Note("A sentence for each of `view.pending`.")]
@@ -155,6 +153,8 @@ class SavedUpdate:
     ]
     limits: SavedZoneLimits
     actions: tuple[SavedOption, ...]
+    unavailable: tuple[SavedUnavailableOption, ...]
+    reasons: tuple[SavedSmithyError, ...]
     quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
     events: tuple[SavedLogEntry, ...]
@@ -162,14 +162,14 @@ class SavedUpdate:
     question: Annotated[str | None, Note("What this seat is asked, if anything.")] = None
     about: Annotated[tuple[Spot, ...], Note("The cards that the decision at hand is about.")] = ()
     memory_cards: Annotated[tuple[Ids, ...], Note("The cards that each of `memory` names.")] = ()
-    unavailable: Annotated[tuple[SavedUnavailableOption, ...] | None, Note(_NOT_BRIEF)] = None
-    unavailable_shortcuts: Annotated[
-        tuple[SavedUnavailableOption, ...] | None, Note(_NOT_BRIEF)
-    ] = None
-    reasons: Annotated[tuple[SavedSmithyError, ...] | None, Note(_NOT_BRIEF)] = None
-    why_no_undo: Annotated[str | None, Note(f"Unless `can_undo`. {_NOT_BRIEF}")] = None
+    unavailable_shortcuts: tuple[SavedUnavailableOption, ...] = ()
+    why_no_undo: Annotated[str | None, Note("Unless `can_undo`.")] = None
     turns_left: Annotated[int | None, Note("In the last round, the turns after this one.")] = None
     teams: Annotated[
         dict[str, tuple[int, ...]] | None, Note("The seats of each team, if there are teams.")
     ] = None
     rules: Annotated[SavedUpdateRules | None, Note("Only where `since` is null.")] = None
+
+
+_FOR_A_CLICK = ("unavailable", "unavailable_shortcuts", "reasons", "why_no_undo")
+BriefUpdate = Annotated[SavedUpdate, Without(_FOR_A_CLICK, "BriefUpdate")]
