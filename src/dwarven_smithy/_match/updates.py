@@ -10,7 +10,13 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from dwarven_smithy._api import Rules, View
-from dwarven_smithy._engine import FREE, Rulebook, adviser_of, is_bundled, rulebook_of
+from dwarven_smithy._engine import (
+    FREE,
+    CardIndex,
+    adviser_of,
+    cards_in_play,
+    is_bundled,
+)
 from dwarven_smithy._language.labels import labels
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.primer import rules_in_brief
@@ -39,7 +45,7 @@ from dwarven_smithy._saves.views import view_data
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 # Labels and quotes come up again and again, and read the same in every game of the same rules.
-_kept: WeakKeyDictionary[Rulebook, dict[tuple[str, object], Any]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[CardIndex, dict[tuple[str, object], Any]] = WeakKeyDictionary()
 _MOST_KEPT = 20_000
 # What a craft leads to depends on the position.
 _PLAIN_ACTIONS = frozenset((*ACT_ACTIONS, Draw)) - {Craft}
@@ -107,7 +113,7 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
 
 class _Teller:
     def __init__(self, view: View, language: str) -> None:
-        self._view, self._adviser, self._book = view, adviser_of(view), rulebook_of(view.rules)
+        self._view, self._adviser, self._book = view, adviser_of(view), cards_in_play(view.rules)
         self.narrator, self.spots = Narrator(view, language), Spots(view)
         if (kept := _kept.get(self._book)) is None or len(kept) >= _MOST_KEPT:
             kept = _kept[self._book] = {}
@@ -120,7 +126,7 @@ class _Teller:
         key = self.narrator.tag, action
         found: tuple[object, str] | None = self._kept.get(key)
         if found is None:
-            found = to_json(action, self._book), self.narrator.describe(action)
+            found = to_json(action, self._view.rules), self.narrator.describe(action)
             # The label of a plugin's action may name a player.
             if type(action) in BASE_ACTIONS:
                 self._kept[key] = found
@@ -191,7 +197,7 @@ class _Teller:
         draws = list(news.draws)
         for revision, event in news.log:
             text = self.narrator.describe(event)
-            entry = {"revision": revision, "event": to_json(event, self._book), "text": text}
+            entry = {"revision": revision, "event": to_json(event, self._view.rules), "text": text}
             if type(event) is not Drew or (draws and draws[-1].seat != event.seat):
                 draws.clear()
             if type(event) is Drew:

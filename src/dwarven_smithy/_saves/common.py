@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._engine import Rulebook, Smithy, checked_names
+from dwarven_smithy._engine import (
+    Ruleset,
+    Smithy,
+    cards_in_play,
+    checked_names,
+    memory_classes,
+    names_in,
+    plugin_zones,
+    turn_phases,
+)
 from dwarven_smithy._records.state import (
     CardCounters,
     Cards,
@@ -47,12 +56,13 @@ def saved_counters(counters: Iterable[CardCounters]) -> tuple[layout.SavedCounte
     return tuple(_as(layout.SavedCounters, found) for found in counters)
 
 
-def saved_turn(book: Rulebook, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
-    name, fields = book.phases[phase].name, turn._asdict()
+def saved_turn(rules: Ruleset, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
+    phases, fields = turn_phases(rules), turn._asdict()
+    name = phases[phase]
     for key in _USES:
         fields[key] = tuple(layout.SavedUse(*use) for use in fields[key])
     del fields["result"]
-    repeat = book.phase_numbers[name].index(phase)
+    repeat = phases[:phase].count(name)
     return layout.SavedTurn(**fields, phase=name, repeat=repeat, taken=taken)
 
 
@@ -74,12 +84,13 @@ class CommonReader:
     """Checks names as it reads. `consistency` checks how the parts fit together."""
 
     def __init__(
-        self, book: Rulebook, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
+        self, rules: Ruleset, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
     ) -> None:
-        self.book, self.migrations, self.path, self.seats = book, migrations, path, len(seats)
+        self.rules, self.migrations, self.path, self.seats = rules, migrations, path, len(seats)
+        self.book = cards_in_play(rules)
         with at(f"{path}.players"):
-            checked_names(book.inventory.player_counts, [seat.name for seat in seats])
-        self.records = record_reader(book, self.seats)
+            checked_names(rules.player_counts, [seat.name for seat in seats])
+        self.records = record_reader(rules, self.seats)
 
     def cards(self, ids: Cards, where: str) -> Cards:
         self._check_known(ids, self.book.copies, where)
@@ -121,10 +132,10 @@ class CommonReader:
         return tuple(read)
 
     def phase(self, turn: layout.SavedTurn) -> int:
-        if turn.phase not in self.book.phase_numbers:
-            near = suggest(turn.phase, self.book.phase_numbers)
+        if turn.phase not in (phases := turn_phases(self.rules)):
+            near = suggest(turn.phase, dict.fromkeys(phases))
             raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
-        numbers = self.book.phase_numbers[turn.phase]
+        numbers = [number for number, name in enumerate(phases) if name == turn.phase]
         if turn.repeat not in range(len(numbers)):
             raise fault(
                 f"{self.path}.turn.repeat", f"the {turn.phase} phase does not come so often"
@@ -142,7 +153,7 @@ class CommonReader:
         return tuple(_as(CardCounters, c) for c in sorted(common.counters, key=attrs.astuple))
 
     def by_slot(
-        self, where: str, declared: dict[str, Any], keys: Sequence[tuple[object, object]]
+        self, where: str, declared: Mapping[str, Any], keys: Sequence[tuple[object, object]]
     ) -> list[tuple[Any, list[tuple[int | None, int | None]]]]:
         """For each declared zone or memory: each owner, with its index among the saved `keys`.
 
@@ -168,9 +179,9 @@ class CommonReader:
         return [(declared[name], owners) for name, owners in slots.items()]
 
     def zone_slots(self, zones: Sequence[layout.SavedZone]) -> Any:
-        declared = {self.book.inventory.names[zone]: zone for zone in self.book.extra_zones}
+        declared = {names_in(self.rules)[zone]: zone for zone in plugin_zones(self.rules)}
         return self.by_slot("zones", declared, [(zone.name, zone.seat) for zone in zones])
 
     def memory_slots(self, memory: Sequence[layout.Record]) -> Any:
         keys = [(record.get("type"), record.get("seat", "no seat")) for record in memory]
-        return self.by_slot("memory", self.book.inventory.memory, keys)
+        return self.by_slot("memory", memory_classes(self.rules), keys)

@@ -25,9 +25,15 @@ from dwarven_smithy._engine import (
     OuterPhase,
     Tableau,
     WaitingAction,
+    card_effects,
     is_bundled,
+    misfit_of,
+    plugin_zones,
     richest,
+    runnable_phases,
     tableau_of,
+    turn_phases,
+    zones_by_name,
 )
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
@@ -92,7 +98,9 @@ def _numbers(tableau: Tableau) -> Faults:
 
 
 def _places(tableau: Tableau) -> Iterator[tuple[str, zones.Zone | None, Cards]]:
-    extra = [(zone, owner) for zone in tableau.book.extra_zones for owner in tableau.owners(zone)]
+    extra = [
+        (zone, owner) for zone in plugin_zones(tableau.rules) for owner in tableau.owners(zone)
+    ]
     # Seats come first, as that is where a card too many has most likely been put.
     for (zone, owner), cards in sorted(tableau.every_zone(), key=lambda z: z[0][1] is None):
         if (zone, owner) in extra:
@@ -179,13 +187,13 @@ def _pending(tableau: Tableau) -> Faults:
     book, turn, stack = tableau.book, tableau.turn, tableau.pending[::-1]
     for index, record in enumerate(stack):
         where, below = f"pending[{index}]", stack[index + 1 : index + 2]
-        if misfit := book.misfit(record, len(tableau.names)):
+        if misfit := misfit_of(tableau.rules, record, len(tableau.names)):
             yield where, misfit
         if index == 0 and not isinstance(record, DecisionRecord):
             yield where, "the first must be a decision"
         if index == 0 and record.seat in turn.left:
             yield where, "that seat has left"
-        if isinstance(record, NestedPhase) and record.phase not in book.inventory.phase_work:
+        if isinstance(record, NestedPhase) and record.phase not in runnable_phases(tableau.rules):
             yield where, f"{brief(record.phase)} is no phase"
         if isinstance(record, OuterPhase) and not 0 <= record.taken < COUNT_LIMIT:
             yield where, "`taken` is negative, or far too large"
@@ -207,7 +215,7 @@ def _pending(tableau: Tableau) -> Faults:
 
 def _base_pending(tableau: Tableau) -> Faults:
     seat, stack = tableau.turn.seat, tableau.pending[::-1]
-    kinds, phase = Counter(map(type, stack)), tableau.book.phases[tableau.phase].name
+    kinds, phase = Counter(map(type, stack)), turn_phases(tableau.rules)[tableau.phase]
     for index, record in enumerate(stack):
         where, kind = f"pending[{index}]", type(record)
         if kind not in BASE_PENDING:
@@ -241,7 +249,7 @@ def _glimpses(tableau: Tableau) -> Faults:
     if len({glimpse[:3] for glimpse in known}) < len(known):
         yield "glimpses", "a viewer has two glimpses of one zone"
     for viewer, name, owner, cards in known:
-        zone = tableau.book.inventory.zones.get(name)
+        zone = zones_by_name(tableau.rules).get(name)
         if (
             zone is zones.KINGS_ITEMS
             or zone is None
@@ -270,7 +278,7 @@ def _base_rules(tableau: Tableau) -> Faults:
     if turn.ending not in (None, *_ENDINGS):
         yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
     for _, mark in turn.used + turn.used_in_round:
-        if mark.rpartition("/")[0] not in book.inventory.card_effects:
+        if mark.rpartition("/")[0] not in card_effects(tableau.rules):
             yield "turn.used", f"{brief(mark)} is no card's effect"
     for where, stack in _every_stack(tableau):
         if len(stack.paid) > len(book.card_of[stack.card or ""].recipe):

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from dwarven_smithy._api import Rules, State, deal
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import Journal, Setup, checked_setup, rulebook_of, tableau_of
+from dwarven_smithy._engine import Journal, Setup, checked_setup, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, PhaseBegan, Refined, RoundBegan, TurnBegan
 from dwarven_smithy._records.frozen import FrozenMap
@@ -85,7 +85,7 @@ def saved_match(match: History) -> layout.SavedMatch:
 def saved_setup(setup: Setup, opening: tuple[Event, ...]) -> layout.SavedSetup:
     decks, events = (
         (setup.guild_deck, setup.resource_deck),
-        to_json(opening, rulebook_of(setup.rules)),
+        to_json(opening, setup.rules),
     )
     return layout.SavedSetup(
         setup.names, str(setup.seed), setup.first_player, *decks, tuple(events)
@@ -93,7 +93,7 @@ def saved_setup(setup: Setup, opening: tuple[Event, ...]) -> layout.SavedSetup:
 
 
 def saved_entry(entry: Entry, rules: Rules) -> layout.SavedEntry:
-    action, events = to_json((entry.action, entry.events), rulebook_of(rules))
+    action, events = to_json((entry.action, entry.events), rules)
     return layout.SavedEntry(entry.seat, entry.kind, action, events, entry.revealing)
 
 
@@ -124,7 +124,7 @@ def read_match(
 
 
 def read_entry(saved: layout.SavedEntry, rules: Rules, seats: int, path: str) -> Entry:
-    reader = record_reader(rulebook_of(rules), seats)
+    reader = record_reader(rules, seats)
     if saved.seat not in range(seats):
         raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
     # A migration, now or before the match was last saved, may have dropped a plugin's action.
@@ -194,5 +194,5 @@ def read_setup(
             *(rules, saved.players, int(saved.seed), saved.first_player),
             *(saved.guild_deck, saved.resource_deck),
         )
-    read = record_reader(rulebook_of(rules), len(setup.names)).event
+    read = record_reader(rules, len(setup.names)).event
     return setup, tuple(read(e, f"{path}.events[{n}]") for n, e in enumerate(saved.events))

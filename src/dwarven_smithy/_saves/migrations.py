@@ -87,7 +87,7 @@ class Migrations:
         if origin is Annotated and parts[0] is str:
             return self._name(parts[1], data)
         if origin is Annotated:
-            return self.record(data, getattr(reader.parts, parts[1]), reader)
+            return self.record(data, getattr(reader, parts[1]), reader)
         if origin is tuple:
             return _each(data, lambda item: self.value(item, parts[0], reader))
         if origin is dict and isinstance(data, dict):
@@ -109,7 +109,7 @@ class Migrations:
         for name, shape in shapes(record).items() if record else ():
             migrate = partial(self._name, shape.sort)
             if shape.sort == "action":
-                migrate = partial(self.record, classes=reader.parts.actions, reader=reader)
+                migrate = partial(self.record, classes=reader.actions, reader=reader)
             if name in data:
                 data[name] = _each(data[name], migrate) if shape.is_tuple else migrate(data[name])
         return data or None

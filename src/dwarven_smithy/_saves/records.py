@@ -13,7 +13,17 @@ from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_
 
 from dwarven_smithy._base.words import brief, is_id, suggest
 from dwarven_smithy._build.origins import Origin, origin
-from dwarven_smithy._engine import Rulebook
+from dwarven_smithy._engine import (
+    CardIndex,
+    Ruleset,
+    action_classes,
+    cards_in_play,
+    event_classes,
+    memory_classes,
+    names_in,
+    pending_classes,
+    plugins_by_name,
+)
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import ADDED_LATER, Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -22,8 +32,9 @@ from dwarven_smithy._saves.strict import fault, within
 from dwarven_smithy.errors import SaveError
 
 # cattrs compiles a hook for each class, so converters are kept for as long as their rules.
-_writers: WeakKeyDictionary[Rulebook, cattrs.Converter] = WeakKeyDictionary()
-_readers: WeakKeyDictionary[Rulebook, dict[int | None, RecordReader]] = WeakKeyDictionary()
+# They are kept under the index of the cards, which is quick to hash and lives as long as the rules.
+_writers: WeakKeyDictionary[CardIndex, cattrs.Converter] = WeakKeyDictionary()
+_readers: WeakKeyDictionary[CardIndex, dict[int | None, RecordReader]] = WeakKeyDictionary()
 
 
 def origin_of(record: type) -> Origin:
@@ -36,12 +47,12 @@ def origin_of(record: type) -> Origin:
     raise SaveError(message, "cannot-save")
 
 
-def to_json(value: object, book: Rulebook | None = None) -> Any:
+def to_json(value: object, rules: Ruleset | None = None) -> Any:
     """A record, or anything that holds records, as plain data."""
-    if book is None:
+    if rules is None:
         return _WRITER_WITHOUT_RULES.unstructure(value)
-    if book not in _writers:
-        _writers[book] = _writer(book.inventory.names)
+    if (book := cards_in_play(rules)) not in _writers:
+        _writers[book] = _writer(names_in(rules))
     return _writers[book].unstructure(value)
 
 
@@ -90,8 +101,10 @@ class _AnyCard(Container[str]):
 class RecordReader:
     """Reads records. Without `seats` they belong to no one game, so less can be checked."""
 
-    def __init__(self, book: Rulebook, seats: int | None, *, any_card: bool = False) -> None:
-        self.parts = book.inventory
+    def __init__(self, rules: Ruleset, seats: int | None, *, any_card: bool = False) -> None:
+        self.actions, self.events = action_classes(rules), event_classes(rules)
+        self.pending, self.memory = pending_classes(rules), memory_classes(rules)
+        self.plugins, book = plugins_by_name(rules), cards_in_play(rules)
         self._seats = seats or MAX_PLAYERS
         self._card_names = book.copies if seats else book.all_cards
         known = None if any_card else book.all_cards
@@ -101,10 +114,10 @@ class RecordReader:
         self._converter.register_structure_hook_factory(attrs.has, self._record_hook)
 
     def action(self, data: object, path: str) -> Any:
-        return self.record(self.parts.actions, data, path)
+        return self.record(self.actions, data, path)
 
     def event(self, data: object, path: str) -> Any:
-        return self.record(self.parts.events, data, path)
+        return self.record(self.events, data, path)
 
     def record(self, classes: Mapping[str, type], data: Any, path: str) -> Any:
         record = self.class_of(classes, data, path)
@@ -118,7 +131,7 @@ class RecordReader:
         if isinstance(name, str) and (record := self.named(classes, name)):
             return record
         plugin = name.rpartition(":")[0] if isinstance(name, str) else ""
-        if plugin and plugin not in self.parts.plugins:
+        if plugin and plugin not in self.plugins:
             message = f"it belongs to plugin {brief(plugin)}, which these rules lack"
             raise fault(f"{path}.type", message, "missing-plugin", plugin=plugin)
         raise fault(f"{path}.type", f"{brief(name)} is not known here{suggest(name, classes)}")
@@ -157,8 +170,8 @@ class RecordReader:
         return Piece(data) if shape.sort == "piece" and isinstance(data, str) else data
 
 
-def record_reader(book: Rulebook, seats: int | None) -> RecordReader:
-    readers = _readers.setdefault(book, {})
+def record_reader(rules: Ruleset, seats: int | None) -> RecordReader:
+    readers = _readers.setdefault(cards_in_play(rules), {})
     if seats not in readers:
-        readers[seats] = RecordReader(book, seats)
+        readers[seats] = RecordReader(rules, seats)
     return readers[seats]

@@ -12,7 +12,7 @@ from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.words import hyphenated
 from dwarven_smithy._build.origins import claim, origin
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import action_classes, rulebook_of
+from dwarven_smithy._engine import action_classes
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import values_of
@@ -35,13 +35,10 @@ def read_single(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obj
     if min(versions.values(), default=1) < 1:
         raise fault("$.plugins", "a plugin's version counts from 1")
     given = offered(plugins)
-    if rules is None:
-        reader = _reader_of(list(versions), given)
-    else:
-        reader = record_reader(rulebook_of(rules), None)
-    active = reader.parts.plugins
+    reader = _reader_of(list(versions), given) if rules is None else record_reader(rules, None)
+    active = reader.plugins
     migrations = Migrations({name: versions[name] for name in versions if name in active}, active)
-    classes = reader.parts.actions if kind == "action" else reader.parts.events
+    classes = reader.actions if kind == "action" else reader.events
     return reader.record(classes, migrations.record(data[kind], classes, reader), f"$.{kind}")
 
 
@@ -59,16 +56,14 @@ class _PluginReader(RecordReader):
     """Knows every record of some plugins, whichever options and cards would bring it into play."""
 
     def __init__(self, *plugins: object) -> None:
-        super().__init__(
-            rulebook_of(Rules(plugins=plugins) if plugins else widest_rules()), None, any_card=True
-        )
+        super().__init__(Rules(plugins=plugins) if plugins else widest_rules(), None, any_card=True)
 
     def named(self, classes: Mapping[str, type], name: str) -> type | None:
-        if name not in classes and classes is self.parts.actions and ":" not in name:
+        if name not in classes and classes is self.actions and ":" not in name:
             return action_classes(widest_rules()).get(name)
-        if name in classes or not (plugin := self.parts.plugins.get(name.rpartition(":")[0])):
+        if name in classes or not (plugin := self.plugins.get(name.rpartition(":")[0])):
             return classes.get(name)
-        records = list(_subclasses(Action if classes is self.parts.actions else Event))
+        records = list(_subclasses(Action if classes is self.actions else Event))
         for record in records:
             if hyphenated(record.__name__) == name.rpartition(":")[2] and _defines(plugin, record):
                 claim(record, plugin)

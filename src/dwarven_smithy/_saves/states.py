@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from dwarven_smithy._api import Rules, State, frozen
-from dwarven_smithy._engine import Smithy, Tableau, rulebook_of, tableau_of
+from dwarven_smithy._engine import (
+    Smithy,
+    Tableau,
+    memory_classes,
+    names_in,
+    pending_classes,
+    plugin_zones,
+    spots_of,
+    tableau_of,
+)
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse
@@ -26,21 +35,21 @@ from dwarven_smithy._saves.records import to_json
 
 def saved_state(state: State) -> layout.SavedState:
     tableau = tableau_of(state)
-    book = tableau.book
+    rules = tableau.rules
     return layout.SavedState(
-        turn=saved_turn(book, tableau.turn, tableau.phase, tableau.taken),
+        turn=saved_turn(rules, tableau.turn, tableau.phase, tableau.taken),
         counters=saved_counters(tableau.counters),
         result=saved_result(tableau.turn.result),
-        pending=tuple(to_json(record, book) for record in reversed(tableau.pending)),
+        pending=tuple(to_json(record, rules) for record in reversed(tableau.pending)),
         memory=tuple(
-            {**to_json(record, book), "seat": seat if record.per_seat else None}
+            {**to_json(record, rules), "seat": seat if record.per_seat else None}
             for by_seat in tableau.memory
             for seat, record in enumerate(by_seat)
         ),
         players=tuple(_saved_seat(tableau.smithy(seat)) for seat in tableau.seats),
         zones=tuple(
-            layout.SavedZone(book.inventory.names[zone], owner, tableau.cards(zone, owner))
-            for zone in book.extra_zones
+            layout.SavedZone(names_in(rules)[zone], owner, tableau.cards(zone, owner))
+            for zone in plugin_zones(rules)
             for owner in tableau.owners(zone)
         ),
         glimpses=tuple(layout.SavedGlimpse(*glimpse) for glimpse in tableau.glimpses),
@@ -55,10 +64,9 @@ def _saved_seat(smithy: Smithy) -> layout.SavedSeat:
 
 
 def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, path: str) -> State:
-    book = rulebook_of(rules)
-    reader = CommonReader(book, migrations, saved.players, path)
+    reader = CommonReader(rules, migrations, saved.players, path)
     pending = [
-        reader.records.record(book.inventory.pending, record, f"{path}.pending[{index}]")
+        reader.records.record(pending_classes(rules), record, f"{path}.pending[{index}]")
         for index, record in enumerate(saved.pending)
     ]
     smithies = [reader.smithy(seat, index) for index, seat in enumerate(saved.players)]
@@ -77,7 +85,7 @@ def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, p
         rules=rules,
         names=tuple(smithy.name for smithy in smithies),
         coins=tuple(smithy.coins for smithy in smithies),
-        zones=[contents.get(spot, ()) for spot in book.spots(len(smithies))],
+        zones=[contents.get(spot, ()) for spot in spots_of(rules, len(smithies))],
         crafts=tuple(smithy.crafts for smithy in smithies),
         kings_items=tuple(smithy.kings_items for smithy in smithies),
         memory=tuple(
@@ -104,5 +112,5 @@ def _read_memory(
         return cls()
     data = {key: value for key, value in saved.memory[index].items() if key != "seat"}
     return reader.records.record(
-        reader.book.inventory.memory, data, f"{reader.path}.memory[{index}]"
+        memory_classes(reader.rules), data, f"{reader.path}.memory[{index}]"
     )

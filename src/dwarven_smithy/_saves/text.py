@@ -10,7 +10,6 @@ from dwarven_smithy._api import Rules, State, View, rules_or_default
 from dwarven_smithy._base.files import decode
 from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import rulebook_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._saves import layout, matches, states, views
@@ -185,5 +184,5 @@ def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, pat
 def migrated(data: object, cls: type, rules: Rules, migrations: Migrations, path: str) -> Any:
     """JSON as an object of the layout's class `cls`, in the terms of today's plugins."""
     if migrations:
-        data = migrations.value(data, cls, record_reader(rulebook_of(rules), None))
+        data = migrations.value(data, cls, record_reader(rules, None))
     return structure(data, cls, path)

@@ -15,11 +15,12 @@ from dwarven_smithy._engine import (
     PlayerView,
     RecordView,
     ZoneView,
+    names_in,
     new_player_view,
     new_record_view,
     new_zone_view,
+    pending_classes,
     phase_number_of,
-    rulebook_of,
     turn_of,
 )
 from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
@@ -43,7 +44,7 @@ from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
 
 def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
     return layout.SavedView(
-        turn=saved_turn(rulebook_of(view.rules), turn_of(view), phase_number_of(view), view.taken),
+        turn=saved_turn(view.rules, turn_of(view), phase_number_of(view), view.taken),
         counters=saved_counters(view.counters),
         result=saved_result(view.result),
         warehouse=view.warehouse,
@@ -52,9 +53,7 @@ def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
         memory=tuple(_saved_record(shown, view) for shown in view.memory),
         seat=view.seat,
         to_act=view.to_act,
-        actions=tuple(
-            to_json(action, rulebook_of(view.rules)) for action in view.actions * is_whole
-        ),
+        actions=tuple(to_json(action, view.rules) for action in view.actions * is_whole),
         players=tuple(map(_saved_seat, view.players * is_whole)),
         guild_deck=_saved_zone(view.guild_deck),
         resource_deck=_saved_zone(view.resource_deck),
@@ -80,7 +79,7 @@ def _saved_record(shown: RecordView, view: View) -> layout.Record:
     return {
         "type": shown.name,
         "seat": shown.seat,
-        **to_json(dict(shown.fields), rulebook_of(view.rules)),
+        **to_json(dict(shown.fields), view.rules),
     }
 
 
@@ -101,7 +100,7 @@ def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
 
 
 def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, path: str) -> View:
-    reader = _ViewReader(rulebook_of(rules), migrations, saved.players, path)
+    reader = _ViewReader(rules, migrations, saved.players, path)
     if saved.seat is not None and saved.seat not in range(reader.seats):
         raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
     reader.viewer = saved.seat
@@ -174,7 +173,7 @@ class _ViewReader(CommonReader):
 
     def zones(self, saved: layout.SavedView) -> tuple[ZoneView, ...]:
         return tuple(
-            new_zone_view(self.book.inventory.names[zone], owner, (), self.book.backs(()))
+            new_zone_view(names_in(self.rules)[zone], owner, (), self.book.backs(()))
             if index is None
             else self.zone(saved.zones[index], f"zones[{index}]")
             for zone, owners in self.zone_slots(saved.zones)
@@ -189,7 +188,7 @@ class _ViewReader(CommonReader):
                     hidden = hidden_fields(cls(), self.viewer, owner)
                     fields = {n: getattr(cls(), n) for n in shapes(cls) if n not in hidden}
                     views.append(
-                        new_record_view(self.book.inventory.names[cls], owner, FrozenMap(fields))
+                        new_record_view(names_in(self.rules)[cls], owner, FrozenMap(fields))
                     )
                 else:
                     views.append(self._record(cls, saved.memory[index], owner, f"memory[{index}]"))
@@ -197,7 +196,7 @@ class _ViewReader(CommonReader):
 
     def pending(self, data: layout.Record, where: str) -> RecordView:
         path = f"{self.path}.{where}"
-        cls = self.records.class_of(self.book.inventory.pending, data, path)
+        cls = self.records.class_of(pending_classes(self.rules), data, path)
         seat = self.records.fields({"seat": shapes(cls)["seat"]}, {"seat": None, **data}, path)
         return self._record(cls, data, seat["seat"], where)
 

@@ -11,7 +11,13 @@ from dwarven_smithy._engine import (
     BoundEffect,
     SealedAnswer,
     WaitingAction,
-    rulebook_of,
+    action_classes,
+    card_abilities,
+    card_effects,
+    cards_in_play,
+    pending_classes,
+    runnable_phases,
+    standing_effects,
 )
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
 from dwarven_smithy._records.fields import Shape
@@ -25,7 +31,8 @@ class Axes:
     """Every order is by name, so that none depends on how cards or plugins were listed."""
 
     def __init__(self, rules: Rules, players: int) -> None:
-        self.book = book = rulebook_of(rules)
+        self.rules = rules
+        self.book = book = cards_in_play(rules)
         self.players = players
         self.cards = tuple(sorted(book.copies))
         self.pieces = tuple(sorted(book.pieces.values()))
@@ -35,22 +42,22 @@ class Axes:
         self.cards_in_all = sum(book.copies.values())
         self.effects = self._effects(self.cards)
         if self.effects_of(Grant):  # It may name a card that is not in play.
-            self.effects = self._effects(sorted(book.inventory.card_effects))
+            self.effects = self._effects(sorted(card_effects(rules)))
         # An action that only the other variant's cards offer needs no numbers.
         possible: set[type] = {*BASE_ACTIONS, *(offer.action for offer in self.effects_of(Offer))}
-        for record in book.inventory.pending.values():
+        for record in pending_classes(rules).values():
             possible.update(getattr(record, "answers", ()))
-        self.actions = [kind for _, kind in by_name(book.inventory.actions) if kind in possible]
+        self.actions = [kind for _, kind in by_name(action_classes(rules)) if kind in possible]
         self.records = [
-            (name, kind) for name, kind in by_name(book.inventory.pending) if self._shows(kind)
+            (name, kind) for name, kind in by_name(pending_classes(rules)) if self._shows(kind)
         ]
 
     @property
     def may_change_rules(self) -> bool:
         """Any plugin or sentence may. Each bundled word that does has one of these effects."""
-        if self.book.makeup.plugins or any(map(self.effects_of, (Counters, Grant, Intercept))):
+        if self.rules.plugins or any(map(self.effects_of, (Counters, Grant, Intercept))):
             return True
-        abilities = self.book.inventory.card_abilities
+        abilities = card_abilities(self.rules)
         return any(isinstance(a, Sentence) for card in self.cards for a in abilities.get(card, ()))
 
     def effects_of(self, kind: type[T]) -> list[T]:
@@ -59,9 +66,9 @@ class Axes:
     def values(self, shape: Shape) -> Sequence[Any]:
         """What one element of a field can be. Seats count clockwise from the agent's own."""
         if shape.sort == "phase":
-            return sorted(self.book.inventory.phase_work)
+            return sorted(runnable_phases(self.rules))
         if shape.sort == "int" and shape.choices is None:  # The engine's own count of actions.
-            return range(max(self.book.options.action_limit, self.book.options.draw_limit) + 1)
+            return range(max(self.rules.action_limit, self.rules.draw_limit) + 1)
         values: Sequence[Any] = shape.elements(self.players, self.cards, self.pieces)
         return values
 
@@ -86,9 +93,8 @@ class Axes:
         return (Action,) if WouldAct in kinds else tuple(k for k in kinds if issubclass(k, Action))
 
     def _effects(self, cards: Sequence[str]) -> list[BoundEffect]:
-        inventory = self.book.inventory
-        of_cards = [bound for card in cards for bound in inventory.card_effects.get(card, ())]
-        return [*inventory.standing_effects, *of_cards]
+        of_cards = [bound for card in cards for bound in card_effects(self.rules).get(card, ())]
+        return [*standing_effects(self.rules), *of_cards]
 
     def _shows(self, record: type) -> bool:
         """Whether an observation has cells for this kind of pending record.
@@ -99,7 +105,7 @@ class Axes:
         if record not in PLUGIN_STEPS:
             return True
         if record is SealedAnswer:
-            return any(getattr(k, "at_once", False) for k in self.book.inventory.pending.values())
+            return any(getattr(k, "at_once", False) for k in pending_classes(self.rules).values())
         if issubclass(record, WaitingAction):
             return bool(self._intercepted())
         return self.may_change_rules

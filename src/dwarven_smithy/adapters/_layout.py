@@ -8,6 +8,15 @@ from functools import cached_property, partial
 from typing import Any
 
 from dwarven_smithy._base.cache import Cache
+from dwarven_smithy._engine import (
+    memory_classes,
+    names_in,
+    plugin_zones,
+    starting_counters,
+    teams_of,
+    turn_phases,
+    zones_by_name,
+)
 from dwarven_smithy._records.fields import Seen, Shape, shapes
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
@@ -92,10 +101,10 @@ class Layout:
         self._add(name, cards, copies, per_seat=per_seat)
 
     def _add_turn(self) -> None:
-        axes, options = self.axes, self.axes.book.options
+        axes, options = self.axes, self.axes.rules
         for name in ("to-act", "turn-seat", "first-player"):
             self._add(name, per_seat=True)
-        self._add("phase", list(axes.book.phase_numbers))
+        self._add("phase", list(dict.fromkeys(turn_phases(axes.rules))))
         self._add("taken", high=max(options.action_limit, options.draw_limit))
         self._add("turn", high=_PLENTY)
         self._add("last-round")
@@ -110,7 +119,7 @@ class Layout:
     def _add_seats(self) -> None:
         axes, book = self.axes, self.axes.book
         worth = sum(book.card_of[card].value * copies for card, copies in book.copies.items())
-        coins = max(_PLENTY, axes.players * book.options.starting_coins + 2 * worth)
+        coins = max(_PLENTY, axes.players * axes.rules.starting_coins + 2 * worth)
         self._add("coins", high=coins, per_seat=True)
         self._add("limits", LIMITS, axes.cards_in_all, per_seat=True)
         self._add_cards("hand", axes.cards)
@@ -127,12 +136,14 @@ class Layout:
             self._add(f"{name}.could-be", axes.kings_items, kings_items, per_seat=True)
 
     def _add_table(self) -> None:
-        axes, book = self.axes, self.axes.book
+        axes = self.axes
         self._add_cards("discards", axes.cards, per_seat=False)
-        self._add_zone("warehouse", book.inventory.zones["warehouse"])
+        self._add_zone("warehouse", zones_by_name(axes.rules)["warehouse"])
         for name in ("guild", "resource"):
-            self._add_zone(f"zone.{name}", book.inventory.zones[name])
-        for name, zone in by_name({book.inventory.names[zone]: zone for zone in book.extra_zones}):
+            self._add_zone(f"zone.{name}", zones_by_name(axes.rules)[name])
+        for name, zone in by_name(
+            {names_in(axes.rules)[zone]: zone for zone in plugin_zones(axes.rules)}
+        ):
             self._add_zone(f"zone.{name}", zone)
 
     def _add_zone(self, name: str, zone: Zone) -> None:
@@ -146,32 +157,32 @@ class Layout:
 
     def _add_changes(self) -> None:
         """Departures, teams, extra turns and counters, each only where the rules can have it."""
-        axes, book = self.axes, self.axes.book
+        axes = self.axes
         self._add("left", per_seat=True)
-        if book.inventory.teams.get(axes.players):
+        if teams_of(axes.rules, axes.players):
             self._add("partners", [f"+{row}" for row in range(axes.players)], per_seat=True)
-        if len(book.phase_numbers) < len(book.phases):
-            self._add("phase.repeat", high=len(book.phases))
+        if len(set(phases := turn_phases(axes.rules))) < len(phases):
+            self._add("phase.repeat", high=len(phases))
         if axes.may_change_rules:
             self._add("waiting", per_seat=True)
             self._add("extra-turns", high=_PLENTY, per_seat=True)
             self._add("regular-seat", per_seat=True)
             self._add("crafts.waits", (*axes.cards, FACE_DOWN), _PLENTY, per_seat=True)
-        starting = book.inventory.starting_counters
+        starting = starting_counters(axes.rules)
         names = sorted({name for card in axes.cards for name in starting.get(card, ())})
         # In play, a plugin can put down counters of a name that no card starts with.
         for name in (*names, OTHER_COUNTERS) if axes.may_change_rules else names:
             self._add(f"counters.{name}", axes.cards, _PLENTY, per_seat=True)
 
     def _add_records(self) -> None:
-        inventory, pending = self.axes.book.inventory, self.axes.records
+        pending = self.axes.records
         self._add("decision", [name for name, _ in pending])
         self._add("pending", [name for name, _ in pending], self.axes.cards_in_all, per_seat=True)
         for name, record in pending:
             if any(_ever_seen(record)):
                 self._add(f"pending.{name}.seat", per_seat=True)
             self._add_fields(f"pending.{name}", record, per_seat=False)
-        for name, memory in by_name(inventory.memory):
+        for name, memory in by_name(memory_classes(self.axes.rules)):
             self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
 
     def _add_chosen(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import not_an_action
+from dwarven_smithy._engine import misfit_of, names_in, not_an_action
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy.adapters._axes import Axes, label, size
@@ -141,7 +141,7 @@ class Numbering:
             words = map(label, fields.values(), choice.values)
             return str(choice.kind.notation.format_map(dict(zip(fields, words, strict=True))))
         shape = fields[choice.field]
-        field = f"{self._axes.book.inventory.names[choice.kind]}.{choice.field}"
+        field = f"{names_in(self._axes.rules)[choice.kind]}.{choice.field}"
         if choice.weight:
             return f"{field} += {choice.value} * {choice.weight}"
         if shape.is_tuple and choice.value is None:
@@ -230,11 +230,10 @@ class Numbering:
         return self._axes.values(shape)[0] + above_lowest
 
     def _check(self, action: Action) -> None:
-        book = self._axes.book
         if type(action) not in self._axes.actions:
             message = f"these rules have no action {brief(action)}"
             raise IllegalActionError(message, "unknown-action", action=action)
-        if misfit := book.misfit(action, self._axes.players):
+        if misfit := misfit_of(self._axes.rules, action, self._axes.players):
             message = f"{brief(str(action))} has no number: {misfit}"
             raise IllegalActionError(message, "unknown-action", action=action)
 

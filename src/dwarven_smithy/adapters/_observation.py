@@ -9,7 +9,16 @@ from operator import attrgetter
 from typing import Any
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import PlayerView, RecordView, ZoneView, phase_number_of, turn_of
+from dwarven_smithy._engine import (
+    PlayerView,
+    RecordView,
+    ZoneView,
+    memory_classes,
+    pending_classes,
+    phase_number_of,
+    turn_of,
+    turn_phases,
+)
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.state import Stack
@@ -130,7 +139,7 @@ class Observation:
                 column = f"+{(partner - self._viewer) % len(by_seat)}"
                 cells[by_seat[seat]["partners"][column]] = 1
         if "phase.repeat" in common:
-            repeat = self._axes.book.phase_numbers[view.phase].index(phase_number_of(view))
+            repeat = turn_phases(view.rules)[: phase_number_of(view)].count(view.phase)
             cells[common["phase.repeat"][""]] = repeat
         for seat in view.waiting:
             cells[by_seat[seat]["waiting"][""]] = 1
@@ -143,7 +152,7 @@ class Observation:
                 cells[row["crafts.waits"][stack.card or FACE_DOWN]] += stack.waits
 
     def _write_records(self, view: View) -> None:
-        cells, inventory = self.cells, self._axes.book.inventory
+        cells, rules = self.cells, self._axes.rules
         if view.pending:
             cells[self._common["decision"][view.pending[0].name]] = 1
         # Of several alike, the one that shows the most stays, and of those the one that is next.
@@ -157,10 +166,10 @@ class Observation:
                 shown[record.name] = record
         for name, record in shown.items():
             cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
-            self._write_fields(self._common, "pending", inventory.pending[name], record)
+            self._write_fields(self._common, "pending", pending_classes(rules)[name], record)
         for record in view.memory:
             self._write_fields(
-                self._row(record.seat), "memory", inventory.memory[record.name], record
+                self._row(record.seat), "memory", memory_classes(rules)[record.name], record
             )
 
     def _write_fields(self, row: Row, prefix: str, kind: type, record: RecordView) -> None:

@@ -24,7 +24,9 @@ from dwarven_smithy._engine import (
     card_effects,
     cards_in_play,
     kinds_by_name,
+    kings_item_scores,
     names_in,
+    plugin_zones,
     standing_effects,
     tableau_of,
 )
@@ -157,7 +159,7 @@ def _met_at_set_up(state: State) -> set[Goal]:
     return {
         Goal("card", card)
         for (zone, _), cards in tableau.every_zone()
-        for card in (cards if zone in tableau.book.extra_zones else ())
+        for card in (cards if zone in plugin_zones(tableau.rules) else ())
         if _is_passive(state, card) and zone is not tableau.book.kind_of[card].deck
     }
 
@@ -169,7 +171,7 @@ def _is_passive(state: State, card: str) -> bool:
 
 def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
     tableau = tableau_of(state)
-    names = tableau.book.inventory.names
+    names = names_in(tableau.rules)
     met = {Goal("action", names[type(action)]), Goal("decision", names[type(tableau.pending[-1])])}
     cards = [card for rules in tableau.seat_rules for _, card, *_ in rules.influences]
     for bound, _ in journal.used:
@@ -183,8 +185,8 @@ def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
             case events.Completed(card=str(card)):
                 cards += event.paid
                 # A King's item is never active, but its bonus counts once it is made.
-                has_bonus = tableau.book.kings_item_scores.get(card)
-                if has_bonus or card not in tableau.book.inventory.card_effects:
+                has_bonus = kings_item_scores(tableau.rules).get(card)
+                if has_bonus or card not in card_effects(tableau.rules):
                     cards.append(card)
             case events.Refined():
                 cards += event.cards

@@ -25,6 +25,7 @@ from dwarven_smithy._engine import (
     checked_seat,
     checked_setup,
     dealt,
+    plugin_zones,
     run_setup_hooks,
     tableau_of,
 )
@@ -111,7 +112,7 @@ def arrange(
         wanted += _seated(work, seat, seating)
     for zone, owner, _ in wanted:
         # A named deck only gets a new top. Any other zone gives back what the set-up dealt it.
-        if zone in work.book.extra_zones and zone not in work.book.decks:
+        if zone in plugin_zones(work.rules) and zone not in work.book.decks:
             _return_to_decks(work, zone, owner)
     placed = [(zone, owner, _lifted(work, zone, cards)) for zone, owner, cards in wanted]
     for seat, seating in seatings.items():
@@ -201,7 +202,9 @@ def _seated(
 def _lifted(work: WorkingCopy, zone: Zone, cards: CardList) -> list[str]:
     """Take the named cards off the table, and return them as they will lie in `zone`."""
     book, lifted = work.book, []
-    spare = [(z, owner) for z in (*book.extra_zones, *_SET_ASIDE) for owner in work.owners(z)]
+    spare = [
+        (z, owner) for z in (*plugin_zones(work.rules), *_SET_ASIDE) for owner in work.owners(z)
+    ]
     for name in _names(cards):
         piece = Piece(name)
         card = book.in_play(piece.card)

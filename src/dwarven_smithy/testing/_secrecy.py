@@ -21,6 +21,7 @@ from dwarven_smithy._engine import (
     cards_in_play,
     resampled,
     tableau_of,
+    zones_by_name,
 )
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
@@ -148,7 +149,7 @@ class Twins:
                     spot, cards = (event.zone, event.owner), event.cards
                 case _:
                     continue
-            zone = self._book.inventory.zones.get(spot[0])
+            zone = zones_by_name(self._state.rules).get(spot[0])
             if zone and zone.seen_by is not Seen.EVERYONE and cards and None not in cards:
                 yield event, (spot[0], spot[1] if zone.per_seat else None), cards
 
@@ -156,7 +157,7 @@ class Twins:
         """The faces that the step shows the viewer by right, and the backs of what else moves."""
         faces, backs = [], []
         for event, spot, cards in self._passages(outcome):
-            if self._tableau.sees(viewer, self._book.inventory.zones[spot[0]], spot[1]):
+            if self._tableau.sees(viewer, zones_by_name(self._state.rules)[spot[0]], spot[1]):
                 continue
             if event.for_seat(viewer) == event:
                 faces.append((spot, cards))
@@ -165,12 +166,12 @@ class Twins:
         return faces, backs
 
     def _contents(self, spot: NamedSpot) -> Cards:
-        cards: Cards = self._tableau.cards(self._book.inventory.zones[spot[0]], spot[1])
+        cards: Cards = self._tableau.cards(zones_by_name(self._state.rules)[spot[0]], spot[1])
         return cards
 
     def _pinnings(self, viewer: int | None) -> Iterator[Pins]:
         """The hidden cards to leave where they are: first as few as might do, and then more."""
-        actor, zones = self._state.to_act, self._book.inventory.zones
+        actor, zones = self._state.to_act, zones_by_name(self._state.rules)
         own = [
             (n, actor) for n, z in zones.items() if z.seen_by is Seen.OWNER and actor is not None
         ]
@@ -193,7 +194,7 @@ class Twins:
         """Those of `cards` that a hand has, or the top of a pile down to the last of them."""
         contents = self._contents(spot)
         left = cards & Counter(contents)
-        if self._book.inventory.zones[spot[0]].seen_by is not Seen.NOBODY:
+        if zones_by_name(self._state.rules)[spot[0]].seen_by is not Seen.NOBODY:
             return tuple(sorted(left.elements()))
         depth = 0
         while +left:
@@ -205,7 +206,7 @@ class Twins:
         real, informed = self._tableau, WorkingCopy(self._tableau)
         informed.glimpses = own = tuple(g for g in real.glimpses if g.viewer == viewer)
         for spot, cards in pins.items():
-            pile = self._book.inventory.zones[spot[0]].seen_by is Seen.NOBODY
+            pile = zones_by_name(self._state.rules)[spot[0]].seen_by is Seen.NOBODY
             informed.glimpses = glimpses.shown(informed.glimpses, viewer, spot, cards, is_pile=pile)
         sample = sample_state(view(frozen(informed), viewer), below(2**32, self._random))
         twin = WorkingCopy(tableau_of(sample))

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from dwarven_smithy._api import State
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine import cards_in_play, plugin_zones, tableau_of, zones_by_name
 from dwarven_smithy._records.events import CardMoved, Drew, Event, Shuffled
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.simulation._statistics import Observation
@@ -27,7 +27,8 @@ class Luck:
     def __init__(self, state: State) -> None:
         self.drawn: set[str] = set()
         tableau = tableau_of(state)
-        self._book = book = tableau.book
+        self._rules = tableau.rules
+        self._book = book = cards_in_play(tableau.rules)
         self._luck: list[dict[str, int]] = [defaultdict(int) for _ in state.players]
         # For each card, the sum over its draws of the chance that another would have come.
         self._surprise: dict[str, int] = defaultdict(int)
@@ -37,11 +38,11 @@ class Luck:
         ]
         # What a plugin's set-up dealt to its own zones may have been chosen, so it is no luck.
         for (zone, _), held in tableau.every_zone():
-            if zone.per_seat and zone in book.extra_zones:
+            if zone.per_seat and zone in plugin_zones(tableau.rules):
                 self.drawn.update(held)
         for deck in dict.fromkeys(book.deck_of.values()):
             dealt = [[card for card in held if book.deck_of[card] == deck] for held in holdings]
-            whole_deck = book.decks[book.inventory.zones[deck]]
+            whole_deck = book.decks[zones_by_name(tableau.rules)[deck]]
             for seat, cards in enumerate(dealt):
                 self._note(seat, cards, whole_deck)
                 self.drawn.update(cards)
@@ -56,7 +57,7 @@ class Luck:
                 self.drawn.add(event.card)
                 place = taken.get(event.deck, 0)
                 taken[event.deck] = place + 1
-                deck = self._book.inventory.zones[event.deck]
+                deck = zones_by_name(self._rules)[event.deck]
                 if deck.seen_by is not Seen.NOBODY or deck.per_seat or event.deck in disturbed:
                     continue
                 pile = tableau_of(before).cards(deck)[place:]
