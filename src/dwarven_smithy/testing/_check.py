@@ -154,10 +154,11 @@ class _Check:
         players = self._counts[number % len(self._counts)]
         dealt(checked_setup(rules, players, 0, 0, (), ()))  # Too few cards are no plugin's fault.
         candidates = []
-        for _ in range(_CANDIDATES):
+        for attempt in range(_CANDIDATES):
             goals: list[Goal] = shuffled(self._goals, self._random)
             goals.sort(key=lambda goal: goal not in self._unmet)
-            game = play_through(rules, players, goals, _RACES.get(number % 8), self._random)
+            race_to, is_crowded = _RACES.get(number % 8), attempt % 2 == 1
+            game = play_through(rules, players, goals, race_to, self._random, is_crowded=is_crowded)
             if not game.is_finished or self._unmet <= game.met:
                 return game
             candidates.append(game)

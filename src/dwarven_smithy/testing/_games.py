@@ -91,15 +91,24 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
 
 
 def play_through(
-    rules: Rules, players: int, goals: Sequence[Goal], race_to: str | None, random: Random
+    rules: Rules,
+    players: int,
+    goals: Sequence[Goal],
+    race_to: str | None,
+    random: Random,
+    *,
+    is_crowded: bool,
 ) -> Playthrough:
-    """One game. Earlier `goals` matter more. Players empty the deck `race_to`, or soon stall."""
+    """One game. Earlier `goals` matter more. Players empty the deck `race_to`, or soon stall.
+
+    If it `is_crowded`, the first hand is all of one kind, so that such cards meet and fill a zone.
+    """
     wanted = [goal.name for goal in goals if goal.sort == "card"]
     setup: dict[str, Any] = {
         "players": players,
         "seed": below(1_000_000, random),
         "first_player": below(players, random),
-        **_stacked(rules, players, wanted, random),
+        **_stacked(rules, players, wanted, is_crowded, random),
     }
     game, player = Playthrough(rules, setup), _Player(set(wanted), race_to, random)
     try:
@@ -115,7 +124,9 @@ def play_through(
     return game
 
 
-def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> dict[str, list[str]]:
+def _stacked(
+    rules: Rules, players: int, wanted: list[str], is_crowded: bool, random: Random
+) -> dict[str, list[str]]:
     """Tops for the decks that deal each seat cards worth crafting, and what they take."""
     book = cards_in_play(rules)
     left = Counter(book.copies)
@@ -135,6 +146,9 @@ def _stacked(rules: Rules, players: int, wanted: list[str], random: Random) -> d
     # One card of each hand is left to chance, as plugins react to the base cards too.
     each = rules.starting_guild_cards
     hands = [taken([*guild[seat:], *guild, *any_guild], min(each, 1)) for seat in range(players)]
+    if is_crowded:
+        alike = [card for card in guild if book.kind_of[card] is book.kind_of[guild[0]]]
+        hands[0] += taken(alike * each, each - len(hands[0]))
     hands = [hand + taken(any_guild, each - len(hand)) for hand in hands]
     to_draw = taken([card for card in guild if all(card not in hand for hand in hands)], 8)
 
