@@ -30,11 +30,13 @@ def verdict(match: Match, turn: TurnReview, words: Narrator) -> Verdict:
         judgement = words.text("A loss of {loss} is within the margin of {margin}.", **figures)
     else:
         judgement = words.text("No better plan was found.")
-    chance = percent(turn.chances[turn.seat], words)
+    # The loss is measured from this chance, in the same samples.
+    chance = percent(turn.better.chance, words)
+    at_best = words.text("With best play, the chance to win was {chance}.", chance=chance)
     return Verdict(
         turn,
         words.text("Turn {turn}: {seat:seat}", turn=turn.turn, seat=turn.seat),
-        f"{words.text('The chance to win was {chance}.', chance=chance)} {judgement}",
+        f"{at_best} {judgement}",
         told(view, turn.played, words)[0],
         told(view, turn.better.actions, words)[0] if has_better else [],
     )
