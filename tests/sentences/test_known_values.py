@@ -161,3 +161,18 @@ def test_a_resource_that_sells_for_more_cannot_be_bought_and_sold_at_a_profit():
     state = arrange(rules, apprentices="dealer", warehouse="ruby", coins=10)
     assert play(state, "buy ruby to market", "sell raw ruby").players[0].coins == 10
     assert ds.view(state, 1).quote("ruby").price == rules.cards["ruby"].price
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("rubies", "Rubies"),
+        ("RUBY", "Ruby"),
+        ("crowns of the deep", "Crowns of the Deep"),
+        ("iron-axes", "Iron Axes"),
+    ],
+)
+def test_a_card_is_printed_by_its_name_with_the_ending_that_was_typed(typed, printed):
+    pupil = guild("pupil", "apprentice", "iron", 0, f"your {typed} sell for 1 more")
+    rules = ds.Rules(cards=[*ds.Rules().cards.values(), pupil])
+    assert rules.cards["pupil"].text == f"Your {printed} sell for 1 more."

@@ -18,7 +18,7 @@ from dwarven_smithy._records.cards import MAX_ARGUMENT, Card
 from dwarven_smithy._sentences.forms import Sentence
 from dwarven_smithy._sentences.grammar import Grammar
 from dwarven_smithy._sentences.phrases import Noun
-from dwarven_smithy._sentences.words import Nouns, words_of
+from dwarven_smithy._sentences.words import Nouns, inflected, words_of
 
 MAX_WORDS = 100
 SECRET = "it would read a secret"
@@ -148,8 +148,7 @@ class Reading:
         """A card's ability is kept in lower case, so the capitals are put back."""
         text = self._text.replace("\u2019", "'")
         for first, last, id in self._named:
-            start, end, name = self._words[first].start, self._words[last].end, cards[id].name
-            plural = text[start + len(name) : end] if text.startswith(name.lower(), start) else ""
-            text = text[:start] + name + plural + text[end:]
+            start, end = self._words[first].start, self._words[last].end
+            text = text[:start] + inflected(cards[id].name, text[start:end]) + text[end:]
         text = re.sub(r"\bking'?s[ -]item", "King's item", text)
         return f"{text[0].upper()}{text[1:]}."

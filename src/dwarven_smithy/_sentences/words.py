@@ -39,6 +39,19 @@ def stems_of(text: str) -> tuple[str, ...]:
     return tuple(word.stem for word in words_of(text))
 
 
+def inflected(name: str, typed: str) -> str:
+    """The name, with the endings that were typed: Ruby and ``rubies`` give Rubies."""
+    if stems_of(name) != stems_of(typed):
+        return name
+    for own, word in reversed([*zip(words_of(name), words_of(typed), strict=True)]):
+        if own.plain != word.plain:
+            wanted = typed[word.start : word.end]
+            letters = zip(name[own.start : own.end].lower(), wanted, strict=False)
+            same = [*(one == other for one, other in letters), False].index(False)
+            name = name[: own.start + same] + wanted[same:] + name[own.end :]
+    return name
+
+
 def _stem(word: str) -> str:
     if len(word) < 3:
         return word
