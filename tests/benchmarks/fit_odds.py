@@ -58,7 +58,7 @@ def fitted(turns, facts, seated, won, spread):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4000)
+    parser.add_argument("--games", type=int, default=6000)
     with ProcessPoolExecutor() as pool:
         games = list(pool.map(examples, range(parser.parse_args().games), chunksize=50))
     columns = [np.array(c) for c in zip(*(row for rows, _ in games for row in rows), strict=True)]

@@ -15,7 +15,7 @@ from dwarven_smithy.bots._rollouts import take
 from dwarven_smithy.bots._trials import Budget, Trial, has_own_victory
 
 # The budget costs less than two games. Fewer samples than these are not worth a mean.
-_BUDGET, _LEAST_SAMPLES = Budget(90), 6
+_BUDGET, _LEAST_SAMPLES = Budget(72), 6
 # A whole game says only who won, so it takes more of them.
 _LEAST_GAMES = 16
 

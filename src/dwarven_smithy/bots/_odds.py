@@ -83,14 +83,18 @@ def _holdings(state: State, seat: int) -> dict[str, float]:
     helpers += tableau.active_cards(seat)
     held = [book.id_of[piece] for piece in (*player.hand, *player.workshop, *player.market)]
     resources = [card for card in held if card in book.prices]
-    gains, team = [(p.gain, p.craft_now) for p in allotment.projects], tableau.team_of(seat)
+    projects, team = allotment.projects, tableau.team_of(seat)
+    goals = [(p.gain, book.kind_of[p.card].completes_to) for p in projects]
     sharers = len(team.seats) if team and team.shared_purse else 1
     coins = {
         "score": banked(tableau, seat) - player.coins * (1 - 1 / sharers),
         "crafts": fsum(map(outlook.worth, wares)),
         "new tools": sum(outlook.sale(c) for c in crafts if book.kind_of[c] is zones.TOOL),
-        "ready recipes": fsum(gain for gain, is_ready in gains if is_ready),
-        "later recipes": fsum(gain for gain, is_ready in gains if not is_ready),
+        "ready recipes": fsum(p.gain for p in projects if p.craft_now),
+        "later recipes": fsum(p.gain for p in projects if not p.craft_now),
+        # The planner hopes too little of some of those recipes, and too much of others.
+        "recipes for the king": fsum(gain for gain, to in goals if to is zones.KINGS_ITEMS),
+        "recipes of helpers": fsum(gain for gain, to in goals if to and to.active),
         "guild cards": fsum(outlook.profit(c) for c in held if c in book.craftable)
         * outlook.chance_of(3),
         "resources": appraisal.value_of(resources) * (outlook.turns > 0 or turn.seat == seat),
