@@ -21,6 +21,10 @@ from support import rules_with
         ("Your items sell for 9 more.", "Your items sell for 9 less."),
         ("As an action, pay 1 coin to gain 6 coins.", "As an action, pay 6 coins to gain 1 coin."),
         ("At the end, score 30 coins.", "At the end, lose 30 coins."),
+        (
+            "At the end, score 9 coins for each gem in your workshop.",
+            "At the end, score 1 coin for each gem in your workshop.",
+        ),
     ],
 )
 def test_it_trains_an_apprentice_that_pays_and_leaves_one_that_does_not(pays, does_not):
@@ -44,3 +48,20 @@ def test_the_easy_bot_crafts_never_buys_and_beats_chance():
     state, history = play_game([EasyBot(0), RandomBot(0)])
     verbs = {str(action).split()[0] for view, action in history if view.seat == 0}
     assert ("craft" in verbs, "buy" in verbs, ds.result(state).winners) == (True, False, (0,))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "score"),
+    [
+        ("At the end, score 9 coins for each gem in your workshop.", 15 + 2 * 9 + 1),
+        ("At the end, score 9 coins for each gem in your market.", 15 + 2 * 9 + 1),
+        ("At the end, if you have 2 or more gems in your workshop, score 30 coins.", 15 + 30 + 1),
+        ("At the end, score 3 coins for each gem in your workshop.", 15 + 2 * 4 + 1),
+    ],
+)
+def test_in_its_last_turn_it_keeps_what_scores_more_than_it_sells_for(sentence, score):
+    state = taught(sentence, hand="ruby", market="ruby, iron", turns_left=0)
+    state, _ = action_phase(GreedyBot(0), state)
+    while not state.is_over:
+        state = ds.apply(state, choice(GreedyBot(0), state))
+    assert ds.result(state).scores[0] == score

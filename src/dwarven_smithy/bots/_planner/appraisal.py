@@ -15,7 +15,7 @@ from dwarven_smithy._records import zones
 from dwarven_smithy._sentences.forms import Limited
 from dwarven_smithy._sentences.standing import AtTheEnd, Costs
 from dwarven_smithy.bots._planner.hints import varies
-from dwarven_smithy.bots._planner.sentences import Reading, SentenceReader
+from dwarven_smithy.bots._planner.sentences import Hoard, Reading, SentenceReader, hoards_of
 from dwarven_smithy.bots._planner.style import Rates
 from dwarven_smithy.plugin import (
     Counters,
@@ -90,6 +90,8 @@ class Appraisal:
         # How many discounts it gives, and the counters that its lump is taken to be spent with.
         self.discounts: dict[str, int] = {}
         self.charges: dict[str, int] = {}
+        # For the few cards that have any.
+        self.hoards: dict[str, list[Hoard]] = {}
         # The cards that have to be judged in a position.
         self.varying: set[str] = set()
         self._of_discount: dict[object, float] = {}
@@ -119,6 +121,9 @@ class Appraisal:
         """A bundled word may say which sentence, or which hint, it is `like`."""
         is_bundled = book.inventory.authors.get(type(ability), BASE) == BASE
         sentence = getattr(ability, "like", ability) if is_bundled else None
+        if isinstance(sentence, AtTheEnd):
+            for hoard in hoards_of(sentence, book):
+                self.hoards.setdefault(card, []).append(hoard)
         if isinstance(sentence, Limited | AtTheEnd):
             reading = SentenceReader(book, self.margin, self.turn).read(sentence)
             weighted = {"income": reading.income * rates.sentence}

@@ -120,14 +120,14 @@ class Bench:
             insort(self._places[place], coming)
         return True
 
-    def fetch(self, piece: str, staying: list[str]) -> bool:
-        """Have one more such piece in the workshop than those `staying`, which it then joins."""
+    def fetch(self, piece: str, staying: list[str], to: str = "workshop") -> bool:
+        """Have one more such piece in the place than those `staying`, which it then joins."""
         card = self._book.id_of[piece]
-        if self.workshop.count(piece) <= staying.count(piece):
-            if piece in self.market:
-                if not self.shift(piece, "workshop", staying):
+        if self._places[to].count(piece) <= staying.count(piece):
+            if piece in self._places[_OTHER[to]]:
+                if not self.shift(piece, to, staying):
                     return False
-            elif not (self.in_hand(piece) and self._enter(card, "workshop", staying)):
+            elif not (self.in_hand(piece) and self._enter(card, to, staying)):
                 return False
         staying.append(piece)
         return True

@@ -76,9 +76,13 @@ class _Planner:
             if not project.craft_now:
                 for resource in project.bought:
                     self._buy(resource)
+        hoarded = self._set_aside() if self.outlook.appraisal.hoards else []
         self._clear_out()
         if self.outlook.turns:
             self._lay_out()
+        stowed: dict[str, list[str]] = {"workshop": [], "market": []}
+        for piece, place in hoarded:
+            self.bench.fetch(piece, stowed[place], place)
         self.bench.end()
         return self.bench.steps
 
@@ -118,6 +122,29 @@ class _Planner:
                 self.stock.remove(entry)
                 return True
         return False
+
+    def _set_aside(self) -> list[tuple[str, str]]:
+        """In the last turn, the pieces that score more than they sell for, with their places."""
+        outlook, player = self.outlook, self.outlook.player
+        if outlook.turns:
+            return []
+        scoring = (*player.apprentices, *player.tools, *(s.card or "" for s in player.kings_items))
+        hoards = [hoard for card in scoring for hoard in outlook.appraisal.hoards.get(card, ())]
+        room = {place: self.bench.size(place) for place in ("workshop", "market")}
+        hoarded = []
+        for entry in tuple(self.stock):
+            card = self.book.id_of[entry[1]]
+            scores = {
+                place: sum(h.coins for h in hoards if h.place == place and card in h.cards)
+                for place in room
+                if room[place]
+            }
+            place = max(scores, key=scores.__getitem__, default="")
+            if place and scores[place] > (outlook.sale(card) if card in self.book.prices else 0):
+                room[place] -= 1
+                hoarded.append((entry[1], place))
+                self.stock.remove(entry)
+        return hoarded
 
     def _clear_out(self) -> None:
         """Part with what would otherwise cost a draw, and in the last turn with all that sells."""

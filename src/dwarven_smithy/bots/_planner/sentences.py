@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import exp, factorial
+from collections.abc import Iterable, Iterator
+from math import exp, factorial, fsum
 from typing import NamedTuple
 
-from dwarven_smithy._engine import CardIndex
+from dwarven_smithy._engine import Rulebook
 from dwarven_smithy._sentences import conditions, deeds, whens
 from dwarven_smithy._sentences.forms import Doing, Instead, Limited, Once, Reaction, UpToTimes
 from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, When
@@ -31,6 +31,8 @@ _HELD = {
     "tool": (0.2, 0.3),
     "kings-item": (1.0, 2.4),
 }
+# How many resources it could keep in its last turn, in place of selling them.
+_KEEPABLE = 7
 _USUAL_PURSE, _RIVALS, _WORKING_TURNS = 50, 1.7, 7
 # A coin that a rival loses is worth less than one's own.
 _ENVY = 0.5
@@ -49,15 +51,40 @@ class Reading(NamedTuple):
     on_completion: float = 0
 
 
+class Hoard(NamedTuple):
+    """Cards that score so many `coins` each at the end, if they lie in the `place`."""
+
+    cards: frozenset[str]
+    place: str
+    coins: float
+    # Where a condition asks for them: how many it takes.
+    least: int
+
+
+def hoards_of(sentence: AtTheEnd, book: Rulebook) -> Iterator[Hoard]:
+    """What the sentence pays for, or asks for, on the table."""
+    gain, condition = sentence.gain, sentence.condition
+    wanted = [(gain.thing, float(gain.coins), 0)] if isinstance(gain, deeds.GainForEach) else []
+    if isinstance(condition, conditions.Has) and condition.bound == "more" and condition.count:
+        wanted.append((condition.thing, gain.coins / condition.count, condition.count))
+    for thing, coins, least in wanted:
+        place = thing.where.removeprefix("in your ")
+        if gain.verb == "gain" and place in ("workshop", "market"):
+            named = frozenset(card for card in book.copies if thing.card(book.card_of[card]))
+            yield Hoard(named, place, coins, least)
+
+
 class SentenceReader:
-    def __init__(self, book: CardIndex, margin: float, turn: float) -> None:
+    def __init__(self, book: Rulebook, margin: float, turn: float) -> None:
         """`margin` is what an average item earns, and `turn` what a whole turn does."""
         self._book, self._margin, self._turn = book, margin, turn
 
     def read(self, sentence: Limited | AtTheEnd) -> Reading:
         if isinstance(sentence, AtTheEnd):
             chance = self._chance(sentence.condition, at_the_end=True)
-            return Reading(legacy=chance * self._coins(sentence.gain, at_the_end=True))
+            unplanned = chance * self._coins(sentence.gain, at_the_end=True)
+            planned = (self._hoarded(sentence, h) for h in hoards_of(sentence, self._book))
+            return Reading(legacy=max([unplanned, *planned]))
         if isinstance(sentence, Instead):
             each, who = _CHOSEN * self._margin / 2, sentence.who
             times = self._times(whens.Handles(who, "discard", sentence.card))
@@ -73,6 +100,20 @@ class SentenceReader:
             return Reading(on_completion=each * chance)
         times = chance * self._times(sentence.when)
         return _spread(sentence, each, times, _seats(sentence.when.who))
+
+    def _hoarded(self, sentence: AtTheEnd, hoard: Hoard) -> float:
+        """What it scores if its owner keeps the resources for it, less their sales."""
+        book = self._book
+        supply = sum(book.copies[card] for card in book.resources) or 1
+        sales = {card: book.card_of[card].value for card in book.resources if card in hoard.cards}
+        kept = {card: _KEEPABLE * book.copies[card] / supply for card in sales}
+        gain = fsum(kept[card] * max(0, hoard.coins - sales[card]) for card in sales)
+        count = fsum(kept.values())
+        most = getattr(book.options, f"{hoard.place}_size")
+        chance = self._chance(sentence.condition, at_the_end=True)
+        if hoard.least:
+            most, chance = min(most, hoard.least), 1 - _at_most(hoard.least - 1, count)
+        return chance * gain * min(1.0, float(most) / (count or 1))
 
     def share(self, noun: Noun, cards: Iterable[str]) -> float:
         """How many of these cards' copies the noun names."""
