@@ -65,7 +65,7 @@ _BACKS = {
 # The rest are in the tooltip.
 _MOST_CANDIDATES = 4
 # A name with a longer word is set smaller, so that it need not be broken.
-_LONG_WORD = 10
+_LONG_WORD = 9
 
 
 def card_html(
