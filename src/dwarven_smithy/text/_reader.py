@@ -23,6 +23,8 @@ _MOST_LETTERS = 1_000
 # Without the punctuation round it. A colon within it is that of a plugin's card.
 _WORD = re.compile(r"[^\s,.!?:+*`\"]+(?::[^\s,.!?:+*`\"]+)?")
 _FILLERS = ("the", "a", "an", "my", "please")
+# As in "end my turn".
+_ENDED = (marked("turn", "typed"), marked("phase", "typed"))
 _PLAY_FIRST = marked("it must be in your market; first type 'play {card} to market'")
 _MOVE_FIRST = marked("it must be in your market; first type 'move {card} to market'")
 
@@ -42,6 +44,7 @@ class Reader:
             for way in wording.typed(word)
             if way != word
         } | {"into": "to", "train": "craft"}
+        self._ended = {slug(way) for word in _ENDED for way in (word, *wording.typed(word))}
         in_play = cards_in_play(rules).copies
         called = defaultdict(set)
         for card in rules.cards.values():
@@ -113,7 +116,7 @@ class Reader:
         verbs = {str(action).split()[0] for action in legal}
         if not words:
             return []
-        if words == ["e"]:
+        if words == ["e"] or (words[0] == "end" and self._ended.issuperset(map(slug, words[1:]))):
             words = ["end"]
         elif len(verbs) == 1 and words[0] not in self.verbs:
             words = [*verbs, *words]
