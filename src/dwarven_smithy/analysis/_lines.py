@@ -10,7 +10,7 @@ from dwarven_smithy._api import view as view_of
 from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, END, Journal, is_bundled
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._planner.style import SHREWD, Style
+from dwarven_smithy.bots._planner.style import Style, searching_style
 from dwarven_smithy.bots._turn_taker import Stylist, unusual_payments
 from dwarven_smithy.errors import SmithyError
 
@@ -35,18 +35,18 @@ def lines(view: View, seed: int) -> list[Line]:
 
 def _ideas(view: View, sample: State, seat: int) -> Iterator[tuple[Line, Style]]:
     """Actions to begin with, and the style in which to go on."""
-    yield (), SHREWD
+    yield (), (usual := searching_style(len(view.players)))
     decision, others = view.pending[0].name, list(view.actions)
     if decision == "acting":
-        for style, steps in candidates(sample, seat, unusual_payments(view, view.actions)):
+        for style, steps in candidates(sample, seat, unusual_payments(view, view.actions), usual):
             yield tuple(step.action for step in steps[:-1]), style
         others = [action for action in others if action == END or type(action) not in ACT_ACTIONS]
     elif decision == "drawing":
         draws = min(view.players[seat].limits.draws - view.taken, _MOST_LEADS)
         for guild in range(draws + 1):
-            yield (DRAW_GUILD,) * guild + (DRAW_RESOURCE,) * (draws - guild), SHREWD
+            yield (DRAW_GUILD,) * guild + (DRAW_RESOURCE,) * (draws - guild), usual
     for action in others[:_MOST_LEADS]:
-        yield (action,), SHREWD
+        yield (action,), usual
 
 
 def _played(start: View, state: State, lead: Sequence[Action], bot: Stylist) -> tuple[Line, View]:

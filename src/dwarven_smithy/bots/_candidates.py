@@ -14,26 +14,14 @@ from dwarven_smithy.bots._planner.projects import Allotment
 from dwarven_smithy.bots._planner.style import SHREWD, Style
 
 _MOST_PLANS = 24
-_TEMPERS = (
-    *(SHREWD._replace(hoarding=hoarding) for hoarding in (0, 4)),
-    *(SHREWD._replace(abilities=abilities) for abilities in (0.3, 2)),
-    *(SHREWD._replace(thrift=thrift) for thrift in (-2, -5, 4, 1_000)),
-    *(SHREWD._replace(hope=hope) for hope in (0.15, 0.9)),
-    *(SHREWD._replace(wait=0.7), SHREWD._replace(patience=0.5), SHREWD._replace(spite=2)),
-    *(SHREWD._replace(drawing=0.4), SHREWD._replace(faith=0)),
-    # It expects nothing of a trigger, so only a rollout can show that one pays.
-    SHREWD._replace(rates=SHREWD.rates._replace(trigger=0.5)),
-)
-_EAGER = SHREWD._replace(thrift=-2, hope=0.9)
 
 
 def candidates(
-    state: State, seat: int, payments: Mapping[str, Sequence[Cards]], usual: Style = SHREWD
+    state: State, seat: int, payments: Mapping[str, Sequence[Cards]], usual: Style
 ) -> list[tuple[Style, list[PlannedAction]]]:
     """Plans that end differently, each with the style that made it. The usual one is first."""
     found: dict[object, tuple[Style, list[PlannedAction]]] = {}
-    for temper in _styles(state, seat, usual):
-        style = temper._replace(barred=usual.barred, shunned=usual.shunned)
+    for style in _styles(state, seat, usual):
         steps = plan_turn(Outlook(state, seat, style), payments)
         found.setdefault(_upshot(steps), (style, steps))
         if len(found) == _MOST_PLANS:
@@ -43,22 +31,34 @@ def candidates(
 
 def _styles(state: State, seat: int, usual: Style) -> Iterator[Style]:
     """Those that most often make a better plan come first."""
-    yield SHREWD
-    allotment = Allotment(Outlook(state, seat, usual))
+    yield usual
+    allotment, but = Allotment(Outlook(state, seat, usual)), usual._replace
     projects = allotment.projects[:_MOST_PLANS]
     cards = dict.fromkeys(project.card for project in projects)
     for card in cards:
-        yield SHREWD._replace(favourite=card, favour=0)
-    yield from _TEMPERS
+        yield but(favourite=card, favour=0)
+    yield from _tempers(usual)
     for project in projects:
         if project.craft_now:
-            yield SHREWD._replace(postponed=project.card)
+            yield but(postponed=project.card)
     for card in cards:
-        yield SHREWD._replace(favourite=card, favour=2.5)
-        yield _EAGER._replace(favourite=card, favour=2.5)
+        yield but(favourite=card, favour=2.5)
+        yield but(favourite=card, favour=2.5, thrift=-2, hope=0.9)
     for resource in list(dict.fromkeys(allotment.ready + allotment.raw))[:_MOST_PLANS]:
-        yield SHREWD._replace(favourite=resource, favour=-6)
-        yield SHREWD._replace(favourite=resource, favour=8)
+        yield but(favourite=resource, favour=-6)
+        yield but(favourite=resource, favour=8)
+
+
+def _tempers(usual: Style) -> Iterator[Style]:
+    but = usual._replace
+    yield SHREWD._replace(barred=usual.barred, shunned=usual.shunned)
+    yield from (but(hoarding=hoarding) for hoarding in (0, 4))
+    yield from (but(abilities=abilities) for abilities in (0.3, 2))
+    yield from (but(thrift=thrift) for thrift in (-2, -5, 4, 1_000))
+    yield from (but(hope=hope) for hope in (0.15, 0.9))
+    yield from (but(wait=0.7), but(patience=0.5), but(spite=2), but(drawing=0.4), but(faith=0))
+    # It expects little of a trigger, so only a rollout can show that one pays.
+    yield but(rates=usual.rates._replace(trigger=0.5))
 
 
 def _upshot(steps: Sequence[PlannedAction]) -> object:

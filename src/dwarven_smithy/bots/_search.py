@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dwarven_smithy._api import View
+from dwarven_smithy._api import View, checked_view
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._planner.bench import PlannedAction
 from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
 from dwarven_smithy.bots._planner.planning import plan_turn
-from dwarven_smithy.bots._planner.style import SHREWD, Style
+from dwarven_smithy.bots._planner.style import Style, searching_style
 from dwarven_smithy.bots._rollouts import follow, take
 from dwarven_smithy.bots._trials import Budget, Opening, Trial, checked_seconds
 from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
@@ -51,8 +51,6 @@ class SearchBot(TurnTaker):
     :param seconds: How long it thinks in each turn. Its choices then depend on the machine.
     """
 
-    _style = SHREWD
-
     def __init__(
         self,
         seed: int | None = None,
@@ -63,6 +61,11 @@ class SearchBot(TurnTaker):
         _check_iterations(iterations, seconds)
         self._budget = Budget(iterations or _DEFAULT_ITERATIONS, checked_seconds(seconds))
         super().__init__(seed)
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action:
+        """One of `actions`."""
+        self._style = searching_style(len(checked_view(view).players))
+        return super().choose(view, actions)
 
     def _begin(self, turn: tuple[int, int]) -> None:
         super()._begin(turn)

@@ -111,3 +111,8 @@ SHREWD = Style(
 )
 # The odds are fitted to this one, so they must be fitted again if it changes.
 SOBER = Style(Rates(market=0, trigger=0.02), hope=0.37, wait=5.5, twin=0)
+
+
+def searching_style(players: int) -> Style:
+    """The one that a search starts from. In the short game of four, SHREWD is behind PLAIN."""
+    return SHREWD if players < 4 else PLAIN
