@@ -65,7 +65,7 @@ def test_every_plan_that_is_compared_is_legal(seed):
     while not (
         state := play_on(state, 0, SHREWD, state._tableau.turn.number + 1, Random(0))
     ).is_over:
-        for _, steps in candidates(state, 0, {}):
+        for _, steps in candidates(state, 0, {}, SHREWD):
             after = state
             for action, expects in steps:
                 own = ds.view(after, 0).players[0]

@@ -55,9 +55,9 @@ class Spots:
                 spots.setdefault(Piece(card).card, []).append(Spot(card, zone, owner))
         return spots
 
-    def in_reach(self) -> list[str]:
-        """The cards that are the viewer's own, or lie in a common zone other than the discards."""
-        return [Piece(card).card for card, _ in self._near]
+    def in_reach(self) -> set[str]:
+        """The pieces that are the viewer's own, or lie in a common zone other than the discards."""
+        return {piece for piece, _ in self._near}
 
     def of(self, action: Action, outcome: Outcome = FREE) -> tuple[Spot, ...]:
         """One place for each card that it names. Trying it out has shown where some come from."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import attrs
 
 from dwarven_smithy._api import Rules, View
+from dwarven_smithy._base.plain import Stencil, plain
 from dwarven_smithy._engine import (
     FREE,
     CardIndex,
@@ -68,8 +68,9 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
     teller = _Teller(view, language)
     narrator = teller.narrator
     say, actions = narrator.describe, list(map(teller.option, view.actions))
-    named = [Piece(card).card for option in actions for card, *_ in option["cards"] if card]
-    in_reach = sorted({*teller.spots.in_reach(), *named} & view.rules.cards.keys())
+    named = {spot[0] for option in actions for spot in option["cards"] if spot[0]}
+    near = {Piece(piece).card for piece in named | teller.spots.in_reach()}
+    in_reach = sorted(card for card in near if card in view.rules.cards)
     about = cards_named(view.pending[0], view.rules) if view.pending else []
     data = {
         "format": MESSAGE_FORMAT,
@@ -78,7 +79,6 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
         "since": news.since,
         "seat": view.seat,
         "language": narrator.tag,
-        "view": view_data(view),
         "status": say(view),
         "waiting": view.waiting,
         "pending": [*map(say, view.pending)],
@@ -88,12 +88,9 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
             "warehouse": view.limit("warehouse"),
             "zones": [view.limit(zone.name, zone.seat) for zone in view.zones],
         },
-        "actions": actions,
-        "shortcuts": [*map(teller.shortcut, shortcuts(view))],
         "question": narrator.question(view) if view.actions else None,
         "about": [*map(teller.spots.at_stake, about)],
         "memory_cards": [cards_named(kept, view.rules) for kept in view.memory],
-        "quotes": {card: teller.quote(card) for card in in_reach},
         "can_undo": view.seat is not None and news.why_no_undo is None,
         "events": [*teller.log(news)],
     }
@@ -106,9 +103,14 @@ def update(view: View, news: News, language: str, *, brief: bool) -> dict[str, A
         "rules": unstructure(_rules(view.rules, narrator)) if news.since is None else None,
     }
     data.update((key, value) for key, value in optional.items() if value is not None)
-    # So that it is made of JSON's own types, and shares nothing with the match.
-    plain: dict[str, Any] = json.loads(json.dumps(data, check_circular=False))
-    return plain
+    # The bulk is plain already.
+    return {
+        **plain(data),
+        "view": view_data(view),
+        "actions": actions,
+        "shortcuts": [*map(teller.shortcut, shortcuts(view))],
+        "quotes": {card: teller.quote(card) for card in in_reach},
+    }
 
 
 class _Teller:
@@ -136,23 +138,20 @@ class _Teller:
         data, label = self._named(action)
         return {"action": data, "label": label, "cards": self.spots.of(action, outcome)}
 
-    def option(self, action: Action) -> dict[str, Any]:
+    def option(self, action: Action) -> Any:
         return self._kept_or_made(self._option, action, self._adviser.outcome(action))
 
-    def shortcut(self, shortcut: Shortcut) -> dict[str, Any]:
+    def shortcut(self, shortcut: Shortcut) -> Any:
         return self._kept_or_made(self._shortcut, *shortcut)
 
-    def _kept_or_made(
-        self, make: Callable[..., Any], move: Any, outcome: Outcome
-    ) -> dict[str, Any]:
+    def _kept_or_made(self, make: Callable[..., Any], move: Any, outcome: Outcome) -> Any:
         """Under the base rules, a plain move's card lies in the same zone in every game."""
-        is_plain = self._is_usual and (type(move) is tuple or type(move) in _PLAIN_ACTIONS)
+        if not (self._is_usual and (type(move) is tuple or type(move) in _PLAIN_ACTIONS)):
+            return plain(make(move, outcome))
         key = self.narrator.tag, (self._view.seat, move, outcome)
-        if (found := self._kept.get(key) if is_plain else None) is None:
-            found = make(move, outcome)
-            if is_plain:
-                self._kept[key] = found
-        return cast(dict[str, Any], found)
+        if (found := self._kept.get(key)) is None:
+            found = self._kept[key] = Stencil(make(move, outcome))
+        return found.copy()
 
     def _option(self, action: Action, outcome: Outcome) -> dict[str, Any]:
         option = self._shown(action, outcome)
@@ -214,8 +213,8 @@ class _Teller:
     def quote(self, card: str) -> object:
         key = self.narrator.tag, self._adviser.quote(card)
         if (found := self._kept.get(key)) is None:
-            found = self._kept[key] = unstructure(_quote(key[1], self.narrator))
-        return found
+            found = self._kept[key] = Stencil(unstructure(_quote(key[1], self.narrator)))
+        return found.copy()
 
     def unavailable(self) -> dict[str, list[object]]:
         """Many actions share a reason, such as a full market, and it is sent once."""

@@ -10,6 +10,7 @@ import attrs
 
 from dwarven_smithy._api import Rules, View, new_view, sample_state
 from dwarven_smithy._api import view as view_of
+from dwarven_smithy._base.plain import Stencil, plain
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import (
     PlayerView,
@@ -63,16 +64,16 @@ def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
 
 def view_data(view: View) -> dict[str, Any]:
     """As a save has it, but for the actions, which an update sends with their labels."""
-    data: dict[str, Any] = unstructure(saved_view(view, is_whole=False))
+    data: dict[str, Any] = plain(unstructure(saved_view(view, is_whole=False)))
     del data["actions"]
-    data["players"] = [*map(_seat_data, view.players)]
+    data["players"] = [_seat_data(player).copy() for player in view.players]
     return data
 
 
 @lru_cache(maxsize=4_096)
-def _seat_data(player: PlayerView) -> object:
-    """A move changes one seat, and every update has them all. The caller must copy it."""
-    return unstructure(_saved_seat(player))
+def _seat_data(player: PlayerView) -> Stencil:
+    """A move changes one seat, and every update has them all."""
+    return Stencil(unstructure(_saved_seat(player)))
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:
