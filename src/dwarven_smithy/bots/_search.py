@@ -35,6 +35,8 @@ _PLAN = _Effort(0.9, 4)
 _HELPER = _Effort(0.15, 4)
 # Which deck is better hides behind the luck of the cards, until a draw can end the game.
 _DRAW = _Effort(0.1, 2)
+# With four seats, longer rollouts leave the budget too few samples to tell plans apart.
+_ROUNDS_OF_FOUR = 2
 _TURNS_OF_SEARCHED_DRAWS = 3
 # Only the last ones, as their order hardly matters.
 _DRAWS_SEARCHED = 2
@@ -101,7 +103,8 @@ class SearchBot(TurnTaker):
         return options[self._best(view, [partial(take, (a,)) for a in options], effort)]
 
     def _best(self, view: View, openings: Sequence[Opening], effort: _Effort) -> int:
-        trial = Trial(view, self._leeway.narrowed(self._style), effort.rounds, self._random)
+        rounds = effort.rounds if len(view.players) < 4 else min(effort.rounds, _ROUNDS_OF_FOUR)
+        trial = Trial(view, self._leeway.narrowed(self._style), rounds, self._random)
         return trial.best(openings, self._budget.share(effort.share), head_start=_HEAD_START)[0]
 
 
