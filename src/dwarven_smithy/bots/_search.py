@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dwarven_smithy._api import View, checked_view
+from dwarven_smithy._api import View
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
+from dwarven_smithy.bots._bot import check_question
 from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._planner.bench import PlannedAction
 from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
@@ -66,7 +67,8 @@ class SearchBot(TurnTaker):
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         """One of `actions`."""
-        self._style = searching_style(len(checked_view(view).players))
+        check_question(view, actions)
+        self._style = searching_style(len(view.players))
         return super().choose(view, actions)
 
     def _begin(self, turn: tuple[int, int]) -> None:
