@@ -153,11 +153,13 @@ class _Check:
         rules = self._variants[number % len(self._variants)]
         players = self._counts[number % len(self._counts)]
         dealt(checked_setup(rules, players, 0, 0, (), ()))  # Too few cards are no plugin's fault.
+        # Every card gets its game first. What is left may take several of them at once.
+        has_met_every_card = all(goal.sort != "card" for goal in self._unmet)
         candidates = []
         for attempt in range(_CANDIDATES):
             goals: list[Goal] = shuffled(self._goals, self._random)
             goals.sort(key=lambda goal: goal not in self._unmet)
-            race_to, is_crowded = _RACES.get(number % 8), attempt % 2 == 1
+            race_to, is_crowded = _RACES.get(number % 8), has_met_every_card and attempt > 0
             game = play_through(rules, players, goals, race_to, self._random, is_crowded=is_crowded)
             if not game.is_finished or self._unmet <= game.met:
                 return game

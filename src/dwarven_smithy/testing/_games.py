@@ -101,7 +101,7 @@ def play_through(
 ) -> Playthrough:
     """One game. Earlier `goals` matter more. Players empty the deck `race_to`, or soon stall.
 
-    If it `is_crowded`, the first hand is all of one kind, so that such cards meet and fill a zone.
+    If it `is_crowded`, the first hand and the next draws are of one kind, to fill its zone.
     """
     wanted = [goal.name for goal in goals if goal.sort == "card"]
     setup: dict[str, Any] = {
@@ -145,12 +145,14 @@ def _stacked(
     any_resource = shuffled(book.decks[zones.RESOURCE_DECK], random)
     # One card of each hand is left to chance, as plugins react to the base cards too.
     each = rules.starting_guild_cards
-    hands = [taken([*guild[seat:], *guild, *any_guild], min(each, 1)) for seat in range(players)]
-    if is_crowded:
-        alike = [card for card in guild if book.kind_of[card] is book.kind_of[guild[0]]]
-        hands[0] += taken(alike * each, each - len(hands[0]))
+    crowd = [card for card in guild if is_crowded and book.kind_of[card] is book.kind_of[guild[0]]]
+    if crowd:
+        hands = [taken(crowd * each, each), *([] for _ in range(players - 1))]
+    else:
+        hands = [taken([*guild[n:], *guild, *any_guild], min(each, 1)) for n in range(players)]
     hands = [hand + taken(any_guild, each - len(hand)) for hand in hands]
-    to_draw = taken([card for card in guild if all(card not in hand for hand in hands)], 8)
+    undealt = [card for card in guild if all(card not in hand for hand in hands)]
+    to_draw = taken(crowd * 8 or undealt, 8)
 
     workshops, held = [], []
     size = rules.starting_workshop
