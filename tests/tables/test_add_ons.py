@@ -1,5 +1,7 @@
 """Sheets that hold only the new or changed cards."""
 
+import pytest
+
 import dwarven_smithy as ds
 from dwarven_smithy._cli.main import main
 
@@ -33,3 +35,46 @@ def test_a_simulation_reports_on_the_added_cards_first(write, capsys):
     assert table[0].split() == ["Added", "card", "Made", "Worked", "Times", "Win", "shift"]
     rows = {line.split()[0]: line.split()[1:3] for line in table[1:4]}
     assert (rows.keys(), rows["miser"][1]) == ({"miser", "idler", "iron"}, "100.0%")
+
+
+PUPIL = 'name,kind,recipe,ability,{}\nPupil,apprentice,iron,stipend 1,"{}"'
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Ability 2", "As your turn ends, lose 1 coin"),
+        ("ability2", "not even a sentence"),
+        ("Second ability", "toll 1"),
+        ("Nevýhoda", "As your turn ends, lose 1 coin."),
+        ("Recipe 2", "ruby"),
+        ("Extra ingredient", "2 gold"),
+    ],
+)
+def test_a_second_column_of_rules_is_refused(faults, heading, cell):
+    found = faults(PUPIL.format(heading, cell), add_to=ds.Rules().cards)
+    assert [fault[1:3] for fault in found] == [(1, heading.lower())]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Ability 2 note", "limit hand 1"),
+        ("Old ability", "limit hand 2"),
+        ("Effect", "Stipend 1."),
+        ("Ability name", "Pocket money"),
+        ("Remark", "limit to one copy"),
+        ("Rarity", "Gold"),
+    ],
+)
+def test_a_column_of_notes_is_kept_as_text(load, heading, cell):
+    pupil = load(PUPIL.format(heading, cell), add_to=ds.Rules().cards)["pupil"]
+    assert (pupil.ability, pupil.extra) == ("stipend 1", {heading.lower(): cell})
+
+
+@pytest.mark.parametrize("name", ["Iron Axe", "iron  axe", "Iron-Axe"])
+def test_a_known_name_under_a_new_id_is_refused(fault, load, name):
+    sheet = f"id,name,kind,value,recipe\nITM-01,{name},item,20,iron\n"
+    assert "the id 'iron-axe'" in fault(sheet, add_to=ds.Rules().cards).message
+    renamed = load(sheet + "iron-axe,Old Axe,item,9,iron", add_to=ds.Rules().cards)
+    assert (renamed["itm-01"].value, renamed["iron-axe"].name) == (20, "Old Axe")

@@ -8,6 +8,9 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.xml.constants import SHARED_STRINGS
 
 import dwarven_smithy as ds
 
@@ -69,6 +72,48 @@ def test_a_cell_merged_down_speaks_for_each_row(load, book):
 def test_a_card_that_is_struck_through_is_refused(fault, book):
     book.active["A7"].font = openpyxl.styles.Font(strike=True)
     assert fault(saved(book)).row == 7
+
+
+@pytest.mark.parametrize(
+    ("place", "row", "column"), [("F5", 5, "value"), ("I8", 8, "ability"), ("H1", 1, "recipe")]
+)
+def test_a_struck_cell_is_refused(fault, book, place, row, column):
+    book.active[place].font = openpyxl.styles.Font(strike=True)
+    assert fault(saved(book))[1:3] == (row, column)
+
+
+@pytest.mark.parametrize("strike", [True, False])
+def test_struck_text_in_a_part_of_a_cell_is_refused(fault, load, book, strike):
+    book.active["H5"] = CellRichText("2 iron", TextBlock(InlineFont(strike=strike), " + ruby"))
+    if strike:
+        assert fault(saved(book))[1:3] == (5, "recipe")
+    else:
+        assert load(saved(book))["iron-axe"].recipe == ("iron", "iron", "ruby")
+
+
+def test_struck_text_in_a_shared_string_is_refused_only_where_it_stands(fault, book):
+    book.active["H5"], book.active["H6"] = "first", "second"
+    strings = (
+        '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+        "<si><t>iron + ruby</t></si>"
+        "<si><r><t>iron</t></r><r><rPr><strike/></rPr><t> + ruby</t></r></si></sst>"
+    )
+    part = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
+    file = saved(
+        book,
+        ('"inlineStr"><is><t>first</t></is>', '"s"><v>0</v>'),
+        ('"inlineStr"><is><t>second</t></is>', '"s"><v>1</v>'),
+        ("</Types>", f"{part}</Types>"),
+        added={"xl/sharedStrings.xml": strings},
+    )
+    assert fault(file)[1:3] == (6, "recipe")
+
+
+def test_struck_text_in_a_note_is_only_a_note(load, book):
+    book.active.insert_cols(1)
+    book.active["A1"] = "To do"
+    book.active["A5"] = CellRichText("art, ", TextBlock(InlineFont(strike=True), "price"))
+    assert load(saved(book))["iron-axe"].extra == {"to do": "art, price"}
 
 
 @pytest.mark.parametrize(("cell", "text"), [("'+1 coin", "+1 coin"), ("'Tis so", "'Tis so")])

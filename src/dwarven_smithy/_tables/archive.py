@@ -37,6 +37,10 @@ def _place(reference: str) -> Place:
     return int(found[2]), column
 
 
+def _is_on(attributes: dict[str, str]) -> bool:
+    return attributes.get("val") not in ("0", "false")
+
+
 class Survey:
     """What one XML part holds. For a sheet, that is what openpyxl's quick mode does not tell."""
 
@@ -45,10 +49,14 @@ class Survey:
         self.filled: set[Place] = set()
         self.formulas: set[Place] = set()
         self.merged_down_to: dict[Place, int] = {}
+        # Text with a struck part is in a cell of a sheet, or has a number in the shared strings.
+        self.partly_struck: set[Place] = set()
+        self.partly_struck_strings: set[int] = set()
         # Programs that write formulas without working them out ask for this, and store 0.
         self.wants_calculation = False
         self._allowance, self._depth = allowance, 0
         self._row = self._column = 0
+        self._string = -1
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
@@ -77,6 +85,12 @@ class Survey:
                 self.filled.add((self._row, self._column))
                 if name == "f":
                     self.formulas.add((self._row, self._column))
+            case "si", 2:
+                self._string += 1
+            case "strike", 5 if self._string >= 0 and _is_on(attributes):
+                self.partly_struck_strings.add(self._string)
+            case "strike", 8 if _is_on(attributes):
+                self.partly_struck.add((self._row, self._column))
             case "mergeCell", 3:
                 corners = attributes["ref"].split(":")
                 self.merged_down_to[_place(corners[0])] = _place(corners[-1])[0]

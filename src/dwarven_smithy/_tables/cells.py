@@ -29,6 +29,10 @@ def is_filled(cell: str, column: str) -> bool:
     return bool(cell) and (cell not in DASHES or column not in _MAY_BE_DASHED)
 
 
+def is_struck(cell: str) -> bool:
+    return isinstance(cell, sheet.Struck | sheet.PartlyStruck)
+
+
 def read_card(row: Mapping[str, str]) -> tuple[Card, dict[str, str]]:
     """The card, and the fault of each column that it is made without."""
     faults = {column: fault for column in row if (fault := unusable(row[column], column))}
@@ -62,6 +66,8 @@ def unusable(cell: str, column: str) -> str | None:
         )
     if isinstance(cell, sheet.Failed) and column in COLUMNS:
         return f"holds the spreadsheet's error {brief(str(cell))}; mend its formula"
+    if is_struck(cell) and column.partition(":")[0] in COLUMNS:
+        return "has text that is struck through; delete that text, or take the line off it"
     if isinstance(cell, sheet.Date) and column in COLUMNS:
         return (
             f"the spreadsheet made a date or time of it ({cell}); format the cell as "

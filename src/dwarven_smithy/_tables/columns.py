@@ -11,7 +11,7 @@ from dwarven_smithy._cards.names import Index
 from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._tables import recipe_columns
 from dwarven_smithy._tables.cells import NUMBERS, Table, is_filled
-from dwarven_smithy._tables.contents import held_by
+from dwarven_smithy._tables.contents import held_by, repeated_by
 from dwarven_smithy._tables.header import TRANSLATION, mistaken_headings
 from dwarven_smithy.errors import CardFault
 
@@ -53,6 +53,13 @@ def settle_columns(
                     cells[meant[column]] = cell
         elif found:
             read.faults.append(CardFault(_misnamed(found), header, column[:80]))
+        elif column in own and (first := repeated_by(column, table, index)):
+            fault = (
+                f"only the column {first!r} is played; move these cells into it, joined by "
+                f"{'+' if first == 'recipe' else ';'!r} or, if they are notes, "
+                "put the word 'note' in this heading"
+            )
+            read.faults.append(CardFault(fault, header, column[:80]))
 
 
 def _read_counts(

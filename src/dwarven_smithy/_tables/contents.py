@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 
+from dwarven_smithy._base.words import slug
 from dwarven_smithy._cards.abilities import first_word, read_abilities
 from dwarven_smithy._cards.names import Index
 from dwarven_smithy._records.cards import MAX_TEXT, SETS, Card, keyword
@@ -16,6 +17,8 @@ from dwarven_smithy._tables.units import amount
 # So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
 _SAMPLE, _LONGEST_TRIED = 30, 300
 _USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
+# A heading with one of these words says that its column is for people, and not for the rules.
+_NOTES = {"note", "notes", "comment", "comments", "text", "description", "old", "idea", "ideas"}
 
 
 def held_by(
@@ -33,10 +36,8 @@ def held_by(
 
     def is_ability(cell: str) -> bool:
         word, _ = first_word(cell.lower().replace(";", " ; ").split(), "", index)
-        if index.abilities.by_name(word, "") and not cell.endswith("."):
-            return True
-        trial = Card(id="trial", kind="apprentice", ability=cell)
-        return len(cell) < _LONGEST_TRIED and not read_abilities(trial, index)[2]
+        starts_as_one = index.abilities.by_name(word, "") and not cell.endswith(".")
+        return bool(starts_as_one) or _reads_as_ability(cell, index)
 
     if "recipe" in missing and _mostly(index.recipe_ids, of_others):
         # One column of costs often has the recipes of some cards and the prices of the others.
@@ -56,6 +57,29 @@ def held_by(
         return []
     fits = {"copies": True, "value": True, "price": bool(of_resources)}
     return [meant for meant in fits if meant in missing and fits[meant]]
+
+
+def repeated_by(column: str, table: Table, index: Index) -> str | None:
+    """``ability`` or ``recipe``, if this column of the designer's own holds more of those."""
+    words = re.findall(r"[^\W\d]+|\d+", slug(column))
+    if not _NOTES.isdisjoint(words):
+        return None
+    is_recipe = not {"recipe", "recipes", "ingredient", "ingredients"}.isdisjoint(words)
+    meant = "recipe" if is_recipe else "ability"
+    cells = [
+        cell[:MAX_TEXT]
+        for row in table.values()
+        if (cell := row.get(column, "-")) not in DASHES and slug(cell) != slug(row.get(meant, ""))
+    ]
+    if cells and [word for word in words if not word.isdecimal()] == [meant]:
+        return meant
+    test = index.recipe_ids if is_recipe else lambda cell: _reads_as_ability(cell, index)
+    return meant if _mostly(test, cells) else None
+
+
+def _reads_as_ability(cell: str, index: Index) -> bool:
+    trial = Card(id="trial", kind="apprentice", ability=cell.replace("\n", ";"))
+    return len(cell) < _LONGEST_TRIED and not read_abilities(trial, index)[2]
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:

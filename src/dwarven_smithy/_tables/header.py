@@ -11,7 +11,7 @@ from dwarven_smithy._base.words import brief, slug
 from dwarven_smithy._cards.names import slip_for
 from dwarven_smithy._records.cards import COLUMNS, MAX_NAME
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import unusable
+from dwarven_smithy._tables.cells import is_struck, unusable
 from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy.errors import CardFault
 
@@ -34,7 +34,7 @@ def header_faults(header: Row, titles: Sequence[Row], columns: list[str]) -> Ite
             yield CardFault("this card is above the header; move the header up", number)
     for index, (cell, column) in enumerate(zip(header.cells, columns, strict=True)):
         fault = None
-        if isinstance(cell, sheet.Uncalculated):
+        if isinstance(cell, sheet.Uncalculated) or (is_struck(cell) and column in COLUMNS):
             fault = unusable(cell, column)
         elif len(column) > MAX_NAME:
             fault = f"is longer than {MAX_NAME} characters"

@@ -11,7 +11,7 @@ from dwarven_smithy._cards.checks import fault_at
 from dwarven_smithy._cards.names import Index
 from dwarven_smithy._records.cards import MAX_RECIPE, Card
 from dwarven_smithy._records.recipes import recipe_text
-from dwarven_smithy._tables.cells import DASHES, Table, unusable, whole_number
+from dwarven_smithy._tables.cells import DASHES, Table, is_struck, unusable, whole_number
 from dwarven_smithy.errors import CardFault
 
 _LABELS = {"cost", "costs", "recipe", "need", "needs", "needed", "req", "required", "qty", "count"}
@@ -103,7 +103,7 @@ def _counted(
     words, faults = [], {}
     for column in filter(named.__contains__, cells):
         count = _count(cells[column])
-        if count is None:
+        if count is None or is_struck(cells[column]):
             fault = f"must be a count from 0 to {MAX_RECIPE}, not {brief(str(cells[column]))}"
             faults[column] = unusable(cells[column], "copies") or fault
         words += [named[column]] * (1 if count is None else count)

@@ -92,9 +92,9 @@ def _merge_copies(table: Table) -> None:
     """A table that counts no copies may have a row for each."""
     if any("copies" in cells for cells in table.values()):
         return
-    alike: dict[tuple[tuple[str, str], ...], list[int]] = {}
+    alike: dict[object, list[int]] = {}
     for row, cells in table.items():
-        alike.setdefault(tuple(cells.items()), []).append(row)
+        alike.setdefault((*cells.items(), *map(type, cells.values())), []).append(row)
     for first, *others in alike.values():
         table[first]["copies"] = str(1 + len(others))
         for row in others:

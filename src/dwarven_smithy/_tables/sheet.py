@@ -60,6 +60,12 @@ class Struck(str):
     __slots__ = ()
 
 
+class PartlyStruck(str):
+    """A cell in which some of the text is struck through."""
+
+    __slots__ = ()
+
+
 class Row(NamedTuple):
     """A row that is not empty. Its last cell is not empty either."""
 

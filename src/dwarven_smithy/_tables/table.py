@@ -57,6 +57,8 @@ def read_table(
     row_of = {card.id: row for row, card in reversed(cards.items())}
     faults, doubts = _faults_and_doubts(checked, terms)
     faults += _missed_bonuses(checked, row_of)
+    if is_add_on:
+        faults += _taken_names({r: c for r, c in cards.items() if c.id not in known}, others)
     for card, message in overlong_recipes(checked, terms, variants, workshop_size):
         (doubts or faults).append(fault_at(card, row_of.get(card.id), "recipe", message))
     notes = list(_idle_cards(checked, row_of))
@@ -84,6 +86,19 @@ def _with_known_ids(cards: Mapping[int, Card], known: Mapping[str, Card]) -> dic
         for row, card in cards.items()
         for found in [ids.by_name(card.id, "")]
     }
+
+
+def _taken_names(new: Mapping[int, Card], others: Iterable[Card]) -> Iterator[CardFault]:
+    """A row with a known name and a new id was most likely meant to change the known card."""
+    by_name = {slug(card.name): card for card in others if card.copies and slug(card.name)}
+    for row, card in new.items():
+        known = by_name.get(slug(card.name))
+        if known and not author_of(card) and {card.set, known.set} != {"starter", "full"}:
+            fault = (
+                f"the game already has a card {brief(known.name)}; to change that card, "
+                f"give this row the id {known.id!r}, or to add one, give it another name"
+            )
+            yield fault_at(card, row, "id", fault)
 
 
 def _not_replaced(known: Mapping[str, Card], rows: Iterable[Card], add_to: CardSet) -> list[Card]:

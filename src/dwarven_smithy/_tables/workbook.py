@@ -33,6 +33,10 @@ def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
         )
         with warnings.catch_warnings(action="ignore"), closing(reader.archive):  # Styles and such.
             reader.read()
+            for survey in surveys.values():
+                for number in survey.partly_struck_strings:
+                    strings = reader.shared_strings
+                    strings[number] = sheet.PartlyStruck(strings[number])
             parts = {tab.name: link.target for tab, link in reader.parser.find_sheets()}
             tabs = [tab for tab in reader.wb.worksheets if tab.sheet_state == "visible"]
             is_uncalculated = any(survey.wants_calculation for survey in surveys.values())
@@ -93,6 +97,11 @@ def _rows(tab: Any, survey: Survey, is_uncalculated: bool) -> Iterator[tuple[int
             last_row, text = merged.get(column, (0, ""))
             if number > last_row:
                 text = _text(cell, (number, column) in survey.formulas, is_uncalculated)
+                if type(text) is str and (
+                    type(cell.value) is sheet.PartlyStruck
+                    or (number, column) in survey.partly_struck
+                ):
+                    text = sheet.PartlyStruck(sheet.tidy(text))
                 merged[column] = survey.merged_down_to.get((number, column), 0), text
             texts.append(text)
         yield number, texts
@@ -105,9 +114,9 @@ def _text(cell: Any, is_formula: bool, is_uncalculated: bool) -> str:
         case 0 if is_formula and is_uncalculated:
             return sheet.Uncalculated("=")
         case bool():
-            return str(value).upper()
+            value = str(value).upper()
         case float():
-            return f"{value:.15g}"  # As many digits as a spreadsheet shows.
+            value = f"{value:.15g}"  # As many digits as a spreadsheet shows.
         case datetime.date() | datetime.time() | datetime.timedelta():
             return sheet.Date(str(value).removesuffix(" 00:00:00"))
         case str() if cell.data_type == "e":
