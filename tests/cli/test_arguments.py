@@ -2,10 +2,12 @@ import argparse
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy._cli import arguments
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 
 
@@ -47,3 +49,11 @@ def test_a_full_disk_gives_a_message_and_no_traceback():
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "No space left" in done.stderr
+
+
+def test_a_printed_command_is_quoted_for_windows(monkeypatch):
+    monkeypatch.setattr(arguments, "os", SimpleNamespace(name="nt"))
+    words = [r"C:\hry\žluť.json", "my game.json", "a&b.json", "--plugin", 'a.py:x=1,y="z"']
+    assert arguments.as_typed(words) == (
+        r' C:\hry\žluť.json "my game.json" "a&b.json" --plugin "a.py:x=1,y=\"z\""'
+    )

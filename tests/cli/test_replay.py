@@ -82,16 +82,31 @@ def with_secrets(seed, kings_item, held, drawn):
     return acted(match, "end", craft, "end", "draw resource", "end", "end", "end")
 
 
-@pytest.mark.parametrize("who", [["--seat", "0"], ["--spectator"]])
+@pytest.mark.parametrize("who", [["--seat", "0"], ["--spectator"], []])
 def test_changing_what_a_seat_never_knew_changes_no_byte(replay, who):
     one, other = with_secrets(1, "crown", "iron", "opal"), with_secrets(2, "orb", "ruby", "tin")
     assert one.view(1).players[1].kings_items
     assert replay(one, *who) == replay(other, *who)
-    for knowing in ([], ["--seat", "1"]):
+    for knowing in (["--all-hands"], ["--seat", "1"]):
         for told, told_otherwise in zip(
             replay(one, *knowing), replay(other, *knowing), strict=True
         ):
             assert told != told_otherwise
+
+
+def test_the_hands_are_shown_unasked_once_the_game_is_over(replay):
+    assert replay(finished()) == replay(finished(), "--all-hands")
+    assert replay(finished()) != replay(finished(), "--spectator")
+
+
+def test_a_running_game_is_reviewed_only_for_hands_that_are_asked_for(replay, capsys):
+    replay(ds.Match(2, seed=0, rules=RULES))
+    assert main(["review", "game.json", "--html", "review.html"]) == 1
+    told = capsys.readouterr()
+    assert "--seat N" in told.err
+    assert not told.out
+    assert not Path("review.html").exists()
+    assert main(["review", "game.json", "--all-hands"]) == 0
 
 
 def test_a_plugins_secrets_are_kept_too():

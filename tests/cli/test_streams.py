@@ -33,3 +33,11 @@ def test_a_closed_pipe_ends_any_command_quietly_with_141(words, tmp_path):
         streams = {"stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": subprocess.PIPE}
         done = subprocess.run([*COMMAND, words], cwd=tmp_path, env=environment, **streams)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    for words, word in (("demo --seed 1 --language cs", "ř"), ("cards č.csv", "č.csv")):
+        line = [*COMMAND, *words.split()]
+        done = subprocess.run(line, cwd=tmp_path, env=windows, capture_output=True, timeout=120)
+        assert word in (done.stdout + done.stderr).decode()

@@ -27,8 +27,9 @@ def test_a_demo_in_czech_shows_no_english(capsys):
 def test_a_replay_in_czech_shows_no_english_even_with_plugins(tmp_path, capsys):
     match = random_match(rule_sets()[2], 2, seed=1, moves=200)
     match.save(tmp_path / "game.json")
+    flags = ["--language", "cs", "--all-hands"]
     for arguments in ([], ["--html", str(tmp_path / "game.html")]):
-        assert main(["replay", str(tmp_path / "game.json"), "--language", "cs", *arguments]) == 0
+        assert main(["replay", str(tmp_path / "game.json"), *flags, *arguments]) == 0
         if not arguments:
             assert words_that_are_not_czech(capsys.readouterr().out) <= NAMES
     page = (tmp_path / "game.html").read_text("utf-8")

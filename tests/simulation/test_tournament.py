@@ -56,6 +56,8 @@ def test_the_stronger_bot_comes_first_and_the_table_is_its_own_mirror():
     assert ahead.low > 0.5
     assert (ahead.value + behind.value, ahead.low + behind.high) == pytest.approx((1, 1))
     assert "idle against too" in str(run) or "too against idle" in str(run)
+    assert json.loads(run.to_json())["release"] == ds.__version__
+    assert ds.__version__ in str(run)
     assert json.loads(run.to_json())["head_to_head"]["busy"]["idle"]["value"] == ahead.value
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterable
@@ -72,7 +73,14 @@ def plugin_flags(options: argparse.Namespace) -> list[str]:
 
 def as_typed(words: Iterable[str]) -> str:
     """The words as a shell takes them, each after a space."""
-    return "".join(f" {shlex.quote(word) if os.name == 'posix' else word}" for word in words)
+    return "".join(f" {quoted(word)}" for word in words)
+
+
+def quoted(word: str) -> str:
+    if os.name == "posix":
+        return shlex.quote(word)
+    # Windows knows only double quotes, and its shells also split words at signs such as & and ;.
+    return word if re.fullmatch(r"[\w./\\:=-]+", word) else '"' + word.replace('"', '\\"') + '"'
 
 
 def cards_from(options: argparse.Namespace, table: str | None) -> tuple[ds.CardSet, list[str]]:

@@ -156,4 +156,4 @@ def _write_crashes(results: Reported, folder: str | None) -> None:
         _write(place / f"{name}.log", "traceback", crash.traceback)
         if crash.record is not None:
             _write(place / f"{name}.txt", "record", crash.record)
-    say(f"Records (.txt, for `dwarven-smithy replay`) and tracebacks (.log) are in {place}")
+    say(f"Records (.txt, for `replay --all-hands`) and tracebacks (.log) are in {place}")

@@ -45,8 +45,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     _open_closed_streams()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every script.
+    _set_encodings()
     try:
         return _run(arguments)
     except SmithyError as error:
@@ -84,6 +83,16 @@ def _open_closed_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115 - for good
+
+
+def _set_encodings() -> None:
+    """On Windows a file or pipe gets the locale's code page, which may have no Czech letters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            # A stream that was read from keeps its encoding.
+            with contextlib.suppress(io.UnsupportedOperation):
+                stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def _complain(message: str) -> None:

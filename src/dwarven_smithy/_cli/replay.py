@@ -24,17 +24,32 @@ from dwarven_smithy.analysis import TurnReview
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved match, or its text record")
     parser.add_argument("--html", metavar="OUT", help="write a page that steps through the game")
-    who = parser.add_mutually_exclusive_group()
-    who.add_argument("--seat", type=int, metavar="N", help="only what this seat knew, from 0")
+    who = add_hand_arguments(parser, "only what this seat knew, from 0")
     who.add_argument("--spectator", action="store_true", help="only what was public")
     add_plugin_argument(parser)
     add_language_argument(parser)
 
 
+def add_hand_arguments(
+    parser: argparse.ArgumentParser, about_seat: str
+) -> argparse._MutuallyExclusiveGroup:
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--seat", type=int, metavar="N", help=about_seat)
+    who.add_argument(
+        "--all-hands", action="store_true", help="show every hand, even if the game is not over"
+    )
+    parser.set_defaults(spectator=False)
+    return who
+
+
+def witness_of(match: ds.Match, options: argparse.Namespace) -> Witness:
+    """Unless the flags say otherwise, the hands are secret until the game is over."""
+    is_open = match.state.is_over and options.seat is None and not options.spectator
+    return Witness(match, options.seat, sees_all=options.all_hands or is_open)
+
+
 def run(options: argparse.Namespace) -> int:
-    match = opened(options)
-    sees_all = options.seat is None and not options.spectator
-    witness = Witness(match, options.seat, sees_all=sees_all)
+    witness = witness_of(opened(options), options)
     if options.html is None:
         for line in _told(witness, options.language):
             print(line)

@@ -9,9 +9,8 @@ import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_plugin_argument, as_typed, plugin_flags
 from dwarven_smithy._cli.language import add_language_argument
 from dwarven_smithy._cli.progress import progress_bar
-from dwarven_smithy._cli.replay import opened, write_page
+from dwarven_smithy._cli.replay import add_hand_arguments, opened, witness_of, write_page
 from dwarven_smithy._language.narration import Narrator, as_sentence
-from dwarven_smithy._pages.replay import Witness
 from dwarven_smithy._pages.verdicts import verdict
 from dwarven_smithy._render.cells import pad, width, wrap
 from dwarven_smithy.analysis import TurnReview, review
@@ -22,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a saved match, or its text record")
     add("--html", metavar="OUT", help="also write the replay page, with the graph and the plans")
-    add("--seat", type=int, metavar="N", help="only this seat's turns and cards, from 0")
+    add_hand_arguments(parser, "only this seat's turns and cards, from 0")
     add("--seconds", type=float, metavar="S", help="for each turn; default: about 1")
     add("--seed", type=int, metavar="N", help="for a second opinion")
     add_plugin_argument(parser)
@@ -31,7 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     match = opened(options)
-    words = Narrator(match.state, options.language)
+    witness, words = witness_of(match, options), Narrator(match.state, options.language)
+    if witness.seat is None and not witness.sees_all:
+        raise ds.RulesError(
+            "the game is not over, and a review tells what the players hold; "
+            "give --seat N for one player's turns, or --all-hands for everyone's",
+            "bad-option",
+            option="seat",
+        )
 
     def count(done: int, total: int) -> str:
         return words.text("turn {done} of {total}", done=done, total=total)
@@ -45,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
             print(line)
     finally:  # The page is wanted even if a pager has closed the pipe.
         if options.html is not None:
-            write_page(Witness(match, options.seat, sees_all=options.seat is None), options, turns)
+            write_page(witness, options, turns)
     return 0
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import glob
 import os
-import shlex
 from itertools import count
 from pathlib import Path
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._cli.arguments import quoted
 
 _NUMBERED = "smithy-[0-9]*.json"
 
@@ -56,7 +56,7 @@ class SaveFile:
     def argument(self) -> str:
         """The path, as it would be typed in a shell."""
         path = os.path.join(".", self.path) if self.path.startswith("-") else self.path
-        return shlex.quote(path) if os.name == "posix" else f'"{path}"'
+        return quoted(path)
 
     def is_at(self, path: str) -> bool:
         return "\0" not in path and os.path.realpath(path) == os.path.realpath(self.path)

@@ -9,6 +9,7 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy import __version__
 from dwarven_smithy._api import Rules
 from dwarven_smithy._engine import cards_in_play, makeup_of
 
@@ -16,7 +17,7 @@ FORMAT = 1
 
 
 def to_json(results: object) -> str:
-    head = {"format": FORMAT, "type": type(results).__name__.lower()}
+    head = {"format": FORMAT, "type": type(results).__name__.lower(), "release": __version__}
     return json.dumps(head | _fields(results), indent=2, allow_nan=False)
 
 

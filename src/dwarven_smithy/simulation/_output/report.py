@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from dwarven_smithy import __version__
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy._render.cells import wrap
@@ -48,7 +49,7 @@ class Reported(ABC):
     def to_html(self) -> str:
         """A self-contained web page with plots. It needs the ``report`` extra."""
         require("matplotlib", "report", "the HTML report")
-        heading, *lines = self._head()
+        heading, *lines = _signed_head(self)
         return render(
             "simulation/_output/report.html",
             title=f"{heading}: Dwarven Smithy",
@@ -63,7 +64,7 @@ class Reported(ABC):
         )
 
     def __str__(self) -> str:
-        blocks = [[line for words in self._head()[1:] for line in wrap(words)]]
+        blocks = [[line for words in _signed_head(self)[1:] for line in wrap(words)]]
         if _has_games(self):
             blocks += (table.lines() for table in self._tables())
         blocks += (wrap(line) + wrap(crash.error, lead="  ") for line, crash in _crashes(self))
@@ -93,6 +94,12 @@ class Reported(ABC):
 
 def runs_of(results: Reported) -> Mapping[str, Run]:
     return results._runs()
+
+
+def _signed_head(results: Reported) -> list[str]:
+    """Bots and rulings change between releases, so the same seed may give other figures."""
+    *lines, last = results._head()
+    return [*lines, f"{last} Played by release {__version__}."]
 
 
 def _has_games(results: Reported) -> bool:
