@@ -9,12 +9,15 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy._cli import arguments
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.plugins import plugins_from
 
 
 def rules_for(*arguments):
     parser = argparse.ArgumentParser()
     add_rules_arguments(parser)
-    return rules_from(parser.parse_args(arguments))
+    options = parser.parse_args(arguments)
+    options.plugins = plugins_from(options.plugins_as_typed)
+    return rules_from(options)
 
 
 def test_a_plugins_options_follow_its_name():

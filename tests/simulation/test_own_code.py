@@ -186,3 +186,58 @@ def test_copies_of_a_bot_play_alike_only_if_it_has_a_seed():
         assert (choices(pickle.loads(parcel)) == choices(pickle.loads(parcel))) == (seed == 1)
     for bot in (GreedyBot(), SearchBot(iterations=2)):
         assert type(pickle.loads(pickle.dumps(bot))) is type(bot)
+
+
+QUAKE = """
+import attrs
+from dwarven_smithy.plugin import *
+name = "quake"
+
+@attrs.frozen(kw_only=True)
+class Shook(Event):
+    pass
+
+@hookimpl
+def smithy_events():
+    yield Shook
+
+@hookimpl
+def smithy_phases():
+    yield Phase("shake", lambda game, seat: game.emit(Shook(seat=seat)), after="start")
+
+@hookimpl
+def smithy_triggers():
+    from cover import Covered
+    yield Trigger(Covered, lambda game, seat, event: game.gain(seat, 1000))
+"""
+COVER = """
+import attrs
+from dwarven_smithy.plugin import *
+from quake import Shook
+name = "cover"
+
+@attrs.frozen(kw_only=True)
+class Covered(Event):
+    pass
+
+@hookimpl
+def smithy_events():
+    yield Covered
+
+@hookimpl
+def smithy_triggers():
+    yield Trigger(Shook, lambda game, seat, event: game.emit(Covered(seat=seat)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("order", "method"), [(1, None), (-1, None), pytest.param(1, "spawn", marks=pytest.mark.slow)]
+)
+def test_plugin_files_import_each_others_events(folder, capsys, monkeypatch, order, method):
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda: method)
+    (folder / "quake.py").write_text(QUAKE)
+    (folder / "ideas" / "cover.py").write_text(COVER)
+    plugins = [f"--plugin={file}" for file in ["quake.py", "ideas/cover.py"][::order]]
+    flags = ["--games=2", "--bots=random", "--json", f"--jobs={2 if method else 1}"]
+    assert main(["simulate", *plugins, *flags]) == 0
+    assert min(map(int, json.loads(capsys.readouterr().out)["score_counts"])) > 1000

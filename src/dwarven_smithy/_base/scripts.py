@@ -5,35 +5,74 @@ No other process could import one by name, so each travels to the workers as its
 
 from __future__ import annotations
 
+import importlib.util
+import os
 import sys
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class SourceFile(NamedTuple):
+    path: str
+    source: bytes
+    # What the other files import it as, unless that name is taken.
+    alias: str | None
+
+
+def source_file(path: str, source: bytes) -> SourceFile:
+    """A file called ``random.py`` must hide no other module."""
+    name = Path(path).stem
+    if name in sys.modules or not name.isidentifier():
+        is_free = type(sys.modules.get(name)) is Script
+    else:
+        found = getattr(importlib.util.find_spec(name), "origin", None)
+        is_free = found is None or os.path.realpath(found) == os.path.realpath(path)
+    return SourceFile(path, source, name if is_free else None)
 
 
 class Script(ModuleType):
-    def __init__(self, name: str, path: str, source: bytes) -> None:
+    """It runs when it is first used, so that scripts can import each other in any order."""
+
+    def __init__(self, name: str, file: SourceFile, files: Sequence[SourceFile]) -> None:
         super().__init__(name)
-        self.__file__, self.__source = path, source
+        self.__file__: str = file.path
+        self.__source, self.__files, self.__has_begun = file.source, files, False
+
+    def __getattr__(self, name: str) -> Any:
+        if self.__has_begun:
+            raise AttributeError(f"module {Path(self.__file__).stem!r} has no attribute {name!r}")
+        return getattr(self.__run__(), name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return imported_script, (self.__file__, self.__source)
+        return imported_script, (self.__file__, self.__files)
+
+    def __run__(self) -> Script:
+        if not self.__has_begun:
+            self.__has_begun = True
+            exec(compile(self.__source, self.__file__, "exec", dont_inherit=True), vars(self))
+        return self
 
 
-def imported_script(path: str, source: bytes) -> ModuleType:
-    """The module that `source` makes. It runs once in each process."""
-    # A name of its own, so that a file called `random.py` hides no other module.
-    digest = sha256(ascii(path).encode() + source).hexdigest()[:12]
-    name = f"{Path(path).stem.replace('.', '_')}_{digest}"
-    if name not in sys.modules:
-        script = sys.modules[name] = Script(name, path, source)
-        try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(script))
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+def imported_script(path: str, files: Sequence[SourceFile]) -> ModuleType:
+    """The module of `path`, which is one of the `files`. It runs once in each process."""
+    scripts: dict[str, Any] = {}
+    for file in files:
+        # A script may hold another's classes, so a change in any of them makes them all anew.
+        digest = sha256(ascii((file.path, files)).encode()).hexdigest()[:12]
+        name = f"{Path(file.path).stem.replace('.', '_')}_{digest}"
+        scripts[file.path] = sys.modules.setdefault(name, Script(name, file, files))
+        if file.alias:
+            sys.modules[file.alias] = scripts[file.path]
+    try:
+        return scripts[path].__run__()  # type: ignore[no-any-return]
+    except BaseException:
+        for name, module in sys.modules.copy().items():
+            if module in scripts.values():
+                del sys.modules[name]
+        raise
 
 
 def imported_scripts() -> list[Script]:

@@ -14,7 +14,7 @@ from typing import Any
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import printable
 from dwarven_smithy._build.assembly import edition_keywords
-from dwarven_smithy._cli.plugins import names_a_file, plugin_from
+from dwarven_smithy._cli.plugins import names_a_file
 from dwarven_smithy._records.options import DEFAULT_EDITION
 from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
 
@@ -47,20 +47,13 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
 def add_plugin_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plugin",
-        dest="plugins",
+        dest="plugins_as_typed",
         metavar="NAME",
-        action=_AddPlugin,
+        action="append",
         default=[],
         help="a bundled or installed plugin, or FILE.py, with any options after it as in "
         "NAME:OPTION=VALUE,...; may be repeated",
     )
-    parser.set_defaults(plugins_as_typed=[])
-
-
-class _AddPlugin(argparse.Action):
-    def __call__(self, _: object, options: argparse.Namespace, text: Any, *flag: Any) -> None:
-        options.plugins = [*options.plugins, plugin_from(text)]
-        options.plugins_as_typed = [*options.plugins_as_typed, text]
 
 
 def plugin_flags(options: argparse.Namespace) -> list[str]:

@@ -68,6 +68,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str]) -> int:
     try:
         options = _parser(arguments).parse_args(arguments or ["--help"])
+        if "plugins_as_typed" in options:
+            from dwarven_smithy._cli.plugins import plugins_from  # --version needs no engine.
+
+            options.plugins = plugins_from(options.plugins_as_typed)
         status: int = options.run(options)
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):  # As rich answers a closed pipe.

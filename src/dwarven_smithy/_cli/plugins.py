@@ -6,10 +6,11 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Sequence
 from types import ModuleType
 
 from dwarven_smithy._base.files import read_bytes
-from dwarven_smithy._base.scripts import imported_script
+from dwarven_smithy._base.scripts import SourceFile, imported_script, source_file
 from dwarven_smithy._base.settings import is_setting, settings_from
 from dwarven_smithy._base.words import listed
 from dwarven_smithy._build.discovery import find_plugin, with_options
@@ -25,17 +26,26 @@ def names_a_file(text: str) -> bool:
     return file is not None and not is_setting(file[1].partition(":")[2])
 
 
-def plugin_from(text: str) -> object:
-    """The plugin or its name, from ``NAME`` or ``FILE.py``, and then ``:OPTION=VALUE,...``."""
+def plugins_from(texts: Sequence[str]) -> list[object]:
+    """Each plugin or its name, from ``NAME`` or ``FILE.py``, and then ``:OPTION=VALUE,...``."""
+    paths = [file[1] for text in texts if (file := _FILE.match(text)) and names_a_file(text)]
+    files = [source_file(os.path.abspath(path), read_bytes(path, _MAX_FILE)) for path in paths]
+    for source in files:
+        if (folder := os.path.dirname(source.path)) not in sys.path:
+            sys.path.append(folder)  # For the modules that lie beside a file.
+    return [_plugin_from(text, files) for text in texts]
+
+
+def _plugin_from(text: str, files: Sequence[SourceFile]) -> object:
     name, _, settings = text.partition(":")
     if (file := _FILE.match(text)) and names_a_file(text):
-        return with_options(_plugin_in(file[1]), settings_from(file[2]))
+        return with_options(_plugin_in(file[1], files), settings_from(file[2]))
     return with_options(find_plugin(name), settings_from(settings)) if settings else name
 
 
-def _plugin_in(path: str) -> object:
+def _plugin_in(path: str, files: Sequence[SourceFile]) -> object:
     """The file itself if it has a name and hooks, or else the one class in it that has hooks."""
-    module = _imported(path)
+    module = _imported(path, files)
     has_name = isinstance(getattr(module, "name", None), str)
     if has_name and _has_hooks(module):
         return module
@@ -60,12 +70,10 @@ def _has_hooks(thing: object) -> bool:
     return any(name.startswith("smithy_") for name in dir(thing))
 
 
-def _imported(path: str) -> ModuleType:
-    source, whole_path = read_bytes(path, _MAX_FILE), os.path.abspath(path)
-    if (folder := os.path.dirname(whole_path)) not in sys.path:
-        sys.path.append(folder)  # For the modules that lie beside it.
+def _imported(path: str, files: Sequence[SourceFile]) -> ModuleType:
+    whole_path = os.path.abspath(path)
     try:
-        return imported_script(whole_path, source)
+        return imported_script(whole_path, files)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == whole_path]
