@@ -40,7 +40,7 @@ from dwarven_smithy.plugin import (
     hookspec,
 )
 from dwarven_smithy.testing import arrange, next_turn, play
-from plugins.kit import CARDS, Go, coins, finish, going, legal, refusal, rules
+from plugins.kit import CARDS, Go, coins, finish, going, legal, plugin, refusal, rules
 
 
 class House:
@@ -461,3 +461,14 @@ def test_smithy_migrate_brings_an_older_save_up_to_date():
 
     text = ds.dumps(ds.new_game(2, rules=rules(Old(tax=3))))
     assert ds.loads(text, plugins=[New()]).rules.plugins == (New(levy=3),)
+
+
+def test_a_kind_that_is_not_crafted_can_have_a_recipe():
+    order = Card(id="order", kind="contract", copies=2, recipe="iron + ruby")
+    house = plugin(kinds=[Kind("contract", deck=GUILD_DECK)], cards=[order])
+    state = arrange(rules(house), hand="order", workshop="iron, ruby")
+    assert Position(state).payments(0, "order") == (("iron", "ruby"),)
+    assert not [move for move in legal(state) if move.startswith("craft")]
+    assert refusal(state, "craft order from hand with iron ruby").code == "not-craftable"
+    assert ds.view(state, 0).quote("order").status is None
+    assert ds.loads(ds.dumps(state), plugins=[house]) == state

@@ -17,6 +17,7 @@ from dwarven_smithy.plugin import (
     WAIT,
     WAREHOUSE,
     WORKSHOP,
+    Card,
     Decision,
     Intercept,
     Position,
@@ -32,6 +33,7 @@ from dwarven_smithy.plugin import (
     WouldRefine,
 )
 from dwarven_smithy.testing import arrange, next_turn, play
+from plugins import kit
 from plugins.kit import Go, apprentice, coins, going, legal, plugin, rules
 
 
@@ -286,3 +288,36 @@ def test_rivals_learn_of_a_cancelled_action_unless_it_may_name_a_card_of_the_han
     (event,) = ds.step(state, action)[1]
     assert event.for_seat(0).action == action
     assert event.for_seat(1).action == (action if is_told else None)
+
+
+def test_one_plugin_insures_against_another():
+    def raid(game):
+        game.pay(0, 4)
+        game.discard("ruby", MARKET, 0)
+
+    def cover(game, seat, would):
+        return CANCEL if would.by_plugin == "dragon" else None
+
+    dragon = kit.plugin("dragon", actions=[kit.going(raid)])
+    insurer = kit.plugin(effects=[Intercept(WouldPay, cover), Intercept(WouldDiscard, cover)])
+    state = arrange(kit.rules(dragon, insurer), coins=9, market="ruby", warehouse="iron")
+    position = Position(state := play(state, "go"))
+    assert (position.coins(0), position.cards(MARKET, 0)) == (9, ("ruby",))
+    position = Position(play(state, "buy iron to workshop", "discard ruby"))
+    assert (position.coins(0), position.cards(MARKET, 0)) == (6, ())
+
+
+@pytest.mark.parametrize(
+    ("ability", "answers"),
+    [
+        ("As your turn ends, lose 2 coins", []),
+    ],
+)
+def test_a_payment_names_the_card_that_causes_it_even_after_a_change(ability, answers):
+    causes = []
+    halve = Intercept(WouldPay, lambda game, seat, would: WouldPay(seat, 1), priority=1)
+    note = Intercept(WouldPay, lambda game, seat, w: causes.append((w.by_plugin, w.by_card)))
+    card = Card(id="debtor", kind="apprentice", recipe="iron", ability=ability)
+    house = kit.plugin(effects=[halve, note], cards=[card])
+    play(arrange(kit.rules(house, draw_limit=0), apprentices="debtor"), "end", *answers)
+    assert set(causes) == {("house", "house:debtor")}

@@ -16,6 +16,7 @@ from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records import cards as limits
 from dwarven_smithy._records.cards import SETS, Card, CardSet, author_of, keyword
 from dwarven_smithy._records.recipes import WrittenRecipe, recipe_text
+from dwarven_smithy._records.zones import BASE_KINDS
 from dwarven_smithy.errors import CardFault
 
 # The closed list of words that the notation or the abilities need for themselves.
@@ -122,7 +123,7 @@ def _read_recipe(card: Card, index: Index) -> tuple[list[str], list[_Reason]]:
             return [], [str(error)]
     if len(words) > limits.MAX_RECIPE:
         return [], [f"a recipe has at most {limits.MAX_RECIPE} cards"]
-    if kind and kind.completes_to is None and words:
+    if kind in BASE_KINDS and kind.completes_to is None and words:
         return [], [f"a {kind.name} is not crafted, so it has no recipe"]
     if kind and kind.completes_to is not None and not words:
         return [], ["it needs a recipe of at least one resource"]

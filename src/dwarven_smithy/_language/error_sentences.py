@@ -26,7 +26,7 @@ _SENTENCES = {
     "same-card": [marked("the two cards of a swap must differ")],
     "not-a-resource": [marked("the warehouse takes only resources, and {card:card} is not one")],
     "not-enough-coins": [marked("{card:card} costs {price:coin}; you have {coins}")],
-    "not-craftable": [marked("{card:card} has no recipe")],
+    "not-craftable": [marked("{card:card} cannot be crafted")],
     "missing-resources": [
         marked(
             "{card:card} needs {needed} refined {resource:card}; "

@@ -29,6 +29,16 @@ class Happening:
 
 
 @attrs.frozen
+class Caused(Happening):
+    """A happening that says what brings it about. For a base rule, both fields are `None`."""
+
+    by_plugin: str | None = attrs.field(default=None, kw_only=True, eq=False)
+    """The name of the plugin whose code or card causes it."""
+    by_card: str | None = attrs.field(default=None, kw_only=True, eq=False)
+    """The id of the card whose ability causes it."""
+
+
+@attrs.frozen
 class WouldAct(Happening):
     """The seat has chosen a legal action. It may be changed to another legal one."""
 
@@ -43,7 +53,7 @@ class WouldGain(Happening):
 
 
 @attrs.frozen
-class WouldPay(Happening):
+class WouldPay(Caused):
     """The seat would pay coins to the seat `to`, or to the bank. It never pays more than it has."""
 
     coins: int
@@ -59,7 +69,7 @@ class WouldDraw(Happening):
 
 
 @attrs.frozen
-class WouldDiscard(Happening):
+class WouldDiscard(Caused):
     """A card would go from `source` to the discards, or to another zone `to` in their place.
 
     What a completed craft uses up, its item too, lies in the workshop meanwhile.

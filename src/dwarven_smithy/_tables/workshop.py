@@ -34,6 +34,8 @@ def overlong_recipes(
         return
     gains = {variant: _best_gains(checked, variant) for variant in variants}
     for card in cards:
+        if card.kind in terms.kinds and terms.kinds[card.kind].completes_to is None:
+            continue  # Its plugin says how it is paid for.
         is_discounted = card.kind not in terms.kinds or terms.kinds[card.kind].discounted
         for variant, best in gains.items():
             room = size + best[_PLACES] + is_discounted * _saved(card, checked.cards, best)

@@ -53,7 +53,8 @@ class Game(EngineMade, Position):
         """Take coins that the seat has, for the bank or for the seat `to`."""
         if _amount(coins) > self.coins(seat):
             raise SmithyError(f"seat {seat} has too few coins to pay {coins}")
-        purses.pay(self._tableau, self._seat(seat), coins, None if to is None else self._seat(to))
+        taker = None if to is None else self._seat(to)
+        purses.pay(self._tableau, self._seat(seat), coins, taker, tell=True, **self._cause())
 
     def move(
         self,
@@ -93,7 +94,9 @@ class Game(EngineMade, Position):
         if limited and target is not zones.WAREHOUSE and not self.has_room(target, asker):
             raise SmithyError(f"the {target.name} is full; check has_room, or pass over_limit")
         is_discard = target is zones.DISCARDS and source is not target
-        if is_discard and not card_moves.may_discard(work, actor, leaving, (source, giver), copy):
+        if is_discard and not card_moves.may_discard(
+            work, actor, leaving, (source, giver), copy, **self._cause()
+        ):
             return
         card_moves.move(work, actor, leaving, (source, giver), (target, taker), raw, bottom, copy)
         if limited and target is zones.WAREHOUSE:
@@ -344,6 +347,12 @@ class Game(EngineMade, Position):
     def end(self, reason: str) -> None:
         """Score the game as it stands, and end it. Call this last."""
         game_end.end_game(self._tableau, self._reason(reason))
+
+    def _cause(self) -> dict[str, str | None]:
+        """A sentence is the base game's code, but on a plugin's card it acts for that plugin."""
+        card = self._this[0].card if self._this else None
+        plugin = self._plugin if self._plugin != BASE else (card or "").rpartition(":")[0]
+        return {"by_plugin": plugin or None, "by_card": card}
 
     def _find(self, card: str, spot: Spot) -> str:
         """The card as it lies there. An id finds a raw copy if there is no refined one."""

@@ -73,6 +73,10 @@ class Decision(DecisionRecord):
         """Make the `hidden` fields plausible, as `Memory.resample` does."""
         return self
 
+    def _asking_card(self) -> str | None:
+        """The card whose ability asks this, and so causes what the answer does."""
+        return None
+
     def _is_answered_by(self, position: Position, action: Action) -> bool:
         return True
 

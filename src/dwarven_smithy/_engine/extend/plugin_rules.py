@@ -9,14 +9,16 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._base.blame import blame
+from dwarven_smithy._base.blame import blame, guarded
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.extend.plugin_records import Decision
+from dwarven_smithy._engine.extend.ready_decisions import EXTRA_ACTIONS, ExtraAction
 from dwarven_smithy._engine.table.tableau import Tableau
 from dwarven_smithy._engine.table.waiting_actions import audience
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule
+from dwarven_smithy._engine.turn.base_rules import BASE_RULES
 from dwarven_smithy._records.actions import Action, Keep
 from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Seen, hidden_fields
@@ -67,6 +69,8 @@ def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> A
 
 def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
     checked = _checker(plugin, record.answers)
+    # These tell events of their own, which keep a face-down craft secret.
+    by_base_rule = EXTRA_ACTIONS if issubclass(record, ExtraAction) else ()
 
     def top(tableau: Tableau) -> Any:
         return tableau.pending[-1]
@@ -75,7 +79,10 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
         return checked(tableau.collect(plugin, top(tableau).options))
 
     def explain(tableau: Tableau, seat: int, action: Action) -> object:
-        return tableau.ask(plugin, top(tableau).why_not, action)
+        reason = tableau.ask(plugin, top(tableau).why_not, action)
+        if not reason and type(action) in by_base_rule:
+            BASE_RULES[type(action)].explain(WorkingCopy(tableau), seat, action)
+        return reason
 
     def is_moot(tableau: Tableau, seat: int) -> bool:
         return bool(tableau.ask(plugin, top(tableau).is_moot))
@@ -85,8 +92,10 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
         work.count_decision(plugin)
         if work.journal and hidden_fields(decision, seat, seat):
             work.note_secret()
-        _announce(work, plugin, seat, action, audience(decision, action))
-        work.run(plugin, decision.resolve, action)
+        if type(action) not in by_base_rule:
+            _announce(work, plugin, seat, action, audience(decision, action))
+        cause = BoundEffect(None, plugin, card=decision._asking_card()), seat
+        guarded(plugin, decision.resolve, work.book.new_game(work, plugin, cause), action)
 
     def seals(tableau: Tableau, action: Action) -> bool:
         return bool(tableau.ask(plugin, top(tableau)._is_answered_by, action))

@@ -1,4 +1,4 @@
-"""A ready-made decision for picking several things, one at a time."""
+"""Ready-made decisions: picking several things, and taking one base action."""
 
 from __future__ import annotations
 
@@ -12,10 +12,12 @@ import attrs
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.plugin_records import Decision
 from dwarven_smithy._engine.extend.position import Position
-from dwarven_smithy._records.actions import Action, Done
-from dwarven_smithy._records.fields import UpTo
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Decline, Done, End
+from dwarven_smithy._records.fields import Seen, UpTo
 
 MAX_PICKS = 100
+EXTRA_ACTIONS = tuple(action for action in ACT_ACTIONS if action is not End)
 
 
 @attrs.frozen
@@ -75,3 +77,27 @@ class Picking(Decision):
         if len(self.picked) >= min(self.most, MAX_PICKS):
             return []
         return list(Counter(self.choices(position)) - Counter(self.picked))
+
+
+@attrs.frozen
+class ExtraAction(Decision):
+    """Lets the seat take one base action of the action phase, at any time, or `Decline`.
+
+    Prohibitions, interceptions and replacements hold as in that phase. Override `options` to allow
+    fewer actions, and `resolve` to do more.
+    """
+
+    seen_by = Seen.EVERYONE
+    answers = (*EXTRA_ACTIONS, Decline)
+
+    def options(self, position: Position) -> Iterable[Action]:
+        tableau = position._tableau
+        usual = tableau.seat_rules[self.seat].menus[Acting].unrestricted(tableau, self.seat)
+        return [*(action for action in usual if type(action) in EXTRA_ACTIONS), Decline()]
+
+    def resolve(self, game: Game, action: Action) -> None:
+        work = game._tableau
+        if replacement := work.book.inventory.replacements.get(type(action)):
+            work.run(replacement.plugin, replacement.effect.perform, self.seat, action)
+        elif type(action) in EXTRA_ACTIONS:
+            game.perform(self.seat, action)

@@ -72,7 +72,7 @@ class Adviser:
     def quote(self, name: str) -> Quote:
         card = self._book.find_card(name)
         price, value = self._number(PRICE, card, card.price), self._number(VALUE, card, card.value)
-        if not card.recipe:
+        if self._book.inventory.kinds[card.kind].completes_to is None:
             return Quote(card=card.id, price=price, value=value)
         found = self._progress[card.id]
         return Quote(

@@ -71,6 +71,8 @@ def _checked(work: WorkingCopy, plugin: str, would: Any, answer: Any) -> Any:
         return would if answer is None else answer
     if type(answer) is not type(would):
         raise blame(plugin, f"answers {name} with {brief(answer)}; give None, CANCEL or a {name}")
+    if isinstance(would, happenings.Caused):
+        answer = attrs.evolve(answer, by_plugin=would.by_plugin, by_card=would.by_card)
     for field, value in attrs.asdict(answer, recurse=False).items():
         if value != getattr(would, field) and not _may_become(work, would, field, value):
             why = "; coins are whole, and not negative" if field == "coins" else ""

@@ -20,12 +20,18 @@ def gain(work: WorkingCopy, seat: int, coins: int, *, tell: bool = True) -> int:
 
 
 def pay(
-    work: WorkingCopy, seat: int, coins: int, to: int | None = None, *, tell: bool = True
+    work: WorkingCopy,
+    seat: int,
+    coins: int,
+    to: int | None = None,
+    *,
+    tell: bool = True,
+    **cause: str | None,
 ) -> int:
     """Returns what `seat` paid, as `gain` does."""
     payer = seat
     if WouldPay in work.seat_rules[seat].interceptions and coins:
-        if (would := intercepted(work, WouldPay(seat, coins, to))) is None:
+        if (would := intercepted(work, WouldPay(seat, coins, to, **cause))) is None:
             return 0
         payer, coins, to = would.seat, min(would.coins, work.coins[would.seat]), would.to
     _change(work, payer, -coins, tell or payer != seat)

@@ -69,8 +69,8 @@ def full(action: Action, zone: str, limit: int) -> IllegalActionError:
 def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
     book, card = tableau.book, action.card
     if book.kind_of[card].completes_to is None:
-        what = "a resource" if book.kind_of[card].deck is RESOURCE_DECK else "not craftable"
-        return refusal(action, "not-craftable", f"{card} is {what}: it has no recipe", card=card)
+        why = "is a resource, so it " if book.kind_of[card].deck is RESOURCE_DECK else ""
+        return refusal(action, "not-craftable", f"{card} {why}cannot be crafted", card=card)
     stock = tableau.refined(seat)
     payments = tableau.payments(seat, card, stock)
     if payments:

@@ -128,7 +128,7 @@ def _craft(work: WorkingCopy, seat: int, action: actions.Craft) -> None:
     if card not in held or card not in work.book.copies:
         raise absent(work, action, card, action.source, held)
     refined = work.refined(seat)
-    if action.paid not in work.payments(seat, card, refined):
+    if card not in work.book.craftable or action.paid not in work.payments(seat, card, refined):
         raise unpaid(work, seat, action)
     could_be: Cards = ()
     if source is HAND and work.book.kind_of[card] is zones.KINGS_ITEM:
