@@ -1,17 +1,25 @@
-"""Real headless Chromium."""
+"""Real headless browsers."""
 
 import shutil
 
 import pytest
 
+PROGRAMS = {
+    "chromium": (("chromium", "chromium-browser"), None),
+    "firefox": (("firefox-esr", "firefox"), "moz-firefox"),
+}
+
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
+    """Chromium, unless a test gives this fixture the parameter "firefox"."""
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on the PATH")
+    name = getattr(request, "param", "chromium")
+    programs, channel = PROGRAMS[name]
+    if not (path := next(filter(None, map(shutil.which, programs)), None)):
+        pytest.skip(f"{name} is not on the PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        yield getattr(driver, name).launch(executable_path=path, channel=channel)
 
 
 @pytest.fixture
@@ -22,11 +30,13 @@ def opened(browser, tmp_path):
     def open_page(html, at="", width=1280, **options):
         path = tmp_path / "page.html"
         path.write_text(html, encoding="utf-8")
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
+        options["offline"] = browser.browser_type.name == "chromium"  # Firefox would open no file.
+        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         pages.append(page)
+        own = path.as_uri(), "data:"
         for event in ("pageerror", "console", "dialog"):
             page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
+        page.on("request", lambda r: r.url.startswith(own) or trouble.append(r.url))
         page.goto(path.as_uri() + at)
         return page
 

@@ -93,13 +93,19 @@ def check_target(path: FilePath, kind: FileKind, *, inputs: Iterable[FilePath | 
     target = checked_path(path)
     if os.path.isdir(target):
         raise _file_error("write", path, "it is a folder")
-    if not os.path.isfile(target) or not os.path.getsize(target):
-        return
+    if os.path.isfile(target) and os.path.getsize(target):
+        _check_replaceable(target, kind, inputs)
+    if kind == "web page" and target.suffix.lower() not in (".html", ".htm", ""):
+        cure = "name an .html file; for a PDF, print that from a browser with 'Save as PDF'"
+        raise _file_error("write", path, f"this writes a web page, so {cure}")
+
+
+def _check_replaceable(target: Path, kind: FileKind, inputs: Iterable[FilePath | None]) -> None:
     if any(given and os.path.exists(given) and target.samefile(given) for given in inputs):
-        raise _file_error("write", path, "this command reads it; name another file")
+        raise _file_error("write", target, "this command reads it; name another file")
     if (found := _kind_of(target)) != kind:
         what = f"a {found}, not a {kind}" if found else f"not a {kind}"
-        raise _file_error("write", path, f"it exists, and is {what}; name another file")
+        raise _file_error("write", target, f"it exists, and is {what}; name another file")
 
 
 def _kind_of(file: Path) -> FileKind | None:

@@ -35,6 +35,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="let --export replace a file")
     parser.add_argument("--print", metavar="FILE.html", help="write sheets to print and cut")
     parser.add_argument("--backs", action="store_true", help="with --print: backs too, for duplex")
+    parser.add_argument(
+        "--backs-offset",
+        nargs=2,
+        type=float,
+        metavar=("RIGHT", "DOWN"),
+        help="with --print: backs too, moved by so many mm, such as -1 0.5",
+    )
+    parser.add_argument(
+        "--bleed",
+        type=float,
+        default=0,
+        metavar="MM",
+        help="with --print: colour that runs past each cut, into a gap between cards; try 3",
+    )
     parser.add_argument("--variant", choices=("starter", "full"), help="only this variant's cards")
     parser.add_argument("--only-added", action="store_true", help="only the cards of --add")
     add_language_argument(parser)
@@ -44,6 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.only_added and not options.add:
         raise ds.SmithyError("--only-added needs a sheet; give it with --add FILE")
+    if options.print is None and (options.backs or options.backs_offset or options.bleed):
+        raise ds.SmithyError("--backs, --backs-offset and --bleed need --print FILE.html")
     table, added = cards_from(options, options.file)
     variants = [options.variant] if options.variant else variants_of(table.values())
     games = [edition_rules(options, variant=name, cards=table) for name in variants]
@@ -81,7 +97,14 @@ def _export(cards: ds.CardSet, options: argparse.Namespace) -> None:
 def _print(cards: ds.CardSet, rules: ds.Rules, options: argparse.Namespace) -> None:
     check_target(options.print, "web page", inputs=[options.file, *options.add])
     checked_wording(options.language, rules)
-    sheets = print_sheets(rules, cards, backs=options.backs, language=options.language)
+    sheets = print_sheets(
+        rules,
+        cards,
+        backs=options.backs or bool(options.backs_offset),
+        language=options.language,
+        bleed=options.bleed,
+        backs_offset=options.backs_offset or (0, 0),
+    )
     write_atomically(options.print, sheets)
     if Path(options.print).is_file():
         copies = counted(sum(card.copies for card in cards.values()), "card")

@@ -62,6 +62,7 @@ _BACKS = {
     "resource": ("gem", "#27475e"),
     "kings-item": ("kings-item", "#46296b"),
 }
+_OTHER_BACK = ("other", "#37523b")
 # The rest are in the tooltip.
 _MOST_CANDIDATES = 4
 # A name with a longer word is set smaller, so that it need not be broken.
@@ -109,6 +110,10 @@ def card_colour(card: Card) -> str:
     words = short_name(card.id).split("-") if is_resource else [card.kind]
     hue = zlib.crc32("-".join(words).encode(errors="replace")) % 360
     return next((_COLOURS[word] for word in words if word in _COLOURS), f"hsl({hue} 45% 38%)")
+
+
+def back_colour(deck: str) -> str:
+    return _BACKS.get(deck, _OTHER_BACK)[1]
 
 
 def slot_html(slot: Slot, words: Wording, *, full: bool = False) -> str:
@@ -162,7 +167,7 @@ def _face(slot: Slot, words: Wording) -> dict[str, Any]:
 
 def _back(slot: Slot, words: Wording) -> dict[str, Any]:
     """The back of a card of some deck, or of a secret King's item with what it could be."""
-    emblem, colour = _BACKS.get(slot.back, ("other", "#37523b"))
+    emblem, colour = _BACKS.get(slot.back, _OTHER_BACK)
     caption = words.name(slot.back) if slot.back in _BACKS else words.zone(slot.back)
     lines: list[tuple[object, str]] = [*candidates(slot, words)]
     if len(lines) > _MOST_CANDIDATES:

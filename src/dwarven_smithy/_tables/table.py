@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 import attrs
 
@@ -23,6 +24,7 @@ from dwarven_smithy._records.cards import (
 )
 from dwarven_smithy._records.zones import BASE_KINDS
 from dwarven_smithy._sentences.forms import Sentence
+from dwarven_smithy._tables.images import with_folder
 from dwarven_smithy._tables.rows import read_cards
 from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy._tables.workshop import overlong_recipes
@@ -39,7 +41,11 @@ def variants_of(cards: Iterable[Card]) -> list[str]:
 
 
 def read_table(
-    rows: Iterator[Row], terms: Terms, workshop_size: int, add_to: CardSet | None
+    rows: Iterator[Row],
+    terms: Terms,
+    workshop_size: int,
+    add_to: CardSet | None,
+    folder: Path | None = None,
 ) -> tuple[CardSet, list[CardFault], list[CardFault]]:
     """The cards, their faults, and notes on those that do nothing as yet."""
     known = {card.id: card for card in (*terms.cards, *(add_to or {}).values())}
@@ -64,7 +70,7 @@ def read_table(
     notes = list(_idle_cards(checked, row_of))
     (notes if is_export else faults).extend(_misplaced_words(checked, terms, row_of))
     if not (of_cells or faults):
-        read = {card.id: checked.cards[card.id] for card in cards.values()}
+        read = {card.id: with_folder(checked.cards[card.id], folder) for card in cards.values()}
         return (
             CardTable(read.values(), cards) if add_to is None else _joined(add_to, read),
             [],
