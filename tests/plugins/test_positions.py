@@ -75,3 +75,10 @@ def test_next_turn_stops_at_a_decision_unless_it_has_an_answer():
 def test_play_takes_notation_or_actions():
     state = arrange(rules())
     assert play(state, "END") == play(state, ds.legal_actions(state)[-1])
+
+
+@pytest.mark.parametrize(
+    ("players", "turn", "first"), [(2, 1, 0), (2, 10, 1), (4, 3, 2), (3, 7, 0)]
+)
+def test_the_first_player_fits_the_number_of_the_turn(players, turn, first):
+    assert ds.view(arrange(players=players, turn=turn), 0).first_player == first

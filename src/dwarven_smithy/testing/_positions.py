@@ -86,14 +86,17 @@ def arrange(
     the zone is named. The named cards are then taken from wherever they lie.
 
     :param seed: Fixes the decks, and the plugins' dice.
-    :param turn: The number of the turn.
+    :param turn: The number of the turn. The first player is the seat that makes it seat 0's.
     :param turns_left: Makes it the last round, with so many turns after this one.
     :param crafts: Unfinished crafts, each on its printed recipe. King's items lie face down.
     :param guild_deck: Cards on top of the deck, first drawn first; likewise `resource_deck`.
     :param emptied: Zones whose other cards go to the discards, so that only the named are left.
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
     """
-    work = WorkingCopy(dealt(checked_setup(rules_or_default(rules), players, seed, 0, (), ())))
+    setup = checked_setup(rules_or_default(rules), players, seed, 0, (), ())
+    turn = max(1, operator.index(turn))
+    first_player = (1 - turn) % len(setup.names)
+    work = WorkingCopy(dealt(setup._replace(first_player=first_player)))
     run_setup_hooks(work)
     for seat in work.seats:
         _return_to_decks(work, zones.HAND, seat)
@@ -131,7 +134,7 @@ def arrange(
             _set_counters(work, seat, work.book.in_play(card), counts)
 
     work.glimpses = work.triggered = work.scheduled = ()
-    work.turn = Turn(max(1, operator.index(turn)), 0, 0)
+    work.turn = Turn(turn, 0, first_player)
     if turns_left is not None:
         if type(turns_left) is not int or not 0 <= turns_left <= 2 * len(work.names):
             raise SmithyError(f"a last round cannot have {brief(turns_left)} turns left")
