@@ -6,8 +6,6 @@ from collections.abc import Iterable
 
 import attrs
 
-from dwarven_smithy._sentences.deeds import DrawCards
-from dwarven_smithy._sentences.forms import OwnAction, Sentence
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import (
     GUILD_DECK,
@@ -48,10 +46,6 @@ class Delve(Ability):
 
     def effects(self) -> Iterable[Effect]:
         yield Offer(Dig, self._options, self._dig, why_not=self._why_not, once_per_turn=True)
-
-    @property
-    def like(self) -> Sentence:
-        return OwnAction(price=self.coins, deeds=(DrawCards(1, "resources"),))
 
     def _options(self, position: Position, seat: int) -> Iterable[Dig]:
         return () if self._why_not(position, seat, _DIG) else (_DIG,)

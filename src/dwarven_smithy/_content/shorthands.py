@@ -15,6 +15,9 @@ from dwarven_smithy._sentences.standing import AtTheEnd, Costs, Draws, Holds, Se
 from dwarven_smithy._sentences.whens import TurnBegins
 from dwarven_smithy.plugin import Ability, Card, Effect, Worth
 
+# How many of each a seat has, on average, as a game between bots ends.
+_USUAL_AT_THE_END = {"apprentices": 1.3, "tools": 0.3, "kings-items": 2.4}
+
 
 class Shorthand(Ability):
     __slots__ = ()
@@ -22,11 +25,6 @@ class Shorthand(Ability):
     @property
     def sentence(self) -> Sentence:
         raise NotImplementedError
-
-    @property
-    def like(self) -> Sentence:
-        """What bots take the word for."""
-        return self.sentence
 
     def effects_on(self, card: Card) -> Iterable[Effect]:
         return self.sentence.effects_on(card)
@@ -96,6 +94,10 @@ class Stipend(_Padded):
     def sentence(self) -> Sentence:
         return Reaction(when=TurnBegins(), deeds=(Gain("gain", self.coins),))
 
+    @property
+    def like(self) -> Worth:
+        return Worth(per_turn=self.coins)
+
 
 @attrs.frozen
 class RoyalFavour(Shorthand):
@@ -105,6 +107,10 @@ class RoyalFavour(Shorthand):
     @property
     def sentence(self) -> Sentence:
         return AtTheEnd(_for_each("kings-item", self.coins), label="royal-favour")
+
+    @property
+    def like(self) -> Worth:
+        return Worth(self.coins * _USUAL_AT_THE_END["kings-items"])
 
 
 @attrs.frozen
@@ -117,6 +123,10 @@ class Tribute(_Padded):
     def sentence(self) -> Sentence:
         gain = _for_each(self.what.removesuffix("s"), self.coins)
         return AtTheEnd(gain, on_kings_item=True, label="tribute")
+
+    @property
+    def like(self) -> Worth:
+        return Worth(self.coins * _USUAL_AT_THE_END[self.what])
 
 
 SHORTHANDS = (Limit, Bonus, Polish, Haggle, Stipend, RoyalFavour, Tribute)

@@ -7,10 +7,6 @@ from functools import lru_cache
 
 import attrs
 
-from dwarven_smithy._sentences.deeds import Gain
-from dwarven_smithy._sentences.forms import Once, Reaction, Sentence
-from dwarven_smithy._sentences.phrases import ANY_CARD
-from dwarven_smithy._sentences.whens import Handles
 from dwarven_smithy.actions import Choose, Decline
 from dwarven_smithy.events import Bought, Sold
 from dwarven_smithy.plugin import (
@@ -89,9 +85,8 @@ class Toll(Ability):
         yield Trigger(Bought, self._collect, whose="others", once_per_turn=True)
 
     @property
-    def like(self) -> Sentence:
-        purchase = Handles("a rival", "buy", ANY_CARD)
-        return Reaction(limit=Once("turn"), when=purchase, deeds=(Gain("gain", self.coins),))
+    def like(self) -> Worth:
+        return Worth(per_turn=0.56 * self.coins)
 
     def _collect(self, game: Game, owner: int, event: Bought) -> None:
         game.gain(owner, self.coins)

@@ -129,7 +129,7 @@ class Appraisal:
             weighted = {"income": reading.income * rates.sentence}
             return reading._replace(**weighted, legacy=reading.legacy * rates.end_bonus)
         if isinstance(sentence, Worth):
-            return Reading(sentence.per_turn * rates.hint)
+            return Reading(sentence.per_turn * rates.hint, legacy=sentence.coins)
         if isinstance(sentence, Costs) and sentence.whom != "you":
             harm = min(sentence.coins, 3) * _PURCHASES_A_TURN / 2
             return Reading(harm if sentence.change == "more" else -harm)
