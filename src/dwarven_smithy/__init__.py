@@ -42,6 +42,7 @@ _HOMES = {
     "_build.discovery": "installed_plugins",
     "_saves.schema": "json_schema",
     "_saves.text": "read_action",
+    "_saves.update_layout": "BriefUpdate Update",
 }
 _MODULES = (
     *("actions", "adapters", "analysis", "bots", "drawing", "events"),
@@ -50,7 +51,15 @@ _MODULES = (
 
 if _TYPE_CHECKING:
     from dwarven_smithy import actions as actions
+    from dwarven_smithy import adapters as adapters
+    from dwarven_smithy import analysis as analysis
+    from dwarven_smithy import bots as bots
+    from dwarven_smithy import drawing as drawing
     from dwarven_smithy import events as events
+    from dwarven_smithy import plugin as plugin
+    from dwarven_smithy import simulation as simulation
+    from dwarven_smithy import testing as testing
+    from dwarven_smithy import text as text
     from dwarven_smithy._api import (
         Player,
         Rules,
@@ -86,6 +95,7 @@ if _TYPE_CHECKING:
     )
     from dwarven_smithy._saves.schema import json_schema
     from dwarven_smithy._saves.text import read_action
+    from dwarven_smithy._saves.update_layout import BriefUpdate, Update
     from dwarven_smithy._tables.card_tables import load_cards, save_cards
 else:
 
@@ -104,6 +114,7 @@ else:
 
 __all__ = [
     "Action",
+    "BriefUpdate",
     "Card",
     "CardCounters",
     "CardFault",
@@ -135,6 +146,7 @@ __all__ = [
     "TeamScore",
     "UndoError",
     "UnknownCardError",
+    "Update",
     "View",
     "WrongSeatError",
     "ZoneView",

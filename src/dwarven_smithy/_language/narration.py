@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from dwarven_smithy._base.words import brief, hyphenated, printable
@@ -308,11 +308,14 @@ class Narrator(Wording):
 
     def _terms(self, outcome: Outcome) -> str:
         """Empty for an action that is free."""
+        terms = []
+        if outcome.costs:
+            terms.append(self.text("costs {coins:coin}", coins=outcome.costs))
+        if outcome.pays:
+            terms.append(self.text("brings {coins:coin}", coins=outcome.pays))
         if outcome.depends_on == "chance":
-            return self.text("depends on chance")
-        terms = [self.text("costs {coins:coin}", coins=-outcome.coins)] * (outcome.coins < 0)
-        terms += [self.text("brings {coins:coin}", coins=outcome.coins)] * (outcome.coins > 0)
-        if outcome.depends_on:
+            terms.append(self.text("depends on chance"))
+        elif outcome.depends_on:
             terms.append(self.text("depends on a rival"))
         return ", ".join(terms)
 
@@ -342,6 +345,12 @@ class Narrator(Wording):
         if view.turn and view.turn_seat != view.seat:
             return self.text("In {seat:seat}'s turn: {what}", seat=view.turn_seat, what=question)
         return question
+
+    def label_of_all(self, steps: Sequence[Action], view: BareView) -> str:
+        """The label of one action, or of a shortcut, which is called for how it ends."""
+        if type(last := steps[-1]) is actions.Draw and steps[1:]:
+            return self.text("Draw {cards}", cards=self.backs(last.deck, len(steps)))
+        return self.label_in(last, view)
 
     def label_in(self, action: Action, view: BareView) -> str:
         """As `label`, but in the words of the decision at hand, where it has its own."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Literal, overload
 
 import attrs
 
@@ -30,6 +30,7 @@ from dwarven_smithy._saves.match_records import at_line, bad_line, read_record, 
 from dwarven_smithy._saves.matches import Entry, History, begun, saved_setup
 from dwarven_smithy._saves.rows import RowWriter, are_rows, read_rows
 from dwarven_smithy._saves.text import MAX_SAVE, read_save, write_save
+from dwarven_smithy._saves.update_layout import BriefUpdate, Update
 from dwarven_smithy.errors import (
     IllegalActionError,
     RulesError,
@@ -126,6 +127,21 @@ class Match(Immutable):
         """
         return self._departed("leave", self._checked(seat, revision))
 
+    @overload
+    def update(
+        self,
+        seat: int | None,
+        since: int | None = None,
+        *,
+        language: str = "en",
+        brief: Literal[False] = False,
+    ) -> Update: ...
+
+    @overload
+    def update(
+        self, seat: int | None, since: int | None = None, *, language: str = "en", brief: bool
+    ) -> BriefUpdate: ...
+
     def update(
         self,
         seat: int | None,
@@ -133,7 +149,7 @@ class Match(Immutable):
         *,
         language: str = "en",
         brief: bool = False,
-    ) -> dict[str, Any]:
+    ) -> BriefUpdate:
         """All that a client needs after revision `since`, as plain data for `json.dumps`.
 
         It holds only what `seat` may know; ``None`` is a spectator. Leave `since` out for a client

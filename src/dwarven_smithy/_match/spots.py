@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import NamedTuple
 
 from dwarven_smithy._api import View
 from dwarven_smithy._engine import FREE, card_effects, zones_by_name
@@ -11,7 +12,6 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import values_of
 from dwarven_smithy._records.quotes import Outcome
-from dwarven_smithy._saves.update_layout import Spot
 from dwarven_smithy.plugin import Offer
 
 _LOOSE_CARDS = ("hand", "market", "workshop", "apprentices", "tools")
@@ -20,8 +20,17 @@ _DESTINATIONS: dict[type, str] = {
     base.Discard: "discards",
     base.Dismiss: "discards",
     base.Draw: "hand",
+    base.Swap: "workshop",
     base.Keep: "tools",
 }
+
+
+class Whereabouts(NamedTuple):
+    """A card, and the zone and seat where it lies. An update sends it as a `Spot`."""
+
+    card: str | None
+    zone: str | None
+    seat: int | None
 
 
 class Spots:
@@ -41,28 +50,28 @@ class Spots:
         self._is_keeping = any(shown.name == "keeping" for shown in view.pending[:1])
         self._discards = view.discards
         self._places = places
-        self._near: dict[tuple[str, str | None], Spot] = {}
+        self._near: dict[tuple[str, str | None], Whereabouts] = {}
         for zone, owner, cards in places:
             if owner is None or owner == self._seat:
-                self._near.update({(card, zone): Spot(card, zone, owner) for card in cards})
+                self._near.update({(card, zone): Whereabouts(card, zone, owner) for card in cards})
 
     @cached_property
-    def _spots(self) -> dict[str, list[Spot]]:
+    def _spots(self) -> dict[str, list[Whereabouts]]:
         """By id. The base actions need only those that are near."""
-        spots: dict[str, list[Spot]] = {}
+        spots: dict[str, list[Whereabouts]] = {}
         for zone, owner, cards in self._places:
             for card in dict.fromkeys(cards):
-                spots.setdefault(Piece(card).card, []).append(Spot(card, zone, owner))
+                spots.setdefault(Piece(card).card, []).append(Whereabouts(card, zone, owner))
         return spots
 
     def in_reach(self) -> set[str]:
         """The pieces that are the viewer's own, or lie in a common zone other than the discards."""
         return {piece for piece, _ in self._near}
 
-    def of(self, action: Action, outcome: Outcome = FREE) -> tuple[Spot, ...]:
+    def of(self, action: Action, outcome: Outcome = FREE) -> tuple[Whereabouts, ...]:
         """One place for each card that it names. Trying it out has shown where some come from."""
         if isinstance(action, base.Draw):
-            return (Spot(None, action.deck, None),)
+            return (Whereabouts(None, action.deck, None),)
         found, usual = [], _usual_zones(action, self._is_keeping)
         for index, card in enumerate(values_of(action, "card", "piece")):
             zone = usual[min(index, len(usual) - 1)] if usual else None
@@ -71,26 +80,26 @@ class Spots:
         offering = [] if usual or type(action) is base.Use else self._offering(type(action))
         return tuple(dict.fromkeys(found + offering))
 
-    def at_stake(self, card: str) -> Spot:
+    def at_stake(self, card: str) -> Whereabouts:
         """The place of a card that a decision is about: one that is not lying idle, if any."""
         spots = self._spots.get(Piece(card).card, [])
 
-        def fit(spot: Spot) -> tuple[bool, ...]:
+        def fit(spot: Whereabouts) -> tuple[bool, ...]:
             is_idle = spot.zone in ("hand", "market", "workshop", "warehouse")
             return not is_idle, self._is_near(spot), spot.zone == "crafts"
 
-        return max(spots, key=fit, default=Spot(card, None, None))
+        return max(spots, key=fit, default=Whereabouts(card, None, None))
 
-    def _likeliest(self, card: str, action: Action, outcome: Outcome) -> Spot:
+    def _likeliest(self, card: str, action: Action, outcome: Outcome) -> Whereabouts:
         id, seats = Piece(card).card, values_of(action, "seat")
         spots = self._spots.get(id, [])
         if card in values_of(action, "piece"):
             spots = [spot for spot in spots if spot.card == card]
         if id in self._discards:
-            spots = [*spots, Spot(id, "discards", None)]
+            spots = [*spots, Whereabouts(id, "discards", None)]
         usual = _usual_zones(action, self._is_keeping)
 
-        def fit(spot: Spot) -> tuple[bool, ...]:
+        def fit(spot: Whereabouts) -> tuple[bool, ...]:
             return (
                 (id, spot.zone, spot.seat) in outcome.sources,
                 spot.zone in usual and self._is_near(spot),
@@ -100,12 +109,12 @@ class Spots:
                 spot.card == card,
             )
 
-        return max(spots, key=fit, default=Spot(card, None, None))
+        return max(spots, key=fit, default=Whereabouts(card, None, None))
 
-    def _is_near(self, spot: Spot) -> bool:
+    def _is_near(self, spot: Whereabouts) -> bool:
         return spot.seat in (None, self._seat)
 
-    def _offering(self, action_class: type) -> list[Spot]:
+    def _offering(self, action_class: type) -> list[Whereabouts]:
         """The viewer's active cards whose abilities offer such actions."""
         if action_class in base.ACT_ACTIONS:
             return []

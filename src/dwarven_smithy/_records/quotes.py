@@ -38,8 +38,12 @@ class Outcome:
     """What one of a viewer's actions does to its purse, as far as the view can tell."""
 
     coins: int = 0
-    """What it pays at once, or below 0 what it costs."""
+    """What it pays at once, less what it costs."""
     depends_on: Literal["chance", "rival"] | None = None
-    """What can still change that. With ``chance``, `coins` is only the least that was seen."""
+    """What makes the figures unsure. Each is then only the least that was seen in a few tries."""
     # Each card that a plugin's action moves: its id, and the zone and seat that it comes from.
     sources: tuple[tuple[str, str, int | None], ...] = attrs.field(default=(), repr=False)
+    costs: int = attrs.Factory(lambda self: max(-self.coins, 0), takes_self=True)
+    """All the coins that leave the purse."""
+    pays: int = attrs.Factory(lambda self: max(self.coins, 0), takes_self=True)
+    """All the coins that come into it."""

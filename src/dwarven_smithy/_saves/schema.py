@@ -1,13 +1,14 @@
-"""A JSON Schema for what clients send and receive, made from the classes that write it."""
+"""A JSON Schema for what clients send and receive, made from the types that declare it."""
 
 from __future__ import annotations
 
 import copy
 import typing
 from collections.abc import Container, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 import attrs
+from typing_extensions import is_typeddict
 
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._build.rules import widest_rules
@@ -19,14 +20,7 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.update_layout import (
-    BriefUpdate,
-    Note,
-    SavedSmithyError,
-    SavedUpdate,
-    Spot,
-    Without,
-)
+from dwarven_smithy._saves import update_layout as sent
 
 Schema = dict[str, Any]
 
@@ -57,6 +51,17 @@ _ANY_PLUGINS_RECORD = {
     "required": ["type"],
 }
 
+_SPOT = {
+    "description": "A card that an action concerns, and where it lies: `[card, zone, seat]`. The "
+    "card is as the view writes it, or null for the top of a deck. The zone is a key of "
+    "`labels.zones`, `crafts`, or null for one out of sight. The seat is null for a common zone.",
+    "type": "array",
+    "prefixItems": [{"type": [name, "null"]} for name in ("string", "string", "integer")],
+    "minItems": 3,
+    "maxItems": 3,
+    "tsType": "[card: string | null, zone: string | null, seat: number | null]",
+}
+
 
 def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     """A JSON Schema (draft 2020-12) for updates, errors, and saved views, actions and events.
@@ -73,7 +78,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
         ]
         union = {"anyOf": members + others} if members or others else {"not": {}, "tsType": "never"}
         definitions.add(family, {"description": description, **union})
-    view, saved_rules = definitions.layout(layout.SavedView), definitions.layout(layout.SavedRules)
+    view, saved_rules = definitions.layout(sent.SentView), definitions.layout(sent.SentRules)
     versions = {"plugins": {"type": "object", "additionalProperties": {"type": "integer"}}}
     checksum = {"checksum": _or_null({"type": "string"})}
     return {
@@ -84,9 +89,9 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
             definitions.envelope("view", {"view": view, "rules": saved_rules, **checksum}),
             definitions.envelope("action", {"action": _ref("Action"), **versions}),
             definitions.envelope("event", {"event": _ref("Event"), **versions}),
-            definitions.layout(SavedUpdate),
-            definitions.layout(BriefUpdate),
-            definitions.layout(SavedSmithyError),
+            definitions.layout(sent.Update),
+            definitions.layout(sent.BriefUpdate),
+            definitions.layout(sent.SentSmithyError),
         ],
         "$defs": copy.deepcopy(definitions.by_name),
     }
@@ -128,44 +133,36 @@ class _Definitions:
 
     def layout(self, hint: Any) -> Schema:
         origin, parts = typing.get_origin(hint), typing.get_args(hint)
-        if attrs.has(hint):
-            return self._class(hint, hint.__name__.removeprefix("Saved"))
-        if hint is Spot:
-            return self._spot()
+        if is_typeddict(hint):
+            return self._class(hint)
+        if origin is NotRequired:
+            return self.layout(parts[0])
         if origin is Annotated:
-            return self._marked(parts[0], parts[1:])
+            return self._marked(*parts)
         if type(None) in parts:
             return _or_null(self.layout(parts[0]))
         if origin is Literal:
             return {"enum": list(parts)}
-        if origin is tuple:
+        if origin is list:
             return {"type": "array", "items": self.layout(parts[0])}
         if origin is dict:
             values = True if parts[1] is Any else self.layout(parts[1])
             return {"type": "object", "additionalProperties": values}
         return {"type": _TYPES[hint]}
 
-    def _marked(self, hint: Any, marks: tuple[Any, ...]) -> Schema:
-        match marks:
-            case (*inner, Note(text)):
-                return {**self._marked(hint, tuple(inner)), "description": text}
-            case (Without(keys, name),):
-                return self._class(hint, name, keys)
-            case (mark,) if mark in _FAMILIES:
-                return _ref(_FAMILIES[mark][0])
-        return self.layout(hint)
+    def _marked(self, hint: Any, mark: Any) -> Schema:
+        if isinstance(mark, sent.Note):
+            return {**self.layout(hint), "description": mark.text}
+        return self.add("Spot", _SPOT) if mark == "spot" else _ref(_FAMILIES[mark][0])
 
-    def _spot(self) -> Schema:
-        items = [self.layout(hint) for hint in typing.get_type_hints(Spot).values()]
-        schema = {"type": "array", "prefixItems": items, "minItems": 3, "maxItems": 3}
-        typescript = "[card: string | null, zone: string | null, seat: number | null]"
-        return self.add("Spot", {"description": _description(Spot), **schema, "tsType": typescript})
-
-    def _class(self, saved: Any, name: str, without: Container[str] = ()) -> Schema:
-        hints = typing.get_type_hints(saved, include_extras=True)
-        keys = {key: self.layout(hint) for key, hint in hints.items() if key not in without}
-        optional = [f.name for f in attrs.fields(saved) if f.default is not attrs.NOTHING]
-        return self.add(name, {"description": _description(saved), **_object(keys, optional)})
+    def _class(self, declared: Any) -> Schema:
+        hints, optional = declared.__annotations__, {*declared.__optional_keys__}
+        for key, hint in hints.items():
+            if any(isinstance(mark, sent.Note) and mark.is_new for mark in typing.get_args(hint)):
+                optional.add(key)
+        keys = {key: self.layout(hint) for key, hint in hints.items()}
+        schema = {"description": _description(declared), **_object(keys, optional)}
+        return self.add(declared.__name__.removeprefix("Sent"), schema)
 
 
 def _description(cls: type) -> str:

@@ -1,31 +1,207 @@
-"""What `Match.update` sends, key for key. The docstrings and notes go into the schema."""
+"""What clients are sent, key for key. Type checkers read it, and the schema is made from it.
 
-from __future__ import annotations
+Annotations are not postponed here, as that would hide from Python which keys are required.
+"""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 
 from attrs import frozen
 
-from dwarven_smithy._saves.layout import ActionRecord, EventRecord, Ids, SavedRules, SavedView
+# Before Python 3.12, pydantic and so FastAPI refuse the standard library's.
+from typing_extensions import TypedDict
+
+from dwarven_smithy._saves.layout import ActionRecord, EventRecord, MemoryRecord, PendingRecord
 
 
 @frozen
 class Note:
-    """Describes a field in the schema."""
+    """Describes a key in the schema, which does not require one that early releases left out."""
 
     text: str
+    is_new: bool = False
 
 
-@frozen
-class Without:
-    """Marks an object that is sent without some of its keys, under a name of its own."""
+# `[card, zone, seat]`, which the schema describes.
+SentSpot: TypeAlias = Annotated[list[Any], "spot"]
 
-    keys: tuple[str, ...]
+# The parts of a view and of the rules. They have the keys that `layout` saves.
+
+
+class SentCard(TypedDict):
+    """A card, with the columns of the card table."""
+
+    id: str
     name: str
+    kind: str
+    type: str
+    set: str
+    copies: int
+    value: int
+    price: int
+    recipe: list[str]
+    ability: str
+    text: str
+    extra: dict[str, str]
+    generated_text: NotRequired[str]
 
 
-@frozen
-class SavedSmithyError:
+class SentPlugin(TypedDict):
+    """An active plugin, with the version of what it saves."""
+
+    name: str
+    version: int
+    options: dict[str, Any]
+
+
+class SentRules(TypedDict):
+    """Every option, plugin and card of a game."""
+
+    options: dict[str, Any]
+    plugins: list[SentPlugin]
+    cards: list[SentCard]
+
+
+class SentStack(TypedDict):
+    """A guild card on the resources that were paid for it. Its `card` is null where unseen."""
+
+    card: str | None
+    paid: list[str]
+    could_be: list[str]
+    waits: NotRequired[int]
+
+
+class SentUse(TypedDict):
+    """One use of an effect that works once a turn."""
+
+    seat: int
+    effect: str
+
+
+class SentTurn(TypedDict):
+    """Whose turn and which phase it is, and how near the game is to its end."""
+
+    number: int
+    seat: int
+    first_player: int
+    phase: str
+    taken: int
+    drew: bool
+    idle_turns: int
+    ending: str | None
+    turns_left: int | None
+    used: list[SentUse]
+    plugin_decisions: int
+    repeat: NotRequired[int]
+    extra_turns: NotRequired[list[int]]
+    regular_seat: NotRequired[int | None]
+    drift: NotRequired[int]
+    left: NotRequired[list[int]]
+    closed: NotRequired[list[int]]
+    round_shift: NotRequired[int]
+    used_in_round: NotRequired[list[SentUse]]
+
+
+class SentCounters(TypedDict):
+    """The counters of one name on one of a seat's active copies of a card."""
+
+    seat: int
+    card: str
+    copy: int
+    name: str
+    count: int
+
+
+class SentTeamScore(TypedDict):
+    """How a team did. A rival that is no seat has no `seats`."""
+
+    name: str
+    seats: list[int]
+    score: int
+    won: bool
+
+
+class SentScoreLine(TypedDict):
+    """One part of a score."""
+
+    label: str
+    coins: int
+    card: str | None
+
+
+class SentResult(TypedDict):
+    """How the game ended. `scores` and `breakdown` are by seat."""
+
+    scores: list[int]
+    winners: list[int]
+    breakdown: list[list[SentScoreLine]]
+    reason: str
+    teams: NotRequired[list[SentTeamScore]]
+
+
+class SentLimits(TypedDict):
+    """How much a seat may hold and draw, with its abilities counted."""
+
+    hand: int
+    workshop: int
+    market: int
+    apprentices: int
+    tools: int
+    draws: int
+
+
+class SentSeatView(TypedDict):
+    """One seat as the viewer sees it. `hand` has the known cards, and `hand_counts` counts all."""
+
+    name: str
+    coins: int
+    hand: list[str]
+    workshop: list[str]
+    market: list[str]
+    crafts: list[SentStack]
+    apprentices: list[str]
+    tools: list[str]
+    kings_items: list[SentStack]
+    hand_counts: dict[str, int]
+    limits: SentLimits
+
+
+class SentZoneView(TypedDict):
+    """A deck or a plugin's zone. `cards` has the known ones, and `counts` counts all by deck."""
+
+    name: str
+    seat: int | None
+    cards: list[str]
+    counts: dict[str, int]
+
+
+class SentUpdateView(TypedDict):
+    """All that one seat knows, but for its actions. A `seat` of null is a spectator."""
+
+    turn: SentTurn
+    result: SentResult | None
+    warehouse: list[str]
+    discards: list[str]
+    pending: list[PendingRecord]
+    memory: list[MemoryRecord]
+    counters: NotRequired[list[SentCounters]]
+    seat: int | None
+    to_act: int | None
+    players: list[SentSeatView]
+    guild_deck: SentZoneView
+    resource_deck: SentZoneView
+    zones: list[SentZoneView]
+
+
+class SentView(SentUpdateView):
+    """All that one seat knows. A `seat` of null is a spectator."""
+
+    actions: list[ActionRecord]
+
+
+# What an update adds.
+
+
+class SentSmithyError(TypedDict):
     """Why something was refused. Codes stay, and messages may be reworded."""
 
     code: str
@@ -33,109 +209,88 @@ class SavedSmithyError:
     facts: dict[str, Any]
 
 
-class Spot(NamedTuple):
-    """A card that an action concerns, and where it lies: `[card, zone, seat]`.
-
-    The card is as the view writes it, or null for the top of a deck. The zone is a key of
-    `labels.zones`, `crafts`, or null for one out of sight. The seat is null for a common zone.
-    """
-
-    card: str | None
-    zone: str | None
-    seat: int | None
-
-
-@frozen
-class SavedShownAction:
+class SentAction(TypedDict):
     action: ActionRecord
     label: str
-    cards: Annotated[tuple[Spot, ...], Note("The card that it is chiefly about is first.")]
+    cards: Annotated[list[SentSpot], Note("The card that it is chiefly about is first.")]
+    to: NotRequired[Annotated[str, Note("The zone that its first card goes to.")]]
 
 
-@frozen
-class SavedOption(SavedShownAction):
+class SentOption(SentAction):
     """An action, with what it takes to show it. To take it, send `action` back."""
 
-    coins: Annotated[int, Note("What it pays at once, or below 0 what it costs.")] = 0
-    depends_on: Annotated[Literal["chance", "rival"] | None, Note("What can change that.")] = None
-    terms: Annotated[str, Note("Its price, and what else it leads to, in words.")] = ""
-    to: Annotated[str | None, Note("The zone that its first card goes to.")] = None
+    coins: Annotated[int, Note("What it pays at once, less what it costs.", is_new=True)]
+    costs: NotRequired[Annotated[int, Note("The coins that leave the purse, if any.")]]
+    pays: NotRequired[Annotated[int, Note("The coins that come into it, if any.")]]
+    depends_on: NotRequired[Annotated[Literal["chance", "rival"], Note("Why those are unsure.")]]
+    terms: NotRequired[Annotated[str, Note("Its price, and what else it leads to, in words.")]]
 
 
-@frozen
-class SavedShortcut(SavedOption):
+class SentShortcut(SentOption):
     """Several actions that are one thought, such as selling from the hand, or drawing the rest."""
 
-    then: Annotated[tuple[ActionRecord, ...], Note("Send these after `action`, in order.")] = ()
+    then: Annotated[list[ActionRecord], Note("Send these after `action`, in order.")]
 
 
-@frozen
-class SavedUnavailableOption(SavedShownAction):
+class SentUnavailableOption(SentAction):
     """An action that a player would reach for and may not take, with the reason."""
 
     reason: Annotated[int, Note("An index into the update's `reasons`.")]
 
 
-@frozen
-class SavedQuote:
+class SentQuote(TypedDict):
     """What a card is to this seat. A list that would be empty is left out."""
 
     price: int
     value: int
-    recipe: Annotated[Ids, Note("After discounts.")] = ()
-    status: Literal["ready", "refining", "to-place", "missing"] | None = None
-    missing: Annotated[Ids, Note("The fewest resources that the seat lacks altogether.")] = ()
-    to_place: Annotated[Ids, Note("What must still come from the hand or the market.")] = ()
-    text: Annotated[str | None, Note("The status in words.")] = None
+    recipe: NotRequired[Annotated[list[str], Note("After discounts.")]]
+    status: NotRequired[Literal["ready", "refining", "to-place", "missing"]]
+    missing: NotRequired[Annotated[list[str], Note("The fewest resources that the seat lacks.")]]
+    to_place: NotRequired[Annotated[list[str], Note("What must come from the hand or the market.")]]
+    text: NotRequired[Annotated[str, Note("The status in words.")]]
 
 
-@frozen
-class SavedLogEntry:
+class SentLogEntry(TypedDict):
     """An event as this seat is told it, with the revision that it belongs to and its sentence."""
 
     revision: int
     event: EventRecord
     text: str
-    together: Annotated[
-        str | None, Note("For a run of draws: one sentence in place of this and the one before.")
-    ] = None
+    together: NotRequired[
+        Annotated[str, Note("For a run of draws: one sentence for this and the one before.")]
+    ]
 
 
-@frozen
-class SavedZoneLimits:
+class SentZoneLimits(TypedDict):
     """How many cards the warehouse and each of `view.zones` can hold; null is any number."""
 
     warehouse: int | None
-    zones: tuple[int | None, ...]
+    zones: list[int | None]
 
 
-@frozen
-class SavedRulesEntry:
+class SentRulesEntry(TypedDict):
     """One explanation, and the term that it explains, which may be empty."""
 
     term: str
     text: str
 
 
-@frozen
-class SavedRulesSection:
+class SentRulesSection(TypedDict):
     """A part of the rules in brief."""
 
     heading: str
-    entries: tuple[SavedRulesEntry, ...]
+    entries: list[SentRulesEntry]
 
 
-@frozen
-class SavedUpdateRules(SavedRules):
+class SentUpdateRules(SentRules):
     """The rules as they are played, with the cards' names and texts in the update's language."""
 
     labels: Annotated[dict[str, dict[str, str]], Note("The words for names, by group and name.")]
-    brief: Annotated[tuple[SavedRulesSection, ...], Note("How to play.")]
+    brief: Annotated[list[SentRulesSection], Note("How to play.")]
 
 
-@frozen
-class SavedUpdate:
-    """All that one seat's client needs after the revision that it last saw."""
+class BriefUpdate(TypedDict):
+    """All that one seat's client needs after the revision that it last saw, but for refusals."""
 
     format: Literal[1]
     type: Literal["update"]
@@ -143,33 +298,30 @@ class SavedUpdate:
     since: int | None
     seat: Annotated[int | None, Note("null is a spectator.")]
     language: str
-    view: Annotated[SavedView, Without(("actions",), "UpdateView")]
+    view: SentUpdateView
     status: Annotated[str, Note("Whose turn and which phase it is, or who has won.")]
-    waiting: Annotated[tuple[int, ...], Note("The seats that may decide now.")]
-    pending: Annotated[tuple[str, ...], Note("A sentence for each of `view.pending`.")]
-    memory: Annotated[tuple[str, ...], Note("A sentence for each of `view.memory`.")]
-    scores: Annotated[
-        tuple[tuple[str, ...], ...] | None, Note("A label for each of `view.result.breakdown`.")
-    ]
-    limits: SavedZoneLimits
-    actions: tuple[SavedOption, ...]
-    unavailable: tuple[SavedUnavailableOption, ...]
-    reasons: tuple[SavedSmithyError, ...]
-    quotes: Annotated[dict[str, SavedQuote], Note("By id, for the cards in the seat's reach.")]
+    waiting: Annotated[list[int], Note("The seats that may decide now.")]
+    pending: Annotated[list[str], Note("A sentence for each of `view.pending`.")]
+    memory: Annotated[list[str], Note("A sentence for each of `view.memory`.")]
+    scores: Annotated[list[list[str]] | None, Note("A label for each of `view.result.breakdown`.")]
+    limits: SentZoneLimits
+    actions: list[SentOption]
+    shortcuts: Annotated[list[SentShortcut], Note("Several actions in one.", is_new=True)]
+    quotes: Annotated[dict[str, SentQuote], Note("By id, for the cards in the seat's reach.")]
     can_undo: bool
-    events: tuple[SavedLogEntry, ...]
-    shortcuts: tuple[SavedShortcut, ...] = ()
-    question: Annotated[str | None, Note("What this seat is asked, if anything.")] = None
-    about: Annotated[tuple[Spot, ...], Note("The cards that the decision at hand is about.")] = ()
-    memory_cards: Annotated[tuple[Ids, ...], Note("The cards that each of `memory` names.")] = ()
-    unavailable_shortcuts: tuple[SavedUnavailableOption, ...] = ()
-    why_no_undo: Annotated[str | None, Note("Unless `can_undo`.")] = None
-    turns_left: Annotated[int | None, Note("In the last round, the turns after this one.")] = None
-    teams: Annotated[
-        dict[str, tuple[int, ...]] | None, Note("The seats of each team, if there are teams.")
-    ] = None
-    rules: Annotated[SavedUpdateRules | None, Note("Only where `since` is null.")] = None
+    events: list[SentLogEntry]
+    question: Annotated[str | None, Note("What this seat is asked, if anything.", is_new=True)]
+    about: Annotated[list[SentSpot], Note("The cards that the decision is about.", is_new=True)]
+    memory_cards: Annotated[list[list[str]], Note("The cards of each `memory`.", is_new=True)]
+    turns_left: NotRequired[Annotated[int, Note("In the last round, the turns after this one.")]]
+    teams: NotRequired[Annotated[dict[str, list[int]], Note("The seats of each team, if any.")]]
+    rules: NotRequired[Annotated[SentUpdateRules, Note("Only where `since` is null.")]]
 
 
-_FOR_A_CLICK = ("unavailable", "unavailable_shortcuts", "reasons", "why_no_undo")
-BriefUpdate = Annotated[SavedUpdate, Without(_FOR_A_CLICK, "BriefUpdate")]
+class Update(BriefUpdate):
+    """A `BriefUpdate`, with what the seat may not do and why."""
+
+    unavailable: list[SentUnavailableOption]
+    unavailable_shortcuts: Annotated[list[SentUnavailableOption], Note("Shortcuts to grey out.", is_new=True)]
+    reasons: list[SentSmithyError]
+    why_no_undo: NotRequired[Annotated[str, Note("Unless `can_undo`.")]]

@@ -10,7 +10,6 @@ import attrs
 
 from dwarven_smithy._api import Rules, View, new_view, sample_state
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._base.plain import Stencil, plain
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine import (
     PlayerView,
@@ -43,7 +42,27 @@ from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
 
 
-def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
+def saved_view(view: View) -> layout.SavedView:
+    actions = tuple(to_json(action, view.rules) for action in view.actions)
+    return _saved_view(view, actions, tuple(map(_saved_seat, view.players)))
+
+
+def view_data(view: View) -> Any:
+    """As a save has it, but for the actions. Other views' data may share its parts."""
+    data = unstructure(_saved_view(view, (), ()))
+    del data["actions"]
+    return data | {"players": [*map(_seat_data, view.players)]}
+
+
+@lru_cache(maxsize=4_096)
+def _seat_data(player: PlayerView) -> Any:
+    """A move changes one seat, and every update has them all."""
+    return unstructure(_saved_seat(player))
+
+
+def _saved_view(
+    view: View, actions: tuple[layout.Record, ...], players: tuple[layout.SavedSeatView, ...]
+) -> layout.SavedView:
     return layout.SavedView(
         turn=saved_turn(view.rules, turn_of(view), phase_number_of(view), view.taken),
         counters=saved_counters(view.counters),
@@ -54,26 +73,12 @@ def saved_view(view: View, *, is_whole: bool = True) -> layout.SavedView:
         memory=tuple(_saved_record(shown, view) for shown in view.memory),
         seat=view.seat,
         to_act=view.to_act,
-        actions=tuple(to_json(action, view.rules) for action in view.actions * is_whole),
-        players=tuple(map(_saved_seat, view.players * is_whole)),
+        actions=actions,
+        players=players,
         guild_deck=_saved_zone(view.guild_deck),
         resource_deck=_saved_zone(view.resource_deck),
         zones=tuple(map(_saved_zone, view.zones)),
     )
-
-
-def view_data(view: View) -> dict[str, Any]:
-    """As a save has it, but for the actions, which an update sends with their labels."""
-    data: dict[str, Any] = plain(unstructure(saved_view(view, is_whole=False)))
-    del data["actions"]
-    data["players"] = [_seat_data(player).copy() for player in view.players]
-    return data
-
-
-@lru_cache(maxsize=4_096)
-def _seat_data(player: PlayerView) -> Stencil:
-    """A move changes one seat, and every update has them all."""
-    return Stencil(unstructure(_saved_seat(player)))
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:

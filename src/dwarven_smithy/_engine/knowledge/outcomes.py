@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import Literal
 
 from dwarven_smithy._engine.book.rulebook import Rulebook
 from dwarven_smithy._engine.book.seat_rules import SeatRules
@@ -13,7 +15,7 @@ from dwarven_smithy._records import actions, events, happenings
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import hidden_fields
 from dwarven_smithy._records.quotes import Outcome
-from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 FREE = Outcome()
 
@@ -43,47 +45,82 @@ def plain_classes(book: Rulebook, rules: SeatRules) -> set[type]:
     return {action for action, sorts in _SETS_OFF.items() if touched.isdisjoint((action, *sorts))}
 
 
-def tried_outcome(samples: Iterable[Tableau], seat: int, action: Action) -> Outcome:
-    """One sample settles it, unless a secret bore on what happened."""
+def tried_outcome(samples: Iterable[Tableau], steps: Sequence[Action]) -> Outcome | None:
+    """Of one seat's actions in a row. `None` unless each is sure to be legal after the last.
+
+    One sample settles it, unless something secret or random bore on it.
+    """
     found: list[Outcome] = []
     for sample in samples:
         try:
-            after = after_action(sample, action, journal := Journal(seat))
+            outcome = _tried(sample, steps)
         except SmithyError:
             continue
-        found.append(_outcome(sample, after, journal))
-        if not journal.used_secrets:
-            return found[-1]
-        is_rolled = after.chance != sample.chance and not any(map(_is_new_turn, journal.events))
-        if is_rolled or found[-1].coins != found[0].coins:
-            # A sealed bid is no chance, but a rival's choice.
-            is_sealed = any(
-                isinstance(record, WaitingSecret) or hidden_fields(record, seat, record.seat)
-                for record in sample.pending
-            )
-            least = min(outcome.coins for outcome in found)
-            return Outcome(least, "rival" if is_sealed else "chance", found[0].sources)
-    return found[0] if found else Outcome(0, "chance")
+        if outcome is None or not (found or outcome.depends_on):
+            return outcome
+        found.append(outcome)
+    if not found:
+        return None
+    coins, costs, pays = map(min, zip(*((o.coins, o.costs, o.pays) for o in found), strict=True))
+    return Outcome(coins, found[0].depends_on, found[0].sources, costs, pays)
+
+
+def _tried(tableau: Tableau, steps: Sequence[Action]) -> Outcome | None:
+    seat, turn = tableau.pending[-1].seat, tableau.turn.number
+    team = tableau.team_of(seat)
+    purse = team.seats if team and team.shared_purse else (seat,)
+    happened: list[events.Event] = []
+    doubt = None
+    for action in steps:
+        is_asked = tableau.pending and tableau.pending[-1].seat == seat
+        if doubt or not is_asked or tableau.turn.number != turn:
+            return None
+        try:
+            tableau, own_events, doubt = _step(tableau, action)
+        except IllegalActionError:
+            return None
+        happened += own_events
+    changes = [_coins_of(event) for event in happened if event.seat in purse]
+    moved = [event for event in happened if isinstance(event, events.CardMoved)]
+    sources = tuple((event.card, event.source, event.source_seat) for event in moved if event.card)
+    pays = sum(change for change in changes if change > 0)
+    return Outcome(sum(changes), doubt, sources, pays - sum(changes), pays)
+
+
+def _step(
+    before: Tableau, action: Action
+) -> tuple[Tableau, list[events.Event], Literal["chance", "rival"] | None]:
+    """The tableau after the action, the events of this turn, and what they depend on."""
+    seat = before.pending[-1].seat
+    # Which card a plain draw brings changes no coins, unless an effect then looks at it. A
+    # spectator's journal notes such a look, as the hand is a secret to a spectator.
+    is_plain_draw = type(action) is actions.Draw and not _changes_draws(before, seat)
+    after = after_action(before, action, journal := Journal(None if is_plain_draw else seat))
+    looks = journal.secrets_at[1:] if is_plain_draw else journal.secrets_at
+    own = list(takewhile(lambda event: not _is_new_turn(event), journal.events))
+    asked = after.pending[-1] if after.pending and own == journal.events else None
+    # A rival answers, and it is not just that the turn goes back to whoever's it is.
+    if asked and asked.seat != seat and len(after.pending) >= len(before.pending):
+        return after, own, "rival"
+    # A sealed bid is no chance, but a rival's choice.
+    if journal.used_secrets and any(
+        isinstance(record, WaitingSecret) or hidden_fields(record, seat, record.seat)
+        for record in before.pending
+    ):
+        return after, own, "rival"
+    return after, own, "chance" if looks and looks[0] <= len(own) else None
+
+
+def _changes_draws(tableau: Tableau, seat: int) -> bool:
+    changed = {*tableau.seat_rules[seat].interceptions, *tableau.book.inventory.replacements}
+    return not changed.isdisjoint((actions.Draw, happenings.WouldDraw))
 
 
 def _is_new_turn(event: events.Event) -> bool:
     return isinstance(event, events.RoundBegan | events.TurnBegan)
 
 
-def _outcome(before: Tableau, after: Tableau, journal: Journal) -> Outcome:
-    seat, coins = before.pending[-1].seat, 0
-    sources: list[tuple[str, str, int | None]] = []
-    team = before.team_of(seat)
-    purse = team.seats if team and team.shared_purse else (seat,)
-    for event in journal.events:
-        if _is_new_turn(event):
-            return Outcome(coins, None, tuple(sources))
-        if isinstance(event, events.Sold | events.SoldToBank | events.CoinsChanged | events.Bought):
-            change = -event.coins if isinstance(event, events.Bought) else event.coins
-            coins += change * (event.seat in purse)
-        elif isinstance(event, events.CardMoved) and event.card:
-            sources.append((event.card, event.source, event.source_seat))
-    # A rival answers, and it is not just that the turn goes back to whoever's it is.
-    asked = after.pending[-1] if after.pending else None
-    is_open = asked and asked.seat != seat and len(after.pending) >= len(before.pending)
-    return Outcome(coins, "rival" if is_open else None, tuple(sources))
+def _coins_of(event: events.Event) -> int:
+    if isinstance(event, events.Sold | events.SoldToBank | events.CoinsChanged):
+        return event.coins
+    return -event.coins if isinstance(event, events.Bought) else 0

@@ -61,6 +61,8 @@ class Journal:
     # Whether the outcome may depend on something that `seat` did not know.
     used_secrets: bool = False
     disclosed: bool = False
+    # For each time that such a thing was looked at, how many events had happened by then.
+    secrets_at: list[int] = attrs.Factory(list)
     # The effects that ran, each with the seat of its owner.
     used: list[tuple[BoundEffect, int]] = attrs.Factory(list)
 
@@ -222,6 +224,7 @@ class Tableau(_Scratch):
         """Note that a secret, or what a `zone` holds, bore on the outcome. That stops undo."""
         if self.journal is not None and not (zone and self.sees(self.journal.seat, zone, owner)):
             self.journal.used_secrets = True
+            self.journal.secrets_at.append(len(self.journal.events))
 
     # Calling plugins' code, with their name on whatever it raises. `this` is the effect that the
     # code belongs to, from which it can learn its own copy of a card.

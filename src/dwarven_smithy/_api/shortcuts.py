@@ -6,18 +6,22 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from dwarven_smithy._api import View
-from dwarven_smithy._engine import FREE, adviser_of, cards_in_play
+from dwarven_smithy._api.views import View
+from dwarven_smithy._engine import adviser_of, cards_in_play
 from dwarven_smithy._language.narration import draws_left
 from dwarven_smithy._records.actions import Action, Discard, Draw, Move, Play, Sell
 from dwarven_smithy._records.quotes import Outcome
+from dwarven_smithy.errors import IllegalActionError
 
 _MOST_DRAWS = 20
 _sale, _discard = lru_cache(maxsize=1024)(Sell), lru_cache(maxsize=1024)(Discard)
 
 
+Steps = tuple[Action, ...]
+
+
 class Shortcut(NamedTuple):
-    actions: tuple[Action, ...]
+    steps: Steps
     outcome: Outcome
 
 
@@ -34,11 +38,25 @@ def shortcuts(view: View) -> Iterator[Shortcut]:
     adviser = adviser_of(view)
     for action in view.actions:
         if then := way_out(action, view):
-            if outcome := adviser.outcome_of_both(action, then):
-                yield Shortcut((action, then), outcome)
+            steps: Steps = (action, then)
         elif type(action) is Draw and view.pending[0].name == "drawing":
             deck = view.guild_deck if action.deck == "guild" else view.resource_deck
-            draws = min(draws_left(view), deck.size, _MOST_DRAWS)
-            # Where a draw costs or pays, each is a decision of its own.
-            if draws > 1 and adviser.outcome(action) == FREE:
-                yield Shortcut((action,) * draws, FREE)
+            steps = (action,) * min(draws_left(view), deck.size, _MOST_DRAWS)
+        else:
+            continue
+        if steps[1:] and (outcome := adviser.outcome_of_all(steps)):
+            yield Shortcut(steps, outcome)
+
+
+def sales_refused(view: View) -> Iterator[tuple[Steps, IllegalActionError]]:
+    """A player may try to sell a guild card from the hand or the workshop, as with a resource."""
+    if view.seat is None or not view.actions or view.pending[0].name != "acting":
+        return
+    own = view.players[view.seat]
+    plays: list[Action] = [Play(card, "market") for card in own.hand]
+    for first in dict.fromkeys(plays + [Move(piece, "market") for piece in own.workshop]):
+        then = way_out(first, view)
+        if isinstance(then, Discard):
+            why = "the warehouse takes only resources"
+            error = IllegalActionError(why, "not-a-resource", card=then.piece.card)
+            yield (first, Sell(then.piece)), error
