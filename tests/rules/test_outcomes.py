@@ -5,10 +5,11 @@ import pytest
 import dwarven_smithy as ds
 from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._engine.knowledge.outcomes import tried_outcome
-from dwarven_smithy.plugin import RESOURCE_DECK
+from dwarven_smithy.events import TurnEnded
+from dwarven_smithy.plugin import HAND, RESOURCE_DECK, Trigger
 from dwarven_smithy.testing import arrange, next_turn, play
 from plugins.kit import Go, going, plugin, rules
-from support import RULES
+from support import RULES, rules_with
 
 BAZAAR = ds.Rules(plugins=["grand-bazaar", "open-market"])
 
@@ -30,7 +31,7 @@ def test_the_quick_answer_is_what_trying_the_move_gives(edition):
         for asked in (state, play(state, "end"), next_turn(state, 1)):
             view = ds.view(asked, asked.to_act)
             for action in view.actions:
-                tried = tried_outcome([tableau_of(asked)], view.seat, action)
+                tried = tried_outcome([tableau_of(asked)], [action])
                 assert view.outcome(action).coins == tried.coins, (card.id, action)
 
 
@@ -83,10 +84,52 @@ def test_selling_from_the_hand_and_drawing_the_rest_are_one_move_each():
 
     full = ds.Match(arrange(RULES, hand="gold", market="4 axe")).update(0)
     (grey,) = full["unavailable_shortcuts"]
-    assert (grey["label"], full["reasons"][grey["reason"]]["code"]) == (
-        "Sell raw Gold",
-        "market-full",
+    assert (grey["label"], grey["to"]) == ("Sell raw Gold", "warehouse")
+    assert full["reasons"][grey["reason"]]["code"] == "market-full"
+
+
+def test_a_guild_card_says_why_it_cannot_be_sold_from_the_hand():
+    update = ds.Match(arrange(RULES, hand="axe")).update(0)
+    (grey,) = update["unavailable_shortcuts"]
+    assert (grey["to"], update["reasons"][grey["reason"]]["code"]) == (
+        "warehouse",
+        "not-a-resource",
     )
+
+
+def taught(ability, **position):
+    return arrange(rules_with(ability), apprentices="pupil", **position)
+
+
+def test_a_shortcut_counts_all_its_steps():
+    draws = options(play(taught("As your turn ends, lose 1 coin"), "end"), "shortcuts")
+    assert [(each["coins"], each["terms"]) for each in draws.values()] == [(-1, "costs 1 coin")] * 2
+
+
+def test_a_move_that_costs_and_pays_shows_both():
+    use = options(taught("Once a turn, as an action, pay 2 coins to gain 5 coins"))["Use Pupil"]
+    assert (use["coins"], use["costs"], use["pays"]) == (3, 2, 5)
+    assert use["terms"] == "costs 2 coins, brings 5 coins"
+    sale = options(taught("When you sell a metal, lose 3 coins", hand="gold"), "shortcuts")
+    assert sale["Sell raw Gold"]["terms"] == "costs 3 coins, brings 3 coins"
+
+
+def test_samples_that_agree_prove_nothing():
+    def long_shot(game):
+        game.gain(0, 5 * (game.cards(RESOURCE_DECK)[:3] == ("ruby",) * 3))
+
+    view = ds.view(arrange(rules(plugin(actions=[going(long_shot)]))), 0)
+    assert view.outcome(Go()) == ds.Outcome(0, "chance")
+
+
+def test_a_draw_is_sure_until_an_effect_looks_at_what_it_brought():
+    def count_rubies(game, seat, event):
+        game.gain(seat, game.cards(HAND, seat).count("ruby"))
+
+    house = rules(plugin(triggers=[Trigger(TurnEnded, count_rubies)]))
+    drawing = play(arrange(house), "end")
+    assert "depends_on" not in options(drawing)["Draw from the resource deck"]
+    assert options(drawing, "shortcuts")["Draw 4 resource cards"]["depends_on"] == "chance"
 
 
 def test_a_run_of_draws_is_told_together():

@@ -25,7 +25,7 @@ class Shortcut(NamedTuple):
     outcome: Outcome
 
 
-def way_out(action: Action, view: View) -> Action | None:
+def _way_out(action: Action, view: View) -> Action | None:
     """The sale or discard that follows, if `action` takes a card to the market to be rid of it."""
     if not isinstance(action, Play | Move) or action.to != "market":
         return None
@@ -37,7 +37,7 @@ def way_out(action: Action, view: View) -> Action | None:
 def shortcuts(view: View) -> Iterator[Shortcut]:
     adviser = adviser_of(view)
     for action in view.actions:
-        if then := way_out(action, view):
+        if then := _way_out(action, view):
             steps: Steps = (action, then)
         elif type(action) is Draw and view.pending[0].name == "drawing":
             deck = view.guild_deck if action.deck == "guild" else view.resource_deck
@@ -48,15 +48,13 @@ def shortcuts(view: View) -> Iterator[Shortcut]:
             yield Shortcut(steps, outcome)
 
 
-def sales_refused(view: View) -> Iterator[tuple[Steps, IllegalActionError]]:
-    """A player may try to sell a guild card from the hand or the workshop, as with a resource."""
-    if view.seat is None or not view.actions or view.pending[0].name != "acting":
-        return
-    own = view.players[view.seat]
-    plays: list[Action] = [Play(card, "market") for card in own.hand]
-    for first in dict.fromkeys(plays + [Move(piece, "market") for piece in own.workshop]):
-        then = way_out(first, view)
+def refused_shortcuts(view: View) -> Iterator[tuple[Steps, IllegalActionError]]:
+    """Those that a player would reach for and may not take, each with the reason."""
+    refused = dict(view.unavailable())
+    for first in (*view.actions, *refused):
+        then = _way_out(first, view)
+        if then and first in refused:
+            yield (first, then), refused[first]
         if isinstance(then, Discard):
-            why = "the warehouse takes only resources"
-            error = IllegalActionError(why, "not-a-resource", card=then.piece.card)
-            yield (first, Sell(then.piece)), error
+            why, card = "the warehouse takes only resources", then.piece.card
+            yield (first, Sell(then.piece)), IllegalActionError(why, "not-a-resource", card=card)

@@ -14,7 +14,7 @@ from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
 from dwarven_smithy._engine.book.ruleset import Ruleset
 from dwarven_smithy._records.cards import Card, CardSet
-from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, Options
+from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, LastRound, Options, Variant
 from dwarven_smithy.errors import RulesError
 import pluggy
 from dwarven_smithy._build.discovery import identity
@@ -42,6 +42,13 @@ class _Numbers(TypedDict, total=False):
     stall_rounds: int
 
 
+class _Keywords(_Numbers, total=False):
+    variant: Variant
+    cards: Mapping[str, Card] | Iterable[Card] | None
+    plugins: Iterable[object]
+    last_round: LastRound
+
+
 class Rules(Ruleset):
     """The options, cards and plugins of a game. Build it once, and share it between games.
 
@@ -56,10 +63,10 @@ class Rules(Ruleset):
     def __init__(
         self,
         *,
-        variant: str = "full",
+        variant: Variant = "full",
         cards: Mapping[str, Card] | Iterable[Card] | None = None,
         plugins: Iterable[object] = (),
-        last_round: str = "equal-turns",
+        last_round: LastRound = "equal-turns",
         **numbers: Unpack[_Numbers],
     ) -> None:
         for name in numbers:
@@ -78,14 +85,14 @@ class Rules(Ruleset):
         )
 
     @staticmethod
-    def edition(number: int, **options: Any) -> Rules:
+    def edition(number: int, **options: Unpack[_Keywords]) -> Rules:
         """The rules with the cards and default options of an edition. `Rules()` is the second.
 
         :param options: Any keywords of `Rules`, in place of the edition's own.
         """
         return Rules(**edition_keywords(number, options))
 
-    def replace(self, **changes: Any) -> Rules:
+    def replace(self, **changes: Unpack[_Keywords]) -> Rules:
         """Other rules, like these but for `changes`, which are keywords of `Rules`."""
         given = {**attrs.asdict(self._book.makeup.options), "plugins": self.plugins}
         return Rules(**{**given, "cards": Inherited(self._book.inventory.table), **changes})

@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from dwarven_smithy._api import Rules, View
+from dwarven_smithy._api.shortcuts import Steps, refused_shortcuts, shortcuts
 from dwarven_smithy._engine import FREE, CardIndex, adviser_of, cards_in_play, is_bundled
 from dwarven_smithy._language.labels import labels
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.primer import rules_in_brief
-from dwarven_smithy._api.shortcuts import Steps, sales_refused, shortcuts, way_out
 from dwarven_smithy._match.spots import Spots, destination
 from dwarven_smithy._records.actions import (
     ACT_ACTIONS,
@@ -128,11 +128,8 @@ class _Teller:
             shown = self._shown(steps)
             return {**shown, "cards": shown["cards"][:1], "reason": told["reasons"].index(reason)}
 
-        for action, error in self._view.unavailable():
-            told["unavailable"].append(greyed((action,), error))
-            if then := way_out(action, self._view):
-                told["unavailable_shortcuts"].append(greyed((action, then), error))
-        told["unavailable_shortcuts"] += [greyed(*sale) for sale in sales_refused(self._view)]
+        told["unavailable"] = [greyed((a,), error) for a, error in self._view.unavailable()]
+        told["unavailable_shortcuts"] = [greyed(*each) for each in refused_shortcuts(self._view)]
         if news.why_no_undo:
             told["why_no_undo"] = self._narrator.describe(news.why_no_undo)
         return told

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 import attrs
 
@@ -12,6 +12,9 @@ from dwarven_smithy.errors import RulesError
 MAX_PLAYERS = 16
 # The edition whose options are the defaults below, and whose cards `Rules()` deals.
 DEFAULT_EDITION = 2
+
+Variant = Literal["full", "starter"]
+LastRound = Literal["equal-turns", "one-more-turn"]
 
 
 def _plain(value: object) -> object:
@@ -48,9 +51,9 @@ def _choice(*choices: str) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Options:
-    variant: str = _choice("full", "starter")
+    variant: Variant = _choice(*get_args(Variant))
     """``full`` plays the sets ``core`` and ``full``; ``starter`` plays ``core`` and ``starter``."""
-    last_round: str = _choice("equal-turns", "one-more-turn")
+    last_round: LastRound = _choice(*get_args(LastRound))
     """``equal-turns`` first finishes the round; ``one-more-turn`` gives everyone just one more."""
     min_players: int = _number(2, 1, MAX_PLAYERS)
     """The fewest players."""

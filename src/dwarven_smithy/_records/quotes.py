@@ -25,7 +25,7 @@ class Quote:
     """What the viewer's discounts leave of its recipe; of several choices, the nearest to paid."""
     status: Status | None = None
     """``ready`` if the workshop can pay, ``refining`` if it can once refined, ``to-place`` if the
-    rest is in the hand or market, and otherwise ``missing``. `None` if the card has no recipe."""
+    rest is in the hand or market, and otherwise ``missing``. `None` if it is not crafted."""
     missing: Cards = ()
     """The fewest resources that the viewer lacks altogether. If the status is ``missing`` and
     there are none, a plugin allows no payment."""

@@ -322,6 +322,8 @@ class Update(BriefUpdate):
     """A `BriefUpdate`, with what the seat may not do and why."""
 
     unavailable: list[SentUnavailableOption]
-    unavailable_shortcuts: Annotated[list[SentUnavailableOption], Note("Shortcuts to grey out.", is_new=True)]
+    unavailable_shortcuts: Annotated[
+        list[SentUnavailableOption], Note("Shortcuts to grey out.", is_new=True)
+    ]
     reasons: list[SentSmithyError]
     why_no_undo: NotRequired[Annotated[str, Note("Unless `can_undo`.")]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, get_args
 
 from dwarven_smithy._api import State, View, apply, legal_actions, view, why_not
 from dwarven_smithy._base.words import brief, suggest
@@ -13,7 +13,8 @@ from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers
 from dwarven_smithy.errors import RulesError
 
-RENDER_MODES = ["ansi", "human"]
+RenderMode = Literal["ansi", "human"]
+RENDER_MODES = [*get_args(RenderMode)]
 
 
 class Episode(Immutable):

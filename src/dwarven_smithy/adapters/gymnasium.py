@@ -17,6 +17,7 @@ from dwarven_smithy._engine import checked_seat
 from dwarven_smithy.adapters._episode import (
     RENDER_MODES,
     Episode,
+    RenderMode,
     checked_render_mode,
     given_state,
     rendered,
@@ -65,7 +66,7 @@ class env(_gymnasium.Env):  # type: ignore[misc,name-defined]
         seat: int | None = None,
         reward: Literal["win", "lead"] = "win",
         scaled: bool = True,
-        render_mode: str | None = None,
+        render_mode: RenderMode | None = None,
         version: int = 2,
     ) -> None:
         if not isinstance(reward, str) or reward not in _FORFEITS:

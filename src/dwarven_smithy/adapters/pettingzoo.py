@@ -14,6 +14,7 @@ from dwarven_smithy.adapters._codec import numpy
 from dwarven_smithy.adapters._episode import (
     RENDER_MODES,
     Episode,
+    RenderMode,
     checked_render_mode,
     given_state,
     rendered,
@@ -32,7 +33,10 @@ _pettingzoo, _gymnasium = (
 
 
 def env(
-    players: int = 2, rules: Rules | None = None, render_mode: str | None = None, version: int = 2
+    players: int = 2,
+    rules: Rules | None = None,
+    render_mode: RenderMode | None = None,
+    version: int = 2,
 ) -> Any:
     """A `raw_env` in the wrappers of PettingZoo's own board games.
 
@@ -63,7 +67,7 @@ class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         self,
         players: int = 2,
         rules: Rules | None = None,
-        render_mode: str | None = None,
+        render_mode: RenderMode | None = None,
         version: int = 2,
     ) -> None:
         super().__init__()

@@ -6,12 +6,10 @@ view. It is made from the view alone and with a fixed seed, so no answer can hol
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TypeVar
-
-import attrs
 
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief, short_name, suggest
@@ -24,9 +22,9 @@ from dwarven_smithy._engine.knowledge.samples import sampled
 from dwarven_smithy._engine.knowledge.view_records import BareView, turn_of
 from dwarven_smithy._engine.table.refusals import not_listed
 from dwarven_smithy._engine.table.state import checked_seat
-from dwarven_smithy._engine.table.tableau import Journal, Tableau
-from dwarven_smithy._engine.turn.play import after_action, refusal_of
-from dwarven_smithy._records.actions import Action, Buy, Craft, Sell
+from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.turn.play import refusal_of
+from dwarven_smithy._records.actions import Action, Buy, Craft, Draw, Sell
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.zones import PRICE, VALUE, Quantity, Zone
@@ -89,25 +87,26 @@ class Adviser:
         """Of one of the view's actions."""
         if type(action) in self._plain:
             return self._plain_outcome(action)
-        samples = filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES)))
-        return tried_outcome(samples, self._view.to_act or 0, action)
+        return self._tried((action,)) or Outcome(0, "chance")
 
-    def outcome_of_both(self, first: Action, second: Action) -> Outcome | None:
-        """Of one of the view's actions and then another; `None` unless that is sure to be legal."""
-        view, seat = self._view, self._view.to_act or 0
-        is_plain = {type(first), type(second)} <= self._plain and self._book.inventory.is_bundled
-        if is_plain and self._own_rules and not self._own_rules.prohibitions:
-            has_time = view.taken + 1 < self._book.options.action_limit
-            return self._plain_outcome(second) if has_time else None
+    def outcome_of_all(self, steps: Sequence[Action]) -> Outcome | None:
+        """Of a shortcut; `None` unless each step is sure to be legal after the one before."""
+        rules, last = self._own_rules, steps[-1]
+        is_plain = {*map(type, steps)} <= self._plain and self._book.inventory.is_bundled
+        # A sale's value may depend on where the cards lie, which the first step changes.
+        if (
+            not (is_plain and rules)
+            or rules.prohibitions
+            or (type(last) is Sell and VALUE in rules.modifiers)
+        ):
+            return self._tried(steps)
+        has_time = self._view.taken + len(steps) <= self._book.options.action_limit
+        return self._plain_outcome(last) if has_time or type(last) is Draw else None
 
-        def tried(sample: Tableau) -> Outcome | None:
-            between = after_action(sample, first, journal := Journal(seat))
-            if journal.used_secrets or refusal_of(between, second):
-                return None
-            outcome = tried_outcome([between], seat, second)
-            return attrs.evolve(outcome, coins=outcome.coins + self.outcome(first).coins)
-
-        return self._ask(tried)
+    def _tried(self, steps: Sequence[Action]) -> Outcome | None:
+        return tried_outcome(
+            filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES))), steps
+        )
 
     def _plain_outcome(self, action: Action) -> Outcome:
         if type(action) is Buy:

@@ -98,7 +98,7 @@ def _step(
     after = after_action(before, action, journal := Journal(None if is_plain_draw else seat))
     looks = journal.secrets_at[1:] if is_plain_draw else journal.secrets_at
     own = list(takewhile(lambda event: not _is_new_turn(event), journal.events))
-    asked = after.pending[-1] if after.pending and own == journal.events else None
+    asked = after.pending[-1] if after.pending and len(own) == len(journal.events) else None
     # A rival answers, and it is not just that the turn goes back to whoever's it is.
     if asked and asked.seat != seat and len(after.pending) >= len(before.pending):
         return after, own, "rival"
