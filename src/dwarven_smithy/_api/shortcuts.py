@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,9 +48,10 @@ def shortcuts(view: View) -> Iterator[Shortcut]:
             yield Shortcut(steps, outcome)
 
 
-def refused_shortcuts(view: View) -> Iterator[tuple[Steps, IllegalActionError]]:
-    """Those that a player would reach for and may not take, each with the reason."""
-    refused = dict(view.unavailable())
+def refused_shortcuts(
+    view: View, refused: Mapping[Action, IllegalActionError]
+) -> Iterator[tuple[Steps, IllegalActionError]]:
+    """Those that a player would reach for and may not take, given the `refused` actions."""
     for first in (*view.actions, *refused):
         then = _way_out(first, view)
         if then and first in refused:

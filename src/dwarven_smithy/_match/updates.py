@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -84,6 +84,7 @@ class _Teller:
         near = {Piece(piece).card for piece in named | self._spots.in_reach()}
         quotes = (self._adviser.quote(card) for card in sorted(near) if card in view.rules.cards)
         about = cards_named(view.pending[0], view.rules) if view.pending else []
+        result = view.result
         told: sent.BriefUpdate = {
             "format": 1,
             "type": "update",
@@ -96,7 +97,7 @@ class _Teller:
             "waiting": [*view.waiting],
             "pending": [*map(say, view.pending)],
             "memory": ["" if is_blank(kept, view.rules) else say(kept) for kept in view.memory],
-            "scores": view.result and [[*map(say, lines)] for lines in view.result.breakdown],
+            "scores": [[*map(say, lines)] for lines in result.breakdown] if result else None,
             "limits": {
                 "warehouse": view.limit("warehouse"),
                 "zones": [view.limit(zone.name, zone.seat) for zone in view.zones],
@@ -119,7 +120,8 @@ class _Teller:
         return told
 
     def whole(self, brief: sent.BriefUpdate, news: News) -> sent.Update:
-        told: sent.Update = {**brief, "unavailable": [], "unavailable_shortcuts": [], "reasons": []}
+        told, refused = cast(sent.Update, brief), dict(self._view.unavailable())
+        told["reasons"] = []
 
         def greyed(steps: Steps, error: IllegalActionError) -> sent.SentUnavailableOption:
             # Many actions share a reason, such as a full market, and it is sent once.
@@ -128,8 +130,10 @@ class _Teller:
             shown = self._shown(steps)
             return {**shown, "cards": shown["cards"][:1], "reason": told["reasons"].index(reason)}
 
-        told["unavailable"] = [greyed((a,), error) for a, error in self._view.unavailable()]
-        told["unavailable_shortcuts"] = [greyed(*each) for each in refused_shortcuts(self._view)]
+        told["unavailable"] = [greyed((a,), error) for a, error in refused.items()]
+        told["unavailable_shortcuts"] = [
+            greyed(*each) for each in refused_shortcuts(self._view, refused)
+        ]
         if news.why_no_undo:
             told["why_no_undo"] = self._narrator.describe(news.why_no_undo)
         return told
@@ -167,7 +171,8 @@ class _Teller:
 
     def _option(self, steps: Steps, outcome: Outcome) -> sent.SentOption:
         narrator, last = self._narrator, steps[-1]
-        option: sent.SentOption = {**self._shown(steps, outcome), "coins": outcome.coins}
+        option = cast(sent.SentOption, self._shown(steps, outcome))
+        option["coins"] = outcome.coins
         if type(last) in (Sell, Decline, Draw):
             option["label"] = narrator.label_of_all(steps, self._view)
         if outcome.costs:

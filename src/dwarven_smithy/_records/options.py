@@ -51,9 +51,9 @@ def _choice(*choices: str) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Options:
-    variant: Variant = _choice(*get_args(Variant))
+    variant: Variant = _choice(*get_args(Variant))  # noqa: RUF009 - it gives a field
     """``full`` plays the sets ``core`` and ``full``; ``starter`` plays ``core`` and ``starter``."""
-    last_round: LastRound = _choice(*get_args(LastRound))
+    last_round: LastRound = _choice(*get_args(LastRound))  # noqa: RUF009
     """``equal-turns`` first finishes the round; ``one-more-turn`` gives everyone just one more."""
     min_players: int = _number(2, 1, MAX_PLAYERS)
     """The fewest players."""

@@ -27,7 +27,7 @@ class Faces:
         self._rules, self._language = rules, language
         self._sent: set[str] = set()
 
-    def new_in(self, view: dict[str, Any]) -> dict[str, tuple[str, str]]:
+    def new_in(self, view: Any) -> dict[str, tuple[str, str]]:
         """The small and the large drawing of all that is new, by key.
 
         A plain card's key is its name in the view. Stacks and counters are given theirs, as `face`.

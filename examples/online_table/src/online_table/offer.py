@@ -91,6 +91,6 @@ class Offer:
         return False
 
     def _build(self, edition: int, variant: str | None, plugins: tuple[str, ...]) -> ds.Rules:
-        options = {"cards": self._cards, "variant": variant, "plugins": plugins}
+        options: dict[str, Any] = {"cards": self._cards, "variant": variant, "plugins": plugins}
         given = {name: option for name, option in options.items() if option is not None}
         return ds.Rules.edition(edition, **given)

@@ -94,19 +94,15 @@ class Adviser:
         rules, last = self._own_rules, steps[-1]
         is_plain = {*map(type, steps)} <= self._plain and self._book.inventory.is_bundled
         # A sale's value may depend on where the cards lie, which the first step changes.
-        if (
-            not (is_plain and rules)
-            or rules.prohibitions
-            or (type(last) is Sell and VALUE in rules.modifiers)
-        ):
+        may_vary = rules and type(last) is Sell and VALUE in rules.modifiers
+        if not (is_plain and rules) or rules.prohibitions or may_vary:
             return self._tried(steps)
         has_time = self._view.taken + len(steps) <= self._book.options.action_limit
         return self._plain_outcome(last) if has_time or type(last) is Draw else None
 
     def _tried(self, steps: Sequence[Action]) -> Outcome | None:
-        return tried_outcome(
-            filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES))), steps
-        )
+        samples = filter(None, map(self._samples.__getitem__, range(MOST_SAMPLES)))
+        return tried_outcome(samples, steps)
 
     def _plain_outcome(self, action: Action) -> Outcome:
         if type(action) is Buy:
