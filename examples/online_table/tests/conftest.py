@@ -9,6 +9,7 @@ import sys
 import urllib.error
 import urllib.request
 from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 
 import attrs
@@ -169,21 +170,29 @@ def own_server(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browsers():
+    """Gives the system's Chromium or Firefox, which is started when it is first asked for."""
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on the PATH")
+
+    @cache
+    def browser(name):
+        programs = (name, f"{name}-browser", f"{name}-esr")
+        if not (path := next(filter(None, map(shutil.which, programs)), None)):
+            pytest.skip(f"{name} is not on the PATH")
+        channel = "moz-firefox" if name == "firefox" else None
+        return getattr(driver, name).launch(executable_path=path, channel=channel)
+
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        yield browser
 
 
 @pytest.fixture
-def opened(browser):
+def opened(browsers):
     """Opens an address, and fails the test on any error, alert or request to elsewhere."""
     trouble, pages = [], []
 
-    def open_page(address, size="desktop", language="en"):
-        page = browser.new_page(**SIZES[size], locale=language, reduced_motion="reduce")
+    def open_page(address, size="desktop", language="en", browser="chromium"):
+        page = browsers(browser).new_page(**SIZES[size], locale=language, reduced_motion="reduce")
         page.set_default_timeout(60_000)
         pages.append(page)
         for event in ("pageerror", "dialog"):

@@ -212,7 +212,8 @@ def test_a_hint_keeps_to_its_plan_while_the_player_follows_it(server):
     assert player.ask("act", **player.move(first["hint"])) == DONE
     second = player.ask("hint")
     assert [player.move(second["hint"])["action"], *second["then"]] == first["then"]
-    assert "chance to win" in second["why"]
+    assert player.news["hint"]["rest"] == first["then"]
+    assert player.news["hint"]["why"]
 
 
 def test_a_player_reviews_a_finished_game_and_plays_on_from_a_turn(server):

@@ -1,7 +1,6 @@
 """One page's connection to one table."""
 
 import asyncio
-import json
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,14 +11,16 @@ from starlette.status import WS_1011_INTERNAL_ERROR
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import dwarven_smithy as ds
-from dwarven_smithy import analysis
 from online_table import messages
 from online_table.faces import Faces
 from online_table.hall import Hall, link
+from online_table.hints import Hint
 from online_table.limits import RefusedError, refusal
 from online_table.table import Table
 
 _REASONS = ("revision", "unavailable", "unavailable_shortcuts", "reasons", "why_no_undo")
+# A page takes a longer silence for a lost line. A hint that is not ready by then comes as news.
+_LONGEST_WAIT_SECONDS = 5
 _log = logging.getLogger(__name__)
 
 
@@ -39,16 +40,16 @@ class Visit:
         table: Table,
         seat: int | None,
         greeting: messages.Greeting,
+        hints: dict[int, Hint],
     ) -> None:
+        """`hints` are the table's, by seat. They outlast a connection."""
         self._socket, self._hall, self._table, self._seat = socket, hall, table, seat
-        self._language = greeting.language
+        self._language, self._hints = greeting.language, hints
         self._faces = Faces(table.match.state.rules, greeting.language)
         # A page is ahead of the table only if the database was put back from a copy.
         self._since = greeting.since if (greeting.since or 0) <= table.match.revision else None
         self._is_new = True
         self._notes_told = 0
-        # What is left of the last hint, and the revision at which it goes on.
-        self._plan: tuple[int, analysis.Plan] | None = None
         self._sending = asyncio.Lock()
 
     async def run(self) -> None:
@@ -98,6 +99,7 @@ class Visit:
             "turn_seconds": booking.turn_seconds,
             "spectators_link": link(booking, None),
             "rematch": self._hall.rematch_link(booking, self._seat),
+            "hint": self._shown_hint(),
             "notes": [note._asdict() for note in notes if note.kind != "came"],
         }
         if self._is_new or self._since != match.revision:
@@ -143,35 +145,49 @@ class Visit:
         return None
 
     async def _act(self, seat: int, revision: int, actions: Sequence[ds.Action]) -> None:
+        def act(match: ds.Match, action: ds.Action, revision: int | None = None) -> ds.Match:
+            later = match.act(seat, action, revision)
+            if hint := self._hints.get(seat):
+                hint.follow(match.state, action, later.state)
+            return later
+
         def step(match: ds.Match) -> ds.Match:
             turn = match.view(None).turn if actions[1:] else None
-            match = match.act(seat, actions[0], revision)
+            match = act(match, actions[0], revision)
             for action in actions[1:]:
                 view = match.view(seat)
                 if view.turn != turn or action not in view.actions:
                     break
-                match = match.act(seat, action)
+                match = act(match, action)
             return match
 
         await self._table.move(seat, step)
-        if self._plan and self._plan[0] == revision:
-            plan, count = self._plan[1], len(actions)
-            rest = plan.actions[count:] if plan.actions[:count] == tuple(actions) else ()
-            self._plan = (revision + count, analysis.Plan(rest, plan.chance)) if rest else None
 
-    async def _hint(self, seat: int) -> dict[str, Any]:
+    async def _hint(self, seat: int) -> dict[str, Any] | None:
         """One who follows a hint gets the rest of the same plan, and is not led in circles."""
-        view, revision = self._table.match.view(seat), self._table.match.revision
+        table, match = self._table, self._table.match
+        view, hint = match.view(seat), self._hints.get(seat)
         if not view.actions:
             raise RefusedError("no-hint", "there is nothing to decide")
-        kept = self._plan[1] if self._plan and self._plan[0] == revision else None
-        kept = kept if kept and kept.actions[0] in view.actions else None
-        plan, steps, why = await self._hall.workers.advise(view, kept, self._language)
-        self._plan = revision, plan
-        return {
-            "revision": revision,
-            "hint": view.actions.index(plan.actions[0]),
-            "then": [json.loads(ds.dumps(action))["action"] for action in plan.actions[1:]],
-            "steps": steps,
-            "why": why,
-        }
+        if not (hint and hint.is_followed(match.state)):
+            if hint:
+                hint.thought.cancel()
+            thought = asyncio.create_task(self._hall.workers.plan(view))
+            thought.add_done_callback(lambda _: table.stir())
+            hint = self._hints[seat] = Hint(match, seat, thought)
+        await asyncio.wait([hint.thought], timeout=_LONGEST_WAIT_SECONDS)
+        self._changed.set()
+        shown = hint.shown(match, self._language)
+        if not (shown and shown["rest"]):
+            return None
+        first = view.actions.index(hint.next_action(match.state))
+        return {"revision": match.revision, "hint": first, "then": shown["rest"][1:]}
+
+    def _shown_hint(self) -> dict[str, Any] | None:
+        hints, match = self._hints, self._table.match
+        if self._seat not in hints:
+            return None
+        shown = hints[self._seat].shown(match, self._language)
+        if shown is None and hints[self._seat].view.turn != match.view(None).turn:
+            del hints[self._seat]
+        return shown

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -20,6 +20,7 @@ import dwarven_smithy as ds
 from dwarven_smithy import drawing
 from online_table import messages
 from online_table.hall import Hall, finished, link
+from online_table.hints import Hint
 from online_table.limits import MAX_MESSAGE_BYTES, RefusedError, refusal, request_allowance
 from online_table.offer import Offer
 from online_table.table import Table
@@ -70,6 +71,7 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
             WebSocketRoute("/table/{id}/{key}/socket", site.socket),
             Route("/table/{id}/{key}/replay", site.replay),
             Route("/table/{id}/{key}/review", site.review),
+            Route("/table/{id}/{key}/review", site.review_progress, methods=["POST"]),
             Route("/table/{id}/{key}/branch", site.branch, methods=["POST"]),
             # Of a link that was cut short, too, the page says that it leads nowhere.
             Route("/table/{link:path}", _page("table.html")),
@@ -94,6 +96,7 @@ class _Site:
         self._hall, self._offer = hall, offer
         self._allowance_of = lru_cache(maxsize=10_000)(lambda _address: request_allowance())
         self._drawing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._hints: WeakKeyDictionary[Table, dict[int, Hint]] = WeakKeyDictionary()
         self._reviews: dict[tuple[str, int, str], asyncio.Task[str]] = {}
         # `describe` takes its names from a game, and the lobby's refusals come before there is one.
         self._any_game = ds.new_game(2)
@@ -128,6 +131,10 @@ class _Site:
             self._reviews.pop(key, None)
             raise
 
+    async def review_progress(self, request: Request) -> Response:
+        await self._finished(request)
+        return JSONResponse({"done": 1, "of": 1}, headers=_PRIVATE)
+
     async def branch(self, request: Request) -> Response:
         order = messages.read(messages.BRANCH, await self._body(request))
         request.state.language = order.language
@@ -155,7 +162,8 @@ class _Site:
             greeting = messages.read_greeting(dict(socket.query_params))
             id, key = (socket.path_params.get(part, "") for part in ("id", "key"))
             table, seat = await self._hall.admit(id, key)
-            await Visit(socket, self._hall, table, seat, greeting).run()
+            hints = self._hints.setdefault(table, {})
+            await Visit(socket, self._hall, table, seat, greeting, hints).run()
         except RefusedError as error:
             await send(socket, {**refusal(error, self._any_game, "en"), "type": "turned-away"})
             with suppress(WebSocketDisconnect, RuntimeError):

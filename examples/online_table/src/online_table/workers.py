@@ -27,7 +27,10 @@ _BOTS: dict[BotKind, Callable[[], bots.Bot]] = {
 }
 # It plays for a person who is away, and for a bot that fails.
 HELPER: BotKind = "greedy"
-_HINT_SECONDS = _REVIEW_SECONDS = 0.5
+# With no limit of time, the analysis does a fixed amount of work. So a busy host gives the same
+# advice and the same figures, only later.
+_HINT_SECONDS: float | None = None
+_REVIEW_SECONDS: float | None = 0.5
 
 
 class Workers:
@@ -40,11 +43,8 @@ class Workers:
         pool = self._slow if kind == "search" else self._quick
         return await pool.run(partial(_choose, kind, view, mind))
 
-    async def advise(
-        self, view: ds.View, plan: analysis.Plan | None, language: str
-    ) -> tuple[analysis.Plan, str, str]:
-        """The best plan, or else the one that is being followed, with what it does and why."""
-        return await self._hints.run(partial(_advise, view, plan, language))
+    async def plan(self, view: ds.View) -> analysis.Plan:
+        return await self._hints.run(partial(_plan, view))
 
     async def page(
         self, rows: list[str], seat: int | None, language: str, link: str, *, is_review: bool
@@ -62,11 +62,8 @@ def _choose(kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, byte
     return view.actions.index(bot.choose(view, view.actions)), pickle.dumps(bot)
 
 
-def _advise(
-    view: ds.View, plan: analysis.Plan | None, language: str
-) -> tuple[analysis.Plan, str, str]:
-    plan = plan or analysis.plans(view, seconds=_HINT_SECONDS)[0]
-    return plan, *plan.explain(view, language=language)
+def _plan(view: ds.View) -> analysis.Plan:
+    return analysis.plans(view, seconds=_HINT_SECONDS)[0]
 
 
 def _page(rows: list[str], seat: int | None, language: str, link: str, is_review: bool) -> str:

@@ -11,21 +11,23 @@ import { say } from "./words.js";
 import { commonZones, seatsZones } from "./zones.js";
 
 const MOST_FREE_PLACES = 8;
+const isNarrow = matchMedia("(max-width: 860px)");
 
 let isNewcomer = !recall("welcomed", false);
 
-function zoneSection(table, { name, size, limit, items }, showsRoom) {
+function zoneSection(table, { name, seat, size, limit, items }, showsRoom) {
   const open = (item) => (name === "discards" ? showDiscards(table) : toggleMenu(table, item.key));
   const cards = items.map((item) => cardButton(table, item, () => open(item)));
   // Tab stops once in each zone, and the arrow keys do the rest.
   const first = cards.find((card) => card.matches(".live")) ?? cards[0];
   for (const card of cards) card.tabIndex = card === first ? 0 : -1;
-  const room = showsRoom ? Math.min(Math.max((limit ?? 1) - size, 0), MOST_FREE_PLACES) : 0;
+  const free = Math.min(Math.max((limit ?? 1) - size, 0), MOST_FREE_PLACES);
+  const room = showsRoom ? free : Number(!size);
   const title = zoneName(table, name);
   const looks = classes({ empty: !size, single: limit == null && items.length <= 1 });
   return h(
     ".zone",
-    { role: "group", "aria-label": title, "data-zone": name, class: looks },
+    { role: "group", "aria-label": title, "data-zone": name, "data-seat": seat, class: looks },
     h("h3", {}, title, " ", h("span.muted", {}, limit == null ? size : `${size}/${limit}`)),
     h(
       ".cards",
@@ -35,6 +37,9 @@ function zoneSection(table, { name, size, limit, items }, showsRoom) {
     ),
   );
 }
+
+const sections = (table, zones, showsRoom) =>
+  zones.map((zone) => zoneSection(table, zone, showsRoom));
 
 // What plugins remember of a seat or of the game.
 function notes({ update }, seat) {
@@ -46,24 +51,27 @@ function smithy(table, seat) {
   const { update } = table;
   const isOwn = seat === update.seat;
   const looks = { own: isOwn, deciding: update.waiting.includes(seat), left: hasLeft(table, seat) };
-  const zones = seatsZones(update, seat).filter(({ name }) => !(isOwn && name === "hand"));
+  const isHeld = ({ name }) => isOwn && name === "hand" && !update.view.result;
+  const zones = seatsZones(update, seat).filter((zone) => !isHeld(zone));
   // The cards that one moves about are drawn whole. The rest take a line.
   const isWhole = ({ name }) => isOwn && ["workshop", "market"].includes(name);
-  const sections = (shown, showsRoom) => shown.map((zone) => zoneSection(table, zone, showsRoom));
-  const others = zones.filter((zone) => zone.size && !isWhole(zone));
+  // An empty zone is shown only when a card can be dropped there.
+  const isInUse = ({ name, size }) => size || (isOwn && update.actions.some(({ to }) => to === name));
+  const others = zones.filter((zone) => isInUse(zone) && !isWhole(zone));
   return h(
     "section.panel.smithy",
     { id: `smithy-${seat}`, style: seatColour(seat), class: classes(looks) },
     h("h2", {}, purse(table, seat), h("bdi.name", {}, nameOf(table, seat)), badges(table, seat)),
-    h(".zones.compact", {}, sections(others, false)),
-    isOwn && h(".zones.whole", {}, sections(zones.filter(isWhole), true)),
+    h(".zones.compact", {}, sections(table, others, false)),
+    isOwn && h(".zones.whole", {}, sections(table, zones.filter(isWhole), true)),
     notes(table, seat),
   );
 }
 
 export function drawHand(table) {
-  const { seat } = table.update;
-  const hand = seat !== null && seatsZones(table.update, seat).find(({ name }) => name === "hand");
+  const { seat, view } = table.update;
+  const zones = seat === null || view.result ? [] : seatsZones(table.update, seat);
+  const hand = zones.find(({ name }) => name === "hand");
   render(byId("hand"), hand && zoneSection(table, hand, true));
 }
 
@@ -87,7 +95,10 @@ export function drawBoard(table) {
   // In the order in which they play after this seat.
   const seats = view.players.map((_, n) => (n + (seat ?? -1) + 1) % count);
   const others = seats.filter((other) => other !== seat);
-  const common = commonZones(table.update).map((zone) => zoneSection(table, zone, true));
+  // A plugin's zones take no room while they are empty, and on a phone only a line.
+  const common = commonZones(table.update).filter(({ size, isExtra }) => size || !isExtra);
+  const lines = common.filter(({ isExtra }) => isExtra && isNarrow.matches);
+  const whole = common.filter((zone) => !lines.includes(zone));
   const banner = view.result ? ending(table) : isNewcomer && seat !== null && welcome(table);
   render(
     byId("board"),
@@ -100,7 +111,8 @@ export function drawBoard(table) {
     h(
       "section.panel.common",
       { "aria-label": say("common") },
-      h(".zones", {}, common),
+      h(".zones", {}, sections(table, whole, true)),
+      h(".zones.compact", {}, sections(table, lines, false)),
       notes(table, null),
     ),
     seat !== null && smithy(table, seat),

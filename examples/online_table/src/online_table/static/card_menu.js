@@ -1,6 +1,6 @@
 // What opens when a card is clicked: the card in full, what it is worth, and what it can do.
 
-import { cardName, face, isAtRest, marksOn, quoteOf } from "./cards.js";
+import { cardName, faceOf, isAtRest, marksOn, quoteOf } from "./cards.js";
 import { button, byId, h, render } from "./dom.js";
 import { mendFocus } from "./focus.js";
 import { allMoves, concerns, greyedOut, isChieflyAbout, moveButtons } from "./moves.js";
@@ -84,7 +84,7 @@ export function drawMenu(table) {
   const item = openKey && allItems(table.update).find(({ key }) => key === openKey);
   if (!item) return closeMenu();
   const name = cardName(table, item);
-  const large = face(table, item.face, true);
+  const large = faceOf(table, item, true);
   const marks = marksOn(table, item).map((text) => h("p.note", {}, text));
   menu.ariaLabel = name;
   render(

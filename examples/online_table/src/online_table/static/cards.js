@@ -1,7 +1,7 @@
 // One card on the table, and what it is to this player.
 
 import { classes, drawing, h } from "./dom.js";
-import { concerns, isBlind, isChieflyAbout } from "./moves.js";
+import { concerns, hintedMoves, isBlind, isChieflyAbout } from "./moves.js";
 import { capitalized } from "./words.js";
 
 // The view writes a card's state before its id.
@@ -18,9 +18,23 @@ export function cardName(table, item) {
 
 export const face = ({ faces }, key, isLarge = false) => drawing(faces.get(key)[Number(isLarge)]);
 
+export const printed = ({ rules }, item) => rules.cards.find(({ id }) => id === idOf(item));
+
 export function quoteOf({ update }, item) {
   const isInReach = item.seat === null || item.seat === update.seat;
   return isInReach && !item.isStack ? update.quotes[idOf(item)] : undefined;
+}
+
+// The player's own cards and crafts wear what they will bring, where that is not what is printed.
+export function faceOf(table, item, isLarge = false) {
+  const drawn = face(table, item.face, isLarge);
+  const coin = drawn.querySelector(".ds-coin");
+  const quote = item.seat === table.update.seat && table.update.quotes[idOf(item)];
+  if (coin && quote && item.seat !== null && coin.textContent !== String(quote.value)) {
+    coin.textContent = quote.value;
+    coin.classList.add("changed");
+  }
+  return drawn;
 }
 
 // A price or a recipe is of interest only while its card lies loose.
@@ -33,9 +47,12 @@ export const marksOn = ({ update }, item) =>
 function tag(table, item, moves) {
   const quote = quoteOf(table, item);
   const { words } = table.rules.labels;
-  const cost = moves.find((move) => isChieflyAbout(move, item) && move.coins < 0)?.coins;
+  const isAbout = (move) => isChieflyAbout(move, item);
+  const cost =
+    moves.find((move) => isAbout(move) && move.costs)?.costs ??
+    table.tooDear.find(isAbout)?.facts.price;
   if (table.update.view.result) return null;
-  if (cost && !quote?.status) return { look: "price", text: `${words.price} ${-cost}` };
+  if (cost && !quote?.status) return { look: "price", text: `${words.price} ${cost}` };
   if (!quote || isAtRest(item)) return null;
   if (item.zone === "warehouse") return { look: "price", text: `${words.price} ${quote.price}` };
   if (quote.status) return { look: quote.status, text: quote.text };
@@ -45,14 +62,14 @@ function tag(table, item, moves) {
 
 // `open` shows the card. A pile that can be drawn from is drawn from instead.
 export function cardButton(table, item, open) {
-  const { update, hint } = table;
+  const { update } = table;
   const moves = update.actions.filter((option) => concerns(option, item));
   const note = tag(table, item, moves);
   const draw = moves.length === 1 && isBlind(moves[0]) && !moves[0].terms && moves[0];
   const marks = marksOn(table, item);
   const looks = {
     live: moves.length,
-    hinted: hint && concerns(hint.move, item),
+    hinted: hintedMoves(table).some((move) => concerns(move, item)),
     pile: item.count > 1,
     marked: marks.length,
   };
@@ -70,7 +87,7 @@ export function cardButton(table, item, open) {
   return h(
     "button.card",
     attributes,
-    h("span.face", {}, face(table, item.face)),
+    h("span.face", {}, faceOf(table, item)),
     item.count > 1 && h("span.count", {}, item.count),
     note && h("span.tag", { class: note.look }, note.text),
   );

@@ -1,20 +1,21 @@
 // What opens over the table.
 
 import { briefSections } from "./brief.js";
-import { cardName, face, zoneName } from "./cards.js";
+import { cardName, face, faceOf, zoneName } from "./cards.js";
 import { button, byId, h } from "./dom.js";
 import { linkField } from "./links.js";
 import { greyedOut, moveButtons } from "./moves.js";
 import { say } from "./words.js";
 
 const TOAST_TIME = 6_000;
+const GAP = 12;
 const dialog = byId("dialog");
 
 let toastTimer;
 
-const close = () => dialog.close();
+export const close = () => dialog.close();
 
-function show(heading, ...content) {
+export function show(heading, ...content) {
   const closer = button("×", close, { class: "close", "aria-label": say("close") });
   dialog.ariaLabel = heading;
   dialog.replaceChildren(h(".sheet", {}, closer, h("h2", {}, heading), content));
@@ -50,7 +51,7 @@ export function showDiscards(table) {
 }
 
 export const showCard = (table, item) =>
-  show(cardName(table, item), h(".close-up", {}, face(table, item.face, true)));
+  show(cardName(table, item), h(".close-up", {}, faceOf(table, item, true)));
 
 export async function showUnavailable(table) {
   await table.explain();
@@ -72,8 +73,15 @@ export function askToLeave(table) {
   );
 }
 
-export function toast(text) {
-  byId("toast").textContent = text;
+export const hideToast = () => byId("toast").replaceChildren();
+
+// It stands over the `point` that it answers, and otherwise at the top.
+export function toast(text, point = { x: innerWidth / 2, y: 0 }) {
+  const note = byId("toast");
+  note.textContent = text;
+  const { offsetWidth: width, offsetHeight: height } = note;
+  const left = Math.max(GAP, Math.min(point.x - width / 2, innerWidth - width - GAP));
+  note.style.translate = `${left}px ${Math.max(GAP, point.y - height - GAP)}px`;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_TIME);
+  toastTimer = setTimeout(hideToast, TOAST_TIME);
 }

@@ -1,10 +1,11 @@
 // The bar beside the hand: whose decision it is, and the moves that lie on no card.
 
-import { face } from "./cards.js";
+import { faceOf, printed } from "./cards.js";
 import { showCard, showUnavailable, toast } from "./dialogs.js";
 import { button, byId, classes, h, render, seatColour } from "./dom.js";
 import { afterwards } from "./ending.js";
-import { allMoves, concerns, isBlind, moveButton, moveButtons } from "./moves.js";
+import { hintButtons } from "./hint.js";
+import { allMoves, concerns, isBlind, moveButtons } from "./moves.js";
 import { clock } from "./roll.js";
 import { isPlaying, nameOf } from "./seats.js";
 import { latestLine } from "./story.js";
@@ -16,39 +17,27 @@ const FEW = 4;
 const ROUNDS_WITH_A_CUE = 2;
 const hasFinger = matchMedia("(pointer: coarse)");
 
-const prompt = (heading, detail, timer) =>
-  h(".prompt", { role: "status" }, h("b", {}, heading, timer), h("span", {}, detail));
+const prompt = (heading, detail, timer, more) =>
+  h(".prompt", { role: "status" }, h("b", {}, heading, timer), h("span", {}, detail), more);
 
 // The cards that the decision is about, wherever they lie.
-function stakes(table) {
-  const items = allItems(table.update);
+function stakes({ update }) {
+  const items = allItems(update);
   const at = (spot) => items.find((item) => concerns({ cards: [spot] }, item));
-  const card = (item) =>
-    h(
-      "button.card",
-      { type: "button", onclick: () => showCard(table, item) },
-      h("span.face", {}, face(table, item.face)),
-    );
-  return table.update.about.slice(0, 2).map(at).filter(Boolean).map(card);
+  return update.about.slice(0, 2).map(at).filter(Boolean);
 }
 
-function advice(table) {
-  const { move, then, steps, why } = table.hint;
-  const playAll = () => table.act(move, then);
-  const dismiss = () => {
-    table.hint = null;
-    table.draw();
-  };
-  return [
-    button("×", dismiss, { id: "no-hint", class: "close", "aria-label": say("close") }),
-    h(".prompt.advice", { role: "status" }, h("span", {}, steps, " ", h("i", {}, why))),
-    h(
-      ".moves",
-      {},
-      moveButton(table, move, { id: "take-hint" }),
-      then.length > 0 && button(say("take-plan"), playAll, { id: "take-plan" }),
-    ),
-  ];
+const stake = (table, item) =>
+  h(
+    "button.card",
+    { type: "button", "data-key": item.key, onclick: () => showCard(table, item) },
+    h("span.face", {}, faceOf(table, item)),
+  );
+
+// One cannot decide on a card without knowing what it does.
+function ability(table, item) {
+  const card = printed(table, item);
+  return card?.ability && card.text && h("span.ability", {}, h("b", {}, `${card.name}: `), card.text);
 }
 
 function deciding(table) {
@@ -64,9 +53,10 @@ function deciding(table) {
   const isGeneral = (text, n) => text && update.about.length && !update.memory_cards[n].length;
   const notes = update.memory.filter(isGeneral);
   const detail = [update.question.replace(/[^.?!]$/, "$&."), ...notes, cue].join(" ");
+  const abilities = stakes(table).map((item) => ability(table, item));
   return [
-    prompt(say("your-move"), detail, clock(update.seat)),
-    h(".moves", {}, moveButtons(table, allMoves(update).filter(isShown), FEW)),
+    prompt(say("your-move"), detail, clock(update.seat), abilities),
+    h(".moves", {}, hintButtons(table), moveButtons(table, allMoves(update).filter(isShown), FEW)),
   ];
 }
 
@@ -100,20 +90,29 @@ function parts(table) {
   return deciding(table);
 }
 
+// A grey one says why it is grey.
 function helpers(table) {
   const { update } = table;
-  const whyNoUndo = async () => toast((await table.explain())?.why_no_undo ?? "");
-  const helper = (id, onclick, key, isPossible, more = {}) =>
-    button(say(id), onclick, { id, "aria-keyshortcuts": key, "aria-disabled": !isPossible, ...more });
+  const helper = (id, key, use, whyNot, more = {}) => {
+    const refuse = async ({ currentTarget }) => {
+      const { x, y, width } = currentTarget.getBoundingClientRect();
+      toast((await whyNot()) ?? "", { x: x + width / 2, y });
+    };
+    const looks = { id, "aria-keyshortcuts": key, "aria-disabled": !use, ...more };
+    return button(say(id), use || refuse, looks);
+  };
   const isAsked = update.actions.length > 0;
+  const isTrying = table.news.retry?.is_done === false;
+  const whyNoUndo = async () => (await table.explain())?.why_no_undo;
+  const whyNoHint = () => say(isAsked ? "answer-hidden" : "not-your-move");
   return h(
     ".helpers",
     {},
-    helper("undo", update.can_undo ? table.undo : whyNoUndo, "U", update.can_undo, {
+    helper("undo", "U", update.can_undo && table.undo, whyNoUndo, {
       "data-repeats": update.can_undo && "undo",
     }),
-    helper("hint", isAsked ? table.advise : null, "H", isAsked),
-    helper("why-not", isAsked ? () => showUnavailable(table) : null, "W", isAsked),
+    helper("hint", "H", isAsked && !isTrying && table.advise, whyNoHint),
+    helper("why-not", "W", isAsked && (() => showUnavailable(table)), () => say("not-your-move")),
   );
 }
 
@@ -130,10 +129,13 @@ export function drawDock(table) {
   const [heading, moves] = parts(table);
   render(
     dock,
-    h(".stakes", {}, stakes(table)),
+    h(
+      ".stakes",
+      {},
+      stakes(table).map((item) => stake(table, item)),
+    ),
     heading,
     isOnline && isPlaying(table) && helpers(table),
     moves,
-    isOnline && table.hint && h("aside.hint", {}, advice(table)),
   );
 }

@@ -1,108 +1,152 @@
-// A card can be dragged, by mouse or finger, to where one of its moves takes it.
+// Any card can be lifted, by mouse or finger. Wherever it is held, it tells what a drop would do.
 
 import { closeMenu, toggleMenu } from "./card_menu.js";
+import { toast } from "./dialogs.js";
 import { byId, h } from "./dom.js";
+import { meaningOf } from "./drops.js";
 import { allMoves, isChieflyAbout, wording } from "./moves.js";
+import { isPlaying } from "./seats.js";
 import { say } from "./words.js";
 import { allItems } from "./zones.js";
 
 const LEAST_DISTANCE = 8;
 const MOST_PADS = 6;
+const MARKS = ["target", "over", "forbidden", "lifted"];
 const pads = byId("pads");
 
+// The `item` that is pressed, the pointer's `id`, and where that was at the `start` and is `now`.
+// Once the card is lifted there is a `ghost`, and the moves of each of the `pads`.
 let drag = null;
 
-function placeOf({ update }, { to, cards }) {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  if (to) return all(`:is(.own, .common) .zone[data-zone="${CSS.escape(to)}"]`);
-  // A move of two cards is made by putting one on the other.
-  const [card, zone, seat] = cards.length === 2 ? cards[1] : [];
-  return allItems(update)
-    .filter((item) => item.card === card && item.zone === zone && item.seat === seat)
-    .flatMap(({ key }) => all(`[data-key="${CSS.escape(key)}"]`));
+const itemOf = (table, card) => allItems(table.update).find(({ key }) => key === card?.dataset.key);
+
+function meaningAt(table, item, element) {
+  const { zone, seat } = element?.closest(".zone")?.dataset ?? {};
+  const under = itemOf(table, element?.closest(".card"));
+  return meaningOf(table, item, { zone, seat: seat === undefined ? null : Number(seat), under });
 }
 
-function begin(table) {
+function lift(table, card) {
   closeMenu();
-  // By element, the moves that dropping the card there could mean.
-  drag.targets = new Map();
-  const aim = (element, moves) => {
-    element.classList.add("target");
-    drag.targets.set(element, [...(drag.targets.get(element) ?? []), ...moves]);
-  };
-  for (const move of drag.moves) placeOf(table, move).forEach((place) => aim(place, [move]));
-  // Each move has a pad too, as it may have no place, or one that is scrolled out of sight.
-  const pad = (content, moves) => {
-    const element = h(".pad", { "data-action": JSON.stringify(moves[0].action) }, content);
-    aim(element, moves);
-    return element;
-  };
-  const rest = drag.moves.slice(MOST_PADS);
-  pads.replaceChildren(
-    ...drag.moves.slice(0, MOST_PADS).map((move) => pad(wording(move), [move])),
-    ...(rest.length ? [pad(say("more"), drag.moves)] : []),
-  );
+  table.explain();
+  drag.caption = h(".caption");
+  drag.ghost = h(".ghost", {}, card.querySelector(".face").cloneNode(true));
+  document.body.append(drag.ghost, drag.caption);
+  drawDrag(table);
+}
+
+// Each move has a pad too, as it may have no place, or one that is scrolled out of sight.
+function layPads(table) {
+  const moves = allMoves(table.update).filter((move) => isChieflyAbout(move, drag.item));
+  const pad = (move) => h(".pad", { "data-action": JSON.stringify(move.action) }, wording(move));
+  drag.pads = new Map(moves.slice(0, MOST_PADS).map((move) => [pad(move), [move]]));
+  if (moves.length > MOST_PADS) drag.pads.set(h(".pad", {}, say("more")), moves);
+  pads.replaceChildren(...drag.pads.keys());
   const { offsetWidth, offsetHeight } = byId("dock");
   pads.style.cssText = `width: ${offsetWidth}px; min-height: ${offsetHeight}px`;
-  pads.hidden = false;
-  drag.caption = h(".caption");
-  drag.ghost = h(".ghost", {}, drag.caption, drag.card.querySelector(".face").cloneNode(true));
-  document.body.append(drag.ghost);
-  drag.card.classList.add("lifted");
+  pads.hidden = !moves.length;
 }
 
-function targetAt({ clientX, clientY }) {
-  let element = document.elementFromPoint(clientX, clientY);
-  while (element && !drag.targets.has(element)) element = element.parentElement;
-  return element;
+// The table can change while a card is in the air, so this follows every drawing of it.
+export function drawDrag(table) {
+  if (!drag?.ghost) return;
+  if (!allItems(table.update).some(({ key }) => key === drag.item.key)) return putDown();
+  layPads(table);
+  for (const pad of drag.pads.keys()) pad.classList.add("target");
+  for (const zone of document.querySelectorAll(".zone")) {
+    const { moves } = meaningAt(table, drag.item, zone);
+    zone.classList.toggle("target", moves.length > 0);
+    for (const card of zone.querySelectorAll(".card")) {
+      const [move] = meaningAt(table, drag.item, card).moves;
+      card.classList.toggle("target", Boolean(move) && move !== moves[0]);
+      card.classList.toggle("lifted", card.dataset.key === drag.item.key);
+    }
+  }
+  follow(table);
 }
 
-// Drawing all the rest is a shortcut, but a deck that is dragged gives one card.
-const meant = (moves) => (moves.some(({ then }) => !then) ? moves.filter((m) => !m.then) : moves);
-
-function follow(event) {
-  const target = targetAt(event);
-  const moves = meant(drag.targets.get(target) ?? []);
-  for (const element of drag.targets.keys()) element.classList.toggle("over", element === target);
-  drag.caption.replaceChildren(...(moves.length === 1 ? wording(moves[0]) : []));
-  drag.ghost.style.translate = `${event.clientX}px ${event.clientY}px`;
+function aim(table, { item, now, pads }) {
+  const element = document.elementFromPoint(now.x, now.y);
+  const moves = pads.get(element?.closest(".pad"));
+  return { element, ...(moves ? { moves } : meaningAt(table, item, element)) };
 }
 
-function finish() {
-  for (const element of drag?.targets?.keys() ?? []) element.classList.remove("target", "over");
-  drag?.card.classList.remove("lifted");
+function follow(table) {
+  const { element, moves, reason } = aim(table, drag);
+  unmark("over", "forbidden");
+  if (moves.length) element.closest(".target")?.classList.add("over");
+  // On its way over the bare table a card is not scolded, nor before the reasons have come.
+  const zone = reason && table.why && element?.closest(".zone");
+  if (zone) zone.classList.add("forbidden");
+  const words = moves.length > 1 ? [say("pick-one")] : moves.flatMap(wording);
+  drag.caption.replaceChildren(...(zone ? [reason] : words));
+  drag.caption.classList.toggle("refusal", Boolean(zone));
+  const { x, y } = drag.now;
+  const half = drag.caption.offsetWidth / 2;
+  drag.caption.style.left = `${Math.max(half, Math.min(x, innerWidth - half))}px`;
+  drag.caption.style.top = `${y}px`;
+  drag.ghost.style.translate = `${x}px ${y}px`;
+}
+
+function unmark(...marks) {
+  for (const element of document.querySelectorAll(marks.map((mark) => `.${mark}`).join())) {
+    element.classList.remove(...marks);
+  }
+}
+
+function putDown() {
+  unmark(...MARKS);
   drag?.ghost?.remove();
+  drag?.caption?.remove();
   pads.hidden = true;
   drag = null;
 }
 
-function drop(table, event) {
-  const { key, targets } = drag;
-  const moves = targets && meant(targets.get(targetAt(event)) ?? []);
-  finish();
-  if (!moves) return;
-  // The click that ends a drag is none.
+// The click that ends a drag is none.
+function swallowClick() {
   const swallow = (click) => click.stopPropagation();
   addEventListener("click", swallow, { capture: true, once: true });
   setTimeout(() => removeEventListener("click", swallow, { capture: true }));
+}
+
+async function drop(table) {
+  const { item, now, ghost } = drag;
+  const { element, moves, reason } = ghost ? aim(table, drag) : { moves: [] };
+  putDown();
   if (moves.length === 1) table.act(moves[0]);
-  else if (moves.length) toggleMenu(table, key);
+  else if (moves.length) toggleMenu(table, item.key);
+  else if (reason) {
+    await table.explain();
+    toast(meaningAt(table, item, element).reason ?? reason, now);
+  }
 }
 
 export function watchDrags(table) {
+  const point = ({ clientX, clientY }) => ({ x: clientX, y: clientY });
+  // A second finger neither moves nor drops the card that the first one holds.
+  const onOwn = (type, handle) =>
+    addEventListener(type, (event) => event.pointerId === drag?.id && handle(event));
+  // Escape puts a card back while its button is still held.
+  let wasLifted = false;
+
   addEventListener("pointerdown", (event) => {
-    finish();
-    const card = event.button === 0 && event.target.closest(".card.live[data-key]");
-    const item = card && allItems(table.update).find(({ key }) => key === card.dataset.key);
-    const moves = item ? allMoves(table.update).filter((move) => isChieflyAbout(move, item)) : [];
-    if (moves.length) drag = { card, key: item.key, moves, x: event.clientX, y: event.clientY };
+    if (drag && !event.isPrimary) return;
+    putDown();
+    wasLifted = false;
+    const card = event.button === 0 && event.target.closest(".card[data-key]");
+    const item = card && isPlaying(table) && itemOf(table, card);
+    if (item) drag = { item, card, id: event.pointerId, start: point(event) };
   });
-  addEventListener("pointermove", (event) => {
-    const isFar = drag && Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > LEAST_DISTANCE;
-    if (isFar && !drag.targets) begin(table);
-    if (drag?.targets) follow(event);
+  onOwn("pointermove", (event) => {
+    const { x, y } = (drag.now = point(event));
+    if (drag.ghost) follow(table);
+    else if (Math.hypot(x - drag.start.x, y - drag.start.y) > LEAST_DISTANCE) {
+      wasLifted = true;
+      lift(table, drag.card);
+    }
   });
-  addEventListener("pointerup", (event) => drag && drop(table, event));
-  addEventListener("pointercancel", finish);
-  addEventListener("keydown", ({ key }) => key === "Escape" && finish());
+  addEventListener("pointerup", () => wasLifted && swallowClick());
+  onOwn("pointerup", () => drop(table));
+  onOwn("pointercancel", putDown);
+  addEventListener("keydown", ({ key }) => key === "Escape" && putDown());
 }

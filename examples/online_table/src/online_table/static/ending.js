@@ -1,13 +1,11 @@
 // The end of the game: the cards that were secret, the scores, the review and a rematch.
 
 import { face } from "./cards.js";
-import { showCard, toast } from "./dialogs.js";
+import { showCard } from "./dialogs.js";
 import { button, h, seatColour } from "./dom.js";
-import { post } from "./post.js";
+import { reviewLink } from "./review.js";
 import { nameOf, teamName } from "./seats.js";
 import { capitalized, language, say } from "./words.js";
-
-let isReviewing = false;
 
 function standing(table, seat) {
   const { view, scores: labels } = table.update;
@@ -70,35 +68,13 @@ export function afterwards(table) {
   const offer = async () => {
     if (await table.ask({ type: "rematch" })) location.assign(table.news.rematch);
   };
-  const address = (page) => `${location.pathname}/${page}?language=${language}`;
-  // The server keeps a review, so the page can wait here while it is worked out.
-  const review = async (event) => {
-    event.preventDefault();
-    isReviewing = true;
-    table.draw();
-    const response = await fetch(address("review")).catch(() => null);
-    isReviewing = false;
-    table.draw();
-    if (response?.ok) location.assign(address("review"));
-    else toast(say("no-server"));
-  };
+  const address = `${location.pathname}/replay?language=${language}`;
   const isSeated = table.update.seat !== null;
-  const reviewing = { id: "review", href: address("review"), onclick: review, "aria-busy": isReviewing };
   return [
-    isSeated && h("a.button.primary", reviewing, say(isReviewing ? "reviewing" : "review")),
-    h("a.button", { id: "replay", href: address("replay"), target: "_blank" }, say("replay")),
+    isSeated && reviewLink(table),
+    h("a.button", { id: "replay", href: address, target: "_blank" }, say("replay")),
     rematch && h("a.button.primary", { id: "rematch", href: rematch }, say("join-rematch")),
     !rematch && isSeated && button(say("rematch"), offer, { id: "rematch" }),
     h("a.button", { href: "/" }, say("new-game")),
   ];
-}
-
-// The review's links lead back here, with the revision to play on from.
-export async function playOnIfAsked() {
-  const [, revision] = location.hash.match(/^#from-(\d+)$/) ?? [];
-  if (!revision) return;
-  history.replaceState(null, "", location.pathname);
-  const { answer, trouble } = await post(`${location.pathname}/branch`, { revision: +revision });
-  if (answer) location.assign(answer.link);
-  else toast(trouble);
 }

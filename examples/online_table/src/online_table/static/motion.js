@@ -27,6 +27,13 @@ export function revealLiveCards(isFirst) {
   else if (!live.some(isInSight)) live[0]?.scrollIntoView({ block: "nearest" });
 }
 
+// A hint's next step, and the card that it begins with.
+export function revealHint() {
+  for (const part of ["#board .card.hinted", "#coach [aria-current]"]) {
+    document.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
+}
+
 export function withMotion(draw) {
   const before = places();
   const hadEnded = Boolean(byId("ending"));

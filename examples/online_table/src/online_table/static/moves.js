@@ -17,6 +17,22 @@ const signature = ({ action, then, coins }) => JSON.stringify([action, Boolean(t
 // The same move at the same price, perhaps in a later update.
 export const isAlike = (one, other) => signature(one) === signature(other);
 
+export const optionFor = ({ actions }, action) =>
+  actions.find((option) => JSON.stringify(option.action) === JSON.stringify(action));
+
+// The moves of the hint's next step that can be made now.
+export const hintedMoves = ({ update, hint }) =>
+  (hint?.step ?? []).map((action) => optionFor(update, action)).filter(Boolean);
+
+// A shortcut is hinted if the hint's next step has all of it.
+function isHinted({ hint }, { action, then = [] }) {
+  const left = (hint?.step ?? []).map((each) => JSON.stringify(each));
+  return [action, ...then].every((wanted) => {
+    const at = left.indexOf(JSON.stringify(wanted));
+    return at >= 0 && left.splice(at, 1);
+  });
+}
+
 // A move that takes the top of a pile names no card, and can be made again at once.
 export const isBlind = ({ cards, then }) => !then && cards.length === 1 && cards[0][0] === null;
 
@@ -24,20 +40,19 @@ export const wording = ({ label, terms }) => [h("span", {}, label), terms ? h("s
 
 const byType = (options) => [...Map.groupBy(options, ({ action }) => action.type).values()];
 
-export const moveButton = (table, option, attributes = {}) =>
+const moveButton = (table, option) =>
   button(wording(option), () => table.act(option), {
-    class: option === table.hint?.move ? "move hinted" : "move",
+    class: isHinted(table, option) ? "move hinted" : "move",
     "data-action": JSON.stringify(option.action),
     "data-then": option.then && JSON.stringify(option.then),
     "data-repeats": isBlind(option) && option.label,
-    ...attributes,
   });
 
 function moveList(table, options) {
   const entry = (option) =>
     h(
       "option",
-      { selected: option === table.hint?.move, "data-action": JSON.stringify(option.action) },
+      { selected: isHinted(table, option), "data-action": JSON.stringify(option.action) },
       [option.label, option.terms].filter(Boolean).join(" – "),
     );
   const confirm = ({ currentTarget }) =>
@@ -56,12 +71,16 @@ export const moveButtons = (table, options, most = 10) =>
     alike.length > most ? moveList(table, alike) : alike.map((option) => moveButton(table, option)),
   );
 
+// The moves that are not possible, once the server has said `why`, with the words and the facts.
+export const refusedMoves = ({ why }) =>
+  [...(why?.unavailable ?? []), ...(why?.unavailable_shortcuts ?? [])].map((option) => {
+    const { message, facts } = why.reasons[option.reason];
+    return { ...option, because: capitalized(message), facts };
+  });
+
 // Actions that are refused for one reason share a line.
-export function greyedOut({ why }, isWanted) {
-  const options = [...(why?.unavailable ?? []), ...(why?.unavailable_shortcuts ?? [])];
-  const byReason = Map.groupBy(options.filter(isWanted), ({ reason }) =>
-    capitalized(why.reasons[reason].message),
-  );
+export function greyedOut(table, isWanted) {
+  const byReason = Map.groupBy(refusedMoves(table).filter(isWanted), ({ because }) => because);
   return [...byReason].map(([reason, alike]) =>
     h(
       ".unavailable",

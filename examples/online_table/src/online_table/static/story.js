@@ -10,6 +10,7 @@ const NEAR_THE_END = 60;
 const story = byId("story");
 
 let turnSeat;
+let undosInARow = 0;
 let isFollowing = true;
 // The server's notes that are told already, as it sends them all again after a lost line.
 const noted = new Set();
@@ -65,18 +66,23 @@ function tellEvent({ update }, { revision, event, text, together }) {
     story.append(h("h3.fresh", attributes, text));
     return;
   }
-  const undone = event.type === "undone" ? takeBack(event.revision) : "";
+  const isUndo = event.type === "undone";
+  const undone = isUndo ? takeBack(event.revision) : "";
   if (together) story.querySelector("p.drew:last-child")?.remove();
   const isBots = standIns.get(event.seat) || lateSeats.has(event.seat);
   const badge = isBots && h("span.badge", {}, say("badge.bot"));
-  const looks = { ...attributes, class: event.type === "drew" && "drew" };
+  const looks = { ...attributes, class: event.type === "drew" ? "drew" : isUndo && "undo" };
   story.append(h("p.fresh", looks, together ?? text, undone, badge));
 }
 
-// Strikes through what a revision told, and gives its first line.
+// Strikes through what a revision told, and gives its first line. Undos in a row share one line.
 function takeBack(revision) {
   const lines = [...story.querySelectorAll(`[data-revision="${revision}"]`)];
   for (const line of lines) line.classList.add("undone");
+  const earlier = story.querySelector("p.undo:last-child");
+  earlier?.remove();
+  undosInARow = earlier ? undosInARow + 1 : 1;
+  if (earlier) return ` (${undosInARow}×)`;
   return lines.length ? ` (${lines[0].firstChild.textContent.replace(/\.$/, "")})` : "";
 }
 

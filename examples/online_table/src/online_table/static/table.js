@@ -5,14 +5,15 @@ import { closeMenu, drawMenu } from "./card_menu.js";
 import { toast } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, render } from "./dom.js";
-import { watchDrags } from "./drag.js";
-import { playOnIfAsked } from "./ending.js";
+import { drawDrag, watchDrags } from "./drag.js";
 import { keepingFocus } from "./focus.js";
+import { hintPanel } from "./hint.js";
 import { watchInput } from "./input.js";
 import { Line } from "./line.js";
 import { rememberGame } from "./memory.js";
-import { revealLiveCards, withMotion } from "./motion.js";
-import { allMoves, isAlike } from "./moves.js";
+import { revealHint, revealLiveCards, withMotion } from "./motion.js";
+import { allMoves, isAlike, refusedMoves } from "./moves.js";
+import { compare, playOnIfAsked, retryPanel } from "./review.js";
 import { drawRoll, tickClocks } from "./roll.js";
 import { tellStory } from "./story.js";
 import { drawTop } from "./top.js";
@@ -26,9 +27,16 @@ const table = {
   news: null,
   heardAt: 0,
   faces: new Map(),
-  // For this revision, once they are asked for: the best plan, and why some moves are not possible.
-  hint: null,
+  // The server keeps a hint for as long as it is of use. It is shown from when it is asked for.
+  wantsHint: false,
+  get hint() {
+    return this.wantsHint && this.news.hint?.orders ? this.news.hint : null;
+  },
+  // For this revision, once it is asked for: why some moves are not possible.
   why: null,
+  // The moves that cost more than the player has. They are kept until the next `why`.
+  tooDear: [],
+  hadPrices: false,
   // How many requests are on their way, or wait their turn.
   busy: 0,
   isOnline: false,
@@ -57,18 +65,24 @@ let queue = Promise.resolve();
 function onNews(news) {
   const { update, faces } = news;
   const isFirst = !table.update;
+  const hasTried = table.news?.retry?.is_done === false && news.retry.is_done;
+  const isNewTurn = update?.view.turn.number !== table.update?.view.turn.number;
   Object.assign(table, { news, heardAt: performance.now() });
+  if (!news.hint && !table.busy) table.wantsHint = false;
   if (update) {
-    Object.assign(table, { update, rules: update.rules ?? table.rules, hint: null, why: null });
+    Object.assign(table, { update, rules: update.rules ?? table.rules, why: null });
     for (const [key, face] of Object.entries(faces)) table.faces.set(key, face);
     if (isFirst || update.view.result) keepLink();
   }
   tellStory(table, update?.events ?? [], update?.since === null);
   withMotion(draw);
   if (update && (isFirst || byId("dock").matches(".on-cards"))) revealLiveCards(isFirst);
+  if (table.hint) revealHint();
   // Whoever opens their link is back. A line that mends itself proves nothing.
   if (isFirst && news.seats[update.seat]?.is_away) ask({ type: "back" });
   if (isFirst) playOnIfAsked();
+  if (hasTried) compare(table);
+  if (update) askForPrices(isNewTurn);
 }
 
 function keepLink() {
@@ -100,6 +114,7 @@ async function ask(request) {
   });
   const answer = await queue;
   table.busy -= 1;
+  if (!table.news.hint && !table.busy) table.wantsHint = false;
   draw();
   if (answer?.type === "done") return answer;
   // The table has moved on, by this very move or from another tab, and the page shows how.
@@ -118,20 +133,35 @@ function act(chosen, then) {
 }
 
 async function advise() {
-  const answer = await ask({ type: "hint" });
-  if (answer?.revision !== table.update.revision) return;
-  table.hint = { ...answer, move: table.update.actions[answer.hint] };
-  draw();
-  byId("take-hint")?.focus({ preventScroll: true });
+  table.wantsHint = true;
+  await ask({ type: "hint" });
+  byId("take-hint")?.focus();
+  revealHint();
 }
 
 async function explain() {
   if (!table.why && line.isOpen && table.update.seat !== null) {
     const answer = await line.ask({ type: "why" });
-    if (answer.revision === table.update.revision) table.why = answer;
+    if (answer.revision === table.update.revision) {
+      table.why = answer;
+      table.tooDear = refusedMoves(table).filter(({ facts }) => facts.plugin && facts.price);
+    }
     draw();
   }
   return table.why;
+}
+
+// A plugin may sell cards that have no quote. Once one is too dear, only the refusal has its price.
+function askForPrices(isNewTurn) {
+  const { update, rules, tooDear } = table;
+  const isRivals = ({ cards: [spot] }) => spot && ![null, update.seat].includes(spot[2]);
+  if (!update.actions.length) table.tooDear = [];
+  else if (rules.plugins.length && (isNewTurn || tooDear.length || table.hadPrices)) explain();
+  table.hadPrices = update.actions.some(isRivals);
+}
+
+function drawCoach() {
+  render(byId("coach"), table.isOnline && (table.wantsHint ? hintPanel(table) : retryPanel(table)));
 }
 
 function draw() {
@@ -139,7 +169,7 @@ function draw() {
   table.isOnline = line.isOpen;
   Object.assign(document.body.dataset, { revision: table.update.revision, busy: table.busy > 0 });
   document.title = `${table.update.actions.length ? `● ${say("your-move")} · ` : ""}Dwarven Smithy`;
-  const parts = [drawTop, drawBoard, drawHand, drawRoll, drawDock, drawMenu, tickClocks];
+  const parts = [drawTop, drawBoard, drawHand, drawRoll, drawDock, drawCoach, drawMenu, drawDrag, tickClocks];
   keepingFocus(() => parts.forEach((drawPart) => drawPart(table)));
 }
 
@@ -147,7 +177,8 @@ speak();
 render(byId("board"), h("p.notice.muted", {}, say("connecting")));
 watchInput();
 watchDrags(table);
-byId("board").onscroll = onresize = () => table.update && drawMenu(table);
+onresize = draw;
+byId("board").addEventListener("scroll", () => table.update && drawMenu(table), { capture: true });
 onhashchange = playOnIfAsked;
 setInterval(() => table.update && tickClocks(table), 500);
 line.dial();

@@ -12,7 +12,7 @@ export function drawTop(table) {
   render(
     byId("top"),
     h("a.home", { href: "/", "aria-label": say("new-game") }, icon),
-    h("h1", { id: "status", class: isLastRound && "last-round" }, table.update.status),
+    h("h1", { id: "status", class: isLastRound && "last-round" }, result ? "Dwarven Smithy" : table.update.status),
     h(
       "nav",
       {},

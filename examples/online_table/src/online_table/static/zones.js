@@ -37,7 +37,7 @@ const viewed = ({ name, seat, cards, counts }, more) =>
 
 const pluginsZones = ({ view, limits }, seat, counters) =>
   view.zones.flatMap((each, n) =>
-    each.seat === seat ? [viewed(each, { limit: limits.zones[n], counters })] : [],
+    each.seat === seat ? [{ ...viewed(each, { limit: limits.zones[n], counters }), isExtra: true }] : [],
   );
 
 const discardsOf = ({ view }) => zone("discards", null, view.discards.toReversed());
