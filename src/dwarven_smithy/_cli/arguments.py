@@ -105,5 +105,18 @@ def edition_rules(options: argparse.Namespace, **asked: Any) -> ds.Rules:
     return ds.Rules.edition(_edition(options), plugins=options.plugins, **given)
 
 
+def player_counts(rules: ds.Rules) -> list[int]:
+    """Those that the decks are large enough for."""
+    counts = []
+    for players in rules.player_counts:
+        try:
+            ds.new_game(players, seed=0, rules=rules)
+            counts.append(players)
+        except ds.RulesError as error:
+            if error.code != "deck-too-small":
+                raise
+    return counts
+
+
 def _edition(options: argparse.Namespace) -> Any:
     return DEFAULT_EDITION if options.edition is None else options.edition

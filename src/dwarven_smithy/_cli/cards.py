@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,14 +12,20 @@ from pathlib import Path
 import dwarven_smithy as ds
 from dwarven_smithy._base.files import check_target, write_atomically
 from dwarven_smithy._base.words import counted, listed, printable, short_name
-from dwarven_smithy._cli.arguments import add_table_arguments, cards_from, edition_rules
+from dwarven_smithy._cli.arguments import (
+    add_table_arguments,
+    cards_from,
+    edition_rules,
+    player_counts,
+)
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
 from dwarven_smithy._engine import kinds_by_name
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._pages.print_sheets import print_sheets
 from dwarven_smithy._records.recipes import recipe_text
-from dwarven_smithy._render.cells import pad, width
+from dwarven_smithy._render.cells import pad, width, wrap
 from dwarven_smithy._tables.table import variants_of
+from dwarven_smithy.simulation._loops import find_loops
 
 _COLUMNS = ("id", "name", "kind", "type", "set", "copies", "value", "price", "recipe")
 _NUMBERS = ("copies", "value", "price")
@@ -69,6 +76,7 @@ def run(options: argparse.Namespace) -> int:
         if (card.id in added or not options.only_added)
         and (card.set in ("core", options.variant) or not options.variant)
     )
+    loops = dict.fromkeys(line for rules in games for line in find_loops(rules).lines())
     if options.export is not None:
         _export(ds.CardSet(table.get(id, card) for id, card in cards.items()), options)
     if options.print is not None:
@@ -78,8 +86,13 @@ def run(options: argparse.Namespace) -> int:
         listed_cards = ds.CardSet(cards[id] for id in added if id in cards) if added else cards
         print(*_listing(listed_cards, checked_wording(options.language, games[0])), sep="\n")
         copies = sum(card.copies for card in cards.values())
-        print(f"\n{counted(len(cards), 'card')} ({copies} with their copies), and no faults.")
+        verdict = "." if loops else ", and no faults."
+        print(f"\n{counted(len(cards), 'card')} ({copies} with their copies){verdict}")
         print(*map(_summary, games), sep="\n")
+    # An export or a print may itself go to standard output.
+    stream = sys.stdout if options.export is None and options.print is None else sys.stderr
+    for line in loops:
+        print("", *wrap(line), sep="\n", file=stream)
     return 0
 
 
@@ -140,16 +153,6 @@ def _summary(rules: ds.Rules) -> str:
         if card.copies and card.set in ("core", rules.variant):
             decks[kinds_by_name(rules)[card.kind].deck.name] += card.copies
     sizes = listed(counted(size, f"{deck} card") for deck, size in decks.items())
-    counts = [str(count) for count in rules.player_counts if _can_deal(rules, count)]
+    counts = [str(count) for count in player_counts(rules)]
     verdict = f"enough for {listed(counts, 'or')} players" if counts else "too few to deal a game"
     return f"The {rules.variant} variant has {sizes}: {verdict}."
-
-
-def _can_deal(rules: ds.Rules, players: int) -> bool:
-    try:
-        ds.new_game(players, seed=0, rules=rules)
-    except ds.RulesError as error:
-        if error.code != "deck-too-small":
-            raise
-        return False
-    return True

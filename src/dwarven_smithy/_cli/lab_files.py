@@ -1,4 +1,4 @@
-"""The files that `simulate` and `tournament` write: rows, records, crashes and the report."""
+"""The files that a run of many games writes: rows, records, crashes and the report."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ def say(words: str) -> None:
 
 def check_outputs(options: argparse.Namespace) -> None:
     """Fail now, and not after an hour of games."""
-    tables = [options.cards, getattr(options, "compare", None), *options.add]
+    tables = [options.cards, *options.add, *map(vars(options).get, ("compare", "file"))]
     if options.report is not None:
         require("matplotlib", "report", "--report")
-        _check_file(Path(options.report), "web page", tables)
+        check_file(Path(options.report), "web page", tables)
     if options.rows is not None:
         rows = Path(options.rows)
-        _check_file(rows, "file of rows", tables)
+        check_file(rows, "file of rows", tables)
         if rows.suffix.lower() not in (".csv", ".jsonl"):
             raise _unwritable(rows, "rows go into a .csv or a .jsonl file")
         if options.report is not None and Path(options.report).resolve() == rows.resolve():
@@ -44,7 +44,7 @@ def check_outputs(options: argparse.Namespace) -> None:
             _check_folder(folder if os.path.exists(folder) else folder.parent, folder)
 
 
-def _check_file(file: Path, kind: FileKind, tables: list[str | None]) -> None:
+def check_file(file: Path, kind: FileKind, tables: list[str | None]) -> None:
     check_target(file, kind, inputs=tables)
     if os.path.isfile(file) or not os.path.exists(file):
         _check_folder(Path(os.path.realpath(file)).parent, file)

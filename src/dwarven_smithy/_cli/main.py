@@ -21,6 +21,7 @@ _COMMANDS = {
     "replay": "tell a saved match, as text or as a web page",
     "review": "find the turns that won and lost a saved match, and what was better",
     "simulate": "play many games between bots, and report on the balance",
+    "tune": "find what new cards are worth, and the numbers that make them fair",
     "tournament": "rate bots against each other",
     "cards": "check, list, export or print a card table",
     "template": "write the messages of a set of rules, for a translator",

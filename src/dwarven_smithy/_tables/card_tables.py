@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import islice
 
 from dwarven_smithy._base import files
 from dwarven_smithy._base.extras import require
@@ -17,11 +18,11 @@ from dwarven_smithy._records.cards import Card, CardSet, card_error
 from dwarven_smithy._records.options import Options
 from dwarven_smithy._tables import delimited
 from dwarven_smithy._tables.rows import rows_of
-from dwarven_smithy._tables.sheet import MAX_FILE, Row, UnreadableError
+from dwarven_smithy._tables.sheet import MAX_FILE, MOST_ROWS_READ, Row, UnreadableError
 from dwarven_smithy._tables.table import read_table
 from dwarven_smithy.errors import CardFault, SmithyError
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
 _HOOKS_THAT_CAN_EASE_A_RECIPE = ("smithy_modifiers", "smithy_payments", "smithy_replacements")
 
@@ -61,17 +62,19 @@ def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> No
     The file's name picks the format. The whole file is written or, on an error, an older one is
     left as it was. Text that a spreadsheet would run as a formula stays text.
     """
-    suffix, rows = files.checked_path(path).suffix.lower(), rows_of(CardSet(cards))
+    files.write_atomically(path, file_contents(rows_of(CardSet(cards)), path))
+
+
+def file_contents(rows: Sequence[Sequence[str | int]], path: FilePath) -> str | bytes:
+    suffix = files.checked_path(path).suffix.lower()
     if suffix == ".xlsx":
         from dwarven_smithy._tables import workbook  # Text files need no zipfile.
 
-        openpyxl = require("openpyxl", "xlsx", "writing an .xlsx file")
-        files.write_atomically(path, workbook.write(rows, openpyxl))
-    elif suffix in _DELIMITERS:
-        files.write_atomically(path, delimited.write(rows, _DELIMITERS[suffix]))
-    else:
-        message = f"cannot write a card table as {brief(suffix)}; choose .csv, .tsv or .xlsx"
-        raise SmithyError(message, "bad-file", file=str(path))
+        return workbook.write(rows, require("openpyxl", "xlsx", "writing an .xlsx file"))
+    if suffix in _DELIMITERS:
+        return delimited.write(rows, _DELIMITERS[suffix])
+    message = f"cannot write a card table as {brief(suffix)}; choose .csv, .tsv or .xlsx"
+    raise SmithyError(message, "bad-file", file=str(path))
 
 
 def terms_of(plugins: Iterable[object] | None) -> Terms:
@@ -92,14 +95,32 @@ def cards_and_notes(
 ) -> tuple[CardSet, list[CardFault]]:
     if add_to is not None and not isinstance(add_to, CardSet):
         add_to = CardSet(add_to)
-    try:
+    with _blamed_on(path):
         rows = _rows(files.read_bytes(path, MAX_FILE), encoding)
-        cards, faults, notes = read_table(rows, terms, workshop_size, add_to)
-    except UnreadableError as error:
-        raise card_error([CardFault(str(error), error.row)], str(path)) from error.__cause__
+    return checked_cards(rows, terms, workshop_size, add_to, path)
+
+
+def read_rows(data: bytes, encoding: str | None, path: FilePath) -> list[Row]:
+    with _blamed_on(path):
+        return list(islice(_rows(data, encoding), MOST_ROWS_READ))
+
+
+def checked_cards(
+    rows: Iterable[Row], terms: Terms, workshop_size: int, add_to: CardSet | None, path: FilePath
+) -> tuple[CardSet, list[CardFault]]:
+    with _blamed_on(path):
+        cards, faults, notes = read_table(iter(rows), terms, workshop_size, add_to)
     if faults:
         raise card_error(faults, str(path))
     return cards, notes
+
+
+@contextmanager
+def _blamed_on(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise card_error([CardFault(str(error), error.row)], str(path)) from error.__cause__
 
 
 def _rows(data: bytes, encoding: str | None) -> Iterator[Row]:
@@ -109,7 +130,7 @@ def _rows(data: bytes, encoding: str | None) -> Iterator[Row]:
             "this is an old .xls workbook, or one with a password; "
             "save it as .xlsx without a password, or as 'CSV UTF-8'"
         )
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP):
         from dwarven_smithy._tables import workbook  # Text files need no zipfile.
 
         return workbook.read(data, require("openpyxl", "xlsx", "reading an .xlsx file"))

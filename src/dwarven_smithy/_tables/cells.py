@@ -17,6 +17,10 @@ NUMBERS = ("copies", "value", "price")
 DASHES = ("-", "\u2013", "\u2014")
 _MAY_BE_DASHED = ("type", "value", "price", "recipe", "ability")
 
+MAY_BE_OPEN = ("ability", "value")
+# A question mark that stands alone is a number for `tune` to find.
+OPEN_NUMBER = re.compile(r"(?<![\w?])\?(?![\w?])")
+
 _NUMBER = re.compile(r"[+-]?\d{1,20}(?:[.,]\d{0,20})?(?:[eE][+-]?\d{1,2})?")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?:\s\d{3})+")
 _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -68,6 +72,8 @@ def unusable(cell: str, column: str) -> str | None:
         return f"holds the spreadsheet's error {brief(str(cell))}; mend its formula"
     if is_struck(cell) and column.partition(":")[0] in COLUMNS:
         return "has text that is struck through; delete that text, or take the line off it"
+    if column in MAY_BE_OPEN and OPEN_NUMBER.search(cell):
+        return "has a '?' for a number; `dwarven-smithy tune FILE --out NEW` fills in a fair one"
     if isinstance(cell, sheet.Date) and column in COLUMNS:
         return (
             f"the spreadsheet made a date or time of it ({cell}); format the cell as "

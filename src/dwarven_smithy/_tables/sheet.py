@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dwarven_smithy._base.words import brief, folded, listed, nearest
-from dwarven_smithy._records.cards import COLUMNS, keyword
+from dwarven_smithy._records.cards import COLUMNS, MAX_CARDS, keyword
 from dwarven_smithy._records.zones import BASE_KINDS
 
 MAX_FILE = 16 * 2**20
@@ -17,6 +17,8 @@ MAX_ROWS = 2**20  # A whole sheet, because a spreadsheet may save all its empty 
 MAX_LINE = 1_000_000
 MAX_COLUMNS = 100
 MAX_TITLE_ROWS = 100
+# Two rows more than can be valid, so that the limit on cards is seen to be passed.
+MOST_ROWS_READ = MAX_TITLE_ROWS + MAX_CARDS + 2
 MAX_ACCENTS = 100  # On one letter. Python takes quadratic time to put them in order.
 
 _BASE_KINDS = {kind.name.replace("-", ""): kind.name for kind in BASE_KINDS}

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import datetime
+import html
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
+from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief, listed
-from dwarven_smithy._records.cards import MAX_CARDS
 from dwarven_smithy._tables import delimited, sheet
-from dwarven_smithy._tables.archive import Survey, surveyed
+from dwarven_smithy._tables.archive import MAX_UNPACKED, Place, Survey, surveyed
 from dwarven_smithy._tables.sheet import MAX_COLUMNS, MAX_ROWS, Row, UnreadableError, filled_rows
 
 _TITLE, _TEXT_FORMAT = "Cards", "@"
+_MAX_COPIED = 4 * MAX_UNPACKED  # Pictures count too.
 
 # XML cannot hold these characters, so the format writes them as _x001B_.
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -26,6 +29,11 @@ _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
     """The rows of the one sheet that holds cards."""
+    return iter(_card_sheet(data, openpyxl)[1])
+
+
+def _card_sheet(data: bytes, openpyxl: Any) -> tuple[str, list[Row]]:
+    """Its part of the archive, and its rows."""
     try:
         archive, surveys = surveyed(data)
         reader = openpyxl.reader.excel.ExcelReader(
@@ -40,7 +48,8 @@ def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
             parts = {tab.name: link.target for tab, link in reader.parser.find_sheets()}
             tabs = [tab for tab in reader.wb.worksheets if tab.sheet_state == "visible"]
             is_uncalculated = any(survey.wants_calculation for survey in surveys.values())
-            return _only_table({tab: surveys[parts[tab.title]] for tab in tabs}, is_uncalculated)
+            tab, rows = _only_table({t: surveys[parts[t.title]] for t in tabs}, is_uncalculated)
+            return parts[tab.title], rows
     except UnreadableError:
         raise
     except Exception as error:  # Damage shows as nearly any exception, here and in openpyxl.
@@ -50,16 +59,14 @@ def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
         ) from error
 
 
-def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> Iterator[Row]:
+def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> tuple[Any, list[Row]]:
     if sum(max(survey.filled, default=(0, 0))[0] for survey in tabs.values()) > 2 * MAX_ROWS:
         raise UnreadableError(f"the sheets have over {MAX_ROWS:,} rows")
     seen: list[Row] = []
     tables, letters = {}, 0
     for tab, survey in tabs.items():
         rows: list[Row] = []
-        # Two rows more than can be valid, so that the limit on cards is seen to be passed.
-        most = sheet.MAX_TITLE_ROWS + MAX_CARDS + 2
-        for row in islice(filled_rows(_rows(tab, survey, is_uncalculated)), most):
+        for row in islice(filled_rows(_rows(tab, survey, is_uncalculated)), sheet.MOST_ROWS_READ):
             rows.append(row)
             # A small file can show one long text in a great many cells.
             letters += sum(map(len, row.cells))
@@ -80,7 +87,7 @@ def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> Iterator[R
     tab, rows = tables.popitem()
     if any(column > MAX_COLUMNS for _, column in tabs[tab].filled):
         raise UnreadableError(f"there are over {MAX_COLUMNS} columns")
-    return iter(rows)
+    return tab, rows
 
 
 def _rows(tab: Any, survey: Survey, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
@@ -135,14 +142,14 @@ def write(rows: Sequence[Sequence[str | int]], openpyxl: Any) -> bytes:
     book = openpyxl.Workbook()
     tab = book.active
     tab.title, tab.freeze_panes = _TITLE, "B2"
-    for column, values in enumerate(zip(*rows, strict=True), 1):
+    for column, values in enumerate(zip_longest(*rows, fillvalue=""), 1):
         is_numeric = any(isinstance(value, int) for value in values)
         for row, value in enumerate(values, 1):
             cell = tab.cell(row, column)
             if isinstance(value, int):
                 cell.value = value
             elif value:
-                cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+                cell.value = _writable(value)
                 cell.data_type = "s"  # openpyxl takes text that starts with = for a formula.
             if not is_numeric:
                 cell.number_format = _TEXT_FORMAT  # So it stays text when it is edited, too.
@@ -153,3 +160,38 @@ def write(rows: Sequence[Sequence[str | int]], openpyxl: Any) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def _writable(text: str) -> str:
+    return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def with_cells(data: bytes, cells: Mapping[Place, str | int]) -> bytes:
+    """The workbook with other values in some cells of its card sheet.
+
+    The XML is edited in place, since openpyxl would drop pictures, charts and formulas' results.
+    """
+    openpyxl, file = require("openpyxl", "xlsx", "writing an .xlsx file"), io.BytesIO()
+    name, _ = _card_sheet(data, openpyxl)
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        if sum(part.file_size for part in old.infolist()) > _MAX_COPIED:
+            raise UnreadableError(f"the workbook unpacks to over {_MAX_COPIED // 2**20} MiB")
+        xml = old.read(name).decode()
+        for (row, column), value in cells.items():
+            xml = _with_cell(xml, f"{openpyxl.utils.get_column_letter(column)}{row}", value)
+        for part in old.infolist():
+            new.writestr(part, xml if part.filename == name else old.read(part))
+    return file.getvalue()
+
+
+def _with_cell(xml: str, address: str, value: str | int) -> str:
+    cell = re.search(rf'<(\w+:|)c(?=\s[^>]*\br="{address}")([^>]*)(?<!/)>(.*?)</\1c>', xml, re.S)
+    if cell is None or re.search(r"<(\w+:)?f\b", cell[3]):
+        raise UnreadableError(f"the cell {address} is merged or a formula; type {brief(value)} in")
+    attributes = re.sub(r'\st="\w+"', "", cell[2])
+    if isinstance(value, int):
+        new = f"<c{attributes}><v>{value}</v></c>"
+    else:
+        new = f'<c{attributes} t="inlineStr"><is><t>{html.escape(_writable(value))}</t></is></c>'
+    # The tags take the prefix that the file gives its namespace.
+    return xml[: cell.start()] + re.sub("</?", rf"\g<0>{cell[1]}", new) + xml[cell.end() :]

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import Executor
 from functools import partial
 from typing import TypeVar
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import brief
-from dwarven_smithy.errors import RulesError, SmithyError
+from dwarven_smithy.errors import RulesError
 from dwarven_smithy.simulation import _figures, _standings
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._play import batches
 from dwarven_smithy.simulation._play.data import PlayedGame, played_game
 from dwarven_smithy.simulation._play.entrants import Bots
 from dwarven_smithy.simulation._play.plan import Plan, checked_count, checked_plan
-from dwarven_smithy.simulation._play.tally import Tally
+from dwarven_smithy.simulation._play.tally import Tally, tally_games
 from dwarven_smithy.simulation._simulation import Simulation
 from dwarven_smithy.simulation._tournament import Tournament
 
 R = TypeVar("R")
-
-MAX_PROCESSES = 61 if os.name == "nt" else 1024
 
 
 def simulate(
@@ -111,13 +108,6 @@ def tournament(
     return _run(plan, games, jobs, executor, progress, on_game, _standings.tournament)
 
 
-def cores() -> int:
-    """How many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def _run(
     plan: Plan,
     games: int,
@@ -134,7 +124,10 @@ def _run(
             raise RulesError(f"{option} must be a function, not {brief(function)}", option=option)
     plan, total = plan._replace(transcribes=on_game is not None), Tally.empty(plan)
     try:
-        with contextlib.closing(_tallies(plan, deals, jobs, executor)) as tallies:
+        with (
+            batches.workers(jobs, executor, deals) as play,
+            contextlib.closing(play(partial(tally_games, plan), range(deals))) as tallies,
+        ):
             for tally in tallies:
                 total += tally
                 if on_game is not None:
@@ -145,26 +138,6 @@ def _run(
     except KeyboardInterrupt:
         pass
     except batches.WorkerError as failure:
-        cause = failure.__cause__
-        why = f"{type(cause).__name__}: {cause}"
-        if isinstance(cause, CancelledError):
-            why = "their work was cancelled, or the connection to them was lost"
-        raise SmithyError(
-            f"the workers failed after {total.games} of {games} games: {why}",
-            "workers-failed",
-            results=conclude(plan, total, games),
-        ) from cause
+        results = conclude(plan, total, games)
+        raise failure.after(f"{total.games} of {games}", results) from failure.__cause__
     return conclude(plan, total, games)
-
-
-def _tallies(plan: Plan, deals: int, jobs: int | None, executor: object) -> batches.Tallies:
-    jobs = None if jobs is None else checked_count(jobs, "jobs")
-    if executor is None:
-        if jobs in (None, 1):
-            return batches.played_here(plan, deals)
-        return batches.played_by_processes(plan, deals, min(jobs or 1, deals, MAX_PROCESSES))
-    if not isinstance(executor, Executor):
-        hint = "; for Dask, give client.get_executor()" if hasattr(executor, "get_executor") else ""
-        message = f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}"
-        raise RulesError(message, option="executor")
-    return batches.played_on(executor, plan, deals, jobs or cores())

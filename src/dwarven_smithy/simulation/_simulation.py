@@ -23,6 +23,7 @@ from dwarven_smithy.simulation._output.tables import (
     NUMBER,
     PERCENT,
     POINTS,
+    SELDOM,
     SHIFT_NOTE,
     Cell,
     Style,
@@ -36,9 +37,8 @@ from dwarven_smithy.simulation._output.tables import (
 )
 
 _FEATURED_NOTE = (
-    "Made: the share of the games in which the card was drawn that it was crafted in. Worked: the "
-    "share of the games in which it was active that its ability was used in, and how many times in "
-    "one of them. Win shift: the points that drawing a copy adds to its owner's chance of winning."
+    "Made: how often it was crafted once drawn. Worked: how often it was then used, and how many "
+    "times. Win shift: the points that drawing it adds to the chance of winning."
 )
 
 
@@ -76,7 +76,7 @@ class Simulation(Figures, Run, Reported):
 
     def _tables(self) -> list[Table]:
         return [
-            *_featured(self, str),
+            *featured_tables(self, str),
             _card_table(self, str),
             *map(bare, use_tables(self.actions, self.abilities, str)),
             *_player_tables(self),
@@ -92,7 +92,7 @@ class Simulation(Figures, Run, Reported):
             Face(card_html(id, self.rules, full=True), label, style.cell(estimate).text)
             for label, id, estimate, style in _extreme_cards(self)
         ]
-        yield from _featured(self, name)
+        yield from featured_tables(self, name)
         yield grid([_glance(self, name)], faces)
         yield "Who wins"
         yield grid([by_seat, seats], [by_bot, bots]) if by_bot else grid([by_seat], [seats, bots])
@@ -109,16 +109,22 @@ class Simulation(Figures, Run, Reported):
             yield from uses
 
 
-def _featured(run: Simulation, name: Callable[[str], str]) -> list[Table]:
+def featured_tables(run: Simulation, name: Callable[[str], str], side: str = "") -> list[Table]:
     rows = []
     for id in filter(run.cards.__contains__, run.featured):
         card, use = run.cards[id], run.abilities.get(id)
-        worked = [PERCENT.cell(use.used if use else None), NUMBER.cell(use.times if use else None)]
+        made, (used, times) = card.crafted, (use.used, use.times) if use else (None, None)
+        cells = [PERCENT.cell(made), PERCENT.cell(used), NUMBER.cell(times)]
         if use and use.used is None and use.available.value > 0:
-            worked[0] = Cell("always")
-        shares = (Cell(cell.text) for cell in (PERCENT.cell(card.crafted), *worked))
-        rows.append((name(id), [*shares, POINTS.change(card.win_shift)]))
-    headings = "Added card", "Made", "Worked", "Times", "Win shift"
+            cells[1] = Cell("always")
+        remark = ""
+        if made and made.value < SELDOM:
+            remark = "seldom made" if made.value else "never made"
+        elif used and used.value < SELDOM:
+            remark = "seldom worked" if used.value else "never worked"
+        figures = [Cell(cell.text) for cell in cells]
+        rows.append((name(id), [*figures, POINTS.change(card.win_shift), Cell(remark)]))
+    headings = f"Added card{side and f' ({side})'}", "Made", "Worked", "Times", "Win shift", ""
     return [Table(headings, rows, f"{_FEATURED_NOTE} {MARK_NOTE}")] if rows else []
 
 

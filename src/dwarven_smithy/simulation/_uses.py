@@ -12,7 +12,6 @@ from dwarven_smithy._engine import (
     action_classes,
     card_effects,
     cards_in_play,
-    kings_item_scores,
 )
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._findings import Use
@@ -32,12 +31,15 @@ def action_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, U
 def ability_uses(rules: Rules, totals: Totals[Key], games: int) -> Mapping[str, Use]:
     uses = {}
     for card in cards_in_play(rules).copies:
-        if effects := card_effects(rules).get(card) or kings_item_scores(rules).get(card):
+        if card in card_effects(rules):
             use = _use(totals, ("ability", card), games)
-            # The effects that run, rather than just hold, are those that can be once a turn.
-            runs = any(hasattr(bound.effect, "once_per_turn") for bound in effects)
-            uses[card] = use if runs else Use(available=use.available, used=None, times=None)
+            uses[card] = use if needs_use(rules, card) else attrs.evolve(use, used=None, times=None)
     return FrozenMap(uses)
+
+
+def needs_use(rules: Rules, card: str) -> bool:
+    """Whether it has an effect that runs, rather than just holds. Those can be once a turn."""
+    return any(hasattr(b.effect, "once_per_turn") for b in card_effects(rules).get(card, ()))
 
 
 def _use(totals: Totals[Key], thing: Key, games: int) -> Use:

@@ -38,6 +38,7 @@ _STYLE = {
 _WIDTH, _ROW, _TOP, _BOTTOM, _LETTER = 5.4, 0.21, 0.3, 0.5, 0.075
 _LONGEST_LABEL = 28
 _BARS = 40
+_BAND = {"color": "#009e73", "alpha": 0.15, "linewidth": 0}
 
 
 class Plot(NamedTuple):
@@ -52,9 +53,15 @@ class Dot(NamedTuple):
 
 
 def intervals(
-    title: str, axis: str, dots: Sequence[Dot], *, line: float | None = None, scale: int = 100
+    title: str,
+    axis: str,
+    dots: Sequence[Dot],
+    *,
+    line: float | None = None,
+    scale: int = 100,
+    band: float = 0,
 ) -> Plot | None:
-    """Estimates times `scale`, one to a row, with a dashed `line` to judge them by."""
+    """Estimates times `scale`, one to a row, with a dashed `line` and a `band` around 0."""
     dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
     if not dots:
         return None
@@ -68,10 +75,36 @@ def intervals(
         axes.scatter([scale * dot.estimate.value for dot in dots], rows, c=colours, s=22, zorder=3)
         if line is not None:
             axes.axvline(scale * line, color=INK, linewidth=0.8, linestyle="--")
+        if band:
+            axes.axvspan(-band, band, **_BAND)
         axes.set_yticks(rows, labels)
         axes.set_ylim(len(dots) - 0.3, -0.7)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
+        return _svg(axes.figure, title)
+
+
+def curve(
+    title: str, axis: str, points: Mapping[int, Estimate], chosen: int | None, band: float, ink: str
+) -> Plot:
+    """Estimates against whole numbers, seen closely where they cross the `band` around 0."""
+    numbers, values = list(points), [point.value for point in points.values()]
+    lows, highs = zip(*((point.low, point.high) for point in points.values()), strict=True)
+    near = [n for n in numbers if abs(points[n].value) <= 5 * band or n == chosen] or numbers
+    shown = [points[n].value for n in near]
+    with _styled():
+        axes = _axes(clip(title, 2 * _LONGEST_LABEL), "the number for its ?", 1.9, 0.7)
+        axes.axhspan(-band, band, **_BAND)
+        axes.axhline(0, color=INK, linewidth=0.8, linestyle="--")
+        axes.vlines(numbers, lows, highs, colors=ink, linewidth=2, alpha=0.6)
+        axes.plot(numbers, values, color=ink, linewidth=1, marker="o", markersize=4)
+        if chosen is not None:
+            axes.scatter(chosen, points[chosen].value, s=110, c="none", edgecolors=INK, zorder=3)
+        axes.set_xlim(near[0] - 0.7, near[-1] + 0.7)
+        axes.set_ylim(min(-band, *shown) - band, max(band, *shown) + band)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        axes.set_ylabel(axis)
+        axes.grid(axis="y")
         return _svg(axes.figure, title)
 
 

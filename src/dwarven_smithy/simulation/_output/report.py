@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from dwarven_smithy import __version__
@@ -13,6 +13,7 @@ from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy._render.cells import wrap
 from dwarven_smithy._render.page import render
 from dwarven_smithy.simulation._findings import Crash, Run
+from dwarven_smithy.simulation._loops import find_loops
 from dwarven_smithy.simulation._output.json import to_json
 from dwarven_smithy.simulation._output.plots import Plot
 from dwarven_smithy.simulation._output.tables import Table
@@ -64,12 +65,7 @@ class Reported(ABC):
         )
 
     def __str__(self) -> str:
-        blocks = [[line for words in _signed_head(self)[1:] for line in wrap(words)]]
-        if _has_games(self):
-            blocks += (table.lines() for table in self._tables())
-        blocks += (wrap(line) + wrap(crash.error, lead="  ") for line, crash in _crashes(self))
-        blocks += map(wrap, warnings(self))
-        return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+        return as_text(self, self._tables)
 
     @abstractmethod
     def _runs(self) -> Mapping[str, Run]:
@@ -92,6 +88,15 @@ class Reported(ABC):
         """For the page."""
 
 
+def as_text(results: Reported, tables: Callable[[], Sequence[Table]]) -> str:
+    blocks = [[line for words in _signed_head(results)[1:] for line in wrap(words)]]
+    if _has_games(results):
+        blocks += (table.lines() for table in tables())
+    blocks += (wrap(line) + wrap(crash.error, lead="  ") for line, crash in _crashes(results))
+    blocks += map(wrap, warnings(results))
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
 def runs_of(results: Reported) -> Mapping[str, Run]:
     return results._runs()
 
@@ -110,6 +115,8 @@ def warnings(results: Reported) -> Iterator[str]:
     if any(run.interrupted for run in runs_of(results).values()):
         yield "The run was stopped early. These are the results so far."
     yield from results._mishaps()
+    loops = (line for run in runs_of(results).values() for line in find_loops(run.rules).lines())
+    yield from dict.fromkeys(loops)
 
 
 def crash_warning(crashed: int, by_bot: Counter[str]) -> Iterator[str]:

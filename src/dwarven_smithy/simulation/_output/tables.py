@@ -41,7 +41,9 @@ class Style(NamedTuple):
 
 
 NUMBER, PERCENT, POINTS = Style(), Style(100, "%"), Style(100, sign="+")
-RATING = Style(sign="+", decimals=0)
+RATING, COINS = Style(sign="+", decimals=0), Style(sign="+")
+# A card that is made, or then works, in a smaller share of its chances is pointed out.
+SELDOM = 0.2
 
 
 class Cell(NamedTuple):
@@ -61,8 +63,9 @@ class Table(NamedTuple):
         rows = [[label] for label, _ in self.rows]
         for cells in zip(*(cells for _, cells in self.rows), strict=True):
             digits = max(len(cell.text) for cell in cells)
-            for row, cell in zip(rows, cells, strict=True):
-                row.append(f"{cell.text:>{digits}} {cell.interval}{'*' * cell.marked}".rstrip())
+            side = "<" if all(cell.text[:1].isalpha() or not cell.text for cell in cells) else ">"
+            for row, (text, interval, marked) in zip(rows, cells, strict=True):
+                row.append(f"{text:{side}{digits}} {interval}{'*' * marked}".rstrip())
         return columns([self.headings, *rows]) + (wrap(self.note) if self.note else [])
 
 

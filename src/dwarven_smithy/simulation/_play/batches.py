@@ -1,69 +1,109 @@
-"""Shares a run's deals out in batches, and hands their tallies back in order."""
+"""Shares a run's deals out in batches, and hands their results back in order."""
 
 from __future__ import annotations
 
+import contextlib
+import os
 import pickle
 import sys
 import time
 from collections import deque
-from collections.abc import Generator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from dwarven_smithy._base.scripts import imported_scripts
-from dwarven_smithy.errors import SmithyError
-from dwarven_smithy.simulation._play.plan import Plan
+from dwarven_smithy._base.words import brief
+from dwarven_smithy.errors import RulesError, SmithyError
+from dwarven_smithy.simulation._play.plan import checked_count
 from dwarven_smithy.simulation._play.pool import Pool
-from dwarven_smithy.simulation._play.tally import Tally, tally_games
 
+MAX_PROCESSES = 61 if os.name == "nt" else 1024
 # Long enough to make the sending cheap, and short enough for a lively bar and little lost work.
 _BATCH_SECONDS = 0.3
 _BATCHES_A_JOB = 4
 
-Tallies = Generator[Tally, None, None]
+# Plays the deals with these numbers. It must pickle.
+Work = Callable[[range], Any]
+Results = Generator[Any, None, None]
+Workers = Callable[[Work, range], Results]
 
 
 class WorkerError(Exception):
     """An executor could not play a batch. The reason is the ``__cause__``."""
 
+    def after(self, games: str, results: object) -> SmithyError:
+        """The error that users get, with the results so far."""
+        why = f"{type(self.__cause__).__name__}: {self.__cause__}"
+        if isinstance(self.__cause__, CancelledError):
+            why = "their work was cancelled, or the connection to them was lost"
+        message = f"the workers failed after {games} games: {why}"
+        return SmithyError(message, "workers-failed", results=results)
+
 
 class _Batch(NamedTuple):
-    tally: Tally
+    result: object
+    deals: int
     seconds: float
 
     @property
     def next_size(self) -> int:
         """Sizes follow the clock, which is safe because they change no result."""
-        deals = self.tally.deals
-        return max(1, min(4 * deals, int(deals * _BATCH_SECONDS / max(self.seconds, 1e-6))))
+        fitting = int(self.deals * _BATCH_SECONDS / max(self.seconds, 1e-6))
+        return max(1, min(4 * self.deals, fitting))
 
 
-def played_here(plan: Plan, deals: int) -> Tallies:
-    start, size = 0, 1
-    while start < deals:
-        batch = _play(plan, range(start, min(start + size, deals)))
-        start, size = start + size, batch.next_size
-        yield batch.tally
+def cores() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def played_by_processes(plan: Plan, deals: int, jobs: int) -> Tallies:
-    with Pool(jobs) as pool:
-        yield from played_on(pool, plan, deals, jobs)
+@contextlib.contextmanager
+def workers(jobs: int | None, executor: object, most_deals: int) -> Iterator[Workers]:
+    """Gives what plays some work: on the executor, on processes of its own, or else here."""
+    jobs = None if jobs is None else checked_count(jobs, "jobs")
+    if isinstance(executor, Executor):
+        yield partial(_played_on, executor, jobs or cores())
+    elif executor is not None:
+        hint = "; for Dask, give client.get_executor()" if hasattr(executor, "get_executor") else ""
+        message = f"executor must be a concurrent.futures.Executor, not {brief(executor)}{hint}"
+        raise RulesError(message, option="executor")
+    elif jobs is None or jobs == 1:
+        yield _played_here
+    else:
+        with Pool(jobs := min(jobs, most_deals, MAX_PROCESSES)) as pool:
+            yield partial(_played_on, pool, jobs)
 
 
-def played_on(executor: Executor, plan: Plan, deals: int, jobs: int) -> Tallies:
-    parcel = plan if isinstance(executor, ThreadPoolExecutor) else _packed(plan, executor)
+def _played_here(work: Work, deals: range) -> Results:
+    size = 1
+    while deals:
+        batch = _play(work, deals[:size])
+        deals, size = deals[size:], batch.next_size
+        yield batch.result
+
+
+def _played_on(executor: Executor, jobs: int, work: Work, deals: range) -> Results:
+    parcel = work if isinstance(executor, ThreadPoolExecutor) else _packed(work, executor)
     window: deque[tuple[range, Future[_Batch]]] = deque()
-    start, size = 0, 1
+    size = 1
     try:
-        while window or start < deals:
-            while start < deals and len(window) < _BATCHES_A_JOB * jobs:
+        while window or deals:
+            while deals and len(window) < _BATCHES_A_JOB * jobs:
                 # Batches shrink towards the end, so that the workers finish together.
-                stop = start + max(1, min(size, (deals - start) // (2 * jobs)))
-                share = range(start, stop)
+                count = max(1, min(size, (deals.stop - deals.start) // (2 * jobs)))
+                share, deals = deals[:count], deals[count:]
                 window.append((share, executor.submit(_play, parcel, share)))
-                start = stop
             share, future = window[0]
             try:
                 batch = _awaited(future)
@@ -76,7 +116,7 @@ def played_on(executor: Executor, plan: Plan, deals: int, jobs: int) -> Tallies:
                 batch = _awaited(window[0][1])
             window.popleft()
             size = batch.next_size
-            yield batch.tally
+            yield batch.result
     except Exception as error:
         raise WorkerError from error
     finally:
@@ -92,20 +132,20 @@ def _awaited(future: Future[_Batch]) -> _Batch:
     return future.result()
 
 
-def _play(parcel: Plan | bytes, deals: range) -> _Batch:
-    plan = _unpacked(parcel) if isinstance(parcel, bytes) else parcel
+def _play(parcel: Work | bytes, deals: range) -> _Batch:
+    work = _unpacked(parcel) if isinstance(parcel, bytes) else parcel
     began = time.perf_counter()
-    return _Batch(tally_games(plan, deals), time.perf_counter() - began)
+    return _Batch(work(deals), len(deals), time.perf_counter() - began)
 
 
-def _packed(plan: Plan, executor: Executor) -> bytes:
+def _packed(work: Work, executor: Executor) -> bytes:
     # Dask and its like bring cloudpickle, for what their workers cannot import: lambdas, and
     # anything from `__main__`. Python's own pool has only pickle, whatever else is installed.
     is_pythons_own = isinstance(executor, Pool) or type(executor) is ProcessPoolExecutor
     pickler = pickle if is_pythons_own else sys.modules.get("cloudpickle", pickle)
     try:
-        # The scripts come first, so that they have run by the time that the plan names them.
-        return bytes(pickler.dumps((imported_scripts(), plan)))
+        # The scripts come first, so that they have run by the time that the work names them.
+        return bytes(pickler.dumps((imported_scripts(), work)))
     except Exception as error:
         raise SmithyError(
             f"the bots and plugins cannot be sent to other processes ({error}); "
@@ -115,7 +155,7 @@ def _packed(plan: Plan, executor: Executor) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _unpacked(parcel: bytes) -> Plan:
+def _unpacked(parcel: bytes) -> Work:
     """A worker builds the rules once, and keeps their warm caches for all its batches."""
-    plan: Plan = pickle.loads(parcel)[-1]
-    return plan
+    work: Work = pickle.loads(parcel)[-1]
+    return work

@@ -42,7 +42,7 @@ class TableTally:
         """Take in the games of one deal, and return what they add to each figure."""
         seen: Totals[Key] = {}
         for game in games:
-            _add(seen, observations(game))
+            add_to(seen, observations(game))
             if game.result is not None:
                 self.scores.update(game.result.scores)
                 self.turns[sum(game.turns)] += 1
@@ -51,7 +51,7 @@ class TableTally:
                 self.faults[None if culprit is None else game.bots[culprit]] += 1
                 if len(self.crashes) < MAX_CRASHES:
                     self.crashes += (game.failure.report(game),)
-        _add(self.sums, ((key, Sums.of(observation)) for key, observation in seen.items()))
+        add_to(self.sums, ((key, Sums.of(observation)) for key, observation in seen.items()))
         return seen
 
     def __add__(self, later: TableTally) -> TableTally:
@@ -99,7 +99,7 @@ class Tally:
         pairs = [*product([key for key in first if key[0] == "ahead"], repeat=2)]
         if first is not last:
             pairs += [(key, key) for key in first if key in last]
-        _add(self.products, (((a, b), Products.of(first[a], last[b])) for a, b in pairs))
+        add_to(self.products, (((a, b), Products.of(first[a], last[b])) for a, b in pairs))
 
     def __add__(self, later: Tally) -> Tally:
         """A new tally, so that Ctrl-C never leaves one half added."""
@@ -121,12 +121,12 @@ def tally_games(plan: Plan, deals: range) -> Tally:
     return tally
 
 
-def _add(totals: Totals[K], more: Iterable[tuple[K, tuple[int, ...]]]) -> None:
+def add_to(totals: Totals[K], more: Iterable[tuple[K, tuple[int, ...]]]) -> None:
     for key, numbers in more:
         totals[key] = tuple(map(add, totals[key], numbers) if key in totals else numbers)
 
 
 def _joined(totals: Totals[K], more: Totals[K]) -> Totals[K]:
     joined = dict(totals)
-    _add(joined, more.items())
+    add_to(joined, more.items())
     return joined

@@ -1,0 +1,56 @@
+"""`dwarven-smithy tune`: finds what added cards are worth, and the fair number for each ``?``."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from functools import partial
+from pathlib import Path
+
+import dwarven_smithy as ds
+from dwarven_smithy._base.files import write_atomically
+from dwarven_smithy._base.words import counted, listed, printable
+from dwarven_smithy._cli import lab_files
+from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
+from dwarven_smithy._cli.lab import add_run_arguments, delivered, exit_status
+from dwarven_smithy._tables.open_sheet import OpenSheet
+from dwarven_smithy.simulation import tune
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a sheet of new or changed cards, with ? for open numbers")
+    add("--out", metavar="FILE", help="write the sheet with the fair numbers in it")
+    add("--force", action="store_true", help="let --out replace another file than the sheet")
+    add("--players", type=int, metavar="N", help="default: 2, if the rules allow that")
+    add_rules_arguments(parser)
+    add_run_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    rules = rules_from(options)
+    sheet = OpenSheet(options.file, options.encoding)
+    if options.out is not None:
+        _check_out(sheet, options)
+    play = partial(tune, options.file, rules=rules, encoding=options.encoding)
+    results = delivered(play, options, "{:,} of at most {:,} games".format)
+    if options.out is not None:
+        numbers = {id: number for id, number in results.numbers.items() if number is not None}
+        # It is read again, so that what the designer has saved in the meantime is kept.
+        sheet = OpenSheet(options.file, options.encoding)
+        write_atomically(options.out, sheet.contents(numbers, options.out))
+        left = [id for id in results.numbers if id not in numbers]
+        rest = f" The '?' is still in {listed(left)}." if left else ""
+        lab_files.say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
+    return exit_status(results)
+
+
+def _check_out(sheet: OpenSheet, options: argparse.Namespace) -> None:
+    """Fail now, and not after the games."""
+    out = options.out
+    lab_files.check_file(Path(out), "card table", [options.cards, *options.add])
+    sheet.contents(dict.fromkeys(sheet.columns, 1), out)
+    is_taken = os.path.isfile(out) and os.path.getsize(out)
+    if is_taken and not os.path.samefile(out, sheet.path) and not options.force:
+        message = f"{out} exists already; choose another name, or add --force to replace it"
+        raise ds.SmithyError(printable(message), "bad-file", file=out)

@@ -1,0 +1,139 @@
+"""A sheet's cards with any numbers in them, and the rules that they are tried under."""
+
+from __future__ import annotations
+
+import warnings
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+
+import attrs
+
+from dwarven_smithy._api import Rules
+from dwarven_smithy._base.words import short_name, slug
+from dwarven_smithy._engine import cards_in_play, rulebook_of
+from dwarven_smithy._records.cards import Card, CardSet, Expanded, author_of, whole_plugins
+from dwarven_smithy._records.zones import GUILD_DECK
+from dwarven_smithy._tables.card_tables import terms_of
+from dwarven_smithy._tables.open_sheet import OpenSheet
+from dwarven_smithy.errors import CardTableError, SmithyError
+from dwarven_smithy.simulation._loops import Loop, find_loops
+from dwarven_smithy.simulation._tune.swaps import Trial
+
+# By the column of the "?", the numbers that sketch a card's worth. No others lie beyond them.
+_RUNGS = {"ability": (1, 2, 4, 8, 16, 32), "value": (0, 8, 16, 32, 64)}
+
+
+class Draft:
+    def __init__(self, sheet: OpenSheet, rules: Rules) -> None:
+        self._rules, base = rules, rulebook_of(rules).inventory.table
+        self._read = partial(
+            sheet.cards,
+            terms=terms_of(rules.plugins),
+            workshop_size=rules.workshop_size,
+            add_to=base,
+        )
+        self._first = {name: self._first_number(name, sheet) for name in sheet.columns}
+        self._cards = self._read(self._first)
+        self.added = [id for id, card in self._cards.items() if base.get(id) is not card]
+        self.open = {id: c for id in self.added if (c := sheet.columns.get(short_name(id)))}
+        # This warns of a card that can never work. The many rules that follow do not.
+        book = cards_in_play(rules.replace(cards=self._cards))
+        self.measured = [id for id in self.added if id in book.decks[GUILD_DECK]]
+        for id in self.open.keys() - self.measured:
+            raise SmithyError(
+                f"{id} has a '?', but only a guild card that is in the {rules.variant} variant's "
+                "deck can be tuned"
+            )
+        if not self.measured:
+            raise SmithyError(f"{sheet.path} adds no guild card to the {rules.variant} variant")
+        # One wild card would drown the others' figures, so each is tried without the others.
+        self._aside = {
+            id: attrs.evolve(self._cards[id], copies=0)
+            for id in self.measured
+            if base.get(id) != self._cards[id] and not self._is_named(self._cards[id], base)
+        }
+        self.usual_rules = self._rules_with(self._aside)
+        self.loops: dict[Trial, tuple[Loop, ...]] = {}
+
+    def _first_number(self, name: str, sheet: OpenSheet) -> int:
+        rungs = _RUNGS[sheet.columns[name]]
+        return next((n for n in rungs if self._can_be_read(name, {name: n})), rungs[0])
+
+    def _can_be_read(self, id: str, numbers: Mapping[str, int]) -> bool:
+        try:
+            self._read(numbers)
+        except CardTableError as error:
+            return all(short_name(fault.card or "") != short_name(id) for fault in error.faults)
+        return True
+
+    def _is_named(self, card: Card, base: CardSet) -> bool:
+        """Whether another added card's ability needs this one, by its name or by a new type."""
+        is_new_type = all(card.type != other.type for other in base.values())
+        words = [short_name(card.id), slug(card.name), card.type if is_new_type else ""]
+        abilities = [slug(self._cards[id].ability) for id in self.added if id != card.id]
+        return any(f"-{word}" in f"-{text}" for word in filter(None, words) for text in abilities)
+
+    def _rules_with(self, changed: Mapping[str, Card]) -> Rules:
+        in_part = set(map(author_of, self._cards.values())) - whole_plugins(self._cards)
+        with warnings.catch_warnings(action="ignore"):
+            return self._rules.replace(cards=Expanded({**self._cards, **changed}, in_part))
+
+    def card(self, trial: Trial) -> Card:
+        if trial.number is None:
+            return self._cards[trial.card]
+        return self._read({**self._first, short_name(trial.card): trial.number})[trial.card]
+
+    def rules_of(self, trial: Trial) -> Rules:
+        copies = self.usual_rules.cards[trial.card].copies + 1
+        card = attrs.evolve(self.card(trial), copies=copies)
+        return self._rules_with({**self._aside, trial.card: card})
+
+    def whole_rules(self, trials: Sequence[Trial]) -> Rules:
+        """With all the cards, but for those whose ``?`` has no number in the `trials`."""
+        cards = {id: attrs.evolve(self._cards[id], copies=0) for id in self.open}
+        return self._rules_with(
+            cards | {t.card: self.card(t) for t in trials if t.number is not None}
+        )
+
+    def why_weak(self, id: str) -> str:
+        """Holds the price of the card's recipe against those of the usual cards of its kind."""
+        book, card = cards_in_play(self.usual_rules), self.usual_rules.cards[id]
+
+        def price(card: Card) -> int:
+            return sum(book.prices.get(resource, 0) for resource in card.recipe)
+
+        others = [book.card_of[other] for other in book.craftable if other != id]
+        usual = [price(other) for other in others if other.kind == card.kind]
+        if not usual or price(card) <= max(usual):
+            return "it brings too little for its recipe"
+        return (
+            f"its recipe is too dear: its resources cost {price(card)} coins, and those of "
+            f"the other cards of its kind at most {max(usual)}"
+        )
+
+    def rungs(self, id: str) -> list[int]:
+        """The usual rungs, moved inside the numbers that can be read and that make no loop."""
+        if id not in self.open:
+            return []
+        readable = cache(lambda n: self._can_be_read(id, {**self._first, short_name(id): n}))
+        rungs = _within(_RUNGS[self.open[id]], readable)
+        if self.open[id] == "ability":
+            rungs = _within(rungs, cache(lambda n: not self._loops_of(Trial(id, n)))) or rungs[:1]
+        return rungs
+
+    def _loops_of(self, trial: Trial) -> tuple[Loop, ...]:
+        found = find_loops(self.whole_rules([trial])).found
+        self.loops[trial] = tuple(x for x in found if trial.card in (*x.cards, *x.rival_cards))
+        return self.loops[trial]
+
+
+def _within(rungs: Sequence[int], is_allowed: Callable[[int], bool]) -> list[int]:
+    """The allowed numbers are taken to be one run, so that halving finds its ends."""
+    low, high = rungs[0], rungs[-1]
+    if (inside := next(filter(is_allowed, rungs), None)) is None:
+        return []
+    low += bisect_left(range(low, inside), True, key=is_allowed)
+    if not is_allowed(high):
+        high = inside + bisect_left(range(inside + 1, high), True, key=lambda n: not is_allowed(n))
+    return sorted({min(max(rung, low), high) for rung in rungs})

@@ -1,0 +1,159 @@
+"""`tune`: reads the sheet, spends rounds of games where answers are in doubt, and judges."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import cache, partial
+
+import attrs
+
+from dwarven_smithy._api import Rules, rules_or_default
+from dwarven_smithy._base.files import FilePath
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._tables.open_sheet import OpenSheet
+from dwarven_smithy.simulation._loops import Loop, find_loops
+from dwarven_smithy.simulation._output.tables import SELDOM
+from dwarven_smithy.simulation._play import batches
+from dwarven_smithy.simulation._play.plan import Plan, checked_plan
+from dwarven_smithy.simulation._play.tally import add_to
+from dwarven_smithy.simulation._statistics import mean, share
+from dwarven_smithy.simulation._tune.draft import Draft
+from dwarven_smithy.simulation._tune.results import TunedCard, Tuning
+from dwarven_smithy.simulation._tune.search import FAIR_COINS, Search
+from dwarven_smithy.simulation._tune.swaps import Trial, tally_swaps
+from dwarven_smithy.simulation._uses import needs_use
+
+_SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 24, 100, 7
+
+
+def tune(
+    path: FilePath,
+    *,
+    rules: Rules | None = None,
+    players: int | None = 2,
+    seed: int | None = None,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+    encoding: str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Tuning:
+    """Find what each card of an add-on sheet is worth, and a fair number for each ``?``.
+
+    Ctrl-C returns the results so far. The arguments that `simulate` has mean the same here.
+
+    :param rules: The game that the sheet adds to.
+    :param encoding: As for `load_cards`.
+    :param progress: Called with the games played so far, and the most that the run may take.
+    """
+    rules, sheet = rules_or_default(rules), OpenSheet(path, encoding)
+    draft = Draft(sheet, rules)
+    plan = checked_plan([draft.usual_rules], players, ["greedy"], seed)
+    searches = [Search(id, draft.rungs(id)) for id in draft.measured]
+    rounds = _Rounds(plan, draft, searches, progress)
+    is_whole = False
+    try:
+        jobs = None if executor is not None and jobs == 1 else jobs
+        with batches.workers(jobs, executor, _ROUND_DEALS) as play:
+            rounds.play(play)
+        is_whole = True
+    except KeyboardInterrupt:
+        pass
+    except batches.WorkerError as failure:
+        results = _concluded(rounds, is_whole=False)
+        raise failure.after(str(rounds.games), results) from failure.__cause__
+    return _concluded(rounds, is_whole=is_whole)
+
+
+@attrs.define
+class _Rounds:
+    plan: Plan
+    draft: Draft
+    searches: list[Search]
+    progress: Callable[[int, int], object] | None
+    games: int = 0
+
+    def play(self, play: batches.Workers) -> None:
+        doubtful, deals = self.searches, range(_SKETCH_DEALS)
+        sketches = {Trial(search.card, n): search for search in doubtful for n in search.rungs}
+        rules_of = cache(self.draft.rules_of)
+        for left in range(_MOST_ROUNDS, -1, -1):
+            is_sketch = left == _MOST_ROUNDS
+            trials = sketches if is_sketch else {Trial(s.card, s.fairest()): s for s in doubtful}
+            games_a_deal = 1 + self.plan.players * len(trials)
+            most = self.games + len(deals) * games_a_deal
+            most += left * _ROUND_DEALS * (1 + self.plan.players * len(doubtful))
+            work = partial(tally_swaps, self.plan, {trial: rules_of(trial) for trial in trials})
+            with contextlib.closing(play(work, deals if trials else range(0))) as tallies:
+                for played, totals in tallies:
+                    for key, sums in totals.items():
+                        search = trials[key[0]]
+                        add_to(search.sketch if is_sketch else search.totals, [(key, sums)])
+                        search.number = search.number if is_sketch else key[0].number
+                    self.games += played * games_a_deal
+                    if self.progress is not None:
+                        self.progress(self.games, most)
+            doubtful = [search for search in doubtful if is_sketch or not search.is_settled()]
+            deals = range(deals.stop, deals.stop + _ROUND_DEALS)
+
+
+def _concluded(rounds: _Rounds, *, is_whole: bool) -> Tuning:
+    draft, plan = rounds.draft, rounds.plan
+    rules = draft.whole_rules([Trial(s.card, s.number) for s in rounds.searches])
+    loops = find_loops(rules).found
+    cards = {search.card: _judged(search, draft, loops) for search in rounds.searches}
+    numbers: dict[str, int | None] = {}
+    for id in draft.open:
+        card = cards[id]
+        is_likely = card.verdict == "not known yet" and abs(card.worth.value) <= FAIR_COINS
+        numbers[id] = card.number if card.verdict == "fair" or (is_likely and is_whole) else None
+    return Tuning(
+        rules=rules,
+        players=plan.players,
+        bots=tuple(entrant.name for entrant in plan.entrants),
+        seed=plan.seed,
+        games=rounds.games,
+        interrupted=not is_whole,
+        crashed=0,
+        crashes=(),
+        numbers=FrozenMap(numbers),
+        cards=FrozenMap(cards),
+        loops=loops,
+    )
+
+
+def _judged(search: Search, draft: Draft, loops: Sequence[Loop]) -> TunedCard:
+    id, number, worth = search.card, search.number, search.worth()
+    made, worked = (share(search.sums(figure, number)) for figure in ("made", "worked"))
+    is_used = needs_use(draft.usual_rules, id)
+    verdict, reasons = search.verdict(), []
+    if any(id in loop.cards + loop.rival_cards for loop in loops):
+        verdict, reasons = "too strong", ["it is part of a loop"]
+    elif made.high < SELDOM:
+        # A card that stays in the hand may cost under five coins, but it is not fair.
+        how_often = "seldom" if made.value else "never"
+        verdict, reasons = "too weak", [f"it is {how_often} made, as {draft.why_weak(id)}"]
+    elif is_used and worked.high < SELDOM:
+        verdict, reasons = "too weak", ["it is made, but it seldom works"]
+    elif verdict == "too weak":
+        reasons = [draft.why_weak(id)]
+    elif verdict == "not known yet" and abs(worth.value) > FAIR_COINS / 2:
+        reasons = [f"it may be too {'strong' if worth.value > 0 else 'weak'}"]
+    if number is not None:
+        if verdict.startswith("too") and not loops:
+            reasons.append(f"no number from {search.rungs[0]} to {search.rungs[-1]} is fair")
+        for beyond in (number - 1, number + 1):
+            for loop in draft.loops.get(Trial(id, beyond), ())[:1]:
+                reasons.append(f"with {beyond} for its '?', a{str(loop)[1:-1]}")
+    tried = search.played(of_sketch=True) | search.played()
+    curve = {n: worth if n == number else mean(tried[n]) for n in sorted(tried)}
+    return TunedCard(
+        number=number,
+        worth=worth,
+        verdict=verdict,
+        reason="; ".join(reasons),
+        made=made,
+        worked=worked if is_used else None,
+        worth_by_number=FrozenMap(curve),
+    )
