@@ -108,8 +108,9 @@ def read_rows(data: bytes, encoding: str | None, path: FilePath) -> list[Row]:
 def checked_cards(
     rows: Iterable[Row], terms: Terms, workshop_size: int, add_to: CardSet | None, path: FilePath
 ) -> tuple[CardSet, list[CardFault]]:
+    folder = files.checked_path(path).absolute().parent
     with _blamed_on(path):
-        cards, faults, notes = read_table(iter(rows), terms, workshop_size, add_to)
+        cards, faults, notes = read_table(iter(rows), terms, workshop_size, add_to, folder)
     if faults:
         raise card_error(faults, str(path))
     return cards, notes
