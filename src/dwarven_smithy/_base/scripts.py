@@ -63,7 +63,8 @@ def imported_script(path: str, files: Sequence[SourceFile]) -> ModuleType:
         # A script may hold another's classes, so a change in any of them makes them all anew.
         digest = sha256(ascii((file.path, files)).encode()).hexdigest()[:12]
         name = f"{Path(file.path).stem.replace('.', '_')}_{digest}"
-        scripts[file.path] = sys.modules.setdefault(name, Script(name, file, files))
+        script = sys.modules.pop(name, None) or Script(name, file, files)
+        scripts[file.path] = sys.modules[name] = script
         if file.alias:
             sys.modules[file.alias] = scripts[file.path]
     try:
@@ -76,4 +77,8 @@ def imported_script(path: str, files: Sequence[SourceFile]) -> ModuleType:
 
 
 def imported_scripts() -> list[Script]:
-    return [module for module in sys.modules.copy().values() if type(module) is Script]
+    """The latest come last, so that a worker ends with the same aliases as this process."""
+    modules = sys.modules.copy().items()
+    return [
+        module for name, module in modules if type(module) is Script and name == module.__name__
+    ]
