@@ -61,8 +61,9 @@ def saved(folder, text, encoding="utf-8", name="de.po"):
         (GERMAN.replace("\n", " \r\n"), "utf-8-sig"),
         (GERMAN.replace("\n\n", "\n").strip(), "utf-8"),
         (GERMAN.replace("\n", "\r"), "utf-8"),
+        (GERMAN.replace("# A comment.", "# -----\n#####\n#\n#. x\n#: a.py:1\n#~| x"), "utf-8"),
     ],
-    ids=["clean", "windows", "dense", "old-mac"],
+    ids=["clean", "windows", "dense", "old-mac", "comments"],
 )
 def test_a_translators_own_file_is_read_and_the_rest_is_english(tmp_path, text, encoding):
     path = saved(tmp_path, text, encoding)
@@ -80,14 +81,24 @@ def test_an_edit_shows_at_once(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('msgid "Iron"', "msgid Iron", "line 9: expected a keyword"),
-        ('msgid "Iron"\n', "", "line 9: expected a keyword"),
-        (r"\"Eisen", r"\Eisen", "line 10: expected a keyword"),
-        ("verkauft {card}", "verkauft {karte}", "has no {karte}"),
-        ('msgstr[1] "{count} Münzen"', "", "has 1 forms, and needs 2"),
-        ("(n != 1)", "EXPRESSION", "Plural-Forms"),
-        ("(n != 1)", "1 / (n - 7)", "Plural-Forms"),
-        ("(n != 1)", "n", "Plural-Forms"),
+        ('msgid "Iron"', "msgid Iron", "line 9: begin and end its text with a straight"),
+        ('msgid "Iron"', "msgid “Iron”", "line 9: begin and end its text with a straight"),
+        ('msgid "Iron"', 'msgid "Iron" # metal', "line 9: begin and end its text"),
+        ('msgid "Iron"', 'msgid"Iron"', "line 9: begin it with msgctxt"),
+        ('msgid "Iron"', 'msgdi "Iron"', "line 9: begin it with msgctxt"),
+        ('msgid "Iron"\n', "", "line 9: an entry is msgctxt"),
+        ("# A comment.", "#-----", "line 1: put a space after the comment's '#'"),
+        ("#, python", "#,python", "line 26: put a space after the comment's '#,'"),
+        ("#, python", "#| python", "line 26: delete this comment"),
+        (r"\"Eisen", r"\Eisen", "line 10: write a backslash as"),
+        (r"\"Eisen", '"Eisen', 'line 10: end the text with ", and write a " inside it'),
+        ("verkauft {card}", "verkauft {karte}", "line 19: the translation of '{seat} sells"),
+        ("verkauft {card}", "verkauft {karte}", "write {card}, {coins} or {seat} instead"),
+        ('msgstr[1] "{count} Münzen"', "", "must have just msgstr[0] and msgstr[1]"),
+        ("msgstr[1]", "msgstr[2]", "line 23: the translation of '{count} coin' must have just"),
+        ("(n != 1)", "EXPRESSION", "line 6: Plural-Forms"),
+        ("(n != 1)", "1 / (n - 7)", "line 6: Plural-Forms"),
+        ("(n != 1)", "n", "line 6: Plural-Forms"),
         ("Eisen", "Ei\0sen", "null character"),
         ("# A comment.", "#" * 9_000_000, "larger than 8 MiB"),
     ],
@@ -102,7 +113,7 @@ def test_a_fault_is_named_with_its_place(tmp_path, old, new, cause):
 
 
 def test_another_encoding_and_a_missing_file_are_refused(tmp_path):
-    with pytest.raises(ds.SmithyError, match="saved as UTF-8"):
+    with pytest.raises(ds.SmithyError, match="line 19: the file must be saved as UTF-8"):
         ds.describe(SALE, GAME, language=saved(tmp_path, GERMAN, "cp1252"))
     with pytest.raises(ds.SmithyError, match="No such file"):
         ds.describe(SALE, GAME, language=tmp_path / "fr.po")

@@ -125,7 +125,7 @@ def _unchanged_file(path: Path, modified: int, size: int) -> Catalogue:
     catalogue = _read("", path)
     tag = language_tag(catalogue.language) or language_tag(path.stem)
     if tag is None:
-        raise _fault("", path, "its header must name the language, as in 'Language: de'")
+        raise _fault("", path, r'its header names no language; add the line "Language: de\n" there')
     return catalogue._replace(language=tag)
 
 
@@ -139,7 +139,8 @@ def _read(author: str, file: Traversable) -> Catalogue:
     except OSError as error:
         raise _fault(author, file, error.strerror or error) from error
     except UnicodeDecodeError as error:
-        raise _fault(author, file, "it must be saved as UTF-8") from error
+        line = len(error.object[: error.start + 1].splitlines())
+        raise _fault(author, file, f"line {line}: the file must be saved as UTF-8") from error
     except po.PoError as error:
         raise _fault(author, file, error) from error
 

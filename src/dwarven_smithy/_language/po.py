@@ -9,16 +9,31 @@ from __future__ import annotations
 import gettext
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from dwarven_smithy._base.words import brief
+from dwarven_smithy._base.words import brief, listed
 from dwarven_smithy._records.phrases import placeholders
 
 ENGLISH_PLURALS = "nplurals=2; plural=(n != 1);"
+_CZECH_PLURALS = "nplurals=3; plural=(n == 1) ? 0 : (n >= 2 && n <= 4) ? 1 : 2;"
 # What gettext's tools write where the translator is to give the rule.
 UNKNOWN_PLURALS = "nplurals=INTEGER; plural=EXPRESSION;"
-_LINE = re.compile(r'|#.*|(msg\S+\s+)?"([^\\]|\\[\\"ntrvbf])*"')
+_KEYWORD = r"(?:msg(?:ctxt|id|id_plural|str|str\[\d\])\s+)"
+# What a line must match, in this order, and the mend if it does not. polib would refuse most of
+# these without saying why, and would drop the first and last letter of an unquoted text.
+_COMMENT_RULES = ((r"#(?:[.,:|~]|~\||#.*)?(?:\s.*)?", "put a space after the comment's {mark!r}"),)
+_TEXT_RULES = (
+    (
+        rf"(?:{_KEYWORD}|[\"“„]).*",
+        "begin it with msgctxt, msgid, msgid_plural, msgstr or msgstr[0] and then a space; "
+        'or with " to go on with the text above; or with "# " for a comment',
+    ),
+    (rf'{_KEYWORD}?".*"', 'begin and end its text with a straight ", with nothing after that'),
+    (r'(?:[^\\]|\\[\\"ntrvbf])*', r"write a backslash as \\, unless it is in \n or \""),
+    (rf'{_KEYWORD}?"(?:[^\\"]|\\.)*"', r'end the text with ", and write a " inside it as \"'),
+)
+_ORDER = "an entry is msgctxt if it has one, then msgid, then msgstr; add the line that is missing"
 
 
 class PoError(ValueError):
@@ -47,27 +62,38 @@ def compiled(text: str) -> tuple[str, str, gettext.NullTranslations]:
     import polib  # English needs no catalogue.
 
     lines = re.split(r"\r\n?|\n", text)
+    for number, line in enumerate(map(str.strip, lines), 1):
+        for pattern, mend in _COMMENT_RULES if line.startswith("#") else _TEXT_RULES:
+            if line and not re.fullmatch(pattern, line):
+                mark = line[:2] if line[1:2] in ".,:|~" else "#"
+                raise PoError(f"line {number}: {mend.format(mark=mark)}")
     try:
-        # polib would take an unquoted text, and drop its first and last letter.
-        for number, line in enumerate(lines, 1):
-            if not _LINE.fullmatch(line.strip()):
-                raise ValueError(f"line {number}")
         # With a line break, polib cannot take the text for the name of a file.
         catalogue = polib.pofile("\n".join([*lines, ""]), encoding="utf-8")
     except (OSError, ValueError) as error:
-        where = re.search(r"line \d+", str(error))
-        raise PoError(
-            f'{where[0] if where else "it"}: expected a keyword and a "quoted text"'
-        ) from None
+        found = re.search(r"line (\d+)", str(error))
+        number = int(found[1]) if found else 1
+        is_comment = lines[number - 1].lstrip().startswith("#")
+        raise PoError(f"line {number}: {'delete this comment' if is_comment else _ORDER}") from None
     header = {name.lower(): value for name, value in catalogue.metadata.items()}
     plurals = header.get("plural-forms", "").replace(UNKNOWN_PLURALS, "")
-    count = _count_of_forms(plurals or ENGLISH_PLURALS)
+    try:
+        count = _count_of_forms(plurals or ENGLISH_PLURALS)
+    except ValueError as error:
+        raise PoError(f"line {_line_of(lines, '(?i)plural-forms')}: {error}") from error
     for entry in catalogue.translated_entries():
-        _check(entry, count)
+        if fault := _fault_of(entry, count):
+            number = _line_of(lines, r"^\s*msgstr", after=entry.linenum)
+            raise PoError(f"line {number}: the translation of {brief(entry.msgid)} {fault}")
     catalogue.metadata = _header(plurals or ENGLISH_PLURALS)
     texts = gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))
     texts.add_fallback(_Untranslated())
     return header.get("language", ""), plurals, texts
+
+
+def _line_of(lines: Sequence[str], pattern: str, after: int = 0) -> int:
+    found = (n for n, line in enumerate(lines, 1) if n > after and re.search(pattern, line))
+    return next(found, after)
 
 
 def _header(plurals: str) -> dict[str, str]:
@@ -76,7 +102,10 @@ def _header(plurals: str) -> dict[str, str]:
 
 def _count_of_forms(plurals: str) -> int:
     """Try the rule out, as gettext would fail only when some count met it."""
-    fault = PoError(f"line 1: the header's Plural-Forms must be like {ENGLISH_PLURALS!r}")
+    fault = PoError(
+        "Plural-Forms must give the number of forms, and a rule that picks one of them from 0 on; "
+        f"two forms are like {ENGLISH_PLURALS!r}, and three like {_CZECH_PLURALS!r}"
+    )
     if not (rule := re.fullmatch(r"nplurals\s*=\s*([1-9])\s*;\s*plural=([^;]*);?", plurals)):
         raise fault
     try:
@@ -88,20 +117,22 @@ def _count_of_forms(plurals: str) -> int:
     return int(rule[1])
 
 
-def _check(entry: Any, count: int) -> None:
+def _fault_of(entry: Any, count: int) -> str | None:
     forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
-    where, wanted = (
-        f"line {entry.linenum}: {brief(entry.msgid)}",
-        count if entry.msgid_plural else 1,
-    )
-    if len(forms) != wanted or bool(entry.msgstr_plural) != bool(entry.msgid_plural):
-        fault = f"has {len(forms)} forms, and needs {wanted}"
-        raise PoError(f"{where} {fault}; see its msgid_plural and the header's Plural-Forms")
+    if entry.msgstr_plural and not entry.msgid_plural:
+        return "has no msgid_plural; give it one plain msgstr"
+    if entry.msgid_plural and sorted(entry.msgstr_plural) != list(range(count)):
+        wanted = listed(f"msgstr[{number}]" for number in range(count))
+        return f"must have just {wanted}; or else correct the header's Plural-Forms"
     if "\0" in "".join((entry.msgid, entry.msgid_plural, *forms)):
-        raise PoError(f"{where} cannot hold a null character")
+        return "holds a null character; delete it"
     known = placeholders(entry.msgid) | placeholders(entry.msgid_plural)
     for name in sorted(placeholders(" ".join(forms)) - known):
-        raise PoError(f"{where} has no {{{name}}} for its translation to tell")
+        instead = (
+            listed((f"{{{word}}}" for word in sorted(known)), "or") if known else "plain words"
+        )
+        return f"has {{{name}}}, which the English lacks; write {instead} instead"
+    return None
 
 
 def template_text(messages: Iterable[Message], language: str, plurals: str) -> str:
