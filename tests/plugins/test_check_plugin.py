@@ -19,6 +19,7 @@ from dwarven_smithy.plugin import (
     HAND,
     MARKET,
     RESOURCE_DECK,
+    VALUE,
     Ability,
     Action,
     Between,
@@ -27,6 +28,7 @@ from dwarven_smithy.plugin import (
     Decision,
     Event,
     Memory,
+    Modifier,
     Offer,
     Phase,
     Position,
@@ -395,6 +397,30 @@ def test_a_card_that_works_and_leaves_between_two_decisions_is_exercised():
     temp = Card(id="temp", kind="apprentice", copies=2, recipe="iron", ability="overtime 1")
     roomy = rules().replace(apprentice_limit=9)
     assert check_plugin(plugin(cards=[temp]), rules=roomy, games=1).unexercised == ()
+
+
+def test_a_card_that_its_plugins_action_moves_is_exercised_but_not_its_ability():
+    @attrs.frozen
+    class Idle(Ability):
+        def effects(self):
+            yield Trigger(Gossip, nothing)
+
+    slab = Card(id="slab", kind="tool", copies=4, recipe="12 iron", ability="idle")
+    scrap = Offer(
+        Go,
+        lambda position, seat: [Go()] * ("house:slab" in position.cards(HAND, seat)),
+        lambda game, seat, action: game.discard("slab", HAND, seat),
+    )
+    with pytest.warns(CheckWarning):
+        report = check(plugin(cards=[slab], abilities=[Idle], events=[Gossip], actions=[scrap]))
+    assert report.unexercised == ("ability house:idle",)
+
+
+def test_a_hand_leaked_by_a_price():
+    def rivals_iron(position, query):
+        return position.cards(HAND, position.others(query.seat)[0]).count("iron")
+
+    caught(plugin(modifiers=[Modifier(VALUE, add=rivals_iron)]), code="leak")
 
 
 def test_it_says_what_was_never_exercised():

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from dwarven_smithy._api import Rules, State, journaled, legal_actions, new_game
-from dwarven_smithy._base.blame import qualified
+from dwarven_smithy._base.blame import BASE, qualified
 from dwarven_smithy._base.chance import below, shuffled
 from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine import (
@@ -39,6 +39,7 @@ MOST_STEPS = 20_000
 _LIVELY_STEPS = 70
 _RACING_STEPS = 600
 _PASSES = (actions.End, actions.Decline, actions.Done)
+_MOVING_EVENTS = (events.CardMoved, events.Drew, events.Crafted, events.Played, events.Discarded)
 
 
 class Goal(NamedTuple):
@@ -72,12 +73,7 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
     goals = {
         Goal("card", card.id)
         for card in rules.cards.values()
-        if card.copies
-        and (
-            author_of(card) in plugins
-            or authors[kinds_by_name(rules)[card.kind]] in plugins
-            or any(bound.plugin in plugins for bound in effects.get(card.id, ()))
-        )
+        if card.copies and not _plugins_of(rules, card.id).isdisjoint(plugins)
     }
     for thing, plugin in authors.items():
         if plugin in plugins and isinstance(thing, type):
@@ -88,6 +84,13 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
         if bound.plugin in plugins and isinstance(bound.effect, Trigger | Intercept):
             goals.add(Goal("trigger", bound.mark))
     return goals
+
+
+def _plugins_of(rules: Rules, id: str) -> set[str]:
+    """Those that made the card, its kind or one of its abilities."""
+    card = rules.cards[id]
+    of_kind = authors_in(rules)[kinds_by_name(rules)[card.kind]]
+    return {author_of(card), of_kind, *(bound.plugin for bound in card_effects(rules).get(id, ()))}
 
 
 def play_through(
@@ -194,7 +197,12 @@ def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
         met.add(Goal("trigger", bound.mark))
         # A card may arrive, work and leave within one step.
         cards += [bound.card] if bound.card else []
+    authors = authors_in(tableau.rules)
+    movers = {authors[type(action)], authors[type(tableau.pending[-1])]} - {BASE}
     for event in journal.events:
+        moved = event.card if isinstance(event, _MOVING_EVENTS) else None
+        if moved and movers & _plugins_of(state.rules, moved):
+            met.add(Goal("card", moved))  # Its abilities are still to be met.
         triggers = tableau.seat_rules[event.seat].triggers
         met.update(Goal("trigger", bound.mark) for bound in triggers.get(type(event), ()))
         match event:

@@ -40,8 +40,8 @@ def first_divergence(games: Sequence[Playthrough]) -> tuple[Playthrough, int] | 
     """A game that goes differently under another hash seed, and after how many moves."""
     request = _request(games)
     expected = [[_fingerprint(state) for state in game.states] for game in games]
-    for hash_seed in _HASH_SEEDS:
-        for game, mine, theirs in zip(games, expected, _ask(request, hash_seed), strict=True):
+    for answer in _answers(request):
+        for game, mine, theirs in zip(games, expected, answer, strict=True):
             for moves, fingerprint in enumerate(mine):
                 if theirs[moves : moves + 1] != [fingerprint]:
                     return game, moves
@@ -62,23 +62,31 @@ def _request(games: Sequence[Playthrough]) -> bytes:
     return pickle.dumps((files, replays))
 
 
-def _ask(request: bytes, hash_seed: str) -> Any:
+def _answers(request: bytes) -> list[Any]:
+    """Starting up is most of the work, so the other Pythons all start at once."""
     if not sys.executable or getattr(sys, "frozen", False):
         raise UnavailableError("this program has no Python to start")
+    with contextlib.ExitStack() as stack:
+        pythons = [stack.enter_context(_started(hash_seed)) for hash_seed in _HASH_SEEDS]
+        outputs = [python.communicate(request) for python in pythons]
+    for python, (_, errors) in zip(pythons, outputs, strict=True):
+        if python.returncode:
+            last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+            raise UnavailableError(f"another Python cannot load the rules: {last_line}")
+    return [json.loads(output.splitlines()[-1]) for output, _ in outputs]
+
+
+def _started(hash_seed: str) -> subprocess.Popen[bytes]:
     try:
-        done = subprocess.run(
+        return subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-            input=request,
-            capture_output=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env={**os.environ, "PYTHONHASHSEED": hash_seed, _INSIDE: "1"},
-            check=False,
         )
     except OSError as error:
         raise UnavailableError(f"Python cannot be started: {error}") from error
-    if done.returncode:
-        last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise UnavailableError(f"another Python cannot load the rules: {last_line}")
-    return json.loads(done.stdout.splitlines()[-1])
 
 
 def serve() -> None:

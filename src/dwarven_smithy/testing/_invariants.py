@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import random as global_random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -27,6 +29,8 @@ from dwarven_smithy._engine import (
     advance,
     checked_setup,
     dealt,
+    plugin_zones,
+    rulebook_of,
     run_setup_hooks,
     tableau_of,
     worth_of,
@@ -44,7 +48,6 @@ from dwarven_smithy.errors import (
     SaveError,
     SmithyError,
 )
-from dwarven_smithy.testing._answers import wrong_answers
 from dwarven_smithy.testing._faults import FaultError, difference
 from dwarven_smithy.testing._secrecy import (
     Transition,
@@ -53,10 +56,11 @@ from dwarven_smithy.testing._secrecy import (
     random_value,
     taking,
     viewer_name,
+    wrong_answers,
 )
 
-# Asking a view all that a client would takes long, and the answers change slowly.
-_POSITIONS_FOR_EACH_QUIZ = 5
+# Saving a position and questioning its views take long, and the results change slowly.
+_POSITIONS_FOR_EACH_SLOW_CHECK = 8
 _USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
 
 
@@ -92,6 +96,13 @@ class Inspector:
         actions = action_classes(rules).values()
         self._added = [action for action in actions if action not in BASE_ACTIONS]
         self.unplayable_sample: PluginError | None = None
+        # A plugin changes things only through a `Game`, so a step that makes none is the engine's.
+        self._has_made_a_game, book = False, rulebook_of(rules)
+        book.new_game = partial(self._new_game, book.new_game)
+
+    def _new_game(self, make: Callable[..., Any], *arguments: object) -> Any:
+        self._has_made_a_game = True
+        return make(*arguments)
 
     def check_set_up(self, setup: dict[str, Any], expected: State | None) -> None:
         table = frozen(dealt(checked_setup(self._rules, **setup)))
@@ -103,15 +114,21 @@ class Inspector:
     def _check_transition(
         self, state: State, action: Action | None, run: Transition, expected: State | None
     ) -> None:
+        self._has_made_a_game = False
         real = outcome_of(run, state)
-        require_same(real, outcome_of(run, state), "outcome")
+        is_plain = not self._has_made_a_game
+        if not is_plain:
+            require_same(real, outcome_of(run, state), "outcome")
         require_same(real.state, expected or real.state, "state")
         if action is not None:
             require_same(real.state, apply(state, action), "state")
-        _check_possible(real.state)
+        if not is_plain:
+            _check_possible(real.state)
         twins = Twins(state, action, run, real, self._random)
         for viewer in (*range(len(state.players)), None):
-            twins.check(viewer)
+            # A plugin bears on a plain step only in public, and a spectator's twin differs most.
+            if viewer is None or not is_plain:
+                twins.check(viewer)
             for event in (*real.events, *real.told(viewer)):
                 if self._is_new(event):
                     self._check_saving(event)
@@ -125,23 +142,29 @@ class Inspector:
         for seat in state.waiting[1:]:
             for action in view(state, seat).actions:
                 self._check_listed(turned_to(state, seat), action)
-        unlisted = [action for action in self._probes(state) if action not in legal]
+        self._positions += 1
+        is_due = self._positions % _POSITIONS_FOR_EACH_SLOW_CHECK == 0
+        is_thorough = self._is_new(*_plugins_parts(state)) or is_due
+        unlisted = [action for action in self._probes(state, is_thorough) if action not in legal]
         refusals = [_refusal(state, action) for action in unlisted]
         _check_hints(state)
-        self._check_saving(state)
-        viewers = (*range(len(state.players)), None)
-        anyone = viewers[below(len(viewers), self._random)]
-        self._check_saving(view(state, anyone))
-        for viewer in dict.fromkeys((state.to_act, anyone)):
+        viewers = [state.to_act]
+        if is_thorough:
+            everyone = (*range(len(state.players)), None)
+            viewers.append(everyone[below(len(everyone), self._random)])
+            self._check_saving(state)
+            self._check_saving(view(state, viewers[-1]))
+        for viewer in dict.fromkeys(viewers):
             sample = self._checked_sample(state, viewer)
+            if is_thorough:
+                _check_possible(sample)
             if viewer == state.to_act:
                 for action, refusal in zip(unlisted, refusals, strict=True):
                     if (other := _refusal(sample, action)) != refusal:
                         where = difference(refusal, other, "the refusal")
                         raise _leak(viewer, where, action)
-        self._positions += 1
-        if self._positions % _POSITIONS_FOR_EACH_QUIZ == 0:
-            for viewer in dict.fromkeys((state.to_act, anyone)):
+        if is_due:
+            for viewer in dict.fromkeys(viewers):
                 for where in wrong_answers(state, viewer):
                     raise _leak(viewer, where)
 
@@ -167,10 +190,11 @@ class Inspector:
                 fault = f"writes {action!r} as '{action}', which is read back as {read!r}"
                 raise FaultError("bad-notation", fault)
 
-    def _probes(self, state: State) -> list[Action]:
+    def _probes(self, state: State, is_thorough: bool) -> list[Action]:
         """An action that was legal somewhere, and a made-up one of a class that a plugin adds."""
         random = self._random
         probes = [self._seen[below(len(self._seen), random)]] if self._seen else []
+        probes = [action for action in probes if is_thorough or type(action) in self._added]
         for action in shuffled(self._added, random)[:1]:
             fields = {
                 name: random_value(shape, state, random, below((shape.longest or 0) + 1, random))
@@ -192,7 +216,6 @@ class Inspector:
             raise FaultError("leak", fault) from error
         if again != shown:
             raise _leak(viewer, difference(shown, again, "view"))
-        _check_possible(sample)
         if not sample.is_over and self.unplayable_sample is None:
             try:
                 legal = legal_actions(sample)
@@ -201,9 +224,9 @@ class Inspector:
                 self.unplayable_sample = error
         return sample
 
-    def _is_new(self, thing: object) -> bool:
+    def _is_new(self, *things: object) -> bool:
         known = len(self._checked)
-        self._checked.add(thing)
+        self._checked.update(things)
         return len(self._checked) > known
 
     def _check_saving(self, thing: Any) -> None:
@@ -215,6 +238,17 @@ class Inspector:
         if loaded != thing:
             where = difference(thing, loaded, name)
             raise FaultError("bad-save", f"makes a {name} that saving changes: {where}")
+
+
+def _plugins_parts(state: State) -> Iterator[object]:
+    """Each value that a plugin may have put into the state, with its place."""
+    tableau, zones = tableau_of(state), plugin_zones(state.rules)
+    for record in chain(tableau.pending, *tableau.memory):
+        yield from ((type(record), name, getattr(record, name)) for name in shapes(type(record)))
+    for (zone, _), cards in tableau.every_zone():
+        yield from ((zone, card) for card in cards if zone in zones)
+    turn = tableau.turn
+    yield from (*tableau.counters, *turn.used, *turn.used_in_round, turn.ending, turn.result)
 
 
 def _set_up(table: State, journal: Journal) -> State:

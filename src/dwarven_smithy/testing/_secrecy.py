@@ -13,9 +13,19 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._api import State, frozen, journaled, legal_actions, sample_state, view
+from dwarven_smithy._api import (
+    State,
+    frozen,
+    journaled,
+    legal_actions,
+    sample_state,
+    turned_to,
+    view,
+    why_not,
+)
 from dwarven_smithy._base.chance import below
 from dwarven_smithy._engine import (
+    Adviser,
     Journal,
     WorkingCopy,
     cards_in_play,
@@ -29,7 +39,7 @@ from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
 from dwarven_smithy._records.glimpses import NamedSpot
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.errors import SmithyError
+from dwarven_smithy.errors import IllegalActionError, SmithyError
 from dwarven_smithy.plugin import Position
 from dwarven_smithy.testing._faults import FaultError, difference
 
@@ -264,3 +274,31 @@ def _cards_named(action: Action | None) -> Iterator[str]:
         value = getattr(action, name)
         if shape.sort == "card" and value is not None and name != "paid":
             yield from value if shape.is_tuple else (value,)
+
+
+def wrong_answers(state: State, viewer: int | None) -> Iterator[str]:
+    """Each answer of the view that the real game would give otherwise.
+
+    A view answers from a made-up state. If the real one differs, the answer depends on a secret,
+    which the seat would learn by trying.
+    """
+    if viewer is not None:
+        state = turned_to(state, viewer)
+    shown = view(state, viewer)
+    truth = Adviser(shown, lambda seed: tableau_of(state))
+    for name, seat in (("warehouse", None), *((zone.name, zone.seat) for zone in shown.zones)):
+        if (real := truth.limit(name, seat)) != (told := shown.limit(name, seat)):
+            yield difference(real, told, f"view.limit({name!r})")
+    if viewer is None:
+        return
+    own = shown.players[viewer]
+    for card in dict.fromkeys((*own.hand, *own.market, *own.workshop, *shown.warehouse)):
+        if (quote := truth.quote(card)) != shown.quote(card):
+            yield difference(quote, shown.quote(card), f"view.quote({quote.card!r})")
+    for action, error in shown.unavailable():
+        if (reason := _told(why_not(state, action))) != _told(error):
+            yield difference(reason, _told(error), f"the refusal of '{action}'")
+
+
+def _told(error: IllegalActionError | None) -> object:
+    return error and (error.code, str(error), error.facts)
