@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+import warnings
 from functools import partial
 
 import pytest
@@ -58,6 +59,7 @@ def number(game, action):
     ],
 )
 def test_gymnasiums_own_checks_pass(options):
+    warnings.filterwarnings("ignore", "the learner chose")  # The checks pay the mask no heed.
     check_env(env(**options))
 
 
@@ -156,12 +158,15 @@ def test_a_solo_games_lead_is_its_score():
 def test_a_forbidden_number_forfeits_the_game(reward, cost):
     game = env(rules=small(), seat=0, reward=reward)
     game.reset(seed=1)
-    _, paid, terminated, _, info = game.step(number(game, Draw("guild")))
+    with pytest.warns(UserWarning, match="the mask forbids"):
+        _, paid, terminated, _, info = game.step(number(game, Draw("guild")))
+    assert info["illegal_action"] is True
     assert (paid, terminated, info["score"], info["action_mask"].any()) == (cost, True, 15, False)
     with pytest.raises(ds.SmithyError, match="call reset"):
         game.step(number(game, End()))
     game.reset(seed=1)
-    assert game.step(number(game, End()))[1:3] == (0, False)
+    _, paid, terminated, _, info = game.step(number(game, End()))
+    assert (paid, terminated, "illegal_action" in info) == (0, False, False)
 
 
 def test_the_observation_is_the_learners_view_with_its_half_spelt_action():

@@ -6,6 +6,7 @@ Importing this also registers it for ``gymnasium.make`` as ``DwarvenSmithy-v0``.
 from __future__ import annotations
 
 import dataclasses
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
@@ -35,12 +36,18 @@ _gymnasium = require("gymnasium", "gymnasium", "the Gymnasium environment")
 _ID = "DwarvenSmithy-v0"
 # What a forbidden number costs, by reward. Giving up must never pay better than playing on.
 _FORFEITS = {"win": -1.0, "lead": -1000.0}
+# It names no number, so that Python shows it only once in a run.
+_FORFEIT_WARNING = (
+    "the learner chose a number that the mask forbids, and so forfeits the game; "
+    "choose among action_masks()"
+)
 
 
 class env(_gymnasium.Env):  # type: ignore[misc,name-defined]
     """A step is one number of the learner's, and all that the bots then do until it decides again.
 
     A number that the mask forbids ends the episode, with a reward of -1, or -1,000 for the lead.
+    It gives a warning, and only that step's info has ``illegal_action``.
 
     :param opponents: A bundled bot's name, a bot, or a class or function that makes one from
         ``seed=``. A list has one for each other seat, clockwise from the learner.
@@ -144,8 +151,15 @@ class env(_gymnasium.Env):  # type: ignore[misc,name-defined]
             raise SmithyError("the game is over; call reset()", "game-over")
         if self._codec.checked_number(action) not in episode.following():
             self._has_forfeited = True
+            warnings.warn(_FORFEIT_WARNING, stacklevel=2)
             observation, info = self._shown()
-            return observation, _FORFEITS[self._reward], True, False, info
+            return (
+                observation,
+                _FORFEITS[self._reward],
+                True,
+                False,
+                info | {"illegal_action": True},
+            )
         episode, _ = episode.after(action)
         state = _played_by(self._bots, episode.state)
         self._episode = episode if state is episode.state else Episode(self._codec, state)
