@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import sys
 from typing import Any
 
 from dwarven_smithy.errors import MissingExtraError
@@ -13,4 +14,6 @@ def require(module: str, extra: str, purpose: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         message = f"{purpose} needs the '{extra}' extra: pip install 'dwarven-smithy[{extra}]'"
+        if getattr(sys, "frozen", False):
+            message += f", and build this program with --hidden-import {module}"
         raise MissingExtraError(message, extra=extra) from error
