@@ -3,6 +3,7 @@
 import doctest
 import os
 import tempfile
+from pathlib import Path
 
 from sybil import Sybil
 from sybil.evaluators.doctest import DocTestEvaluator
@@ -25,6 +26,7 @@ class PyconParser:
 
 
 def enter_scratch_folder(namespace):
+    namespace["checkout"] = Path(__file__).parent
     namespace["_folders"] = os.getcwd(), tempfile.TemporaryDirectory()
     os.chdir(namespace["_folders"][1].name)
 

@@ -1,4 +1,5 @@
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -49,6 +50,22 @@ def test_of_two_requests_that_race_one_is_refused(server, other_server):
     other_server.act(match_id, 0, 0, END)
     assert server.act(match_id, 0, 0, END)["error"]["code"] == "stale-revision"
     assert server.look(match_id, 0)["revision"] == 1
+
+
+def test_a_move_in_another_process_is_seen_and_can_be_answered(server, other_server):
+    match_id = server.create(["Ann", "Bo"])
+    other_server.act(match_id, 0, 0, END)
+    assert server.look(match_id, 1)["revision"] == 1
+    assert server.act(match_id, 1, 1, END)["revision"] == 2
+
+
+def test_of_many_threads_that_send_one_move_just_one_makes_it(server):
+    with ThreadPoolExecutor(8) as threads:
+        ids = list(threads.map(server.create, [["Ann", "Bo"]] * 4))
+        replies = list(threads.map(lambda id: server.act(id, 0, 0, END), ids * 8))
+    codes = [reply["error"]["code"] for reply in replies if "error" in reply]
+    assert codes == ["stale-revision"] * 28
+    assert [server.look(id, None)["revision"] for id in ids] == [1] * 4
 
 
 def test_the_example_plays_to_the_end(capsys):
