@@ -36,7 +36,7 @@ from dwarven_smithy.plugin import (
     Zone,
 )
 from dwarven_smithy.testing import CheckError, arrange, check_plugin, next_turn, play
-from dwarven_smithy.testing._answers import wrong_answers
+from dwarven_smithy.testing._secrecy import wrong_answers
 from plugins.kit import CARDS, Go, apprentice, going, plugin, rules
 
 FIRST = ds.Rules.edition(1)

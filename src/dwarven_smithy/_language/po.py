@@ -83,7 +83,7 @@ def compiled(text: str) -> tuple[str, str, gettext.NullTranslations]:
         raise PoError(f"line {_line_of(lines, '(?i)plural-forms')}: {error}") from error
     for entry in catalogue.translated_entries():
         if fault := _fault_of(entry, count):
-            number = _line_of(lines, r"^\s*msgstr", after=entry.linenum)
+            number = _line_of(lines, r"^\s*msgstr", after=entry.linenum or 0)
             raise PoError(f"line {number}: the translation of {brief(entry.msgid)} {fault}")
     catalogue.metadata = _header(plurals or ENGLISH_PLURALS)
     texts = gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))

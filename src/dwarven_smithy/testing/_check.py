@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from random import Random
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.blame import BASE
@@ -118,7 +118,9 @@ class _Check:
         self._unmet = set(self._goals)
         self._variants = [rules]
         sets = {rules.cards[goal.name].set for goal in self._goals if goal.sort == "card"}
-        self._variants += [rules.replace(variant=s) for s in sets - {"core", rules.variant}]
+        other: Literal["starter", "full"] = "starter" if rules.variant == "full" else "full"
+        if other in sets:
+            self._variants.append(rules.replace(variant=other))
         self._inspectors = {rules: Inspector(rules, self._random) for rules in self._variants}
 
     def run(self, games: int) -> tuple[CheckReport, bool]:
