@@ -1,6 +1,7 @@
 """Sheets to print, measured on the pages that Chromium and Firefox make of them."""
 
 import io
+import pickle
 import shutil
 import subprocess
 
@@ -130,3 +131,64 @@ def test_the_command_writes_nothing_that_was_not_meant(tmp_path, monkeypatch, ca
     assert main(["cards", *flags]) != 0
     assert words in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def with_image(folder, cell):
+    """Rules from a sheet in `folder`, whose one card has this `image`."""
+    folder.mkdir(exist_ok=True)
+    sheet = folder / "new.csv"
+    sheet.write_text(f"name,kind,copies,value,recipe,Image\nMug,item,3,5,iron,{cell}", "utf-8")
+    return ds.Rules(cards=ds.load_cards(sheet, add_to=ds.Rules().cards))
+
+
+@pytest.mark.parametrize("format", ["png", "jpeg", "gif", "webp"])
+@pytest.mark.parametrize("cell", ["art/ruby.pic", "art\\ruby.pic", "./art/../art/ruby.pic"])
+def test_a_picture_is_in_the_page_once_for_all_copies(tmp_path, format, cell):
+    (tmp_path / "art").mkdir()
+    Image.new("RGB", (8, 8), "blue").save(tmp_path / "art" / "ruby.pic", format)
+    assert print_sheets(with_image(tmp_path, cell), ["mug"]).count(f"data:image/{format};") == 1
+
+
+@pytest.mark.slow
+@in_both_browsers
+def test_a_picture_is_printed(opened, tmp_path):
+    Image.new("RGB", (8, 8), "#00f").save(tmp_path / "mug.png")
+    (sheet,) = printed(opened(print_sheets(with_image(tmp_path, "mug.png"), ["mug"])), "A4")
+    assert sheet.getpixel((105 * DOTS_PER_MM, 50 * DOTS_PER_MM)) == (0, 0, 255)
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("ask Dagna", "has no file 'ask Dagna'"),
+        ("https://example.com/mug.png", "has no file"),
+        (".", "has no file"),
+        ("../mug.png", "outside the sheet's folder"),
+        ("{tmp}/mug.png", "outside the sheet's folder"),
+        ("link.png", "outside the sheet's folder"),
+        ("new.csv", "not a whole PNG, JPEG, GIF or WebP"),
+        ("cut.png", "not a whole PNG"),
+        ("huge.png", "larger than 10 MiB"),
+    ],
+)
+def test_any_image_cell_loads_but_only_a_fit_picture_prints(tmp_path, cell, words):
+    folder, picture = tmp_path / "set", tmp_path / "mug.png"
+    rules = with_image(folder, cell.format(tmp=tmp_path))
+    Image.new("RGB", (8, 8)).save(picture)
+    (folder / "link.png").symlink_to(picture)
+    (folder / "cut.png").write_bytes(picture.read_bytes()[:-20])
+    with (folder / "huge.png").open("wb") as huge:
+        huge.truncate(10 * 2**20 + 1)
+    with pytest.raises(ds.CardTableError, match=words) as error:
+        print_sheets(rules, ["mug"])
+    assert [(fault.card, fault.column) for fault in error.value.faults] == [("mug", "image")]
+
+
+def test_a_saved_game_neither_holds_nor_needs_the_sheets_folder(tmp_path):
+    here, there = (with_image(tmp_path / name, "mug.png") for name in ("private", "other"))
+    state = ds.new_game(2, seed=0, rules=here)
+    assert ds.dumps(state) == ds.dumps(ds.new_game(2, seed=0, rules=there))
+    assert b"private" not in pickle.dumps(state)
+    loaded = ds.loads(ds.dumps(state)).rules
+    assert loaded.cards["mug"].extra == {"image": "mug.png"}
+    assert "Mug" in print_sheets(loaded, ["mug"])

@@ -27,7 +27,7 @@ def settle_columns(
     table: Table, columns: Sequence[str], header: int, index: Index, read: ReadCards
 ) -> None:
     """Read the resources' columns as recipes, and refuse the columns under a wrong heading."""
-    own = [c for c in columns if c not in COLUMNS and not TRANSLATION.fullmatch(c)]
+    own = [c for c in columns if c not in (*COLUMNS, "image") and not TRANSLATION.fullmatch(c)]
     missing = set(COLUMNS).difference(columns)
     if not any(card.kind in index.terms.kinds for card in read.cards.values()):
         missing.add("kind")

@@ -45,7 +45,7 @@ def read_table(
     terms: Terms,
     workshop_size: int,
     add_to: CardSet | None,
-    folder: Path | None = None,
+    folder: Path | None,
 ) -> tuple[CardSet, list[CardFault], list[CardFault]]:
     """The cards, their faults, and notes on those that do nothing as yet."""
     known = {card.id: card for card in (*terms.cards, *(add_to or {}).values())}
