@@ -3,9 +3,10 @@
 import pytest
 
 import dwarven_smithy as ds
-from drawing.kit import HOSTILE, RULES, finished, renamed
+from drawing.kit import HOSTILE, RULES, acted, finished, renamed
 from dwarven_smithy.analysis import review
 from dwarven_smithy.drawing import replay_page
+from dwarven_smithy.testing import arrange
 
 
 def html_of(match):
@@ -131,3 +132,17 @@ def test_a_review_shows_the_verdict_of_the_turn_at_hand(opened):
     page = opened(replay_page(match, sees_all=True, review=turns), f"#{turns[1].revision}")
     assert page.inner_text("#review article:visible").startswith("Turn 2: Ben.")
     assert page.locator("#chances polyline").count() == 2
+
+
+@pytest.mark.slow
+def test_a_phone_gets_links_for_a_finger_no_talk_of_keys_and_the_winner_at_the_end(opened):
+    match = acted(ds.Match(arrange(RULES, hand="iron")), "end").leave(1)
+    html = replay_page(match, 0, review=review(match, seat=0), back="#", play_on="#")
+    page = opened(html, width=390, is_mobile=True, has_touch=True)
+    heights = [link.bounding_box()["height"] for link in page.locator("a:visible").all()]
+    assert len(heights) >= 2
+    assert min(heights) >= 44
+    assert "Tap a card" in page.inner_text("aside")
+    assert "Shift" not in page.inner_text("aside")
+    page.tap("#last")
+    assert page.inner_text("#log p >> nth=-1") == f"{ds.describe(match.view(0), match.state)}."

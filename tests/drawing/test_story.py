@@ -3,6 +3,7 @@
 import dwarven_smithy as ds
 from drawing.kit import RULES, acted
 from dwarven_smithy._render.story import story_lines
+from dwarven_smithy.events import Kept
 from dwarven_smithy.testing import arrange
 
 
@@ -38,3 +39,9 @@ def test_a_turn_is_told_in_few_sentences_and_names_only_the_others():
         "  Completes Mug and sells it for 4 coins.",
     ]
     assert "  Player 0 draws Opal, Orb and 2 Tin." in story_lines(match.log(0), match.view(0))
+
+
+def test_a_czech_sentence_with_no_subject_begins_with_its_verb():
+    view = ds.view(arrange(RULES), 0)
+    (told,) = story_lines([Kept(seat=0, card="orb")], view, "cs", turn_seat=0)
+    assert told == "  Ponechává si nástroj Orb."

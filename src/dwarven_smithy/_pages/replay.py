@@ -10,12 +10,12 @@ import attrs
 from dwarven_smithy._api import view as view_of
 from dwarven_smithy._engine import BareView
 from dwarven_smithy._language.catalogues import Language
-from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._match.match import Match, checked_match
 from dwarven_smithy._pages import plots
 from dwarven_smithy._pages.verdicts import verdict
-from dwarven_smithy._records.events import Event, TurnBegan
+from dwarven_smithy._records.events import Event, GameEnded, TurnBegan
 from dwarven_smithy._render.html import Markup, TableArtist, joined
 from dwarven_smithy._render.layout import open_view
 from dwarven_smithy._render.page import macro, render
@@ -42,6 +42,7 @@ _LABELS = {
     "score": marked("final score"),
     "story": marked("What happened"),
     "keys": marked("Step with ← and →, or by turns with Shift held. Point at a card to read it."),
+    "touch": marked("Step with the buttons or the slider. Tap a card to read it."),
     "chances": marked("Chances to win"),
     "worst": marked("Turning points"),
     "faultless": marked("No turn lost more than its margin."),
@@ -119,6 +120,8 @@ def replay_page(
     for revision in range(match.revision + 1):
         view = witness.view(revision)
         table, log = artist.table(view), _log(witness.events(revision), words)
+        if view.result:
+            log += (macro("_render/table.html", "log_line")(as_sentence(words.describe(view))),)
         steps.append((pieces.number(table), pieces.number(log), view.turn))
         coins.append([player.coins for player in view.players])
 
@@ -159,7 +162,7 @@ def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -
     }
 
 
-def _log(events: Sequence[Event], words: Narrator) -> Markup:
+def _log(events: Sequence[Event], words: Narrator) -> tuple[Markup, ...]:
     """A step's lines of the log."""
     heading, line = (macro("_render/table.html", name) for name in ("turn_heading", "log_line"))
     lines = []
@@ -169,4 +172,5 @@ def _log(events: Sequence[Event], words: Narrator) -> Markup:
         else:
             lines += map(line, sentences([event], words))
     # Ending a phase may set off nothing but the next one.
-    return tuple(lines or (line(words.describe(event)) for event in events[-1:]))
+    last = [event for event in events if not isinstance(event, GameEnded)][-1:]
+    return tuple(lines or (line(words.describe(event)) for event in last))

@@ -25,6 +25,8 @@ _UNTOLD = (happened.RoundBegan, happened.PhaseBegan, happened.TurnEnded, happene
 _STALL_WORK = (happened.Played, happened.Moved, happened.Sold, happened.Discarded)
 # A line does not break between a count and what it counts.
 _COUNT = re.compile(r"(\d×?) (?=\w)")
+# These words take the second place in a sentence, so with no subject they follow the verb.
+_CZECH_REFLEXIVE = re.compile(r"^(se|si) (\w+)")
 _PLAYS = marked("{seat} plays {cards:card} to the {to}")
 _MOVES = marked("{seat} moves {cards:card} to the {to}")
 _SELLS = marked("{seat} sells {cards:card} for {coins:coin}")
@@ -97,7 +99,10 @@ def sentences(
     for (seat, _), run in groupby(told, _topic):
         for template, values in _clauses(list(run), words):
             if seat == subject and template.startswith("{seat} "):
-                yield as_sentence(capitalized(words.filled(template[len("{seat} ") :], values)))
+                rest = template.removeprefix("{seat} ")
+                if words.tag.partition("-")[0] == "cs":
+                    rest = _CZECH_REFLEXIVE.sub(r"\2 \1", rest)
+                yield as_sentence(capitalized(words.filled(rest, values)))
             else:
                 yield as_sentence(words.filled(template, values))
 
