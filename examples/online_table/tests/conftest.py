@@ -82,10 +82,10 @@ class Server:
         id, seats = secrets.token_hex(6), range(len(state.players))
         with closing(sqlite3.connect(self.database)) as database, database:
             run = database.execute
-            run("INSERT INTO tables VALUES (?, 'watch', NULL, NULL, 0, 0)", [id])
-            run("INSERT INTO revisions VALUES (?, 0, ?)", [id, *ds.Match(state).rows()])
+            run("INSERT INTO tables VALUES (?, 'watch', NULL, NULL, 0, 0, NULL, NULL)", [id])
+            run("INSERT INTO revisions VALUES (?, 0, ?, 0, NULL)", [id, *ds.Match(state).rows()])
             for seat in seats:
-                run("INSERT INTO seats VALUES (?, ?, ?, NULL, 0)", [id, seat, f"key-{seat}"])
+                run("INSERT INTO seats VALUES (?, ?, ?, NULL)", [id, seat, f"key-{seat}"])
         return [f"/table/{id}/key-{seat}" for seat in seats]
 
     def visit(self, link, query=""):

@@ -71,18 +71,43 @@ def test_an_absent_players_seat_goes_to_a_bot_and_is_theirs_again_on_return(serv
     assert owner.ask("hand-over", seat=1)["code"] == "not-absent"
 
 
-def test_a_rematch_seats_only_those_who_are_there(own_server):
-    server = own_server().start()
-    links = server.open_table(None, None, "easy", None)["seats"]
-    leaver, stayer, gone = (server.visit(links[seat]) for seat in (0, 1, 3))
-    for player in (leaver, gone, stayer):
+def test_a_rematch_keeps_every_seat_and_the_absent_get_a_stand_in(server):
+    links = server.open_table(None, None, None)["seats"]
+    asker, reader, onlooker = map(server.visit, links)
+    for player in (asker, reader):
         assert player.ask("leave") == DONE
-    gone.socket.close()
-    assert stayer.ask("rematch") == DONE
-    again = server.visit(stayer.news["rematch"])
-    assert [player["name"] for player in again.update["view"]["players"]] == ["Smith 1", "Smith 2"]
-    leaver.until(lambda: leaver.news["rematch"])
-    assert (again.update["seat"], server.visit(leaver.news["rematch"]).update["seat"]) == (0, None)
+    reader.socket.close()
+    asker.until(lambda: not asker.news["seats"][1]["is_here"])
+    assert asker.ask("rematch") == DONE
+    again = server.visit(asker.news["rematch"])
+    assert [seat["is_away"] for seat in again.news["seats"]] == [False, True, False]
+    again.until(lambda: again.update["waiting"] == [2])
+
+    reader = server.visit(server.visit(links[1]).news["rematch"])
+    assert (reader.update["seat"], reader.news["seats"][1]["is_away"]) == (1, False)
+    moves = range(1, reader.update["revision"] + 1)
+    assert reader.news["stand_in_moves"] == {str(revision): 1 for revision in moves}
+    onlooker.until(lambda: onlooker.news["rematch"])
+    assert server.visit(onlooker.news["rematch"]).update["seat"] == 2
+
+
+def test_a_first_player_who_came_and_went_is_on_the_clock_and_can_be_handed_over(server):
+    links = server.open_table(None, None, turn_seconds=86_400)["seats"]
+    server.visit(links[0]).socket.close()
+    friend = server.visit(links[1])
+    friend.until(lambda: not friend.news["seats"][0]["is_here"])
+    assert seconds_left(friend, 0) > 86_000
+    assert friend.ask("hand-over", seat=0) == DONE
+    friend.until(lambda: friend.update["actions"])
+
+
+def test_time_that_was_used_stays_used_after_a_kill(own_server):
+    server = own_server().start()
+    link = server.open_table(None, "greedy", turn_seconds=600)["seats"][0]
+    server.visit(link)
+    time.sleep(1.5)
+    server.kill()
+    assert 500 < seconds_left(server.start().visit(link), 0) <= 600 - 1.5
 
 
 def test_bots_that_always_fail_do_not_stop_their_table(own_server, tmp_path, monkeypatch):

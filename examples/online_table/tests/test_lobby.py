@@ -64,6 +64,10 @@ def test_each_person_has_a_long_key_of_their_own_and_a_bot_has_none(server):
         ({"seats": [{"name": "x" * 31}, *TWO]}, "bad-message", "seats[0].name"),
         ({"seats": [{"name": "Bot", "bot": "wise"}, *TWO]}, "bad-message", "seats[0].bot"),
         ({"seats": [{"name": " DAGNA\u200b"}, *TWO]}, "same-name", "Dagna"),
+        *(
+            ({"seats": [*TWO, {"name": blank}]}, "blank-name", "seat 3")
+            for blank in ("\u200b", "\u3164", "\u2800 \u2060", "\ufe0f", "\u034f", "\u0301")
+        ),
         (b"", "bad-message", "truncated"),
         (b'{"seats": [{"name": "\xff"}]}', "bad-message", "UTF-8"),
     ],

@@ -85,6 +85,37 @@ def test_a_database_of_format_1_opens_whole(own_server):
     assert player.ask("act", **player.move()) == {"type": "done"}
 
 
+@pytest.mark.parametrize("fixture", ["format-1-with-notes.sqlite"])
+def test_a_database_with_notes_opens_whole_and_its_bots_moves_are_marked(own_server, fixture):
+    def stand_in_moves(client):
+        return {int(revision): seat for revision, seat in client.news["stand_in_moves"].items()}
+
+    server = own_server("--bot-pause", 600)
+    shutil.copy(FIXTURES / fixture, server.database)
+    server.start()
+
+    # They were back at once, but the bot finished that turn.
+    late = server.visit("/table/aecb5202083f/oMagBzPbGbK5slKatnORkw")
+    assert [note["kind"] for note in late.news["notes"]] == ["timed-out", "back"]
+    assert stand_in_moves(late) == dict.fromkeys(range(2, 12), 0)
+
+    # The other seat was away from the start, which had no note.
+    rematch = server.visit(late.news["rematch"])
+    assert rematch.news["notes"] == [{"revision": 0, "seat": 1, "kind": "handed-over"}]
+    assert stand_in_moves(rematch) == dict.fromkeys(range(1, 11), 1)
+
+    # The seat was handed over, taken back for one move, and handed over again.
+    stayer = server.visit("/table/003731af1e4e/w6If-HjPYMkfNHnlb-s00A")
+    assert stand_in_moves(stayer) == dict.fromkeys({*range(1, 21)} - {11, 12}, 0)
+    assert [seat["is_away"] for seat in stayer.news["seats"]] == [True, False]
+    assert stayer.ask("act", **stayer.move()) == {"type": "done"}
+
+    # This rematch seated two of three.
+    keys = ["IKUqjNIuAy2NpwKi0-7euw", "P7bqVqZfSopNxiixfgzW2A", "R-13WZrfp_vZp502IsZT8g"]
+    links = [server.visit(f"/table/dc1277e55258/{key}").news["rematch"] for key in keys]
+    assert [server.visit(link).update["seat"] for link in links] == [None, 0, 1]
+
+
 def test_a_damaged_game_is_named_in_the_log_and_harms_no_other(own_server):
     server = own_server().start()
     damaged, whole = (server.open_table(None, "greedy")["seats"][0] for _ in range(2))
@@ -102,7 +133,7 @@ def test_a_damaged_game_is_named_in_the_log_and_harms_no_other(own_server):
     [
         (None, "not a database"),
         ("CREATE TABLE recipes (name)", "another program's"),
-        ("PRAGMA user_version = 2", "later release"),
+        ("PRAGMA user_version = 3", "later release"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, script, words):

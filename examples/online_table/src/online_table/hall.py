@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import secrets
 import time
 import unicodedata
@@ -14,7 +15,8 @@ from weakref import WeakValueDictionary
 import dwarven_smithy as ds
 from online_table.limits import RefusedError
 from online_table.messages import Order
-from online_table.store import Booking, Seat, Store
+from online_table.seating import Note
+from online_table.store import BEAT_SECONDS, Booking, Seat, Store
 from online_table.table import Services, Table
 from online_table.workers import HELPER, Workers
 
@@ -24,6 +26,10 @@ _WARM_TABLES = 250
 # A round of the event loop that is this short had no move in it.
 _LULL_SECONDS = 0.0003
 _MOST_ROUNDS_GIVEN = 8
+# Unicode counts these among letters, signs or marks, but they are drawn as nothing.
+_BLANK_LETTERS = re.compile(
+    "HANGUL.* FILLER|PATTERN BLANK|VARIATION SELECTOR|GRAPHEME JOINER|NULL NOTEHEAD|VOWEL INHERENT"
+)
 _log = logging.getLogger(__name__)
 
 
@@ -43,15 +49,27 @@ def _new_key() -> str:
     return secrets.token_urlsafe(_KEY_BYTES)
 
 
-def _check_distinct(names: Sequence[str]) -> None:
-    """Names that look alike could send a secret link to the wrong person."""
+def _new_booking(seats: list[Seat], turn_seconds: int | None) -> Booking:
+    return Booking(secrets.token_hex(6), _new_key(), seats, turn_seconds)
+
+
+def _check_names(names: Sequence[str]) -> None:
+    """Names that look alike, or like nothing, could send a secret link to the wrong person."""
     seen = set()
-    for name in names:
+    for number, name in enumerate(names, 1):
         letters = unicodedata.normalize("NFKC", name).casefold()
-        look = "".join(c for c in letters if unicodedata.category(c)[0] not in "CZ")
+        look = "".join(filter(_is_visible, letters))
+        if all(unicodedata.category(letter)[0] == "M" for letter in look):
+            message = f"the name of seat {number} has nothing that can be seen"
+            raise RefusedError("blank-name", message, number=number)
         if look in seen:
             raise RefusedError("same-name", f"two seats are called {name!r}", name=name)
         seen.add(look)
+
+
+def _is_visible(letter: str) -> bool:
+    is_space_or_control = unicodedata.category(letter)[0] in "ZC"
+    return not (is_space_or_control or _BLANK_LETTERS.search(unicodedata.name(letter, "")))
 
 
 class Hall:
@@ -70,6 +88,7 @@ class Hall:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         self._start(self._resume())
+        self._start(self._keep_time())
         try:
             yield
         finally:
@@ -80,45 +99,47 @@ class Hall:
 
     async def open(self, order: Order, rules: ds.Rules) -> Booking:
         names = [guest.name for guest in order.seats]
-        _check_distinct(names)
+        _check_names(names)
         seats = [Seat(None if guest.bot else _new_key(), guest.bot) for guest in order.seats]
-        return await self._book(ds.Match(names, rules=rules), seats, order.turn_seconds)
+        return await self._book(
+            _new_booking(seats, order.turn_seconds), ds.Match(names, rules=rules)
+        )
 
     async def rematch(self, table: Table, asker: int) -> None:
-        """The same rules for those who are there, and the next seat begins. A table has one."""
+        """The same rules and seats, and the next seat begins. A table has one rematch."""
         async with table.lock:
             booking, view = table.booking, finished(table).view(None)
             if booking.rematch is not None:
                 return
-            seats = dict(enumerate(Seat(seat.key, seat.bot) for seat in booking.seats))
-            for number, seat in list(seats.items()):
-                has_gone = not table.is_here(number) or number in view.left
-                if seat.bot or number == asker or not has_gone:
-                    continue
-                if len(seats) - 1 in view.rules.player_counts:
-                    del seats[number]
-                elif not table.is_here(number):
-                    seats[number] = Seat(None, HELPER)
-                else:  # One who gave up a game of two, and is still looking on.
-                    seat.is_away = True
-            first = sum(number <= view.first_player for number in seats) % len(seats)
-            names = [view.players[number].name for number in seats]
+            # Whoever is not at the table, as when they read their review, gets a stand-in.
+            absences = [
+                Note(0, number, "handed-over")
+                for number, seat in enumerate(booking.seats)
+                if not (seat.bot or number == asker or table.seating.is_here(number))
+            ]
+            names = [player.name for player in view.players]
+            first = (view.first_player + 1) % len(names)
             match = ds.Match(names, rules=view.rules, first_player=first)
-            again = await self._book(match, [*seats.values()], booking.turn_seconds, booking)
+            again = _new_booking(booking.seats, booking.turn_seconds)
+            await self._book(again, match, rematch_of=booking.id, notes=absences)
             booking.rematch = again.id
             table.stir()
 
     async def branch(self, table: Table, seat: int, revision: int) -> Booking:
         """A new table at which `seat` plays on from `revision`, and bots play all the others."""
-        match = await asyncio.to_thread(finished(table).branch, revision)
+        # Past the end there is as little to play as at the end.
+        revision = min(revision, finished(table).revision)
+        match = await asyncio.to_thread(table.match.branch, revision)
         if match.state.is_over or seat in match.view(None).left:
             raise RefusedError("nothing-to-play", "there is nothing to play from that point")
         seats = [Seat(None, other.bot or HELPER) for other in table.booking.seats]
         seats[seat] = Seat(_new_key(), None)
-        return await self._book(match, seats, None)
+        booking = _new_booking(seats, None)
+        booking.origin = table.booking.id, revision
+        return await self._book(booking, match)
 
     def rematch_link(self, booking: Booking, seat: int | None) -> str | None:
-        """One who has no seat at the rematch may watch it."""
+        """A rematch that an older release stored may lack a seat, whose owner then watches."""
         if not (booking.rematch and (again := self.store.booking(booking.rematch))):
             return None
         if seat is not None and len(again.seats) < len(booking.seats):
@@ -144,20 +165,26 @@ class Hall:
                 if time.perf_counter() - began < _LULL_SECONDS:
                     return
 
+    async def table(self, id: str) -> Table:
+        """A table whose id the server knows from elsewhere than a link."""
+        if booking := self.store.booking(id):
+            return await self._table(booking)
+        raise RefusedError("no-such-table", "this link leads to no table", status=404)
+
     async def _book(
         self,
+        booking: Booking,
         match: ds.Match,
-        seats: list[Seat],
-        turn_seconds: int | None,
-        rematch_of: Booking | None = None,
+        *,
+        rematch_of: str | None = None,
+        notes: Sequence[Note] = (),
     ) -> Booking:
-        booking = Booking(secrets.token_hex(6), _new_key(), seats, turn_seconds)
         rows = await asyncio.to_thread(match.rows)
         async with self._opening:
             if len(self.store.in_play()) >= self._max_tables:
                 message = f"the server is full: it has {self._max_tables} games in play"
                 raise RefusedError("too-many-tables", message, status=503, limit=self._max_tables)
-            await self.store.add(booking, *rows, rematch_of=rematch_of.id if rematch_of else None)
+            await self.store.add(booking, *rows, rematch_of=rematch_of, notes=notes)
             self._keep(booking, match)
         return booking
 
@@ -187,6 +214,14 @@ class Hall:
             if booking and (booking.turn_seconds or any(seat.bot for seat in booking.seats)):
                 with suppress(RefusedError):
                     await self._table(booking)
+
+    async def _keep_time(self) -> None:
+        """So that a restart gives no running clock its time back."""
+        while True:
+            if any(table.alarm for table in self._tables.values()):
+                with suppress(RefusedError):
+                    await self.store.beat()
+            await asyncio.sleep(BEAT_SECONDS)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)

@@ -7,14 +7,12 @@ import dwarven_smithy as ds
 
 MAX_MESSAGE_BYTES = 8_192
 MAX_ACTIONS = 40
+MAX_LISTED_GAMES = 30
 MAX_NAME = 30
 MAX_TABLES = 1_000
 MAX_TABS = 8
 MAX_SPECTATORS = 50
 MIN_TURN_SECONDS, MAX_TURN_SECONDS = 1, 86_400
-# A seat can be handed to a bot once its page has been closed for so long, or in a game without a
-# clock, once it has kept the others waiting for so long.
-GONE_SECONDS, SILENT_SECONDS = 5, 120
 # An unfinished game in which nobody has moved for so long is kept, but no longer counts as in play.
 IDLE_SECONDS = 7 * 86_400
 

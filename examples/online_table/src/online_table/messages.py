@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from online_table.limits import (
     MAX_ACTIONS,
+    MAX_LISTED_GAMES,
     MAX_NAME,
     MAX_TURN_SECONDS,
     MIN_TURN_SECONDS,
@@ -50,6 +51,13 @@ class Branch(_Strict, frozen=True):
     """A new table that goes on against bots, from one point of a finished game."""
 
     revision: Revision
+    language: Language = "en"
+
+
+class Games(_Strict, frozen=True):
+    """The links of the games that a lobby lists."""
+
+    links: Annotated[tuple[str, ...], Meta(max_length=MAX_LISTED_GAMES)]
     language: Language = "en"
 
 
@@ -105,6 +113,7 @@ Request = Act | Undo | Leave | Hint | Back | Why | HandOver | Rematch | Ping
 
 CHOICE = msgspec.json.Decoder(Choice)
 BRANCH = msgspec.json.Decoder(Branch)
+GAMES = msgspec.json.Decoder(Games)
 ORDER = msgspec.json.Decoder(Order)
 REQUEST: "msgspec.json.Decoder[Request]" = msgspec.json.Decoder(Request)
 

@@ -7,6 +7,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 import dwarven_smithy as ds
 from dwarven_smithy import drawing
 from online_table.limits import MAX_NAME
@@ -36,6 +38,11 @@ class Offer:
     def form(self, choice: Choice) -> dict[str, Any]:
         """What the lobby shows while `choice` is ticked."""
         rules, language = self.rules(choice), choice.language
+        if choice.variant is None:
+            # Newcomers begin with the starter variant, unless the host's cards are too few for it.
+            with suppress(ds.SmithyError):
+                starter = self.rules(replace(choice, variant="starter"))
+                rules = ds.new_game(starter.player_counts[0], rules=starter).rules
         # The most valuable card of each kind.
         by_value = sorted(rules.cards.values(), key=lambda card: card.value)
         specimens = [*{card.kind: card.id for card in by_value}.values()][-_MOST_SPECIMENS:]

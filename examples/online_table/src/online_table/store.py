@@ -4,66 +4,25 @@ import asyncio
 import logging
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from online_table.limits import IDLE_SECONDS, RefusedError
 from online_table.messages import BotKind
+from online_table.schema import check_format, upgrade
+from online_table.seating import Clock, Note
 
-APPLICATION_ID = int.from_bytes(b"DwSm")
-FORMAT = 1
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE tables (
-    id TEXT PRIMARY KEY,
-    spectators_key TEXT NOT NULL,
-    turn_seconds INTEGER,
-    rematch TEXT REFERENCES tables,
-    is_over INTEGER NOT NULL,
-    moved_at INTEGER NOT NULL
-);
-CREATE TABLE seats (
-    table_id TEXT NOT NULL REFERENCES tables,
-    seat INTEGER NOT NULL,
-    key TEXT,
-    bot TEXT,
-    is_away INTEGER NOT NULL,
-    PRIMARY KEY (table_id, seat)
-);
-CREATE TABLE revisions (
-    table_id TEXT NOT NULL REFERENCES tables,
-    revision INTEGER NOT NULL,
-    row TEXT NOT NULL,
-    PRIMARY KEY (table_id, revision)
-);
-CREATE INDEX unfinished ON tables (moved_at) WHERE NOT is_over;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
-# Format 1 may lack this table. Whoever has made a move in such a file has come.
-_NOTES = """
-BEGIN;
-CREATE TABLE notes (
-    table_id TEXT NOT NULL REFERENCES tables,
-    revision INTEGER NOT NULL,
-    seat INTEGER NOT NULL,
-    kind TEXT NOT NULL
-);
-CREATE INDEX notes_by_table ON notes (table_id);
-INSERT INTO notes
-    SELECT DISTINCT table_id, 0, json_extract(row, '$.move.seat'), 'came' FROM revisions
-    WHERE json_valid(row) AND json_type(row, '$.move.seat') = 'integer';
-COMMIT;
-"""
+# While a clock runs, the uptime is stored this often.
+BEAT_SECONDS = 1
 # The file holds every link and every hand.
 _OWNER_ONLY = 0o600
+_ADD_ROW = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?)"
+_ADD_NOTE = "INSERT INTO notes VALUES (?, ?, ?, ?)"
 
-NoteKind = Literal["came", "timed-out", "handed-over", "back"]
 Statement = tuple[str, Sequence[Any]]
 _log = logging.getLogger(__name__)
 
@@ -74,15 +33,6 @@ class Seat:
 
     key: str | None
     bot: BotKind | None
-    is_away: bool = False
-
-
-class Note(NamedTuple):
-    """What befell a seat while the game stood at `revision`."""
-
-    revision: int
-    seat: int
-    kind: NoteKind
 
 
 @dataclass
@@ -94,6 +44,8 @@ class Booking:
     seats: list[Seat]
     turn_seconds: int | None
     rematch: str | None = None
+    # The finished table, and its revision, that this one plays on from.
+    origin: tuple[str, int] | None = None
 
 
 class Store:
@@ -107,13 +59,15 @@ class Store:
         self._writer = sqlite3.connect(
             path, timeout=0.05, isolation_level=None, check_same_thread=False
         )
-        _check_format(self._writer)
+        check_format(self._writer)
         self._lock = _locked(path)
         # SQLite gives its new files the mode of the first.
         for file in filter(Path.exists, (Path(f"{path}{end}") for end in ("", "-wal", "-shm"))):
             file.chmod(_OWNER_ONLY)
         _prepare(self._writer)
         self._reader = sqlite3.connect(path, isolation_level=None)
+        (seconds,) = self._reader.execute("SELECT seconds FROM uptime").fetchone()
+        self._uptime_offset: float = seconds - time.monotonic()
         self._queue: list[tuple[list[Statement], asyncio.Future[None]]] = []
         self._flusher: asyncio.Task[None] | None = None
 
@@ -125,53 +79,84 @@ class Store:
         self._writer.close()
         self._lock.release()
 
+    def uptime(self) -> float:
+        """The seconds for which servers have run on this file. Clocks go by it, so they stand
+        while no server runs, and go on from there."""
+        return time.monotonic() + self._uptime_offset
+
     def booking(self, id: str) -> Booking | None:
-        query = "SELECT spectators_key, turn_seconds, rematch FROM tables WHERE id = ?"
-        if (found := self._reader.execute(query, [id]).fetchone()) is None:
+        columns = "spectators_key, turn_seconds, rematch, origin, origin_revision"
+        found = self._reader.execute(f"SELECT {columns} FROM tables WHERE id = ?", [id]).fetchone()
+        if found is None:
             return None
-        spectators_key, turn_seconds, rematch = found
-        query = "SELECT key, bot, is_away FROM seats WHERE table_id = ? ORDER BY seat"
-        seats = [Seat(key, bot, bool(away)) for key, bot, away in self._reader.execute(query, [id])]
-        return Booking(id, spectators_key, seats, turn_seconds, rematch)
+        spectators_key, turn_seconds, rematch, origin, revision = found
+        query = "SELECT key, bot FROM seats WHERE table_id = ? ORDER BY seat"
+        seats = [Seat(*seat) for seat in self._reader.execute(query, [id])]
+        branched_at = (origin, revision) if origin else None
+        return Booking(id, spectators_key, seats, turn_seconds, rematch, branched_at)
 
     def rows(self, id: str) -> list[str]:
         query = "SELECT row FROM revisions WHERE table_id = ? ORDER BY revision"
         return [row for (row,) in self._reader.execute(query, [id])]
 
     def notes(self, id: str) -> list[Note]:
-        query = "SELECT revision, seat, kind FROM notes WHERE table_id = ? ORDER BY rowid"
+        query = "SELECT revision, seat, kind FROM notes WHERE table_id = ? ORDER BY revision, rowid"
         return [Note(*note) for note in self._reader.execute(query, [id])]
+
+    def clocks(self, id: str) -> list[Clock]:
+        query = "SELECT seat, turn, used, since, is_running FROM clocks WHERE table_id = ?"
+        return [Clock(*clock) for clock in self._reader.execute(query, [id])]
+
+    def continued(self, id: str) -> set[int]:
+        query = "SELECT revision FROM revisions WHERE table_id = ? AND is_continued"
+        return {revision for (revision,) in self._reader.execute(query, [id])}
+
+    def stand_in_moves(self, id: str) -> dict[int, int]:
+        query = "SELECT revision, stand_in_for FROM revisions WHERE table_id = ?"
+        return dict(self._reader.execute(f"{query} AND stand_in_for NOT NULL", [id]))
 
     def in_play(self) -> list[str]:
         """The unfinished tables that are not long idle, the liveliest first."""
         query = "SELECT id FROM tables WHERE NOT is_over AND moved_at > ? ORDER BY moved_at DESC"
         return [id for (id,) in self._reader.execute(query, [time.time() - IDLE_SECONDS])]
 
-    async def add(self, booking: Booking, *rows: str, rematch_of: str | None) -> None:
-        id = booking.id
-        table = [id, booking.spectators_key, booking.turn_seconds, int(time.time())]
-        seats = ([id, n, seat.key, seat.bot, seat.is_away] for n, seat in enumerate(booking.seats))
+    async def add(
+        self, booking: Booking, *rows: str, rematch_of: str | None, notes: Sequence[Note] = ()
+    ) -> None:
+        id, origin = booking.id, booking.origin or (None, None)
+        table = [id, booking.spectators_key, booking.turn_seconds, int(time.time()), *origin]
+        seats = ([id, n, seat.key, seat.bot] for n, seat in enumerate(booking.seats))
         await self._write(
-            ("INSERT INTO tables VALUES (?, ?, ?, NULL, 0, ?)", table),
-            *(("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", seat) for seat in seats),
-            *_revisions(id, 0, rows),
+            ("INSERT INTO tables VALUES (?, ?, ?, NULL, 0, ?, ?, ?)", table),
+            *(("INSERT INTO seats VALUES (?, ?, ?, ?)", seat) for seat in seats),
+            *((_ADD_ROW, [id, n, row, False, None]) for n, row in enumerate(rows)),
+            *((_ADD_NOTE, [id, *note]) for note in notes),
             ("UPDATE tables SET rematch = ? WHERE id = ?", [id, rematch_of]),
         )
 
-    async def append(self, id: str, revision: int, *rows: str, is_over: bool) -> None:
-        """`revision` is that of the first row."""
-        progress = [is_over, int(time.time()), id]
+    async def append(
+        self, id: str, revision: int, *rows: str, is_over: bool, stand_in_for: int | None = None
+    ) -> None:
+        """The rows of one request. `revision` is that of the first."""
+        numbered, progress = enumerate(rows, revision), [is_over, int(time.time()), id]
         await self._write(
-            *_revisions(id, revision, rows),
+            *((_ADD_ROW, [id, n, row, n > revision, stand_in_for]) for n, row in numbered),
             ("UPDATE tables SET is_over = ?, moved_at = ? WHERE id = ?", progress),
         )
 
-    async def note(self, id: str, note: Note, *, is_away: bool) -> None:
-        query = "UPDATE seats SET is_away = ? WHERE table_id = ? AND seat = ?"
-        await self._write(
-            ("INSERT INTO notes VALUES (?, ?, ?, ?)", [id, *note]),
-            (query, [is_away, id, note.seat]),
-        )
+    async def note(self, id: str, note: Note) -> None:
+        await self._write((_ADD_NOTE, [id, *note]))
+
+    async def set_clocks(self, id: str, clocks: Iterable[Clock]) -> None:
+        query = "REPLACE INTO clocks VALUES (?, ?, ?, ?, ?, ?)"
+        await self._write(*((query, [id, *clock]) for clock in clocks), self._beat())
+
+    async def beat(self) -> None:
+        await self._write(self._beat())
+
+    def _beat(self) -> Statement:
+        # A server that is killed may have run until just before its next beat.
+        return "UPDATE uptime SET seconds = ?", [self.uptime() + BEAT_SECONDS]
 
     async def _write(self, *statements: Statement) -> None:
         done = asyncio.get_running_loop().create_future()
@@ -210,21 +195,6 @@ class Store:
         return True
 
 
-def _revisions(id: str, first: int, rows: Sequence[str]) -> list[Statement]:
-    query = "INSERT INTO revisions VALUES (?, ?, ?)"
-    return [(query, [id, revision, row]) for revision, row in enumerate(rows, first)]
-
-
-def _check_format(database: sqlite3.Connection) -> None:
-    """A file that is not ours is left alone."""
-    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        return
-    if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-        raise sqlite3.DatabaseError("it is another program's database")
-    if database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
-        raise sqlite3.DatabaseError("a later release wrote it; upgrade smithy-online")
-
-
 def _locked(path: Path) -> BaseFileLock:
     """Two servers would each play the same bots and time out each other's players."""
     lock = FileLock(f"{path}.lock", mode=_OWNER_ONLY, thread_local=False)
@@ -239,7 +209,5 @@ def _prepare(database: sqlite3.Connection) -> None:
     # On macOS, a plain sync leaves the data in the drive's cache.
     for setting in ("synchronous = FULL", "fullfsync = ON", "checkpoint_fullfsync = ON"):
         database.execute(f"PRAGMA {setting}")
-    for table, script in (("tables", _SCHEMA), ("notes", _NOTES)):
-        if not database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
-            database.executescript(script)
+    upgrade(database)
     database.execute("PRAGMA journal_mode = WAL")

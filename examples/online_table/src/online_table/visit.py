@@ -93,7 +93,7 @@ class Visit:
         booking, match = self._table.booking, self._table.match
         notes = self._table.notes[self._notes_told :]
         self._notes_told += len(notes)
-        news = {
+        news: dict[str, Any] = {
             "type": "news",
             "seats": self._table.company(),
             "turn_seconds": booking.turn_seconds,
@@ -104,6 +104,8 @@ class Visit:
         }
         if self._is_new or self._since != match.revision:
             update = match.update(self._seat, self._since, language=self._language, brief=True)
+            since, moves = self._since or 0, self._table.stand_in_moves
+            news["stand_in_moves"] = {n: seat for n, seat in moves.items() if n > since}
             self._since, self._is_new = match.revision, False
             return {**news, "update": update, "faces": self._faces.new_in(update["view"])}
         return news

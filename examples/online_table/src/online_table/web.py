@@ -23,6 +23,7 @@ from online_table.hall import Hall, finished, link
 from online_table.hints import Hint
 from online_table.limits import MAX_MESSAGE_BYTES, RefusedError, refusal, request_allowance
 from online_table.offer import Offer
+from online_table.refusal_page import refusal_page, wished_language
 from online_table.table import Table
 from online_table.visit import Visit, send
 
@@ -67,6 +68,7 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
             Route("/", _page("lobby.html")),
             Route("/form", site.form, methods=["POST"]),
             Route("/tables", site.open_table, methods=["POST"]),
+            Route("/games", site.games, methods=["POST"]),
             Route("/host", lambda _: JSONResponse({"name": public_host}, headers=_FRESH)),
             WebSocketRoute("/table/{id}/{key}/socket", site.socket),
             Route("/table/{id}/{key}/replay", site.replay),
@@ -79,7 +81,11 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
             Route("/cards.css", lambda _: Response(styles, headers=_FRESH, media_type="text/css")),
             Mount("/static", _Static(directory=_STATIC)),
         ],
-        exception_handlers={RefusedError: site.refuse, ds.SmithyError: site.refuse},
+        exception_handlers={
+            RefusedError: site.refuse,
+            ds.SmithyError: site.refuse,
+            404: site.not_found,
+        },
         lifespan=lambda _: hall.running(),
         max_body_size=MAX_MESSAGE_BYTES,
     )
@@ -112,6 +118,23 @@ class _Site:
         booking = await self._hall.open(order, self._offer.rules(order))
         seats = [link(booking, seat) for seat in range(len(booking.seats))]
         return JSONResponse({"seats": seats, "spectators": link(booking, None)}, 201, _PRIVATE)
+
+    async def games(self, request: Request) -> Response:
+        links = messages.read(messages.GAMES, await self._body(request)).links
+        return JSONResponse([await self._standing(link) for link in links], headers=_PRIVATE)
+
+    async def _standing(self, link: str) -> dict[str, Any] | None:
+        id, _, key = link.removeprefix("/table/").rstrip("/").partition("/")
+        try:
+            table, seat = await self._hall.admit(id, key)
+        except RefusedError:
+            return None
+        turn, waiting, is_over = (
+            table.progress.turn,
+            table.progress.waiting,
+            table.match.state.is_over,
+        )
+        return {"seat": seat, "turn": turn, "waiting": waiting, "is_over": is_over}
 
     async def replay(self, request: Request) -> Response:
         table, seat, language = await self._finished(request)
@@ -171,8 +194,16 @@ class _Site:
 
     async def refuse(self, request: Request, error: Exception) -> Response:
         assert isinstance(error, RefusedError | ds.SmithyError)
-        data = refusal(error, self._any_game, getattr(request.state, "language", "en"))
-        return JSONResponse(data, error.status if isinstance(error, RefusedError) else 400)
+        language = getattr(request.state, "language", None) or wished_language(request)
+        data = refusal(error, self._any_game, language)
+        status = error.status if isinstance(error, RefusedError) else 400
+        if "text/html" in request.headers.get("Accept", ""):
+            return HTMLResponse(refusal_page(request, data), status, _PAGE_HEADERS)
+        return JSONResponse(data, status)
+
+    async def not_found(self, request: Request, _: Exception) -> Response:
+        error = RefusedError("no-such-table", "this link leads to no table", status=404)
+        return await self.refuse(request, error)
 
     async def _body(self, request: Request) -> bytes:
         self._count(request)

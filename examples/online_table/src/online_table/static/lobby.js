@@ -2,11 +2,14 @@
 
 import { briefSections } from "./brief.js";
 import { button, byId, drawing, h, render, seatColour } from "./dom.js";
+import { askAboutGames, gameList } from "./games.js";
 import { isLocalOnly, linkField } from "./links.js";
 import { recall, remember, rememberGame } from "./memory.js";
 import { orderForm, seatsOrdered } from "./order_form.js";
 import { post } from "./post.js";
-import { language, languagePicker, listed, say, speak } from "./words.js";
+import { languagePicker, say, speak } from "./words.js";
+
+const REFRESH_EVERY = 15_000;
 
 const lobby = {
   // What the server offers for the rules that were last accepted.
@@ -25,16 +28,12 @@ const lobby = {
   start,
 };
 
-async function send(path, body) {
-  const { answer, trouble } = await post(path, body);
-  lobby.trouble = trouble;
-  return answer;
-}
-
-async function choose(choice) {
-  lobby.choice = choice;
-  const form = await send("/form", choice);
+// It takes only what has changed, as the page may be a few quick clicks behind.
+async function choose(change) {
+  const choice = (lobby.choice = { ...lobby.choice, ...change });
+  const { answer: form, trouble } = await post("/form", choice);
   if (lobby.choice !== choice) return;
+  lobby.trouble = trouble;
   if (form) {
     lobby.form = form;
     lobby.choice = form.chosen;
@@ -52,12 +51,14 @@ async function start() {
   if (lobby.isBusy) return;
   lobby.isBusy = true;
   const seats = seatsOrdered(lobby);
-  const links = await send("/tables", { ...lobby.choice, seats, turn_seconds: lobby.turnSeconds });
-  lobby.isBusy = false;
+  const order = { ...lobby.choice, seats, turn_seconds: lobby.turnSeconds };
+  const { answer: links, trouble } = await post("/tables", order);
+  Object.assign(lobby, { trouble, isBusy: false });
   if (links) {
     const id = links.spectators.split("/")[2];
     lobby.games = rememberGame({ id, links, names: seats.map((seat) => seat.name) });
     remember("name", lobby.seats[0].bot ? "" : lobby.seats[0].name);
+    remember("variant", order.variant);
     const people = links.seats.filter(Boolean);
     if (people.length <= 1) location.assign(people[0] ?? links.spectators);
     else location.hash = id;
@@ -87,19 +88,6 @@ function invitations({ links, names }) {
   );
 }
 
-function earlierGames() {
-  const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-  const row = ({ id, names, made, own, links, isOver }) =>
-    h(
-      "li",
-      {},
-      h("a", { href: own ?? `#${id}` }, listed(names)),
-      own && links && h("a", { href: `#${id}` }, say("links")),
-      h("span.muted", {}, isOver && `${say("finished")} · `, when.format(made)),
-    );
-  return h("section.panel", {}, h("h2", {}, say("your-games")), h("ul", {}, lobby.games.map(row)));
-}
-
 function welcome({ specimens, brief }) {
   const middle = (specimens.length - 1) / 2;
   const fanned = (html, n) => h("span", { style: `--place: ${n - middle}` }, drawing(html));
@@ -118,8 +106,9 @@ function draw() {
   const game = games.find(({ id, links }) => links && location.hash === `#${id}`);
   render(
     byId("lobby"),
-    languagePicker(() => choose(lobby.choice)),
+    languagePicker(() => choose({})),
     welcome(form),
+    !game && gameList(lobby),
     game ? invitations(game) : orderForm(lobby),
     h(
       "details.panel",
@@ -127,19 +116,25 @@ function draw() {
       h("summary", {}, say("rules-in-brief")),
       briefSections(form.brief.slice(1)),
     ),
-    games.length > 0 && earlierGames(),
     h("p.credit.muted", {}, say("credit")),
   );
 }
 
 // The browser may bring this page back as it was, after a game that it has not heard of.
-addEventListener("pageshow", () => {
+function refreshGames() {
+  if (document.hidden) return;
   lobby.games = recall("games", []);
   draw();
-});
+  askAboutGames(lobby);
+}
+
+addEventListener("pageshow", ({ persisted }) => persisted && refreshGames());
+document.addEventListener("visibilitychange", refreshGames);
+setInterval(refreshGames, REFRESH_EVERY);
 addEventListener("hashchange", () => {
   draw();
   document.querySelector("#invitations h2")?.focus();
 });
 speak();
-await choose({});
+askAboutGames(lobby);
+await choose({ variant: recall("variant") });

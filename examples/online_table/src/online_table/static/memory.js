@@ -29,3 +29,19 @@ export function rememberGame(game, mayBeNew = true) {
   remember("games", kept);
   return kept;
 }
+
+export function forgetGame(id) {
+  const kept = recall("games", []).filter((game) => game.id !== id);
+  remember("games", kept);
+  return kept;
+}
+
+// A browser may open a friend's link too, to try it. Its own seat is the first that it has moved
+// in. Until then it is the first that it opened, or for the host, the first person's.
+export function rememberSeat(id, path, hasMoved) {
+  const { own, links, isSure } = recall("games", []).find((game) => game.id === id) ?? {};
+  const isHosts = path === links?.seats.find(Boolean);
+  if (!isSure && (hasMoved || !own || isHosts)) {
+    rememberGame({ id, own: path, isSure: hasMoved }, false);
+  }
+}

@@ -61,12 +61,14 @@ function seatRow(lobby, guest, seat) {
   );
 }
 
-function pluginBoxes({ form, choice, choose }) {
-  const ticked = choice.plugins ?? form.chosen.plugins;
+function pluginBoxes(lobby) {
+  const { form, choice, choose } = lobby;
+  const ticked = choice.plugins;
   const box = (name) => {
-    const others = ticked.filter((other) => other !== name);
-    const onchange = ({ target }) =>
-      choose({ ...choice, plugins: target.checked ? [...others, name] : others });
+    const onchange = ({ target }) => {
+      const others = lobby.choice.plugins.filter((other) => other !== name);
+      choose({ plugins: target.checked ? [...others, name] : others });
+    };
     const disabled = form.needed_plugins.includes(name);
     const state = { checked: ticked.includes(name), disabled };
     const input = h("input", { type: "checkbox", name, onchange, ...state });
@@ -127,7 +129,7 @@ export function orderForm(lobby) {
     h(
       ".fields",
       {},
-      field("variant", variants, choice.variant, (variant) => choose({ ...choice, variant })),
+      field("variant", variants, choice.variant, (variant) => choose({ variant })),
       field("timer", timers, lobby.turnSeconds, (seconds) => (lobby.turnSeconds = seconds)),
     ),
     form.own_cards.length > 0 && h("p", {}, say("own-cards", { files: listed(form.own_cards) })),

@@ -39,10 +39,11 @@ async function playFrom(link, revision) {
 
 // The review's links lead back here, with the revision to try again from.
 export function playOnIfAsked() {
-  const [, revision] = location.hash.match(/^#from-(\d+)$/) ?? [];
-  if (!revision) return;
+  const [, revision] = location.hash.match(/^#from-(.*)$/) ?? [];
+  if (revision === undefined) return;
   history.replaceState(null, "", location.pathname);
-  playFrom(location.pathname, Number(revision));
+  if (/^\d{1,9}$/.test(revision)) playFrom(location.pathname, Number(revision));
+  else toast(say("refused.nothing-to-play"));
 }
 
 function way(name, { coins, orders, why }) {

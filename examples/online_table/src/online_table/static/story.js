@@ -14,9 +14,6 @@ let undosInARow = 0;
 let isFollowing = true;
 // The server's notes that are told already, as it sends them all again after a lost line.
 const noted = new Set();
-// By seat, whether a bot stands in. One that is back may still have a bot finish its late turn.
-const standIns = new Map();
-const lateSeats = new Set();
 
 const follow = () => isFollowing && (story.scrollTop = story.scrollHeight);
 new ResizeObserver(follow).observe(story);
@@ -35,7 +32,7 @@ export function tellStory(table, events, isAnew) {
     story.ariaLabel = say("story");
     story.dataset.empty = say("story-empty");
     story.replaceChildren();
-    for (const memory of [noted, standIns, lateSeats]) memory.clear();
+    noted.clear();
     turnSeat = table.update.view.turn.first_player;
   }
   // A note comes after the events of its revision.
@@ -48,28 +45,25 @@ export function tellStory(table, events, isAnew) {
 
 function tellNote(table, { revision, seat, kind }) {
   const key = `${revision} ${seat} ${kind}`;
-  standIns.set(seat, kind !== "back");
   if (noted.has(key)) return;
   noted.add(key);
-  if (kind === "timed-out") lateSeats.add(seat);
   const text = say(`note.${kind}`, { name: nameOf(table, seat) });
   story.append(h("p.fresh.aside", { style: seatColour(seat) }, text));
 }
 
-function tellEvent({ update }, { revision, event, text, together }) {
+function tellEvent({ update, news }, { revision, event, text, together }) {
   if (UNTOLD.includes(event.type)) return;
   const attributes = { style: seatColour(event.seat), "data-revision": revision };
   if (event.type === "turn-began") {
     if ([null, turnSeat].includes(update.seat)) age();
     turnSeat = event.seat;
-    lateSeats.clear();
     story.append(h("h3.fresh", attributes, text));
     return;
   }
   const isUndo = event.type === "undone";
   const undone = isUndo ? takeBack(event.revision) : "";
   if (together) story.querySelector("p.drew:last-child")?.remove();
-  const isBots = standIns.get(event.seat) || lateSeats.has(event.seat);
+  const isBots = event.seat >= 0 && news.stand_in_moves[revision] === event.seat;
   const badge = isBots && h("span.badge", {}, say("badge.bot"));
   const looks = { ...attributes, class: event.type === "drew" ? "drew" : isUndo && "undo" };
   story.append(h("p.fresh", looks, together ?? text, undone, badge));

@@ -10,7 +10,7 @@ import { keepingFocus } from "./focus.js";
 import { hintPanel } from "./hint.js";
 import { watchInput } from "./input.js";
 import { Line } from "./line.js";
-import { rememberGame } from "./memory.js";
+import { rememberGame, rememberSeat } from "./memory.js";
 import { revealHint, revealLiveCards, withMotion } from "./motion.js";
 import { allMoves, isAlike, refusedMoves } from "./moves.js";
 import { compare, playOnIfAsked, retryPanel } from "./review.js";
@@ -85,12 +85,12 @@ function onNews(news) {
   if (update) askForPrices(isNewTurn);
 }
 
-function keepLink() {
+function keepLink({ hasMoved = false } = {}) {
   const { view, seat } = table.update;
   const names = view.players.map(({ name }) => name);
-  const own = seat === null ? {} : { own: location.pathname };
   const id = location.pathname.split("/")[2];
-  rememberGame({ id, names, isOver: Boolean(view.result), ...own }, seat !== null);
+  rememberGame({ id, names, isOver: Boolean(view.result) }, seat !== null);
+  if (seat !== null) rememberSeat(id, location.pathname, hasMoved);
 }
 
 function onTurnedAway(refusal) {
@@ -124,6 +124,7 @@ async function ask(request) {
 function act(chosen, then) {
   const decision = ({ view }) => `${view.turn.number} ${view.pending[0]?.type}`;
   const chosenAt = decision(table.update);
+  keepLink({ hasMoved: true });
   return ask(() => {
     const { update } = table;
     const move = decision(update) === chosenAt && allMoves(update).find((m) => isAlike(m, chosen));
