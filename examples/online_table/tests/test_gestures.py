@@ -79,6 +79,101 @@ def test_a_turn_takes_one_gesture_for_each_thought(seated, size):
     assert page.locator("#story p.drew").count() == 1
 
 
+def cards_in(page, zone):
+    cards = page.locator(f".own [data-zone={zone}] .card")
+    return cards.evaluate_all("cards => cards.map((card) => card.dataset.id)")
+
+
+@both_sizes
+def test_a_forbidden_drop_says_why_before_and_after_it_is_let_go(seated, size):
+    state = arrange(hand="iron-axe, gold", workshop="7 iron", warehouse="ruby", coins=1)
+    page = seated(state, size)
+    for card, target, reason in [
+        ("gold", ".own [data-zone=workshop] .card", "Your workshop is full"),
+        ("iron-axe", "[data-zone=warehouse]", "The warehouse takes only resources"),
+        ("iron-axe", ".own [data-id=iron]", "Iron Axe needs 1 refined Ruby"),
+        ("ruby", ".own [data-zone=market]", "Ruby costs 4 coins; you have 1"),
+        ("gold", "[data-zone=guild]", "That card cannot go there"),
+    ]:
+        assert drag(page, f"[data-id={card}]", target).startswith(reason)
+        assert page.inner_text("#toast:not(:empty)").startswith(reason)
+        assert abs(middle(page, "#toast")["y"] - middle(page, target)["y"]) < 80
+    reach(page, 0)
+
+
+def test_out_of_turn_a_drag_and_each_grey_button_say_so(server, opened):
+    page = opened(server.address + server.store(ds.new_game(2, seed=1))[1])
+    assert drag(page, "#hand .card", ".own [data-zone=market]") == "It is not your move."
+    for key in ("h", "w"):
+        page.keyboard.press(key)
+        assert page.inner_text("#toast:not(:empty)") == "It is not your move."
+
+
+@both_sizes
+def test_an_item_that_is_dropped_on_one_of_its_resources_is_crafted(seated, size):
+    state = arrange(hand="horned-helm, war-pick", workshop="iron, copper, silver, gold")
+    page = seated(state, size)
+    assert drag(page, "[data-id=horned-helm]", ".own [data-id=copper]").startswith("Craft")
+    reach(page, 1)
+    assert drag(page, "[data-id=war-pick]", ".own [data-id=gold]").startswith("Play")
+    reach(page, 2)
+    assert cards_in(page, "workshop") == ["horned-helm", "gold", "war-pick"]
+
+
+def test_a_swap_is_made_from_either_side(seated):
+    page = seated(arrange(workshop="6 iron, gold", market="3 copper, ruby"))
+    drag(page, ".own [data-id=gold]", ".own [data-id=ruby]")
+    reach(page, 1)
+    assert cards_in(page, "market") == ["copper"] * 3 + ["gold"]
+    drag(page, ".own [data-id=gold]", ".own [data-id=iron]")
+    reach(page, 2)
+    assert cards_in(page, "market") == ["copper"] * 3 + ["iron"]
+
+
+def completing(tool, **position):
+    """Seat 0's next turn, as its craft of `tool` completes."""
+    state = arrange(crafts=tool, **position)
+    while (view := ds.view(state, state.to_act)).pending[0].name != "keeping":
+        state = ds.apply(state, view.actions[-1])
+    return state
+
+
+@both_sizes
+def test_a_first_tool_says_what_it_does_and_has_a_place(seated, size):
+    page = seated(completing("anvil"), size)
+    assert "need 1 iron fewer" in page.inner_text("#dock .prompt")
+    assert drag(page, "#dock [data-key]", ".own [data-zone=tools]") == "Keep Anvil"
+    reach(page, 1)
+    assert cards_in(page, "tools") == ["anvil"]
+
+
+def test_a_new_tool_that_is_dropped_on_an_old_one_takes_its_place(seated):
+    page = seated(completing("anvil", tools="crucible, silver-tongs"))
+    drag(page, ".own [data-id=anvil]", ".own [data-id=crucible]")
+    reach(page, 1)
+    assert cards_in(page, "tools") == ["anvil", "silver-tongs"]
+
+
+def test_a_second_finger_does_not_finish_the_first_ones_gesture(seated):
+    page = seated(arrange(hand="gold", warehouse="ruby"), "phone")
+    line = page.context.new_cdp_session(page)
+    for resting_on in ("[data-zone=warehouse] h3", "[data-id=ruby]"):
+        resting = {**middle(page, resting_on), "id": 0}
+        other = {**middle(page, "#hand .card"), "id": 1}
+        shifted = {**resting, "x": resting["x"] + 2}
+        for kind, points in [
+            ("touchStart", [resting]),
+            ("touchStart", [resting, other]),
+            ("touchMove", [shifted, other]),
+            ("touchEnd", [shifted]),
+            ("touchEnd", []),
+        ]:
+            line.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert drag(page, "#hand .card", ".own [data-zone=workshop]").startswith("Play Gold")
+    reach(page, 1)
+    assert cards_in(page, "workshop") == ["gold"]
+
+
 def test_quick_clicks_on_a_deck_are_all_counted(seated):
     page = seated(play(arrange(), "end"))
     assert "4 to go" in page.inner_text("#dock")
@@ -112,17 +207,47 @@ def test_a_rivals_card_shows_its_price_and_a_flipped_one_looks_it(seated):
     page.wait_for_selector(".card.marked[data-id='grand-bazaar:vain']")
 
 
+def test_a_rivals_card_keeps_its_price_when_it_is_too_dear(seated):
+    rules = ds.Rules(plugins=["open-market"])
+    page = seated(arrange(rules, coins=4, warehouse="iron", others={1: {"market": "gold"}}))
+    drag(page, "[data-id=iron]", ".own [data-zone=workshop]")
+    reach(page, 1)
+    assert page.inner_text(".others [data-id=gold]:not(.live) .tag") == "price 4"
+
+
+def test_a_craft_wears_what_it_will_bring(seated):
+    rules = ds.Rules(variant="starter")
+    page = seated(arrange(rules, crafts="iron-axe", hand="ale-tankard", apprentices="armourer"))
+    assert page.inner_text("[data-id=iron-axe] .ds-coin.changed") == "16"
+    assert page.inner_text("[data-id=ale-tankard] .ds-coin:not(.changed)") == "10"
+
+
 @both_sizes
-def test_late_in_a_game_of_four_the_status_hand_and_decision_are_in_view(seated, size):
-    state, bot = ds.new_game(4, seed=3), GreedyBot(1)
-    while (view := ds.view(state, state.to_act)).turn < 29:
+def test_at_the_end_the_result_stands_once_and_nothing_covers_it(seated, size):
+    page = seated(arrange(hand="gold"), size)
+    page.click("#leave")
+    page.click("#leave-for-good")
+    result = page.inner_text("#ending h2")
+    assert page.inner_text("body").count(result) == 1
+    assert page.is_hidden("#hand")
+
+
+@both_sizes
+def test_late_in_a_game_of_four_all_of_ones_own_is_in_view_and_no_word_is_cut(seated, size):
+    pytest.importorskip("grand_bazaar")
+    state, bot = ds.new_game(4, seed=3, rules=ds.Rules(plugins=["grand-bazaar"])), GreedyBot(1)
+    while (view := ds.view(state, state.to_act)).turn < 29 or view.pending[0].name != "acting":
         state = ds.apply(state, bot.choose(view, view.actions))
     page = seated(state, size, "cs")
-    for scrolled in (0, 9_999):
-        page.evaluate(f"document.getElementById('board').scrollTop = {scrolled}")
-        for part in ("#status", "#hand .card", "#dock .prompt", "#dock .move"):
-            on_top = "([x, y, part]) => !!document.elementFromPoint(x, y)?.closest(part)"
-            assert page.evaluate(on_top, [*middle(page, part).values(), part]), part
+    zones = [f".own [data-zone={zone}]" for zone in ("workshop", "market", "hand")]
+    for part in ("#status", *zones, "[data-zone=warehouse]", "#dock .prompt", "#dock .move"):
+        on_top = "([x, y, part]) => !!document.elementFromPoint(x, y)?.closest(part)"
+        assert page.evaluate(on_top, [*middle(page, part).values(), part]), part
+    cut = """(all) => all
+        .filter((e) => getComputedStyle(e).overflow === "hidden")
+        .filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight)
+        .map((e) => e.textContent)"""
+    assert page.locator(".tag, .zone h3, .own .ds-need").evaluate_all(cut) == []
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
 
@@ -140,6 +265,28 @@ def test_the_focus_never_falls_to_the_body(seated):
     page.keyboard.press("Enter")
     reach(page, 5)
     assert page.evaluate("document.activeElement !== document.body")
+
+
+def test_the_arrows_go_along_the_bar_and_tab_leaves_no_menu_open(seated):
+    def ring():
+        return page.evaluate("getComputedStyle(document.activeElement).outlineStyle")
+
+    page = seated(arrange(hand="gold"))
+    for key in ("c", "Enter"):
+        page.keyboard.press(key)
+    while page.evaluate("!!document.activeElement.closest('#menu')"):
+        page.keyboard.press("Tab")
+    assert page.is_hidden("#menu")
+    for key in ("m", "Enter"):
+        page.keyboard.press(key)
+    reach(page, 1)
+    assert ring() == "solid"
+    for key in ("m", "ArrowRight"):
+        page.keyboard.press(key)
+        assert ring() == "solid"
+    page.keyboard.press("Enter")
+    reach(page, 2)
+    assert page.inner_text("[data-zone=guild] .count") == str(ds.view(arrange(), 0).guild_deck.size)
 
 
 def test_the_others_hand_a_seat_to_a_bot_and_the_story_says_so(server, opened):
