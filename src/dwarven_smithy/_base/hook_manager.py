@@ -1,8 +1,8 @@
 """pluggy's manager, with what these hooks need beyond pytest's.
 
 Each plugin is handed a `Position` or `Game` of its own, an error names the plugin at fault, and
-some hooks form a chain. So pluggy is given a relay for each implementation, which takes its
-arguments from the call that is under way.
+some hooks form a chain. So pluggy is given a relay for each implementation. A relay's one argument
+is the `_Call` that is under way, from which it takes what the implementation asks for.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextvars import ContextVar
+from functools import partial
 from inspect import isfunction, isgenerator, isgeneratorfunction, unwrap
 from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ import pluggy
 
 from dwarven_smithy._base import hook_checks
 from dwarven_smithy._base.blame import BASE, blame, failure, guarded
-from dwarven_smithy._base.hook_marks import PREFIX, PROJECT, Candidate, candidates
+from dwarven_smithy._base.hook_checks import PREFIX, PROJECT, Candidate, candidates
 from dwarven_smithy._base.signatures import signature_of
 from dwarven_smithy._base.words import brief, listed
 from dwarven_smithy.errors import PluginError, SmithyError
@@ -41,8 +41,16 @@ class _Call(NamedTuple):
     # What the innermost wrapper is shown, made from the list of results.
     shown: Callable[[list[Any]], Any] = list
 
+    def __repr__(self) -> str:
+        return "<call>"  # A trace lists the arguments themselves.
 
-_current: ContextVar[_Call] = ContextVar("hook call")
+
+_Relay = Callable[[_Call], Any]
+
+
+@pluggy.HookspecMarker(PROJECT)
+def _relay_spec(smithy_call: _Call) -> None:
+    """What pluggy takes every hook to be. `hook_checks` holds plugins to the real arguments."""
 
 
 class _Declared(list[Any]):
@@ -69,6 +77,7 @@ class HookManager(pluggy.PluginManager):
         self._add_specs(
             {name: spec for name, spec in vars(specs).items() if name.startswith(PREFIX)}
         )
+        self.add_hookspecs(SimpleNamespace(**dict.fromkeys(self._implemented, _relay_spec)))  # type: ignore[arg-type]
         # pluggy calls the last one first.
         for name, found in reversed(self._found.items()):
             relays = [self._relay(name, c) for c in reversed(found) if c.marks is not None]
@@ -83,7 +92,6 @@ class HookManager(pluggy.PluginManager):
         for plugin, found in self._found.items():
             for candidate in found:
                 hook_checks.check_known(plugin, candidate, self._arguments, self._plugins)
-        self.check_pending()
 
     def has(self, hook: str) -> bool:
         return hook in self._implemented
@@ -163,26 +171,21 @@ class HookManager(pluggy.PluginManager):
     def _run(self, hook: str, call: _Call) -> Any:
         if hook not in self._implemented:
             return []
-        # These are for pluggy's own checks, and for whoever traces the call.
-        names = [name for name in self._arguments[hook] if name in call.faces]
-        arguments = {**{name: call.faces[name](BASE) for name in names}, **call.arguments}
-        caller, token = getattr(self.hook, hook), _current.set(call)
-        try:
-            if (wrapper := self._wrappers.get(hook)) is None:
-                return caller(**arguments)
-            # An old-style wrapper's result, and any wrapper's breach of protocol, show only here.
-            return guarded(wrapper, lambda: call.take_wrapped(wrapper, caller(**arguments)))
-        finally:
-            _current.reset(token)
+        # All but `smithy_call` are only for whoever traces the call.
+        faces = {n: make(BASE) for n, make in call.faces.items() if n in self._arguments[hook]}
+        run = partial(getattr(self.hook, hook), **faces, **call.arguments, smithy_call=call)
+        if (wrapper := self._wrappers.get(hook)) is None:
+            return run()
+        # An old-style wrapper's result, and any wrapper's breach of protocol, show only here.
+        return guarded(wrapper, lambda: call.take_wrapped(wrapper, run()))
 
     def _add_specs(self, specs: Mapping[str, Callable[..., Any]]) -> None:
         for hook, spec in specs.items():
             self._arguments[hook] = tuple(n for n in signature_of(spec).parameters if n != "self")
             for plugin, candidate in self.implementations(hook):
                 hook_checks.check_implementation(plugin, candidate, self._arguments[hook])
-        self.add_hookspecs(SimpleNamespace(**specs))  # type: ignore[arg-type]
 
-    def _register(self, name: str, relays: list[Callable[[], Any]]) -> None:
+    def _register(self, name: str, relays: list[_Relay]) -> None:
         module = ModuleType(name)
         vars(module).update({f"relay_{number:04}": relay for number, relay in enumerate(relays)})
         try:
@@ -190,7 +193,7 @@ class HookManager(pluggy.PluginManager):
         except pluggy.PluginValidationError as error:
             raise blame(name, f"has a bad hook: {str(error).splitlines()[-1]}") from error
 
-    def _relay(self, plugin: str, candidate: Candidate) -> Callable[[], Any]:
+    def _relay(self, plugin: str, candidate: Candidate) -> _Relay:
         hook, function, marks = candidate
         assert marks is not None
         by_place, by_name = hook_checks.parameters_of(plugin, candidate)
@@ -200,20 +203,18 @@ class HookManager(pluggy.PluginManager):
             given.update((n, call.faces[n](plugin)) for n in call.faces if n in by_place + by_name)
             return function(*[given[name] for name in by_place], **{n: given[n] for n in by_name})
 
-        def relay() -> Any:
-            call = _current.get()
+        def relay(smithy_call: _Call) -> Any:
             try:
-                return call.take(plugin, start(call))
+                return smithy_call.take(plugin, start(smithy_call))
             except PluginError:
                 raise
             except Exception as error:
                 raise failure(plugin, function, error) from error
 
-        def wrapping_relay() -> Generator[None, Any, Any]:
-            call = _current.get()
+        def wrapping_relay(smithy_call: _Call) -> Generator[None, Any, Any]:
             try:
-                result = yield from start(call)
-                return call.take_wrapped(plugin, result) if marks["wrapper"] else None
+                result = yield from start(smithy_call)
+                return smithy_call.take_wrapped(plugin, result) if marks["wrapper"] else None
             except PluginError:
                 raise
             except Exception as error:
@@ -227,10 +228,12 @@ class HookManager(pluggy.PluginManager):
         return _mark(**options)(relay)  # type: ignore[no-any-return]
 
 
-def _innermost(hook: str) -> Callable[[], Any]:
+def _innermost(hook: str) -> _Relay:
+    """Turns the list of results into what the hook's wrappers are sent."""
+
     @_mark(specname=hook, wrapper=True, trylast=True)
-    def show() -> Generator[None, Any, Any]:
-        return _current.get().shown((yield))
+    def show(smithy_call: _Call) -> Generator[None, Any, Any]:
+        return smithy_call.shown((yield))
 
     return show
 

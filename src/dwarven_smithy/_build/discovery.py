@@ -17,7 +17,7 @@ from dwarven_smithy._build.record_checks import check_record
 from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy.errors import PluginError, RulesError
 import pluggy
-from dwarven_smithy._base.hook_marks import PROJECT
+from dwarven_smithy._base.hook_checks import PROJECT
 
 _BUNDLED = {
     "open-market": "dwarven_smithy._content.open_market",

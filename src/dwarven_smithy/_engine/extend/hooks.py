@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import pluggy
 
-from dwarven_smithy._base.hook_marks import PROJECT
+from dwarven_smithy._base.hook_checks import PROJECT
 from dwarven_smithy._engine.extend import effects
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
