@@ -1,10 +1,11 @@
-"""Turns the cells of one row into a card."""
+"""Turns the cells of one row into a card, and reads numbers as people write them."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -27,6 +28,12 @@ _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 # Each row's filled cells by the name of their column, under the row's number.
 Table = dict[int, dict[str, str]]
+
+# A word, or a sign such as a currency's. These other signs would change what the number means.
+_UNIT = r"(?:[^\d\s\-+#%~<>=?/()*\u2013\u2014\u2212\u2248,.]{1,20}\.?)?"
+_AMOUNT = re.compile(rf"({_UNIT})\s*(\d(?:[\d\s.,]*\d)?|-)(?:[.,][-\u2013])?\s*({_UNIT})")
+_GROUPED = re.compile(r"\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d{1,2}")
+_MULTIPLES = ("k", "m", "dozen", "thousand", "hundred", "tis", "max", "min", "about", "ca")
 
 
 def is_filled(cell: str, column: str) -> bool:
@@ -93,3 +100,34 @@ def whole_number(cell: str) -> int:
         if number == int(number):
             return int(number)
     raise ValueError(f"must be a whole number, not {brief(cell)}")
+
+
+def amount(cell: str) -> tuple[str, str]:
+    """The number and the unit of ``2 coins`` or ``$2.00``; or else the cell and nothing."""
+    found = type(cell) is str and len(cell) < 100 and _AMOUNT.fullmatch(cell)
+    number, unit = (found[2].replace("-", "0"), found[1] + found[3]) if found else ("", "")
+    # Such as ½, ² and 万.
+    if not found or slug(unit) in _MULTIPLES or any(map(str.isnumeric, unit)):
+        return cell, ""
+    if grouped := _GROUPED.fullmatch(number):
+        number = number.replace(grouped[1], "")
+    return number, unit
+
+
+def take_units_off(table: Table) -> None:
+    """A column has one unit. A cell with another, as in 5 gold and 3 silver, stays unreadable."""
+    for column in NUMBERS:
+        amounts = {row: amount(cells[column]) for row, cells in table.items() if column in cells}
+        usual = _commonest(_stem(unit) for _, unit in amounts.values() if _stem(unit))
+        for row, (number, unit) in amounts.items():
+            if _stem(unit) in ("", usual) and table[row][column] not in DASHES:
+                table[row][column] = number
+
+
+def _stem(unit: str) -> str:
+    """The same for a word's singular and plural, in most languages. A sign has none."""
+    return slug(unit).removesuffix("x")[:2]
+
+
+def _commonest(stems: Iterable[str]) -> str:
+    return next((stem for stem, _ in Counter(stems).most_common(1)), "")

@@ -11,8 +11,7 @@ from dwarven_smithy._cards.abilities import first_word, read_abilities
 from dwarven_smithy._cards.names import Index
 from dwarven_smithy._records.cards import MAX_TEXT, SETS, Card, keyword
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import DASHES, Table
-from dwarven_smithy._tables.units import amount
+from dwarven_smithy._tables.cells import DASHES, Table, amount
 
 # So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
 _SAMPLE, _LONGEST_TRIED = 30, 300

@@ -13,8 +13,7 @@ from itertools import groupby
 
 from dwarven_smithy._base.words import brief, slug
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import DASHES, NUMBERS, Table
-from dwarven_smithy._tables.units import amount
+from dwarven_smithy._tables.cells import DASHES, NUMBERS, Table, amount
 from dwarven_smithy.errors import CardFault
 
 Cells = Mapping[str, str]

@@ -12,12 +12,11 @@ from dwarven_smithy._records.cards import COLUMNS, MAX_CARDS, MAX_NAME, Card, Ca
 from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._tables import sheet
-from dwarven_smithy._tables.cells import DASHES, Table, is_filled, read_card
+from dwarven_smithy._tables.cells import DASHES, Table, is_filled, read_card, take_units_off
 from dwarven_smithy._tables.columns import ReadCards, settle_columns
 from dwarven_smithy._tables.header import TRANSLATION, header_faults, unnamed_cells
 from dwarven_smithy._tables.other_rows import drop_comments, drop_other_rows
 from dwarven_smithy._tables.sheet import Row, UnreadableError
-from dwarven_smithy._tables.units import take_units_off
 from dwarven_smithy.errors import CardFault
 
 _SOLD_OR_SCORED = ("tool", "item", "kings-item")
