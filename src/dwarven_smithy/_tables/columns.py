@@ -2,24 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice, pairwise, zip_longest
+from string import ascii_uppercase
 from typing import NamedTuple
 
-from dwarven_smithy._base.words import brief, listed
-from dwarven_smithy._cards.names import Index
-from dwarven_smithy._records.cards import COLUMNS, Card
-from dwarven_smithy._tables import recipe_columns
-from dwarven_smithy._tables.cells import NUMBERS, Table, is_filled
-from dwarven_smithy._tables.contents import held_by, repeated_by
-from dwarven_smithy._tables.header import TRANSLATION, mistaken_headings
+from dwarven_smithy._base.words import brief, listed, slug
+from dwarven_smithy._cards.abilities import first_word, read_abilities
+from dwarven_smithy._cards.names import Index, slip_for
+from dwarven_smithy._records.cards import COLUMNS, MAX_NAME, MAX_TEXT, SETS, Card, keyword
+from dwarven_smithy._tables import recipe_columns, sheet
+from dwarven_smithy._tables.cells import (
+    DASHES,
+    NUMBERS,
+    Table,
+    amount,
+    is_filled,
+    is_struck,
+    unusable,
+)
+from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy.errors import CardFault
+
+TRANSLATION = re.compile(r"(?:name|text|type):[a-z]{2,3}(?:[-_.@][a-z0-9]{1,12})*")
+
+# Taking one of these for a column of the designer's own would change the game in silence.
+_OTHER_WORDS = {
+    "copies": ("copy", "copys", "count", "quantity", "qty", "amount"),
+    "value": ("worth", "val"),
+    "price": ("cost",),
+    "recipe": ("ingredients",),
+    "ability": ("abilities",),
+}
+
+# So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
+_SAMPLE, _LONGEST_TRIED = 30, 300
+_USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
+# A heading with one of these words says that its column is for people, and not for the rules.
+_NOTES = {"note", "notes", "comment", "comments", "text", "description", "old", "idea", "ideas"}
 
 
 class ReadCards(NamedTuple):
     cards: dict[int, Card]
     faults: list[CardFault]
-    # An export says just what it means, however odd that looks.
+    # Whether `save_cards` seems to have written it. Odd cells are then not taken for slips.
     is_export: bool
 
 
@@ -38,8 +65,8 @@ def settle_columns(
     held = {}
     for column in (*own, *(c for c in columns if c in COLUMNS and c not in ("id", "name"))):
         could_be = missing - {column} if column in own else missing - {column, *NUMBERS}
-        held[column] = held_by(column, table, read.cards, index, could_be)
-    meant = mistaken_headings(own, missing - {"kind"}, held)
+        held[column] = _held_by(column, table, read.cards, index, could_be)
+    meant = _mistaken_headings(own, missing - {"kind"}, held)
     for column in columns:
         found = [c for c in held.get(column, ()) if c not in meant.values()]
         if column in meant:
@@ -53,7 +80,7 @@ def settle_columns(
                     cells[meant[column]] = cell
         elif found:
             read.faults.append(CardFault(_misnamed(found), header, column[:80]))
-        elif column in own and (first := repeated_by(column, table, index)):
+        elif column in own and (first := _repeated_by(column, table, index)):
             fault = (
                 f"only the column {first!r} is played; move these cells into it, joined by "
                 f"{'+' if first == 'recipe' else ';'!r} or, if they are notes, "
@@ -102,3 +129,128 @@ def _misnamed(meant: Sequence[str]) -> str:
 
 def _is_beside(column: str, others: Mapping[str, str], columns: Sequence[str]) -> bool:
     return any(column in pair and not others.keys().isdisjoint(pair) for pair in pairwise(columns))
+
+
+def header_faults(header: Row, titles: Sequence[Row], columns: list[str]) -> Iterator[CardFault]:
+    at = columns.index("kind")
+    for number, cells in titles:
+        if len(cells) > max(at, 1) and sheet.is_base_kind(cells[at]):
+            yield CardFault("this card is above the header; move the header up", number)
+    for index, (cell, column) in enumerate(zip(header.cells, columns, strict=True)):
+        fault = None
+        if isinstance(cell, sheet.Uncalculated) or (is_struck(cell) and column in COLUMNS):
+            fault = unusable(cell, column)
+        elif len(column) > MAX_NAME:
+            fault = f"is longer than {MAX_NAME} characters"
+        elif column and column in columns[:index]:
+            both = f"{_letters(columns.index(column))} and {_letters(index)}"
+            fault = f"the columns {both} both have this name; rename one"
+        if fault:
+            yield CardFault(fault, header.number, column[:80])
+
+
+def _mistaken_headings(
+    own: Sequence[str], missing: Collection[str], held: Mapping[str, Sequence[str]]
+) -> dict[str, str]:
+    """The missing column that each of the designer's `own` headings is another word or slip for.
+
+    What a column is known to hold outranks its heading: a ``cost`` may hold recipes.
+    """
+    left, meant = [column for column in COLUMNS if column in missing], {}
+    for column in own:
+        words = slug(column).split("-")
+        named = (c for c in left if c in _OTHER_WORDS and (c in words or column in _OTHER_WORDS[c]))
+        found = next(named, None) or slip_for(column, left)
+        if found and ("recipe" not in held[column] or list(held[column]) == [found]):
+            meant[column] = found
+            left.remove(found)
+    return meant
+
+
+def unnamed_cells(body: Sequence[Row], columns: Sequence[str]) -> Iterator[CardFault]:
+    """A gap in the header is one fault; a row that overruns the header is a fault each time."""
+    gaps = {index for index, column in enumerate(columns) if not column}
+    for number, cells in body:
+        for index, (cell, column) in enumerate(zip_longest(cells, columns)):
+            is_overrun = column is None and index == len(cells) - 1
+            if is_overrun or (cell and index in gaps):
+                gaps.discard(index)
+                fault = f"{brief(cell)} is in a column with no name; name the column"
+                cure = " or, if a cell of this row holds the delimiter, put it in quotation marks"
+                yield CardFault(fault + cure * is_overrun, number, _letters(index))
+
+
+def _letters(index: int) -> str:
+    """A column as a spreadsheet names it."""
+    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
+
+
+def _held_by(
+    column: str, table: Table, cards: Mapping[int, Card], index: Index, missing: Collection[str]
+) -> list[str]:
+    """The `missing` columns that this one could be. Only numbers can be more than one."""
+    filled = {
+        row: cells[column][:MAX_TEXT]
+        for row, cells in table.items()
+        if cells.get(column, "-") not in DASHES
+    }
+    of_resources = [filled[row] for row in filled if cards[row].kind in index.resource_kinds]
+    of_others = [filled[row] for row in filled if cards[row].kind not in index.resource_kinds]
+    cells = list(filled.values())
+
+    def is_ability(cell: str) -> bool:
+        word, _ = first_word(cell.lower().replace(";", " ; ").split(), "", index)
+        starts_as_one = index.abilities.by_name(word, "") and not cell.endswith(".")
+        return bool(starts_as_one) or _reads_as_ability(cell, index)
+
+    if "recipe" in missing and _mostly(index.recipe_ids, of_others):
+        # One column of costs often has the recipes of some cards and the prices of the others.
+        has_prices = "price" in missing and _mostly(_is_amount, of_resources)
+        return ["recipe", "price"] if has_prices else ["recipe"]
+    tests: dict[str, Callable[[str], object]] = {
+        "kind": sheet.is_base_kind,
+        "set": lambda cell: keyword(cell) in SETS,
+        "ability": is_ability,
+    }
+    for meant, test in tests.items():
+        if meant in missing and _mostly(test, cells):
+            return [meant]
+    if "type" in missing and any(keyword(cell) in _USUAL_TYPES for cell in of_others[:_SAMPLE]):
+        return ["type"]
+    if not _mostly(_is_amount, cells):
+        return []
+    fits = {"copies": True, "value": True, "price": bool(of_resources)}
+    return [meant for meant in fits if meant in missing and fits[meant]]
+
+
+def _repeated_by(column: str, table: Table, index: Index) -> str | None:
+    """``ability`` or ``recipe``, if this column of the designer's own holds more of those."""
+    words = re.findall(r"[^\W\d]+|\d+", slug(column))
+    if not _NOTES.isdisjoint(words):
+        return None
+    is_recipe = not {"recipe", "recipes", "ingredient", "ingredients"}.isdisjoint(words)
+    meant = "recipe" if is_recipe else "ability"
+    cells = [
+        cell[:MAX_TEXT]
+        for row in table.values()
+        if (cell := row.get(column, "-")) not in DASHES and slug(cell) != slug(row.get(meant, ""))
+    ]
+    if cells and [word for word in words if not word.isdecimal()] == [meant]:
+        return meant
+    test = index.recipe_ids if is_recipe else lambda cell: _reads_as_ability(cell, index)
+    return meant if _mostly(test, cells) else None
+
+
+def _reads_as_ability(cell: str, index: Index) -> bool:
+    trial = Card(id="trial", kind="apprentice", ability=cell.replace("\n", ";"))
+    return len(cell) < _LONGEST_TRIED and not read_abilities(trial, index)[2]
+
+
+def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    """A slip in a cell or two must not hide what the column is."""
+    passed = [bool(test(cell)) for cell in islice(cells, _SAMPLE)]
+    return any(passed) and 2 * sum(passed) >= len(passed)
+
+
+def _is_amount(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d[\d ]{0,8}([.,]0+)?", amount(cell.removeprefix("+"))[0]))

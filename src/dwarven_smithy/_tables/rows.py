@@ -13,8 +13,13 @@ from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._tables import sheet
 from dwarven_smithy._tables.cells import DASHES, Table, is_filled, read_card, take_units_off
-from dwarven_smithy._tables.columns import ReadCards, settle_columns
-from dwarven_smithy._tables.header import TRANSLATION, header_faults, unnamed_cells
+from dwarven_smithy._tables.columns import (
+    TRANSLATION,
+    ReadCards,
+    header_faults,
+    settle_columns,
+    unnamed_cells,
+)
 from dwarven_smithy._tables.other_rows import drop_comments, drop_other_rows
 from dwarven_smithy._tables.sheet import Row, UnreadableError
 from dwarven_smithy.errors import CardFault

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -12,7 +13,8 @@ from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._cards.checks import CheckedCards, check_cards, fault_at
 from dwarven_smithy._cards.names import Names, Terms, UnclearError, slip_for
 from dwarven_smithy._content.scoring_abilities import Assortment
-from dwarven_smithy._content.shorthands import Bonus, Tribute
+from dwarven_smithy._content.shorthands import Bonus, Limit, Tribute
+from dwarven_smithy._content.workshop_abilities import Discount
 from dwarven_smithy._records.cards import (
     COLUMNS,
     Card,
@@ -22,16 +24,20 @@ from dwarven_smithy._records.cards import (
     author_of,
     whole_plugins,
 )
+from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.zones import BASE_KINDS
 from dwarven_smithy._sentences.forms import Sentence
+from dwarven_smithy._sentences.standing import Holds, MayHave, Needs
 from dwarven_smithy._tables.images import with_folder
 from dwarven_smithy._tables.rows import read_cards
 from dwarven_smithy._tables.sheet import Row
-from dwarven_smithy._tables.workshop import overlong_recipes
 from dwarven_smithy.errors import CardFault
 
 _ACTIVE = ("apprentice", "tool")
 _WELL_KNOWN = {"kind": [kind.name for kind in BASE_KINDS], "ability": FIXED_ABILITIES}
+
+# No resource or kind can have these names.
+_PLACES, _ANY_DISCOUNT = "more places", "any discount"
 
 
 def variants_of(cards: Iterable[Card]) -> list[str]:
@@ -65,7 +71,7 @@ def read_table(
     faults += _missed_bonuses(checked, row_of)
     if is_add_on:
         faults += _taken_names({r: c for r, c in cards.items() if c.id not in known}, others)
-    for card, message in overlong_recipes(checked, terms, variants, workshop_size):
+    for card, message in _overlong_recipes(checked, terms, variants, workshop_size):
         (doubts or faults).append(fault_at(card, row_of.get(card.id), "recipe", message))
     notes = list(_idle_cards(checked, row_of))
     (notes if is_export else faults).extend(_misplaced_words(checked, terms, row_of))
@@ -121,9 +127,9 @@ def _joined(add_to: CardSet, read: Mapping[str, Card]) -> CardSet:
 def _faults_and_doubts(
     checked: CheckedCards, terms: Terms
 ) -> tuple[list[CardFault], list[CardFault]]:
-    """A doubt is a word that a plugin may explain, where the plugins were not named.
+    """If the plugins were not named, an unknown word may be a plugin's, and is only a doubt.
 
-    Doubts are listed beside faults, so that one error tells all, but alone they wait for `Rules`.
+    An error lists the doubts with its faults. With no fault, they are left for `Rules` to check.
     """
     faults, doubts = [], []
     for fault, error in checked.faults.items():
@@ -162,7 +168,7 @@ def _stem(type: str) -> str:
 
 
 def _idle_cards(checked: CheckedCards, row_of: Mapping[str, int]) -> Iterator[CardFault]:
-    """The game is as the sheet says, but the designer has more to do."""
+    """Warnings for cards that load, but do nothing yet."""
     types = {card.type for card in checked.cards.values() if card.kind == "item"}
     for id, row in reversed([*row_of.items()]):
         card = checked.cards[id]
@@ -195,3 +201,66 @@ def _misplaced_words(
         else:
             continue
         yield fault_at(card, row, "ability", f"this does nothing, as {why}; empty this cell")
+
+
+def _overlong_recipes(
+    checked: CheckedCards, terms: Terms, variants: Sequence[str], size: int
+) -> Iterator[tuple[Card, str]]:
+    """Recipes that no workshop can hold, even with the table's best limits and discounts.
+
+    It finds none where a plugin might help, since the plugin's code cannot be worked out here.
+    """
+    cards = checked.cards.values()
+    abilities = {type(ability) for found in checked.abilities.values() for ability in found}
+    added = {ability for name, ability in terms.abilities.items() if ":" in name}
+    if not terms.is_complete:
+        added = abilities - {Discount, Limit, Bonus}  # Any other word may be a plugin's.
+    if (
+        terms.may_ease_recipes
+        or (not terms.is_complete and any(":" in c.id + c.kind + c.ability for c in cards))
+        or abilities & {*added, Holds, Needs, MayHave}
+    ):
+        return
+    gains = {variant: _best_gains(checked, variant) for variant in variants}
+    for card in cards:
+        if card.kind in terms.kinds and terms.kinds[card.kind].completes_to is None:
+            continue  # Its plugin says how it is paid for.
+        is_discounted = card.kind not in terms.kinds or terms.kinds[card.kind].discounted
+        for variant, best in gains.items():
+            room = size + best[_PLACES] + is_discounted * _saved(card, checked.cards, best)
+            if card.copies and card.set in ("core", variant) and len(card.recipe) > room:
+                fault = (
+                    f"it can never be paid: it needs {len(card.recipe)} cards, but a workshop "
+                    f"holds {size}, and the {variant} variant's limits and discounts "
+                    "do not make up the difference"
+                )
+                yield card, fault
+                break
+
+
+def _best_gains(checked: CheckedCards, variant: str) -> Counter[str]:
+    usual = Options()
+    places = {"apprentice": usual.apprentice_limit, "tool": usual.tool_limit}
+    offers: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for card in checked.cards.values():
+        if card.kind in places and card.set in ("core", variant):
+            gains: Counter[str] = Counter()
+            for ability in checked.abilities[card.id]:
+                if isinstance(ability, Limit) and ability.what == "workshop":
+                    gains[_PLACES] += ability.extra
+                elif isinstance(ability, Discount):
+                    gains.update((ability.resources, _ANY_DISCOUNT))
+            for gain, amount in gains.items():
+                offers[gain, card.kind] += [amount] * min(max(card.copies, 0), places[card.kind])
+    best: Counter[str] = Counter()
+    for (gain, kind), amounts in offers.items():
+        best[gain] += sum(sorted(amounts, reverse=True)[: places[kind]])
+    return best
+
+
+def _saved(card: Card, cards: CardSet, best: Counter[str]) -> int:
+    by_name = Counter(card.recipe) & best
+    left = Counter(
+        cards[id].kind for id in (Counter(card.recipe) - by_name).elements() if id in cards
+    )
+    return min(by_name.total() + (left & best).total(), best[_ANY_DISCOUNT])

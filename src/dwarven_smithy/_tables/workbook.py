@@ -50,7 +50,7 @@ def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
 def _card_sheet(data: bytes, openpyxl: Any) -> tuple[str, list[Row]]:
     """Its part of the archive, and its rows."""
     try:
-        archive, surveys = surveyed(data)
+        archive, surveys = _surveyed(data)
         reader = openpyxl.reader.excel.ExcelReader(
             archive, read_only=True, data_only=True, keep_links=False
         )
@@ -294,7 +294,7 @@ class Survey:
         raise UnreadableError("the workbook's XML has a DOCTYPE, which no spreadsheet writes")
 
 
-def surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, Survey]]:
+def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, Survey]]:
     """A copy of the archive with only its XML, all within the limits, and each part's survey."""
     copy, surveys, allowance = io.BytesIO(), {}, MAX_ELEMENTS
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as safe:
