@@ -154,6 +154,22 @@ def test_a_new_tool_that_is_dropped_on_an_old_one_takes_its_place(seated):
     assert cards_in(page, "tools") == ["anvil", "silver-tongs"]
 
 
+def test_one_undo_takes_back_a_whole_gesture_even_after_a_restart(own_server, opened):
+    server = own_server().start()
+    page = opened(server.address + server.store(arrange(hand="oathkeeper, gold"))[0])
+    drag(page, "[data-id=gold]", ".own [data-zone=market]")
+    reach(page, 1)
+    drag(page, "[data-id=oathkeeper]", "[data-zone=discards]")
+    reach(page, 3)
+    server.kill()
+    server.start()
+    page.reload()
+    page.click("#undo")
+    reach(page, 5)
+    assert (cards_in(page, "hand"), cards_in(page, "market")) == (["oathkeeper"], ["gold"])
+    assert page.locator("#story .undo").count() == 1
+
+
 def test_a_second_finger_does_not_finish_the_first_ones_gesture(seated):
     page = seated(arrange(hand="gold", warehouse="ruby"), "phone")
     line = page.context.new_cdp_session(page)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, assert_never
 
 import msgspec
@@ -11,6 +12,7 @@ from starlette.status import WS_1011_INTERNAL_ERROR
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import dwarven_smithy as ds
+from dwarven_smithy.events import Undone
 from online_table import messages
 from online_table.faces import Faces
 from online_table.hall import Hall, link
@@ -28,6 +30,11 @@ async def send(socket: WebSocket, message: dict[str, Any]) -> None:
     # Starlette raises RuntimeError once it has seen the socket close.
     with suppress(WebSocketDisconnect, RuntimeError):
         await socket.send_text(msgspec.json.encode(message).decode())
+
+
+def _last_undone(match: ds.Match) -> int:
+    events = match.events(match.revision - 1)
+    return next(event.revision for event in events if isinstance(event, Undone))
 
 
 class Visit:
@@ -128,7 +135,7 @@ class Visit:
                 rules = table.match.state.rules
                 await self._act(seat, revision, [ds.read_action(a, rules) for a in (first, *then)])
             case messages.Undo(revision):
-                await table.move(seat, lambda match: match.undo(seat, revision), is_undo=True)
+                await table.move(seat, partial(self._undo, seat, revision), is_undo=True)
             case messages.Leave():
                 await table.leave(seat)
             case messages.Back():
@@ -164,6 +171,13 @@ class Visit:
             return match
 
         await self._table.move(seat, step)
+
+    def _undo(self, seat: int, revision: int, match: ds.Match) -> ds.Match:
+        """All the actions that came in one request, as far back as the game allows."""
+        match = match.undo(seat, revision)
+        while match.can_undo(seat) and _last_undone(match) in self._table.continued:
+            match = match.undo(seat)
+        return match
 
     async def _hint(self, seat: int) -> dict[str, Any] | None:
         """One who follows a hint gets the rest of the same plan, and is not led in circles."""

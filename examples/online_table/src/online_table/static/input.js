@@ -90,4 +90,7 @@ export function watchInput() {
   addEventListener("click", onClick, { capture: true });
   addEventListener("keydown", onKey);
   addEventListener("pointerdown", hideToast);
+  // The browser's own guess at who needs to see the focus goes wrong when a script moves it.
+  addEventListener("keydown", () => document.body.classList.add("by-keys"), { capture: true });
+  addEventListener("pointerdown", () => document.body.classList.remove("by-keys"));
 }
