@@ -23,19 +23,27 @@ class Chat:
     def page(self) -> str:
         return text.page(self.match.view(PERSON), language=self._language)
 
-    def hear(self, line: str) -> str:
+    def hear(self, line: str, revision: int | None = None) -> str:
+        """Give the `revision` of the page that the line answers, if the chat can lag or repeat.
+
+        A number from an old page is then refused, and not taken from the new one.
+        """
+        match = self.match
+        revision = match.revision if revision is None else revision
         try:
-            action = text.read_move(self.match.view(PERSON), line, language=self._language)
+            seen = ds.view(match.state_at(revision), PERSON)
+            for step, action in enumerate(text.read_moves(seen, line, language=self._language)):
+                match = match.act(PERSON, action, revision + step)
+        except ds.StaleRevisionError as error:
+            return ds.describe(error, seen, language=self._language)
         except ds.SmithyError as error:
             return str(error)
-        before = self.match.revision
-        self.match = self.match.act(PERSON, action)
-        while (seat := self.match.state.to_act) is not None and seat != PERSON:
-            view = self.match.view(seat)
-            self.match = self.match.act(seat, self._bot.choose(view, view.actions))
-        view, log = self.match.view(PERSON), self.match.log(PERSON, before)
-        news = [ds.describe(event, view, language=self._language) for event in log]
-        return "\n".join([*news, "", self.page()])
+        while (seat := match.state.to_act) is not None and seat != PERSON:
+            view = match.view(seat)
+            match = match.act(seat, self._bot.choose(view, view.actions), match.revision)
+        self.match = match
+        news = text.story(match.log(PERSON, revision), match.view(PERSON), language=self._language)
+        return f"{news}\n\n{self.page()}"
 
 
 def main() -> None:

@@ -187,14 +187,14 @@ def test_an_action_may_be_typed_loosely(sit, typed, action):
         ("craft mug", "No: mug needs 1 refined tin; your workshop has 0."),
         ("craft iron", "No: iron is a resource"),
         ("craft iron-axe from hand with iron", "No: iron-axe is paid with 2 iron + ruby"),
-        ("sell opal", "first type 'play opal to market'"),
+        ("u turn", "No: type 'u' by itself."),
         ("buy opal", "No: the warehouse has no opal"),
         ("play irn to market", "did you mean 'iron'?"),
         ("swap", "No: you cannot swap anything now."),
         ("hnit", "did you mean 'hint'?"),
         ("d", "is no action or command"),
         ("999", "No: no action has the number"),
-        ("9" * 5000, "No: no action has the number"),
+        ("9" * 5000, "No: a move has at most 1000 characters"),
         ("\x1b[2J[/bold]", "is no action or command"),
         ("[", "is no action or command"),
         ("undo", "No: there is nothing to undo."),
@@ -373,6 +373,11 @@ def test_no_color_is_respected(play, monkeypatch):
     assert not colour.search(play("--seed 1", "nonsense"))
 
 
+def test_a_card_is_sold_from_the_hand_in_one_line(sit):
+    _, match = sit(arrange(RULES, **BUSY), "", "sell opal")
+    assert moves(match) == ["play opal to market", "sell raw opal"]
+
+
 def test_a_cards_name_alone_also_says_what_cannot_be_done_with_it(sit):
     out, _ = sit(arrange(RULES, **BUSY), "", "mug")
     assert "Not possible now Craft Mug from the hand with Tin - Mug needs 1 refined Tin" in flowed(
@@ -449,9 +454,8 @@ def test_an_action_may_be_typed_in_czech(sit, typed, action):
         ("vycvičit horník", "To nejde. Chybí zpracovaný zdroj Stříbro"),
         ("koupit rubín", "Ve společné nabídce není karta Rubín."),
         ("vyměnit", "Akce „vyměnit“ teď není možná."),
-        ("prodat rubín", "nejprve napište „přesunout Rubín na trh“"),
         ("rda", "nemá to být 'rada'?"),
-        ("zahrát žlezo na trh", "je neznámá karta"),
+        ("zahrát žlezo na trh", "Slovo 'žlezo' hra nezná; nemá to být 'železo'?"),
         ("uložit no/such/folder.json", "takový soubor nebo složka neexistuje"),
         ("zahrát železo", "Kterou akci? Zahrát do dílny"),
     ],

@@ -27,10 +27,12 @@ class Menu:
     def __init__(self, view: View, words: Narrator) -> None:
         self._view, self._words = view, words
         self._groups: dict[str, list[tuple[Action, str]]] = {}
-        for action in sorted(view.actions, key=_rank):
-            group, label = self._entry(action)
-            label += self._price(action)
-            self._groups.setdefault(printable(group), []).append((action, label))
+        # Each action's group, its label there, and its price.
+        self.entries = {
+            a: (*self._entry(a), self._price(a)) for a in sorted(view.actions, key=_rank)
+        }
+        for action, (group, label, price) in self.entries.items():
+            self._groups.setdefault(printable(group), []).append((action, label + price))
         in_order = [action for group in self._groups.values() for action, _ in group]
         self.numbers = _numbered(in_order)
 
@@ -91,9 +93,9 @@ class Menu:
 
     def _other_entry(self, action: Action) -> tuple[str, str]:
         """Any action, by its label. The group is what comes before a colon, or else its verb."""
-        template, values = self._words.labelling(action)
-        label = self._words.filled(template, values)
-        if ": " in template:
+        template = self._words.labelling(action)[0]
+        label = self._words.label_in(action, self._view)
+        if ": " in template and ": " in label:
             group, _, rest = label.partition(": ")
             return group, rest
         group, _, rest = label.partition(" ")
@@ -106,7 +108,7 @@ class Menu:
 
     def _price(self, action: Action) -> str:
         outcome = adviser_of(self._view).outcome(action)
-        if outcome.depends_on:
+        if outcome.depends_on or (outcome.costs and outcome.pays):
             return f" ({self._words.describe(outcome)})"
         return f" {outcome.coins:+}" if outcome.coins or type(action) is actions.Sell else ""
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from dwarven_smithy._api import View, checked_view
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._records.events import Event
 from dwarven_smithy._render import layout
 from dwarven_smithy._render.cells import WIDTH, wrap
+from dwarven_smithy._render.story import story_lines
 from dwarven_smithy._render.text import common_lines, score_lines, seat_lines
 from dwarven_smithy.text import _panels
 from dwarven_smithy.text._menu import Menu
@@ -20,6 +24,15 @@ def page(view: View, *, language: Language = "en") -> str:
     words = Narrator(checked_view(view), language)
     lines = [*wrap(words.describe(view)), *rival_lines(view, words), ""]
     return "\n".join(lines + own_lines(view, words, cuts_short=False))
+
+
+def story(events: Iterable[Event], view: View, *, language: Language = "en") -> str:
+    """Events in a few lines, such as those of `Match.log`, as the view's seat may know them.
+
+    Each turn has a heading, and a run of small steps is one sentence.
+    """
+    told = filter(None, (event.for_seat(checked_view(view).seat) for event in events))
+    return "\n".join(story_lines(told, view, language)).strip("\n")
 
 
 def rival_lines(view: View, words: Narrator, cells: int = WIDTH) -> list[str]:
@@ -50,7 +63,8 @@ def own_lines(
         return [*lines, "", *score_lines(view, words, cells)]
     if view.seat is not None:
         lines += _panels.recipe_lines(view, words, cells, abilities=explains)
-        lines += _panels.oddity_lines(view, words, cells) if explains else []
+    if view.seat is not None and explains:
+        lines += _panels.oddity_lines(view, words, cells) + _panels.worth_lines(view, words, cells)
     if view.seat is None or not view.actions:
         waiting = words.text("Waiting for {seats:seat}.", seats=view.waiting)
         told = (*layout.questions(view, words), waiting)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from dwarven_smithy._api import View
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._engine import cards_in_play
+from dwarven_smithy._engine import cards_in_play, turn_of
 from dwarven_smithy._language.narration import Narrator, has_a_turn_to_come
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Card, Piece
@@ -62,11 +62,23 @@ def _progress(quote: Quote, view: View, words: Narrator) -> str:
     return progress
 
 
+def worth_lines(view: View, words: Narrator, cells: int) -> list[str]:
+    """What the seat's resources and kept tools fetch. The menu has only those in the market."""
+    assert view.seat is not None
+    for_sale = [card.id for card in _held(view) if card.id in cards_in_play(view.rules).prices]
+    worths = [
+        glued(words.text("{card:card} for {price}", card=card, price=view.quote(card).value))
+        for card in dict.fromkeys((*for_sale, *view.players[view.seat].tools))
+    ]
+    text = words.text("You would sell {cards}", cards=", ".join(worths))
+    return wrap(text, cells, indent="  ") if worths else []
+
+
 def oddity_lines(view: View, words: Narrator, cells: int) -> list[str]:
     """What the seat's cards do, where they have no recipe and are not plain resources either."""
     lines = []
     for card in _held(view):
-        if card.text and not card.recipe and (card.ability or ":" in card.id):
+        if card.text and not view.quote(card.id).status and (card.ability or ":" in card.id):
             text = f"{words.card_name(card)}: {words.card_text(card)}"
             lines += wrap(text, cells, lead="  ", indent="      ")
     return lines
@@ -78,6 +90,8 @@ def _reward(quote: Quote, words: Narrator) -> str:
         return words.text("sells for {value}", value=quote.value)
     if card.kind == "kings-item":
         return words.text("King's, {value}", value=card.value)
+    if quote.value:
+        return f"{words.name(card.kind)}, {words.text('sells for {value}', value=quote.value)}"
     return words.name(card.kind)
 
 
@@ -121,12 +135,25 @@ def question_lines(view: View, seat: int, words: Narrator, cells: int) -> list[s
 
 def _last_round_lines(view: View, seat: int, words: Narrator, cells: int) -> list[str]:
     if view.turns_left is None:
-        return []
+        return [line for sign in _signs_of_the_end(view, words) for line in wrap(sign, cells)]
     if has_a_turn_to_come(view, seat):
         return wrap(words.text("Last round: you have a turn to come"), cells)
     if seat != view.turn_seat:
         return wrap(words.text("Last round: you have had your last turn"), cells)
     return wrap(words.text("This is your last turn: new crafts will not complete"), cells)
+
+
+def _signs_of_the_end(view: View, words: Narrator) -> Iterator[str]:
+    rules, player = view.rules, view.players[view.turn_seat]
+    turn, seats = turn_of(view), len(view.players)
+    if len(player.kings_items) >= rules.kings_items_to_end:
+        yield words.text("The last round begins as this turn ends")
+    elif not turn.drew and turn.idle_turns + 1 >= rules.stall_rounds * (seats - len(turn.left)):
+        yield words.text("The last round begins unless a card is drawn in this turn")
+    elif any(
+        0 < deck.size <= player.limits.draws for deck in (view.guild_deck, view.resource_deck)
+    ):
+        yield words.text("Drawing the last card of a deck begins the last round")
 
 
 def _cards_in_question(view: View) -> list[Card]:

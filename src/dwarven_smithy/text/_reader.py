@@ -1,179 +1,217 @@
-"""Reads an action as a person types it: by cards' names, and with words left out."""
+"""Finds the moves that a typed text may mean. Every typed word must fit the move."""
 
 from __future__ import annotations
 
-import contextlib
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from dwarven_smithy import actions
 from dwarven_smithy._api import View
-from dwarven_smithy._base.words import short_name, slug
-from dwarven_smithy._engine import action_classes, adviser_of, cards_in_play
-from dwarven_smithy._language.narration import Narrator, fixed_words
-from dwarven_smithy._language.notation import parse_action
-from dwarven_smithy._language.wording import marked
-from dwarven_smithy._records.actions import Action
-from dwarven_smithy._records.cards import Card
-from dwarven_smithy.errors import IllegalActionError, NotationError, SmithyError
+from dwarven_smithy._api.shortcuts import Steps, shortcuts
+from dwarven_smithy._engine import adviser_of, cards_in_play
+from dwarven_smithy._language.narration import Narrator
+from dwarven_smithy._records.actions import ACT_ACTIONS, Action
+from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.fields import values_of
+from dwarven_smithy._records.quotes import Outcome
+from dwarven_smithy.text._menu import Menu
+from dwarven_smithy.text._terms import ZONES, Term, Vocabulary, spelling
 
-_MOST_WORDS = 60
-_MOST_LETTERS = 1_000
-# Without the punctuation round it. A colon within it is that of a plugin's card.
-_WORD = re.compile(r"[^\s,.!?:+*`\"]+(?::[^\s,.!?:+*`\"]+)?")
-_FILLERS = ("the", "a", "an", "my", "please")
-# As in "end my turn".
-_ENDED = (marked("turn", "typed"), marked("phase", "typed"))
-_PLAY_FIRST = marked("it must be in your market; first type 'play {card} to market'")
-_MOVE_FIRST = marked("it must be in your market; first type 'move {card} to market'")
+_PASSIVE = (actions.Decline, actions.Done, actions.End)
 
 
-class Reader:
-    """Takes the reader's language as well as English, with or without accents."""
+class Pattern(NamedTuple):
+    """One way to write a move in full. Any term but the first may be left out."""
 
-    def __init__(self, wording: Narrator) -> None:
-        self._wording, self._rules = wording, wording.rules
-        rules = self._rules
-        classes = action_classes(rules).values()
-        self.verbs = {action.notation.split()[0] for action in classes}
-        self._notation_words = {
-            slug(way): word
-            for action in classes
-            for word in fixed_words(action)
-            for way in wording.typed(word)
-            if way != word
-        } | {"into": "to", "train": "craft"}
-        self._ended = {slug(way) for word in _ENDED for way in (word, *wording.typed(word))}
-        in_play = cards_in_play(rules).copies
-        called = defaultdict(set)
-        for card in rules.cards.values():
-            for name in (slug(wording.card_name(card)), slug(card.name), short_name(card.id)):
-                called[name].add(card.id)
-        # A name that two cards in play share stands for neither, and is matched against each.
-        called_in_play = {name: [*(ids & in_play.keys() or ids)] for name, ids in called.items()}
-        self._ids = {name: ids[0] for name, ids in called_in_play.items() if len(ids) == 1}
-        self._ids |= {id: id for id in rules.cards}
-        self._longest_name = max((name.count("-") + 1 for name in self._ids), default=1)
+    ordered: list[Term]
+    # Zones, and a craft's payment.
+    in_any_order: list[Term]
+    # What the move implies, such as the zone that its card leaves. Its preposition must be typed.
+    implied: list[Term]
 
-    def words(self, text: str) -> list[str]:
-        """The words of `text` as notation has them, with each card's name made into its id."""
-        left, words = _WORD.findall(text[:_MOST_LETTERS].lower())[:_MOST_WORDS], []
-        while left:
-            lengths = range(min(len(left), self._longest_name), 0, -1)
-            spelt = ((n, slug(" ".join(left[:n]))) for n in lengths)
-            length, name = next(((n, s) for n, s in spelt if s in self._ids), (1, left[0]))
-            if name in self._ids or name not in _FILLERS:
-                words.append(self._ids.get(name) or self._notation_words.get(slug(name), name))
-            left = left[length:]
-        return words
-
-    def cards(self, text: str) -> list[Card]:
-        """The card that `text` names, or else those whose names hold it."""
-        name = slug(text)
-        exact = self._ids.get(text.lower()) or self._ids.get(name)
-        ids = [exact] if exact else [id for key, id in self._ids.items() if name and name in key]
-        return [self._rules.cards[id] for id in dict.fromkeys(ids)]
-
-    def card_alone(self, text: str) -> Card | None:
-        """The card, if `text` is its name and could be no action."""
-        words = self.words(text)
-        is_card = len(words) == 1 and words[0] in self._rules.cards and text not in self.verbs
-        return self._rules.cards[words[0]] if is_card else None
-
-    def meanings(self, text: str, view: View) -> list[Action]:
-        """The legal actions that `text` may stand for. If there is none, an error says why."""
-        words, typed_label = self.words(text), slug(text[:_MOST_LETTERS])
-        labelled = [a for a in view.actions if slug(self._wording.label(a)) == typed_label]
-        if len(labelled) == 1 and not any(str(a) == text.lower() for a in view.actions):
-            return labelled
-        try:
-            written = self._parsed(text, words)
-        except NotationError:
-            if found := self._shortened(words, view.actions):
-                return found
-            if attempt := self._attempt(words, view):
-                raise self._refusal(view, attempt) from None
-            if len(words) == 1 and words[0] in self.verbs:
-                verb = self._wording.typed(words[0])[0]
-                message = self._wording.text("you cannot {verb} anything now", verb=verb)
-                raise IllegalActionError(message) from None
-            raise
-        if written in view.actions:
-            return [written]
-        # What is written in full is taken at its word, but for a forgotten "raw".
-        typed = str(written).split()
-        if found := [a for a in view.actions if [w for w in str(a).split() if w != "raw"] == typed]:
-            return found
-        raise self._refusal(view, written)
-
-    def _parsed(self, text: str, words: Sequence[str]) -> Action:
-        with contextlib.suppress(NotationError):
-            return parse_action(text, self._rules)
-        return parse_action(" ".join(words), self._rules)
-
-    def _shortened(self, words: list[str], legal: Sequence[Action]) -> list[Action]:
-        verbs = {str(action).split()[0] for action in legal}
-        if not words:
-            return []
-        if words == ["e"] or (words[0] == "end" and self._ended.issuperset(map(slug, words[1:]))):
-            words = ["end"]
-        elif len(verbs) == 1 and words[0] not in self.verbs:
-            words = [*verbs, *words]
-        elif len(words) == 1 and words[0] not in verbs:
-            return []  # One stray key should do nothing.
-        return [action for action in legal if self._fits(words, str(action).split())]
-
-    def _fits(self, typed: list[str], notation: list[str]) -> bool:
-        """Whether the typed words stand for the verb and for some of the rest, in order."""
-        if not notation[0].startswith(typed[0]):
+    def fits(self, typed: Sequence[Term]) -> bool:
+        if not (typed and self.ordered and typed[0].fits(self.ordered[0])):
             return False
-        # "craft iron" does not mean whatever happens to be paid with iron.
-        named = [[w for w in words if w in self._rules.cards][:1] for words in (typed, notation)]
-        if notation[0] == "craft" and typed[1:2] == named[0] and named[0] not in ([], named[1]):
+        # "craft iron" is not whatever is paid with iron, nor "keep bellows" the sale of them.
+        full = [*self.ordered, *self.in_any_order]
+        # A term that fits a word of the move need not be a card.
+        cards = (t for t in typed if t.cards and not any(t.words & other.words for other in full))
+        named, chief = next(cards, None), next((t for t in self.ordered if t.cards), None)
+        if named and not (named.preposition or (chief and named.fits(chief))):
             return False
-        # Several typed words may be parts of one name, as in "founders hammer".
-        rest, last = iter(notation[1:]), ""
-        for word in typed[1:]:
-            if not (last in self._rules.cards and word != last and self._stands_for(word, last)):
-                last = next((full for full in rest if self._stands_for(word, full)), "")
-            if not last:
+        ordered, others = self.ordered[1:], [*self.in_any_order]
+        for term in typed[1:]:
+            if (at := _first_fit(term, ordered)) is not None:
+                ordered = ordered[at + 1 :]
+            elif (at := _first_fit(term, others)) is not None:
+                del others[at]
+            elif not any(term.fits(t) and term.preposition == t.preposition for t in self.implied):
                 return False
         return True
 
-    def _stands_for(self, word: str, full: str) -> bool:
-        if word in self._rules.cards or word.isdecimal():
-            return word == full
-        names = (short_name(full), slug(self._wording.card(full)))
-        typed = slug(word) or word
-        # Other languages decline a name, as in "železnou sekeru".
-        stem = typed if self._wording.is_english else typed[: max(4, len(typed) - 2)]
-        return any(f"-{stem}" in f"-{name}" for name in names)
 
-    def _attempt(self, words: list[str], view: View) -> Action | None:
-        """The whole action that a shortened one was after, so that the rules can say why not."""
-        for action, _ in view.unavailable() if words[1:] else ():
-            if self._fits(words, str(action).split()):
-                return action
-        if words[:1] == ["craft"] and len(words) > 1 and len(cards := self.cards(words[1])) == 1:
-            return actions.Craft(cards[0].id, "hand", (cards[0].id,))
-        if not words:
-            return None
-        places = [place for place in ("workshop", "market") if place.startswith(words[-1])]
-        stem = words[:-1] if places else words
-        for place in places or ("workshop",):
-            with contextlib.suppress(NotationError):
-                ending = [place] if stem[-1:] == ["to"] else ["to", place]
-                return parse_action(" ".join([*stem, *ending]), self._rules)
-        return None
+def _first_fit(term: Term, terms: list[Term]) -> int | None:
+    return next((at for at, full in enumerate(terms) if term.fits(full)), None)
 
-    def _refusal(self, view: View, action: Action) -> SmithyError:
-        wording, error = self._wording, adviser_of(view).refusal(action)
-        if isinstance(action, actions.Sell | actions.Discard) and error.code == "not-in-market":
-            player, card = view.players[view.seat or 0], action.piece.card
-            in_market = any(piece.card == card for piece in player.market)
-            in_workshop = any(piece.card == card for piece in player.workshop)
-            if not in_market and (card in player.hand or in_workshop):
-                first = _PLAY_FIRST if card in player.hand else _MOVE_FIRST
-                return IllegalActionError(wording.text(first, card=card))
-        return error
+
+def cards_of(action: Action) -> list[str]:
+    return [Piece(name).card for name in values_of(action, "card", "piece")]
+
+
+class Reader:
+    """For the seat that is to act."""
+
+    def __init__(self, view: View, words: Narrator) -> None:
+        self._view, self._words, self._decision = view, words, view.pending[0].name
+        self.menu = Menu(view, words)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._words)
+
+    @cached_property
+    def _phrases(self) -> dict[Steps, set[str]]:
+        """All that notation, an update or the page calls each move."""
+        view, phrases = self._view, {steps: set[str]() for steps in self._moves}
+        menus = {self._words: self.menu}
+        if not self._words.is_english:
+            english = Narrator(view)
+            menus[english] = Menu(view, english)
+        for words, menu in menus.items():
+            for steps, outcome in self._moves.items():
+                label = words.label_of_all(steps, view)
+                phrases[steps] |= {label, f"{label} {words.describe(outcome)}"}
+            for action, (group, entry, price) in menu.entries.items():
+                own = {
+                    str(action),
+                    words.label(action),
+                    f"{group} {entry}",
+                    f"{group} {entry}{price}",
+                }
+                if type(action) in (actions.End, actions.Draw):
+                    own.add(entry)
+                phrases[action,] |= own
+        return phrases
+
+    @cached_property
+    def _moves(self) -> dict[Steps, Outcome]:
+        view = self._view
+        moves: dict[Steps, Outcome] = {(a,): adviser_of(view).outcome(a) for a in view.actions}
+        return moves | dict(shortcuts(view))
+
+    @cached_property
+    def _patterns(self) -> dict[Steps, list[Pattern]]:
+        return {steps: [*self.patterns(steps)] for steps in self._moves}
+
+    def terms(self, text: str) -> list[Term]:
+        # The words of the labels must be known first.
+        return self.vocabulary.typed(text) if self._patterns else []
+
+    def exactly(self, text: str) -> list[Steps]:
+        """The moves that `text` is a whole phrase of.
+
+        A sale of several steps is not among them, as its label may mean a card of the market.
+        """
+        words = spelling(text)
+        found = [steps for steps, each in self._phrases.items() if words in map(spelling, each)]
+        return [steps for steps in found if not steps[1:] or type(steps[0]) is actions.Draw]
+
+    def meanings(self, typed: Sequence[Term]) -> list[Steps]:
+        """The legal moves that the terms may stand for."""
+        found = [steps for steps, ways in self._patterns.items() if fits(typed, steps, ways)]
+        # Nobody means the long way round to a sale that can be made at once.
+        return [steps for steps in found if not steps[1:] or steps[-1:] not in found]
+
+    def patterns(self, steps: Steps) -> Iterator[Pattern]:
+        action, written = steps[-1], self.vocabulary.written
+        implied = [term for words in self._implied(steps) for term in written(words)]
+        phrases = {str(action)}
+        if type(action) is not actions.Craft:
+            phrases = phrases | self._phrases.get(steps, set())
+        if self._is_a_yes(action):
+            phrases = phrases | {f"yes {action}"}
+        if self._needs_no_verb(action):
+            phrases = phrases | {str(action).partition(" ")[2]}
+        # A price with a sign belongs to a whole phrase only.
+        for phrase in {re.sub(r" [+-]\d+$", "", phrase) for phrase in phrases}:
+            pattern = Pattern([], [], implied)
+            for at, term in enumerate(written(phrase)):
+                is_zone = at > 0 and not term.words.isdisjoint(ZONES)
+                is_payment = at > 1 and type(action) is actions.Craft
+                (pattern.in_any_order if is_zone or is_payment else pattern.ordered).append(term)
+            yield pattern
+
+    def _implied(self, steps: Steps) -> Iterator[str]:
+        first, last = steps[0], steps[-1]
+        match first:
+            case actions.Play():
+                yield "from hand"
+            case actions.Move(to=to):
+                yield "from workshop" if to == "market" else "from market"
+            case actions.Sell() | actions.Discard() if self._decision == "acting":
+                yield "from market"
+            case actions.Buy():
+                yield "from warehouse"
+            case actions.End():
+                yield "turn"
+        if type(last) is actions.Sell:
+            yield "to warehouse" if self._decision == "acting" else "to bank"
+        if type(last) in (*ACT_ACTIONS, actions.Draw) and type(last) is not actions.End:
+            yield "1"
+        if outcome := self._moves.get(steps):
+            yield from (f"for {coins}" for coins in (outcome.costs, outcome.pays) if coins)
+
+    def _is_a_yes(self, action: Action) -> bool:
+        is_question = self._decision not in ("acting", "drawing")
+        return (
+            is_question and actions.Decline() in self.menu.entries and type(action) not in _PASSIVE
+        )
+
+    def _needs_no_verb(self, action: Action) -> bool:
+        """A card's name alone must not sell it where the player may have meant to keep it."""
+        if self._decision in ("acting", "keeping") or type(action) in ACT_ACTIONS:
+            return False
+        is_choice = type(action) in (actions.Choose, actions.Use) or not cards_of(action)
+        return is_choice or actions.Decline() not in self.menu.entries
+
+    def in_reach(self, action: Action) -> list[str]:
+        """The cards that a player could have in mind for such an action, legal or not."""
+        view = self._view
+        own = view.players[view.seat or 0]
+        placed = [piece.card for piece in (*own.market, *own.workshop)]
+        match action:
+            case actions.Play():
+                return [*own.hand]
+            case actions.Buy():
+                return [*view.warehouse]
+            case actions.Craft():
+                return [c for c in (*own.hand, *placed) if c in cards_in_play(view.rules).craftable]
+        crafts = [stack.card for stack in own.crafts if stack.card]
+        is_acting = self._decision == "acting" and type(action) in ACT_ACTIONS
+        active = [] if is_acting else [*own.apprentices, *own.tools, *crafts, *view.warehouse]
+        return [*own.hand, *placed, *active]
+
+
+def fits(typed: Sequence[Term], steps: Steps, patterns: Sequence[Pattern]) -> bool:
+    if steps[1:] and not any(term.cards for term in typed[1:]):
+        return False  # A verb alone is too little to go on for several steps.
+    if type(craft := steps[0]) is actions.Craft and any(term.number for term in typed[2:]):
+        # A payment that is counted is meant in full.
+        typed = counted_out(typed)
+        if sum(bool(term.cards) for term in typed[1:]) != 1 + len(craft.paid):
+            return False
+    return any(pattern.fits(typed) for pattern in patterns)
+
+
+def counted_out(typed: Sequence[Term]) -> list[Term]:
+    """With "2 iron" as "iron iron"."""
+    terms: list[Term] = []
+    for term in typed:
+        count = terms[-1].number if terms and not terms[-1].preposition else None
+        if count and count < 100 and (term.cards or term.words & {"guild", "resource"}):
+            terms[-1:] = [term._replace(preposition="")] * count
+        else:
+            terms.append(term)
+    return terms

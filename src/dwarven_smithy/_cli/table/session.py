@@ -17,8 +17,8 @@ from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy.bots import SearchBot
-from dwarven_smithy.text import read_move
-from dwarven_smithy.text._reader import Reader
+from dwarven_smithy.text._moves import meanings, which_one
+from dwarven_smithy.text._terms import Vocabulary
 
 _SHORT_COMMANDS = {
     "?": "help",
@@ -28,6 +28,7 @@ _SHORT_COMMANDS = {
     "u": "undo",
     "look": "table",
 }
+_COMMANDS_WITH_MORE_WORDS = ("help", "card", "save")
 
 
 class Session:
@@ -48,7 +49,7 @@ class Session:
         self._people = [seat for seat in range(len(match.state.players)) if seat not in self._bots]
         self._display = Display(screen, match.state, language)
         self._language, self._words = language, self._display.words
-        self._reader = Reader(self._words)
+        self._vocabulary = Vocabulary(self._words)
         self._news = News(match, self._people)
         # Whose secrets the screen may hold, and the turn in which the whole table was last shown.
         self._seated: int | None = None
@@ -193,15 +194,14 @@ class Session:
     def _obey(self, seat: int, text: str) -> bool:
         """Act on one line of input. Returns whether the match has moved on."""
         word, _, rest = " ".join(text.split(None, 1)).partition(" ")
-        command = self._commands.get(self._command(word))
-        # A plugin's action may begin with the same word as a command.
-        legal = {str(action) for action in self.match.view(seat).actions}
+        command = self._command(word)
         try:
             if not text:
                 self._display.own_side(self.match.state, seat)
                 return False
-            if command and " ".join(self._reader.words(text)) not in legal:
-                return bool(command(seat, rest))
+            is_whole = not rest or command in _COMMANDS_WITH_MORE_WORDS
+            if command and is_whole and not self._is_move(seat, text):
+                return bool(self._commands[command](seat, rest))
             return self._act(seat, text)
         except ds.PluginError:
             raise
@@ -209,31 +209,44 @@ class Session:
             self._screen.say(self._words.text("No: {why}", why=self._display.cause(error)), "red")
             return False
 
+    def _is_move(self, seat: int, text: str) -> bool:
+        """A plugin's action may begin with the same word as a command."""
+        actions = self.match.view(seat).actions
+        phrases = (phrase for a in actions for phrase in (str(a), self._words.label(a)))
+        return slug(text) in map(slug, phrases)
+
+    def _is_verb(self, text: str) -> bool:
+        return any(self._means(text, verb) for verb in self._vocabulary.verbs)
+
     def _act(self, seat: int, text: str) -> bool:
         view = self.match.view(seat)
-        menu = self._display.menu(view)
-        if (card := self._reader.card_alone(text)) and not text.isdecimal():
-            self._display.uses(card, menu, view)
+        menu, cards = self._display.menu(view), self._vocabulary.cards_called(text)
+        if len(cards) == 1 and not (text.isdecimal() or self._is_verb(text)):
+            self._display.uses(view.rules.cards[cards.pop()], menu, view)
             return False
         try:
-            meant = (read_move(view, text, language=self._language),)
-        except ds.SmithyError as error:
-            if error.code != "ambiguous-move":
-                why = self._unknown(error.word) if error.code == "unknown-move" else str(error)
-                self._screen.say(self._words.text("No: {why}", why=why), "red")
+            meant = meanings(view, text, self._words)
+            if meant[1:] and any(steps[1:] for steps in meant):
+                self._screen.say(str(which_one(view, meant, self._words)))
                 return False
-            meant = error.moves
-        # A verb alone asks what can be done with it, even where that is one thing.
-        verb, *rest = str(meant[0]).split()
-        if len(meant) > 1 or (rest and self._reader.words(text) == [verb]):
-            self._display.choices(menu, meant)
+        except ds.SmithyError as error:
+            why = self._unknown(error.word) if error.code == "unknown-move" else str(error)
+            self._screen.say(self._words.text("No: {why}", why=why), "red")
             return False
-        self._advance(self.match.act(seat, meant[0]))
+        # A verb alone asks what can be done with it, even where that is one thing.
+        verb, *rest = str(meant[0][0]).split()
+        if meant[1:] or (rest and self._means(text, verb)):
+            self._display.choices(menu, [steps[0] for steps in meant])
+            return False
+        for action in meant[0]:
+            self._advance(self.match.act(seat, action))
         self._display.story(self._news.take(seat, this_turn_only=True), self.match.state)
         return True
 
     def _unknown(self, word: str) -> str:
-        words, known = self._words, (*self._commands, *self._reader.verbs)
+        words, known = self._words, (*self._commands, *self._vocabulary.verbs)
+        if self._command(word):
+            return as_sentence(words.text("type {word} by itself", word=brief(word)))
         if near := nearest(word, (words.typed(name)[0] for name in known)):
             cure = words.text("did you mean {word}?", word=repr(near))
         else:
@@ -252,8 +265,7 @@ class Session:
         self._display.own_side(self.match.state, seat, in_full=True)
 
     def _help(self, seat: int, topic: str) -> None:
-        is_verb = " ".join(self._reader.words(topic)) in self._reader.verbs
-        if is_verb or self._command(topic) == "rules":
+        if self._is_verb(topic) or self._command(topic) == "rules":
             self._display.rules()
         elif topic:
             self._card(seat, topic)
@@ -266,7 +278,8 @@ class Session:
     def _card(self, seat: int, name: str) -> None:
         if not name:
             raise ds.SmithyError(self._words.text("say which card, as in 'card iron'"))
-        self._display.cards(self._reader.cards(name) or [self.match.state.rules.cards[name]])
+        ids = {id for term in self._vocabulary.typed(name) for id in term.cards}
+        self._display.cards([self.match.state.rules.cards[id] for id in sorted(ids) or [name]])
 
     def _log(self, seat: int, _: str) -> None:
         events = recent(self.match, seat)
