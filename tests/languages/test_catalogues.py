@@ -61,9 +61,10 @@ def saved(folder, text, encoding="utf-8", name="de.po"):
         (GERMAN.replace("\n", " \r\n"), "utf-8-sig"),
         (GERMAN.replace("\n\n", "\n").strip(), "utf-8"),
         (GERMAN.replace("\n", "\r"), "utf-8"),
+        (GERMAN, "utf-16"),
         (GERMAN.replace("# A comment.", "# -----\n#####\n#\n#. x\n#: a.py:1\n#~| x"), "utf-8"),
     ],
-    ids=["clean", "windows", "dense", "old-mac", "comments"],
+    ids=["clean", "windows", "dense", "old-mac", "powershell", "comments"],
 )
 def test_a_translators_own_file_is_read_and_the_rest_is_english(tmp_path, text, encoding):
     path = saved(tmp_path, text, encoding)

@@ -13,6 +13,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dwarven_smithy._base.files import decode
 from dwarven_smithy._base.words import brief, printable
 from dwarven_smithy._language import po
 from dwarven_smithy.errors import PluginError, SmithyError
@@ -135,7 +136,7 @@ def _read(author: str, file: Traversable) -> Catalogue:
             data = stream.read(MAX_CATALOGUE + 1)
         if len(data) > MAX_CATALOGUE:
             raise _fault(author, file, f"it is larger than {MAX_CATALOGUE // 2**20} MiB")
-        return Catalogue(author, *po.compiled(data.decode("utf-8-sig")))
+        return Catalogue(author, *po.compiled(decode(data)))
     except OSError as error:
         raise _fault(author, file, error.strerror or error) from error
     except UnicodeDecodeError as error:

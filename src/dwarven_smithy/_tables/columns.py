@@ -230,11 +230,12 @@ def _repeated_by(column: str, table: Table, index: Index) -> str | None:
         return None
     is_recipe = not {"recipe", "recipes", "ingredient", "ingredients"}.isdisjoint(words)
     meant = "recipe" if is_recipe else "ability"
-    cells = [
+    differing = (
         cell[:MAX_TEXT]
         for row in table.values()
         if (cell := row.get(column, "-")) not in DASHES and slug(cell) != slug(row.get(meant, ""))
-    ]
+    )
+    cells = list(islice(differing, _SAMPLE))
     if cells and [word for word in words if not word.isdecimal()] == [meant]:
         return meant
     test = index.recipe_ids if is_recipe else lambda cell: _reads_as_ability(cell, index)
