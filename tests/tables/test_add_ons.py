@@ -78,3 +78,8 @@ def test_a_known_name_under_a_new_id_is_refused(fault, load, name):
     assert "the id 'iron-axe'" in fault(sheet, add_to=ds.Rules().cards).message
     renamed = load(sheet + "iron-axe,Old Axe,item,9,iron", add_to=ds.Rules().cards)
     assert (renamed["itm-01"].value, renamed["iron-axe"].name) == (20, "Old Axe")
+
+
+def test_a_row_of_units_may_hold_only_dashes(load):
+    sheet = "name,kind,copies,value,recipe\n,,-,-,\nPick,item,2,7,iron"
+    assert load(sheet, add_to=ds.Rules().cards)["pick"].value == 7

@@ -38,6 +38,7 @@ _OTHER_WORDS = {
 
 # So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
 _SAMPLE, _LONGEST_TRIED = 30, 300
+_SMALL_SAMPLE = 8  # Every column of notes is tried as sentences, which is slow.
 _USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
 # A heading with one of these words says that its column is for people, and not for the rules.
 _NOTES = {"note", "notes", "comment", "comments", "text", "description", "old", "idea", "ideas"}
@@ -235,7 +236,7 @@ def _repeated_by(column: str, table: Table, index: Index) -> str | None:
         for row in table.values()
         if (cell := row.get(column, "-")) not in DASHES and slug(cell) != slug(row.get(meant, ""))
     )
-    cells = list(islice(differing, _SAMPLE))
+    cells = list(islice(differing, _SMALL_SAMPLE))
     if cells and [word for word in words if not word.isdecimal()] == [meant]:
         return meant
     test = index.recipe_ids if is_recipe else lambda cell: _reads_as_ability(cell, index)

@@ -87,7 +87,7 @@ def _parts(rows: Iterator[Row]) -> tuple[list[Row], Row, list[Row]]:
 def _cells(cells: Sequence[str], places: Mapping[str, int]) -> dict[str, str]:
     """A dash is a value that was thought of, and so differs from an empty cell."""
     found = {column: cells[at] for column, at in places.items() if at < len(cells)}
-    if found.get("value") in DASHES and "kind" in found:
+    if found.get("value") in DASHES and found.get("kind"):
         found["value"] = "0"
     return {column: cell for column, cell in found.items() if is_filled(cell, column)}
 
