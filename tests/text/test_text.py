@@ -134,6 +134,7 @@ def test_what_people_type_is_read(view, typed, language, meant):
         (TABLE, "sell amber 👎", "is unknown"),
         (TABLE, "don't sell amber", "is no action"),
         (TABLE, "[0] sell amber", "does not go with '[0] End the action phase'"),
+        (TABLE, "sell amber to the", "does not go with"),
         (TABLE, "yes", "is no action"),
         (TABLE, "end" + " " * 1000 + "not yet", "at most 1000 characters"),
         (TABLE, "0" + " " * 100 + "not yet", "is no action"),

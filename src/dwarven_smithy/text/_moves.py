@@ -42,7 +42,7 @@ def read_moves(view: View, typed: str, *, language: Language = "en") -> tuple[Ac
 
     The text may be a move's number on the `page`, its notation, its label, or a verb and cards'
     names, with what is obvious left out. Every word must fit the move. English is understood in
-    every language.
+    every language. A text of over 1,000 characters is refused.
 
     :raises SmithyError: whose message, in the `language`, says why not. If several moves fit, its
         code is ``ambiguous-move``, and its ``moves`` are the first action of each.
@@ -108,7 +108,7 @@ def meanings(view: View, text: str, words: Narrator) -> list[Steps]:
         raise _told(WrongSeatError(message, seat=view.seat, to_act=view.to_act), words)
     if len(text) > MAX_TYPED:
         why = words.text("a move has at most {limit} characters", limit=MAX_TYPED)
-        raise NotationError(_sentence(why, words), "too-large", limit=MAX_TYPED)
+        raise NotationError(_sentence(why, words), "too-large", text=brief(text), limit=MAX_TYPED)
     notation = folded(text)
     if written := [(action,) for action in view.actions if str(action) == notation]:
         return [*written]

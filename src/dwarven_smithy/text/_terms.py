@@ -156,7 +156,7 @@ class Vocabulary:
             plain = frozenset() if cards else meant
             if plain and plain <= _FILLERS:
                 continue
-            if plain and plain <= _PREPOSITIONS and not preposition and at < len(words):
+            if plain and plain <= _PREPOSITIONS and not preposition:
                 preposition = min(plain)
             elif plain and plain <= {"raw", "refined"} and self._starts_a_card(known_as[at:]):
                 is_raw = "raw" in plain
@@ -165,7 +165,8 @@ class Vocabulary:
             else:
                 terms.append(Term(typed, meant, cards, preposition, is_raw))
                 preposition, is_raw = "", None
-        return terms
+        # A preposition that leads nowhere is a word to account for too.
+        return [*terms, Term(preposition, frozenset([preposition]))] if preposition else terms
 
     def _starts_a_card(self, known_as: list[dict[str, int]]) -> bool:
         return bool(known_as) and any(name.is_card for name in self._best_names(known_as, False)[1])
