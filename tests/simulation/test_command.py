@@ -197,3 +197,35 @@ def test_ctrl_c_keeps_the_results_so_far_and_ends_the_workers(stuck):
 def test_workers_do_not_outlive_a_command_that_is_killed(stuck):
     stuck.kill()
     assert stuck.communicate(timeout=120)[0] == ""
+
+
+@pytest.fixture
+def add_on(tmp_path):
+    def write(name, pike):
+        rows = f"pike,item,2,{pike},iron\nclub,item,2,5,iron\nfolly,item,2,1,7 iron"
+        (tmp_path / name).write_text(f"id,kind,copies,value,recipe\n{rows}")
+        return str(tmp_path / name)
+
+    return write
+
+
+def test_an_add_on_is_told_in_one_screen_and_the_rest_on_request(arguments, add_on, capsys):
+    assert main([*arguments, "--add", add_on("new.csv", 500)]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 24
+    rows = {line.split("  ")[0]: line for line in lines}
+    assert rows["folly"].endswith("never made")
+    assert rows["top score"].endswith("*")
+    assert main([*arguments, "--add", add_on("new.csv", 500), "--all"]) == 0
+    assert "At a glance" in capsys.readouterr().out
+
+
+def test_compare_takes_an_add_on_in_place_of_the_first(arguments, add_on, tmp_path, capsys):
+    def values(second):
+        more = ["--add", add_on("new.csv", 6), "--compare", second, "--json"]
+        assert main([*arguments, *more]) == 0
+        cards = json.loads(capsys.readouterr().out)["second"]["rules"]["cards"]
+        return cards["axe"]["value"], cards["pike"]["value"]
+
+    assert values(add_on("dearer.csv", 9)) == (5, 9)
+    assert values(write_table(tmp_path / "whole.csv", axe_value=8)) == (8, 6)

@@ -14,6 +14,7 @@ from dwarven_smithy._cli import lab as command
 from dwarven_smithy._cli.main import main
 from dwarven_smithy.simulation import simulate
 from dwarven_smithy.simulation._play import batches
+from dwarven_smithy.simulation._tune import rounds
 from simulation.kit import HOUSE_RULES, MY_BOTS, Crafter, Flaky, tiny
 
 distributed = pytest.importorskip("distributed")
@@ -47,6 +48,19 @@ def test_the_command_gives_the_same_json_on_a_cluster(client, capsys):
     assert main([*arguments, "--jobs", "1"]) == 0
     assert on_cluster == capsys.readouterr().out
     assert json.loads(on_cluster)["games"] == 4
+
+
+@pytest.mark.slow
+def test_tune_gives_the_same_answers_on_a_cluster(client, tmp_path, monkeypatch, capsys):
+    for name, number in (("_SKETCH_DEALS", 1), ("_ROUND_DEALS", 2), ("_MOST_ROUNDS", 1)):
+        monkeypatch.setattr(rounds, name, number)
+    (path := tmp_path / "new.csv").write_text("name,kind,value,recipe\nPike,item,?,iron")
+    arguments = ["tune", str(path), "--seed", "1", "--json"]
+    assert main([*arguments, "--dask", client.scheduler.address]) == 0
+    on_cluster = capsys.readouterr().out
+    assert main([*arguments, "--jobs", "1"]) == 0
+    assert on_cluster == capsys.readouterr().out
+    assert json.loads(on_cluster)["games"] == 17
 
 
 SCRIPT = """

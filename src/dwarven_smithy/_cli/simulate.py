@@ -48,13 +48,16 @@ def _summarize(
 ) -> int:
     """Half as many games again, without the add-on, show what it changed."""
     before: list[Simulation] = []
-    more = (options.games + 1) // 2 if player_counts(usual) else 0
+    more = (options.games + 1) // 2
 
     def play_both(games: int, progress: Any, on_game: Any, **settings: Any) -> Simulation:
         run = play(games, progress=progress, on_game=on_game, **settings)
-        if run.players in player_counts(usual) and not run.interrupted:
-            settings.update(seed=run.seed + 1, players=run.players, rules=usual)
-            before.append(simulate(more, progress=lambda done: progress(games + done), **settings))
+        settings.update(seed=run.seed + 1, players=run.players, rules=usual)
+        try:
+            if not run.interrupted:
+                before.append(simulate(more, progress=lambda n: progress(games + n), **settings))
+        except ds.SmithyError as error:  # That must not cost the games that were played.
+            say(f"The game could not be played without the add-on: {error}")
         return run
 
     return run_games(play_both, options, lambda run: add_on_summary(run, *before), more)
@@ -68,13 +71,14 @@ def _compare(first: ds.Rules, options: argparse.Namespace) -> int:
     else:
         cards, added = cards_from(options, options.compare)
 
+    second = first.replace(cards=cards)
+    ids = sorted({*options.added, *added})
+    changed = tuple(id for id in ids if first.cards.get(id) != second.cards.get(id))
+
     def play(**settings: Any) -> Comparison:
-        both = compare(first, first.replace(cards=cards), **settings)
-        return attrs.evolve(
-            both,
-            first=attrs.evolve(both.first, featured=tuple(options.added)),
-            second=attrs.evolve(both.second, featured=tuple(added)),
-        )
+        both = compare(first, second, **settings)
+        one, other = (attrs.evolve(run, featured=changed) for run in (both.first, both.second))
+        return attrs.evolve(both, first=one, second=other)
 
     return run_games(play, options, comparison_summary if is_add_on and not options.all else str)
 

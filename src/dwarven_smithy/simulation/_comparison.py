@@ -11,7 +11,7 @@ from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import listed
 from dwarven_smithy._engine import cards_in_play
 from dwarven_smithy.simulation._findings import Estimate, Figures
-from dwarven_smithy.simulation._output.charts import (
+from dwarven_smithy.simulation._output.plots import (
     card_plots,
     histograms,
     names_of,
@@ -25,9 +25,9 @@ from dwarven_smithy.simulation._output.tables import (
     POINTS,
     SHIFT_NOTE,
     Cell,
+    FigureTable,
+    NumberStyle,
     Rows,
-    Style,
-    Table,
     bare,
     ending_label,
     game_rows,
@@ -78,13 +78,13 @@ class Comparison(Reported):
         by_bot = Counter(self.first.crashed_by_bot) + Counter(self.second.crashed_by_bot)
         return crash_warning(self.first.crashed + self.second.crashed, by_bot)
 
-    def _uses(self, name: Callable[[str], str]) -> list[Table]:
+    def _uses(self, name: Callable[[str], str]) -> list[FigureTable]:
         sides = self._runs().items()
         return [
             t for side, run in sides for t in use_tables(run.actions, run.abilities, name, side)
         ]
 
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[FigureTable]:
         wins, scores, games, endings, *cards = _changes(self, str)
         return [
             *map(bare, self._uses(str)),
@@ -108,18 +108,18 @@ class Comparison(Reported):
             yield from uses
 
 
-def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[Table]:
+def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[FigureTable]:
     sides = (comparison.first, comparison.second, comparison.difference)
 
-    def table(title: str, rows_of: Callable[[Figures], Rows], note: str = "") -> Table:
+    def table(title: str, rows_of: Callable[[Figures], Rows], note: str = "") -> FigureTable:
         first, second, change = map(rows_of, sides)
         rows = []
         for label, (style, _) in (first | second).items():
             a, b, c = (side.get(label, (style, None))[1] for side in (first, second, change))
             rows.append((label, [style.cell(a), style.cell(b), style.change(c)]))
-        return Table((title, "First", "Second", "Change"), rows, note)
+        return FigureTable((title, "First", "Second", "Change"), rows, note)
 
-    def cards(title: str, figure: str, style: Style, note: str = "") -> Table:
+    def cards(title: str, figure: str, style: NumberStyle, note: str = "") -> FigureTable:
         def rows_of(side: Figures) -> Rows:
             estimates = {id: getattr(card, figure) for id, card in side.cards.items()}
             return {id: (style, estimate) for id, estimate in estimates.items() if estimate}
@@ -138,7 +138,7 @@ def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[Table]:
     ]
 
 
-def _players(style: Style, seats: tuple[Estimate, ...], bots: Mapping[str, Estimate]) -> Rows:
+def _players(style: NumberStyle, seats: tuple[Estimate, ...], bots: Mapping[str, Estimate]) -> Rows:
     rows = {f"seat {seat}": (style, estimate) for seat, estimate in enumerate(seats)}
     return rows | {f"bot {bot}": (style, estimate) for bot, estimate in bots.items()}
 
@@ -149,7 +149,7 @@ def _changed_cards(first: Rules, second: Rules) -> str:
     return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
 
 
-def _narrowed(table: Table) -> Table:
+def _narrowed(table: FigureTable) -> FigureTable:
     """A comparison fits 80 columns if only the change keeps its interval."""
     rows = [(label, [Cell(a.text), Cell(b.text), change]) for label, (a, b, change) in table.rows]
     return table._replace(rows=rows)

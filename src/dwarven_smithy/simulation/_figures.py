@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
 from math import inf
 from typing import Any
 
+import attrs
+
 from dwarven_smithy._api import Rules
-from dwarven_smithy._engine import cards_in_play
+from dwarven_smithy._base.words import short_name
+from dwarven_smithy._engine import (
+    action_classes,
+    card_effects,
+    cards_in_play,
+)
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._comparison import Comparison
-from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures
+from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures, Use
 from dwarven_smithy.simulation._play.deals import same_decks
-from dwarven_smithy.simulation._play.observations import Key
-from dwarven_smithy.simulation._play.plan import Plan
-from dwarven_smithy.simulation._play.tally import Tally
+from dwarven_smithy.simulation._play.plan import RunPlan
+from dwarven_smithy.simulation._play.tally import Key, SumsByKey, Tally
+from dwarven_smithy.simulation._ratings import ratings
 from dwarven_smithy.simulation._simulation import Simulation
 from dwarven_smithy.simulation._statistics import Products, Sums, difference, mean, share
-from dwarven_smithy.simulation._uses import ability_uses, action_uses
+from dwarven_smithy.simulation._tournament import Tournament
 
 _BASE_ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
 _SHARES = {
@@ -27,7 +36,7 @@ _SHARES = {
 
 
 def simulation(
-    plan: Plan, tally: Tally, asked: int, table: int = 0, *, featured: tuple[str, ...] = ()
+    plan: RunPlan, tally: Tally, asked: int, table: int = 0, *, featured: tuple[str, ...] = ()
 ) -> Simulation:
     def estimate(key: Key) -> Estimate:
         sums = _sums(tally, table, key)
@@ -63,7 +72,7 @@ def _is_steady(sums: Sums) -> bool:
     return sums.games > 1 and 0 < sums.y < sums.x and not sums.variance
 
 
-def comparison(plan: Plan, tally: Tally, asked: int) -> Comparison:
+def comparison(plan: RunPlan, tally: Tally, asked: int) -> Comparison:
     def estimate(key: Key) -> Estimate:
         bound = 1.0 if key[0] in _SHARES else 2.0 if key[0] == "win_shift" else inf
         return difference(_sums(tally, 0, key), _sums(tally, 1, key), _products(tally, key), bound)
@@ -77,7 +86,10 @@ def comparison(plan: Plan, tally: Tally, asked: int) -> Comparison:
 
 
 def _figures(
-    plan: Plan, tables: Sequence[Rules], endings: Sequence[str], estimate: Callable[[Key], Estimate]
+    plan: RunPlan,
+    tables: Sequence[Rules],
+    endings: Sequence[str],
+    estimate: Callable[[Key], Estimate],
 ) -> dict[str, Any]:
     """The fields of `Figures`."""
     seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
@@ -123,3 +135,76 @@ def _products(tally: Tally, key: Key) -> Products:
         if first and second
     ]
     return Products(*map(sum, zip(*terms, strict=True)))
+
+
+def action_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
+    names = {key[2] for key in totals if key[:2] == ("used", "action")}
+    # A plugin's action is listed even if it was never offered, which is worth knowing too.
+    answers = {name.partition("/")[2] for name in names}
+    names.update(n for n in action_classes(rules) if ":" in n and short_name(n) not in answers)
+    return FrozenMap({name: _use(totals, ("action", name), games) for name in sorted(names)})
+
+
+def ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
+    uses = {}
+    for card in cards_in_play(rules).copies:
+        if card in card_effects(rules):
+            use = _use(totals, ("ability", card), games)
+            uses[card] = use if needs_use(rules, card) else attrs.evolve(use, used=None, times=None)
+    return FrozenMap(uses)
+
+
+def needs_use(rules: Rules, card: str) -> bool:
+    """Whether it has an effect that runs, rather than just holds. Those can be once a turn."""
+    return any(hasattr(b.effect, "once_per_turn") for b in card_effects(rules).get(card, ()))
+
+
+def _use(totals: SumsByKey[Key], thing: Key, games: int) -> Use:
+    used, times = (Sums(*totals.get((figure, *thing), ())) for figure in ("used", "times"))
+    available, how_often = share(Sums.of_hits(used.games, games)), mean(times)
+    how_often = attrs.evolve(how_often, low=max(how_often.low, 0.0))
+    return Use(available=available, used=share(used), times=how_often)
+
+
+def tournament(plan: RunPlan, tally: Tally, asked: int) -> Tournament:
+    totals, names = tally.tables[0], [entrant.name for entrant in plan.entrants]
+
+    def sums(*key: object) -> Sums:
+        return Sums(*totals.sums.get(key, ()))
+
+    def ahead(bot: int, rival: int) -> Estimate:
+        if bot < rival:
+            return share(sums("ahead", bot, rival))
+        behind = ahead(rival, bot)
+        return Estimate(1 - behind.value, 1 - behind.high, 1 - behind.low)
+
+    pairs = {pair: sums("ahead", *pair) for pair in combinations(range(len(names)), 2)}
+    products = {(a[1:], b[1:]): Products(*terms) for (a, b), terms in tally.products.items()}
+    rated = ratings(len(names), pairs, products, tally.deals)
+    ranked = sorted(range(len(names)), key=lambda bot: _rank(rated[bot]))
+    return Tournament(
+        ratings=FrozenMap({names[bot]: rated[bot] for bot in ranked}),
+        head_to_head=FrozenMap(
+            {
+                names[bot]: FrozenMap({names[r]: ahead(bot, r) for r in ranked if r != bot})
+                for bot in ranked
+            }
+        ),
+        wins_by_bot=FrozenMap({names[b]: share(sums("wins_by_bot", names[b])) for b in ranked}),
+        score_by_bot=FrozenMap({names[b]: mean(sums("score_by_bot", names[b])) for b in ranked}),
+        forfeits=FrozenMap({names[bot]: totals.faults[names[bot]] for bot in ranked}),
+        rules=plan.tables[0],
+        players=plan.players,
+        bots=tuple(names),
+        seed=plan.seed,
+        games=tally.games - totals.faults[None],
+        deals=tally.deals,
+        interrupted=tally.games < asked,
+        crashed=totals.faults[None],
+        crashes=totals.crashes,
+    )
+
+
+def _rank(rating: Estimate) -> float:
+    """The strongest first, and a bot that has not played last."""
+    return math.inf if math.isnan(rating.value) else -round(rating.value, 6)

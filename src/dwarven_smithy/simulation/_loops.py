@@ -65,11 +65,11 @@ class Loop:
 
     def __str__(self) -> str:
         own, needed = Counter(self.cards), dict.fromkeys((*self.cards, *self.rival_cards))
-        held = [f"{n} of {card}" if n > 1 else card for card, n in own.items()]
+        held = [f"{n} copies of {card}" if n > 1 else card for card, n in own.items()]
         held += [f"a rival's {card}" for card in self.rival_cards]
         mends = [f"make it pay {counted(self.gain, 'coin')} less"]
         mends += [f"let {listed(needed, 'or')} work only once a turn"] if needed else []
-        mends += [f"have only {counted(n - 1, 'card')} {card}" for card, n in own.items() if n > 1]
+        mends += [f"cut the copies of {card} to {n - 1}" for card, n in own.items() if n > 1]
         return (
             f"A loop makes coins without end, with {listed(held) if held else 'no card active'}: "
             f"'{', '.join(self.moves)}' gains {counted(self.gain, 'coin')} each time. "
@@ -97,7 +97,7 @@ def find_loops(rules: Rules) -> Loops:
         empty = tableau_of(arrange(rules, players=usual_players(rules, 2)))
     except SmithyError:
         return Loops((), is_complete=True)  # No game can be dealt.
-    search = _Search(empty)
+    search = _LoopSearch(empty)
     found = tuple(search.loops())
     return Loops(found, is_complete=search.steps < _STEPS_IN_ALL)
 
@@ -107,7 +107,7 @@ def _is_as_bundled(rules: Rules) -> bool:
     return rulebook_of(rules).inventory.edition is not None and not rules.plugins
 
 
-class _Position(NamedTuple):
+class _Stock(NamedTuple):
     """What the player holds. The workshop and market may not shrink, which keeps a search small."""
 
     hand: tuple[str, ...] = ()
@@ -123,7 +123,7 @@ class _Visit(NamedTuple):
     before: _Visit | None = None
 
 
-class _Search:
+class _LoopSearch:
     def __init__(self, empty: Tableau) -> None:
         self._empty, self._book, self.steps = empty, cards_in_play(empty.rules), 0
 
@@ -134,7 +134,7 @@ class _Search:
             yield loop
             return
         # The positions in which each card makes a difference.
-        matters: dict[Holding, list[_Position]] = {}
+        matters: dict[Holding, list[_Stock]] = {}
         for holding in self._holdings():
             matters[holding] = []
             for position in plain:
@@ -145,7 +145,7 @@ class _Search:
                     break
                 if not outcomes <= plain[position][1]:
                     matters[holding].append(position)
-        sets: deque[tuple[tuple[Holding, ...], list[_Position]]]
+        sets: deque[tuple[tuple[Holding, ...], list[_Stock]]]
         sets = deque(((holding,), where) for holding, where in matters.items() if where)
         looping: list[Counter[Holding]] = []
         while sets and self.steps < _STEPS_IN_ALL:
@@ -176,27 +176,27 @@ class _Search:
     def _zone_of(self, card: str) -> Zone:
         return self._book.kind_of[card].completes_to or HAND
 
-    def _positions(self) -> Iterator[_Position]:
+    def _positions(self) -> Iterator[_Stock]:
         resources, limits = self._book.resources, self._empty.limits(0)
         sorts = {(card.kind, card.type): card.id for card in self._book.card_of.values()}
         guild = [card for card in sorts.values() if card not in resources]
-        yield from (_Position((card,)) for card in (*resources, *guild))
+        yield from (_Stock((card,)) for card in (*resources, *guild))
         for card in resources:
             # For what costs two cards, or pays for each card in the workshop.
             stock = min(limits.workshop - 1, self._book.copies[card] - 2)
-            yield from [_Position((card, card), (card,) * stock)] if stock >= 0 else []
+            yield from [_Stock((card, card), (card,) * stock)] if stock >= 0 else []
         # Only full zones allow a swap.
-        yield _Position((), resources[:1] * limits.workshop, resources[1:2] * limits.market)
+        yield _Stock((), resources[:1] * limits.workshop, resources[1:2] * limits.market)
 
     def _can_be_held(self, held: Sequence[Holding]) -> bool:
-        table, copies = self._laid_out(held, _Position()), Counter(card for _, card in held)
+        table, copies = self._laid_out(held, _Stock()), Counter(card for _, card in held)
         return all(count <= self._book.copies[card] for card, count in copies.items()) and all(
             table.size(zone, seat) <= table.limit(zone, seat)
             for seat, card in held
             for zone in [self._zone_of(card)]
         )
 
-    def _laid_out(self, held: Sequence[Holding], position: _Position) -> Tableau:
+    def _laid_out(self, held: Sequence[Holding], position: _Stock) -> Tableau:
         table = WorkingCopy(self._empty)
         table.coins = (_PURSE,) * len(table.coins)
         for deck in BASE_DECKS:
@@ -209,7 +209,7 @@ class _Search:
         return table
 
     def _explore(
-        self, held: Sequence[Holding], position: _Position
+        self, held: Sequence[Holding], position: _Stock
     ) -> tuple[Loop | None, set[object]]:
         """A loop if there is one, and what each move did."""
         start = self._laid_out(held, position)
@@ -236,7 +236,7 @@ class _Search:
                     waiting.append(arrival)
         return None, outcomes
 
-    def _moves(self, table: Tableau, position: _Position) -> Iterator[tuple[Action, Tableau]]:
+    def _moves(self, table: Tableau, position: _Stock) -> Iterator[tuple[Action, Tableau]]:
         """Those that stay within the action phase, and leave the position's stock in place."""
         try:
             moves = [move for move in legal(table) if move is not END and type(move) is not Craft]

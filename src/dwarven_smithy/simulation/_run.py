@@ -11,12 +11,11 @@ from typing import TypeVar
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import brief
 from dwarven_smithy.errors import RulesError
-from dwarven_smithy.simulation import _figures, _standings
+from dwarven_smithy.simulation import _figures
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._play import batches
 from dwarven_smithy.simulation._play.data import PlayedGame, played_game
-from dwarven_smithy.simulation._play.entrants import Bots
-from dwarven_smithy.simulation._play.plan import Plan, checked_count, checked_plan
+from dwarven_smithy.simulation._play.plan import Bots, RunPlan, checked_count, checked_plan
 from dwarven_smithy.simulation._play.tally import Tally, tally_games
 from dwarven_smithy.simulation._simulation import Simulation
 from dwarven_smithy.simulation._tournament import Tournament
@@ -105,17 +104,17 @@ def tournament(
     :param players: By default, the fewest from 2 up that the rules allow.
     """
     plan = checked_plan([rules], players, bots, seed, is_tournament=True)
-    return _run(plan, games, jobs, executor, progress, on_game, _standings.tournament)
+    return _run(plan, games, jobs, executor, progress, on_game, _figures.tournament)
 
 
 def _run(
-    plan: Plan,
+    plan: RunPlan,
     games: int,
     jobs: int | None,
     executor: Executor | None,
     progress: Callable[[int], object] | None,
     on_game: Callable[[PlayedGame], object] | None,
-    conclude: Callable[[Plan, Tally, int], R],
+    conclude: Callable[[RunPlan, Tally, int], R],
 ) -> R:
     deals = -(-checked_count(games, "games") // plan.games_a_deal)
     games = deals * plan.games_a_deal

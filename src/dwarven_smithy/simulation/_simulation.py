@@ -11,7 +11,7 @@ import attrs
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._render.faces import card_html
 from dwarven_smithy.simulation._findings import Estimate, Figures, Run, Use
-from dwarven_smithy.simulation._output.charts import (
+from dwarven_smithy.simulation._output.plots import (
     card_plots,
     histograms,
     names_of,
@@ -26,8 +26,8 @@ from dwarven_smithy.simulation._output.tables import (
     SELDOM,
     SHIFT_NOTE,
     Cell,
-    Style,
-    Table,
+    FigureTable,
+    NumberStyle,
     bare,
     ending_label,
     game_rows,
@@ -74,7 +74,7 @@ class Simulation(Figures, Run, Reported):
     def _mishaps(self) -> Iterator[str]:
         return crash_warning(self.crashed, Counter(self.crashed_by_bot))
 
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[FigureTable]:
         return [
             *featured_tables(self, str),
             _card_table(self, str),
@@ -109,7 +109,9 @@ class Simulation(Figures, Run, Reported):
             yield from uses
 
 
-def featured_tables(run: Simulation, name: Callable[[str], str], side: str = "") -> list[Table]:
+def featured_tables(
+    run: Simulation, name: Callable[[str], str], side: str = ""
+) -> list[FigureTable]:
     rows = []
     for id in filter(run.cards.__contains__, run.featured):
         card, use = run.cards[id], run.abilities.get(id)
@@ -125,10 +127,10 @@ def featured_tables(run: Simulation, name: Callable[[str], str], side: str = "")
         figures = [Cell(cell.text) for cell in cells]
         rows.append((name(id), [*figures, POINTS.change(card.win_shift), Cell(remark)]))
     headings = f"Added card{side and f' ({side})'}", "Made", "Worked", "Times", "Win shift", ""
-    return [Table(headings, rows, f"{_FEATURED_NOTE} {MARK_NOTE}")] if rows else []
+    return [FigureTable(headings, rows, f"{_FEATURED_NOTE} {MARK_NOTE}")] if rows else []
 
 
-def _extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, Style]]:
+def _extreme_cards(run: Simulation) -> Iterator[tuple[str, str, Estimate, NumberStyle]]:
     """A label, and the id and figure of the card that earns it."""
     crafted = {id: card.crafted for id, card in run.cards.items() if card.crafted}
     shifts = {id: card.win_shift for id, card in run.cards.items()}
@@ -147,7 +149,7 @@ def _fair_share(run: Simulation) -> float:
     return sum(wins.value for wins in run.wins_by_seat) / run.players
 
 
-def _glance(run: Simulation, name: Callable[[str], str]) -> Table:
+def _glance(run: Simulation, name: Callable[[str], str]) -> FigureTable:
     """The extremes, which are what a designer checks first."""
     fair = _fair_share(run)
     seat, wins = max(enumerate(run.wins_by_seat), key=lambda s: round(abs(s[1].value - fair), 9))
@@ -162,10 +164,10 @@ def _glance(run: Simulation, name: Callable[[str], str]) -> Table:
         rows.append(("Won by no seat", PERCENT.cell(run.no_winner)))
     if idle := [use for use in _uses(run) if use.used and use.used.value == 0]:
         rows.append(("Actions and abilities never used", Cell(str(len(idle)))))
-    return Table(("At a glance", ""), [(label, [cell]) for label, cell in rows])
+    return FigureTable(("At a glance", ""), [(label, [cell]) for label, cell in rows])
 
 
-def _player_tables(run: Simulation) -> list[Table]:
+def _player_tables(run: Simulation) -> list[FigureTable]:
     seats = [
         (f"seat {seat}", [PERCENT.cell(wins), NUMBER.cell(run.score_by_seat[seat])])
         for seat, wins in enumerate(run.wins_by_seat)
@@ -174,22 +176,25 @@ def _player_tables(run: Simulation) -> list[Table]:
         (bot, [PERCENT.cell(wins), NUMBER.cell(run.score_by_bot[bot])])
         for bot, wins in run.wins_by_bot.items()
     ]
-    return [Table(("Seat", "Wins", "Score"), seats), Table(("Bot", "Wins", "Score"), bots)]
+    return [
+        FigureTable(("Seat", "Wins", "Score"), seats),
+        FigureTable(("Bot", "Wins", "Score"), bots),
+    ]
 
 
-def _game_tables(run: Simulation) -> list[Table]:
+def _game_tables(run: Simulation) -> list[FigureTable]:
     games = [(label, [style.cell(estimate)]) for label, (style, estimate) in game_rows(run).items()]
     endings = [(ending_label(why), [PERCENT.cell(share)]) for why, share in run.endings.items()]
-    return [Table(("Games", "Mean"), games), Table(("Ended by", "Games"), endings)]
+    return [FigureTable(("Games", "Mean"), games), FigureTable(("Ended by", "Games"), endings)]
 
 
-def _card_table(run: Simulation, name: Callable[[str], str]) -> Table:
+def _card_table(run: Simulation, name: Callable[[str], str]) -> FigureTable:
     rows = [
         (name(id), [PERCENT.cell(c.drawn), PERCENT.cell(c.crafted), POINTS.change(c.win_shift)])
         for id in _by_shift(run)
         for c in [run.cards[id]]
     ]
-    return Table(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{SHIFT_NOTE} {MARK_NOTE}")
+    return FigureTable(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{SHIFT_NOTE} {MARK_NOTE}")
 
 
 def _uses(run: Simulation) -> list[Use]:

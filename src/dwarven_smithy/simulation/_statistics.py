@@ -16,7 +16,7 @@ from typing import NamedTuple
 from dwarven_smithy.simulation._findings import Estimate
 
 # What one game adds to a figure: (amount, base).
-Observation = tuple[int, int]
+Contribution = tuple[int, int]
 
 _Z = 1.959964
 _T_FOR_FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445, 5: 2.570582}

@@ -8,12 +8,12 @@ from math import hypot
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._findings import Estimate, Figures
 from dwarven_smithy.simulation._output.report import as_text
-from dwarven_smithy.simulation._output.tables import NUMBER, PERCENT, Cell, Rows, Table
+from dwarven_smithy.simulation._output.tables import NUMBER, PERCENT, Cell, FigureTable, Rows
 from dwarven_smithy.simulation._simulation import Simulation, featured_tables
 
 _NOTE = (
-    "Made: once drawn. Worked: once active. * marks a clear change. `tune` tells what is fair, "
-    "and --all the rest of this report."
+    "Made: once drawn. Worked: once active. Win shift: the points that drawing it adds to the "
+    "chance of winning. * is a clear change. `tune` tells what is fair, and --all shows more."
 )
 
 
@@ -32,7 +32,9 @@ def comparison_summary(both: Comparison) -> str:
     return _text(both, {"first": both.first, "second": both.second}, table)
 
 
-def _text(results: Simulation | Comparison, runs: Mapping[str, Simulation], changes: Table) -> str:
+def _text(
+    results: Simulation | Comparison, runs: Mapping[str, Simulation], changes: FigureTable
+) -> str:
     added = [table for side, run in runs.items() for table in featured_tables(run, str, side)]
     return as_text(results, lambda: [*(table._replace(note="") for table in added), changes])
 
@@ -45,12 +47,12 @@ def _rows(figures: Figures) -> Rows:
     }
 
 
-def _changes(sides: tuple[str, str], old: Rows, new: Rows, change: Rows) -> Table:
+def _changes(sides: tuple[str, str], old: Rows, new: Rows, change: Rows) -> FigureTable:
     rows = []
     for label, (style, estimate) in change.items():
         cells = [Cell(style.cell(side[label][1]).text) for side in (old, new)]
         rows.append((label, [*cells, style.change(estimate)]))
-    return Table(("The game", *sides, "Change"), rows, _NOTE)
+    return FigureTable(("The game", *sides, "Change"), rows, _NOTE)
 
 
 def _change(old: Estimate, new: Estimate) -> Estimate:

@@ -11,17 +11,17 @@ import attrs
 from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy.simulation._findings import Estimate, Run
 from dwarven_smithy.simulation._output import plots
-from dwarven_smithy.simulation._output.charts import (
+from dwarven_smithy.simulation._output.plots import (
     BLUE,
+    Dot,
 )
-from dwarven_smithy.simulation._output.plots import Dot
 from dwarven_smithy.simulation._output.report import Block, Reported, crash_warning, grid
 from dwarven_smithy.simulation._output.tables import (
     NUMBER,
     PERCENT,
     RATING,
     Cell,
-    Table,
+    FigureTable,
     rules_line,
 )
 
@@ -72,7 +72,7 @@ class Tournament(Run, Reported):
             yield f"By an exception or an illegal choice, {lost}."
         yield from crash_warning(self.crashed, Counter())
 
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[FigureTable]:
         meetings = [
             (f"{bot} against {rival}", [PERCENT.cell(self.head_to_head[bot][rival])])
             for bot, rival in combinations(self.ratings, 2)
@@ -90,8 +90,8 @@ class Tournament(Run, Reported):
             for bot, rating in self.ratings.items()
         ]
         return [
-            Table(("Head to head", "Finished ahead"), meetings),
-            Table(("Bot", "Rating", "Wins", "Score", "Forfeits"), standings, _RATING_NOTE),
+            FigureTable(("Head to head", "Finished ahead"), meetings),
+            FigureTable(("Bot", "Rating", "Wins", "Score", "Forfeits"), standings, _RATING_NOTE),
         ]
 
     def _blocks(self) -> Iterator[Block]:

@@ -12,9 +12,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dwarven_smithy._base.extras import require
+from dwarven_smithy._records.cards import Card
 from dwarven_smithy._render.cells import clip
-from dwarven_smithy._render.page import INK, MUTED, RULE
-from dwarven_smithy.simulation._findings import Estimate
+from dwarven_smithy._render.faces import card_colour
+from dwarven_smithy._render.page import INK, MUTED, RULE, SEAT_COLOURS, seat_colour
+from dwarven_smithy.simulation._findings import Estimate, Figures
+from dwarven_smithy.simulation._output.tables import ending_label
 
 _STYLE = {
     "svg.fonttype": "none",
@@ -39,9 +42,13 @@ _WIDTH, _ROW, _TOP, _BOTTOM, _LETTER = 5.4, 0.21, 0.3, 0.5, 0.075
 _LONGEST_LABEL = 28
 _BARS = 40
 _BAND = {"color": "#009e73", "alpha": 0.15, "linewidth": 0}
+BLUE, _ORANGE = SEAT_COLOURS[5], SEAT_COLOURS[4]
+_MOST_CARDS_IN_A_PLOT = 80
+
+Counts = Mapping[int, int]
 
 
-class Plot(NamedTuple):
+class SvgPlot(NamedTuple):
     title: str
     svg: str
 
@@ -60,7 +67,7 @@ def intervals(
     line: float | None = None,
     scale: int = 100,
     band: float = 0,
-) -> Plot | None:
+) -> SvgPlot | None:
     """Estimates times `scale`, one to a row, with a dashed `line` and a `band` around 0."""
     dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
     if not dots:
@@ -85,23 +92,23 @@ def intervals(
 
 
 def curve(
-    title: str, axis: str, points: Mapping[int, Estimate], chosen: int | None, band: float, ink: str
-) -> Plot:
+    title: str, axis: str, points: Mapping[int, Estimate], chosen: int | None, band: float
+) -> SvgPlot:
     """Estimates against whole numbers, seen closely where they cross the `band` around 0."""
     numbers, values = list(points), [point.value for point in points.values()]
     lows, highs = zip(*((point.low, point.high) for point in points.values()), strict=True)
     near = [n for n in numbers if abs(points[n].value) <= 5 * band or n == chosen] or numbers
-    shown = [points[n].value for n in near]
+    ends = [end for n in near for end in (points[n].low, points[n].high) if math.isfinite(end)]
     with _styled():
         axes = _axes(clip(title, 2 * _LONGEST_LABEL), "the number for its ?", 1.9, 0.7)
         axes.axhspan(-band, band, **_BAND)
         axes.axhline(0, color=INK, linewidth=0.8, linestyle="--")
-        axes.vlines(numbers, lows, highs, colors=ink, linewidth=2, alpha=0.6)
-        axes.plot(numbers, values, color=ink, linewidth=1, marker="o", markersize=4)
+        axes.vlines(numbers, lows, highs, colors=BLUE, linewidth=2, alpha=0.6)
+        axes.plot(numbers, values, color=BLUE, linewidth=1, marker="o", markersize=4)
         if chosen is not None:
             axes.scatter(chosen, points[chosen].value, s=110, c="none", edgecolors=INK, zorder=3)
         axes.set_xlim(near[0] - 0.7, near[-1] + 0.7)
-        axes.set_ylim(min(-band, *shown) - band, max(band, *shown) + band)
+        axes.set_ylim(min([-band, *ends]) - 1, max([band, *ends]) + 1)
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
         axes.set_ylabel(axis)
         axes.grid(axis="y")
@@ -110,7 +117,7 @@ def curve(
 
 def histogram(
     title: str, axis: str, series: Mapping[str, tuple[Mapping[int, int], str]], *, per: int = 1
-) -> Plot | None:
+) -> SvgPlot | None:
     """Each of `series` is counts and a colour. The axis shows the counted numbers over `per`."""
     numbers = [number for counts, _ in series.values() for number in counts]
     if not numbers:
@@ -156,7 +163,7 @@ def _axes(title: str, axis: str, height: float, margin: float) -> Any:
     return axes
 
 
-def _svg(figure: Any, title: str) -> Plot:
+def _svg(figure: Any, title: str) -> SvgPlot:
     file = io.StringIO()
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(file, format="svg", metadata=metadata, transparent=True)
@@ -169,4 +176,58 @@ def _svg(figure: Any, title: str) -> Plot:
         return re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}-", plain)
 
     svg = re.sub(r"<[^>]*>", for_page, svg[svg.index("<svg") :])
-    return Plot(title, svg)
+    return SvgPlot(title, svg)
+
+
+def histograms(runs: Mapping[str, tuple[Counts, Counts]], players: int) -> list[SvgPlot | None]:
+    """Each run has its counts of scores and of turns."""
+    sides = list(zip(runs.items(), (BLUE, _ORANGE), strict=False))
+    scores, turns = ({side: (run[n], colour) for (side, run), colour in sides} for n in (0, 1))
+    return [
+        histogram("Final scores", "coins", scores),
+        histogram("Length of games", "turns a player", turns, per=players),
+    ]
+
+
+def names_of(cards: Mapping[str, Card]) -> dict[str, str]:
+    uses = Counter(card.name for card in cards.values())
+    return {id: c.name if uses[c.name] == 1 else f"{c.name} ({id})" for id, c in cards.items()}
+
+
+def share_plots(figures: Figures, axis: str, *, fair: float) -> list[SvgPlot | None]:
+    seats = [Dot(f"seat {n}", e, seat_colour(n)) for n, e in enumerate(figures.wins_by_seat)]
+    bots = [Dot(bot, wins, BLUE) for bot, wins in figures.wins_by_bot.items()]
+    endings = [Dot(ending_label(why), e, BLUE) for why, e in figures.endings.items()]
+    return [
+        intervals("Wins by seat", axis, seats, line=fair),
+        intervals("Wins by bot", axis, bots, line=fair) if len(bots) > 1 else None,
+        intervals("What ended the games", axis, endings, line=0),
+    ]
+
+
+def card_plots(
+    figures: Figures,
+    cards: Mapping[str, Card],
+    crafted_axis: str,
+    shift_axis: str = "points added to the chance of winning",
+) -> list[SvgPlot | None]:
+    names = names_of(cards)
+
+    def plot(title: str, axis: str, estimates: Mapping[str, Estimate]) -> SvgPlot | None:
+        dots = [Dot(names[id], e, _plot_colour(cards[id])) for id, e in estimates.items()]
+        dots = [dot for dot in dots if not math.isnan(dot.estimate.value)]
+        dots.sort(key=lambda dot: -dot.estimate.value)
+        if len(dots) > _MOST_CARDS_IN_A_PLOT:
+            half = _MOST_CARDS_IN_A_PLOT // 2
+            title, dots = f"{title}: top and bottom {half}", dots[:half] + dots[-half:]
+        return intervals(title, axis, dots, line=0)
+
+    shifts = {id: card.win_shift for id, card in figures.cards.items()}
+    crafted = {id: card.crafted for id, card in figures.cards.items() if card.crafted}
+    return [plot("Win shift", shift_axis, shifts), plot("Crafted", crafted_axis, crafted)]
+
+
+def _plot_colour(card: Card) -> str:
+    """The colour of its face, where matplotlib can read that."""
+    colour = card_colour(card)
+    return colour if colour.startswith("#") else MUTED

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import json
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+import attrs
 
 from dwarven_smithy import __version__
+from dwarven_smithy._api import Rules
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import counted, listed
+from dwarven_smithy._engine import cards_in_play, makeup_of
 from dwarven_smithy._render.cells import wrap
 from dwarven_smithy._render.page import render
 from dwarven_smithy.simulation._findings import Crash, Run
 from dwarven_smithy.simulation._loops import find_loops
-from dwarven_smithy.simulation._output.json import to_json
-from dwarven_smithy.simulation._output.plots import Plot
-from dwarven_smithy.simulation._output.tables import Table
+from dwarven_smithy.simulation._output.plots import SvgPlot
+from dwarven_smithy.simulation._output.tables import FigureTable
+
+JSON_FORMAT = 1
 
 
 class Face(NamedTuple):
@@ -28,14 +35,14 @@ class Face(NamedTuple):
 
 
 class Grid(NamedTuple):
-    columns: Sequence[Sequence[Table | Plot | Face]]
+    columns: Sequence[Sequence[FigureTable | SvgPlot | Face]]
 
 
 # Text is a heading.
-Block: TypeAlias = str | Table | Grid
+Block: TypeAlias = str | FigureTable | Grid
 
 
-def grid(*columns: Sequence[Table | Plot | Face | None]) -> Grid:
+def grid(*columns: Sequence[FigureTable | SvgPlot | Face | None]) -> Grid:
     """Side by side where there is room, without the plots that had no data."""
     return Grid([kept for column in columns if (kept := [part for part in column if part])])
 
@@ -45,7 +52,8 @@ class Reported(ABC):
 
     def to_json(self) -> str:
         """All the results as JSON text."""
-        return to_json(self)
+        head = {"format": JSON_FORMAT, "type": type(self).__name__.lower(), "release": __version__}
+        return json.dumps(head | _fields(self), indent=2, allow_nan=False)
 
     def to_html(self) -> str:
         """A self-contained web page with plots. It needs the ``report`` extra."""
@@ -80,7 +88,7 @@ class Reported(ABC):
         """Warnings about crashes and forfeits."""
 
     @abstractmethod
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[FigureTable]:
         """For a terminal. The summary comes last, where it stays on the screen."""
 
     @abstractmethod
@@ -88,7 +96,7 @@ class Reported(ABC):
         """For the page."""
 
 
-def as_text(results: Reported, tables: Callable[[], Sequence[Table]]) -> str:
+def as_text(results: Reported, tables: Callable[[], Sequence[FigureTable]]) -> str:
     blocks = [[line for words in _signed_head(results)[1:] for line in wrap(words)]]
     if _has_games(results):
         blocks += (table.lines() for table in tables())
@@ -147,3 +155,27 @@ def _crashes(results: Reported) -> Iterator[tuple[str, Crash]]:
             if crash.seat is None:
                 where = f"in the set-up, with seed {crash.seed}"
             yield f"Game {crash.game}{side} crashed {where}", crash
+
+
+def _fields(record: Any) -> dict[str, object]:
+    names = attrs.fields_dict(type(record))
+    return {name: _plain(getattr(record, name)) for name in names}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Rules):
+        options, _, plugins = makeup_of(value)
+        return {
+            **_fields(options),
+            "plugins": [_plain(plugin._asdict()) for plugin in plugins],
+            "cards": {id: _fields(value.cards[id]) for id in cards_in_play(value).copies},
+        }
+    if attrs.has(type(value)):
+        return _fields(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

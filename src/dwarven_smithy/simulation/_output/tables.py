@@ -16,7 +16,7 @@ from dwarven_smithy._render.cells import columns, wrap
 from dwarven_smithy.simulation._findings import Estimate, Figures, Run, Use
 
 
-class Style(NamedTuple):
+class NumberStyle(NamedTuple):
     """How a figure is written."""
 
     scale: int = 1
@@ -36,12 +36,12 @@ class Style(NamedTuple):
         return Cell(self.number(estimate.value) + self.unit, interval)
 
     def change(self, estimate: Estimate | None) -> Cell:
-        cell = Style(self.scale, sign="+").cell(estimate)
+        cell = NumberStyle(self.scale, sign="+").cell(estimate)
         return cell._replace(marked=estimate is not None and _is_clear(estimate))
 
 
-NUMBER, PERCENT, POINTS = Style(), Style(100, "%"), Style(100, sign="+")
-RATING, COINS = Style(sign="+", decimals=0), Style(sign="+")
+NUMBER, PERCENT, POINTS = NumberStyle(), NumberStyle(100, "%"), NumberStyle(100, sign="+")
+RATING, COINS = NumberStyle(sign="+", decimals=0), NumberStyle(sign="+")
 # A card that is made, or then works, in a smaller share of its chances is pointed out.
 SELDOM = 0.2
 
@@ -53,7 +53,7 @@ class Cell(NamedTuple):
     marked: bool = False
 
 
-class Table(NamedTuple):
+class FigureTable(NamedTuple):
     # The first heading, that of the labels, is also the table's title.
     headings: tuple[str, ...]
     rows: list[tuple[str, list[Cell]]]
@@ -114,11 +114,11 @@ def use_tables(
     abilities: Mapping[str, Use],
     name: Callable[[str], str],
     side: str = "",
-) -> list[Table]:
+) -> list[FigureTable]:
     """Those of the actions and of the abilities, where the rules have any."""
     abilities = {name(id): use for id, use in abilities.items()}
     tables = [
-        Table(
+        FigureTable(
             (f"{title} ({side})" if side else title, "Available", "Used", "Times"),
             [(label, _use_cells(use)) for label, use in uses.items()],
         )
@@ -132,7 +132,7 @@ def _use_cells(use: Use) -> list[Cell]:
     return [PERCENT.cell(use.available), PERCENT.cell(use.used), NUMBER.cell(use.times)]
 
 
-Rows = dict[str, tuple[Style, Estimate]]
+Rows = dict[str, tuple[NumberStyle, Estimate]]
 
 
 def game_rows(figures: Figures) -> Rows:
@@ -145,7 +145,7 @@ def game_rows(figures: Figures) -> Rows:
     }
 
 
-def bare(table: Table) -> Table:
+def bare(table: FigureTable) -> FigureTable:
     """Long labels leave no room for intervals."""
     rows = [(label, [Cell(cell.text) for cell in cells]) for label, cells in table.rows]
     return table._replace(rows=rows)

@@ -1,11 +1,14 @@
-"""Shares a run's deals out in batches, and hands their results back in order."""
+"""Shares a run's deals out to workers in batches, and hands their results back in order."""
 
 from __future__ import annotations
 
 import contextlib
+import multiprocessing
 import os
 import pickle
+import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -18,13 +21,13 @@ from concurrent.futures import (
     wait,
 )
 from functools import lru_cache, partial
+from multiprocessing import connection
 from typing import Any, NamedTuple
 
 from dwarven_smithy._base.scripts import imported_scripts
 from dwarven_smithy._base.words import brief
 from dwarven_smithy.errors import RulesError, SmithyError
 from dwarven_smithy.simulation._play.plan import checked_count
-from dwarven_smithy.simulation._play.pool import Pool
 
 MAX_PROCESSES = 61 if os.name == "nt" else 1024
 # Long enough to make the sending cheap, and short enough for a lively bar and little lost work.
@@ -35,6 +38,8 @@ _BATCHES_A_JOB = 4
 Work = Callable[[range], Any]
 Results = Generator[Any, None, None]
 Workers = Callable[[Work, range], Results]
+# In a worker: set while it plays, and so is not halfway through sending a result.
+_playing = threading.Event()
 
 
 class WorkerError(Exception):
@@ -159,3 +164,61 @@ def _unpacked(parcel: bytes) -> Work:
     """A worker builds the rules once, and keeps their warm caches for all its batches."""
     work: Work = pickle.loads(parcel)[-1]
     return work
+
+
+class Pool(ProcessPoolExecutor):
+    """Worker processes that never outlive their parent. Shutting down abandons their work."""
+
+    def __init__(self, jobs: int) -> None:
+        self._stop_reader, self._stop_writer = multiprocessing.Pipe(duplex=False)
+        # A fork server would keep the mask of `submit`, and hand it to all later processes.
+        can_fork = multiprocessing.get_start_method() == "fork"
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        super().__init__(jobs, context, initializer=_start_worker, initargs=(self._stop_reader,))
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        # Workers start in here. They inherit the mask, so not even an early Ctrl-C reaches them.
+        with _interrupts_held():
+            return super().submit(_watched, fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        with self._stop_reader, self._stop_writer:
+            self._stop_writer.send_bytes(b"stop")
+            super().shutdown(wait, cancel_futures=cancel_futures)
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(stop: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    threading.Thread(target=_exit_when_told, args=(stop,), daemon=True).start()
+
+
+def _exit_when_told(stop: Any) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    connection.wait([stop, parent.sentinel])
+    # An idle worker is left to the pool, which would wait for ever on half a message.
+    while parent.is_alive() and not _playing.is_set():
+        _playing.wait(0.05)
+    os._exit(0)
+
+
+def _watched(work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    _playing.set()
+    try:
+        return work(*args, **kwargs)
+    finally:
+        _playing.clear()

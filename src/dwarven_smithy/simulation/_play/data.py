@@ -10,10 +10,10 @@ import attrs
 import dwarven_smithy as ds
 from dwarven_smithy._match.match import checked_match, standing_moves
 from dwarven_smithy._records.frozen import EngineMade, quick_constructor
-from dwarven_smithy.simulation._play.games import WHOLE_WIN, Game, new_match
-from dwarven_smithy.simulation._play.plan import Plan
+from dwarven_smithy.simulation._play.games import WHOLE_WIN, BotGame, new_match
+from dwarven_smithy.simulation._play.plan import RunPlan
 
-Row = dict[str, Any]
+SeatRow = dict[str, Any]
 
 
 class Transcript(NamedTuple):
@@ -22,7 +22,7 @@ class Transcript(NamedTuple):
     deal: int
     # Which of the deal's games it is.
     place: int
-    rows: tuple[Row, ...]
+    rows: tuple[SeatRow, ...]
     moves: tuple[tuple[int, str], ...]
 
 
@@ -34,7 +34,7 @@ class PlayedGame(EngineMade):
     """Its number in the run, from 0. The two sides of a comparison share their numbers."""
     rows: tuple[dict[str, Any], ...]
     """One flat row for each seat. :doc:`/reference/simulation` lists the columns."""
-    _plan: Plan
+    _plan: RunPlan
     _transcript: Transcript
 
     def match(self) -> ds.Match:
@@ -61,16 +61,16 @@ def decisions(match: ds.Match) -> Iterator[tuple[ds.View, ds.Action]]:
     )
 
 
-def played_game(plan: Plan, transcript: Transcript) -> PlayedGame:
+def played_game(plan: RunPlan, transcript: Transcript) -> PlayedGame:
     return _new_played_game(transcript.rows[0]["game"], transcript.rows, plan, transcript)
 
 
-def transcribed(plan: Plan, game: Game, place: int) -> Transcript:
+def transcribed(plan: RunPlan, game: BotGame, place: int) -> Transcript:
     moves = tuple((seat, str(action)) for seat, action in game.moves)
     return Transcript(game.booking.deal, place, tuple(_rows(plan, game)), moves)
 
 
-def _rows(plan: Plan, game: Game) -> Iterator[Row]:
+def _rows(plan: RunPlan, game: BotGame) -> Iterator[SeatRow]:
     booking, result, failure = game.booking, game.result, game.failure
     side = {"side": ("first", "second")[booking.table]} if plan.tables[1:] else {}
     for seat, bot in enumerate(game.bots):

@@ -17,7 +17,7 @@ from dwarven_smithy._engine import Journal, Setup, tableau_of
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy.events import Crafted, TurnBegan
 from dwarven_smithy.simulation._findings import Crash
-from dwarven_smithy.simulation._play.plan import Booking, Plan
+from dwarven_smithy.simulation._play.plan import Booking, RunPlan
 from dwarven_smithy.simulation._play.watch import Watch
 
 # Any number of winners can split this evenly.
@@ -35,7 +35,7 @@ class Failure(NamedTuple):
     action: object
     error: BaseException
 
-    def report(self, game: Game) -> Crash:
+    def report(self, game: BotGame) -> Crash:
         return Crash(
             game=game.booking.game,
             seed=game.booking.setup.seed,
@@ -49,7 +49,7 @@ class Failure(NamedTuple):
 
 
 @attrs.define
-class Game:
+class BotGame:
     """A game as it went. The lists are by seat, but for the moves."""
 
     booking: Booking
@@ -96,9 +96,9 @@ class Game:
         self.wins = [WHOLE_WIN // sides if seat in winners else 0 for seat in seats]
 
 
-def play(plan: Plan, booking: Booking) -> Game:
+def play(plan: RunPlan, booking: Booking) -> BotGame:
     entrants, seats = [plan.entrants[bot] for bot in booking.seating], range(plan.players)
-    game = Game(booking, [entrant.name for entrant in entrants], [[] for _ in seats], seats)
+    game = BotGame(booking, [entrant.name for entrant in entrants], [[] for _ in seats], seats)
     seat, action = None, _UNCHOSEN
     is_bots_doing = False
     try:
@@ -136,7 +136,7 @@ def new_match(setup: Setup) -> ds.Match:
     return ds.Match(names, seed=seed, rules=rules, guild_deck=guild, resource_deck=resource)
 
 
-def _record(game: Game) -> str | None:
+def _record(game: BotGame) -> str | None:
     record = None
     # A faulty plugin may fail sooner this time; then the record goes as far as it can.
     with contextlib.suppress(Exception):

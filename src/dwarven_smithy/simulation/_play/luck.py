@@ -15,7 +15,7 @@ from dwarven_smithy._api import State
 from dwarven_smithy._engine import cards_in_play, plugin_zones, tableau_of, zones_by_name
 from dwarven_smithy._records.events import CardMoved, Drew, Event, Shuffled
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy.simulation._statistics import Observation
+from dwarven_smithy.simulation._statistics import Contribution
 
 # Chances are whole numbers of this unit.
 CERTAIN = 2**40
@@ -75,7 +75,7 @@ class Luck:
         """Whether a card goes from its deck to a player."""
         return move.source == self._book.deck_of[move.card or ""] and move.target_seat is not None
 
-    def win_shifts(self, wins: Sequence[int], whole_win: int) -> dict[str, Observation]:
+    def win_shifts(self, wins: Sequence[int], whole_win: int) -> dict[str, Contribution]:
         """For each card, this game's part in the slope of winning on luck."""
         amounts: dict[str, int] = defaultdict(int)
         for luck, win in zip(self._luck, wins, strict=True):

@@ -1,8 +1,9 @@
-"""Which games a run plays: the rules, who sits where, and the seeds."""
+"""Which games a run plays: the rules, the bots and where they sit, and the seeds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from hashlib import sha256
 from itertools import product
 from random import SystemRandom
@@ -12,14 +13,55 @@ from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.chance import checked_seed
 from dwarven_smithy._base.words import brief, counted, whole
 from dwarven_smithy._engine import Setup, checked_setup, dealt, usual_players
+from dwarven_smithy.bots._factories import BUNDLED, BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
 from dwarven_smithy.simulation._play.deals import matching_setup
-from dwarven_smithy.simulation._play.entrants import Entrant, checked_entrants
-from dwarven_smithy.simulation._play.seating import Seating, line_up, seating, seating_count
+from dwarven_smithy.simulation._play.seating import BotOrder, line_up, seating, seating_count
 
+Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
 MAX_BOTS = 64
 # Those of six bots. One worker plays them all.
 MAX_SEATINGS = 720
+
+
+class Entrant(NamedTuple):
+    name: str
+    factory: BotFactory
+
+
+def checked_entrants(bots: Any) -> tuple[Entrant, ...]:
+    if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
+        message = f"bots must be a list, such as ['greedy', 'random'], not {brief(bots)}"
+        raise RulesError(message, option="bots")
+    if isinstance(bots, Mapping):
+        return tuple(Entrant(str(name), checked_factory(bot)) for name, bot in bots.items())
+    factories = [checked_factory(bot) for bot in bots]
+    entrants = [Entrant(_name(factory), factory) for factory in factories]
+    # Two versions of a bot are often one class name in two modules.
+    shared = _shared_names(entrants)
+    entrants = [
+        Entrant(_name(factory, with_module=name in shared), factory) for name, factory in entrants
+    ]
+    for name in _shared_names(entrants):
+        message = f"two bots are called {brief(name)}; name them, as bots={{'a': ..., 'b': ...}}"
+        raise RulesError(message, option="bots")
+    return tuple(entrants)
+
+
+def _shared_names(entrants: Sequence[Entrant]) -> list[str]:
+    by_name = dict(entrants)
+    return [name for name, factory in entrants if by_name[name] != factory]
+
+
+def _name(factory: BotFactory, *, with_module: bool = False) -> str:
+    if isinstance(factory, partial):
+        name = _name(factory.func, with_module=with_module)
+        options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
+        return f"{name}({options})" if options else name
+    name = getattr(factory, "__name__", type(factory).__name__)
+    if with_module:
+        name = f"{getattr(factory, '__module__', '')}:{name}"
+    return next((word for word, bundled in BUNDLED.items() if bundled is factory), name)
 
 
 class Booking(NamedTuple):
@@ -29,11 +71,11 @@ class Booking(NamedTuple):
     deal: int
     # Which of the plan's rules it is played by.
     table: int
-    seating: Seating
+    seating: BotOrder
     setup: Setup
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     """All that a worker needs to play any deal of a run."""
 
     # One set of rules, or the two that are compared.
@@ -70,7 +112,7 @@ class Plan(NamedTuple):
 
 def checked_plan(
     tables: Iterable[object], players: Any, bots: Any, seed: Any, *, is_tournament: bool = False
-) -> Plan:
+) -> RunPlan:
     all_rules, entrants = tuple(map(rules_or_default, tables)), checked_entrants(bots)
     if players is None:
         players = usual_players(all_rules[0], 2 if is_tournament else len(entrants))
@@ -78,20 +120,20 @@ def checked_plan(
         # A bad count or too small a deck is the caller's mistake, and not a crash of every game.
         dealt(setup := checked_setup(rules, players, 0, 0, (), ()))
     seed = SystemRandom().getrandbits(32) if seed is None else checked_seed(seed)
-    plan = Plan(all_rules, len(setup.names), entrants, seed, is_tournament)
+    plan = RunPlan(all_rules, len(setup.names), entrants, seed, is_tournament)
     if fault := _tournament_fault(plan) if is_tournament else _simulation_fault(plan):
         raise RulesError(fault, option="bots")
     return plan
 
 
-def _simulation_fault(plan: Plan) -> str | None:
+def _simulation_fault(plan: RunPlan) -> str | None:
     if (bots := len(plan.entrants)) <= plan.players:
         return None
     seats = counted(plan.players, "seat")
     return f"{bots} bots do not fit {seats}; ask for more players, or for a tournament"
 
 
-def _tournament_fault(plan: Plan) -> str | None:
+def _tournament_fault(plan: RunPlan) -> str | None:
     names = [entrant.name for entrant in plan.entrants]
     if not 2 <= len(names) <= MAX_BOTS:
         return f"a tournament takes 2 to {MAX_BOTS} bots, not {len(names)}"

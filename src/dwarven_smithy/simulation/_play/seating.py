@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import cache
 from math import comb, gcd
 
-Seating = tuple[int, ...]
+BotOrder = tuple[int, ...]
 
 
 def seating_count(bots: int, seats: int) -> int:
@@ -16,7 +16,7 @@ def seating_count(bots: int, seats: int) -> int:
     return _ways_to_finish((0,) * bots, seats)
 
 
-def seating(number: int, bots: int, seats: int) -> Seating:
+def seating(number: int, bots: int, seats: int) -> BotOrder:
     """Each of those ways in turn. In every `bots` seatings, each bot has each seat once."""
     group, shift = divmod(number, bots)
     rank = _scattered(group, seating_count(bots, seats) // bots)

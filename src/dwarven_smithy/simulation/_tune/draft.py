@@ -18,7 +18,7 @@ from dwarven_smithy._tables.card_tables import terms_of
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.errors import CardTableError, SmithyError
 from dwarven_smithy.simulation._loops import Loop, find_loops
-from dwarven_smithy.simulation._tune.swaps import Trial
+from dwarven_smithy.simulation._tune.swaps import NumberedCard
 
 # By the column of the "?", the numbers that sketch a card's worth. No others lie beyond them.
 _RUNGS = {"ability": (1, 2, 4, 8, 16, 32), "value": (0, 8, 16, 32, 64)}
@@ -54,7 +54,7 @@ class Draft:
             if base.get(id) != self._cards[id] and not self._is_named(self._cards[id], base)
         }
         self.usual_rules = self._rules_with(self._aside)
-        self.loops: dict[Trial, tuple[Loop, ...]] = {}
+        self.loops: dict[NumberedCard, tuple[Loop, ...]] = {}
 
     def _first_number(self, name: str, sheet: OpenSheet) -> int:
         rungs = _RUNGS[sheet.columns[name]]
@@ -79,17 +79,17 @@ class Draft:
         with warnings.catch_warnings(action="ignore"):
             return self._rules.replace(cards=Expanded({**self._cards, **changed}, in_part))
 
-    def card(self, trial: Trial) -> Card:
+    def card(self, trial: NumberedCard) -> Card:
         if trial.number is None:
             return self._cards[trial.card]
         return self._read({**self._first, short_name(trial.card): trial.number})[trial.card]
 
-    def rules_of(self, trial: Trial) -> Rules:
+    def rules_of(self, trial: NumberedCard) -> Rules:
         copies = self.usual_rules.cards[trial.card].copies + 1
         card = attrs.evolve(self.card(trial), copies=copies)
         return self._rules_with({**self._aside, trial.card: card})
 
-    def whole_rules(self, trials: Sequence[Trial]) -> Rules:
+    def whole_rules(self, trials: Sequence[NumberedCard]) -> Rules:
         """With all the cards, but for those whose ``?`` has no number in the `trials`."""
         cards = {id: attrs.evolve(self._cards[id], copies=0) for id in self.open}
         return self._rules_with(
@@ -119,10 +119,13 @@ class Draft:
         readable = cache(lambda n: self._can_be_read(id, {**self._first, short_name(id): n}))
         rungs = _within(_RUNGS[self.open[id]], readable)
         if self.open[id] == "ability":
-            rungs = _within(rungs, cache(lambda n: not self._loops_of(Trial(id, n)))) or rungs[:1]
+            rungs = (
+                _within(rungs, cache(lambda n: not self._loops_of(NumberedCard(id, n))))
+                or rungs[:1]
+            )
         return rungs
 
-    def _loops_of(self, trial: Trial) -> tuple[Loop, ...]:
+    def _loops_of(self, trial: NumberedCard) -> tuple[Loop, ...]:
         found = find_loops(self.whole_rules([trial])).found
         self.loops[trial] = tuple(x for x in found if trial.card in (*x.cards, *x.rival_cards))
         return self.loops[trial]

@@ -9,17 +9,17 @@ import attrs
 from dwarven_smithy.simulation._findings import Estimate, Run
 from dwarven_smithy.simulation._loops import Loop
 from dwarven_smithy.simulation._output import plots
-from dwarven_smithy.simulation._output.charts import BLUE, names_of
+from dwarven_smithy.simulation._output.plots import BLUE, names_of
 from dwarven_smithy.simulation._output.report import Block, Reported, grid
 from dwarven_smithy.simulation._output.tables import (
     COINS,
     PERCENT,
     Cell,
-    Table,
+    FigureTable,
     headline,
     rules_line,
 )
-from dwarven_smithy.simulation._tune.search import FAIR_COINS, Verdict
+from dwarven_smithy.simulation._tune.search import FAIR_COINS, Fairness
 
 _NOTE = (
     "Worth: the coins of final lead that drawing the card brings, beyond an average guild card. "
@@ -36,7 +36,7 @@ class TunedCard:
     """The number that came nearest to fair, which the rest is about; `None` if it has no ``?``."""
     worth: Estimate
     """The coins of final lead that drawing it brings, beyond drawing an average guild card."""
-    verdict: Verdict
+    verdict: Fairness
     """``fair``, ``too strong``, ``too weak`` or ``not known yet``."""
     reason: str
     """Why it is not fair, or what else to know of it. It may be empty."""
@@ -74,10 +74,10 @@ class Tuning(Run, Reported):
             if card.reason:
                 yield f"{id}: {card.reason}."
 
-    def _tables(self) -> list[Table]:
+    def _tables(self) -> list[FigureTable]:
         return [self._verdicts({id: id for id in self.cards})]
 
-    def _verdicts(self, names: Mapping[str, str]) -> Table:
+    def _verdicts(self, names: Mapping[str, str]) -> FigureTable:
         rows = []
         for id, card in self.cards.items():
             number = "" if card.number is None else str(card.number)
@@ -88,17 +88,16 @@ class Tuning(Run, Reported):
             )
         is_unfair = None in self.numbers.values()
         note = _NOTE + (" A number in brackets is only the nearest to fair." if is_unfair else "")
-        return Table(("Card", "?", "Worth", "Made", "Worked", "Verdict"), rows, note)
+        return FigureTable(("Card", "?", "Worth", "Made", "Worked", "Verdict"), rows, note)
 
     def _blocks(self) -> Iterator[Block]:
         names, axis = names_of(self.rules.cards), "coins beyond an average card"
         dots = [plots.Dot(names[id], card.worth, BLUE) for id, card in self.cards.items()]
         worths = plots.intervals("Worth", axis, dots, line=0, scale=1, band=FAIR_COINS)
-        yield grid([self._verdicts(names)], [worths])
         curves = [
-            [plots.curve(names[id], axis, card.worth_by_number, card.number, FAIR_COINS, BLUE)]
+            plots.curve(names[id], axis, card.worth_by_number, card.number, FAIR_COINS)
             for id, card in self.cards.items()
             if card.worth_by_number
         ]
-        if curves:
-            yield from ("Worth against the number", grid(*curves))
+        yield self._verdicts(names)
+        yield grid(*([plot] for plot in (worths, *curves)))

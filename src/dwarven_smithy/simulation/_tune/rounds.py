@@ -13,17 +13,17 @@ from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.files import FilePath
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._tables.open_sheet import OpenSheet
+from dwarven_smithy.simulation._figures import needs_use
 from dwarven_smithy.simulation._loops import Loop, find_loops
 from dwarven_smithy.simulation._output.tables import SELDOM
 from dwarven_smithy.simulation._play import batches
-from dwarven_smithy.simulation._play.plan import Plan, checked_plan
+from dwarven_smithy.simulation._play.plan import RunPlan, checked_plan
 from dwarven_smithy.simulation._play.tally import add_to
 from dwarven_smithy.simulation._statistics import mean, share
 from dwarven_smithy.simulation._tune.draft import Draft
 from dwarven_smithy.simulation._tune.results import TunedCard, Tuning
-from dwarven_smithy.simulation._tune.search import FAIR_COINS, Search
-from dwarven_smithy.simulation._tune.swaps import Trial, tally_swaps
-from dwarven_smithy.simulation._uses import needs_use
+from dwarven_smithy.simulation._tune.search import FAIR_COINS, NumberSearch
+from dwarven_smithy.simulation._tune.swaps import NumberedCard, tally_swaps
 
 _SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 24, 100, 7
 
@@ -50,8 +50,8 @@ def tune(
     rules, sheet = rules_or_default(rules), OpenSheet(path, encoding)
     draft = Draft(sheet, rules)
     plan = checked_plan([draft.usual_rules], players, ["greedy"], seed)
-    searches = [Search(id, draft.rungs(id)) for id in draft.measured]
-    rounds = _Rounds(plan, draft, searches, progress)
+    searches = [NumberSearch(id, draft.rungs(id)) for id in draft.measured]
+    rounds = Rounds(plan, cache(draft.rules_of), searches, progress)
     is_whole = False
     try:
         jobs = None if executor is not None and jobs == 1 else jobs
@@ -61,30 +61,35 @@ def tune(
     except KeyboardInterrupt:
         pass
     except batches.WorkerError as failure:
-        results = _concluded(rounds, is_whole=False)
+        results = _concluded(rounds, draft, is_whole=False)
         raise failure.after(str(rounds.games), results) from failure.__cause__
-    return _concluded(rounds, is_whole=is_whole)
+    return _concluded(rounds, draft, is_whole=is_whole)
 
 
 @attrs.define
-class _Rounds:
-    plan: Plan
-    draft: Draft
-    searches: list[Search]
+class Rounds:
+    plan: RunPlan
+    rules_of: Callable[[NumberedCard], Rules]
+    searches: list[NumberSearch]
     progress: Callable[[int, int], object] | None
     games: int = 0
 
     def play(self, play: batches.Workers) -> None:
         doubtful, deals = self.searches, range(_SKETCH_DEALS)
-        sketches = {Trial(search.card, n): search for search in doubtful for n in search.rungs}
-        rules_of = cache(self.draft.rules_of)
+        sketches = {
+            NumberedCard(search.card, n): search for search in doubtful for n in search.rungs
+        }
         for left in range(_MOST_ROUNDS, -1, -1):
             is_sketch = left == _MOST_ROUNDS
-            trials = sketches if is_sketch else {Trial(s.card, s.fairest()): s for s in doubtful}
+            trials = (
+                sketches if is_sketch else {NumberedCard(s.card, s.fairest()): s for s in doubtful}
+            )
             games_a_deal = 1 + self.plan.players * len(trials)
             most = self.games + len(deals) * games_a_deal
             most += left * _ROUND_DEALS * (1 + self.plan.players * len(doubtful))
-            work = partial(tally_swaps, self.plan, {trial: rules_of(trial) for trial in trials})
+            work = partial(
+                tally_swaps, self.plan, {trial: self.rules_of(trial) for trial in trials}
+            )
             with contextlib.closing(play(work, deals if trials else range(0))) as tallies:
                 for played, totals in tallies:
                     for key, sums in totals.items():
@@ -98,9 +103,9 @@ class _Rounds:
             deals = range(deals.stop, deals.stop + _ROUND_DEALS)
 
 
-def _concluded(rounds: _Rounds, *, is_whole: bool) -> Tuning:
-    draft, plan = rounds.draft, rounds.plan
-    rules = draft.whole_rules([Trial(s.card, s.number) for s in rounds.searches])
+def _concluded(rounds: Rounds, draft: Draft, *, is_whole: bool) -> Tuning:
+    plan = rounds.plan
+    rules = draft.whole_rules([NumberedCard(s.card, s.number) for s in rounds.searches])
     loops = find_loops(rules).found
     cards = {search.card: _judged(search, draft, loops) for search in rounds.searches}
     numbers: dict[str, int | None] = {}
@@ -123,7 +128,7 @@ def _concluded(rounds: _Rounds, *, is_whole: bool) -> Tuning:
     )
 
 
-def _judged(search: Search, draft: Draft, loops: Sequence[Loop]) -> TunedCard:
+def _judged(search: NumberSearch, draft: Draft, loops: Sequence[Loop]) -> TunedCard:
     id, number, worth = search.card, search.number, search.worth()
     made, worked = (share(search.sums(figure, number)) for figure in ("made", "worked"))
     is_used = needs_use(draft.usual_rules, id)
@@ -144,10 +149,9 @@ def _judged(search: Search, draft: Draft, loops: Sequence[Loop]) -> TunedCard:
         if verdict.startswith("too") and not loops:
             reasons.append(f"no number from {search.rungs[0]} to {search.rungs[-1]} is fair")
         for beyond in (number - 1, number + 1):
-            for loop in draft.loops.get(Trial(id, beyond), ())[:1]:
+            for loop in draft.loops.get(NumberedCard(id, beyond), ())[:1]:
                 reasons.append(f"with {beyond} for its '?', a{str(loop)[1:-1]}")
-    tried = search.played(of_sketch=True) | search.played()
-    curve = {n: worth if n == number else mean(tried[n]) for n in sorted(tried)}
+    curve = {n: worth if n == number else mean(sums) for n, sums in search.tried().items()}
     return TunedCard(
         number=number,
         worth=worth,

@@ -26,20 +26,19 @@ from dwarven_smithy._engine import (
 )
 from dwarven_smithy._records.zones import BASE_DECKS, DISCARDS, GUILD_DECK, HAND
 from dwarven_smithy.events import Completed, Crafted, Drew
-from dwarven_smithy.simulation._play.observations import Key
-from dwarven_smithy.simulation._play.plan import Plan
-from dwarven_smithy.simulation._play.tally import Totals, add_to
+from dwarven_smithy.simulation._play.plan import RunPlan
+from dwarven_smithy.simulation._play.tally import Key, SumsByKey, add_to
 from dwarven_smithy.simulation._statistics import Sums
 
 
-class Trial(NamedTuple):
+class NumberedCard(NamedTuple):
     """An added card, with the number that stands for its ``?``, if it has one."""
 
     card: str
     number: int | None = None
 
 
-class _Draw(NamedTuple):
+class _GuildDraw(NamedTuple):
     """A guild card, and the game just after it came into a hand."""
 
     card: str
@@ -47,10 +46,10 @@ class _Draw(NamedTuple):
 
 
 @attrs.define
-class _Game:
+class _SwapGame:
     """The lists are by seat."""
 
-    draws: list[list[_Draw]]
+    draws: list[list[_GuildDraw]]
     scores: tuple[int, ...] = ()
     # Each with its seat: the cards that were crafted, completed, and had an effect run.
     crafted: set[tuple[int, str | None]] = attrs.Factory(set)
@@ -59,12 +58,12 @@ class _Game:
 
 
 def tally_swaps(
-    plan: Plan, trials: Mapping[Trial, ds.Rules], deals: range
-) -> tuple[int, Totals[Key]]:
+    plan: RunPlan, trials: Mapping[NumberedCard, ds.Rules], deals: range
+) -> tuple[int, SumsByKey[Key]]:
     """How many deals, and their sums. A trial's rules are the plan's with one more of its card."""
-    totals: Totals[Key] = {}
+    totals: SumsByKey[Key] = {}
     for number in deals:
-        seen: Totals[Key] = {}
+        seen: SumsByKey[Key] = {}
         setup = plan.bookings(number)[0].setup
         usual = _played(plan, number, setup, deal(setup))
         # All seats swap at the same stage of the game, so that the usual game's luck cancels out.
@@ -90,7 +89,7 @@ def tally_swaps(
     return len(deals), totals
 
 
-def _swapped(draw: _Draw, seat: int, card: str, rules: ds.Rules) -> ds.State:
+def _swapped(draw: _GuildDraw, seat: int, card: str, rules: ds.Rules) -> ds.State:
     table = WorkingCopy(draw.table)
     table.rules, table.book = rules, rulebook_of(rules)
     table.find_seat_rules()
@@ -100,12 +99,14 @@ def _swapped(draw: _Draw, seat: int, card: str, rules: ds.Rules) -> ds.State:
     return frozen(table)
 
 
-def _played(plan: Plan, number: int, setup: Setup, state: ds.State) -> _Game:
+def _played(plan: RunPlan, number: int, setup: Setup, state: ds.State) -> _SwapGame:
     table, shuffled = tableau_of(state), dealt(setup)
     bots = [plan.entrants[0].factory(seed=plan.seed_for(number, f"bot {s}")) for s in table.seats]
     guild_cards = set(table.book.decks[GUILD_DECK])
     hands = [table.cards(HAND, seat) for seat in table.seats]
-    game = _Game([[_Draw(card, table) for card in hand if card in guild_cards] for hand in hands])
+    game = _SwapGame(
+        [[_GuildDraw(card, table) for card in hand if card in guild_cards] for hand in hands]
+    )
     while (seat := state.to_act) is not None:
         view, journal, turn = ds.view(state, seat), Journal(seat), table.turn.number
         state = journaled(state, bots[seat].choose(view, view.actions), journal)
@@ -120,7 +121,7 @@ def _played(plan: Plan, number: int, setup: Setup, state: ds.State) -> _Game:
                 game.completed.add((event.seat, event.card))
             elif type(event) is Drew and event.card in guild_cards and table.pending:
                 is_held = event.card in table.cards(HAND, event.seat)
-                game.draws[event.seat] += [_Draw(event.card, table)] if is_held else []
+                game.draws[event.seat] += [_GuildDraw(event.card, table)] if is_held else []
     game.scores = ds.result(state).scores
     return game
 

@@ -1,0 +1,144 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+
+import dwarven_smithy as ds
+from dwarven_smithy._cli.main import main
+from dwarven_smithy.simulation import tune
+from dwarven_smithy.simulation._tune import rounds, search
+from simulation.stand_in import CARDS, searched
+
+# Games of a few turns, in which every guild card is worth the same.
+TABLE = """id,kind,copies,value,price,recipe
+iron,metal,34,1,2,
+mithril,metal,3,1,9,
+axe,item,12,20,,iron
+"""
+
+
+@pytest.fixture
+def sheet(tmp_path, monkeypatch):
+    """Writes new.csv, and makes the runs short."""
+    monkeypatch.chdir(tmp_path)
+    for name, number in (("_SKETCH_DEALS", 4), ("_ROUND_DEALS", 15), ("_MOST_ROUNDS", 2)):
+        monkeypatch.setattr(rounds, name, number)
+    monkeypatch.setattr(search, "_FEWEST_DEALS", 10)
+    Path("game.csv").write_text(TABLE)
+
+    def write(*rows):
+        Path("new.csv").write_text("\n".join(["name,kind,recipe,value,ability", *rows]))
+        return "new.csv"
+
+    return write
+
+
+def tuned(path, **options):
+    return tune(path, rules=ds.Rules(cards=ds.load_cards("game.csv")), seed=1, **options)
+
+
+def command(*words):
+    return main(["tune", "new.csv", "--cards", "game.csv", "--seed", "1", "--jobs", "1", *words])
+
+
+def test_a_copy_of_the_usual_card_gets_its_number_back(sheet):
+    run = tuned(sheet("Pike,item,iron,?,"))
+    assert run.numbers["pike"] in range(18, 23)
+    assert run.cards["pike"].verdict == "fair"
+    assert run.cards["pike"].worth_by_number[64].value > 10
+
+
+def test_each_card_gets_a_verdict_and_a_reason(sheet):
+    run = tuned(
+        sheet(
+            "Twin,item,iron,20,",
+            "Jewel,item,iron,90,",
+            "Folly,item,3 mithril,1,",
+            'Trader,apprentice,iron,,"When you sell a metal, gain 5 coins."',
+        )
+    )
+    verdicts = {id: card.verdict for id, card in run.cards.items()}
+    assert list(verdicts.values()) == ["fair", "too strong", "too weak", "too strong"]
+    assert "never made, as its recipe is too dear" in run.cards["folly"].reason
+    assert [loop.cards for loop in run.loops] == [("trader",)]
+    assert "A loop makes coins without end" in str(run)
+    assert run.numbers == {}
+
+
+def test_no_number_is_offered_that_makes_a_loop(sheet):
+    card = tuned(sheet('Trader,apprentice,iron,,"When you sell a metal, gain ? coins."')).cards
+    assert list(card["trader"].worth_by_number) == [1]
+    assert "with 2 for its '?', a loop" in card["trader"].reason
+
+
+def test_a_card_that_another_names_stays_in_the_deck(sheet):
+    path = sheet(
+        "Pike,item,iron,20,",
+        "Club,item,iron,20,",
+        'Fan,apprentice,iron,,"When you complete a Pike, gain 9 coins."',
+    )
+    draft = rounds.Draft(rounds.OpenSheet(path), ds.Rules(cards=ds.load_cards("game.csv")))
+    assert [draft.usual_rules.cards[id].copies for id in ("pike", "club", "fan")] == [1, 0, 0]
+
+
+@pytest.mark.slow
+def test_the_answers_do_not_depend_on_where_the_games_are_played(sheet):
+    path = sheet("Pike,item,iron,?,")
+    with ThreadPoolExecutor(2) as threads:
+        assert tuned(path) == tuned(path, jobs=2) == tuned(path, executor=threads)
+
+
+def test_ctrl_c_gives_the_answers_so_far_and_no_guess(sheet):
+    def stop(done, most):
+        assert done <= most
+        if done > 45:
+            raise KeyboardInterrupt
+
+    run = tuned(sheet("Pike,item,iron,?,"), progress=stop)
+    assert (run.interrupted, run.numbers) == (True, {"pike": None})
+    assert run.cards["pike"].verdict == "not known yet"
+    assert "stopped early" in str(run)
+
+
+@pytest.mark.slow
+def test_the_command_writes_the_fair_numbers_and_a_plot(sheet, capsys):
+    pytest.importorskip("matplotlib")
+    path = Path(sheet("Pike,item,iron,?,", "Folly,item,4 iron + 3 mithril,?,"))
+    assert command("--out", "fair.csv", "--report", "fair.html", "--json") == 0
+    out, err = capsys.readouterr()
+    numbers = json.loads(out)["numbers"]
+    assert numbers["folly"] is None
+    assert Path("fair.csv").read_text() == path.read_text().replace("?", str(numbers["pike"]), 1)
+    assert "The '?' is still in folly" in err
+    assert Path("fair.html").read_text(encoding="utf-8").count("the number for its ?") == 2
+
+
+@pytest.mark.parametrize(
+    ("row", "more", "message"),
+    [
+        ("Pike,item,iron,?,", ["--out", "game.csv"], "this command reads it"),
+        ("Pike,item,iron,?,", ["--out", "old.csv"], "--force"),
+        ("Pike,item,iron,?,", ["--out", "fair.pdf"], "choose .csv, .tsv or .xlsx"),
+        ("Pike,item,iron,?,", ["--out", "missing/fair.csv"], "cannot write"),
+        ("Pike,item,iron,?,", ["--report", "new.csv"], "this command reads it"),
+        ("Pike,item,irn,?,", [], "row 2, card 'pike', column 'recipe'"),
+        ('Fan,apprentice,iron,,"As your turn begins, grab ? coins."', [], "'grab'"),
+        ("Tin,metal,,?,", [], "only a guild card"),
+    ],
+)
+def test_faults_are_found_before_any_game(row, more, message, sheet, monkeypatch, capsys):
+    sheet(row)
+    Path("old.csv").write_text("name,kind\n")
+    monkeypatch.setattr(rounds, "tally_swaps", pytest.fail)
+    assert command(*more) == 1
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["income", "item", "cost"])
+def test_the_search_finds_the_number_on_made_up_games(name):
+    rungs, worth = CARDS[name]
+    runs = [searched(rungs, worth, seed) for seed in range(20)]
+    assert fmean(abs(worth(run.number)) for run in runs) < 2
+    assert sum(run.worth().low <= worth(run.number) <= run.worth().high for run in runs) >= 17
