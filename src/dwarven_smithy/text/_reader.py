@@ -14,7 +14,7 @@ from dwarven_smithy._engine import adviser_of, cards_in_play
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action
 from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import values_of
+from dwarven_smithy._records.fields import shapes, values_of
 from dwarven_smithy._records.quotes import Outcome
 from dwarven_smithy.text._menu import Menu
 from dwarven_smithy.text._terms import ZONES, Term, Vocabulary, spelling
@@ -65,6 +65,7 @@ class Reader:
 
     def __init__(self, view: View, words: Narrator) -> None:
         self._view, self._words, self._decision = view, words, view.pending[0].name
+        self._is_question = self._decision not in ("acting", "drawing")
         self.menu = Menu(view, words)
 
     @cached_property
@@ -87,8 +88,8 @@ class Reader:
                 own = {
                     str(action),
                     words.label(action),
-                    f"{group} {entry}",
-                    f"{group} {entry}{price}",
+                    f"{group}: {entry}",
+                    f"{group}: {entry}{price}",
                 }
                 if type(action) in (actions.End, actions.Draw):
                     own.add(entry)
@@ -127,15 +128,16 @@ class Reader:
     def patterns(self, steps: Steps) -> Iterator[Pattern]:
         action, written = steps[-1], self.vocabulary.written
         implied = [term for words in self._implied(steps) for term in written(words)]
-        phrases = {str(action)}
-        if type(action) is not actions.Craft:
-            phrases = phrases | self._phrases.get(steps, set())
-        if self._is_a_yes(action):
-            phrases = phrases | {f"yes {action}"}
-        if self._needs_no_verb(action):
-            phrases = phrases | {str(action).partition(" ")[2]}
-        # A price with a sign belongs to a whole phrase only.
-        for phrase in {re.sub(r" [+-]\d+$", "", phrase) for phrase in phrases}:
+        phrases = {str(action), *self._answers(action)}
+        # A craft's label counts its payment, where the notation repeats the cards.
+        for phrase in self._phrases.get(steps, ()) if type(action) is not actions.Craft else ():
+            # A price with a sign belongs to a whole phrase only.
+            phrase = re.sub(r" [+-]\d+$", "", phrase)
+            head, _, tail = phrase.partition(": ")
+            # Either half names an answer such as "Option 1 of Miner: gain 2 coins".
+            is_split = self._is_question and tail and not any(t.cards for t in written(tail)[:1])
+            phrases |= {head, tail} if is_split else {phrase}
+        for phrase in phrases:
             pattern = Pattern([], [], implied)
             for at, term in enumerate(written(phrase)):
                 is_zone = at > 0 and not term.words.isdisjoint(ZONES)
@@ -163,18 +165,22 @@ class Reader:
         if outcome := self._moves.get(steps):
             yield from (f"for {coins}" for coins in (outcome.costs, outcome.pays) if coins)
 
-    def _is_a_yes(self, action: Action) -> bool:
-        is_question = self._decision not in ("acting", "drawing")
-        return (
-            is_question and actions.Decline() in self.menu.entries and type(action) not in _PASSIVE
-        )
-
-    def _needs_no_verb(self, action: Action) -> bool:
-        """A card's name alone must not sell it where the player may have meant to keep it."""
+    def _answers(self, action: Action) -> Iterator[str]:
+        """The short ways to answer a question with this action."""
+        may_decline = actions.Decline() in self.menu.entries
+        if self._is_question and may_decline and type(action) not in _PASSIVE:
+            yield f"yes {action}"
+        # A card's name alone must not sell it where the player may have meant to keep it.
         if self._decision in ("acting", "keeping") or type(action) in ACT_ACTIONS:
-            return False
+            return
         is_choice = type(action) in (actions.Choose, actions.Use) or not cards_of(action)
-        return is_choice or actions.Decline() not in self.menu.entries
+        if len(shapes(type(action))) == 1 and (is_choice or not may_decline):
+            yield str(action).partition(" ")[2]
+        # The game's own questions say what is done to the chosen card, as in "discard a metal".
+        if type(action) is actions.Choose and ":" not in self._decision:
+            question = spelling(Narrator(self._view).describe(self._view.pending[0]))
+            if len(verbs := {"discard", "keep", "buy"}.intersection(question)) == 1:
+                yield f"{min(verbs)} {action.card}"
 
     def in_reach(self, action: Action) -> list[str]:
         """The cards that a player could have in mind for such an action, legal or not."""
