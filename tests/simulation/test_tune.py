@@ -73,6 +73,15 @@ def test_no_number_is_offered_that_makes_a_loop(sheet):
     assert "with 2 for its '?', a loop" in card["trader"].reason
 
 
+def test_a_card_of_the_other_variant_keeps_its_question_mark(sheet):
+    Path("new.csv").write_text(
+        "id,kind,set,recipe,value\na,item,core,iron,20\nb,item,starter,iron,?"
+    )
+    run = tuned("new.csv")
+    assert (run.numbers, run.cards["b"].verdict) == ({"b": None}, "not known yet")
+    assert "full variant's deck has no copy" in run.cards["b"].reason
+
+
 def test_a_card_that_another_names_stays_in_the_deck(sheet):
     path = sheet(
         "Pike,item,iron,20,",

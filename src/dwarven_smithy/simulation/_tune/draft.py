@@ -11,14 +11,14 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import short_name, slug
-from dwarven_smithy._engine import cards_in_play, rulebook_of
+from dwarven_smithy._engine import cards_in_play, kinds_by_name, rulebook_of
 from dwarven_smithy._records.cards import Card, CardSet, Expanded, author_of, whole_plugins
 from dwarven_smithy._records.zones import GUILD_DECK
 from dwarven_smithy._tables.card_tables import terms_of
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.errors import CardTableError, SmithyError
 from dwarven_smithy.simulation._loops import Loop, find_loops
-from dwarven_smithy.simulation._tune.swaps import NumberedCard
+from dwarven_smithy.simulation._tune.swaps import CardTrial
 
 # By the column of the "?", the numbers that sketch a card's worth. No others lie beyond them.
 _RUNGS = {"ability": (1, 2, 4, 8, 16, 32), "value": (0, 8, 16, 32, 64)}
@@ -38,27 +38,29 @@ class Draft:
         self.added = [id for id, card in self._cards.items() if base.get(id) is not card]
         self.open = {id: c for id in self.added if (c := sheet.columns.get(short_name(id)))}
         # This warns of a card that can never work. The many rules that follow do not.
-        book = cards_in_play(rules.replace(cards=self._cards))
-        self.measured = [id for id in self.added if id in book.decks[GUILD_DECK]]
-        for id in self.open.keys() - self.measured:
-            raise SmithyError(
-                f"{id} has a '?', but only a guild card that is in the {rules.variant} variant's "
-                "deck can be tuned"
-            )
-        if not self.measured:
+        deck = cards_in_play(rules.replace(cards=self._cards)).decks[GUILD_DECK]
+        guild_kinds = [
+            name for name, kind in kinds_by_name(rules).items() if kind.deck is GUILD_DECK
+        ]
+        self.guild_cards = [id for id in self.added if self._cards[id].kind in guild_kinds]
+        self.in_deck = [id for id in self.guild_cards if id in deck]
+        if others := [id for id in self.open if id not in self.guild_cards]:
+            raise SmithyError(f"{others[0]} has a '?', but only a guild card can be tuned")
+        if not self.in_deck:
             raise SmithyError(f"{sheet.path} adds no guild card to the {rules.variant} variant")
         # One wild card would drown the others' figures, so each is tried without the others.
         self._aside = {
             id: attrs.evolve(self._cards[id], copies=0)
-            for id in self.measured
+            for id in self.in_deck
             if base.get(id) != self._cards[id] and not self._is_named(self._cards[id], base)
         }
         self.usual_rules = self._rules_with(self._aside)
-        self.loops: dict[NumberedCard, tuple[Loop, ...]] = {}
+        self.loops: dict[CardTrial, tuple[Loop, ...]] = {}
 
     def _first_number(self, name: str, sheet: OpenSheet) -> int:
-        rungs = _RUNGS[sheet.columns[name]]
-        return next((n for n in rungs if self._can_be_read(name, {name: n})), rungs[0])
+        """What a card has while others are tried: a low number that can be read, but not 0."""
+        lowest, *others = _RUNGS[sheet.columns[name]]
+        return next((n for n in others if self._can_be_read(name, {name: n})), lowest)
 
     def _can_be_read(self, id: str, numbers: Mapping[str, int]) -> bool:
         try:
@@ -79,17 +81,17 @@ class Draft:
         with warnings.catch_warnings(action="ignore"):
             return self._rules.replace(cards=Expanded({**self._cards, **changed}, in_part))
 
-    def card(self, trial: NumberedCard) -> Card:
+    def card(self, trial: CardTrial) -> Card:
         if trial.number is None:
             return self._cards[trial.card]
         return self._read({**self._first, short_name(trial.card): trial.number})[trial.card]
 
-    def rules_of(self, trial: NumberedCard) -> Rules:
+    def rules_of(self, trial: CardTrial) -> Rules:
         copies = self.usual_rules.cards[trial.card].copies + 1
         card = attrs.evolve(self.card(trial), copies=copies)
         return self._rules_with({**self._aside, trial.card: card})
 
-    def whole_rules(self, trials: Sequence[NumberedCard]) -> Rules:
+    def whole_rules(self, trials: Sequence[CardTrial]) -> Rules:
         """With all the cards, but for those whose ``?`` has no number in the `trials`."""
         cards = {id: attrs.evolve(self._cards[id], copies=0) for id in self.open}
         return self._rules_with(
@@ -118,14 +120,11 @@ class Draft:
             return []
         readable = cache(lambda n: self._can_be_read(id, {**self._first, short_name(id): n}))
         rungs = _within(_RUNGS[self.open[id]], readable)
-        if self.open[id] == "ability":
-            rungs = (
-                _within(rungs, cache(lambda n: not self._loops_of(NumberedCard(id, n))))
-                or rungs[:1]
-            )
-        return rungs
+        if self.open[id] == "value":
+            return rungs
+        return _within(rungs, cache(lambda n: not self._loops_of(CardTrial(id, n)))) or rungs[:1]
 
-    def _loops_of(self, trial: NumberedCard) -> tuple[Loop, ...]:
+    def _loops_of(self, trial: CardTrial) -> tuple[Loop, ...]:
         found = find_loops(self.whole_rules([trial])).found
         self.loops[trial] = tuple(x for x in found if trial.card in (*x.cards, *x.rival_cards))
         return self.loops[trial]

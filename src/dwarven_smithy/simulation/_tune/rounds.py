@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import cache, partial
 
@@ -23,8 +23,9 @@ from dwarven_smithy.simulation._statistics import mean, share
 from dwarven_smithy.simulation._tune.draft import Draft
 from dwarven_smithy.simulation._tune.results import TunedCard, Tuning
 from dwarven_smithy.simulation._tune.search import FAIR_COINS, NumberSearch
-from dwarven_smithy.simulation._tune.swaps import NumberedCard, tally_swaps
+from dwarven_smithy.simulation._tune.swaps import CardTrial, tally_swaps
 
+# Round 0 is the sketch, which needs fewer deals than the others.
 _SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 24, 100, 7
 
 
@@ -50,8 +51,10 @@ def tune(
     rules, sheet = rules_or_default(rules), OpenSheet(path, encoding)
     draft = Draft(sheet, rules)
     plan = checked_plan([draft.usual_rules], players, ["greedy"], seed)
-    searches = [NumberSearch(id, draft.rungs(id)) for id in draft.measured]
-    rounds = Rounds(plan, cache(draft.rules_of), searches, progress)
+    searches = [NumberSearch(id, draft.rungs(id)) for id in draft.guild_cards]
+    in_deck = [search for search in searches if search.card in draft.in_deck]
+    rounds = Rounds(plan, cache(draft.rules_of), in_deck, progress)
+    conclude = partial(_concluded, rounds, searches, draft)
     is_whole = False
     try:
         jobs = None if executor is not None and jobs == 1 else jobs
@@ -61,53 +64,54 @@ def tune(
     except KeyboardInterrupt:
         pass
     except batches.WorkerError as failure:
-        results = _concluded(rounds, draft, is_whole=False)
-        raise failure.after(str(rounds.games), results) from failure.__cause__
-    return _concluded(rounds, draft, is_whole=is_whole)
+        raise failure.after(str(rounds.games), conclude(is_whole=False)) from failure.__cause__
+    return conclude(is_whole=is_whole)
 
 
 @attrs.define
 class Rounds:
     plan: RunPlan
-    rules_of: Callable[[NumberedCard], Rules]
-    searches: list[NumberSearch]
+    rules_of: Callable[[CardTrial], Rules]
+    doubtful: list[NumberSearch]
     progress: Callable[[int, int], object] | None
     games: int = 0
 
     def play(self, play: batches.Workers) -> None:
-        doubtful, deals = self.searches, range(_SKETCH_DEALS)
-        sketches = {
-            NumberedCard(search.card, n): search for search in doubtful for n in search.rungs
-        }
-        for left in range(_MOST_ROUNDS, -1, -1):
-            is_sketch = left == _MOST_ROUNDS
-            trials = (
-                sketches if is_sketch else {NumberedCard(s.card, s.fairest()): s for s in doubtful}
-            )
-            games_a_deal = 1 + self.plan.players * len(trials)
-            most = self.games + len(deals) * games_a_deal
-            most += left * _ROUND_DEALS * (1 + self.plan.players * len(doubtful))
-            work = partial(
-                tally_swaps, self.plan, {trial: self.rules_of(trial) for trial in trials}
-            )
-            with contextlib.closing(play(work, deals if trials else range(0))) as tallies:
-                for played, totals in tallies:
-                    for key, sums in totals.items():
-                        search = trials[key[0]]
-                        add_to(search.sketch if is_sketch else search.totals, [(key, sums)])
-                        search.number = search.number if is_sketch else key[0].number
-                    self.games += played * games_a_deal
-                    if self.progress is not None:
-                        self.progress(self.games, most)
-            doubtful = [search for search in doubtful if is_sketch or not search.is_settled()]
-            deals = range(deals.stop, deals.stop + _ROUND_DEALS)
+        rungs = {CardTrial(s.card, number): s for s in self.doubtful for number in s.rungs}
+        for trial, figure, sums in self._played(play, rungs, range(_SKETCH_DEALS), _MOST_ROUNDS):
+            add_to(rungs[trial].sketch, [((trial, figure), sums)])
+        for number in range(1, _MOST_ROUNDS + 1):
+            trials = {CardTrial(search.card, search.fairest()): search for search in self.doubtful}
+            deals = range(number * _ROUND_DEALS, (number + 1) * _ROUND_DEALS)
+            for trial, figure, sums in self._played(play, trials, deals, _MOST_ROUNDS - number):
+                add_to(trials[trial].totals, [((trial, figure), sums)])
+                trials[trial].number = trial.number
+            self.doubtful = [search for search in self.doubtful if not search.is_settled()]
+
+    def _played(
+        self, play: batches.Workers, trials: Collection[CardTrial], deals: range, rounds_left: int
+    ) -> Iterator[tuple[CardTrial, str, tuple[int, ...]]]:
+        if not trials:
+            return
+        games_a_deal = 1 + self.plan.players * len(trials)
+        later = rounds_left * _ROUND_DEALS * (1 + self.plan.players * len(self.doubtful))
+        most = self.games + len(deals) * games_a_deal + later
+        work = partial(tally_swaps, self.plan, {trial: self.rules_of(trial) for trial in trials})
+        with contextlib.closing(play(work, deals)) as tallies:
+            for played, totals in tallies:
+                yield from ((trial, figure, sums) for (trial, figure), sums in totals.items())
+                self.games += played * games_a_deal
+                if self.progress is not None:
+                    self.progress(self.games, most)
 
 
-def _concluded(rounds: Rounds, draft: Draft, *, is_whole: bool) -> Tuning:
+def _concluded(
+    rounds: Rounds, searches: Sequence[NumberSearch], draft: Draft, *, is_whole: bool
+) -> Tuning:
     plan = rounds.plan
-    rules = draft.whole_rules([NumberedCard(s.card, s.number) for s in rounds.searches])
+    rules = draft.whole_rules([CardTrial(s.card, s.number) for s in searches])
     loops = find_loops(rules).found
-    cards = {search.card: _judged(search, draft, loops) for search in rounds.searches}
+    cards = {search.card: _judged(search, draft, loops) for search in searches}
     numbers: dict[str, int | None] = {}
     for id in draft.open:
         card = cards[id]
@@ -133,7 +137,10 @@ def _judged(search: NumberSearch, draft: Draft, loops: Sequence[Loop]) -> TunedC
     made, worked = (share(search.sums(figure, number)) for figure in ("made", "worked"))
     is_used = needs_use(draft.usual_rules, id)
     verdict, reasons = search.verdict(), []
-    if any(id in loop.cards + loop.rival_cards for loop in loops):
+    is_in_loop = any(id in loop.cards + loop.rival_cards for loop in loops)
+    if id not in draft.in_deck:
+        reasons = [f"the {draft.usual_rules.variant} variant's deck has no copy of it"]
+    elif is_in_loop:
         verdict, reasons = "too strong", ["it is part of a loop"]
     elif made.high < SELDOM:
         # A card that stays in the hand may cost under five coins, but it is not fair.
@@ -146,10 +153,10 @@ def _judged(search: NumberSearch, draft: Draft, loops: Sequence[Loop]) -> TunedC
     elif verdict == "not known yet" and abs(worth.value) > FAIR_COINS / 2:
         reasons = [f"it may be too {'strong' if worth.value > 0 else 'weak'}"]
     if number is not None:
-        if verdict.startswith("too") and not loops:
+        if verdict.startswith("too") and not is_in_loop:
             reasons.append(f"no number from {search.rungs[0]} to {search.rungs[-1]} is fair")
         for beyond in (number - 1, number + 1):
-            for loop in draft.loops.get(NumberedCard(id, beyond), ())[:1]:
+            for loop in draft.loops.get(CardTrial(id, beyond), ())[:1]:
                 reasons.append(f"with {beyond} for its '?', a{str(loop)[1:-1]}")
     curve = {n: worth if n == number else mean(sums) for n, sums in search.tried().items()}
     return TunedCard(

@@ -14,7 +14,7 @@ from dwarven_smithy.simulation._findings import Estimate
 from dwarven_smithy.simulation._output.tables import SELDOM
 from dwarven_smithy.simulation._play.tally import Key, SumsByKey
 from dwarven_smithy.simulation._statistics import Sums, mean, share, student_t
-from dwarven_smithy.simulation._tune.swaps import NumberedCard
+from dwarven_smithy.simulation._tune.swaps import CardTrial
 
 # A fair card is within so many coins of an average one.
 FAIR_COINS = 5
@@ -48,7 +48,7 @@ class NumberSearch:
 
     def sums(self, figure: str, number: int | None, *, of_sketch: bool = False) -> Sums:
         totals = self.sketch if of_sketch else self.totals
-        return Sums(*totals.get((NumberedCard(self.card, number), figure), ()))
+        return Sums(*totals.get((CardTrial(self.card, number), figure), ()))
 
     def played(self, *, of_sketch: bool = False) -> dict[int, Sums]:
         """The worth at each number that has any deals."""

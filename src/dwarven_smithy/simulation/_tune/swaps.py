@@ -31,7 +31,7 @@ from dwarven_smithy.simulation._play.tally import Key, SumsByKey, add_to
 from dwarven_smithy.simulation._statistics import Sums
 
 
-class NumberedCard(NamedTuple):
+class CardTrial(NamedTuple):
     """An added card, with the number that stands for its ``?``, if it has one."""
 
     card: str
@@ -58,7 +58,7 @@ class _SwapGame:
 
 
 def tally_swaps(
-    plan: RunPlan, trials: Mapping[NumberedCard, ds.Rules], deals: range
+    plan: RunPlan, trials: Mapping[CardTrial, ds.Rules], deals: range
 ) -> tuple[int, SumsByKey[Key]]:
     """How many deals, and their sums. A trial's rules are the plan's with one more of its card."""
     totals: SumsByKey[Key] = {}
