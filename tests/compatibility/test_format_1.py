@@ -18,7 +18,7 @@ def text_of(name):
 def holds(now, stored):
     """Whether all that was stored is still there. A later format may add to it."""
     if isinstance(stored, dict):
-        return all(key == "format" or holds(now[key], stored[key]) for key in stored)
+        return all(key in ("format", "checksum") or holds(now[key], stored[key]) for key in stored)
     if isinstance(stored, list):
         return len(now) == len(stored) and all(map(holds, now, stored))
     return (now, type(now)) == (stored, type(stored))

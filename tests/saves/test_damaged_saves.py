@@ -60,7 +60,7 @@ def edited(thing, path, value):
         ("rules.options.hand_limit", "6", ".rules.options.hand_limit", "a whole number"),
         ("rules.cards.0.copies", 1.5, ".rules.cards[0].copies", "a whole number"),
         ("rules.cards.0.recipe", ["mud"], ".rules.cards", "'mud' is no resource"),
-        ("format", 3, ".format", "format 3 is newer"),
+        ("format", 4, ".format", "format 4 is newer"),
         ("format", True, ".format", "a format version"),
         ("type", "stat", ".type", "did you mean 'state'"),
         ("notes", "", ".notes", "unknown"),

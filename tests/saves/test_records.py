@@ -9,7 +9,7 @@ from support import RULES, random_match, rule_sets
 
 RECORD = """\
 # A match of Dwarven Smithy. This record holds every secret of the game.
-format: 2
+format: 3
 edition: 1
 players: ["Žofie", "Bo"]
 seed: 7
@@ -61,7 +61,7 @@ def test_a_record_holds_its_own_cards_and_names_of_any_kind():
         ("0: end", "1: end", 15, "seat 0 is to decide"),
         ("0: end", "end", 15, "expected 'seat: action'"),
         ("0: end", "0: (undo)", 15, "nothing to undo"),
-        ("format: 2", "format: 3", 2, "format 3 is newer"),
+        ("format: 3", "format: 4", 2, "format 4 is newer"),
         ('"Bo"]', '"Bo"', 4, "not JSON"),
         ("edition: 1", "", 13, "no line 'edition"),
         (', "Bo"]', "]", 4, "2, 3 or 4 players"),

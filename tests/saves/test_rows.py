@@ -110,7 +110,7 @@ def test_a_file_goes_on_after_a_torn_row(match, tmp_path, gap):
         (lambda rows: rows[:3] + rows[2:], "$[3].revision", "repeated"),
         (lambda rows: [*rows[:3], rows[3][:30], *rows[4:]], "$[3]", "cut short"),
         (lambda rows: [*rows[:3], rows[3][:30], rows[4][:30]], "$[3]", "cut short"),
-        (lambda rows: [rows[0].replace('"format":2', '"format":3')], "$[0].format", "newer"),
+        (lambda rows: [rows[0].replace('"format":3', '"format":4')], "$[0].format", "newer"),
         (
             lambda rows: ds.Match(2, seed=4, rules=RULES).rows() + rows[1:2],
             "$[1].checksum",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from dwarven_smithy import _engine as engine
 from dwarven_smithy._api.state import State, frozen
-from dwarven_smithy._build.rules import Rules, rules_or_default
+from dwarven_smithy._build.rules import Rules, rules_for_a_new_game
 from dwarven_smithy._engine import Journal, Setup, after_action, checked_setup, legal, tableau_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
@@ -32,7 +32,7 @@ def new_game(
     :param resource_deck: The same for the resource deck.
     """
     setup = checked_setup(
-        rules_or_default(rules), players, seed, first_player, guild_deck, resource_deck
+        rules_for_a_new_game(rules), players, seed, first_player, guild_deck, resource_deck
     )
     return deal(setup)
 

@@ -3,37 +3,46 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, count
 from typing import Any
 
 import attrs
 
-from dwarven_smithy._cards.checks import check_cards
-from dwarven_smithy._cards.names import Terms, UnclearError
-from dwarven_smithy._content.editions import EDITIONS, printings
-from dwarven_smithy._engine.extend import effects as fx
-from dwarven_smithy._engine.extend.compiler import compiled
-from dwarven_smithy._engine.table.counters import MAX_COUNTERS
-from dwarven_smithy._engine.book.inventory import BoundEffect
-from dwarven_smithy._engine.book.rulebook import Makeup, Rulebook
-from dwarven_smithy._engine.turn.base_rules import BASE_RULES
-from dwarven_smithy._records.cards import Card, CardSet, CardTable, Expanded, author_of, card_error, whole_plugins
-from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._records.options import DEFAULT_EDITION, Options
-from dwarven_smithy._records.phrases import AbilitySentence, GeneratedText
+from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy._base.words import brief, listed, short_name, whole
 from dwarven_smithy._build import seating
+from dwarven_smithy._build.card_texts import CardTexts, said
 from dwarven_smithy._build.discovery import activated, identity
 from dwarven_smithy._build.edits import edited_cards, edited_options
 from dwarven_smithy._build.effect_checks import check_effect, check_fields, is_lazy
+from dwarven_smithy._build.idle_sentences import warn_of_idle_sentences
 from dwarven_smithy._build.payment_limit import check_payment_limit
+from dwarven_smithy._build.phrase_checks import check_wordings
 from dwarven_smithy._build.record_checks import notations_overlap
 from dwarven_smithy._build.turns import add_phases
 from dwarven_smithy._build.vocabulary import Vocabulary, checked_name, warn_of_twin
-from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
+from dwarven_smithy._cards.checks import check_cards
+from dwarven_smithy._cards.names import UnclearError
+from dwarven_smithy._content.editions import EDITIONS, printings
+from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.extend import effects as fx
+from dwarven_smithy._engine.extend.compiler import compiled
+from dwarven_smithy._engine.table.counters import MAX_COUNTERS
+from dwarven_smithy._engine.turn.base_rules import BASE_RULES
+from dwarven_smithy._records.cards import (
+    Card,
+    CardSet,
+    CardTable,
+    Expanded,
+    author_of,
+    card_error,
+    whole_plugins,
+)
+from dwarven_smithy._records.options import DEFAULT_EDITION, Options
+from dwarven_smithy._records.phrases import GeneratedText
 from dwarven_smithy.errors import RulesError
-from dwarven_smithy._build.card_texts import CardTexts, said
 
 _STANDING_EFFECTS = {
     "smithy_actions": fx.Offer,
@@ -54,10 +63,15 @@ class Inherited(CardSet):
 class SavedCards(CardSet):
     """All the cards of a saved game. Cards that its plugins have gained since do not join it."""
 
-    __slots__ = ()
+    __slots__ = ("rulings",)
+    rulings: int
+
+    def __init__(self, cards: Iterable[Card], rulings: int) -> None:
+        super().__init__(cards)
+        object.__setattr__(self, "rulings", rulings)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SavedCards, (tuple(self.values()),)
+        return SavedCards, (tuple(self.values()), self.rulings)
 
 
 def assembled(options: Options, cards: Any, plugins: Any) -> Rulebook:
@@ -81,6 +95,10 @@ class _Assembly:
     def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
         self._vocabulary = Vocabulary(plugins)
         self._hooks, self._inventory = self._vocabulary.hooks, self._vocabulary.inventory
+        if isinstance(table, SavedCards):
+            self._inventory.rulings = table.rulings
+        elif phrases := self._vocabulary.terms.phrases:
+            check_wordings(phrases, self._inventory)
         self._options = edited_options(options, self._hooks)
         self._read_cards(table)
         by_id = tuple(self.cards[id] for id in sorted(self.cards))
@@ -94,6 +112,8 @@ class _Assembly:
         cards = CardSet(map(self._with_text, self.cards.values()))
         self.book = compiled(makeup, self._options, cards, self._inventory)
         check_payment_limit(self.book, table)
+        if not isinstance(table, SavedCards):
+            warn_of_idle_sentences(self.book)
         for record in self._inventory.memory.values():
             if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
                 raise blame(
@@ -107,7 +127,9 @@ class _Assembly:
             in_table.update(self._inventory.plugins)
         declared = self._vocabulary.cards()
         self._texts = CardTexts(self._vocabulary, declared)
-        own = [card for card in declared if author_of(card) not in in_table and card.id not in table]
+        own = [
+            card for card in declared if author_of(card) not in in_table and card.id not in table
+        ]
         for card in own:
             if (word := short_name(card.id)) in table and printings(word):
                 cure = "to change or remove the base one, use smithy_edit_cards"
@@ -127,7 +149,10 @@ class _Assembly:
         # With an add-on's changes to a plugin's cards go the rest, so that the table is whole.
         authors = set(map(author_of, table.values()))
         kept = [card for card in self.cards.values() if author_of(card) in authors]
-        self._inventory.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
+        if isinstance(table, SavedCards):
+            self._inventory.table = SavedCards(kept, table.rulings)
+        else:
+            self._inventory.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
         base_cards = {id: self.cards[id] for id in table if ":" not in id}
         for number, edition in EDITIONS.items():
             if edition.cards == base_cards:
@@ -153,7 +178,9 @@ class _Assembly:
         if isinstance(card.text, GeneratedText):
             return attrs.evolve(card, text=card.text.own)
         is_its_own = card.text and card.text == self._said(card)
-        return attrs.evolve(card, text="") if is_its_own and card not in printings(card.id) else card
+        return (
+            attrs.evolve(card, text="") if is_its_own and card not in printings(card.id) else card
+        )
 
     def _said(self, card: Card) -> GeneratedText:
         return said(self._reader.abilities[card.id], self._inventory)

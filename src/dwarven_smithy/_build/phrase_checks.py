@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,25 +12,62 @@ from dwarven_smithy._base.blame import blame
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.inventory import Inventory
 from dwarven_smithy._records.fields import Seen, shapes
-from dwarven_smithy._records.phrases import placeholders
-from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, Phrase, When, slots_of
+from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
+from dwarven_smithy._sentences.deeds import VERBS
+from dwarven_smithy._sentences.forms import parts_of
+from dwarven_smithy._sentences.phrases import (
+    Condition,
+    Deed,
+    Noun,
+    Phrase,
+    When,
+    slots_of,
+    spellings,
+)
+from dwarven_smithy._sentences.words import Nouns
+
+_PARTS = {When: "when", Condition: "condition"}
+_JOINED = re.compile(" (and|or) ")
 
 
-def check_phrase(plugin: str, phrase: Any, inventory: Inventory, earlier: list[type[Phrase]]) -> None:
+def check_phrase(plugin: str, phrase: Any, inventory: Inventory) -> None:
     if not (isinstance(phrase, type) and issubclass(phrase, When | Condition | Deed)):
         raise blame(plugin, f"gives {brief(phrase)} where a When, Condition or Deed belongs")
     for fault in _faults(phrase, inventory):
         raise blame(plugin, f"cannot use the class {phrase.__name__}: {fault}", "bad-record-class")
-    # The parser is slow to load.
-    from lark.exceptions import GrammarError
 
-    from dwarven_smithy._sentences.grammar import grammar_with
 
-    try:
-        grammar_with((*earlier, phrase))
-    except GrammarError:
-        fault = f"has the phrase {phrase.says!r}, which reads like another"
-        raise blame(plugin, fault, "name-clash") from None
+def check_wordings(phrases: tuple[type[Phrase], ...], inventory: Inventory) -> None:
+    """Each plugin's phrase must read back as itself, and so must each verb that it could split."""
+    from dwarven_smithy._sentences.grammar import grammar_with, wordings  # Few plugins need them.
+    from dwarven_smithy._sentences.parser import Parser
+
+    grammar, nouns = grammar_with(phrases, False), Nouns((), inventory.kinds)
+    phrase: Any
+    for phrase in (*phrases, *VERBS):
+        part = next((p for sort, p in _PARTS.items() if issubclass(phrase, sort)), "effects")
+        samples = (sample for words, _, _ in wordings(phrase) for sample in _samples(phrase, words))
+        for sample in samples if phrase in phrases else filter(_JOINED.search, samples):
+            parses = [p for p in Parser(sample, grammar, nouns, "").parses(part) if not p.fault]
+            best = [p.values for p in parses if p.rank == parses[0].rank]
+            # A plugin's phrase may take the place of a bundled one, but only of the whole.
+            if phrase not in phrases and all(len(effects) == 1 for (effects,) in best):
+                continue
+            found: list[Any] = [
+                type(part) for part in parts_of(tuple(best)) if type(part) in phrases
+            ]
+            for rival in (rival for rival in found if rival is not phrase):
+                fault = f"has the phrase {rival.says!r}, which clashes with {phrase.says!r}"
+                raise blame(inventory.authors[rival], fault, "name-clash")
+
+
+def _samples(phrase: Any, english: str) -> Iterator[str]:
+    def example(found: re.Match[str]) -> str:
+        if slots_of(phrase).get(found[1]) is int:
+            return "2 coins" if found[2] == "coin" else "2"
+        return {"a": "a gem", "one": "a gem"}.get(found[2], "gems")
+
+    return (PLACEHOLDER.sub(example, template) for template, _ in spellings(phrase, english))
 
 
 def _faults(phrase: Any, inventory: Inventory) -> Iterator[str]:

@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any, TypedDict, Unpack
 
 import attrs
-
-from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
-from dwarven_smithy._engine.book.ruleset import Ruleset
-from dwarven_smithy._records.cards import Card, CardSet
-from dwarven_smithy._records.options import DEFAULT_EDITION, OPTION_NAMES, LastRound, Options, Variant
-from dwarven_smithy.errors import RulesError
 import pluggy
+
+from dwarven_smithy._base.words import brief, hyphenated, suggest
+from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
 from dwarven_smithy._build.discovery import identity
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._records.actions import Use
-from dwarven_smithy._sentences.decisions import Choosing, Considering
+from dwarven_smithy._engine.book.ruleset import Ruleset
+from dwarven_smithy._records.actions import ChooseOption, Use
+from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.options import (
+    DEFAULT_EDITION,
+    OPTION_NAMES,
+    RULINGS,
+    LastRound,
+    Options,
+    Variant,
+)
+from dwarven_smithy._sentences.runs import QUESTIONS
+from dwarven_smithy.errors import RulesError
 
 
 class _Numbers(TypedDict, total=False):
@@ -127,7 +134,8 @@ def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[obj
     """Every state and view that arrives names its rules, so each is built only once."""
     found = [importlib.import_module(p) if isinstance(p, str) else p for p in plugins]
     makers = tuple(map(_maker, found))
-    key = (*options.values(), type(cards), cards and tuple(cards.values()), makers)
+    rulings = getattr(cards, "rulings", RULINGS)
+    key = (*options.values(), rulings, type(cards), cards and tuple(cards.values()), makers)
     if (rules := _arrived.get(key)) is None:
         if len(_arrived) >= _MOST_ARRIVED:
             _arrived.clear()
@@ -139,16 +147,29 @@ def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[obj
 def _default_rules() -> Rules:
     return Rules()
 
+
 @cache
 def widest_rules() -> Rules:
     """Rules with every bundled card, action and decision, to read what names no rules."""
     cards = {id: card for edition in EDITIONS.values() for id, card in edition.cards.items()}
     rules = Rules(cards=[attrs.evolve(card, copies=0) for card in cards.values()])
-    # These join only rules with sentences, whose parser is slow to load.
+    # These join only rules with sentences.
     inventory = rules._book.inventory
-    inventory.actions.update(use=Use)
-    inventory.pending.update(considering=Considering, choosing=Choosing)
+    inventory.actions.update({hyphenated(cls.__name__): cls for cls in (Use, ChooseOption)})
+    inventory.pending.update({hyphenated(cls.__name__): cls for cls in QUESTIONS})
     return rules
+
+
+def rules_for_a_new_game(rules: object) -> Rules:
+    """A stored game's rules may have older rulings, which no new game takes over."""
+    given = rules_or_default(rules)
+    return given if given.rulings == RULINGS else _with_todays_rulings(given, given._book)
+
+
+@lru_cache(maxsize=8)
+def _with_todays_rulings(rules: Rules, book: object) -> Rules:
+    """The `book` keeps equal rules apart in the cache, as their plugins may be other objects."""
+    return rules.replace()
 
 
 def rules_or_default(rules: object) -> Rules:

@@ -8,27 +8,27 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._base.blame import BASE, blame, qualified
+from dwarven_smithy._base.hook_manager import HookManager
+from dwarven_smithy._base.words import brief, hyphenated, is_id, short_name, suggest
+from dwarven_smithy._build.origins import claim
+from dwarven_smithy._build.phrase_checks import check_phrase
+from dwarven_smithy._build.record_checks import check_record
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
+from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._content import base
-from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.extend import hooks as hook_specs
+from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
 from dwarven_smithy._engine.turn.base_rules import BASE_PENDING, PLUGIN_STEPS
 from dwarven_smithy._records import zones
-from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Done, Use
+from dwarven_smithy._records.actions import BASE_ACTIONS, Action, ChooseOption, Done, Use
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
-from dwarven_smithy._base.words import brief, hyphenated, is_id, short_name, suggest
 from dwarven_smithy._records.zones import Kind, Zone
-from dwarven_smithy._base.hook_manager import HookManager
-from dwarven_smithy._build.origins import claim
-from dwarven_smithy._build.record_checks import check_record
-from dwarven_smithy._base.blame import BASE, blame, qualified
-from dwarven_smithy._engine.extend import hooks as hook_specs
 from dwarven_smithy._sentences.phrases import Phrase
-from dwarven_smithy._cards.names import Terms
-from dwarven_smithy._build.phrase_checks import check_phrase
 
 
 def checked_name(plugin: str, name: object) -> str:
@@ -42,6 +42,7 @@ def warn_of_twin(plugin: str, sort: str, name: str, cure: str) -> None:
     message = f"plugin {plugin!r} adds the {sort} {second!r} beside the {sort} {name!r}; {cure}"
     warnings.warn(message, stacklevel=2)
 
+
 def hooks_of(plugin: Any) -> HookManager:
     """The hooks of one plugin alone."""
     return HookManager({plugin.name: plugin}, hook_specs)
@@ -51,7 +52,9 @@ class Vocabulary:
     def __init__(self, plugins: Mapping[str, object]) -> None:
         self.hooks = hooks = HookManager({BASE: base, **plugins}, hook_specs)
         hooks.add_own_hooks()
-        is_bundled = all(getattr(p, "__package__", "") == base.__package__ for p in plugins.values())
+        is_bundled = all(
+            getattr(p, "__package__", "") == base.__package__ for p in plugins.values()
+        )
         self.inventory = inventory = Inventory(
             plugins=dict(plugins), hooks=hooks, is_bundled=is_bundled
         )
@@ -88,7 +91,7 @@ class Vocabulary:
             self.add_pending(plugin, pending)
         self.phrases: dict[str, type[Phrase]] = {}
         for plugin, phrase in hooks.declared("smithy_phrases"):
-            check_phrase(plugin, phrase, inventory, [*self.phrases.values()])
+            check_phrase(plugin, phrase, inventory)
             self._add(self.phrases, plugin, phrase)
 
     @property
@@ -96,7 +99,9 @@ class Vocabulary:
         """What the words on cards can mean."""
         inventory, phrases = self.inventory, tuple(self.phrases.values())
         adds = any(z.active and z not in zones.BASE_ZONES for z in inventory.zones.values())
-        return Terms(inventory.kinds, self.abilities, inventory.plugins, phrases, adds)
+        return Terms(
+            inventory.kinds, self.abilities, inventory.plugins, phrases, adds, inventory.rulings < 3
+        )
 
     def cards(self) -> list[Card]:
         """The plugins' cards, with their ids qualified."""
@@ -116,7 +121,7 @@ class Vocabulary:
     def add_action(self, plugin: str, action: Any) -> None:
         """Several offers and decisions may share a class, so it is declared by its first use."""
         if action not in self.inventory.actions.values():
-            author = BASE if action in (Done, Use) else plugin
+            author = BASE if action in (Done, Use, ChooseOption) else plugin
             self._add_record(self.inventory.actions, author, action, Action)
 
     def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:

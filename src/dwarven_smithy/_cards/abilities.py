@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, islice, pairwise
+from itertools import islice, pairwise, product
+from typing import Any
 
 import attrs
 
@@ -14,7 +16,7 @@ from dwarven_smithy._content.editions import printings
 from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, MAX_ARGUMENT, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._sentences.charges import counter_name
+from dwarven_smithy._sentences.charges import CHARGES, counter_name
 from dwarven_smithy._sentences.forms import Limited
 
 FIXED_ABILITIES = ("discount", "limit", "bonus")
@@ -41,7 +43,7 @@ def read_abilities(card: Card, index: Index) -> tuple[list[Ability], str, list[U
             abilities.append(ability)
         except UnclearError as error:
             errors.append(error.with_traceback(None))
-    return _with_own_charges(abilities), "; ".join(texts), errors
+    return _with_own_counters(abilities), "; ".join(texts), errors
 
 
 def _split(card: Card, index: Index) -> list[str]:
@@ -56,6 +58,10 @@ def _split(card: Card, index: Index) -> list[str]:
         ends = [s.end() for s in stops if s[0] not in index.abbreviations or s.end() == len(part)]
         pieces = [part[start:end] for start, end in pairwise([0, *ends, len(part)])]
         texts += pieces if is_whole else filter(None, (piece.strip(". ") for piece in pieces))
+    # "If you do" goes on with the sentence before it.
+    for at in reversed(range(1, len(texts))):
+        if re.match(r"if you do\b", texts[at]):
+            texts[at - 1 : at + 1] = [f"{texts[at - 1]}. {texts[at]}"]
     return texts
 
 
@@ -70,10 +76,10 @@ def _read(text: str, card: Card, earlier: list[Ability], index: Index) -> tuple[
         if len(text.split()) < _SHORTEST_SENTENCE:
             raise
         as_word = error
-    from dwarven_smithy._cards.sentences import read_sentence  # Its parser is slow to load.
+    from dwarven_smithy._cards.sentences import read_sentence  # Few tables need the parser.
 
     try:
-        return read_sentence(text, card, earlier, index), text
+        return read_sentence(text, card, earlier, index)
     except UnclearError as error:
         # The fault to tell is that of the reading which came further.
         is_a_word = as_word.ability or nearest(text.split()[0], index.terms.abilities, 0.75)
@@ -82,15 +88,17 @@ def _read(text: str, card: Card, earlier: list[Ability], index: Index) -> tuple[
         raise (as_word if is_a_word and error.words_read < 2 else error) from None
 
 
-def _with_own_charges(abilities: list[Ability]) -> list[Ability]:
-    """Bundled words share the card's charges, and each sentence has its own."""
-    numbers = count(any(hasattr(ability, "charges") for ability in abilities))
-    return [
-        attrs.evolve(ability, counter=counter_name(next(numbers)))
-        if isinstance(ability, Limited) and ability.counter
-        else ability
-        for ability in abilities
-    ]
+def _with_own_counters(abilities: list[Ability]) -> list[Ability]:
+    """Bundled words share the card's charges, and each sentence has counters of its own."""
+    earlier = Counter([CHARGES] if any(hasattr(a, "charges") for a in abilities) else [])
+    for at, field in product(range(len(abilities)), ("counter", "countdown")):
+        if isinstance(sentence := abilities[at], Limited) and (
+            sort := getattr(sentence, field, "")
+        ):
+            names: dict[str, Any] = {field: counter_name(sort, earlier[sort])}
+            abilities[at] = attrs.evolve(sentence, **names)
+            earlier[sort] += 1
+    return abilities
 
 
 def _read_word(text: str, card: Card, index: Index) -> tuple[Ability, str]:

@@ -29,6 +29,7 @@ class Terms(NamedTuple):
     plugins: Collection[str]
     phrases: tuple[type[Phrase], ...] = ()
     adds_active_zones: bool = False
+    has_old_sentences: bool = False
     # Only a table needs the rest. It may be read without naming its plugins.
     cards: Sequence[Card] = ()
     is_complete: bool = True

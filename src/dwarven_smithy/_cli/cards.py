@@ -19,11 +19,13 @@ from dwarven_smithy._cli.arguments import (
     player_counts,
 )
 from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._engine import kinds_by_name
+from dwarven_smithy._engine import card_abilities, kinds_by_name
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._pages.print_sheets import print_sheets
 from dwarven_smithy._records.recipes import recipe_text
 from dwarven_smithy._render.cells import pad, width, wrap
+from dwarven_smithy._sentences.forms import Sentence
+from dwarven_smithy._sentences.words import stems_of
 from dwarven_smithy._tables.table import variants_of
 from dwarven_smithy.simulation._loops import find_loops
 
@@ -134,6 +136,12 @@ def _listing(cards: ds.CardSet, words: Wording) -> Iterator[str]:
             text = words.card_text(card)
             is_sentence = card.text.lower().startswith(card.ability.partition(";")[0])
             yield printable(f"    {text}" if is_sentence else f"    {card.ability}: {text}")
+        for ability in card_abilities(words.rules)[card.id]:
+            # Letter case, commas, plurals and "a" for 1 are no difference.
+            if isinstance(ability, Sentence) and stems_of(ability.text) != stems_of(
+                ability.wording
+            ):
+                yield printable(f"    Read as: {ability.wording}")
 
 
 def _cells(card: ds.Card) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Literal
 
 import attrs
 
-from dwarven_smithy._sentences.conditions import Thing
-from dwarven_smithy._sentences.deeds import Gain, GainForEach
+from dwarven_smithy._sentences.conditions import Per, Thing
+from dwarven_smithy._sentences.deeds import Clause, Gain
 from dwarven_smithy._sentences.forms import Reaction, Sentence
 from dwarven_smithy._sentences.phrases import ANY_CARD, Noun
 from dwarven_smithy._sentences.standing import AtTheEnd, Costs, Draws, Holds, SellsFor
@@ -39,8 +39,8 @@ class _Padded(Shorthand):
         return *super().effects_on(card), Worth()
 
 
-def _for_each(kind: str, coins: int) -> Gain:
-    return GainForEach("gain", coins, Thing(Noun("kind", kind)))
+def _for_each(kind: str, coins: int) -> tuple[Clause]:
+    return (Clause(Gain(coins), per=Per(1, Thing(Noun("kind", kind)))),)
 
 
 @attrs.frozen
@@ -92,7 +92,7 @@ class Stipend(_Padded):
 
     @property
     def sentence(self) -> Sentence:
-        return Reaction(when=TurnBegins(), deeds=(Gain("gain", self.coins),))
+        return Reaction(when=TurnBegins(), clauses=(Clause(Gain(self.coins)),))
 
     @property
     def like(self) -> Worth:

@@ -33,7 +33,7 @@ from dwarven_smithy._engine import (
 from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
 from dwarven_smithy._language.po import Message
-from dwarven_smithy._language.sentences import FRAMES, NOUN_FORMS, STAND_INS
+from dwarven_smithy._language.sentences import common_messages, messages_of
 from dwarven_smithy._language.wording import (
     PLACES,
     Wording,
@@ -48,8 +48,8 @@ from dwarven_smithy._records.actions import Action, Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
-from dwarven_smithy._records.zones import BASE_KINDS
-from dwarven_smithy._sentences.phrases import slots_of, spellings
+from dwarven_smithy._sentences.charges import COUNTERS, is_sentences_counter
+from dwarven_smithy._sentences.phrases import slots_of
 from dwarven_smithy._tables.card_tables import terms_of
 from dwarven_smithy.plugin import Counters, Score
 
@@ -191,30 +191,23 @@ def _of_names(rules: Ruleset) -> Found:
 def _of_counters(rules: Ruleset) -> Found:
     for effects in card_effects(rules).values():
         for bound in effects:
-            if isinstance(bound.effect, Counters):
+            # A sentence's counters are numbered, and have their words in any case.
+            if isinstance(bound.effect, Counters) and not is_sentences_counter(bound.effect.name):
                 author = "" if bound.plugin == BASE else bound.plugin
                 yield author, Message(plain_words(bound.effect.name), "word")
 
 
 def _of_sentences(rules: Ruleset) -> Found:
-    from dwarven_smithy._sentences.grammar import all_phrases  # Its parser is slow to load.
+    from dwarven_smithy._sentences.grammar import all_phrases  # Few programs need the grammar.
 
-    terms = terms_of(rules.plugins)
-    for phrase in all_phrases(terms.phrases):
+    for phrase in all_phrases(terms_of(rules.plugins).phrases):
         numbers = [name for name, slot in slots_of(cast(Any, phrase)).items() if slot is int]
-        for english, _ in spellings(phrase, phrase.says):
-            yield authors_in(rules).get(phrase, ""), _template(english, numbers)
-    general = ("card", "resource", "guild card")
-    usual = (
-        *(plain_words(kind.name) for kind in BASE_KINDS),
-        "weapon",
-        "armour",
-        "shield",
-        "mundane",
-    )
-    for noun, form in product((*general, *usual, *STAND_INS.values()), NOUN_FORMS.values()):
-        yield "", _template(form.format(noun), ["count"])
-    yield from (("", Message(frame)) for frame in FRAMES)
+        for context, english in messages_of(phrase):
+            message = Message(english, context) if context else _template(english, numbers)
+            yield authors_in(rules).get(phrase, ""), message
+    for context, english in common_messages():
+        yield "", Message(english, context) if context else _template(english, ["count"])
+    yield from (("", Message(name, "word")) for name in COUNTERS)
 
 
 def _of_cards(rules: Ruleset) -> Found:

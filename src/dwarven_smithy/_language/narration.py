@@ -11,6 +11,7 @@ from dwarven_smithy._engine import (
     BareView,
     RecordView,
     adviser_of,
+    card_abilities,
     memory_classes,
     names_in,
     pending_classes,
@@ -35,6 +36,7 @@ from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
 from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.state import Result, ScoreLine
 from dwarven_smithy._sentences.charges import CHARGES
+from dwarven_smithy._sentences.runs import Choosing
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Picking
 
@@ -225,11 +227,29 @@ class Narrator(Wording):
         author, values = self._author(type(action)), _values(action)
         template = self._for_an_apprentice(english, values) or self.word("action", english, author)
         fields: dict[str, object] = {**self._fields(type(action), values)}
+        if isinstance(action, actions.ChooseOption) and (effect := self._option(action)):
+            return capitalized(f"{template}: {{effect}}"), {**fields, "effect": effect}
         if None in values.values():
             # What its sentence says for `None` is clearer than the notation's "none".
             says = PLACEHOLDER.findall(self.template(action.says, {}, author))
             fields |= {name: form for name, form in says if form and values.get(name, 0) is None}
         return capitalized(template), fields
+
+    def _option(self, action: actions.ChooseOption) -> str:
+        sentences = card_abilities(self.rules).get(action.card, ())
+        sides = [side for s in sentences if getattr(s, "first_option", 0) for side in s.clauses]
+        return self.effects(sides[action.number - 1 : action.number])
+
+    def _asked_for(self, fields: Mapping[str, Any]) -> str:
+        """What a sentence will do with the answer to its question."""
+        sentence: Any = card_abilities(self.rules)[fields["card"]][fields["ability"] :]
+        if not (steps := sentence and getattr(sentence[0], "steps", ())[fields["deed"] :]):
+            return ""
+        if fields["is_paying"]:
+            owed = zip(sentence[0].costs, fields["amounts"], strict=False)
+            return self.effects([cost for cost, count in owed if count][:1])
+        sides = steps[0] if fields["side"] is None else steps[0][fields["side"] :][:1]
+        return self.effects(sides, is_choice=True)
 
     def _record(self, shown: RecordView) -> str:
         name, rules = shown.name, self.rules
@@ -239,6 +259,8 @@ class Narrator(Wording):
         values = {"seat": shown.seat, **shown.fields}
         prompt = getattr(record, "prompt", "") or getattr(record, "says", "")
         sentence = self.filled(*self._telling(record, prompt, values))
+        if issubclass(record, Choosing) and (effect := self._asked_for(shown.fields)):
+            return f"{sentence}: {effect}"
         is_untold = prompt and issubclass(record, Picking) and "picked" not in placeholders(prompt)
         if is_untold and (picked := shown.fields.get("picked")):
             so_far = self.text("Picked so far: {picks}", picks="; ".join(map(self.label, picked)))

@@ -8,17 +8,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
-from dwarven_smithy._language.sentences import translated
+from dwarven_smithy._language.sentences import Translator, UntranslatedError
 from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
-from dwarven_smithy._sentences.charges import CHARGES
+from dwarven_smithy._sentences.charges import is_sentences_counter
+from dwarven_smithy._sentences.deeds import Clause
+from dwarven_smithy._sentences.phrases import Noun
+from dwarven_smithy._sentences.wording import Speaker
+from dwarven_smithy._sentences.words import plural_of
 
 
 def marked(message: str, context: str = "") -> str:
@@ -194,8 +198,9 @@ class Wording:
 
     def name(self, name: str) -> str:
         """A kind, a type, a score's label, a choice, or a record's or field's name."""
-        if name.startswith(f"{CHARGES}-"):
-            return f"{self.name(CHARGES)} ({name.removeprefix(f'{CHARGES}-')})"
+        if "-" in name and is_sentences_counter(name):
+            sort, _, number = name.partition("-")
+            return f"{self.name(sort)} ({number})"
         return self.word("word", plain_words(name), plugin_of(name))
 
     def typed(self, word: str) -> list[str]:
@@ -266,7 +271,10 @@ class Wording:
 
     def _ability_sentence(self, sentence: AbilitySentence) -> str:
         if sentence.parsed:
-            return translated(sentence.parsed, self) or sentence.english
+            try:
+                return Translator(self).sentence(sentence.parsed)
+            except UntranslatedError:
+                return sentence.english
         arguments = sentence.arguments
         words = {f"{{{name}}}": word for name, word in arguments.items() if type(word) is str}
         # With its words written out, a translation need not fit them into one pattern.
@@ -275,6 +283,17 @@ class Wording:
             if (template := self.template(english, arguments, sentence.author)) != english:
                 return self.filled(template, {n: self._argument(v) for n, v in arguments.items()})
         return sentence.english
+
+    def effects(self, clauses: Sequence[Clause], *, is_choice: bool = False) -> str:
+        """A part of a sentence, such as "each rival loses 1 coin"."""
+        try:
+            return Translator(self).effects(clauses, is_choice=is_choice)
+        except UntranslatedError:
+            return Speaker(self._english_noun).effects(clauses, is_choice=is_choice)
+
+    def _english_noun(self, noun: Noun, is_plural: bool) -> str:
+        name = self.card(noun.word) if noun.sort == "id" else plain_words(noun.word)
+        return plural_of(name) if is_plural else name
 
     def _argument(self, value: object) -> object:
         if not isinstance(value, str):

@@ -12,12 +12,12 @@ from dwarven_smithy._api import (
     State,
     View,
     journaled,
-    rules_or_default,
     turned_to,
     view,
 )
 from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._base.words import brief, whole
+from dwarven_smithy._build.rules import rules_for_a_new_game
 from dwarven_smithy._engine import Journal, Setup, checked_seat, checked_setup, tableau_of
 from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._match.revisions import Revision
@@ -73,7 +73,9 @@ class Match(Immutable):
                 raise RulesError("a match that starts from a state takes no other arguments")
             self.__setstate__(begun(players))
         else:
-            self.__setstate__(begun(checked_setup(rules_or_default(rules), players, *arguments)))
+            self.__setstate__(
+                begun(checked_setup(rules_for_a_new_game(rules), players, *arguments))
+            )
 
     @property
     def revision(self) -> int:
@@ -200,7 +202,7 @@ class Match(Immutable):
         state, timeline = self.state_at(revision), self._timeline
         entries = self._entries()[: self._revision(revision).number]
         kept = (timeline.start, entries, state, timeline.stored)
-        return restored(History(*kept, opening=timeline.opening, old_ruling=timeline.old_ruling))
+        return restored(History(*kept, opening=timeline.opening))
 
     def state_at(self, n: int) -> State:
         """The state at revision `n`.
@@ -245,7 +247,7 @@ class Match(Immutable):
             since = self._revision(since).number
             if timeline.continues_rows or since > timeline.loaded.number:
                 last = self._state_if_known(self._revision(since))
-        writer = RowWriter(self.state.rules, last, old_ruling=timeline.old_ruling)
+        writer = RowWriter(self.state.rules, last)
         start = timeline.start
         setup = saved_setup(start, timeline.opening) if isinstance(start, Setup) else None
         return [
@@ -307,7 +309,7 @@ class Match(Immutable):
         if has_floor and not timeline.replays_from(0) and timeline.reaches(floor):
             states[floor.number] = timeline.state_of(floor)
         kept = (timeline.start, self._entries(), self.state, states)
-        return History(*kept, opening=timeline.opening, old_ruling=timeline.old_ruling)
+        return History(*kept, opening=timeline.opening)
 
     def __setstate__(self, history: History) -> None:
         timeline = Timeline(history)

@@ -42,7 +42,7 @@ class Timeline:
 
     def __init__(self, history: History) -> None:
         self.start, self.continues_rows = history.start, history.continues_rows
-        self.opening, self.old_ruling = history.opening, history.old_ruling
+        self.opening = history.opening
         self.loaded = Revision()
         self.loaded.state = self.start if isinstance(self.start, State) else None
         for entry in history.entries:
@@ -129,7 +129,7 @@ class Timeline:
 
     def _is_loaded_state(self, state: State) -> bool:
         loaded = self.loaded.standing.state
-        if not self.old_ruling or loaded is None:
+        if state.rules.rulings > 1 or loaded is None:
             return state == loaded
         # Format 1 counted no rounds.
         work = WorkingCopy(tableau_of(state))
@@ -138,7 +138,7 @@ class Timeline:
 
     def departed(self, state: State, kind: str, seat: int, journal: Journal) -> State:
         depart = _DEPARTURES[kind]
-        return frozen(depart(tableau_of(state), seat, journal, old_ruling=self.old_ruling))
+        return frozen(depart(tableau_of(state), seat, journal))
 
     def _replayed(self, state: State, entry: Entry) -> State:
         if entry.kind in _DEPARTURES:

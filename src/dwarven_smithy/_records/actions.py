@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, cast
+from typing import Annotated, ClassVar, Literal, cast
 
 import attrs
 
 from dwarven_smithy._base.words import brief, exact, suggest
-from dwarven_smithy._records.cards import Piece
-from dwarven_smithy._records.fields import CardId, Holdable, Seen, shapes
+from dwarven_smithy._records.cards import MAX_ABILITIES, MAX_DEEDS, Piece
+from dwarven_smithy._records.fields import Between, CardId, Holdable, Seen, shapes
 from dwarven_smithy.errors import IllegalActionError
 
 Place = Literal["market", "workshop"]
@@ -209,6 +209,17 @@ class Use(Action):
     says = "{seat} uses {card}"
     seen_by = Seen.EVERYONE
     card: CardId
+
+
+@attrs.frozen
+class ChooseOption(Action):
+    """Choose a side of a sentence's ``or``. A card's sides are numbered as they are printed."""
+
+    notation = "option {number} of {card}"
+    says = "{seat} chooses option {number} of {card}"
+    seen_by = Seen.EVERYONE
+    card: CardId
+    number: Annotated[int, Between(1, MAX_ABILITIES * MAX_DEEDS)]
 
 
 ACT_ACTIONS = (Play, Move, Swap, Discard, Sell, Buy, Craft, End)

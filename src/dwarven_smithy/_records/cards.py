@@ -34,6 +34,7 @@ MAX_COPIES = 1_000
 MAX_COPIES_IN_ALL = 50_000
 MAX_RECIPE = 12
 MAX_ABILITIES = 20
+MAX_DEEDS = 12
 MAX_ARGUMENT = 1_000
 MAX_COINS_ON_CARD = 1_000_000
 MAX_NAME = 200
@@ -175,7 +176,10 @@ def _read_extra(extra: object) -> _Extra:
 
 
 def _read_ability(ability: str) -> str:
-    parts = unicodedata.normalize("NFC", ability.lower()).split(";")
+    """A line break parts two abilities, unless it follows a comma."""
+    text = unicodedata.normalize("NFC", ability.lower())
+    lines = [line.rstrip() for line in text.splitlines() if line.strip()]
+    parts = "".join(f"{line} " if line.endswith(",") else f"{line};" for line in lines).split(";")
     return "; ".join(" ".join(part.split()) for part in parts if part.strip())
 
 

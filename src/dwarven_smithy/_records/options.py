@@ -10,6 +10,10 @@ from dwarven_smithy._base.words import brief, exact, suggest, whole
 from dwarven_smithy.errors import RulesError
 
 MAX_PLAYERS = 16
+# The rulings of a new game. A stored one keeps its own, so a changed ruling takes a new number.
+# 2: the cards of a seat that has left stop working, and a team resigns together.
+# 3: sentences are read strictly, and are played as docs/reference/sentences.md says.
+RULINGS = 3
 # The edition whose options are the defaults below, and whose cards `Rules()` deals.
 DEFAULT_EDITION = 2
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import attrs
 
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Seat, Seen
+from dwarven_smithy._records.state import Copy
 
 
 class StateRecord:
@@ -35,6 +36,14 @@ class Pending(StateRecord):
     seat: Seat
     """The seat that decides, or that the step is about."""
 
+    # A sentence's question names a copy of its card, and perhaps the card that set it off.
+
+    def _losing_copy(self, gone: Copy) -> Self:
+        return self
+
+    def _losing_track_of(self, card: str) -> Self:
+        return self
+
 
 @attrs.frozen
 class DecisionRecord(Pending):
@@ -48,3 +57,7 @@ class DecisionRecord(Pending):
     """A label for its `Decline`, such as ``"Do not bid"``."""
     at_once: ClassVar[bool] = False
     """Whether seats that are asked it together answer in any order, unseen by each other."""
+    # Whether its answers are secret, though its fields are not.
+    _has_secret_answers: ClassVar[bool] = False
+    # A method, given a `Game`, that is called in place of an answer if the decision is moot.
+    _lapse: ClassVar[Any] = None

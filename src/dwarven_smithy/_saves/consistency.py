@@ -66,6 +66,9 @@ def _numbers(tableau: Tableau) -> Faults:
     for key, seat in (*named.items(), *((k, seat) for k in lists for seat in lists[k])):
         if seat not in seats:
             yield f"turn.{key}", f"there is no seat {brief(seat)}"
+    for _, name in turn.used + turn.used_in_round:
+        if " " in name and not re.fullmatch(r"\S+ [^/ ]+/[0-9]{1,4}", name):
+            yield "turn.used", f"{brief(name)} names no copy of a card"
     counts = {
         "turn.number": turn.number,
         "turn.drift": abs(turn.drift),
@@ -278,7 +281,7 @@ def _base_rules(tableau: Tableau) -> Faults:
     if turn.ending not in (None, *_ENDINGS):
         yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
     for _, mark in turn.used + turn.used_in_round:
-        if mark.rpartition("/")[0] not in card_effects(tableau.rules):
+        if mark.partition("/")[0] not in card_effects(tableau.rules):
             yield "turn.used", f"{brief(mark)} is no card's effect"
     for where, stack in _every_stack(tableau):
         if len(stack.paid) > len(book.card_of[stack.card or ""].recipe):

@@ -13,7 +13,15 @@ from typing import Annotated, Any, Literal, TypeAlias
 from attrs import field, frozen
 
 # Format 2 adds a checksum to states, views, matches and rows, and an edition to records.
-FORMAT = 2
+# Format 3 adds the number of a game's rulings, which before was that of its format.
+FORMAT = 3
+# Every save has these options. One that is added later has its default in a save that lacks it.
+FIRST_OPTIONS = (
+    *("variant", "last_round", "min_players", "max_players", "starting_coins"),
+    *("starting_workshop", "starting_resources", "starting_guild_cards", "hand_limit"),
+    *("workshop_size", "market_size", "warehouse_size", "apprentice_limit", "tool_limit"),
+    *("draw_limit", "kings_items_to_end", "action_limit", "stall_rounds"),
+)
 # Actions, events and updates pass between a server and its clients, and have kept their form.
 MESSAGE_FORMAT = 1
 # From here on, JSON readers that keep numbers as floats round them.
@@ -68,6 +76,7 @@ class SavedRules:
     options: dict[str, Any]
     plugins: tuple[SavedPlugin, ...]
     cards: tuple[SavedCard, ...]
+    rulings: int | None = None
 
 
 @frozen
@@ -287,7 +296,7 @@ class SavedMatch:
     state: SavedState
     # Only where a corrected rule keeps the moves from being replayed from the start.
     undo_floor: SavedUndoFloor | None = None
-    # For a match that was first stored in format 1, whose ruling on leaving it keeps.
+    # Only in format 2, where it stands for rulings 1. So does that of a row.
     old_ruling: bool = False
 
 

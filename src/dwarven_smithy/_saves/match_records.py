@@ -57,11 +57,11 @@ def write_record(match: History) -> str:
     rules, start = saved_rules(match.rules), match.start
     cards = set(makeup_of(match.rules).cards)
     whole = [number for number, edition in EDITIONS.items() if cards >= {*edition.cards.values()}]
-    # A record's format says which ruling on leaving it keeps.
-    number = 1 if match.old_ruling else next(iter(whole), DEFAULT_EDITION)
-    header: list[tuple[str, object]] = [("format", 1)]
-    if not match.old_ruling:
-        header = [("format", layout.FORMAT), ("edition", number)]
+    # A record is written in the format whose number is that of its rulings.
+    is_first = match.rules.rulings == 1
+    number = 1 if is_first else next(iter(whole), DEFAULT_EDITION)
+    header: list[tuple[str, object]] = [("format", match.rules.rulings)]
+    header += [] if is_first else [("edition", number)]
     if isinstance(start, Setup):
         values = zip(_SETUP, start[1:], strict=True)
         header += [(key, value) for key, value in values if value != ()]
@@ -69,9 +69,9 @@ def write_record(match: History) -> str:
     header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
     header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
     for edition in map(EDITIONS.__getitem__, whole):
-        header += [("cards", edition.name)] * match.old_ruling
+        header += [("cards", edition.name)] if is_first else []
         cards -= set(edition.cards.values())
-    if not (whole or match.old_ruling):
+    if not (whole or is_first):
         header.append(("cards", _OWN))
     header += [("card", unstructure(saved_card(c))) for c in sorted(cards, key=lambda c: c.id)]
     if not isinstance(start, Setup):
@@ -231,15 +231,15 @@ class _Header:
         options = {key: values.get(key, usual) for key, usual in _options_of(number).items()}
         cards.sort(key=lambda card: card["id"])
         saved = json.loads(json.dumps(dict(options=options, plugins=values["plugin"], cards=cards)))
-        rules, migrations = read_rules(saved, rules, plugins)
+        rules, migrations = read_rules(saved, rules, plugins, values["format"])
         setup = {key: values[key] for key in _SETUP if key in values}
         if "start" not in values:
             usual: dict[str, Any] = {"first_player": 0, "guild_deck": (), "resource_deck": ()}
-            return begun(checked_setup(rules, **(usual | setup)), old_ruling=is_old)
+            return begun(checked_setup(rules, **(usual | setup)))
         if setup:
             raise SmithyError("a record has either a start or a deal", option=next(iter(setup)))
         start = read_body("state", values["start"], rules, migrations, "$.start")
-        return begun(start, old_ruling=is_old)
+        return begun(start)
 
     def _line_of(self, error: SmithyError) -> int | None:
         """The line that a fault in the set-up most likely comes from."""

@@ -48,26 +48,22 @@ class History(NamedTuple):
     continues_rows: bool = False
     # What the plugins did before the first decision.
     opening: tuple[Event, ...] = ()
-    # Whether a seat that leaves or resigns does so by the ruling of format 1.
-    old_ruling: bool = False
 
     @property
     def rules(self) -> Rules:
         return self.state.rules
 
 
-def begun(start: Setup | State, *, old_ruling: bool = False) -> History:
+def begun(start: Setup | State) -> History:
     """A match before its first move."""
     if isinstance(start, State):
-        turn = tableau_of(start).turn
-        old_ruling = old_ruling or turn.closed != turn.left
-        return History(start, (), start, continues_rows=True, old_ruling=old_ruling)
+        return History(start, (), start, continues_rows=True)
     state = deal(start, journal := Journal(None))
     # The deal and the first turn's routine show in the first view, and go without saying.
     events = journal.events
     first = next((n for n, event in enumerate(events) if type(event) is RoundBegan), len(events))
     opening = (*events[:first], *(e for e in events[first:] if not isinstance(e, _ROUTINE)))
-    return History(start, (), state, continues_rows=True, opening=opening, old_ruling=old_ruling)
+    return History(start, (), state, continues_rows=True, opening=opening)
 
 
 def saved_match(match: History) -> layout.SavedMatch:
@@ -78,7 +74,6 @@ def saved_match(match: History) -> layout.SavedMatch:
         moves=tuple(saved_entry(entry, match.rules) for entry in match.entries),
         state=saved_state(match.state),
         undo_floor=next((layout.SavedUndoFloor(n, saved_state(s)) for n, s in floors), None),
-        old_ruling=match.old_ruling,
     )
 
 
@@ -119,7 +114,7 @@ def read_match(
         if not 0 < floor.revision < len(entries):
             raise fault(f"{where}.revision", f"{brief(floor.revision)} is no earlier revision")
         states[floor.revision] = read_state(floor.state, rules, migrations, f"{where}.state")
-    history = History(start, entries, state, states, False, opening, saved.old_ruling)
+    history = History(start, entries, state, states, False, opening)
     return checked_history(history, path)
 
 

@@ -54,8 +54,8 @@ _ROWS_FOR_A_SNAPSHOT = 4
 class RowWriter:
     """Writes the rows that follow the one whose state was `last`, or else the first rows."""
 
-    def __init__(self, rules: Rules, last: State | None, *, old_ruling: bool) -> None:
-        self._rules, self._old_ruling = rules, old_ruling
+    def __init__(self, rules: Rules, last: State | None) -> None:
+        self._rules = rules
         self._last = last and _state_json(last)
         self._last_check = _check(self._last)
         self._owes_rules = last is None
@@ -68,8 +68,6 @@ class RowWriter:
         rules = rules_text(self._rules) if self._owes_rules else ""
         if rules:
             fields["format"] = layout.FORMAT
-        if self._old_ruling and not revision:
-            fields["old_ruling"] = True
         if isinstance(made_by, layout.SavedSetup):
             fields["setup"] = unstructure(made_by)
         elif made_by:
@@ -118,18 +116,19 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
     if not isinstance(rows, Iterable):
         raise fault("$", f"expected a match's rows, not {brief(rows)}")
     states, setup, entries, saved_rules = _StoredStates(), None, [], None
-    opening, old_ruling, last_check, are_summed = tuple[Event, ...](), False, "", False
+    opening, rulings, last_check, are_summed = tuple[Event, ...](), 0, "", False
     for number, (text, data, row) in enumerate(_whole_rows(rows)):
         path = f"$[{number}]"
         if row.revision != number:
             message = f"expected revision {number}, not {brief(row.revision)}: a row is missing, "
             raise fault(f"{path}.revision", message + "repeated or out of order")
         if not number:
-            old_ruling, is_old = row.old_ruling or row.format == 1, row.checksum is None
+            rulings, is_old = 1 if row.old_ruling else row.format or 1, row.checksum is None
         if row.rules is not None or number == 0:
             check_format(row.format, f"{path}.format")
             saved_rules = row.rules
-            rules, migrations = read_rules(saved_rules, rules and rules_or_default(rules), plugins)
+            given = rules and rules_or_default(rules)
+            rules, migrations = read_rules(saved_rules, given, plugins, rulings)
         assert rules is not None
         if number:
             move = migrated(row.move, layout.SavedEntry, rules, migrations, f"{path}.move")
@@ -153,7 +152,7 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
     is_current = canonical(saved_rules) == rules_text(rules)
     is_current = is_current and _check(_state_json(state)) == row.check
     start = setup or states.first
-    history = History(start, entries, state, states, is_current, opening, old_ruling)
+    history = History(start, entries, state, states, is_current, opening)
     matches.checked_history(history, "$")
     if is_old:
         check_ledger(history, "$")

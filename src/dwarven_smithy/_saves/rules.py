@@ -14,15 +14,15 @@ from dwarven_smithy._build.assembly import SavedCards
 from dwarven_smithy._build.discovery import find_plugin, identity, with_options
 from dwarven_smithy._engine import makeup_of, plugins_by_name
 from dwarven_smithy._records.cards import COLUMNS, Card
-from dwarven_smithy._records.options import OPTION_NAMES
-from dwarven_smithy._saves.layout import SavedCard, SavedPlugin, SavedRules
+from dwarven_smithy._records.options import OPTION_NAMES, RULINGS
+from dwarven_smithy._saves.layout import FIRST_OPTIONS, SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.strict import at, canonical, fault, require_keys, structure, unstructure
 from dwarven_smithy.errors import PluginError, RulesError
 
 _MAX_REMEMBERED = 16
 
-_texts: WeakKeyDictionary[Rules, dict[bool, str]] = WeakKeyDictionary()
+_texts: WeakKeyDictionary[Rules, dict[tuple[bool, int], str]] = WeakKeyDictionary()
 _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
 
 
@@ -32,6 +32,7 @@ def saved_rules(rules: Rules) -> SavedRules:
         attrs.asdict(options),
         tuple(SavedPlugin(p.name, p.version, dict(p.options)) for p in plugins),
         tuple(map(saved_card, cards)),
+        rules.rulings,
     )
 
 
@@ -41,14 +42,14 @@ def saved_card(card: Card) -> SavedCard:
 
 
 def rules_text(rules: Rules, *, for_clients: bool = False) -> str:
-    texts = _texts.setdefault(rules, {})
-    if for_clients not in texts:
+    texts, key = _texts.setdefault(rules, {}), (for_clients, rules.rulings)
+    if key not in texts:
         saved = unstructure(saved_rules(rules))
         for card in saved["cards"] if for_clients else ():
             if card["text"] != (text := rules.cards[card["id"]].text):
                 card["generated_text"] = text
-        texts[for_clients] = canonical(saved)
-    return texts[for_clients]
+        texts[key] = canonical(saved)
+    return texts[key]
 
 
 def offered(plugins: Iterable[object]) -> dict[str, Any]:
@@ -76,8 +77,10 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
 
 
 def read_rules(
-    data: object, rules: Rules | None, plugins: Iterable[object]
+    data: object, rules: Rules | None, plugins: Iterable[object], rulings: int
 ) -> tuple[Rules, Migrations]:
+    """The game keeps its `rulings`, unless `data` names others, whatever those of `rules` are."""
+    data = {"rulings": rulings, **data} if isinstance(data, dict) else data
     text = canonical(data)
     if rules is not None and text in (rules_text(rules), rules_text(rules, for_clients=True)):
         return rules, Migrations({}, {})
@@ -89,10 +92,17 @@ def read_rules(
             _remembered.clear()
         # `given` is kept too, so that the ids in the key stay its own.
         known = _remembered[key] = (*_built(data, rules, given), given)
-    if rules is not None and known[0] != rules:
+    if rules is not None and known[0] != rules and not _differ_only_in_rulings(data, rules):
         message = f"it was saved under other rules ({_difference(known[0], rules)})"
         raise fault("$.rules", message, "other-rules")
-    return rules or known[0], known[1]
+    return rules if rules and rules.rulings == known[0].rulings else known[0], known[1]
+
+
+def _differ_only_in_rulings(data: Any, rules: Rules) -> bool:
+    """A sentence of the same words may have been rewritten, to keep the meaning that it had."""
+    cards = [{**card, "generated_text": ""} for card in data["cards"]]
+    saved = structure({**data, "cards": cards, "rulings": rules.rulings}, SavedRules, "$.rules")
+    return bool(saved == saved_rules(rules))
 
 
 def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Rules, Migrations]:
@@ -119,11 +129,17 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
         }
         plugins[entry.name] = with_options(plugins[entry.name], frozen)
 
-    options = require_keys(data["options"], OPTION_NAMES, "$.rules.options")
+    options = data["options"]
+    later = [name for name in OPTION_NAMES if isinstance(options, dict) and name in options]
+    require_keys(options, dict.fromkeys((*FIRST_OPTIONS, *later)), "$.rules.options")
+    if type(rulings := data["rulings"]) is not int or not 1 <= rulings <= RULINGS:
+        raise fault(
+            "$.rules.rulings", f"expected a number from 1 to {RULINGS}, not {brief(rulings)}"
+        )
     rows = migrations.cards(data["cards"])
     saved_cards = structure(rows, tuple[SavedCard, ...], "$.rules.cards")
     with at("$.rules.cards"):
-        cards = SavedCards(map(_card, saved_cards))
+        cards = SavedCards(map(_card, saved_cards), rulings)
         try:
             return Rules(cards=cards, plugins=plugins.values(), **options), migrations
         except RulesError as error:

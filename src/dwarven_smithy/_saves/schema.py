@@ -108,7 +108,7 @@ class _Definitions:
         return _ref(name)
 
     def envelope(self, kind: str, body: Schema) -> Schema:
-        formats = [1, layout.FORMAT] if kind == "view" else [layout.MESSAGE_FORMAT]
+        formats = [*range(1, layout.FORMAT + 1)] if kind == "view" else [layout.MESSAGE_FORMAT]
         keys = {"format": {"enum": formats}, "type": {"const": kind}, **body}
         described = {"description": f"What `dumps` writes for one {kind}."}
         return self.add(f"Saved{kind.title()}", described | _object(keys, ["plugins", "checksum"]))

@@ -163,7 +163,7 @@ def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obje
     is_old = data["format"] == 1
     require_keys(data, ("format", "type", kind, "rules", *(() if is_old else ("checksum",))), "$")
     total = checksum(canonical(data[kind]), canonical(data["rules"]))
-    rules, migrations = read_rules(data["rules"], rules, plugins)
+    rules, migrations = read_rules(data["rules"], rules, plugins, _rulings(data, data[kind]))
     loaded = read_body(kind, data[kind], rules, migrations, f"$.{kind}")
     # This comes last, as any other fault tells where the damage is.
     if data.get("checksum") not in (None, total):
@@ -171,8 +171,15 @@ def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obje
         raise fault("$.checksum", f"the save is damaged: it is not as it was written; {cure}")
     if is_old and isinstance(loaded, History):
         check_ledger(loaded, "$.match")
-        return loaded._replace(old_ruling=True)
     return loaded
+
+
+def _rulings(data: dict[str, Any], body: Any) -> int:
+    """Those of a save that does not name them. Format 2 had two ways to say that it kept 1's."""
+    body = body if isinstance(body, dict) else {}
+    turn = body["turn"] if isinstance(body.get("turn"), dict) else {}
+    keeps_the_first = body.get("old_ruling") or (turn.get("left") and not turn.get("closed"))
+    return 1 if keeps_the_first else int(data["format"])
 
 
 def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, path: str) -> Any:

@@ -24,7 +24,7 @@ from dwarven_smithy._engine import (
     turn_of,
 )
 from dwarven_smithy._records.cards import MAX_COPIES_IN_ALL
-from dwarven_smithy._records.fields import admits, hidden_fields, shapes
+from dwarven_smithy._records.fields import ADDED_LATER, admits, hidden_fields, shapes
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.state import Limits
 from dwarven_smithy._saves import layout
@@ -213,6 +213,8 @@ class _ViewReader(CommonReader):
             for name, shape in shapes(cls).items()
             if name != "seat" and admits(shape.seen_by or cls.seen_by, self.viewer, owner)
         }
+        later = {f.name: f.default for f in attrs.fields(cls) if f.metadata == ADDED_LATER}
+        data = {**to_json({name: later[name] for name in later if name in seen}), **data}
         require_keys(data, ("type", "seat", *seen), path)
         return new_record_view(
             data["type"], owner, FrozenMap(self.records.fields(seen, data, path))

@@ -1,81 +1,215 @@
-"""What a sentence can count, and what it can ask with "if"."""
+"""Whom and which places a sentence means, what it can count, and what it can ask with "if"."""
+
+# ruff: noqa: RUF012 - `Phrase` declares its tables as class variables.
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from typing import Literal
 
 import attrs
 
-from dwarven_smithy._engine.extend.position import Position
+from dwarven_smithy._engine.extend.position import Position, as_author
 from dwarven_smithy._records import zones
-from dwarven_smithy._sentences.phrases import Condition, Noun, Phrase
+from dwarven_smithy._records.state import Copy
+from dwarven_smithy._records.zones import Spot
+from dwarven_smithy._sentences.phrases import ANY_CARD, Condition, Noun, Phrase
 
 PLACES = {"hand": zones.HAND, "workshop": zones.WORKSHOP, "market": zones.MARKET}
+ZONES = {**PLACES, "warehouse": zones.WAREHOUSE, "discards": zones.DISCARDS}
 # The kinds that have a place of their own, whose size is public.
 KEPT = {"apprentice": zones.APPRENTICES, "tool": zones.TOOLS, "kings-item": zones.KINGS_ITEMS}
+
+Subject = Literal[
+    "you",
+    "that rival",
+    "each rival",
+    "each player",
+    "the richest rival",
+    "the poorest rival",
+    "the next player",
+]
+OpenPlace = Literal["your workshop", "your market", "their workshop", "their market"]
+SeatsPlace = Literal["your hand", "their hand", OpenPlace]
+CommonPlace = Literal["the warehouse", "the discards"]
+_RANKED = ("the richest rival", "the poorest rival")
+
+
+@attrs.define
+class Scene:
+    """What a sentence's words stand for, in one use of it."""
+
+    owner: int
+    # The rival that it waited for.
+    them: int | None = None
+    # The active copy that it works through, if any. Its number is -1 once it has left.
+    copy: Copy | None = None
+    # Whether the game was stored before rulings 3.
+    is_old: bool = False
+    # The seat that "their" means just now.
+    their: int | None = None
+    # The richest and the poorest rival, as the effect began.
+    ranked: tuple[int, ...] = ()
+    # The card that it waited for, and where that went.
+    it: tuple[str, Spot] | None = None
+    # The card that it is on, once that lies in the discards.
+    discarded: str | None = None
+
+    def seats(self, position: Position, who: str) -> tuple[int, ...]:
+        """Clockwise from the owner."""
+        if who == "you":
+            return (self.owner,)
+        if who in ("each player", "the next player"):
+            others = tuple(s for s in position.others(self.owner) if s not in position.left)
+            return (self.owner, *others) if who == "each player" else others[:1]
+        rivals = position.rivals(self.owner)
+        if who == "each rival" or not rivals:
+            return rivals
+        if who == "that rival":
+            return tuple(seat for seat in rivals if seat == self.them)
+        meant = (self.ranked or self.ranking(position))[_RANKED.index(who)]
+        return (meant,) if meant in rivals else ()
+
+    def ranking(self, position: Position) -> tuple[int, ...]:
+        rivals = position.rivals(self.owner)
+        return rivals and (max(rivals, key=position.coins), min(rivals, key=position.coins))
+
+    def seat(self, word: str) -> int:
+        """The seat of "you" or "your", and of "they" or "their"."""
+        return self.owner if word.startswith("you") or self.their is None else self.their
+
+    def spot(self, place: str) -> Spot:
+        whose, _, name = place.partition(" ")
+        return ZONES[name], None if whose == "the" else self.seat(whose)
+
+    def meets(self, position: Position, condition: Condition | None) -> bool:
+        self.their = self.them
+        if isinstance(condition, _Bundled):
+            return condition.is_met(position, self)
+        return condition is None or bool(as_author(condition.holds, position, self.owner))
 
 
 @attrs.frozen
 class Thing(Phrase):
-    says = "{card} {where}"
-    also = ("{card}",)
+    says = "{card} {place:in}"
+    also = ("of your {card}",)
+    read_as = {"different {card} {place:in}": {"different": True}}
     card: Noun
-    where: Literal["in your workshop", "in your market", "in your hand", "you have"] = "you have"
+    # With none, it is what the one who is spoken of has.
+    place: Literal[SeatsPlace, CommonPlace, "you have", "they have", ""] = "you have"
+    different: bool = False
 
-    def count(self, position: Position, owner: int) -> int:
-        if self.where == "in your hand":
-            return position.size(zones.HAND, owner)
-        if self.where != "you have":
-            cards = position.cards(PLACES[self.where.removeprefix("in your ")], owner)
-        elif self.card.sort == "kind" and self.card.word in KEPT:
-            return position.size(KEPT[self.card.word], owner)
+    @property
+    def is_kept(self) -> bool:
+        return not self.place or self.place.endswith(" have")
+
+    def count(self, position: Position, scene: Scene, who: str = "you") -> int:
+        noun, nameless = self.card, 0
+        if self.is_kept:
+            seat = scene.seat(self.place or who)
+            if noun.word in KEPT and noun == Noun("kind", noun.word) and not self.different:
+                return position.size(KEPT[noun.word], seat)
+            cards = tuple(copy.card for copy in position.copies(seat))
+            nameless = position.size(zones.KINGS_ITEMS, seat) if noun.fits_face_down else 0
         else:
-            cards = tuple(copy.card for copy in position.copies(owner))
-        return sum(self.card(position.card(card)) for card in cards)
+            zone, owner = scene.spot(self.place)
+            # The size of a workshop counts its crafts, which are cards and of no other sort.
+            is_any = not (noun.worth or self.different) and ANY_CARD in noun.singles
+            if is_any and not (scene.is_old and zone is zones.WORKSHOP):
+                return position.size(zone, owner)
+            cards = position.cards(zone, owner)
+        named = [card for card in cards if noun(position.card(card))]
+        return len(set(named) if self.different else named) + nameless
 
 
 @attrs.frozen
-class HasCoins(Condition):
-    says = "you have {count} or {bound} coins"
-    also = ("you have {count} coins or {bound}", "you have at least {count} coins")
-    count: int
-    bound: Literal["more", "fewer"] = "more"
+class Per(Phrase):
+    """What multiplies the number of an effect."""
 
-    def holds(self, position: Position, owner: int) -> bool:
-        coins = position.coins(owner)
-        return coins >= self.count if self.bound == "more" else coins <= self.count
-
-
-@attrs.frozen
-class Has(Condition):
-    says = "you have {count} or {bound} {thing:counted}"
-    also = ("you have at least {count} {thing}",)
+    says = "for every {count} {thing:counted}"
+    said_as = {"for each {thing:each}": {"count": 1}}
+    read_as = {"for each {count} {thing}": {}}
     count: int
     thing: Thing
-    bound: Literal["more", "fewer"] = "more"
 
-    def holds(self, position: Position, owner: int) -> bool:
-        found = self.thing.count(position, owner)
-        return found >= self.count if self.bound == "more" else found <= self.count
+
+class _Bundled(Condition):
+    """A condition that may also ask about the rival that the sentence waited for."""
+
+    __slots__ = ()
+
+    def is_met(self, position: Position, scene: Scene) -> bool:
+        raise NotImplementedError
+
+
+Holder = Literal["you", "they"]
+Bound = Literal["{count} or more", "{count} or fewer", "more than {count}", "fewer than {count}"]
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "{count} or more": operator.ge,
+    "{count} or fewer": operator.le,
+    "more than {count}": operator.gt,
+    "fewer than {count}": operator.lt,
+}
 
 
 @attrs.frozen
-class HasNone(Condition):
-    says = "you have no {thing:plural}"
+class HasCoins(_Bundled):
+    says = "{who:have} {bound} coins"
+    also = ("{who:have} at least {count} coins", "{who:have} {count} coins or more")
+    read_as = {
+        "{who:have} at most {count} coins": {"bound": "{count} or fewer"},
+        "{who:have} {count} coins or fewer": {"bound": "{count} or fewer"},
+        "{who:have} no coins": {"bound": "{count} or fewer", "count": 0},
+    }
+    who: Holder
+    count: int
+    bound: Bound = "{count} or more"
+
+    def is_met(self, position: Position, scene: Scene) -> bool:
+        return _COMPARISONS[self.bound](position.coins(scene.seat(self.who)), self.count)
+
+
+@attrs.frozen
+class Has(_Bundled):
+    says = "{who:have} {bound} {thing:counted}"
+    also = ("{who:have} at least {count} {thing}",)
+    said_as = {
+        "{who:have} {thing:a}": {"bound": "{count} or more", "count": 1},
+        "{who:lack} {thing:plural}": {"bound": "fewer than {count}", "count": 1},
+    }
+    read_as = {"{who:have} at most {count} {thing}": {"bound": "{count} or fewer"}}
+    who: Holder
+    count: int
     thing: Thing
+    bound: Bound = "{count} or more"
 
-    def holds(self, position: Position, owner: int) -> bool:
-        return not self.thing.count(position, owner)
+    def is_met(self, position: Position, scene: Scene) -> bool:
+        return _COMPARISONS[self.bound](self.thing.count(position, scene, self.who), self.count)
 
 
 @attrs.frozen
-class Ranks(Condition):
-    says = "you have the {rank} coins"
+class Ranks(_Bundled):
+    says = "{who:have} the {rank} coins"
+    who: Holder
     rank: Literal["most", "fewest"]
 
-    def holds(self, position: Position, owner: int) -> bool:
-        purses = [position.coins(seat) for seat in (owner, *position.others(owner))]
+    def is_met(self, position: Position, scene: Scene) -> bool:
+        seat = scene.seat(self.who)
+        purses = [position.coins(each) for each in (seat, *position.others(seat))]
         return purses[0] == (max if self.rank == "most" else min)(purses)
 
 
-CONDITIONS = (HasCoins, Has, HasNone, Ranks)
+@attrs.frozen
+class Filled(_Bundled):
+    says = "{place} is {state}"
+    is_new = True
+    place: SeatsPlace
+    state: Literal["empty", "full"]
+
+    def is_met(self, position: Position, scene: Scene) -> bool:
+        ask = position.size if self.state == "empty" else position.has_room
+        return not ask(*scene.spot(self.place))
+
+
+CONDITIONS = (HasCoins, Has, Ranks, Filled)

@@ -1,156 +1,400 @@
-"""What a reaction or an action can do. Each does as much as it can."""
+"""The verbs of effects. Each works with every subject and amount, and does as much as it can."""
+
+# ruff: noqa: RUF012 - `Phrase` declares its tables as class variables.
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import attrs
 
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.position import Position
 from dwarven_smithy._records import zones
-from dwarven_smithy._sentences.conditions import PLACES, Thing
-from dwarven_smithy._sentences.phrases import Deed, Noun
+from dwarven_smithy._records.actions import Action, Choose, Draw
+from dwarven_smithy._sentences import bookkeeping
+from dwarven_smithy._sentences.conditions import (
+    CommonPlace,
+    OpenPlace,
+    Per,
+    Scene,
+    SeatsPlace,
+    Subject,
+)
+from dwarven_smithy._sentences.phrases import Deed, Noun, Phrase
 
-_SOURCES = {"warehouse": zones.WAREHOUSE, "discards": zones.DISCARDS}
+Deck = Literal["resources", "guild cards"]
+_DECKS = {"resources": zones.RESOURCE_DECK, "guild cards": zones.GUILD_DECK}
+_ONE = {"count": 1}
 
 
-def _take(game: Game, seat: int, coins: int, to: int | None = None) -> None:
+class Verb(Phrase):
+    """`seat` is one of the subjects, and `amount` is the verb's `number` as it is multiplied."""
+
+    __slots__ = ()
+
+    # Whether "for each" can follow it.
+    is_countable: ClassVar[bool] = True
+
+    @property
+    def number(self) -> int:
+        return int(getattr(self, "coins", getattr(self, "count", 1)))
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        """Whether it would do anything, with an amount above 0."""
+        return True
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        raise NotImplementedError
+
+
+@attrs.frozen
+class Clause:
+    """One effect: a subject, a verb and an amount. A plugin's deed is done once for each."""
+
+    deed: Verb | Deed
+    subject: str = "you"
+    per: Per | None = None
+
+    def amount(self, position: Position, scene: Scene, seat: int) -> int:
+        """It also sets whom "their" means, for what this seat then does."""
+        self.aim(scene, seat)
+        number = self.deed.number if isinstance(self.deed, Verb) else 1
+        if self.per is None:
+            return number
+        return number * (self.per.thing.count(position, scene) // self.per.count)
+
+    def aim(self, scene: Scene, seat: int) -> None:
+        scene.their = scene.them if self.subject == "you" else seat
+
+    @property
+    def reads_hand(self) -> bool:
+        return isinstance(self.deed, DiscardCards) and self.deed.place.endswith("hand")
+
+
+def _pay(game: Game, seat: int, coins: int, to: int | None = None) -> None:
     game.pay(seat, min(coins, game.coins(seat)), to=to)
 
 
 @attrs.frozen
-class Gain(Deed):
-    says = "{verb} {coins:coin}"
-    also = ("{verb} {coins}",)
-    verb: Literal["gain", "lose"]
+class Gain(Verb):
+    says = "gain {coins:coin}"
+    also = ("gain {coins}", "score {coins:coin}", "score {coins}")
     coins: int
 
-    def amount(self, position: Position, owner: int) -> int:
-        return self.coins
-
-    def do(self, game: Game, owner: int, them: int | None) -> None:
-        if self.verb == "gain":
-            game.gain(owner, self.amount(game, owner))
-        else:
-            _take(game, owner, self.amount(game, owner))
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        game.gain(seat, amount)
 
 
 @attrs.frozen
-class GainForEach(Gain):
-    says = "{verb} {coins:coin} for each {thing:each}"
-    also = ("{verb} {coins} for each {thing}",)
-    thing: Thing
-
-    def amount(self, position: Position, owner: int) -> int:
-        return self.coins * self.thing.count(position, owner)
-
-
-@attrs.frozen
-class TakeCoins(Deed):
-    says = "take {coins:coin} from {rivals}"
+class Lose(Verb):
+    says = "lose {coins:coin}"
+    also = ("lose {coins}",)
     coins: int
-    rivals: Literal["them", "each rival"]
 
-    @property
-    def needs_them(self) -> bool:  # type: ignore[override]
-        return self.rivals != "each rival"
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return position.coins(seat) > 0
 
-    def do(self, game: Game, owner: int, them: int | None) -> None:
-        for rival in game.rivals(owner):
-            if rival == them or not self.needs_them:
-                self.charge(game, owner, rival)
-
-    def charge(self, game: Game, owner: int, rival: int) -> None:
-        _take(game, rival, self.coins, to=owner)
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        _pay(game, seat, amount)
 
 
 @attrs.frozen
-class RivalsLose(TakeCoins):
-    says = "{rivals} loses {coins:coin}"
-    rivals: Literal["that rival", "each rival"]  # type: ignore[assignment]
+class Pay(Lose):
+    """Only a cost."""
 
-    def charge(self, game: Game, owner: int, rival: int) -> None:
-        _take(game, rival, self.coins)
+    says = "pay {coins:coin}"
+    also = ("pay {coins}",)
 
 
 @attrs.frozen
-class DrawCards(Deed):
+class TakeCoins(Verb):
+    says = "take {coins:coin} {whom:from}"
+    also: ClassVar[tuple[str, ...]] = ("take {coins:coin} {per} {whom:from}",)
+    coins: int
+    whom: Subject
+
+    def payments(self, position: Position, scene: Scene, seat: int) -> list[tuple[int, int]]:
+        """Each payer, with the seat that is paid."""
+        return [(other, seat) for other in scene.seats(position, self.whom) if other != seat]
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return any(position.coins(payer) for payer, _ in self.payments(position, scene, seat))
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        for payer, taker in self.payments(game, scene, seat):
+            _pay(game, payer, amount, taker)
+
+
+@attrs.frozen
+class GiveCoins(TakeCoins):
+    says = "give {coins:coin} {whom:to}"
+    also = ("give {coins:coin} {per} {whom:to}", "give {whom} {coins:coin}")
+    is_new = True
+
+    def payments(self, position: Position, scene: Scene, seat: int) -> list[tuple[int, int]]:
+        return [(seat, other) for other in scene.seats(position, self.whom) if other != seat]
+
+
+@attrs.frozen
+class DrawCards(Verb):
     says = "draw {count} {deck}"
     count: int
-    deck: Literal["resources", "guild cards"]
+    deck: Deck
 
-    def do(self, game: Game, owner: int, them: int | None) -> None:
-        deck = zones.RESOURCE_DECK if self.deck == "resources" else zones.GUILD_DECK
-        for _ in range(min(self.count, game.size(deck))):
-            if game.has_room(zones.HAND, owner):
-                game.draw(owner, deck)
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return position.has_room(zones.HAND, seat) and position.size(_DECKS[self.deck]) > 0
 
-
-@attrs.frozen
-class Refine(Deed):
-    says = "refine your {place}"
-    place: Literal["workshop", "market"]
-
-    def do(self, game: Game, owner: int, them: int | None) -> None:
-        game.refine(owner, PLACES[self.place])
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        for _ in range(min(amount, game.size(_DECKS[self.deck]))):
+            game.draw(seat, _DECKS[self.deck])
 
 
 @attrs.frozen
-class ExtraTurn(Deed):
+class RefineAll(Verb):
+    says = "refine {place:all}"
+    is_countable = False
+    place: OpenPlace
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        zone, _ = scene.spot(self.place)
+        return any(piece.raw for piece in position.pieces(zone, scene.seat(self.place)))
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        game.refine(scene.seat(self.place), scene.spot(self.place)[0])
+
+
+@attrs.frozen
+class RefineIt(Verb):
+    says = "refine it"
+    is_countable = False
+    is_new = True
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        if scene.it is None:
+            return False
+        card, (zone, owner) = scene.it
+        return owner is not None and f"raw {card}" in position.pieces(zone, owner)
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        if scene.it and self.can(game, scene, seat):
+            (card, (zone, owner)), scene.it = scene.it, None
+            game.refine(owner or 0, zone, card=card)
+            bookkeeping.lose_track_of(game, card)
+
+
+@attrs.frozen
+class TakeIt(Verb):
+    says = "take it {place:into}"
+    is_countable = False
+    is_new = True
+    place: SeatsPlace
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        is_there = scene.it is not None and scene.it[0] in position.cards(*scene.it[1])
+        return is_there and position.has_room(*scene.spot(self.place))
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        if scene.it and self.can(game, scene, seat):
+            (card, (source, _)), scene.it = scene.it, None
+            game.move(card, source, *scene.spot(self.place))
+            bookkeeping.lose_track_of(game, card)
+
+
+@attrs.frozen
+class DiscardThis(Verb):
+    says = "discard this"
+    also = ("discard this card",)
+    is_countable = False
+    is_new = True
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        if (copy := scene.copy) and copy.number >= 0:
+            game.discard(copy, game.zone_of(copy), copy.seat)
+            scene.copy, scene.discarded = copy._replace(number=-1), copy.card
+
+
+@attrs.frozen
+class ExtraTurn(Verb):
     says = "take an extra turn"
     also = ("take another turn",)
+    is_countable = False
 
-    def do(self, game: Game, owner: int, them: int | None) -> None:
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return not position.is_extra_turn
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
         if not game.is_extra_turn:
-            game.extra_turn(owner)
+            game.extra_turn(seat)
 
 
 @attrs.frozen
-class Choice(Deed):
-    """A deed that is done to one card, which the player chooses if there are several."""
+class LookAtHand(Verb):
+    says = "look {hand:at}"
+    is_countable = False
+    is_new = True
+    hand: Literal[
+        "your hand",
+        "their hand",
+        "that rival's hand",
+        "each rival's hand",
+        "each player's hand",
+        "the richest rival's hand",
+        "the poorest rival's hand",
+        "the next player's hand",
+    ]
 
+    def holders(self, position: Position, scene: Scene, seat: int) -> list[int]:
+        who, is_named, _ = self.hand.partition("'s")
+        seats = scene.seats(position, who) if is_named else (scene.seat(who),)
+        return [other for other in seats if other != seat and position.size(zones.HAND, other)]
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return bool(self.holders(position, scene, seat))
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        for holder in self.holders(game, scene, seat):
+            game.reveal(zones.HAND, holder, to=seat)
+
+
+@attrs.frozen
+class LookAtDeck(Verb):
+    says = "look at the top {count} {deck}"
+    read_as = {"look at the top {deck}": _ONE}
+    is_new = True
+    count: int
+    deck: Deck
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return position.size(_DECKS[self.deck]) > 0
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        game.reveal(_DECKS[self.deck], to=seat, top=amount)
+
+
+@attrs.frozen
+class LookAndKeep(LookAtDeck):
+    says = "look at the top {count} {deck} and keep {kept}"
+    also = tuple(
+        f"look at the top {{count}} {{deck}} {words}"
+        for words in ("{per} and keep {kept}", "and keep {kept} of them", "keep {kept}")
+    )
+    read_as = {"look at the top {deck} and keep it": {"count": 1, "kept": 1}}
+    is_countable = False
+    kept: int
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        """Only the looking."""
+        bookkeeping.hide_from_others(game, _DECKS[self.deck], seat)
+        super().do(game, scene, seat, amount)
+
+    def shown(self, position: Position, amount: int) -> tuple[str, ...]:
+        return position.cards(_DECKS[self.deck])[:amount]
+
+    def keep(self, game: Game, seat: int, card: str) -> None:
+        bookkeeping.take_without_drawing(game, card, _DECKS[self.deck], seat)
+
+    def put_back(self, game: Game, seat: int, amount: int) -> None:
+        for card in self.shown(game, amount):
+            game.move(card, _DECKS[self.deck], _DECKS[self.deck], seat, bottom=True)
+
+
+class Choice(Verb):
+    """A verb that is done to one card at a time, which its subject chooses."""
+
+    __slots__ = ()
+
+    def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
+        raise NotImplementedError
+
+    def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
+        raise NotImplementedError
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return bool(self.answers(position, scene, seat))
+
+
+def _among(position: Position, noun: Noun, cards: tuple[str, ...] | list[str]) -> list[Action]:
+    return [Choose(card) for card in sorted(set(cards)) if noun(position.card(card))]
+
+
+def _chosen(answer: Choose | Draw) -> str:
+    return answer.card if isinstance(answer, Choose) else answer.deck
+
+
+@attrs.frozen
+class DrawAny(Choice):
+    says = "draw {count} cards"
+    also = ("draw {count} resources or guild cards", "draw {count} guild cards or resources")
+    is_new = True
+    count: int
+
+    def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
+        decks = zones.BASE_DECKS if position.has_room(zones.HAND, seat) else ()
+        return [Draw(deck.name) for deck in decks if position.size(deck)]  # type: ignore[arg-type]
+
+    def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
+        game.draw(seat, zones.GUILD_DECK if _chosen(answer) == "guild" else zones.RESOURCE_DECK)
+
+
+@attrs.frozen
+class TakeCards(Choice):
+    says = "take {count} {card:counted} {source:from} {place:into}"
+    said_as = {"take {card:one} {source:from} {place:into}": _ONE}
+    count: int
     card: Noun
+    source: CommonPlace
+    place: SeatsPlace
 
-    def cards(self, position: Position, owner: int) -> list[str]:
-        raise NotImplementedError
+    def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
+        if not position.has_room(*scene.spot(self.place)):
+            return []
+        cards = list(position.cards(*scene.spot(self.source)))
+        if self.source == "the discards" and scene.discarded in cards:
+            cards.remove(scene.discarded)
+        return _among(position, self.card, cards)
 
-    def do_to(self, game: Game, owner: int, card: str) -> None:
-        raise NotImplementedError
-
-    def _among(self, position: Position, cards: tuple[str, ...]) -> list[str]:
-        return [card for card in sorted(set(cards)) if self.card(position.card(card))]
-
-
-@attrs.frozen
-class TakeCard(Choice):
-    says = "take {card:a} from the {source} into your {place}"
-    also = ("take {card:a} from the {source} to your {place}",)
-    source: Literal["warehouse", "discards"]
-    place: Literal["hand", "workshop", "market"]
-
-    def cards(self, position: Position, owner: int) -> list[str]:
-        has_room = position.has_room(PLACES[self.place], owner)
-        return self._among(position, position.cards(_SOURCES[self.source])) if has_room else []
-
-    def do_to(self, game: Game, owner: int, card: str) -> None:
-        game.move(card, _SOURCES[self.source], PLACES[self.place], owner)
+    def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
+        game.move(_chosen(answer), scene.spot(self.source)[0], *scene.spot(self.place))
 
 
 @attrs.frozen
-class DiscardCard(Choice):
-    says = "discard {card:a} from your market"
+class DiscardCards(Choice):
+    says = "discard {count} {card:counted} {place:from}"
+    said_as = {"discard {card:one} {place:from}": _ONE}
+    count: int
+    card: Noun
+    place: SeatsPlace
 
-    def cards(self, position: Position, owner: int) -> list[str]:
-        return self._among(position, position.cards(zones.MARKET, owner))
+    def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
+        return _among(position, self.card, position.cards(*scene.spot(self.place)))
 
-    def do_to(self, game: Game, owner: int, card: str) -> None:
+    def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
+        (zone, owner), card = scene.spot(self.place), _chosen(answer)
         # Of a raw and a refined copy, anyone would part with the raw one.
-        has_raw = f"raw {card}" in game.pieces(zones.MARKET, owner)
-        game.discard(f"raw {card}" if has_raw else card, zones.MARKET, owner)
+        has_raw = zone is not zones.HAND and f"raw {card}" in game.pieces(zone, owner or 0)
+        game.discard(f"raw {card}" if has_raw else card, zone, owner)
 
 
-DEEDS = (
-    *(Gain, GainForEach, TakeCoins, RivalsLose, DrawCards),
-    *(Refine, ExtraTurn, TakeCard, DiscardCard),
+@attrs.frozen
+class RefineCards(Choice):
+    says = "refine {count} {card:counted} {place:in}"
+    said_as = {"refine {card:one} {place:in}": _ONE}
+    is_new = True
+    count: int
+    card: Noun
+    place: OpenPlace
+
+    def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
+        pieces = position.pieces(scene.spot(self.place)[0], scene.seat(self.place))
+        return _among(position, self.card, [piece.card for piece in pieces if piece.raw])
+
+    def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
+        game.refine(scene.seat(self.place), scene.spot(self.place)[0], card=_chosen(answer))
+
+
+COSTS = (Pay, DiscardCards, DiscardThis)
+VERBS = (
+    *(Gain, Lose, TakeCoins, GiveCoins, DrawCards, DrawAny, RefineAll, RefineCards, RefineIt),
+    *(TakeCards, TakeIt, DiscardCards, DiscardThis, LookAtHand, LookAtDeck, LookAndKeep, ExtraTurn),
 )

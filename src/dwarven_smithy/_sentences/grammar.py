@@ -1,180 +1,376 @@
 """The grammar of sentences: a fixed frame, and a rule for each wording of each phrase.
 
-Each run of fixed words is one terminal.
+A rule that raises `ValueError` has read its words, and says what is wrong with them.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import attrs
-from lark import Lark, Tree
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from dwarven_smithy._records.phrases import PLACEHOLDER
-from dwarven_smithy._sentences.conditions import CONDITIONS, Thing
-from dwarven_smithy._sentences.deeds import DEEDS, Choice, Gain, GainForEach
-from dwarven_smithy._sentences.forms import Instead, Once, OwnAction, Reaction, Sentence, UpToTimes
-from dwarven_smithy._sentences.phrases import Condition, Noun, Phrase, When, slots_of, spellings
+from dwarven_smithy._sentences.conditions import CONDITIONS, HasCoins, Per, Thing
+from dwarven_smithy._sentences.deeds import COSTS, VERBS, Clause, Gain, Lose, Pay, Verb
+from dwarven_smithy._sentences.forms import Instead, OwnAction, Reaction, Sentence, Times, UpToTimes
+from dwarven_smithy._sentences.phrases import (
+    Condition,
+    Deed,
+    Noun,
+    Phrase,
+    When,
+    slots_of,
+    spellings,
+)
 from dwarven_smithy._sentences.standing import STANDING, AtTheEnd
-from dwarven_smithy._sentences.whens import WHENS
-from dwarven_smithy._sentences.words import stems_of
+from dwarven_smithy._sentences.whens import WHENS, Handles, TurnBegins
+from dwarven_smithy._sentences.words import (
+    NEW_SYNONYMS,
+    ORDINALS,
+    SUBJECTS,
+    SYNONYMS,
+    Words,
+    stems_of,
+    subject_in,
+    words_of,
+)
 
-_FRAME = """
-?start: standing
-      | [limit] instead                                      -> limited
-      | [limit] when [if] [may] deeds [if]                   -> reaction
-      | [limit] "as an action" [if] [may | price] deeds [if] -> action
-      | [limit] [if] may deeds                               -> action
-      | deeds when                                           -> reaction
-      | "at the end" [if] score [if]                         -> at_the_end
-?if: "if" condition
-may: "you may" [price]
-price: "pay" NUMBER "coins to"
-deeds: deed (("and" | "and you") deed)* | "you" deed (("and" | "and you") deed)*
-?a_noun: NUMBER NOUN | "any" NOUN | NOUN
-%declare NUMBER NOUN
-"""
-# What people write for the words on the left, wherever those stand.
-_SYNONYMS = {
-    "when": ("whenever", "each time"),
-    "a rival": ("an opponent", "another player", "any rival"),
-    "each rival": ("each opponent", "every rival", "each other player", "all rivals"),
-    "your rivals": ("rivals", "your opponents", "other players"),
-    "any player": ("a player", "anyone"),
-    "that rival": ("they",),
-    "them": ("that rival", "that player"),
-    "gain": ("get", "earn", "receive"),
-    "take": ("steal",),
-    "begin to craft": ("craft", "start crafting", "begin crafting", "start to craft"),
-    "complete": ("finish", "train"),
-    "the discards": ("the discard pile",),
-    "resources": ("resource cards",),
-    "more": ("extra", "additional"),
-    "fewer": ("less",),
-    "fewest": ("least",),
-    "for each": ("for every", "per"),
-    "and": ("and then", "then"),
-    "at the end": ("at the end of the game",),
-    "at the start": ("at the beginning",),
-    "score": ("gain",),
-}
-_BUNDLED = (Once, UpToTimes, Thing, Instead, *WHENS, *CONDITIONS, *DEEDS, *STANDING)
-_RULES = {Thing: "thing", Instead: "instead", Once: "limit", UpToTimes: "limit"}
+# Words that are right only in some sentences, and so are suggested only where nothing else is.
+_SPECIAL = re.compile(r"\b(their|they|that rival'?s?|it|in your hand)\b")
 
-Stems = tuple[str, ...]
+
+class Terminal(NamedTuple):
+    """A run of fixed words, with each way to write it. The first is the usual one."""
+
+    english: str
+    ways: tuple[Words, ...]
+
+
+class Rule(NamedTuple):
+    # Each is a terminal, the name of other rules, or in capitals a token that the parser knows.
+    symbols: tuple[Terminal | str, ...]
+    # It is given the value of each symbol that has one.
+    build: Callable[..., Any]
+    # Whether errors suggest its words.
+    is_usual: bool = True
+    # Of several readings of the same words, the one wins in which plugins' phrases have the most.
+    rank: int = 0
+
+
+class _Moment(NamedTuple):
+    when: When | str
+    nth: int = 0
+
+
+class _Body(NamedTuple):
+    clauses: tuple[Clause, ...]
+    is_choice: bool
+    costs: tuple[Clause, ...] = ()
+    is_optional: bool = False
 
 
 def all_phrases(added: Sequence[type[Phrase]]) -> tuple[type[Phrase], ...]:
-    return (*_BUNDLED, *added)
+    parts = (Times, UpToTimes, Thing, Per, Instead, Pay)
+    return (*parts, *WHENS, *CONDITIONS, *VERBS, *STANDING, *added)
+
+
+def wordings(phrase: type[Phrase]) -> Iterator[tuple[str, Mapping[str, Any], bool]]:
+    """Each template of a phrase, with the values that it stands for, and whether it is usual."""
+    for english, fields in {phrase.says: {}, **phrase.said_as}.items():
+        yield english, fields, True
+    for english in (*phrase.also, *phrase.read_as):
+        yield english, phrase.read_as.get(english, {}), False
 
 
 class Grammar:
-    def __init__(self, added: tuple[type[Phrase], ...]) -> None:
-        # By terminal: its words, and the stems of each way to write them.
-        self.terminals: dict[str, tuple[str, list[Stems]]] = {}
-        self._made: dict[str, tuple[type[Phrase], dict[str, Any], list[str]]] = {}
-        self._rules: dict[str, list[str]] = {}
-        for phrase in all_phrases(added):
-            for english in (phrase.says, *phrase.also):
-                for template, choices in spellings(phrase, english):
-                    self._add(_rule_of(phrase), phrase, template, choices)
-                    if phrase in (Gain, GainForEach):
-                        self._add("score", phrase, template.replace("gain", "score"), choices)
-        frame = re.sub('"([^"]+)"', lambda found: self._terminal(found[1]), _FRAME)
-        rules = [f"{name}: {' | '.join(ways)}" for name, ways in self._rules.items()]
-        declared = f"%declare {' '.join(self.terminals)}"
-        self._parser = Lark("\n".join((frame, *rules, declared)), parser="lalr", lexer="basic")
+    """With `is_old`, it lacks the words that would give a stored game's text a new meaning."""
 
-    def _add(self, rule: str, phrase: Any, template: str, choices: dict[str, Any]) -> None:
-        symbols, fields = [], []
+    def __init__(self, added: tuple[type[Phrase], ...], is_old: bool) -> None:
+        self.rules: dict[str, list[Rule]] = {}
+        self.is_old, self._added = is_old, added
+        self._terminal = lru_cache(maxsize=None)(self._with_synonyms)
+        self._add_frame()
+        for phrase in all_phrases(added):
+            for english, fields, is_usual in wordings(phrase):
+                for template, choices in spellings(phrase, english):
+                    self._add_phrase(phrase, template, {**fields, **choices}, is_usual)
+
+    def _add_frame(self) -> None:
+        add, is_new = self._add, not self.is_old
+        add("start", "standing")
+        add("start", "[limit] instead", _limited)
+        add("start", "[limit] moment [if] body", _sentence)
+        add("start", "[limit] [moment] [if] body if", _ending_in_if, is_usual=False)
+        add("start", "[limit] [if] body", _sentence, is_usual=False)
+        add("start", "[limit] body moment [if]", _sentence, is_usual=False)
+        add("start", "action limit [if] body", _sentence, is_usual=False)
+        add("start", "[moment] [if] body last_limit", _sentence, is_usual=False)
+        add("start", "[limit] if moment body", _sentence, is_usual=False)
+        add("last_limit", "times", is_usual=False)
+        add("limit", "times")
+        add("limit", "charges NOT_EACH_TURN")
+        add("moment", "action")
+        add("moment", "when", _Moment)
+        add("moment", '"at the end"', lambda: _Moment("end"))
+        add("action", '"as an action"', lambda: _Moment("action"))
+        add("if", '"if" condition')
+        add("body", "effects", self._body)
+        add("body", '"you may" made', lambda effects: self._body(effects, (), True))
+        add("body", '"you may" costs paid', lambda costs, it: self._body(it, costs, True))
+        add("body", "costs paid", lambda costs, effects: self._body(effects, costs))
+        add("costs", "cost", lambda cost: (cost,))
+        add("costs", 'cost "and" costs', lambda cost, costs: (cost, *costs))
+        add("paid", '"to" made')
+        add("paid", '"if you do" effects', is_usual=False)
+        add("made", "effects")
+        add("made", '"make" named', is_usual=False)
+        add("made", '"have" named', is_usual=False)
+        for name, first in (("effects", "effect"), ("named", "named_effect")):
+            add(name, first, lambda effect: (effect,))
+            add(name, f"{first} join effects", lambda one, join, rest: (one, join, *rest))
+        add("join", '"and"', lambda: "and")
+        add("join", '"or"', lambda: "or")
+        add("join", "COMMA", lambda: ",")
+        add("effect", "deed")
+        add("effect", "named_effect")
+        add("named_effect", "subject deed", lambda who, it: attrs.evolve(it, subject=who))
+        for subject in SUBJECTS:
+            add("subject", f'"{subject}"', partial(str, subject))
+        add("a_card", "one_card")
+        add("a_card", "cards", is_usual=False)
+        add("a_card", "NUMBER cards", _one_at_a_time, is_usual=False)
+        add("one_card", '"a" a_cards')
+        add("one_card", '"any" a_cards', is_usual=False)
+        add("one_card", "SINGULAR a_cards", is_usual=False)
+        for name, article in (("cards", ""), ("a_cards", '["a"]')):
+            add(name, "NOUN")
+            if is_new:
+                add(name, f"{name}_list")
+                add(name, f"{name}_list worth", _worth)
+                add(name, "NOUN worth", _worth)
+                add(f"{name}_list", f'NOUN "or" {article} NOUN', _listed)
+                add(f"{name}_list", f'NOUN "or" {article} {name}_list', _listed)
+                add(f"{name}_list", f"NOUN COMMA {article} {name}_list", _listed, False)
+        add("worth", '"worth" NUMBER ["coins"] "or less"', lambda coins: (coins, "less"))
+        add("worth", '"worth" NUMBER ["coins"] "or more"', lambda coins: (coins, "more"))
+        if is_new:
+            first = '"the first time each turn" ["that"] happening'
+            add("moment", first, lambda when: _Moment(when, 1))
+            add("moment", '"the first time" happening "a turn"', lambda w: _Moment(w, 1), False)
+            for nth, word in enumerate(ORDINALS, 2):
+                every = f'"every {word} time" ["that"] happening'
+                add("moment", every, partial(_Moment, nth=nth), is_usual=word == "third")
+        else:
+            add("effect", '"you" named_effect', is_usual=False)
+
+    def _add(
+        self, name: str, text: str, build: Callable[..., Any] = lambda it: it, is_usual: bool = True
+    ) -> None:
+        """In `text`, fixed words are in quotes, and what may be left out is in brackets."""
+        ways = []
+        for optional, words, symbol in re.findall(r'(\[?)(?:"([^"]+)"|(\w+))', text):
+            part = self._terminal(words) if words else symbol
+            ways.append([(part,), ()] if optional else [(part,)])
+        for parts in product(*ways):
+            self.rules.setdefault(name, []).append(Rule(sum(parts, ()), build, is_usual))
+
+    def _add_phrase(
+        self, phrase: Any, template: str, fields: dict[str, Any], is_usual: bool
+    ) -> None:
+        is_added = phrase in self._added
+        is_once = fields.get("times") == 1 and fields.get("period") != "game"
+        if self.is_old and (phrase.is_new or (phrase is Times and not is_once)):
+            return
+        add = partial(self._add_wording, phrase, fields, is_usual)
+        if issubclass(phrase, Verb | Deed):
+            # A plugin's phrase may name its own subject. It is then done once, for the owner.
+            names_subject = is_added and subject_in(template)
+            names = ["effect" if names_subject else "deed"] * (phrase is not Pay)
+            for name in [*names, "cost"] if phrase in COSTS else names:
+                add(name, template)
+                if getattr(phrase, "is_countable", not names_subject) and "{per}" not in template:
+                    add(name, f"{template} {{per}}")
+        elif phrase is Thing:
+            add("thing", template)
+            add("a_thing", template.replace("{card}", "{card:one}"))
+        else:
+            sorts = {When: "when", Condition: "condition", Sentence: "standing"}
+            own = {Per: "per", Instead: "instead", Times: "times", UpToTimes: "charges"}
+            add(own.get(phrase) or next(sorts[s] for s in sorts if issubclass(phrase, s)), template)
+            if template.startswith("when ") and (phrase is Handles or is_added):
+                add("happening", template.removeprefix("when "))
+
+    def _add_wording(
+        self, phrase: Any, fields: dict[str, Any], is_usual: bool, name: str, template: str
+    ) -> None:
+        symbols: list[Terminal | str] = []
+        names, is_added = [], phrase in self._added
         pieces = PLACEHOLDER.split(re.sub(r"(\{\w+):coin\}", r"\1} coins", template))
         for text, field, form in zip(*([*pieces[n::3], ""] for n in range(3)), strict=False):
             symbols += [self._terminal(text)] if stems_of(text) else []
             if field:
-                slot = slots_of(phrase)[field]
-                noun = "a_noun" if form == "a" else "NOUN"
-                symbols.append({int: "NUMBER", Noun: noun, Thing: "thing"}[slot])
-                fields.append(field)
-        alias = f"phrase_{len(self._made)}"
-        self._made[alias] = phrase, choices, fields
-        self._rules.setdefault(rule, []).append(f"{' '.join(symbols)} -> {alias}")
+                slot = slots_of(phrase).get(field, Per)
+                may_be_0 = field == "coins" or phrase is HasCoins or is_added or self.is_old
+                symbols.append(_SYMBOLS.get((slot, form)) or _SYMBOLS[slot, None])
+                if slot is int and not may_be_0:
+                    symbols[-1] = "COUNT"
+                names.append(field if field in slots_of(phrase) else "")
+        build = partial(_built, phrase, fields, names)
+        is_usual = is_usual and not _SPECIAL.search(template)
+        rule = Rule(
+            tuple(symbols),
+            build,
+            is_usual,
+            rank=len(words_of(template.removesuffix("{per}"))) if is_added else 0,
+        )
+        if not (is_added and self.is_old and self._lost_then(name, rule)):
+            self.rules.setdefault(name, []).append(rule)
 
-    def _terminal(self, text: str) -> str:
-        ways = [stems_of(text)]
-        name = "_WORDS_" + "_".join(ways[0]).encode().hex().upper()
-        for usual, others in _SYNONYMS.items():
-            for stems in tuple(ways):
-                at = _position(stems, stems_of(usual))
-                rest = stems[at + len(stems_of(usual)) :]
-                ways += [(*stems[:at], *stems_of(other), *rest) for other in others if at >= 0]
-        self.terminals.setdefault(name, (" ".join(text.replace(",", "").split()), ways))
-        return name
+    def _lost_then(self, name: str, added: Rule) -> bool:
+        """Before rulings 3, a bundled phrase's synonym beat a plugin's by the alphabet."""
 
-    def start(self) -> InteractiveParser:
-        return self._parser.parse_interactive("")
+        def spelt(rule: Rule) -> list[str]:
+            return ["_".join(stems_of(s.english)) for s in rule.symbols if isinstance(s, Terminal)]
 
-    def built(self, node: Any) -> Any:
-        """The record for a node of the parse."""
-        if not isinstance(node, Tree):
-            return None if node is None else node.value
-        parts = [self.built(child) for child in node.children]
-        if node.data in self._made:
-            phrase, choices, fields = self._made[node.data]
-            return phrase(**choices, **dict(zip(fields, parts, strict=True)))
-        match node.data:
-            case "a_noun":
-                return attrs.evolve(parts[1], count=parts[0])
-            case "deeds":
-                return tuple(deed for part in parts for deed in _one_card_each(part))
-            case "may" | "price":
-                return _Terms(node.data == "may", getattr(parts[0], "price", parts[0]) or 0)
-            case "limited":
-                return attrs.evolve(parts[1], limit=parts[0])
-        return _sentence(node.data, parts)
+        def covers(own: Terminal | str, other: Terminal | str) -> bool:
+            if isinstance(own, str) or isinstance(other, str):
+                return own == other or {own, other} == {"a_card", "one_card"}
+            return stems_of(other.english) in (tuple(w.stem for w in way) for way in own.ways)
+
+        return any(
+            not rule.rank
+            and len(rule.symbols) == len(added.symbols)
+            and all(map(covers, rule.symbols, added.symbols))
+            and spelt(rule) < spelt(added)
+            for rule in self.rules.get(name, ())
+        )
+
+    def _with_synonyms(self, text: str) -> Terminal:
+        english = " ".join(text.replace(",", "").split())
+        ways = [words_of(english, self.is_old)]
+        for usual, others in (*SYNONYMS.items(), *({} if self.is_old else NEW_SYNONYMS).items()):
+            part = stems_of(usual)
+            for way in tuple(ways) if part[0] in stems_of(english) else ():
+                stems = tuple(word.stem for word in way)
+                for at in (at for at in range(len(way)) if stems[at : at + len(part)] == part):
+                    ways += [(*way[:at], *words_of(o), *way[at + len(part) :]) for o in others]
+        return Terminal(english, tuple(ways))
+
+    def _body(
+        self, parts: tuple[Any, ...], costs: tuple[Clause, ...] = (), is_optional: bool = False
+    ) -> _Body:
+        """`parts` are the clauses, with the words that join them."""
+        joins, clauses, subject = set(parts[1::2]), [], "you"
+        for clause in parts[::2]:
+            own = subject_in(clause.deed.says) if isinstance(clause.deed, Deed) else ""
+            # Before rulings 3, a subject was that of its own verb alone.
+            subject = own or clause.subject or ("you" if self.is_old else subject)
+            clauses.append(_with_subject(clause, "you" if own else subject))
+        if {"and", "or"} <= joins:
+            raise ValueError(
+                "'A and B or C' could be 'A, and then B or C', or else 'both A and B, or C'; "
+                "keep to 'and' or to 'or', or write two sentences"
+            )
+        if "or" in joins and len({clause.subject for clause in clauses}) > 1:
+            raise ValueError("either subject could be the one who chooses; give 'or' one subject")
+        paid = tuple(_with_subject(cost, "you") for cost in costs)
+        return _Body(tuple(clauses), "or" in joins, paid, is_optional)
 
 
-class _Terms(NamedTuple):
-    is_optional: bool = False
-    price: int = 0
+_SYMBOLS: dict[tuple[Any, str | None], str] = {
+    (int, None): "NUMBER",
+    (Per, None): "per",
+    (Noun, None): "cards",
+    (Noun, "a"): "a_card",
+    (Noun, "one"): "one_card",
+    (Thing, None): "thing",
+    (Thing, "a"): "a_thing",
+}
 
 
-def _sentence(form: str, parts: list[Any]) -> Sentence:
+def _built(phrase: Any, fields: dict[str, Any], names: list[str], *values: Any) -> Any:
+    """A value with no name is the "for each" of an effect, whose subject is not known yet."""
+    given = dict(zip(names, values, strict=True))
+    per = given.pop("", None)
+    record = phrase(**fields, **given)
+    return Clause(record, "", per) if isinstance(record, Verb | Deed) else record
+
+
+def _with_subject(clause: Clause, subject: str) -> Clause:
+    per = clause.per
+    if per and not per.thing.place and subject == "you":
+        per = Per(per.count, attrs.evolve(per.thing, place="you have"))
+    return Clause(clause.deed, subject, per)
+
+
+def _listed(first: Noun, rest: Noun) -> Noun:
+    return attrs.evolve(first, others=rest.singles)
+
+
+def _worth(noun: Noun, worth: tuple[int, str]) -> Noun:
+    return attrs.evolve(noun, worth=worth)
+
+
+def _one_at_a_time(count: int, noun: Noun) -> Noun:
+    if count != 1:
+        raise ValueError("it happens to one card at a time, so write 'a' for the number")
+    return noun
+
+
+def _limited(*parts: Any) -> Instead:
+    return attrs.evolve(parts[-1], limit=parts[0] if len(parts) > 1 else None)  # type: ignore[no-any-return]
+
+
+class Unsure(NamedTuple):
+    """Words with several `meanings`. Before rulings 3, some were read as the first of those."""
+
+    why: str
+    meanings: tuple[Sentence, ...]
+    was_read: bool
+
+
+def _ending_in_if(*parts: Any) -> Sentence | Unsure:
+    sentence = _sentence(*parts)
+    if isinstance(sentence, Unsure) or len(getattr(sentence, "clauses", ())) < 2:
+        return sentence
+    why = (
+        "the 'if' could cover only the last effect, which then needs its own sentence, or else all"
+    )
+    return Unsure(why, (sentence,), was_read=True)
+
+
+def _sentence(*parts: Any) -> Sentence | Unsure:
     """The frame allows its parts in several orders, so they are told apart by their classes."""
 
     def part(sort: Any) -> Any:
-        found = [part for part in parts if isinstance(part, sort) and type(part) is not _Terms]
+        found = [part for part in parts if isinstance(part, sort)]
         if len(found) > 1:
             raise ValueError("it has two conditions; keep one 'if'")
         return found[0] if found else None
 
-    if form == "at_the_end":
-        return AtTheEnd(part(Gain), part(Condition))
-    terms = next((part for part in parts if type(part) is _Terms), _Terms())
-    fields = dict(limit=part(Once | UpToTimes), condition=part(Condition), deeds=part(tuple))
-    if form == "action":
-        return OwnAction(**fields, price=terms.price)
-    return Reaction(**fields, **terms._asdict(), when=part(When))
+    body, limit, condition = part(_Body), part(Times | UpToTimes), part(Condition)
+    when, nth = part(_Moment) or ("", 0)
+    if when == "end":
+        is_score = all(c.subject == "you" and type(c.deed) in (Gain, Lose) for c in body.clauses)
+        if limit or not is_score or any(body[1:]):
+            raise ValueError("at the end you only score or lose coins, with no limit or choice")
+        return AtTheEnd(body.clauses, condition)
+    fields = dict(limit=limit, condition=condition, costs=body.costs, clauses=body.clauses)
+    fields["first_option"] = 1 if body.is_choice else 0
+    is_optional = body.is_optional or bool(body.costs)
+    if isinstance(when, When):
+        reaction = Reaction(**fields, when=when, nth=nth, is_optional=is_optional)
+        if body.costs and not body.is_optional:
+            return Unsure("nobody has to pay a cost", (reaction,), was_read=False)
+        return reaction
+    if when or (limit and is_optional):
+        return OwnAction(**fields)
+    meanings = OwnAction(**fields), Reaction(**fields, when=TurnBegins(), is_optional=is_optional)
+    return Unsure("it does not say when it happens", meanings, was_read=body.is_optional)
 
 
-def _one_card_each(deed: Any) -> list[Any]:
-    """Taking two gems is taking one twice, as each is a choice of its own."""
-    if not isinstance(deed, Choice):
-        return [deed]
-    return [attrs.evolve(deed, card=attrs.evolve(deed.card, count=1))] * deed.card.count
-
-
-def _rule_of(phrase: type[Phrase]) -> str:
-    sorts = {When: "when", Condition: "condition", Sentence: "standing", Phrase: "deed"}
-    return _RULES.get(phrase) or next(sorts[sort] for sort in sorts if issubclass(phrase, sort))
-
-
-def _position(stems: Stems, part: Stems) -> int:
-    starts = range(len(stems))
-    return next((at for at in starts if stems[at : at + len(part)] == part), -1)
-
-
-grammar_with: Callable[[Any], Grammar] = lru_cache(maxsize=8)(Grammar)
+grammar_with: Callable[[Any, bool], Grammar] = lru_cache(maxsize=8)(Grammar)

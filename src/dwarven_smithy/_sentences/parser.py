@@ -1,33 +1,26 @@
-"""Reads one sentence, or says which word is at fault and what could stand there.
+"""Finds every reading of a sentence, or says which word is at fault and what could stand there.
 
-Which words are a card's name depends on the table. So the parser is fed one token at a time, and
-each that could stand there is tried.
+It tries each rule from the top down, and remembers what it found at each word. So no reading is
+lost in silence, and the time grows only with the square of the length.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
-
-import attrs
-from lark import Token
+from typing import Any, NamedTuple
 
 from dwarven_smithy._base.words import brief, listed, nearest
 from dwarven_smithy._records.cards import MAX_ARGUMENT, Card
-from dwarven_smithy._sentences.forms import Sentence
-from dwarven_smithy._sentences.grammar import Grammar
-from dwarven_smithy._sentences.phrases import Noun
-from dwarven_smithy._sentences.words import Nouns, inflected, words_of
+from dwarven_smithy._sentences.grammar import Grammar, Rule, Terminal
+from dwarven_smithy._sentences.words import Nouns, are_alike, inflected, words_of
 
 MAX_WORDS = 100
-SECRET = "it would read a secret"
 
 _MOST_CHOICES = 16
-_PLACEHOLDERS = {"NUMBER": "a number", "NOUN": "a card, kind or type", "$END": "a full stop"}
-_HIDDEN = re.compile(
-    r"^(draws?|top|face)\b|\b(rivals?|opponents?|players?|their) hands?\b|\bdecks?\b"
-)
+# Two readings are enough to refuse a sentence, but the rulings may rule out some others.
+_MOST_READINGS = 6
+_A_NUMBER, _A_NOUN = "a number", "a card, kind or type"
 
 
 class SentenceError(ValueError):
@@ -38,117 +31,189 @@ class SentenceError(ValueError):
         self.at, self.unknown = at, unknown
 
 
-class Reading:
+class Parse(NamedTuple):
+    """One reading of the words up to `end`."""
+
+    end: int
+    values: tuple[Any, ...] = ()
+    rank: int = 0
+    # What is wrong with it, and after how many words that was found.
+    fault: tuple[int, str] | None = None
+    # Where it names a single card: the first and the last word, and the card.
+    named: tuple[tuple[int, int, str], ...] = ()
+
+
+class Parser:
     def __init__(self, text: str, grammar: Grammar, nouns: Nouns, author: str) -> None:
         self._text, self._grammar, self._nouns, self._author = text, grammar, nouns, author
-        self._words = words_of(text)
-        self._furthest, self._expected, self._fault = 0, list[str](), ""
-        self._dead_ends: set[object] = set()
-        # Where the sentence names a single card: the first and last word, and the card.
-        self._named: list[tuple[int, int, str]] = []
+        self._words = words_of(text, grammar.is_old)
+        self._found: dict[tuple[object, int, bool], list[Parse]] = {}
+        # At the furthest word: the usual words that could stand there, and then the others.
+        self._furthest, self._expected, self._fault = 0, (set[str](), set[str]()), ""
 
-    def sentence(self, cards: Mapping[str, Card]) -> Sentence:
-        if len(self._words) > MAX_WORDS:
+    def parses(self, symbol: str = "start") -> list[Parse]:
+        """Each reading of the whole text, the best first."""
+        # An old game's sentence may have grown a little as it was put in the engine's words.
+        if len(self._words) > MAX_WORDS * (2 if self._grammar.is_old else 1):
             raise SentenceError(f"a sentence has at most {MAX_WORDS} words", len(self._words))
-        if (tree := self._parse(self._grammar.start(), 0)) is None:
-            raise self._error()
-        try:
-            sentence: Sentence = self._grammar.built(tree)
-        except (ValueError, TypeError) as error:  # Also a plugin's own validators.
-            raise SentenceError(f"{brief(self._text)}: {error}", len(self._words)) from error
-        return attrs.evolve(sentence, text=self._as_printed(cards))
+        found = self._read(symbol, 0, True)
+        for parse in found:
+            self._expect(parse.end, "a full stop", not parse.fault)
+        return [parse for parse in found if parse.end == len(self._words)]
 
-    def _parse(self, parser: Any, at: int) -> Any:
-        if (place := (at, *parser.parser_state.state_stack)) in self._dead_ends:
-            return None
-        terminals = parser.accepts()
-        if "$END" in terminals and at == len(self._words):
-            return parser.feed_token(Token("$END", ""))
-        found = [token for name in sorted(terminals) for token in self._tokens(name, at)]
-        # Fixed words go before a card that has the same name, and more words before fewer.
-        found.sort(key=lambda token: (-token[0], token[1] == "NOUN"))
-        for end, terminal, value in found:
-            further, token = parser.copy(), Token(terminal, "")
-            token.value = value
-            further.feed_token(token)
-            if (tree := self._parse(further, end)) is not None:
-                if isinstance(value, Noun) and value.sort == "id":
-                    self._named.append((at, end - 1, value.word))
-                return tree
-        self._dead_ends.add(place)
-        return None
+    def _read(self, symbol: Terminal | str, at: int, is_usual: bool) -> list[Parse]:
+        key = symbol.english if isinstance(symbol, Terminal) else (symbol,), at, is_usual
+        if (found := self._found.get(key)) is None:
+            if isinstance(symbol, Terminal):
+                found = [*self._fixed_words(symbol, at, is_usual)]
+            elif symbol.isupper():
+                found = [*self._token(symbol, at, is_usual)]
+            else:
+                rules = self._grammar.rules.get(symbol, ())
+                found = _best([p for rule in rules for p in self._by_rule(rule, at, is_usual)])
+            self._found[key] = found
+        return found
 
-    def _tokens(self, terminal: str, at: int) -> Iterator[tuple[int, str, object]]:
-        """Each way in which the terminal stands here: where it ends, and its value."""
-        words = self._words[at:]
-        if terminal in _PLACEHOLDERS:
-            self._expect(at, _PLACEHOLDERS[terminal])
-        if terminal == "NOUN":
-            for length, nouns in self._nouns.at_start(words, self._author):
-                if len(nouns) == 1:
-                    yield at + length, terminal, nouns[0]
-                else:
+    def _by_rule(self, rule: Rule, at: int, is_usual: bool) -> list[Parse]:
+        parses = [Parse(at, rank=rule.rank)]
+        for before, symbol in zip(("", *rule.symbols), rule.symbols, strict=False):
+            further = []
+            for end, values, rank, fault, named in parses:
+                # Within a part that has begun, its own usual words are the usual ones again.
+                has_begun = end > at and before != "COMMA"
+                is_suggested = (has_begun and isinstance(symbol, str)) or (
+                    rule.is_usual and (is_usual or has_begun)
+                )
+                further += [
+                    Parse(
+                        p.end, values + p.values, rank + p.rank, fault or p.fault, named + p.named
+                    )
+                    for p in self._read(symbol, end, is_suggested)
+                ]
+            if not (parses := further):
+                return []
+        return [_built(rule, parse) for parse in parses]
+
+    def _fixed_words(self, terminal: Terminal, at: int, is_usual: bool) -> Iterator[Parse]:
+        usual, words, loosely = terminal.ways[0], self._words[at:], self._grammar.is_old
+        for way in terminal.ways:
+            same = 0
+            while same < min(len(way), len(words)) and are_alike(way[same], words[same], loosely):
+                same += 1
+            if same == len(way):
+                yield Parse(at + same)
+            elif (same or way is usual) and at + same >= self._furthest:
+                # Only the usual words are suggested, though a synonym may come before them.
+                if (rest := way[same:]) == usual[-len(rest) :]:
+                    self._expect(at + same, repr(terminal.english[rest[0].start :]), is_usual)
+                elif not any(self._expected) or at + same > self._furthest:
+                    self._expect(at + same, repr(" ".join(word.plain for word in rest)), False)
+
+    def _token(self, name: str, at: int, is_usual: bool) -> Iterator[Parse]:
+        words, is_old = self._words[at:], self._grammar.is_old
+        if name == "NOUN":
+            self._expect(at, _A_NOUN, is_usual)
+            for length, nouns in self._nouns.at_start(words, self._author, is_old):
+                if len(nouns) > 1:
                     choices = listed((brief(noun.word) for noun in nouns[:5]), "or")
                     self._expect(at, fault=f"it could be {choices}; write which")
-        elif terminal == "NUMBER" and words and words[0].stem[-1:].isdecimal():
-            digits = re.sub(r",(?=\d{3}$)", "", words[0].stem)
-            if digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_ARGUMENT:
-                yield at + 1, terminal, int(digits)
-            else:
-                self._expect(at, fault=f"a number is a whole one from 0 to {MAX_ARGUMENT:,}")
-        elif terminal not in _PLACEHOLDERS:
-            english, ways = self._grammar.terminals[terminal]
-            for stems in ways:
-                pairs = zip(stems, words, strict=False)
-                same = [*(stem == word.stem for stem, word in pairs), False].index(False)
-                if same == len(stems):
-                    yield at + same, terminal, None
-                elif (same or stems is ways[0]) and stems[same:] == ways[0][same - len(stems) :]:
-                    # Only the usual words are suggested, though a synonym may come before them.
-                    self._expect(at + same, repr(" ".join(english.split()[same - len(stems) :])))
+                    continue
+                named = ((at, at + length - 1, nouns[0].word),) if nouns[0].sort == "id" else ()
+                yield Parse(at + length, (nouns[0],), named=named)
+        elif name in ("NUMBER", "COUNT"):
+            self._expect(at, _A_NUMBER, is_usual)
+            if words and any(letter.isnumeric() for letter in words[0].stem):
+                yield from self._number(words[0].stem, at, may_be_0=name == "NUMBER")
+        elif name == "COMMA":
+            if at and words and "," in self._text[self._words[at - 1].end : words[0].start]:
+                yield Parse(at)
+        elif name == "SINGULAR":  # "Discard gems" could mean all of them.
+            if is_old or not (words and re.search("[^su]s$", words[0].plain)):
+                yield Parse(at)
+        elif is_old or [word.stem for word in words[:2]] != ["each", "turn"]:
+            yield Parse(at)  # NOT_EACH_TURN, as "2 times each turn" are no charges.
 
-    def _expect(self, at: int, expected: str = "", fault: str = "") -> None:
+    def _number(self, text: str, at: int, *, may_be_0: bool) -> Iterator[Parse]:
+        digits = re.sub(r",(?=\d{3}$)", "", text) if self._grammar.is_old else text
+        digits = digits.replace("1,000", "1000")
+        fault = f"a number is a whole one from 0 to {MAX_ARGUMENT:,}, with no sign"
+        if at and self._words[at - 1].stem == "gain" and re.fullmatch(r"[^\w.,]+\d+", text):
+            fault += "; a loss is written with 'lose'"
+        if not (digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_ARGUMENT):
+            self._expect(at, fault=fault)
+        elif int(digits) or may_be_0:
+            yield Parse(at + 1, (int(digits),))
+        else:
+            fault = "0 is for coins only; write 1 or more, or in a condition 'you have no'"
+            yield Parse(at + 1, (0,), fault=(at + 1, fault))
+
+    def _expect(self, at: int, expected: str = "", is_usual: bool = True, fault: str = "") -> None:
         if at > self._furthest:
-            self._furthest, self._expected, self._fault = at, [], ""
+            self._furthest, self._expected, self._fault = at, (set(), set()), ""
         if at == self._furthest:
-            self._expected += [expected] if expected else []
+            self._expected[0 if is_usual else 1].update([expected] if expected else [])
             self._fault = self._fault or fault
 
-    def _error(self) -> SentenceError:
+    def error(self) -> tuple[SentenceError, str, str]:
+        """Why there is no reading. Also a word that may have been meant, and the text with it."""
         at, words, text = self._furthest, self._words, self._text
-        expected = sorted(set(self._expected), key=lambda choice: (choice[0] == "'", choice))
-        if len(expected) > _MOST_CHOICES:
-            starts = (re.sub(r"^('\S+) .*", r"\1 ...'", choice) for choice in expected)
-            expected = list(dict.fromkeys(starts))
-        before = (
-            f"after {brief(text[words[max(at - 4, 0)].start : words[at - 1].end])}" if at else ""
+        expected = sorted(
+            self._expected[0] or self._expected[1], key=lambda c: (c[0] in "'\"", c[1:])
         )
-        advice = (
-            f"{before or 'a sentence'} {'comes' if at else 'begins with'} {listed(expected, 'or')}"
-        )
+        shown = _shortened(expected) if len(expected) > _MOST_CHOICES else expected
+        advice = f"a sentence begins with {listed(shown, 'or')}"
+        if at:
+            before = brief(text[words[max(at - 4, 0)].start : words[at - 1].end])
+            advice = f"after {before} comes {listed(shown, 'or')}"
         if at == len(words):
-            if any(choice.startswith("'when") for choice in expected):
-                advice = "say when it happens, as in 'As your turn begins, ...'"
-            return SentenceError(f"the sentence stops too soon: {advice}", at)
-        word, could_be_card = (
-            text[words[at].start : words[at].end],
-            _PLACEHOLDERS["NOUN"] in expected,
-        )
-        choices = [choice.strip("'").split()[0] for choice in expected if choice[0] == "'"]
-        if self._fault:
-            advice = self._fault
-        elif at and _HIDDEN.search(" ".join(word.plain for word in words[at : at + 4])):
-            advice = f"{SECRET}, as hands, decks and face-down cards are hidden; {advice}"
-        elif near := nearest(word, choices + self._nouns.names[:500] * could_be_card, 0.66):
-            advice = f"did you mean {brief(near)}? {advice[0].upper()}{advice[1:]}"
-        unknown = word if could_be_card else ""
-        return SentenceError(f"cannot read the word {brief(word)}: {advice}", at, unknown)
+            return SentenceError(f"the sentence stops too soon: {advice}", at), "", ""
+        word, every = words[at], self._expected[0] | self._expected[1]
+        typed = text[word.start : word.end]
+        choices = [choice.strip("'\"").split()[0] for choice in every if choice[0] in "'\""]
+        if _A_NOUN in every:
+            choices += [names[0].lower() for names in [*self._nouns.names.values()][:500]]
+        near = "" if self._fault else nearest(typed, choices, 0.66) or ""
+        message = f"cannot read the word {brief(typed)}: {self._fault or advice}"
+        error = SentenceError(message, at, typed if _A_NOUN in every else "")
+        return error, near, text[: word.start] + near + text[word.end :]
 
-    def _as_printed(self, cards: Mapping[str, Card]) -> str:
+    def as_printed(self, parse: Parse, cards: Mapping[str, Card]) -> str:
         """A card's ability is kept in lower case, so the capitals are put back."""
         text = self._text.replace("\u2019", "'")
-        for first, last, id in self._named:
+        for first, last, id in reversed(parse.named):
             start, end = self._words[first].start, self._words[last].end
             text = text[:start] + inflected(cards[id].name, text[start:end]) + text[end:]
-        text = re.sub(r"\bking'?s[ -]item", "King's item", text)
+        text = re.sub(r"\bking'?s[ -]item", "King's item", text).replace(". if ", ". If ")
         return f"{text[0].upper()}{text[1:]}."
+
+
+def _shortened(choices: list[str]) -> list[str]:
+    """Those that begin with the same word become one."""
+    groups: dict[str, list[str]] = {}
+    for choice in choices:
+        is_words = choice[0] in "'\""
+        groups.setdefault(choice.strip("'\"").split()[0] if is_words else choice, []).append(choice)
+    return [group[0] if len(group) == 1 else f"'{word} ...'" for word, group in groups.items()]
+
+
+def _built(rule: Rule, parse: Parse) -> Parse:
+    if parse.fault:
+        return parse._replace(values=(None,))
+    try:
+        return parse._replace(values=(rule.build(*parse.values),))
+    except (ValueError, TypeError) as error:  # Also a plugin's own validators.
+        return parse._replace(values=(None,), fault=(parse.end, str(error)))
+
+
+def _best(parses: list[Parse]) -> list[Parse]:
+    """For each end, the few best that differ. One whose fault came later has read more."""
+    if len(parses) < 2:
+        return parses
+    by_end: dict[int, list[Parse]] = {}
+    for parse in sorted(
+        parses, key=lambda p: (-p.fault[0] if p.fault else -2 * MAX_WORDS, -p.rank)
+    ):
+        kept = by_end.setdefault(parse.end, [])
+        if len(kept) < _MOST_READINGS and all(parse.values != other.values for other in kept):
+            kept.append(parse)
+    return [parse for end in sorted(by_end, reverse=True) for parse in by_end[end]]

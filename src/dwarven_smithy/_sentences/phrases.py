@@ -5,6 +5,7 @@ A phrase's `says` is at once its rule in the grammar and the message that catalo
 
 from __future__ import annotations
 
+import re
 import typing
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -20,6 +21,13 @@ from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.phrases import PLACEHOLDER
 
 Who = Literal["you", "a rival", "any player"]
+# A choice in one of these forms, as in `{place:from}`, is translated apart from its phrase.
+CHOICE_FORMS = {
+    **{word: f"{word} {{}}" for word in ("from", "in", "into", "to", "at")},
+    "have": "{} have",
+    "lack": "{} have no",
+    "all": "{}",
+}
 
 
 @attrs.frozen
@@ -30,9 +38,18 @@ class Noun:
     word: str
     # For a general word, such as "guild card": its kinds. `None` is every kind.
     kinds: frozenset[str] | None = None
-    count: int = 1
+    # For "gem or metal": the nouns after the first.
+    others: tuple[Noun, ...] = ()
+    # For "worth 3 or less": the number, and "less" or "more".
+    worth: tuple[int, str] | None = None
 
     def __call__(self, card: Card) -> bool:
+        if self.worth:
+            coins, bound = self.worth
+            if card.value > coins if bound == "less" else card.value < coins:
+                return False
+        if self.others and any(other(card) for other in self.others):
+            return True
         if self.sort == "general":
             return self.kinds is None or card.kind in self.kinds
         if self.sort == "type":
@@ -40,11 +57,17 @@ class Noun:
         return self.word == (card.kind if self.sort == "kind" else card.id)
 
     @property
+    def singles(self) -> tuple[Noun, ...]:
+        """Each noun of its list, whatever it is worth."""
+        return Noun(self.sort, self.word, self.kinds), *self.others
+
+    @property
     def fits_face_down(self) -> bool:
         """Whether every King's item is one, so that a face-down one keeps its secret."""
-        if self.sort == "general":
-            return self.kinds is None or "kings-item" in self.kinds
-        return self == Noun("kind", "kings-item")
+        return not self.worth and any(
+            noun in (ANY_CARD, Noun("kind", "kings-item")) or "kings-item" in (noun.kinds or ())
+            for noun in self.singles
+        )
 
 
 ANY_CARD = Noun("general", "card")
@@ -60,11 +83,22 @@ class Phrase:
     ``{card:a}`` reads "a gem"."""
     also: ClassVar[tuple[str, ...]] = ()
     """Other ways to write it. A field that one leaves out has its default."""
+    # Wordings that stand for some values of the fields, as "twice" does for 2. The engine says the
+    # `said_as` in place of `says`, and only reads the `read_as`.
+    said_as: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    read_as: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    # Whether it came with rulings 3. A game that was stored before them is read without it.
+    is_new: ClassVar[bool] = False
 
     @classmethod
     def template(cls, english: str, choices: Mapping[str, Any]) -> str:
         """`english` with the choices written out, so that a translator gets whole clauses."""
-        return PLACEHOLDER.sub(lambda found: str(choices.get(found[1], found[0])), english)
+
+        def written(found: re.Match[str]) -> str:
+            name, form = found.groups()
+            return in_form(form, str(choices[name])) if name in choices else found[0]
+
+        return PLACEHOLDER.sub(written, english)
 
 
 class When(Phrase):
@@ -118,10 +152,23 @@ def slots_of(phrase: Any) -> Mapping[str, Any]:
     return slots
 
 
-def spellings(phrase: Any, english: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def in_form(form: str | None, choice: str) -> str:
+    """Such as "from the warehouse". "You have" is a place that takes no "in"."""
+    if form not in CHOICE_FORMS or not choice or choice.endswith(" have"):
+        return choice
+    return CHOICE_FORMS[form].format(choice)
+
+
+def spellings(
+    phrase: Any, english: str, *, is_message: bool = False
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """One of a phrase's wordings for each combination of its choices, with those choices."""
     slots = slots_of(phrase)
-    names = [name for name, _ in PLACEHOLDER.findall(english) if type(slots[name]) is tuple]
+    names = [
+        name
+        for name, form in PLACEHOLDER.findall(english)
+        if type(slots.get(name)) is tuple and not (is_message and form in CHOICE_FORMS)
+    ]
     for values in product(*(slots[name] for name in names)):
         choices = dict(zip(names, values, strict=True))
         yield phrase.template(english, choices), choices

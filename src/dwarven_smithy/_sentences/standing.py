@@ -9,11 +9,11 @@ import attrs
 
 from dwarven_smithy._engine.book.seat_rules import Query
 from dwarven_smithy._engine.extend import effects as fx
-from dwarven_smithy._engine.extend.position import Position, as_author
+from dwarven_smithy._engine.extend.position import Position
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.cards import MAX_RECIPE, Card
-from dwarven_smithy._sentences.conditions import PLACES
-from dwarven_smithy._sentences.deeds import Gain
+from dwarven_smithy._sentences.conditions import PLACES, Scene
+from dwarven_smithy._sentences.deeds import Clause, Gain
 from dwarven_smithy._sentences.forms import Sentence
 from dwarven_smithy._sentences.phrases import Condition, Noun
 
@@ -32,7 +32,8 @@ class SellsFor(Sentence):
 
     def effects(self) -> Iterable[fx.Effect]:
         yield fx.Modifier(zones.VALUE, add=_signed(self.coins, self.change), cards=self._is_sold)
-        if self.change == "more" and self.cards.sort != "type" and self.cards.word != "item":
+        is_bought = any(noun.sort != "type" and noun.word != "item" for noun in self.cards.singles)
+        if self.change == "more" and is_bought:
             # Or buying a resource and selling it again would make endless coins.
             yield fx.Modifier(zones.PRICE, at_least=_value_to_the_buyer, cards=self.cards)
 
@@ -50,7 +51,8 @@ class Costs(Sentence):
         "warehouse {cards} cost {whom} {coins} {change}",
         "warehouse {cards} cost {whom} {coins:coin} {change}",
     )
-    cards: Noun
+    # "Warehouse cards" is itself a name for the resources, and nothing else is ever bought there.
+    cards: Noun = attrs.field(eq=lambda noun: _in_the_warehouse(noun))
     whom: Literal["you", "your rivals"]
     coins: int
     change: Literal["more", "less"]
@@ -67,6 +69,11 @@ class Costs(Sentence):
     def _for_a_rival(self, position: Position, query: Query) -> int | None:
         is_rival = query.seat in position.rivals(query.owner)
         return _signed(self.coins, self.change) if is_rival else None
+
+
+def _in_the_warehouse(noun: Noun) -> object:
+    is_all = noun.sort == "general" and noun.word != "guild card"
+    return (noun.others, noun.worth) if is_all else noun
 
 
 def _value(position: Position, query: Query) -> int | None:
@@ -134,7 +141,7 @@ class Draws(Sentence):
 
 @attrs.frozen
 class AtTheEnd(Sentence):
-    gain: Gain
+    clauses: tuple[Clause, ...]
     condition: Condition | None = None
     on_kings_item: bool = False
     label: str = "ability"
@@ -143,10 +150,13 @@ class AtTheEnd(Sentence):
         yield fx.Score(self.label, self._coins, on_kings_item=self.on_kings_item)
 
     def _coins(self, position: Position, owner: int) -> int:
-        if self.condition and not as_author(self.condition.holds, position, owner):
+        scene = Scene(owner, is_old=self.is_old)
+        if not scene.meets(position, self.condition):
             return 0
-        coins = self.gain.amount(position, owner)
-        return coins if self.gain.verb == "gain" else -coins
+        return sum(
+            clause.amount(position, scene, owner) * (1 if type(clause.deed) is Gain else -1)
+            for clause in self.clauses
+        )
 
 
 STANDING = (SellsFor, Costs, Needs, Holds, MayHave, Draws)

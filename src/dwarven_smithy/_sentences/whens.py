@@ -9,13 +9,16 @@ import attrs
 
 from dwarven_smithy._engine.extend.position import Position, own_copy
 from dwarven_smithy._records import events
+from dwarven_smithy._records.zones import Spot
+from dwarven_smithy._sentences.conditions import ZONES
 from dwarven_smithy._sentences.phrases import Noun, When, Who
 
-Verb = Literal["play", "buy", "sell", "discard", "begin to craft", "complete"]
+Handling = Literal["play", "buy", "sell", "discard", "begin to craft", "complete"]
 
-_EVENTS: dict[Verb, tuple[type[events.Event], ...]] = {
+_EVENTS: dict[Handling, tuple[type[events.Event], ...]] = {
     "play": (events.Played,),
-    "buy": (events.Bought,),
+    # A purchase from a rival's market is told only as a plugin's action.
+    "buy": (events.Bought, events.Acted),
     "sell": (events.Sold, events.SoldToBank),
     "discard": (events.Discarded,),
     "begin to craft": (events.Crafted,),
@@ -48,7 +51,7 @@ class ThisCompletes(When):
 class Handles(When):
     says = "when {who} {verb} {card:a},"
     who: Who
-    verb: Verb
+    verb: Handling
     card: Noun
 
     @classmethod
@@ -62,6 +65,9 @@ class Handles(When):
         return _EVENTS[self.verb]
 
     def matches(self, position: Position, event: Any) -> bool:
+        if type(event) is events.Acted:
+            action: Any = event.action
+            return is_purchase(action) and self.card(position.card(action.piece))
         if getattr(event, "face_down", False):
             return self.card.fits_face_down
         if type(event) is events.Discarded and event.source != "market":
@@ -69,6 +75,26 @@ class Handles(When):
         if type(event) is events.Completed and _is_its_own(position, event):
             return False
         return self.card(position.card(event.card))
+
+
+def is_purchase(action: object) -> bool:
+    """Whether an action, or its class, buys a `piece` from another player."""
+    return (
+        hasattr(action, "piece")
+        and hasattr(action, "to")
+        and str(getattr(action, "notation", "")).startswith("buy ")
+    )
+
+
+def whereabouts(event: Any) -> tuple[str, Spot] | None:
+    """The card that was played, bought, sold or discarded, and where it went."""
+    if type(event) is events.Acted:
+        # A card that came refined is none of the raw copies that may lie beside it.
+        action: Any = event.action
+        return (action.piece.card, (ZONES[action.to], event.seat)) if action.piece.raw else None
+    if type(event) in (events.Played, events.Bought):
+        return event.card, (ZONES[event.to], event.seat)
+    return event.card, (ZONES["warehouse" if type(event) is events.Sold else "discards"], None)
 
 
 def _is_its_own(position: Position, event: events.Completed) -> bool:

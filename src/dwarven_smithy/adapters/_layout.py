@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+import attrs
+
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._engine import (
     memory_classes,
@@ -17,7 +19,7 @@ from dwarven_smithy._engine import (
     turn_phases,
     zones_by_name,
 )
-from dwarven_smithy._records.fields import Seen, Shape, shapes
+from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Zone
@@ -111,10 +113,10 @@ class Layout:
         self._add("turns-left", high=2 * axes.players)
         self._add("idle-turns", high=options.stall_rounds * axes.players)
         self._add("drew")
-        once = {o.mark: o.card for o in axes.effects if _is_limited(o.effect)}
-        marks = sorted(once)
-        copies = [axes.book.copies.get(once[mark] or "", 1) for mark in marks]
-        self._add("used", marks, copies, per_seat=True)
+        limited = [bound for bound in axes.effects if _is_limited(bound.effect)]
+        copies = axes.book.copies
+        most = {b.mark: copies.get(b.card or "", 1) * (b.effect._times or 1) for b in limited}  # noqa: SLF001
+        self._add("used", sorted(most), [most[mark] for mark in sorted(most)], per_seat=True)
 
     def _add_seats(self) -> None:
         axes, book = self.axes, self.axes.book
@@ -225,13 +227,17 @@ def _is_limited(effect: object) -> bool:
 
 
 def _ever_seen(record: Any) -> Iterator[Shape]:
-    """The engine's own bookkeeping, whose values have no list, gets no cells."""
+    """The engine's own bookkeeping, whose values have no list, gets no cells.
+
+    Nor does a field that a record gained later, as that would move the cells after it.
+    """
+    later = [field.name for field in attrs.fields(record) if field.metadata == ADDED_LATER]
     has_owner = not issubclass(record, MemoryRecord) or record.per_seat
     for name, shape in shapes(record).items():
         seen_by = shape.seen_by or record.seen_by
         is_seen = seen_by is Seen.EVERYONE or (seen_by is Seen.OWNER and has_owner)
         has_cells = shape.is_finite or shape.sort in ("action", "phase", "int")
-        if is_seen and has_cells and name != "seat":
+        if is_seen and has_cells and name not in ("seat", *later):
             yield shape
 
 

@@ -93,7 +93,7 @@ class Observation:
         cells[common["idle-turns"][""]] = turn.idle_turns
         cells[common["drew"][""]] = turn.drew
         for owner, mark in turn.used + turn.used_in_round:
-            cells[by_seat[owner]["used"][mark]] += 1
+            cells[by_seat[owner]["used"][mark.partition(" ")[0]]] += 1
 
     def _write_player(self, row: Row, player: PlayerView) -> None:
         cells = self.cells

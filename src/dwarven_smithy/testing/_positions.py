@@ -13,11 +13,11 @@ from dwarven_smithy._api import (
     apply,
     frozen,
     legal_actions,
-    rules_or_default,
     turned_to,
 )
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._build.rules import rules_for_a_new_game
 from dwarven_smithy._engine import (
     Acting,
     Drawing,
@@ -93,7 +93,7 @@ def arrange(
     :param emptied: Zones whose other cards go to the discards, so that only the named are left.
     :param others: The same keywords as seat 0's, by seat: ``{1: {"market": "ruby"}}``.
     """
-    setup = checked_setup(rules_or_default(rules), players, seed, 0, (), ())
+    setup = checked_setup(rules_for_a_new_game(rules), players, seed, 0, (), ())
     turn = max(1, operator.index(turn))
     first_player = (1 - turn) % len(setup.names)
     work = WorkingCopy(dealt(setup._replace(first_player=first_player)))

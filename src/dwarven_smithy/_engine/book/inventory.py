@@ -9,6 +9,7 @@ import attrs
 
 from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._records.cards import CardSet
+from dwarven_smithy._records.options import RULINGS
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.zones import Kind, Zone
 
@@ -29,6 +30,13 @@ class BoundEffect(NamedTuple):
     host: tuple[str, int] | None = None
     # Which of the card's abilities it comes from.
     ability: int = 0
+    # For a queued trigger: whether another sentence has dealt with the card that set it off.
+    has_lost_track: bool = False
+
+    @property
+    def copys_mark(self) -> str:
+        """Names it in saves, if its uses are counted for each copy apart."""
+        return f"{self.mark} {self.host[0]}/{self.host[1]}" if self.host else self.mark
 
 
 def resolved(word: object, plugin: str, names: Collection[str]) -> str | None:
@@ -53,6 +61,7 @@ class Inventory:
     hooks: HookManager
     # Whether all the plugins are bundled ones, which keep to the base game's flow and scoring.
     is_bundled: bool
+    rulings: int = RULINGS
     # The cards as they were given, without the plugins' own.
     table: CardSet = attrs.Factory(CardSet)
     # The edition whose cards these are, if any, and the options that it sets.

@@ -28,6 +28,14 @@ class Ruleset(Options, Immutable):
         """How many may play."""
         return self._book.inventory.player_counts
 
+    @property
+    def rulings(self) -> int:
+        """Which release's rulings a game has: 3 for a new one, and perhaps less for a stored one.
+
+        Rules that differ in nothing else are equal.
+        """
+        return self._book.inventory.rulings
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ruleset):
             return NotImplemented

@@ -43,6 +43,8 @@ class _Limitable(Effect):
     """Whether each copy of the card works just once in any one turn."""
     once_per_round: bool = False
     """Whether each copy works just once in any one round."""
+    # A sentence's limit: so many times in place of once, and counted for each copy apart.
+    _times: int = attrs.field(default=0, repr=False)
 
 
 @attrs.frozen(eq=False)

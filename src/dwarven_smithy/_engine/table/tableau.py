@@ -274,6 +274,8 @@ class Tableau(_Scratch):
         if not (effect.once_per_turn or effect.once_per_round):
             return False
         used = self.turn.used_in_round if effect.once_per_round else self.turn.used
+        if effect._times:
+            return bool(used.count((self.owner_of(bound, seat), bound.copys_mark)) >= effect._times)
         return used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
 
     # Numbers and recipes, as effects leave them.

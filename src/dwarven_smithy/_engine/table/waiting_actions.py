@@ -56,6 +56,8 @@ def nearest_waiting(stack: Sequence[Pending]) -> WaitingAction | None:
 
 def audience(decision: Pending, action: Action) -> Seen:
     """A base action has no secrecy of its own to declare, so it takes its decision's."""
+    if getattr(decision, "_has_secret_answers", False):
+        return Seen.OWNER
     return (decision if type(action) in BASE_ACTIONS else action).seen_by
 
 

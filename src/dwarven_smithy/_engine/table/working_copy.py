@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, TypeVar
 
@@ -108,7 +108,9 @@ class WorkingCopy(Tableau):
     def spend(self, bound: BoundEffect, seat: int) -> None:
         if self.journal is not None:
             self.journal.used.append((bound, self.owner_of(bound, seat)))
-        if bound.effect.once_per_turn or bound.effect.once_per_round:
+        if bound.effect._times:
+            self._recount(bound, self.owner_of(bound, seat), lambda uses: uses + 1)
+        elif bound.effect.once_per_turn or bound.effect.once_per_round:
             # Copies are spent in their order, so one that passes its turn counts as used.
             self._recount(bound, self.owner_of(bound, seat), lambda n: max(n, bound.copy + 1))
 
@@ -118,7 +120,8 @@ class WorkingCopy(Tableau):
 
     def _recount(self, bound: BoundEffect, owner: int, change: Callable[[int], int]) -> None:
         field = "used_in_round" if bound.effect.once_per_round else "used"
-        use, used = (owner, bound.mark), getattr(self.turn, field)
+        use = owner, bound.copys_mark if bound.effect._times else bound.mark
+        used = getattr(self.turn, field)
         uses = [other for other in used if other != use] + [use] * change(used.count(use))
         changes: dict[str, Any] = {field: tuple(sorted(uses))}
         self.turn = self.turn._replace(**changes)
@@ -205,21 +208,45 @@ class WorkingCopy(Tableau):
         return counters.most_spent(self.counters, [c for c in self.copies(seat) if c.card == card])
 
     def renumber_without(self, gone: Copy) -> None:
-        """Keep counters, uses and queued triggers on their copies as one of them leaves."""
+        """Keep counters, uses, triggers and questions on their copies as one of them leaves."""
 
         def renumbered(bound: BoundEffect, seat: int) -> BoundEffect:
             card, number = bound.host or ("", 0)
             if (self.owner_of(bound, seat), card) != gone[:2] or number < gone.number:
                 return bound
-            return bound._replace(host=(card, number - 1 if number > gone.number else -1))
+            if number == gone.number:
+                return bound._replace(host=(card, -1))
+            # Before rulings 3, a queued trigger could then work a second time in one turn.
+            if bound.card == card and self.book.inventory.rulings >= 3:
+                bound = bound._replace(copy=bound.copy - 1)
+            return bound._replace(host=(card, number - 1))
+
+        def moved_up(uses: tuple[tuple[int, str], ...]) -> Iterator[tuple[int, str]]:
+            for seat, name in uses:
+                mark, is_its, number = name.partition(f" {gone.card}/")
+                if seat != gone.seat or not is_its or int(number) < gone.number:
+                    yield seat, name
+                elif int(number) > gone.number:
+                    yield seat, f"{mark}{is_its}{int(number) - 1}"
 
         if self.active_cards(gone.seat).count(gone.card) > 1:
             for bound in self.book.inventory.card_effects.get(gone.card, ()):
-                is_limitable = hasattr(bound.effect, "once_per_turn")
-                if is_limitable and self.is_spent(bound._replace(copy=gone.number), gone.seat):
+                is_in_order = hasattr(bound.effect, "once_per_turn") and not bound.effect._times
+                if is_in_order and self.is_spent(bound._replace(copy=gone.number), gone.seat):
                     self.give_back(bound, gone.seat)
+        self.turn = self.turn._replace(
+            used=tuple(sorted(moved_up(self.turn.used))),
+            used_in_round=tuple(sorted(moved_up(self.turn.used_in_round))),
+        )
         self.counters = counters.without_copy(self.counters, gone)
         self.triggered = tuple((renumbered(b, event.seat), event) for b, event in self.triggered)
+        self.revise_pending(lambda record: record._losing_copy(gone))
+
+    def revise_pending(self, revised: Callable[[Pending], Pending]) -> None:
+        self.scheduled = tuple(map(revised, self.scheduled))
+        # Callers tell by its identity whether the stack has changed.
+        if (pending := tuple(map(revised, self.pending))) != self.pending:
+            self.pending = pending
 
     def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
         spot, before = (self.book.inventory.names[zone], owner), self.glimpses

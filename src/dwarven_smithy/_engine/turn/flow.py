@@ -50,6 +50,8 @@ def advance(work: WorkingCopy) -> None:
             work.note_secret()
         if step is not None:
             step(work, top)
+        elif top._lapse:
+            work.run(plugin, top._lapse)
     phase = work.book.phases[work.phase].name
     fault = f"keeps the {phase} phase going: {MAX_STEPS_IN_A_ROW:,} steps ran with no decision"
     raise blame(author, fault, "endless-phase")
@@ -62,7 +64,8 @@ def _answer_for_others(work: WorkingCopy) -> bool:
         waiting_actions.bring_forward(work, seat)
         menu, has_left = work.menu(), seat in work.turn.left
         if (has_left and menu.stays) or not (menu.is_due is None or menu.is_due(work, seat)):
-            work.pop()
+            if lapse := work.pop()._lapse:
+                work.run(BASE, lapse)
             return True
         if has_left:
             options = menu.options(work, seat)

@@ -189,7 +189,7 @@ class MenuMaker:
     def reason_against(self, work: WorkingCopy, seat: int, action: Action) -> IllegalActionError:
         rules = self.rules.get(type(action), [])
         spent = [rule.offer for rule in rules if rule.offer and work.is_spent(rule.offer, seat)]
-        for bound in spent:
+        for bound in (bound for bound in spent if bound.effect._times < 2):
             if len(spent) == len(rules) or _would_list(work, seat, bound, action):
                 period = "round" if bound.effect.once_per_round else "turn"
                 message = f"that can be done only once a {period}"

@@ -41,25 +41,28 @@ def refusal_of(tableau: Tableau, action: Action) -> IllegalActionError | None:
     return None
 
 
-def after_resigning(tableau: Tableau, seat: int, journal: Journal, *, old_ruling: bool) -> Tableau:
-    """A seat resigns for its whole team. By the `old_ruling` of format 1, its partners may win."""
+def after_resigning(tableau: Tableau, seat: int, journal: Journal) -> Tableau:
+    """A seat resigns for its whole team. By rulings 1, its partners may win."""
     work = WorkingCopy(tableau, journal)
     journal.events.append(Resigned(seat=seat))
-    game_end.end_game(work, "resigned", (seat,) if old_ruling else (seat, *work.partners(seat)))
+    partners = work.partners(seat) if work.book.inventory.rulings > 1 else ()
+    game_end.end_game(work, "resigned", (seat, *partners))
     advance(work)
     return work
 
 
-def after_leaving(tableau: Tableau, seat: int, journal: Journal, *, old_ruling: bool) -> Tableau:
+def after_leaving(tableau: Tableau, seat: int, journal: Journal) -> Tableau:
     """The game without `seat`. It is over once the others are all on one side.
 
-    By the `old_ruling` of format 1, the seat's cards stay in force.
+    By rulings 1, the seat's cards stay in force.
     """
     work = WorkingCopy(tableau, journal)
     journal.events.append(Left(seat=seat))
     work.disclose()
     left = tuple(sorted({*work.turn.left, seat}))
-    work.turn = work.turn._replace(left=left, closed=() if old_ruling else left)
+    work.turn = work.turn._replace(
+        left=left, closed=left if work.book.inventory.rulings > 1 else ()
+    )
     work.find_seat_rules()
     others = [other for other in work.seats if other not in work.turn.left]
     side = {*others[:1], *work.partners(others[0])} if others else set()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dwarven_smithy._engine import Rulebook
 from dwarven_smithy._sentences import conditions, deeds, whens
-from dwarven_smithy._sentences.forms import Doing, Instead, Limited, Once, Reaction, UpToTimes
-from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, When
+from dwarven_smithy._sentences.forms import Doing, Instead, Limited, Reaction, Times, UpToTimes
+from dwarven_smithy._sentences.phrases import Condition, Noun, When
 from dwarven_smithy._sentences.standing import AtTheEnd
 
 # Counted in games of three `GreedyBot`s. How often a seat does each thing in a turn of its own:
@@ -63,13 +63,14 @@ class Hoard(NamedTuple):
 
 def hoards_of(sentence: AtTheEnd, book: Rulebook) -> Iterator[Hoard]:
     """What the sentence pays for, or asks for, on the table."""
-    gain, condition = sentence.gain, sentence.condition
-    wanted = [(gain.thing, float(gain.coins), 0)] if isinstance(gain, deeds.GainForEach) else []
-    if isinstance(condition, conditions.Has) and condition.bound == "more" and condition.count:
-        wanted.append((condition.thing, gain.coins / condition.count, condition.count))
+    gain, condition = sentence.clauses[0], sentence.condition
+    coins = float(getattr(gain.deed, "coins", 0))
+    wanted = [(gain.per.thing, coins / gain.per.count, 0)] if gain.per else []
+    if isinstance(condition, conditions.Has) and "more" in condition.bound and condition.count:
+        wanted.append((condition.thing, coins / condition.count, condition.count))
     for thing, coins, least in wanted:
-        place = thing.where.removeprefix("in your ")
-        if gain.verb == "gain" and place in ("workshop", "market"):
+        place = thing.place.removeprefix("your ")
+        if type(gain.deed) is deeds.Gain and place in ("workshop", "market"):
             named = frozenset(card for card in book.copies if thing.card(book.card_of[card]))
             yield Hoard(named, place, coins, least)
 
@@ -82,7 +83,7 @@ class SentenceReader:
     def read(self, sentence: Limited | AtTheEnd) -> Reading:
         if isinstance(sentence, AtTheEnd):
             chance = self._chance(sentence.condition, at_the_end=True)
-            unplanned = chance * self._coins(sentence.gain, at_the_end=True)
+            unplanned = chance * sum(self._deed(c, at_the_end=True) for c in sentence.clauses)
             planned = (self._hoarded(sentence, h) for h in hoards_of(sentence, self._book))
             return Reading(legacy=max([unplanned, *planned]))
         if isinstance(sentence, Instead):
@@ -90,7 +91,7 @@ class SentenceReader:
             times = self._times(whens.Handles(who, "discard", sentence.card))
             return _spread(sentence, each, times, _seats(who))
         assert isinstance(sentence, Doing)
-        each = sum(map(self._deed, sentence.deeds)) - sentence.price
+        each = sum(map(self._deed, (*sentence.clauses, *sentence.costs)))
         chance = self._chance(sentence.condition)
         if not isinstance(sentence, Reaction):
             # Charges can all be spent in one turn.
@@ -132,8 +133,9 @@ class SentenceReader:
         return of_resources + guild_cards * self.share(when.card, others)
 
     def _count(self, thing: conditions.Thing, at_the_end: bool) -> float:
-        if thing.where != "you have":
-            return _HELD[thing.where][at_the_end] * self.share(thing.card, self._book.copies)
+        if not thing.is_kept:
+            held = _HELD.get(f"in {thing.place}", (3, 3))
+            return held[at_the_end] * self.share(thing.card, self._book.copies)
         if thing.card.sort == "kind" and thing.card.word in _HELD:
             return _HELD[thing.card.word][at_the_end]
         return self.share(thing.card, self._book.craftable) * 4
@@ -142,40 +144,44 @@ class SentenceReader:
         match condition:
             case None:
                 return 1
-            case conditions.HasCoins(count, bound):
+            case conditions.HasCoins(_, count, bound):
                 at_most = 1 - exp(-((count / (_USUAL_PURSE * (1 + at_the_end))) ** 2))
-                return at_most if bound == "fewer" else 1 - at_most
-            case conditions.Has(count, thing, bound):
+                return at_most if "fewer" in bound else 1 - at_most
+            case conditions.Has(_, count, thing, bound):
                 mean = self._count(thing, at_the_end)
-                return _at_most(count, mean) if bound == "fewer" else 1 - _at_most(count - 1, mean)
-            case conditions.HasNone(thing):
-                return _at_most(0, self._count(thing, at_the_end))
+                at_most = _at_most(
+                    count - (bound in ("{count} or more", "fewer than {count}")), mean
+                )
+                return at_most if "fewer" in bound else 1 - at_most
         return 1 / (1 + _RIVALS)
 
-    def _coins(self, gain: deeds.Gain, *, at_the_end: bool = False) -> float:
-        each = self._count(gain.thing, at_the_end) if isinstance(gain, deeds.GainForEach) else 1
-        return each * (gain.coins if gain.verb == "gain" else -min(gain.coins, _USUAL_PURSE))
+    def _deed(self, clause: deeds.Clause, at_the_end: bool = False) -> float:
+        each = self._count(clause.per.thing, at_the_end) / clause.per.count if clause.per else 1
+        sign = 1 if clause.subject in ("you", "each player") else -_ENVY
+        return sign * each * self._verb(clause.deed)
 
-    def _deed(self, deed: Deed) -> float:
+    def _verb(self, deed: object) -> float:
         match deed:
-            case deeds.Gain():
-                return self._coins(deed)
-            case deeds.TakeCoins():
-                coins, rivals = min(deed.coins, _USUAL_PURSE), 1 if deed.needs_them else _RIVALS
-                gained = 0 if isinstance(deed, deeds.RivalsLose) else coins * rivals
-                return gained + _ENVY * coins * rivals / _RIVALS
-            case deeds.DrawCards(count):
+            case deeds.Gain(coins):
+                return coins
+            case deeds.Lose(coins) | deeds.GiveCoins(coins):
+                return -min(coins, _USUAL_PURSE)
+            case deeds.TakeCoins(coins, whom):
+                rivals = _RIVALS if whom == "each rival" else 1
+                return min(coins, _USUAL_PURSE) * rivals * (1 + _ENVY / _RIVALS)
+            case deeds.DrawCards(count) | deeds.DrawAny(count):
                 # The hand is soon full.
                 return float(min(count, 4) ** 0.7) * _DRAWN * self._margin
-            case deeds.Refine():
+            case deeds.RefineAll():
                 return _REFINING * self._margin
             case deeds.ExtraTurn():
                 return self._turn
-            case deeds.TakeCard(card=noun, source=source):
-                stocked = self._book.resources if source == "warehouse" else self._book.copies
-                return _CHOSEN * self._margin * min(1, 4 * self.share(noun, stocked))
-            case deeds.DiscardCard(card=noun):
-                return -_DRAWN * self._margin * min(1, 3 * self.share(noun, self._book.copies))
+            case deeds.TakeCards(count, noun, source):
+                stocked = self._book.resources if source == "the warehouse" else self._book.copies
+                return count * _CHOSEN * self._margin * min(1, 4 * self.share(noun, stocked))
+            case deeds.DiscardCards(count, noun):
+                share = min(1, 3 * self.share(noun, self._book.copies))
+                return -count * _DRAWN * self._margin * share
         return _UNREAD * self._margin
 
 
@@ -186,12 +192,12 @@ def _seats(who: str) -> float:
 def _spread(sentence: Limited, each: float, times: float, seats: float) -> Reading:
     """It could work so many `times` in the turn of each of so many `seats`."""
     match sentence.limit:
-        case UpToTimes(charges):
+        case UpToTimes(charges) | Times(charges, "game"):
             uses = min(charges, times * seats * _WORKING_TURNS)
             return Reading(lump=uses * each * (_WORTH_OF_AN_UNSPENT_CHARGE if each > 0 else 1))
-        case Once("round"):
+        case Times(_, "round"):
             return Reading(each * _at_least_once(times * seats))
-        case Once():
+        case Times():
             return Reading(each * seats * _at_least_once(times))
     return Reading(each * seats * times)
 
