@@ -257,6 +257,8 @@ def _faults_of_clause(clause: Clause) -> Iterator[str]:
         yield f"{_SECRET}, as it picks from another's hand; {cure}"
     if isinstance(deed, deeds.LookAtHand) and deed.hand == own_hand:
         yield "players see their own hands already"
+    if isinstance(deed, deeds.TakeCards) and deed.source == deed.place:
+        yield "the card would stay where it is"
     if isinstance(deed, deeds.TakeCoins) and deed.whom == subject and "each" not in subject:
         yield "the coins would stay with the same player"
     if subject == "you":

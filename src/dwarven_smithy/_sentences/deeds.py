@@ -343,7 +343,7 @@ class TakeCards(Choice):
     said_as = {"take {card:one} {source:from} {place:into}": _ONE}
     count: int
     card: Noun
-    source: CommonPlace
+    source: Literal[CommonPlace, OpenPlace]
     place: SeatsPlace
 
     def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
@@ -355,7 +355,8 @@ class TakeCards(Choice):
         return _among(position, self.card, cards)
 
     def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
-        game.move(_chosen(answer), scene.spot(self.source)[0], *scene.spot(self.place))
+        (source, giver), (target, taker) = scene.spot(self.source), scene.spot(self.place)
+        game.move(_chosen(answer), source, target, taker if giver is None else giver, to_seat=taker)
 
 
 @attrs.frozen
