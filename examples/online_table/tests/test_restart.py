@@ -85,13 +85,12 @@ def test_a_database_of_format_1_opens_whole(own_server):
     assert player.ask("act", **player.move()) == {"type": "done"}
 
 
-@pytest.mark.parametrize("fixture", ["format-1-with-notes.sqlite"])
-def test_a_database_with_notes_opens_whole_and_its_bots_moves_are_marked(own_server, fixture):
+def test_a_database_with_notes_opens_whole_and_its_bots_moves_are_marked(own_server):
     def stand_in_moves(client):
         return {int(revision): seat for revision, seat in client.news["stand_in_moves"].items()}
 
     server = own_server("--bot-pause", 600)
-    shutil.copy(FIXTURES / fixture, server.database)
+    shutil.copy(FIXTURES / "format-1-with-notes.sqlite", server.database)
     server.start()
 
     # They were back at once, but the bot finished that turn.
@@ -114,6 +113,21 @@ def test_a_database_with_notes_opens_whole_and_its_bots_moves_are_marked(own_ser
     keys = ["IKUqjNIuAy2NpwKi0-7euw", "P7bqVqZfSopNxiixfgzW2A", "R-13WZrfp_vZp502IsZT8g"]
     links = [server.visit(f"/table/dc1277e55258/{key}").news["rematch"] for key in keys]
     assert [server.visit(link).update["seat"] for link in links] == [None, 0, 1]
+
+
+def test_a_database_of_format_2_opens_whole(own_server):
+    server = own_server()
+    shutil.copy(FIXTURES / "format-2.sqlite", server.database)
+    player = server.start().visit("/table/f751cbb87a81/yki8-TvL9FYmrQs0-wjjBg")
+    assert player.news["stand_in_moves"] == {str(revision): 1 for revision in range(1, 11)}
+    assert [seat["is_away"] for seat in player.news["seats"]] == [False, True]
+    assert 500 < player.news["seats"][0]["seconds_left"] < 597
+    # The last two moves came in one request.
+    assert player.ask("undo", revision=12) == {"type": "done"}
+    assert player.update["revision"] == 14
+    assert ask(server, "SELECT origin, origin_revision FROM tables WHERE origin NOT NULL") == [
+        ("f3acd8f01e56", 0)
+    ]
 
 
 def test_a_damaged_game_is_named_in_the_log_and_harms_no_other(own_server):

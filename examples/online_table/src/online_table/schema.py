@@ -1,6 +1,5 @@
 """The database's tables, and the steps that bring an older file up to date."""
 
-import json
 import sqlite3
 from collections import defaultdict
 
@@ -141,7 +140,8 @@ def _note_untold_absences(database: sqlite3.Connection) -> None:
 def _mark_stand_ins_moves(database: sqlite3.Connection) -> None:
     """A bot played while a seat was away, and to the end of a turn whose time ran out."""
     acts = """
-        SELECT revision, json_extract(row, '$.move') FROM revisions WHERE table_id = ?
+        SELECT revision, json_extract(row, '$.move.seat'), instr(row, '"turn-began"')
+        FROM revisions WHERE table_id = ?
         AND json_valid(row) AND json_extract(row, '$.move.kind') = 'act' ORDER BY revision
     """
     mark = "UPDATE revisions SET stand_in_for = ? WHERE table_id = ? AND revision = ?"
@@ -149,13 +149,12 @@ def _mark_stand_ins_moves(database: sqlite3.Connection) -> None:
         if not any(note.kind in AWAY for note in notes):
             continue
         is_away = is_late = False
-        for revision, text in database.execute(acts, [id]).fetchall():
+        for revision, mover, ends_the_turn in database.execute(acts, [id]).fetchall():
             while notes and notes[0].revision < revision:
                 kind = notes.pop(0).kind
                 is_away = kind in AWAY or (is_away and kind == "came")
                 is_late = is_late or kind == "timed-out"
-            move = json.loads(text)
-            if move.get("seat") == seat and (is_away or is_late):
+            if mover == seat and (is_away or is_late):
                 database.execute(mark, [seat, id, revision])
-            if any(event["type"] == "turn-began" for event in move.get("events", ())):
+            if ends_the_turn:
                 is_late = False

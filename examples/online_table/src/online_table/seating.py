@@ -74,14 +74,19 @@ class Seating:
         self.clocks = {(clock.seat, clock.turn): clock for clock in clocks}
         # The keys of the clocks that have changed and are yet to be stored.
         self.unstored: set[tuple[int, int]] = set()
-        self.follow(progress)
+        self._progress, self._moved_at = progress, now()
+        self._start_and_stop_clocks()
 
     def follow(self, progress: Progress, undone_by: int | None = None) -> None:
         """The game has moved."""
+        for seat in self._progress.waiting if self._turn_seconds else ():
+            # An undo must also be charged for a move that was made before any clock ran.
+            if seat in self._states and (seat, self._progress.turn) not in self.clocks:
+                self._set(seat, self._progress.turn, 0, is_running=False)
         self._progress, self._moved_at = progress, self._now()
         # Whoever takes back the move that stopped their clock has been thinking all along.
         if undone_by is not None and (clock := self.clocks.get((undone_by, progress.turn))):
-            self._set(clock, self._used_with_pause(clock), is_running=False)
+            self._set(undone_by, progress.turn, self._used_with_pause(clock), is_running=False)
         self._start_and_stop_clocks()
 
     def note(self, seat: int, kind: NoteKind) -> None:
@@ -157,16 +162,16 @@ class Seating:
         due = {(seat, turn) for seat in playing if is_timed}
         for key, clock in list(self.clocks.items()):
             if clock.is_running and key not in due:
-                self._set(clock, self._used(clock), is_running=False)
+                self._set(*key, self._used(clock), is_running=False)
         for key in due:
-            clock = self.clocks.get(key) or Clock(*key, used=0, since=0, is_running=False)
-            if not clock.is_running and self._left(clock.used) > 0:
-                self._set(clock, clock.used, is_running=True)
+            if key not in self.clocks:
+                self._set(*key, 0, is_running=True)
+            elif not (clock := self.clocks[key]).is_running and self._left(clock.used) > 0:
+                self._set(*key, clock.used, is_running=True)
 
-    def _set(self, clock: Clock, used: float, *, is_running: bool) -> None:
-        key = clock.seat, clock.turn
-        self.clocks[key] = Clock(*key, used, self._now(), is_running)
-        self.unstored.add(key)
+    def _set(self, seat: int, turn: int, used: float, *, is_running: bool) -> None:
+        self.clocks[seat, turn] = Clock(seat, turn, used, self._now(), is_running)
+        self.unstored.add((seat, turn))
 
     def _used(self, clock: Clock) -> float:
         return self._used_with_pause(clock) if clock.is_running else clock.used

@@ -56,8 +56,13 @@ export function gameList(lobby) {
     return h(
       "li",
       { class: isOwnMove(game) && "own-move" },
-      h("div", {}, h("a", { href: own ?? `#${id}` }, listed(names)), h("p", {}, progress(game))),
-      h("span.muted", {}, when.format(made)),
+      h(
+        "div",
+        {},
+        h("a", { href: own ?? `#${id}` }, listed(names)),
+        h("p", {}, progress(game)),
+        h("small.muted", {}, when.format(made)),
+      ),
       own && links && h("a.button", { href: `#${id}` }, say("links")),
       button("×", () => remove(game), { "aria-label": say("remove-game"), class: "remove" }),
     );

@@ -37,11 +37,11 @@ export function forgetGame(id) {
 }
 
 // A browser may open a friend's link too, to try it. Its own seat is the first that it has moved
-// in. Until then it is the first that it opened, or for the host, the first person's.
+// in. Until then a guest's is the first that they opened, and the host's is the first person's.
 export function rememberSeat(id, path, hasMoved) {
   const { own, links, isSure } = recall("games", []).find((game) => game.id === id) ?? {};
-  const isHosts = path === links?.seats.find(Boolean);
-  if (!isSure && (hasMoved || !own || isHosts)) {
+  const isLikely = links ? path === links.seats.find(Boolean) : !own;
+  if (!isSure && (hasMoved || isLikely)) {
     rememberGame({ id, own: path, isSure: hasMoved }, false);
   }
 }
