@@ -6,7 +6,7 @@ import dwarven_smithy as ds
 from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._engine.knowledge.outcomes import tried_outcome
 from dwarven_smithy.events import TurnEnded
-from dwarven_smithy.plugin import HAND, RESOURCE_DECK, Trigger
+from dwarven_smithy.plugin import HAND, RESOURCE_DECK, VALUE, Modifier, Trigger
 from dwarven_smithy.testing import arrange, next_turn, play
 from plugins.kit import Go, going, plugin, rules
 from support import RULES, rules_with
@@ -120,6 +120,14 @@ def test_samples_that_agree_prove_nothing():
 
     view = ds.view(arrange(rules(plugin(actions=[going(long_shot)]))), 0)
     assert view.outcome(Go()) == ds.Outcome(0, "chance")
+
+
+def test_a_sale_whose_value_a_secret_decides_is_not_sure():
+    def by_the_top_card(position, query):
+        return position.card(position.cards(RESOURCE_DECK)[0]).value
+
+    house = rules(plugin(modifiers=[Modifier(VALUE, set=by_the_top_card)]))
+    assert options(arrange(house, market="gold"))["Sell Gold"]["depends_on"] == "chance"
 
 
 def test_a_draw_is_sure_until_an_effect_looks_at_what_it_brought():

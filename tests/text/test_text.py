@@ -50,6 +50,20 @@ ASKED = ds.view(
 )
 
 
+def asked_by(ability):
+    state = arrange(
+        rules_with(f"Once a turn, as an action, {ability}"),
+        apprentices="pupil",
+        hand="gold, iron",
+        market="ruby",
+    )
+    return play(state, "use pupil")
+
+
+OPTIONS = ds.view(asked_by("lose 2 coins or draw a card"), 0)
+PAYING = ds.view(asked_by("discard a metal from your hand to gain 2 coins"), 0)
+
+
 def refusal(view, typed, **options):
     with pytest.raises(ds.SmithyError) as caught:
         read_move(view, typed, **options)
@@ -101,6 +115,11 @@ def test_what_is_obvious_may_be_left_out(typed, language, meant):
         ),
         (KEEPING, "keep anvil, sell tongs", "en", "sell silver-tongs"),
         (ASKED, "Yes, please", "en", "use pupil"),
+        (OPTIONS, "lose 2 coins", "en", "option 1 of pupil"),
+        (OPTIONS, "option 2", "en", "option 2 of pupil"),
+        (OPTIONS, "dobrat kartu", "cs", "option 2 of pupil"),
+        (PAYING, "Gold", "en", "choose gold"),
+        (PAYING, "discard the gold", "en", "choose gold"),
         (ASKED, "no", "en", "decline"),
         (ASKED, "pass", "en", "decline"),
         (ASKED, "ano", "cs", "use pupil"),
@@ -135,6 +154,9 @@ def test_what_people_type_is_read(view, typed, language, meant):
         (TABLE, "don't sell amber", "is no action"),
         (TABLE, "[0] sell amber", "does not go with '[0] End the action phase'"),
         (TABLE, "sell amber to the", "does not go with"),
+        (OPTIONS, "2 coins", "is no action"),
+        (OPTIONS, "lose 1 coin", "'1' does not go with 'lose'"),
+        (PAYING, "keep gold", "not possible now"),
         (TABLE, "yes", "is no action"),
         (TABLE, "end" + " " * 1000 + "not yet", "at most 1000 characters"),
         (TABLE, "0" + " " * 100 + "not yet", "is no action"),
@@ -228,6 +250,20 @@ def types_back(state, language):
                 # A forgotten "raw" is forgiven.
                 read = read_move(view, option["label"], language=language)
                 assert str(read).replace("raw ", "") == str(ds.read_action(option["action"], rules))
+
+
+@pytest.mark.parametrize("language", ["en", "cs"])
+@pytest.mark.parametrize(
+    "ability",
+    [
+        "gain 4 coins or draw a card",
+        "draw a card",
+        "discard a metal from your hand to gain 2 coins",
+        "look at the top 3 guild cards and keep 1",
+    ],
+)
+def test_the_answers_to_a_sentences_question_type_back(ability, language):
+    types_back(asked_by(ability), language)
 
 
 @pytest.mark.slow

@@ -59,6 +59,7 @@ class SentRules(TypedDict):
     options: dict[str, Any]
     plugins: list[SentPlugin]
     cards: list[SentCard]
+    rulings: NotRequired[int]
 
 
 class SentStack(TypedDict):

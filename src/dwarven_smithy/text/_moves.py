@@ -206,7 +206,8 @@ class _Reading:
 
     def _refusal(self, typed: list[Term]) -> SmithyError:
         reader, words = self._reader, self._words
-        if not (typed and typed[0].words & reader.vocabulary.verbs and typed[0].typed[1:]):
+        is_verb = typed and (typed[0].words & reader.vocabulary.verbs or reader.meanings(typed[:1]))
+        if not (is_verb and typed[0].typed[1:]):
             first = next(iter(self._text.split()), "")
             cure = self._cure(first, [words.typed(verb)[0] for verb in reader.vocabulary.verbs])
             why = words.text("{word} is no action; {cure}", word=brief(first), cure=cure)

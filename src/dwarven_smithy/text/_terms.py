@@ -21,7 +21,7 @@ _OTHER_WAYS = {
     "move": "put place",
     "craft": "train make forge",
     "buy": "purchase",
-    "choose": "pick select",
+    "choose": "pick select take",
     "end": "e pass done finish",
     "done": "pass finish",
     "decline": "no n pass skip",

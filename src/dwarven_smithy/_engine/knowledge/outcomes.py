@@ -10,25 +10,33 @@ from dwarven_smithy._engine.book.rulebook import Rulebook
 from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.table.tableau import Journal, Tableau
 from dwarven_smithy._engine.table.waiting_actions import WaitingSecret
+from dwarven_smithy._engine.turn.base_rules import Drawing
 from dwarven_smithy._engine.turn.play import after_action
 from dwarven_smithy._records import actions, events, happenings
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import hidden_fields
 from dwarven_smithy._records.quotes import Outcome
+from dwarven_smithy._records.zones import PRICE, VALUE
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 FREE = Outcome()
 
 _TURNS_END = (events.TurnEnded, events.PhaseBegan, happenings.WouldBeginPhase)
-# All that each base action can set off in its own turn.
-_SETS_OFF: dict[type, tuple[type, ...]] = {
+# All that each base action can set off in its own turn, and the quantity that prices it.
+_SETS_OFF: dict[type, tuple[object, ...]] = {
     actions.Play: (events.Played,),
     actions.Move: (events.Moved,),
     actions.Swap: (events.Swapped,),
     actions.Craft: (events.Crafted,),
     actions.Discard: (events.Discarded, happenings.WouldDiscard),
-    actions.Buy: (events.Bought, happenings.WouldPay),
-    actions.Sell: (events.Sold, events.Discarded, happenings.WouldGain, happenings.WouldDiscard),
+    actions.Buy: (events.Bought, happenings.WouldPay, PRICE),
+    actions.Sell: (
+        events.Sold,
+        events.Discarded,
+        happenings.WouldGain,
+        happenings.WouldDiscard,
+        VALUE,
+    ),
     actions.End: _TURNS_END,
     actions.Draw: (events.Drew, events.LastRoundBegan, happenings.WouldDraw, *_TURNS_END),
 }
@@ -38,10 +46,11 @@ def plain_classes(book: Rulebook, rules: SeatRules) -> set[type]:
     """The base actions that no effect touches, whose coins are those of the card's quote."""
     if book.inventory.is_bundled:
         # No bundled word or sentence changes the mover's coins by intercepting, or at a phase.
-        touched = {*rules.triggers} - {events.PhaseBegan}
+        touched: set[object] = {sort for sort in rules.triggers if sort is not events.PhaseBegan}
     else:
-        # A plugin may have phases of its own.
-        touched = {*rules.triggers, *rules.interceptions, *book.inventory.replacements, *_TURNS_END}
+        # A plugin may have phases of its own, and its modifiers may look at secrets.
+        touched = {*rules.triggers, *rules.interceptions, *book.inventory.replacements}
+        touched |= {*_TURNS_END, *rules.modifiers}
     return {action for action, sorts in _SETS_OFF.items() if touched.isdisjoint((action, *sorts))}
 
 
@@ -94,7 +103,7 @@ def _step(
     seat = before.pending[-1].seat
     # Which card a plain draw brings changes no coins, unless an effect then looks at it. A
     # spectator's journal notes such a look, as the hand is a secret to a spectator.
-    is_plain_draw = type(action) is actions.Draw and not _changes_draws(before, seat)
+    is_plain_draw = type(action) is actions.Draw and _draws_plainly(before, seat)
     after = after_action(before, action, journal := Journal(None if is_plain_draw else seat))
     looks = journal.secrets_at[1:] if is_plain_draw else journal.secrets_at
     own = list(takewhile(lambda event: not _is_new_turn(event), journal.events))
@@ -111,9 +120,10 @@ def _step(
     return after, own, "chance" if looks and looks[0] <= len(own) else None
 
 
-def _changes_draws(tableau: Tableau, seat: int) -> bool:
+def _draws_plainly(tableau: Tableau, seat: int) -> bool:
     changed = {*tableau.seat_rules[seat].interceptions, *tableau.book.inventory.replacements}
-    return not changed.isdisjoint((actions.Draw, happenings.WouldDraw))
+    is_draw_phase = type(tableau.pending[-1]) is Drawing
+    return is_draw_phase and changed.isdisjoint((actions.Draw, happenings.WouldDraw))
 
 
 def _is_new_turn(event: events.Event) -> bool:
