@@ -127,7 +127,7 @@ def test_a_sale_whose_value_a_secret_decides_is_not_sure():
         return position.card(position.cards(RESOURCE_DECK)[0]).value
 
     house = rules(plugin(modifiers=[Modifier(VALUE, set=by_the_top_card)]))
-    assert options(arrange(house, market="gold"))["Sell Gold"]["depends_on"] == "chance"
+    assert options(arrange(house, market="ruby"))["Sell Ruby"]["depends_on"] == "chance"
 
 
 def test_a_draw_is_sure_until_an_effect_looks_at_what_it_brought():
