@@ -69,7 +69,7 @@ def test_connections_get_no_delay():
 
 
 @pytest.mark.parametrize(
-    ("path", "kind"), [("/static/table.js", "text/javascript"), ("/cards.css", "text/css")]
+    ("path", "kind"), [("/static/lobby.js", "text/javascript"), ("/cards.css", "text/css")]
 )
 def test_a_script_has_its_type_and_is_asked_for_again(server, path, kind):
     with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as line:

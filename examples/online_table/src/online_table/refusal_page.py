@@ -18,8 +18,8 @@ _PAGE = """<!doctype html>
 <title>Dwarven Smithy</title>
 <link rel="icon" href="/static/icon.svg">
 <link rel="stylesheet" href="/cards.css">
-<link rel="stylesheet" href="/static/base.css">
-<link rel="stylesheet" href="/static/lobby.css">
+<link rel="stylesheet" href="/static/styles/base.css">
+<link rel="stylesheet" href="/static/styles/lobby.css">
 <body class="ds ds-dark">
 <main id="lobby"><section class="panel">
 <h2>{text}</h2><a class="button primary" href="{back}">{label}</a>

@@ -1,23 +1,23 @@
 // The table's page: what it knows, what a player can ask for, and when it is drawn.
 
+import { byId, h, render } from "../dom.js";
+import { Line } from "../line.js";
+import { rememberGame, rememberSeat } from "../memory.js";
+import { language, refusalText, say, speak } from "../words.js";
 import { drawBoard, drawHand } from "./board.js";
 import { closeMenu, drawMenu } from "./card_menu.js";
 import { toast } from "./dialogs.js";
 import { drawDock } from "./dock.js";
-import { byId, h, render } from "./dom.js";
 import { drawDrag, watchDrags } from "./drag.js";
 import { keepingFocus } from "./focus.js";
 import { hintPanel } from "./hint.js";
 import { watchInput } from "./input.js";
-import { Line } from "./line.js";
-import { rememberGame, rememberSeat } from "./memory.js";
 import { revealHint, revealLiveCards, withMotion } from "./motion.js";
 import { allMoves, isAlike, refusedMoves } from "./moves.js";
 import { compare, playOnIfAsked, retryPanel } from "./review.js";
 import { drawRoll, tickClocks } from "./roll.js";
 import { tellStory } from "./story.js";
 import { drawTop } from "./top.js";
-import { language, refusalText, say, speak } from "./words.js";
 
 const table = {
   // The latest of the library's updates, and the rules that came with the first.

@@ -1,11 +1,11 @@
 // What opens when a card is clicked: the card in full, what it is worth, and what it can do.
 
+import { button, byId, h, render } from "../dom.js";
+import { capitalized, say } from "../words.js";
 import { cardName, faceOf, isAtRest, marksOn, quoteOf } from "./cards.js";
-import { button, byId, h, render } from "./dom.js";
 import { mendFocus } from "./focus.js";
 import { allMoves, concerns, greyedOut, isChieflyAbout, moveButtons } from "./moves.js";
 import { isPlaying } from "./seats.js";
-import { capitalized, say } from "./words.js";
 import { allItems } from "./zones.js";
 
 const GAP = 8;

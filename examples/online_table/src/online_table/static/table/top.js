@@ -1,9 +1,9 @@
 // The bar at the top: where the game stands, and what is always at hand.
 
+import { button, byId, h, render } from "../dom.js";
+import { languagePicker, say } from "../words.js";
 import { askToLeave, showLinks, showRules } from "./dialogs.js";
-import { button, byId, h, render } from "./dom.js";
 import { isPlaying } from "./seats.js";
-import { languagePicker, say } from "./words.js";
 
 export function drawTop(table) {
   const { turn, result } = table.update.view;

@@ -1,7 +1,7 @@
 // Puts the update's actions on the cards that they concern, and makes their buttons.
 
-import { button, h } from "./dom.js";
-import { capitalized, say } from "./words.js";
+import { button, h } from "../dom.js";
+import { capitalized, say } from "../words.js";
 
 const isAt = ([card, zone, seat], item) =>
   card === item.card && zone === item.zone && seat === item.seat;

@@ -1,8 +1,8 @@
 // What it means to drop a card somewhere: the `moves` that fit, or else the `reason` for none.
 
+import { say } from "../words.js";
 import { idOf, printed, quoteOf } from "./cards.js";
 import { allMoves, concerns, isChieflyAbout, refusedMoves } from "./moves.js";
-import { say } from "./words.js";
 
 // A move with no zone to go to lays its first card on the others.
 const isStacking = ({ to, cards }) => !to && cards.length > 1;

@@ -1,8 +1,8 @@
 // What has happened. All that came after the player's own last turn stands out.
 
-import { byId, h, seatColour } from "./dom.js";
+import { byId, h, seatColour } from "../dom.js";
+import { say } from "../words.js";
 import { nameOf } from "./seats.js";
-import { say } from "./words.js";
 
 // The status line and the headings tell these.
 const UNTOLD = ["round-began", "phase-began", "turn-ended"];

@@ -1,9 +1,9 @@
 // Learning from a finished game: its review, and trying one of its turns again.
 
+import { button, h } from "../dom.js";
+import { post } from "../post.js";
+import { language, say } from "../words.js";
 import { close, show, toast } from "./dialogs.js";
-import { button, h } from "./dom.js";
-import { post } from "./post.js";
-import { language, say } from "./words.js";
 
 // While the review is worked out: how many turns are `done`, and `of` how many.
 let progress = null;

@@ -1,13 +1,13 @@
 // The table itself: the other smithies, the common cards, and the player's own.
 
+import { button, byId, classes, h, render, seatColour } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { say } from "../words.js";
 import { toggleMenu } from "./card_menu.js";
 import { cardButton, zoneName } from "./cards.js";
 import { showDiscards } from "./dialogs.js";
-import { button, byId, classes, h, render, seatColour } from "./dom.js";
 import { ending } from "./ending.js";
-import { recall, remember } from "./memory.js";
 import { badges, hasLeft, nameOf, purse } from "./seats.js";
-import { say } from "./words.js";
 import { commonZones, seatsZones } from "./zones.js";
 
 const MOST_FREE_PLACES = 8;

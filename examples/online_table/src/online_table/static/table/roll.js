@@ -1,8 +1,8 @@
 // Everyone at a glance, in the order of play, with the clocks.
 
-import { byId, h, render, seatColour } from "./dom.js";
+import { byId, h, render, seatColour } from "../dom.js";
+import { say } from "../words.js";
 import { badges, nameOf, purse } from "./seats.js";
-import { say } from "./words.js";
 
 const URGENT_SECONDS = 10;
 

@@ -1,15 +1,15 @@
 // The bar beside the hand: whose decision it is, and the moves that lie on no card.
 
+import { button, byId, classes, h, render, seatColour } from "../dom.js";
+import { listed, say } from "../words.js";
 import { faceOf, printed } from "./cards.js";
 import { showCard, showUnavailable, toast } from "./dialogs.js";
-import { button, byId, classes, h, render, seatColour } from "./dom.js";
 import { afterwards } from "./ending.js";
 import { hintButtons } from "./hint.js";
 import { allMoves, concerns, isBlind, moveButtons } from "./moves.js";
 import { clock } from "./roll.js";
 import { isPlaying, nameOf } from "./seats.js";
 import { latestLine } from "./story.js";
-import { listed, say } from "./words.js";
 import { allItems } from "./zones.js";
 
 // A decision with so few answers shows them all.

@@ -1,7 +1,7 @@
 // What the page says of a seat.
 
-import { h } from "./dom.js";
-import { capitalized, say } from "./words.js";
+import { h } from "../dom.js";
+import { capitalized, say } from "../words.js";
 
 export const nameOf = ({ update }, seat) => update.view.players[seat].name;
 

@@ -1,8 +1,8 @@
 // One card on the table, and what it is to this player.
 
-import { classes, drawing, h } from "./dom.js";
+import { classes, drawing, h } from "../dom.js";
+import { capitalized } from "../words.js";
 import { concerns, hintedMoves, isBlind, isChieflyAbout } from "./moves.js";
-import { capitalized } from "./words.js";
 
 // The view writes a card's state before its id.
 export const idOf = ({ card }) => card?.split(" ").at(-1);

@@ -1,6 +1,6 @@
 // Whatever is redrawn, the keyboard stays in sight, somewhere from which one can play on.
 
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 
 const isShown = (element) => element?.isConnected && element.checkVisibility();
 

@@ -1,11 +1,11 @@
 // What opens over the table.
 
-import { briefSections } from "./brief.js";
+import { briefSections } from "../brief.js";
+import { button, byId, h } from "../dom.js";
+import { linkField } from "../links.js";
+import { say } from "../words.js";
 import { cardName, face, faceOf, zoneName } from "./cards.js";
-import { button, byId, h } from "./dom.js";
-import { linkField } from "./links.js";
 import { greyedOut, moveButtons } from "./moves.js";
-import { say } from "./words.js";
 
 const TOAST_TIME = 6_000;
 const GAP = 12;

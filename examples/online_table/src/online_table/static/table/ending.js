@@ -1,11 +1,11 @@
 // The end of the game: the cards that were secret, the scores, the review and a rematch.
 
+import { button, h, seatColour } from "../dom.js";
+import { capitalized, language, say } from "../words.js";
 import { face } from "./cards.js";
 import { showCard } from "./dialogs.js";
-import { button, h, seatColour } from "./dom.js";
 import { reviewLink } from "./review.js";
 import { nameOf, teamName } from "./seats.js";
-import { capitalized, language, say } from "./words.js";
 
 function standing(table, seat) {
   const { view, scores: labels } = table.update;

@@ -1,8 +1,8 @@
 // The keyboard, and clicks that are not meant.
 
+import { byId } from "../dom.js";
 import { closeMenu } from "./card_menu.js";
 import { hideToast } from "./dialogs.js";
-import { byId } from "./dom.js";
 import { controlsIn } from "./focus.js";
 
 const DOUBLE_CLICK = 400;

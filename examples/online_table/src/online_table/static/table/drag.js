@@ -1,12 +1,12 @@
 // Any card can be lifted, by mouse or finger. Wherever it is held, it tells what a drop would do.
 
+import { byId, h } from "../dom.js";
+import { say } from "../words.js";
 import { closeMenu, toggleMenu } from "./card_menu.js";
 import { toast } from "./dialogs.js";
-import { byId, h } from "./dom.js";
 import { meaningOf } from "./drops.js";
 import { allMoves, isChieflyAbout, wording } from "./moves.js";
 import { isPlaying } from "./seats.js";
-import { say } from "./words.js";
 import { allItems } from "./zones.js";
 
 const LEAST_DISTANCE = 8;

@@ -1,8 +1,8 @@
 // A hint stands beside the table, and ticks off its steps as they are made, by whatever gesture.
 
-import { button, h } from "./dom.js";
+import { button, h } from "../dom.js";
+import { say } from "../words.js";
 import { optionFor } from "./moves.js";
-import { say } from "./words.js";
 
 // They are in the bar, with all the other moves.
 export function hintButtons(table) {

@@ -1,6 +1,6 @@
 // Cards glide from where they were, so that the eye can follow a move.
 
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 
 const GLIDE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
