@@ -38,5 +38,5 @@ def searched(rungs, worth, seed):
         yield len(deals), totals
 
     search = NumberSearch("card", rungs)
-    Rounds(SimpleNamespace(players=2), lambda card: None, [search], None).play(play)
+    Rounds(SimpleNamespace(players=2), lambda card: None, [search], lambda *_: None).play(play)
     return search

@@ -50,10 +50,14 @@ def load_cards(
     """
     size = Options(workshop_size=workshop_size).workshop_size
     cards, notes = cards_and_notes(path, encoding, terms_of(plugins), size, add_to)
+    warn_of(notes, path)
+    return cards
+
+
+def warn_of(notes: Sequence[CardFault], path: FilePath) -> None:
     if notes:
         lines = map(printable, (f"{path} loads, but:", *map(str, notes)))
-        warnings.warn("\n  ".join(lines), stacklevel=2)
-    return cards
+        warnings.warn("\n  ".join(lines), stacklevel=3)
 
 
 def save_cards(cards: Mapping[str, Card] | Iterable[Card], path: FilePath) -> None:

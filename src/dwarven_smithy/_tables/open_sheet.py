@@ -45,8 +45,8 @@ class OpenSheet:
 
     def cards(
         self, numbers: Mapping[str, int], terms: Terms, workshop_size: int, add_to: CardSet
-    ) -> CardSet:
-        return checked_cards(self._filled(numbers), terms, workshop_size, add_to, self.path)[0]
+    ) -> tuple[CardSet, list[CardFault]]:
+        return checked_cards(self._filled(numbers), terms, workshop_size, add_to, self.path)
 
     def contents(self, numbers: Mapping[str, int], target: FilePath) -> str | bytes:
         """The file to write. In the sheet's own format, nothing but the ``?`` changes."""

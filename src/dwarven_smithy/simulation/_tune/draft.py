@@ -14,7 +14,7 @@ from dwarven_smithy._base.words import short_name, slug
 from dwarven_smithy._engine import cards_in_play, kinds_by_name, rulebook_of
 from dwarven_smithy._records.cards import Card, CardSet, Expanded, author_of, whole_plugins
 from dwarven_smithy._records.zones import GUILD_DECK
-from dwarven_smithy._tables.card_tables import terms_of
+from dwarven_smithy._tables.card_tables import terms_of, warn_of
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.errors import CardTableError, SmithyError
 from dwarven_smithy.simulation._loops import Loop, find_loops
@@ -34,7 +34,8 @@ class Draft:
             add_to=base,
         )
         self._first = {name: self._first_number(name, sheet) for name in sheet.columns}
-        self._cards = self._read(self._first)
+        self._cards, notes = self._read(self._first)
+        warn_of(notes, sheet.path)
         self.added = [id for id, card in self._cards.items() if base.get(id) is not card]
         self.open = {id: c for id in self.added if (c := sheet.columns.get(short_name(id)))}
         # This warns of a card that can never work. The many rules that follow do not.
@@ -84,7 +85,8 @@ class Draft:
     def card(self, trial: CardTrial) -> Card:
         if trial.number is None:
             return self._cards[trial.card]
-        return self._read({**self._first, short_name(trial.card): trial.number})[trial.card]
+        cards, _ = self._read({**self._first, short_name(trial.card): trial.number})
+        return cards[trial.card]
 
     def rules_of(self, trial: CardTrial) -> Rules:
         copies = self.usual_rules.cards[trial.card].copies + 1

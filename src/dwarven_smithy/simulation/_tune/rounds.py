@@ -25,7 +25,7 @@ from dwarven_smithy.simulation._tune.results import TunedCard, Tuning
 from dwarven_smithy.simulation._tune.search import FAIR_COINS, NumberSearch
 from dwarven_smithy.simulation._tune.swaps import CardTrial, tally_swaps
 
-# Round 0 is the sketch, which needs fewer deals than the others.
+# For two players. Each seat of a deal tries every card, so more players need fewer deals.
 _SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 24, 100, 7
 
 
@@ -53,7 +53,7 @@ def tune(
     plan = checked_plan([draft.usual_rules], players, ["greedy"], seed)
     searches = [NumberSearch(id, draft.rungs(id)) for id in draft.guild_cards]
     in_deck = [search for search in searches if search.card in draft.in_deck]
-    rounds = Rounds(plan, cache(draft.rules_of), in_deck, progress)
+    rounds = Rounds(plan, cache(draft.rules_of), in_deck, progress or (lambda *_: None))
     conclude = partial(_concluded, rounds, searches, draft)
     is_whole = False
     try:
@@ -73,36 +73,38 @@ class Rounds:
     plan: RunPlan
     rules_of: Callable[[CardTrial], Rules]
     doubtful: list[NumberSearch]
-    progress: Callable[[int, int], object] | None
+    progress: Callable[[int, int], object]
     games: int = 0
 
     def play(self, play: batches.Workers) -> None:
+        sketch, size = (max(2 * n // self.plan.players, 1) for n in (_SKETCH_DEALS, _ROUND_DEALS))
         rungs = {CardTrial(s.card, number): s for s in self.doubtful for number in s.rungs}
-        for trial, figure, sums in self._played(play, rungs, range(_SKETCH_DEALS), _MOST_ROUNDS):
+        for trial, figure, sums in self._played(play, rungs, range(sketch), _MOST_ROUNDS * size):
             add_to(rungs[trial].sketch, [((trial, figure), sums)])
-        for number in range(1, _MOST_ROUNDS + 1):
+        last = sketch + _MOST_ROUNDS * size
+        for start in range(sketch, last, size):
             trials = {CardTrial(search.card, search.fairest()): search for search in self.doubtful}
-            deals = range(number * _ROUND_DEALS, (number + 1) * _ROUND_DEALS)
-            for trial, figure, sums in self._played(play, trials, deals, _MOST_ROUNDS - number):
+            deals = range(start, start + size)
+            for trial, figure, sums in self._played(play, trials, deals, last - deals.stop):
                 add_to(trials[trial].totals, [((trial, figure), sums)])
                 trials[trial].number = trial.number
             self.doubtful = [search for search in self.doubtful if not search.is_settled()]
 
     def _played(
-        self, play: batches.Workers, trials: Collection[CardTrial], deals: range, rounds_left: int
+        self, play: batches.Workers, trials: Collection[CardTrial], deals: range, deals_left: int
     ) -> Iterator[tuple[CardTrial, str, tuple[int, ...]]]:
         if not trials:
             return
         games_a_deal = 1 + self.plan.players * len(trials)
-        later = rounds_left * _ROUND_DEALS * (1 + self.plan.players * len(self.doubtful))
+        later = deals_left * (1 + self.plan.players * len(self.doubtful))
         most = self.games + len(deals) * games_a_deal + later
+        self.progress(self.games, most)
         work = partial(tally_swaps, self.plan, {trial: self.rules_of(trial) for trial in trials})
         with contextlib.closing(play(work, deals)) as tallies:
             for played, totals in tallies:
                 yield from ((trial, figure, sums) for (trial, figure), sums in totals.items())
                 self.games += played * games_a_deal
-                if self.progress is not None:
-                    self.progress(self.games, most)
+                self.progress(self.games, most)
 
 
 def _concluded(
