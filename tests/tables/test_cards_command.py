@@ -45,6 +45,13 @@ def test_it_warns_and_goes_on(cards, write, sample):
     assert (status, "warning" in err and "row 8" in err) == (0, True)
 
 
+@pytest.mark.filterwarnings("default")
+def test_a_sentence_that_never_works_is_a_plain_warning(cards, write):
+    path = write("name,kind,recipe,ability\nFool,apprentice,iron,Weapons cost you 1 less")
+    status, _, err = cards("--add", path)
+    assert (status, err.startswith("dwarven-smithy: warning:"), ".py" in err) == (0, True, False)
+
+
 def test_it_takes_a_code_page(cards, write, sample):
     path = write(sample.encode("cp1250"))
     assert "--encoding cp1250" in cards(path)[2]

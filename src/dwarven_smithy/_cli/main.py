@@ -8,6 +8,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -48,9 +49,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _open_closed_streams()
     _set_encodings()
     try:
-        return _run(arguments)
+        with warnings.catch_warnings():
+            # A designer has no use for the line of Python that warns.
+            warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+            return _run(arguments)
     except SmithyError as error:
-        message = "\n".join(map(printable, str(error).split("\n")))
+        message = str(error)
         if error.code == "missing-plugin":
             message += "\nIf the plugin is a file, give it as --plugin FILE.py."
         _complain(message)
@@ -101,6 +105,7 @@ def _set_encodings() -> None:
 
 
 def _complain(message: str) -> None:
+    message = "\n".join(map(printable, message.split("\n")))
     try:
         print(f"dwarven-smithy: {message}", file=sys.stderr)
     except OSError:
