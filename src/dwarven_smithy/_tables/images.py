@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 
 import attrs
 
-from dwarven_smithy._base.files import read_bytes
+from dwarven_smithy._base.files import checked_path, read_bytes
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy.errors import SmithyError
@@ -50,7 +50,7 @@ def image_file(card: Card) -> Path | None:
         return None
     folder = Path(os.path.realpath(cell.folder))
     # A sheet from Windows may part its folders with backslashes.
-    file = Path(os.path.realpath(folder / PureWindowsPath(cell.replace("\0", "")).as_posix()))
+    file = Path(os.path.realpath(folder / PureWindowsPath(checked_path(cell)).as_posix()))
     if not file.is_relative_to(folder):
         raise SmithyError(f"{brief(cell)} is outside the sheet's folder; move it there")
     if not os.path.isfile(file):
