@@ -62,7 +62,8 @@ def update(view: View, news: News, language: str, *, brief: bool) -> sent.BriefU
     """Through JSON, it comes out in plain types and shares nothing with what is kept here."""
     teller = _Teller(view, language)
     told = teller.brief(news)
-    data: sent.BriefUpdate = json.loads(json.dumps(told if brief else teller.whole(told, news)))
+    text = json.dumps(told if brief else teller.whole(told, news), check_circular=False)
+    data: sent.BriefUpdate = json.loads(text)
     return data
 
 
