@@ -1,23 +1,26 @@
 """A review, as records, as text and as a page."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, reduce
 
 import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.main import main
-from dwarven_smithy.analysis import _plans, review
+from dwarven_smithy.analysis import _review, plans, review
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.drawing import replay_page
+from dwarven_smithy.testing import arrange
 from languages.kit import words_that_are_not_czech
+from sentences.kit import taught
 
 TURNS, WASTED_TURN = 6, 3
 
 
 @pytest.fixture(autouse=True)
 def little_thought(monkeypatch):
-    monkeypatch.setattr(_plans, "_TURNS", 400)
+    monkeypatch.setattr(_review, "_TURNS", 300)
 
 
 def wasteful(view):
@@ -43,13 +46,14 @@ def test_a_turn_that_throws_its_cards_away_comes_out_worst():
     turns = review(match, progress=lambda *step: steps.append(step))
     assert [(turn.turn, turn.seat) for turn in turns] == [(n + 1, n % 2) for n in range(TURNS)]
     assert steps[-1] == (TURNS, TURNS)
-    worst = max(turns, key=lambda turn: turn.loss)
+    worst = max(turns, key=lambda turn: turn.coins)
     assert (worst.turn, worst.is_mistake) == (WASTED_TURN, True)
     for turn in turns:
         start = match.branch(turn.revision).state
         assert ds.view(start, None).turn == turn.turn
         assert reduce(ds.apply, turn.better.actions, start) != start
         assert (sum(turn.chances), turn.loss >= 0) == (pytest.approx(1), True)
+        assert turn.better.chance == turn.chances[turn.seat]
 
 
 def test_a_turn_is_judged_by_what_its_player_knew_and_not_by_what_came_of_it():
@@ -100,3 +104,50 @@ def test_a_branch_keeps_its_history_and_leaves_the_match_alone(tmp_path, monkeyp
     played().save("game.json")
     assert main(["play", "game.json", "--from", "20"]) == 0
     assert (ds.Match.load("smithy-1.json"), ds.Match.load("game.json")) == (branch, played())
+
+
+def turn_of(state, *moves):
+    actions = [ds.parse_action(move, state.rules) for move in moves]
+    return review(reduce(lambda match, action: match.act(0, action), actions, ds.Match(state)))[0]
+
+
+def test_a_turn_has_the_same_record_alone_and_on_any_executor():
+    match = played().branch(30)
+    with ThreadPoolExecutor(2) as executor:
+        assert review(match, turns=[2]) == review(match, executor=executor)[1:2] != ()
+
+
+@pytest.mark.parametrize("rivals_coins", [0, 500])
+def test_coins_tell_a_mistake_in_a_game_that_is_already_won_or_lost(rivals_coins):
+    state = arrange(turns_left=0, coins=200, market="diamond", others={1: {"coins": rivals_coins}})
+    turn = turn_of(state, "end")
+    assert (turn.coins, turn.loss, turn.is_mistake) == (3, 0, True)
+    assert not turn_of(state, "sell diamond", "end").is_mistake
+
+
+def test_coins_that_an_ability_offers_and_a_turn_leaves_lying_are_lost():
+    turn = turn_of(taught("When you discard a resource, gain 10 coins.", market="3 iron"), "end")
+    assert turn.is_mistake
+    assert 20 < turn.coins <= 33
+
+
+def test_giving_up_coins_for_a_surer_win_is_no_mistake():
+    gamble = "As an action, pay 6 coins to draw 1 resource "
+    gamble += "and gain 400 coins for each ruby in your workshop."
+    position = {"turns_left": 0, "coins": 20, "others": {1: {"coins": 19}}}
+    cards = [
+        *ds.Rules().cards.values(),
+        ds.Card(name="Pupil", kind="apprentice", recipe="iron", ability=gamble),
+    ]
+    state = arrange(ds.Rules(cards=cards), apprentices="pupil, quarrier", **position)
+    assert plans(ds.view(state, 0))[0].chance == 1
+    assert not turn_of(state, "end").is_mistake
+
+
+def test_the_plan_goes_on_through_a_second_shift():
+    state = arrange(
+        apprentices="night-smith", hand="starlight-plate, iron, copper, mithril", turns_left=2
+    )
+    better = [str(action) for action in turn_of(state, "end").better.actions]
+    assert better[-2] == "end"
+    assert better[-1].startswith("craft starlight-plate")

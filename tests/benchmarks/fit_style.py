@@ -1,4 +1,4 @@
-"""Fits the tastes of `SearchBot`'s planner, and prints them for bots/_planner/style.py.
+"""Fits the tastes of `SearchBot`'s planner, and prints them for bots/_styles.py.
 
 It moves all of them at once, up and down by chance, plays both against `GreedyBot` on the same
 deals, and keeps to the direction that led by more (Spall's simultaneous perturbation).
@@ -9,14 +9,12 @@ import random
 from concurrent.futures import ProcessPoolExecutor
 
 import dwarven_smithy as ds
-from dwarven_smithy.bots._planner.style import SHREWD
-from dwarven_smithy.bots._rollouts import play_on
+from dwarven_smithy.bots._rollouts import Rollouts
+from dwarven_smithy.bots._styles import SHREWD
 
 # How far each is moved.
 STEPS = {
-    "rates": dict(
-        discount=0.6, bonus=0.5, draws=0.12, sentence=0.4, end_bonus=0.3, hint=0.4, lump=0.3
-    ),
+    "rates": dict(discount=0.6, bonus=0.5, draws=0.12, at_the_end=0.3, each_turn=0.4, lump=0.3),
     "appetite": dict(
         base=0.6, resource=0.08, guild_card=0.2, hopeless=0.4, discount=0.5, turn=0.08
     ),
@@ -40,7 +38,7 @@ def moved(offsets):
 
 def lead(style, seed):
     seat = seed % 2
-    end = play_on(ds.new_game(2, seed=seed), seat, style, 10**6, random.Random(seed))
+    end = Rollouts(seat, style).play_on(ds.new_game(2, seed=seed), 10**6, random.Random(seed))
     scores = ds.result(end).scores
     return scores[seat] - scores[1 - seat]
 

@@ -5,8 +5,8 @@ import pytest
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
 from dwarven_smithy.actions import Craft
-from dwarven_smithy.bots import GreedyBot, SearchBot, _search
-from dwarven_smithy.bots._rollouts import follow
+from dwarven_smithy.bots import GreedyBot, SearchBot
+from dwarven_smithy.bots._trials import Trial
 from dwarven_smithy.plugin import Prohibition
 from dwarven_smithy.testing import arrange
 from plugins.kit import plugin
@@ -37,13 +37,13 @@ def test_so_do_those_of_a_craft_that_the_rules_forbid():
 
 
 def test_a_search_compares_no_plan_with_a_hidden_craft(monkeypatch):
-    planned = set()
+    planned, best = set(), Trial.best
 
-    def noted(steps, state, random):
-        planned.update(step.action.card for step in steps if type(step.action) is Craft)
-        return follow(steps, state, random)
+    def noted(trial, lines, budget):
+        planned.update(action.card for line in lines for action in line if type(action) is Craft)
+        return best(trial, lines, budget)
 
-    monkeypatch.setattr(_search, "follow", noted)
+    monkeypatch.setattr(Trial, "best", noted)
     state = arrange(RULES, hand="crown, orb", workshop="gold, ruby")
     choice(Filtered(SearchBot(0, iterations=4), "craft crown"), state)
     assert planned == {"orb"}

@@ -7,8 +7,9 @@ import pytest
 
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
-from dwarven_smithy.bots import GreedyBot, SearchBot, _rollouts, _trials
-from dwarven_smithy.bots._planner.style import SHREWD
+from dwarven_smithy.bots import GreedyBot, SearchBot, _trials
+from dwarven_smithy.bots._rollouts import Rollouts
+from dwarven_smithy.bots._styles import SHREWD
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import GUILD_DECK, Trigger
 from dwarven_smithy.testing import arrange, play
@@ -34,13 +35,13 @@ def test_a_bad_budget_is_refused(budget, why):
 @pytest.fixture
 def rollouts(monkeypatch):
     """The state in which each rollout ended."""
-    played = []
+    played, play_on = [], Rollouts.play_on
 
-    def counted(state, *arguments, **keywords):
-        played.append(_rollouts.play_on(state, *arguments, **keywords))
+    def counted(*arguments):
+        played.append(play_on(*arguments))
         return played[-1]
 
-    monkeypatch.setattr(_trials, "play_on", counted)
+    monkeypatch.setattr(Rollouts, "play_on", counted)
     return played
 
 
@@ -106,7 +107,7 @@ def test_it_finds_out_that_an_apprentice_with_a_trigger_pays():
 
 
 def test_a_rollout_stops_at_the_seats_turn_and_loses_no_card():
-    state = _rollouts.play_on(ds.new_game(3, seed=2), 0, SHREWD, 7, Random(0))
+    state = Rollouts(0, SHREWD).play_on(ds.new_game(3, seed=2), 7, Random(0))
     view = ds.view(state, 0)
     assert (view.turn, view.phase, view.to_act) == (7, "act", 0)
     assert ds.loads(ds.dumps(state)) == state

@@ -1,5 +1,6 @@
 """Where SearchBot's style plans otherwise than GreedyBot's, before any search."""
 
+from functools import reduce
 from random import Random
 
 import pytest
@@ -9,8 +10,8 @@ from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.planning import plan_turn
 from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
-from dwarven_smithy.bots._planner.style import PLAIN, SHREWD
-from dwarven_smithy.bots._rollouts import play_on
+from dwarven_smithy.bots._rollouts import Rollouts
+from dwarven_smithy.bots._styles import PLAIN, SHREWD
 from dwarven_smithy.testing import arrange, next_turn, play
 from support import RULES
 
@@ -51,7 +52,7 @@ def test_a_rival_wants_only_what_its_open_recipes_lack():
 
 def test_it_draws_more_guild_cards_early_and_with_discounts():
     def deck(turns, tools=()):
-        return pick_deck(RULES._book, SHREWD, ("axe", "iron", "iron"), tools, turns).deck
+        return pick_deck(RULES, SHREWD, ("axe", "iron", "iron"), tools, turns).deck
 
     assert (deck(12), deck(6)) == ("guild", "resource")
     assert deck(6, ("anvil", "loupe")) == "guild"
@@ -60,18 +61,8 @@ def test_it_draws_more_guild_cards_early_and_with_discounts():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_plan_that_is_compared_is_legal(seed):
-    """Up to the first surprise, such as a card that an ability refines."""
-    state, plans = ds.new_game(2 + seed % 3, seed=seed), 0
-    while not (
-        state := play_on(state, 0, SHREWD, state._tableau.turn.number + 1, Random(0))
-    ).is_over:
-        for _, steps in candidates(state, 0, {}, SHREWD):
-            after = state
-            for action, expects in steps:
-                own = ds.view(after, 0).players[0]
-                if after.to_act != 0 or (own.hand, own.workshop, own.market) != expects:
-                    break
-                after = ds.apply(after, action)
-            else:
-                plans += 1
+    state, plans, rollouts = ds.new_game(2 + seed % 3, seed=seed), 0, Rollouts(0, SHREWD)
+    while not (state := rollouts.play_on(state, ds.view(state, 0).turn + 1, Random(0))).is_over:
+        for candidate in candidates(ds.view(state, 0), seed, SHREWD):
+            plans += reduce(ds.apply, candidate.line, state) != state
     assert plans > 30

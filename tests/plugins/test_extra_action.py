@@ -1,9 +1,11 @@
 """A plugin gives a seat exactly one base action."""
 
 import attrs
+import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.actions import Craft, Discard, Sell
+from dwarven_smithy.bots import GreedyBot, SearchBot
 from dwarven_smithy.plugin import ExtraAction, Prohibition, Replacement
 from dwarven_smithy.testing import arrange, play
 from plugins.kit import coins, going, legal, plugin, refusal, rules
@@ -49,3 +51,9 @@ def test_a_face_down_craft_stays_secret():
     _, events = ds.step(asked(hand="crown", workshop="iron"), Craft("crown", "hand", ("iron",)))
     told = [event.for_seat(0) for event in events]
     assert [event.card for event in told if event] == [None]
+
+
+@pytest.mark.parametrize("bot", [GreedyBot(0), SearchBot(0, iterations=4)])
+def test_bots_use_it_for_a_craft_that_would_come_too_late_otherwise(bot):
+    view = ds.view(asked(hand="axe", workshop="2 iron", turns_left=1), 1)
+    assert str(bot.choose(view, view.actions)) == "craft axe from hand with iron iron"

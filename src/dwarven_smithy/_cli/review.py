@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_plugin_argument, as_typed, plugin_flags
@@ -11,10 +13,11 @@ from dwarven_smithy._cli.language import add_language_argument
 from dwarven_smithy._cli.progress import progress_bar
 from dwarven_smithy._cli.replay import add_hand_arguments, opened, witness_of, write_page
 from dwarven_smithy._language.narration import Narrator, as_sentence
-from dwarven_smithy._pages.verdicts import verdict
+from dwarven_smithy._pages.verdicts import summary, verdict
 from dwarven_smithy._render.cells import pad, width, wrap
 from dwarven_smithy.analysis import TurnReview, review
 from dwarven_smithy.analysis._review import turning_points
+from dwarven_smithy.simulation._play.batches import MAX_PROCESSES, Pool, cores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", metavar="FILE", help="a saved match, or its text record")
     add("--html", metavar="OUT", help="also write the replay page, with the graph and the plans")
     add_hand_arguments(parser, "only this seat's turns and cards, from 0")
-    add("--seconds", type=float, metavar="S", help="for each turn; default: about 1")
+    add("--seconds", type=float, metavar="S", help="for each turn; default: a fixed amount of work")
+    add("--jobs", type=int, metavar="N", help="how many processes; default: one for each core")
     add("--seed", type=int, metavar="N", help="for a second opinion")
     add_plugin_argument(parser)
     add_language_argument(parser)
@@ -42,10 +46,9 @@ def run(options: argparse.Namespace) -> int:
     def count(done: int, total: int) -> str:
         return words.text("turn {done} of {total}", done=done, total=total)
 
-    with progress_bar(count) as progress:
-        turns = review(
-            match, seed=options.seed, seconds=options.seconds, seat=options.seat, progress=progress
-        )
+    with _workers(options.jobs) as executor, progress_bar(count) as progress:
+        asked = {"seed": options.seed, "seconds": options.seconds, "seat": options.seat}
+        turns = review(match, executor=executor, progress=progress, **asked)
     try:
         for line in _told(match, turns, words, options):
             print(line)
@@ -55,6 +58,14 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _workers(jobs: int | None) -> AbstractContextManager[Executor | None]:
+    if jobs is not None and not 1 <= jobs <= MAX_PROCESSES:
+        message = f"--jobs must be from 1 to {MAX_PROCESSES}, not {jobs}"
+        raise ds.RulesError(message, "bad-option", option="jobs")
+    jobs = jobs or min(cores(), MAX_PROCESSES)
+    return Pool(jobs) if jobs > 1 else nullcontext()
+
+
 def _told(
     match: ds.Match, turns: Sequence[TurnReview], words: Narrator, options: argparse.Namespace
 ) -> Iterator[str]:
@@ -62,17 +73,19 @@ def _told(
     yield from wrap(
         words.text("Each turn is judged by what its player knew, so luck is no mistake.")
     )
-    titles = words.text("Played"), words.text("Better")
+    titles = words.text("Played"), words.text("Better"), words.text("Why")
     column = max(map(width, titles)) + 4
     worst = turning_points(turns)
     for turn in worst:
         told = verdict(match, turn, words)
         yield from ("", *wrap(f"{told.heading}. {told.judgement}"))
-        for title, steps in zip(titles, (told.played, told.better), strict=True):
-            yield from wrap(" ".join(steps), lead=pad(f"  {title}:", column))
+        texts = " ".join(told.played), " ".join(told.better), told.why
+        for title, text in zip(titles, texts, strict=True):
+            yield from wrap(text, lead=pad(f"  {title}:", column)) if text else ()
         again = [options.file, "--from", str(turn.revision), *plugin_flags(options)]
         yield f"  {words.text('Play on from here')}: dwarven-smithy play{as_typed(again)}"
     yield ""
+    yield from wrap(summary(turns, words)) if turns else ()
     if not any(turn.is_mistake for turn in turns):
         yield from wrap(words.text("No turn lost more than its margin."))
         return

@@ -40,6 +40,7 @@ from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of, usual_play
 from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE, END
 from dwarven_smithy._engine.extend.plugin_records import resampled
+from dwarven_smithy._engine.extend.position import WatchingJournal
 from dwarven_smithy._engine.extend.worths import worth_of
 from dwarven_smithy._engine.knowledge.advice import Adviser, adviser_of, seat_rules_in
 from dwarven_smithy._engine.knowledge.outcomes import FREE
@@ -77,7 +78,7 @@ from dwarven_smithy._engine.turn.base_rules import (
     NestedPhase,
     OuterPhase,
 )
-from dwarven_smithy._engine.turn.craft_stacks import Completing, Dismissing, Keeping
+from dwarven_smithy._engine.turn.craft_stacks import Completing, Dismissing, Keeping, complete
 from dwarven_smithy._engine.turn.deal import (
     Setup,
     at_first_decision,

@@ -14,7 +14,7 @@ from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._match.match import Match, checked_match
 from dwarven_smithy._pages import plots
-from dwarven_smithy._pages.verdicts import verdict
+from dwarven_smithy._pages.verdicts import cost, verdict
 from dwarven_smithy._records.events import Event, GameEnded, TurnBegan
 from dwarven_smithy._render.html import Markup, TableArtist, joined
 from dwarven_smithy._render.layout import open_view
@@ -22,7 +22,6 @@ from dwarven_smithy._render.page import macro, render
 from dwarven_smithy._render.story import opening_events, sentences, turn_heading
 from dwarven_smithy.analysis import TurnReview, chances
 from dwarven_smithy.analysis._review import turning_points
-from dwarven_smithy.analysis._words import percent
 
 _BUTTONS = (
     ("first", marked("The start (Home)"), "M5 5h2v14H5zM19 5v14L8 12z"),
@@ -158,7 +157,7 @@ def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -
     return {
         "chances": final and plots.chance_plot(shown, match.revision, final),
         "verdicts": [verdict(match, turn, words) for turn in shown],
-        "worst": [(turn, percent(turn.loss, words)) for turn in turning_points(shown)],
+        "worst": [(turn, cost(turn, words)) for turn in turning_points(shown)],
     }
 
 

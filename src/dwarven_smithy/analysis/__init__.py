@@ -6,7 +6,8 @@ machine.
 """
 
 from dwarven_smithy.analysis._chances import chances
+from dwarven_smithy.analysis._orders import Order
 from dwarven_smithy.analysis._plans import Plan, plans
 from dwarven_smithy.analysis._review import TurnReview, review
 
-__all__ = ["Plan", "TurnReview", "chances", "plans", "review"]
+__all__ = ["Order", "Plan", "TurnReview", "chances", "plans", "review"]

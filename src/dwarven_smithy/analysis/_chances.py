@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
-from math import fsum
 from random import Random
+from statistics import fmean
 
 from dwarven_smithy._api import View, checked_view
 from dwarven_smithy.bots._bot import generator
-from dwarven_smithy.bots._odds import shares, win_chances
-from dwarven_smithy.bots._planner.style import PLAIN
-from dwarven_smithy.bots._rollouts import take
+from dwarven_smithy.bots._lookahead import Line
+from dwarven_smithy.bots._odds import odds, shares
+from dwarven_smithy.bots._styles import PLAIN
 from dwarven_smithy.bots._trials import Budget, Trial, has_own_victory
 
 # The budget costs less than two games. Fewer samples than these are not worth a mean.
@@ -29,21 +27,19 @@ def chances(view: View, *, seed: int | None = None) -> tuple[float, ...]:
     random = steady_generator(seed)
     if result := checked_view(view).result:
         return tuple(shares(result))
+    return chances_after(view, (), random)
+
+
+def chances_after(view: View, line: Line, random: Random) -> tuple[float, ...]:
     least = _LEAST_GAMES if has_own_victory(view) else _LEAST_SAMPLES
-    trial = Trial(view, PLAIN, 1, random)
-    samples = [
-        found for (found,) in trial.outcomes([partial(take, ())], win_chances, _BUDGET, least)
-    ]
-    if not samples:  # A plugin can play none of them on, so nothing is known.
+    outcomes = Trial(view, PLAIN, 1, random).outcomes([line], odds, _BUDGET, least)
+    if not (samples := [found.chances for (found,) in outcomes]):
+        # A plugin can play none of them on, so nothing is known.
         playing = [seat not in view.left for seat in range(len(view.players))]
         return tuple(is_in / sum(playing) for is_in in playing)
-    return tuple(map(mean, zip(*samples, strict=True)))
+    return tuple(map(fmean, zip(*samples, strict=True)))
 
 
 def steady_generator(seed: int | None) -> Random:
     """An analysis has nothing to hide, and should not change when it is asked for again."""
     return generator(0 if seed is None else seed)
-
-
-def mean(numbers: Sequence[float]) -> float:
-    return fsum(numbers) / len(numbers)

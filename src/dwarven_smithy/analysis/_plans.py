@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from math import sqrt
 from random import Random
+from statistics import fmean, variance
+from typing import NamedTuple
 
 import attrs
 
@@ -12,19 +14,23 @@ from dwarven_smithy._api import View, checked_view
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy.analysis._chances import chances, mean, steady_generator
-from dwarven_smithy.analysis._lines import Line, lines
-from dwarven_smithy.analysis._words import percent, reasons, told
-from dwarven_smithy.bots._odds import win_chances
+from dwarven_smithy.analysis._chances import chances, steady_generator
+from dwarven_smithy.analysis._orders import Order, Telling, percent
+from dwarven_smithy.bots._candidates import candidates
+from dwarven_smithy.bots._lookahead import Line
+from dwarven_smithy.bots._odds import Odds, odds
 from dwarven_smithy.bots._planner.guess import next_seed
-from dwarven_smithy.bots._planner.style import PLAIN
-from dwarven_smithy.bots._rollouts import take
+from dwarven_smithy.bots._styles import PLAIN, searching_style
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
 
-_TURNS, _MOST_PLANS, _ROUNDS = 1_600, 4, 3
+_TURNS, _MOST_PLANS = 1_600, 4
 # The share of the budget that finds the best lines. The rest measures them.
 _SEARCH = 0.55
 _LEAST_SAMPLES = 4
+# A last turn's search tries so many moves for each turn of the budget.
+_MOVES_A_TURN = 40
+# Chances that differ by less than this, or by less than two standard errors, are the same.
+_SAME_CHANCE = 0.01
 
 
 @attrs.frozen
@@ -36,49 +42,108 @@ class Plan:
     next depends on a card that is still hidden."""
     chance: float
     """The player's chance to win after them, as `chances` counts it."""
+    lead: float = 0.0
+    """How many coins the player should end ahead of the best rival; below 0, behind."""
+    # Its lead over the next best plan: 0 where that may be noise, and `None` where there is none.
+    _edge: float | None = attrs.field(default=None, kw_only=True, repr=False)
+
+    def orders(self, view: View, *, language: Language = "en") -> tuple[Order, ...]:
+        """The actions as short orders, in their order, for the `view` of the plan."""
+        return tuple(Telling(view, self.actions, Narrator(checked_view(view), language)).orders())
 
     def explain(self, view: View, *, language: Language = "en") -> tuple[str, str]:
-        """What the plan does and why, in words, for the `view` that it was made for."""
+        """What to do and why, in words: the `orders`, and then the reasons."""
         words = Narrator(checked_view(view), language)
-        steps, after = told(view, self.actions, words)
+        telling = Telling(view, self.actions, words)
+        why = list(telling.reasons())
+        if self._edge == 0:
+            why.append(words.text("Another plan is about as good."))
+        elif self._edge is not None and self._edge < 0:
+            why.append(words.text("Another plan brings more coins, but is less sure to win."))
+        elif self._edge is not None:
+            coins = max(1, round(self._edge))
+            why.append(
+                words.text("The next best plan is worse by about {coins:coin}.", coins=coins)
+            )
         chance = percent(self.chance, words)
-        odds = words.text("The chance to win is then about {chance}.", chance=chance)
-        return " ".join(steps), " ".join([*reasons(view, self.actions, after, words), odds])
+        why.append(words.text("The chance to win is then about {chance}.", chance=chance))
+        return " ".join(order.text for order in telling.orders()), " ".join(why)
+
+
+class Gap(NamedTuple):
+    """How much better one line did than another in the same samples."""
+
+    mean: float
+    # The standard error.
+    error: float
+
+
+def gaps(one: Sequence[Odds], other: Sequence[Odds], seat: int) -> tuple[Gap, Gap]:
+    """In chance, and in coins."""
+    pairs = list(zip(one, other, strict=True))
+    in_chance = [first.chances[seat] - second.chances[seat] for first, second in pairs]
+    in_coins = [first.lead - second.lead for first, second in pairs]
+    return _gap(in_chance), _gap(in_coins)
+
+
+def _gap(differences: Sequence[float]) -> Gap:
+    spread = variance(differences) if differences[1:] else 0
+    return Gap(fmean(differences), sqrt(spread / len(differences)))
 
 
 def plans(view: View, *, seed: int | None = None, seconds: float | None = None) -> tuple[Plan, ...]:
     """Up to four plans that leave the table differently, best first.
 
-    There are none for a seat that has nothing to decide.
+    Of plans whose chances the samples cannot tell apart, the one with more coins comes first, and
+    none is given a higher chance than the one before. A seat that has nothing to decide has none.
 
     :param seconds: How long to think. By default it does a fixed amount, of about a second.
     """
-    budget, random = budget_of(seconds), steady_generator(seed)
+    budget, random = Budget(_TURNS, checked_seconds(seconds)), steady_generator(seed)
     if not checked_view(view).actions:
         return ()
-    measured = weighed(view, budget, random, keep=_MOST_PLANS)
-    found = [Plan(line, mean(outcomes)) for line, outcomes in measured]
-    return tuple(sorted(found, key=lambda plan: -plan.chance))
+    trial, lines = best_lines(view, budget.share(_SEARCH), random, keep=_MOST_PLANS)
+    # These are new samples. In those that chose the best, it was partly the luckiest.
+    samples = list(trial.outcomes(lines, odds, budget.share(1 - _SEARCH), _LEAST_SAMPLES))
+    samples = samples or [[Odds(chances(view), 0)] * len(lines)]
+    ranked = _ranked(dict(zip(lines, zip(*samples, strict=True), strict=True)), trial.seat)
+
+    found: list[Plan] = []
+    for line, outcomes in ranked:
+        chance = fmean(outcome.chances[trial.seat] for outcome in outcomes)
+        lead, edge = fmean(outcome.lead for outcome in outcomes), None
+        if not found and ranked[1:]:
+            _, coins = gaps(outcomes, ranked[1][1], trial.seat)
+            edge = coins.mean if abs(coins.mean) > 2 * coins.error else 0
+        found.append(Plan(line, min([chance, *(plan.chance for plan in found)]), lead, edge=edge))
+    return tuple(found)
 
 
-def budget_of(seconds: float | None) -> Budget:
-    return Budget(_TURNS, checked_seconds(seconds))
+def best_lines(
+    view: View, budget: Budget, random: Random, *, keep: int
+) -> tuple[Trial, list[Line]]:
+    """The best few lines, and the trial that they won, which can go on to measure them."""
+    style = searching_style(len(view.players))
+    if budget.seconds is None:
+        style = style._replace(last_turn_moves=round(_MOVES_A_TURN * budget.turns))
+    lines = [candidate.line for candidate in candidates(view, next_seed(random), style)]
+    lines = lines or [(action,) for action in view.actions[:keep]]
+    # With more seats, longer rollouts would leave the budget too few samples.
+    trial = Trial(view, PLAIN, 3 if len(view.players) < 3 else 2, random)
+    return trial, [lines[number] for number in trial.best(lines, budget, keep=keep)]
 
 
-def weighed(
-    view: View, budget: Budget, random: Random, *, keep: int, also: Sequence[Line] = ()
-) -> list[tuple[Line, list[float]]]:
-    """The best lines and then `also`, each with the viewer's chance in the same few samples.
-
-    These are new samples. In those that chose the best, it was partly the luckiest.
-    """
-    trial, found = Trial(view, PLAIN, _ROUNDS, random), lines(view, next_seed(random))
-    numbers = trial.best([partial(take, line) for line in found], budget.share(_SEARCH), keep=keep)
-    chosen = [*(found[number] for number in numbers), *also]
-    openings = [partial(take, line) for line in chosen]
-    rest = budget.share(1 - _SEARCH)
-    samples = [
-        [odds[trial.seat] for odds in judged]
-        for judged in trial.outcomes(openings, win_chances, rest, _LEAST_SAMPLES)
-    ] or [[chances(view)[trial.seat]] * len(chosen)]
-    return list(zip(chosen, map(list, zip(*samples, strict=True)), strict=True))
+def _ranked(
+    measured: dict[Line, tuple[Odds, ...]], seat: int
+) -> list[tuple[Line, tuple[Odds, ...]]]:
+    """By coins, but a line that is surer to win goes before those that are less so."""
+    ranked: list[tuple[Line, tuple[Odds, ...]]] = []
+    for line in sorted(measured, key=lambda line: -fmean(each.lead for each in measured[line])):
+        at = len(ranked)
+        while at:
+            chance, _ = gaps(measured[line], ranked[at - 1][1], seat)
+            if chance.mean <= max(_SAME_CHANCE, 2 * chance.error):
+                break
+            at -= 1
+        ranked.insert(at, (line, measured[line]))
+    return ranked

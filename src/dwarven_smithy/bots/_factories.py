@@ -9,9 +9,7 @@ from typing import Any
 from dwarven_smithy._base.settings import settings_from
 from dwarven_smithy._base.signatures import signature_of
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy.bots._easy import EasyBot
-from dwarven_smithy.bots._greedy import GreedyBot
-from dwarven_smithy.bots._random import RandomBot
+from dwarven_smithy.bots._quick_bots import EasyBot, GreedyBot, RandomBot
 from dwarven_smithy.bots._search import SearchBot
 from dwarven_smithy.errors import RulesError
 

@@ -1,107 +1,120 @@
-"""Plays a sampled game on, quickly, with the planner in every seat."""
+"""Plays a sampled game on, quickly, as `GreedyBot` would in every seat."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
 from random import Random
 
-from dwarven_smithy._api import State, apply, frozen, legal_actions
-from dwarven_smithy._base.chance import below
-from dwarven_smithy._engine import (
-    Acting,
-    Dismissing,
-    Drawing,
-    Keeping,
-    WorkingCopy,
-    tableau_of,
-)
-from dwarven_smithy._records.actions import Action, Decline, Done, End
+from dwarven_smithy._api import State, apply, frozen, legal_actions, view
+from dwarven_smithy._engine import Acting, Dismissing, Drawing, Keeping, WorkingCopy, tableau_of
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.zones import BASE_DECKS
-from dwarven_smithy.bots._planner.bench import PlannedAction
+from dwarven_smithy.bots._detours import find_detours
+from dwarven_smithy.bots._last_turn import is_worth_a_search
+from dwarven_smithy.bots._planner.guess import next_seed
 from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
-from dwarven_smithy.bots._planner.planning import plan_turn
 from dwarven_smithy.bots._planner.policy import pick_deck, pick_helper
-from dwarven_smithy.bots._planner.style import PLAIN, Style
-from dwarven_smithy.errors import IllegalActionError
+from dwarven_smithy.bots._planner.style import Style
+from dwarven_smithy.bots._playing_out import decision_of, follow, passive_or_any
+from dwarven_smithy.bots._touches import touches_of
+from dwarven_smithy.bots._turn_taker import BASE_MOVES, TurnTaker
+from dwarven_smithy.bots._variations import Variations
 
-# After so many actions in a phase, a surprise no longer leads to a new plan.
-_MOST_ACTIONS = 40
-
-
-def is_passive(action: Action) -> bool:
-    return type(action) in (Decline, Done, End)
-
-
-def passive_of(actions: Sequence[Action]) -> Action | None:
-    return next(filter(is_passive, reversed(actions)), None)
+# So many tries on the engine take about as long as a turn of the base game.
+_TRIES_A_TURN = 3
+# For the search of a small last turn, if that is the turn in which a rollout begins.
+_MOVES = 2_000
 
 
-def offhand(state: State, random: Random) -> Action:
-    """An answer that takes no thought: the passive one, or else any."""
-    actions = legal_actions(state)
-    return passive_of(actions) or actions[below(len(actions), random)]
+class Rollouts:
+    """The `seat` plays in `style`, and the others in the plain one.
 
-
-def take(actions: Sequence[Action], state: State, random: Random) -> State:
-    """Take those that are legal. What is allowed may depend on cards that a sample guesses at."""
-    seat = state.to_act
-    for action in actions:
-        if state.to_act == seat:
-            with suppress(IllegalActionError):
-                state = apply(state, action)
-    return state
-
-
-def follow(steps: Sequence[PlannedAction], state: State, random: Random) -> State:
-    """Carry out a plan until the game surprises it. It takes at least one action."""
-    start, seat = state, state.to_act or 0
-    on_course = tableau_of(state).taken < _MOST_ACTIONS
-    for action, expects in steps:
-        while tableau_of(state).pending and type(tableau_of(state).pending[-1]) not in (
-            Acting,
-            Drawing,
-        ):
-            state = apply(state, offhand(state, random))
-        if state.to_act != seat or type(tableau_of(state).pending[-1]) is not Acting:
-            break
-        found = tuple(tableau_of(state).base_zones(seat)[:3])
-        if on_course and state is not start and found != expects:
-            break
-        try:
-            state = apply(state, action)
-        except IllegalActionError:
-            on_course = False
-    return apply(state, offhand(state, random)) if state is start else state
-
-
-def play_on(state: State, seat: int, style: Style, last_turn: int, random: Random) -> State:
-    """Play to the end, or to the action phase of the seat's first turn from `last_turn` on.
-
-    The seat plays in `style`, and the others as `GreedyBot` would. They take their cards from the
-    bottom of the decks. That is as fair a guess at an unknown order as any, and keeps the seat's
-    own cards the same whatever they do, so that two rollouts of one sample differ by the seat's
-    choice and by little else.
+    A turn with an offer, a question or a detour is played by a bot, from a view. All others go
+    straight by the planner, which is twice as fast.
     """
-    while (actor := state.to_act) is not None:
-        decision, taste = type(tableau_of(state).pending[-1]), style if actor == seat else PLAIN
-        if decision is Acting:
-            # A plugin's turn order may keep the seat waiting.
-            if tableau_of(state).turn.number >= last_turn + (actor != seat) * len(
-                tableau_of(state).names
-            ):
+
+    def __init__(self, seat: int | None, style: Style) -> None:
+        self._seat, self._style = seat, style
+        self._variations, self._random = Variations(), Random(0)
+        self._bots: dict[int, TurnTaker] = {}
+        self._first_turn, self._turns = 0, 0.0
+
+    @property
+    def work(self) -> float:
+        """What all rollouts so far have cost, in turns. It is the same on any machine."""
+        return self._turns + self._variations.tries / _TRIES_A_TURN
+
+    def play_on(self, state: State, last_turn: int, random: Random) -> State:
+        """Play to the end, or to the seat's first action phase from turn number `last_turn` on.
+
+        With no seat, it stops at anybody's.
+
+        The others take their cards from the bottom of the decks. That is as fair a guess at an
+        unknown order as any, and keeps the seat's own cards the same whatever they do, so that two
+        rollouts of one sample differ by the seat's choice and by little else.
+        """
+        self._random, self._bots, thinking = random, {}, None
+        self._first_turn = turn = tableau_of(state).turn.number
+        while (actor := state.to_act) is not None:
+            tableau, decision = tableau_of(state), decision_of(state)
+            turn, is_own = tableau.turn.number, self._seat in (actor, None)
+            # A plugin's turn order may keep the seat waiting, so it is waited for only a round.
+            if decision is Acting and turn >= last_turn + (0 if is_own else len(tableau.names)):
                 break
-            state = follow(plan_turn(Outlook(state, actor, taste)), state, random)
-        elif decision is Drawing:
-            if actor == seat:
-                state = _draw_all(state, actor, taste)
+            if decision is Acting and thinking != turn:
+                outlook = Outlook(state, actor, self._style_of(actor, turn))
+                if _takes_thought(state, outlook):
+                    thinking = turn
+                elif (after := follow(self._variations.best_plan(outlook), state)) is not state:
+                    state = after
+                else:
+                    state = apply(state, passive_or_any(legal_actions(state), random))
+            elif decision is Drawing and not tableau.menu().offers:
+                state = self._draw_all(state if is_own else _with_decks_turned(state), actor)
+                state = state if is_own else _with_decks_turned(state)
+            elif decision is Keeping or decision is Dismissing:
+                outlook = Outlook(state, actor, self._style_of(actor, turn))
+                state = apply(state, pick_helper(outlook, legal_actions(state)))
             else:
-                state = _with_decks_turned(_draw_all(_with_decks_turned(state), actor, taste))
-        elif decision is Keeping or decision is Dismissing:
-            state = apply(state, pick_helper(Outlook(state, actor, taste), legal_actions(state)))
-        else:
-            state = apply(state, offhand(state, random))
-    return state
+                state = apply(state, self.choice(state))
+        self._turns += 1 + turn - self._first_turn
+        return state
+
+    def choice(self, state: State) -> Action:
+        """What the bot of the seat to act chooses."""
+        seat = state.to_act or 0
+        if seat not in self._bots:
+            self._bots[seat] = TurnTaker(self._style, next_seed(self._random), self._variations)
+        bot, seen = self._bots[seat], view(state, seat)
+        bot.style = self._style_of(seat, seen.turn)
+        return bot.choose(seen, seen.actions)
+
+    def _style_of(self, seat: int, turn: int) -> Style:
+        style = self._style if seat == self._seat else self._style.plain()
+        # A full search in each rollout would leave no time for samples.
+        is_searched = seat == self._seat and turn == self._first_turn
+        return style._replace(
+            last_turn_moves=min(style.last_turn_moves, _MOVES) if is_searched else 0
+        )
+
+    def _draw_all(self, state: State, seat: int) -> State:
+        turns, rules = turns_to_come(state, seat), tableau_of(state).rules
+        style = self._style if seat == self._seat else self._style.plain()
+        while state.to_act == seat and decision_of(state) is Drawing:
+            hand, workshop, market, apprentices, tools = tableau_of(state).base_zones(seat)
+            action = pick_deck(rules, style, hand + workshop + market, tools + apprentices, turns)
+            actions = legal_actions(state)
+            state = apply(state, action if action in actions else actions[0])
+        return state
+
+
+def _takes_thought(state: State, outlook: Outlook) -> bool:
+    if outlook.rules.menus[Acting].offers and not BASE_MOVES.issuperset(
+        map(type, legal_actions(state))
+    ):
+        return True
+    if outlook.style.last_turn_moves and is_worth_a_search(outlook, ()):
+        return True
+    return bool(touches_of(outlook).moves) and any(find_detours(state, outlook, set()))
 
 
 def _with_decks_turned(state: State) -> State:
@@ -111,13 +124,3 @@ def _with_decks_turned(state: State) -> State:
     for deck in BASE_DECKS:
         work.store(deck, None, work.cards(deck)[::-1])
     return frozen(work)
-
-
-def _draw_all(state: State, seat: int, style: Style) -> State:
-    turns, book = turns_to_come(state, seat), tableau_of(state).book
-    while state.to_act == seat and type(tableau_of(state).pending[-1]) is Drawing:
-        hand, workshop, market, apprentices, tools = tableau_of(state).base_zones(seat)
-        action = pick_deck(book, style, hand + workshop + market, tools + apprentices, turns)
-        actions = legal_actions(state)
-        state = apply(state, action if action in actions else actions[0])
-    return state

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from dwarven_smithy._api import View
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy.bots._bot import check_question
-from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._planner.bench import PlannedAction
-from dwarven_smithy.bots._planner.outlook import Outlook, turns_to_come
-from dwarven_smithy.bots._planner.planning import plan_turn
-from dwarven_smithy.bots._planner.style import Style, searching_style
-from dwarven_smithy.bots._rollouts import follow, take
-from dwarven_smithy.bots._trials import Budget, Opening, Trial, checked_seconds
-from dwarven_smithy.bots._turn_taker import TurnTaker, unusual_payments
+from dwarven_smithy.bots._candidates import Candidate, candidates
+from dwarven_smithy.bots._planner.guess import next_seed
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._styles import PLAIN, searching_style
+from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
+from dwarven_smithy.bots._turn_taker import TurnTaker
 from dwarven_smithy.errors import SmithyError
 
 _DEFAULT_ITERATIONS = 2_000
-# Most unusual choices are worse than the usual one, so a lucky sample must not decide.
-_HEAD_START = 0.1
 
 
 class _Effort(NamedTuple):
@@ -63,28 +58,30 @@ class SearchBot(TurnTaker):
     ) -> None:
         _check_iterations(iterations, seconds)
         self._budget = Budget(iterations or _DEFAULT_ITERATIONS, checked_seconds(seconds))
-        super().__init__(seed)
+        super().__init__(PLAIN, seed)
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         """One of `actions`."""
         check_question(view, actions)
-        self._style = searching_style(len(view.players))
+        self.style = searching_style(len(view.players))
         return super().choose(view, actions)
 
     def _begin(self, turn: tuple[int, int]) -> None:
         super()._begin(turn)
-        self._chosen_style: Style | None = None
+        self._chosen: Candidate | None = None
 
-    def _plan(self, view: View, seat: int, actions: Sequence[Action]) -> list[PlannedAction]:
-        guess, payments = self._guess(view), unusual_payments(view, actions)
-        style, plans = self._leeway.narrowed(self._chosen_style or self._style), None
-        if self._chosen_style is None and turns_to_come(view, seat):
-            plans = guess.ask(lambda state: candidates(state, seat, payments, style), None)
-        if plans is None:
-            return plan_turn(Outlook(guess, seat, style), payments)
-        openings = [partial(follow, steps) for _, steps in plans]
-        self._chosen_style, steps = plans[self._best(view, openings, _PLAN)]
-        return steps
+    def _plan(self, view: View, seat: int, actions: Sequence[Action], outlook: Outlook) -> None:
+        if self._chosen is None and outlook.turns:
+            found = candidates(view, next_seed(self._random), outlook.style)
+            if found := [each for each in found if each.line[0] in actions]:
+                self._chosen = found[self._best(view, [each.line for each in found], _PLAN)]
+                self._turns_to_come, self._line = outlook.turns, self._chosen.steps[::-1]
+                self._steps = []
+                return
+        if self._chosen is not None:
+            self.style = self._chosen.style
+            outlook = self._outlook(view, seat)
+        super()._plan(view, seat, actions, outlook)
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
         usual, player = super()._draw(view, seat, actions), view.players[seat]
@@ -102,12 +99,12 @@ class SearchBot(TurnTaker):
         self, view: View, usual: Action, actions: Sequence[Action], effort: _Effort
     ) -> Action:
         options = sorted(actions, key=lambda action: action != usual)
-        return options[self._best(view, [partial(take, (a,)) for a in options], effort)]
+        return options[self._best(view, [(action,) for action in options], effort)]
 
-    def _best(self, view: View, openings: Sequence[Opening], effort: _Effort) -> int:
+    def _best(self, view: View, lines: Sequence[tuple[Action, ...]], effort: _Effort) -> int:
         rounds = effort.rounds if len(view.players) < 4 else min(effort.rounds, _ROUNDS_OF_FOUR)
-        trial = Trial(view, self._leeway.narrowed(self._style), rounds, self._random)
-        return trial.best(openings, self._budget.share(effort.share), head_start=_HEAD_START)[0]
+        trial = Trial(view, self._restrictions.narrowed(self.style), rounds, self._random)
+        return trial.best(lines, self._budget.share(effort.share))[0]
 
 
 def _check_iterations(iterations: object, seconds: object) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+import attrs
+
 import dwarven_smithy as ds
 from dwarven_smithy._cli.table import help
 from dwarven_smithy._cli.table.screen import Screen
@@ -16,8 +18,6 @@ from dwarven_smithy.text import _panels as panels
 from dwarven_smithy.text._menu import Menu
 from dwarven_smithy.text._moves import cause
 from dwarven_smithy.text._page import own_lines, rival_lines
-
-_HINT_SECONDS = 0.5
 
 
 class Display:
@@ -69,11 +69,11 @@ class Display:
         # One who follows a hint gets the rest of the same plan, and is not led in circles.
         if (best := self._hinted.get(view)) is None:
             with self._screen.waiting(words.text("{seat:seat} is thinking", seat=seat)):
-                best = plans(view, seconds=_HINT_SECONDS)[0]
+                best = plans(view)[0]
         self._hinted = {view: best}
         if rest := best.actions[1:]:
             after = ds.view(ds.apply(state, best.actions[0]), seat)
-            self._hinted[after] = Plan(rest, best.chance)
+            self._hinted[after] = attrs.evolve(best, actions=rest)
         action = best.actions[0]
         # Notation reads well in English alone, where it also teaches what to type.
         what = as_sentence(str(action) if words.is_english else words.label(action))

@@ -23,6 +23,8 @@ from dwarven_smithy._records.zones import Spot, Zone
 # A seat, a card that works for it, and the id and number of the active copy that it works through.
 Working = tuple[int, str, str, int]
 
+_MOST_GRANTS = 256
+
 
 class Identity(NamedTuple):
     """All that tells one plugin from another, in comparisons and in saves."""
@@ -90,6 +92,7 @@ class Rulebook(CardIndex):
         }
         # By action and number of seats. An action's types are checked when it is made.
         self.action_misfits: Cache[Any, str | None] = Cache(lambda key: self.misfit(*key), 4096)
+        self._with_grants: dict[object, tuple[SeatRules, ...]] = {}
         self.shared = SharedActions(self)
         bills: Cache[BillKey, Bill] = Cache(lambda key: Bill(self, *key), 2048)
         self._recipe_books: Cache[Any, RecipeBook] = Cache(
@@ -115,6 +118,22 @@ class Rulebook(CardIndex):
     def spots(self, seats: int) -> list[Spot]:
         """Every zone of a game with its owner, in the order of `Tableau.zones`."""
         return self._spots[: self.slots[base.HAND][seats]]
+
+    def settled_rules(
+        self, active: Sequence[Cards], left: Sequence[int]
+    ) -> tuple[SeatRules, ...] | None:
+        """Each seat's rules by the `active` cards, or `None` if a `Grant` must first be asked."""
+        rules = self.table_rules[active, ()]
+        return self._with_grants.get((active, left)) if rules[0].minds_grants else rules
+
+    def note_grants(
+        self, active: Sequence[Cards], left: Sequence[int], rules: tuple[SeatRules, ...]
+    ) -> None:
+        """A bundled `Grant` reads only the active cards and who has left, so its answer holds."""
+        if self.inventory.is_bundled:
+            if len(self._with_grants) >= _MOST_GRANTS:
+                self._with_grants.clear()
+            self._with_grants[active, left] = rules
 
     def recipe_book(
         self, discounts: Iterable[BoundEffect], stand_ins: Iterable[BoundEffect]

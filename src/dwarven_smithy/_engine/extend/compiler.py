@@ -173,8 +173,8 @@ def _menus(
             if bound.effect.decision in (record, book.inventory.names[record])
         ]
         menus[record] = MenuMaker(decision, replacements, offered, prohibitions, intercepted).menu()
-        if minds_grants:
-            menus[record].quiet = ()  # Any action may change what is granted.
+        if minds_grants and not book.inventory.is_bundled:
+            menus[record].quiet = ()  # Any action may change what a plugin grants.
     limit, end = book.options.action_limit, BASE_RULES[End].perform
     menus[Acting] = with_action_limit(menus[Acting], limit, end)
     return menus

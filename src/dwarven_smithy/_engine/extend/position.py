@@ -6,12 +6,14 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import attrs
+
 from dwarven_smithy._base.blame import BASE, guarded, qualified
 from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._engine.book.ruleset import Ruleset
 from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.state import BareState, checked_seat, tableau_of
-from dwarven_smithy._engine.table.tableau import InForce, Tableau
+from dwarven_smithy._engine.table.tableau import InForce, Journal, Tableau
 from dwarven_smithy._engine.table.waiting_actions import WaitingSecret, nearest_waiting
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action
@@ -24,6 +26,13 @@ from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
 M = TypeVar("M", bound=MemoryRecord)
+
+
+@attrs.define
+class WatchingJournal(Journal):
+    """Also notes the zones whose cards or size an ability or a plugin asks for."""
+
+    looked_at: set[tuple[Zone, int | None]] = attrs.Factory(set)
 
 
 class Position:
@@ -231,6 +240,8 @@ class Position:
 
     def size(self, zone: Zone, seat: int | None = None) -> int:
         """How many places of the zone are taken, by crafts too. This is always public."""
+        if type(journal := self._tableau.journal) is WatchingJournal:
+            journal.looked_at.add((zone, seat))
         return self._tableau.size(zone, self._owner(zone, seat))
 
     def limit(self, zone: Zone, seat: int | None = None) -> int | None:
@@ -324,6 +335,8 @@ class Position:
         # Most queries come here, so the arguments are looked into only if they lead nowhere.
         tableau = self._tableau
         try:
+            if type(tableau.journal) is WatchingJournal:
+                tableau.journal.looked_at.add((zone, seat))
             if seat is None or type(seat) is int:
                 return tableau.zones[tableau.book.slots[zone][seat]]  # type: ignore[no-any-return]
         except (LookupError, TypeError):

@@ -38,8 +38,8 @@ MOST_SAMPLES = 8
 _paying: Cache[int, Outcome] = Cache(Outcome, 256)
 
 
-def seat_rules_in(view: BareView) -> tuple[SeatRules, ...]:
-    """Each seat's rules by the active cards, which are public. What is granted is not in them."""
+def seat_rules_in(view: BareView) -> tuple[SeatRules, ...] | None:
+    """Each seat's rules by the active cards, or `None` if it takes a whole state to tell."""
     book = rulebook_of(view.rules)
     active = [player.apprentices + player.tools for player in view.players]
     for zone in view.zones:
@@ -47,7 +47,7 @@ def seat_rules_in(view: BareView) -> tuple[SeatRules, ...]:
             active[zone.seat] += zone.cards
     for seat in turn_of(view).closed:
         active[seat] = ()
-    return book.table_rules[tuple(active), ()]
+    return book.settled_rules(tuple(active), turn_of(view).left)
 
 
 class Adviser:
@@ -59,9 +59,7 @@ class Adviser:
         self._samples: Cache[int, Tableau | None] = Cache(self._sample_or_none, MOST_SAMPLES)
         self._progress: Cache[str, Progress] = Cache(self._find_progress, 256)
         # Where a seat's rules need no position, they answer alone, and no state is made up.
-        self._settled = {
-            seat: rules for seat, rules in enumerate(seat_rules_in(view)) if not rules.minds_grants
-        }
+        self._settled = dict(enumerate(seat_rules_in(view) or ()))
         self._owned = Resources()
         if view.seat is not None:
             own = view.players[view.seat]

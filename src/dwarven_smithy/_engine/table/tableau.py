@@ -132,9 +132,12 @@ class Tableau(_Scratch):
         active = tuple(map(self.active_cards, self.seats))
         if closed := self.turn.closed:
             active = tuple(() if seat in closed else cards for seat, cards in enumerate(active))
+        if rules := self.book.settled_rules(active, self.turn.left):
+            self.seat_rules = rules
+            return
         self.seat_rules = self.book.table_rules[active, ()]
-        if self.seat_rules[0].minds_grants and (granted := tuple(self._granted())):
-            self.seat_rules = self.book.table_rules[active, granted]
+        self.seat_rules = self.book.table_rules[active, tuple(self._granted())]
+        self.book.note_grants(active, self.turn.left, self.seat_rules)
 
     def _granted(self) -> Iterator[Working]:
         grants = [(bound, seat) for seat in self.playing for bound in self.seat_rules[seat].grants]

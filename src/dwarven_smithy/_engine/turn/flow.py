@@ -26,7 +26,7 @@ def advance(work: WorkingCopy) -> None:
     for _ in range(MAX_STEPS_IN_A_ROW):
         if work.triggered:
             _run_triggers(work)
-        if work.seat_rules[0].minds_grants:
+        if work.seat_rules[0].minds_grants and not work.book.inventory.is_bundled:
             work.find_seat_rules()
         if work.turn.result is not None:
             work.pending = work.scheduled = work.triggered = ()

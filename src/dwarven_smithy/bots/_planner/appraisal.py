@@ -10,36 +10,20 @@ from weakref import WeakKeyDictionary
 
 from dwarven_smithy._base.blame import BASE, guarded
 from dwarven_smithy._base.cache import Cache
-from dwarven_smithy._engine import BoundEffect, Rulebook
+from dwarven_smithy._engine import BoundEffect, Rulebook, Ruleset, rulebook_of
 from dwarven_smithy._records import zones
-from dwarven_smithy._sentences.forms import Limited
-from dwarven_smithy._sentences.standing import AtTheEnd, Costs
 from dwarven_smithy.bots._planner.hints import varies
-from dwarven_smithy.bots._planner.sentences import Hoard, Reading, SentenceReader, hoards_of
-from dwarven_smithy.bots._planner.style import Rates
-from dwarven_smithy.plugin import (
-    Counters,
-    Discount,
-    Modifier,
-    Prohibition,
-    Score,
-    StandIn,
-    Trigger,
-    Worth,
-)
+from dwarven_smithy.bots._planner.style import Earnings, Rates
+from dwarven_smithy.plugin import Counters, Discount, Modifier, Score, StandIn, Worth
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
 _SALES_A_TURN, _PURCHASES_A_TURN = 1.75, 0.5
 _RESOURCES_SEEN_A_TURN = 4
-_MARGINS_OF_OTHER_EFFECT = 0.1
 _MARGINS_OF_SPARE = 0.1
-_MARGINS_OF_CHARGE = 0.25
 # A guild card whose chances are not known, and one that has no recipe but must have some use.
 _MARGINS_OF_RECIPE = 0.4
 _MARGINS_OF_KEEPSAKE = 0.2
-# A plain worth fades in the last turns, when there is no time left to make coins of it.
-_TURNS_TO_CASH_IN = 2
 _MOST_RATES = 64
 
 
@@ -47,7 +31,7 @@ class Appraisal:
     """The tables for one `Rules` at given rates: numbers alone, so that the rules can be freed."""
 
     def __init__(self, book: Rulebook, rates: Rates) -> None:
-        cards, copies = book.card_of, book.copies
+        cards, copies, self._rates = book.card_of, book.copies, rates
         self.values = {card: cards[card].value for card in copies}
         self._costs = {card: self.value_of(cards[card].recipe) for card in copies}
         self.margins = {
@@ -81,76 +65,66 @@ class Appraisal:
         # What one more turn is worth.
         self.turn = _CRAFTS_A_TURN * self.margin + book.options.draw_limit * self.mean_resource / 2
 
-        # What an active card earns each turn, what it earns in all beside that, and at the end.
-        self.income: dict[str, float] = {}
-        self.lump: dict[str, float] = {}
-        self.legacy: dict[str, float] = {}
-        # What any card brings as it completes, beside its value.
-        self.on_completion: dict[str, float] = {}
-        # How many discounts it gives, and the counters that its lump is taken to be spent with.
+        # How many discounts a card gives, and the counters that its lump is taken to be spent with.
         self.discounts: dict[str, int] = {}
         self.charges: dict[str, int] = {}
-        # For the few cards that have any.
-        self.hoards: dict[str, list[Hoard]] = {}
         # The cards that have to be judged in a position.
         self.varying: set[str] = set()
+        self._earnings: dict[str, Earnings] = {}
         self._of_discount: dict[object, float] = {}
         for card in copies:
-            self._appraise(book, rates, card)
+            self._appraise(book, card)
         if any(isinstance(bound.effect, Worth) for bound in book.inventory.standing_effects):
             self.varying.update(copies)
 
         # By piece, what a card is worth in a hand, market or workshop, whatever lies beside it.
         self.loose = {piece: self._loose(book, card) for piece, card in book.id_of.items()}
 
-    def _appraise(self, book: Rulebook, rates: Rates, card: str) -> None:
+    def _appraise(self, book: Rulebook, card: str) -> None:
         effects = book.inventory.card_effects.get(card, ())
         self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
         self.charges[card] = sum(b.effect.count for b in effects if isinstance(b.effect, Counters))
-        readings = [
-            self._read(book, rates, card, ability, [b for b in effects if b.ability == number])
+        parts = [
+            self._read(book, card, ability, [b for b in effects if b.ability == number])
             for number, ability in enumerate(book.inventory.card_abilities[card])
         ]
-        # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
-        totals = Reading(*map(fsum, zip(*readings, strict=True)))
-        self.income[card], self.lump[card], self.legacy[card], self.on_completion[card] = totals
+        if all(parts):
+            # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
+            self._earnings[card] = Earnings(*map(fsum, zip(*filter(None, parts), strict=True)))
 
     def _read(
-        self, book: Rulebook, rates: Rates, card: str, ability: Any, effects: list[BoundEffect]
-    ) -> Reading:
-        """A bundled word may say which sentence, or which hint, it is `like`."""
-        is_bundled = book.inventory.authors.get(type(ability), BASE) == BASE
-        sentence = getattr(ability, "like", ability) if is_bundled else None
-        if isinstance(sentence, AtTheEnd):
-            for hoard in hoards_of(sentence, book):
-                self.hoards.setdefault(card, []).append(hoard)
-        if isinstance(sentence, Limited | AtTheEnd):
-            reading = SentenceReader(book, self.margin, self.turn).read(sentence)
-            weighted = {"income": reading.income * rates.sentence}
-            return reading._replace(**weighted, legacy=reading.legacy * rates.end_bonus)
-        if isinstance(sentence, Worth):
-            return Reading(sentence.per_turn * rates.hint, legacy=sentence.coins)
-        if isinstance(sentence, Costs) and sentence.whom != "you":
-            harm = min(sentence.coins, 3) * _PURCHASES_A_TURN / 2
-            return Reading(harm if sentence.change == "more" else -harm)
+        self, book: Rulebook, card: str, ability: Any, effects: list[BoundEffect]
+    ) -> Earnings | None:
+        """What one ability earns, if its numbers or its hints tell."""
         hints = [bound for bound in effects if isinstance(bound.effect, Worth)]
-        scores = sum(isinstance(bound.effect, Score) for bound in effects)
-        incomes = [self._income(book, rates, bound) for bound in effects]
-        income = fsum(income for income in incomes if income is not None)
-        if any(map(varies, hints)) or (book.kings_item_scores.get(card) and not hints):
+        fixed = [hint.effect for hint in hints if not varies(hint)]
+        # A saved game names a bundled word's effects by number, so its hint stands apart.
+        if book.inventory.authors.get(type(ability), BASE) == BASE and hasattr(ability, "like"):
+            hints, fixed = [], [ability.like]
+        scores = any(isinstance(bound.effect, Score) for bound in effects)
+        if len(hints) > len(fixed) or (book.kings_item_scores.get(card) and not fixed):
             self.varying.add(card)
-        # A hint takes the place of all that could only be guessed.
-        if hints:
-            fixed = [hint.effect for hint in hints if not varies(hint)]
-            income += rates.hint * fsum(hint.per_turn for hint in fixed)
-            coins = fsum(hint.coins for hint in fixed)
-            return Reading(income, legacy=coins) if scores else Reading(income, coins * rates.lump)
-        legacy = scores * rates.score * self.margin
-        if self.charges[card] and None in incomes:
-            lump = min(self.charges[card] * _MARGINS_OF_CHARGE, 2) * self.margin
-            return Reading(income, lump, legacy)
-        unread = [b for b, income in zip(effects, incomes, strict=True) if income is None]
-        return Reading(income + fsum(self._guess(rates, bound) for bound in unread), 0, legacy)
+        incomes = [self._income(book, self._rates, bound) for bound in effects]
+        if not (hints or fixed) and (scores or None in incomes):
+            return None
+        coins, each_turn = (fsum(getattr(h, part) for h in fixed) for part in ("coins", "per_turn"))
+        hinted = self._weighted(Earnings(each_turn, *((0, coins) if scores else (coins, 0))))
+        return hinted._replace(each_turn=hinted.each_turn + fsum(filter(None, incomes)))
+
+    def _weighted(self, found: Earnings) -> Earnings:
+        return found._replace(
+            each_turn=found.each_turn * self._rates.each_turn,
+            lump=found.lump * self._rates.lump,
+            at_the_end=found.at_the_end * self._rates.at_the_end,
+        )
+
+    def earnings(self, rules: Ruleset, card: str) -> Earnings:
+        """A card whose numbers do not tell is auditioned, once, when it is first asked about."""
+        if (found := self._earnings.get(card)) is None:
+            audition = self._rates.audition
+            found = self._weighted(audition(rules, card)) if audition else Earnings()
+            self._earnings[card] = found
+        return found
 
     def _loose(self, book: Rulebook, card: str) -> float:
         if card in book.prices:
@@ -160,33 +134,17 @@ class Appraisal:
             return _MARGINS_OF_RECIPE * self.margin
         effects = book.inventory.card_effects.get(card, ())
         if any(isinstance(bound.effect, Worth) for bound in effects):
-            return self.lump[card]
+            return self._earnings.get(card, Earnings()).lump
         return _MARGINS_OF_KEEPSAKE * self.margin
 
     def value_of(self, resources: Iterable[str]) -> int:
         return sum([self.values.get(resource, 0) for resource in resources])
 
-    def earnings(self, card: str, turns: float) -> float:
-        """What the card's abilities earn in so many turns, and at the end."""
-        earnings = self.income[card] * turns + self.legacy[card]
-        return earnings + self.fading_lump(card, turns) if self.lump[card] else earnings
-
-    def fading_lump(self, card: str, turns: float) -> float:
-        return self.lump[card] * min(1, turns / _TURNS_TO_CASH_IN)
-
-    def repays(self, card: str, turns: float) -> bool:
+    def repays(self, rules: Ruleset, card: str, turns: float) -> bool:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
-        earnings = self.earnings(card, turns) + self.on_completion[card]
-        return card in self.varying or earnings > self._costs[card]
-
-    def _guess(self, rates: Rates, bound: BoundEffect) -> float:
-        """The income of an effect that is only code."""
-        match bound.effect:
-            case Trigger():
-                return rates.trigger * self.margin
-            case Prohibition(whose="own"):
-                return -_MARGINS_OF_OTHER_EFFECT * self.margin
-        return _MARGINS_OF_OTHER_EFFECT * self.margin
+        earnings = self.earnings(rules, card)
+        total = earnings.within(turns) + earnings.on_completion
+        return card in self.varying or total > self._costs[card]
 
     def _income(self, book: Rulebook, rates: Rates, bound: BoundEffect) -> float | None:
         """What an effect earns each turn, if its numbers tell."""
@@ -260,7 +218,8 @@ def _if_fixed(modifiers: Iterable[BoundEffect]) -> dict[str, int] | None:
 _appraisals: WeakKeyDictionary[Rulebook, dict[Rates, Appraisal]] = WeakKeyDictionary()
 
 
-def appraisal_of(book: Rulebook, rates: Rates) -> Appraisal:
+def appraisal_of(rules: Ruleset, rates: Rates) -> Appraisal:
+    book = rulebook_of(rules)
     try:
         return _appraisals[book][rates]
     except KeyError:

@@ -9,6 +9,7 @@ from dwarven_smithy._api import State, View
 from dwarven_smithy._engine import (
     PlayerView,
     Rulebook,
+    Ruleset,
     SeatRules,
     Smithy,
     rulebook_of,
@@ -77,10 +78,10 @@ def _turns(
 
 
 def _seat_rules(guess: Guess, seat: int) -> SeatRules:
-    rules = seat_rules_in(guess.view)[seat]
-    if rules.grants:
-        return guess.ask(lambda state: tableau_of(state).seat_rules[seat], rules)
-    return rules
+    if settled := seat_rules_in(guess.view):
+        return settled[seat]
+    with_no_cards = rulebook_of(guess.view.rules).table_rules[((),) * len(guess.view.players), ()]
+    return guess.ask(lambda state: tableau_of(state).seat_rules[seat], with_no_cards[seat])
 
 
 class Outlook:
@@ -90,6 +91,7 @@ class Outlook:
     """
 
     player: Smithy | PlayerView
+    _ruleset: Ruleset
 
     def __init__(
         self, game: State | Guess, seat: int, style: Style, turns: float | None = None
@@ -98,18 +100,24 @@ class Outlook:
         self._hints: dict[tuple[str, int, bool], float] = {}
         if isinstance(game, Guess):
             view, book = game.view, rulebook_of(game.view.rules)
-            self.player, self.warehouse = view.players[seat], view.warehouse
+            self._ruleset, self.player, self.warehouse = (
+                view.rules,
+                view.players[seat],
+                view.warehouse,
+            )
             self.limits = view.players[seat].limits
             rules, self._counters = _seat_rules(game, seat), view.counters
             self.turns = turns_to_come(view, seat) if turns is None else turns
         else:
             tableau = tableau_of(game)
+            self._ruleset = tableau.rules
             self.player, self.warehouse = tableau.smithy(seat), tableau.cards(zones.WAREHOUSE)
             self.limits = tableau.limits(seat)
             book, rules, self._counters = tableau.book, tableau.seat_rules[seat], tableau.counters
             self.turns = turns_to_come(game, seat) if turns is None else turns
-        self.book, self.appraisal = book, appraisal_of(book, style.rates)
-        self.recipe_book = rules.recipe_book or self._ask(
+        self.book, self.rules = book, rules
+        self.appraisal = appraisal_of(self._ruleset, style.rates)
+        self.recipe_book = rules.recipe_book or self.ask(
             lambda state: tableau_of(state).recipe_book(seat), book.recipe_book((), ())
         )
 
@@ -118,14 +126,15 @@ class Outlook:
             self._sales = self.appraisal.sales[tuple(rules.modifiers[zones.VALUE])]
         self.prices: Mapping[str, int] = book.prices
         if zones.PRICE in rules.modifiers and self.warehouse:
-            self.prices = self._ask(self._prices_in, self.prices)
+            self.prices = self.ask(self._prices_in, self.prices)
         self.promise = promise = self.appraisal.promise
         if style.favourite in promise:
             self.promise = {**promise, style.favourite: promise[style.favourite] * style.favour}
         # A spare resource can still become part of something only while there is time.
         self.hoarding = style.hoarding * self.chance_of(2.5)
 
-    def _ask(self, question: Callable[[State], T], otherwise: T) -> T:
+    def ask(self, question: Callable[[State], T], otherwise: T) -> T:
+        """Ask a question that takes a whole state."""
         game = self._game
         return game.ask(question, otherwise) if isinstance(game, Guess) else question(game)
 
@@ -152,7 +161,7 @@ class Outlook:
     def sale(self, card: str) -> int:
         sales = {} if self._sales is None else self._sales
         if card not in sales:
-            sale = self._ask(lambda state: Position(state).value(self.seat, card), None)
+            sale = self.ask(lambda state: Position(state).value(self.seat, card), None)
             if sale is None:
                 return self.appraisal.values[card]
             sales[card] = sale
@@ -164,8 +173,12 @@ class Outlook:
         return turns if turns > 0 else 0.0
 
     def earnings(self, card: str, delay: int = 0) -> float:
-        """What the card's abilities will earn by their numbers alone."""
-        return self.style.abilities * self.appraisal.earnings(card, self.working_turns(delay))
+        """What the card's abilities will earn, whatever the position."""
+        earnings = self.appraisal.earnings(self._ruleset, card)
+        return self.style.abilities * earnings.within(self.working_turns(delay))
+
+    def end_bonus(self, card: str) -> float:
+        return self.appraisal.earnings(self._ruleset, card).at_the_end
 
     def service(self, card: str, delay: int = 0, *, held: bool = False) -> float:
         """What the abilities will earn here: those of a new copy, or of one that is `held`."""
@@ -178,13 +191,13 @@ class Outlook:
         """How much of its `earnings` went with the charges that the seat has spent."""
         if not self.appraisal.charges[card]:
             return 0
-        lump = self.appraisal.fading_lump(card, self.working_turns(delay))
+        lump = self.appraisal.earnings(self._ruleset, card).lump_within(self.working_turns(delay))
         return self.style.abilities * lump * self._share_spent(card)
 
     def _hint(self, card: str, delay: int, held: bool) -> float:
         if (card, delay, held) not in self._hints:
             change, turns = loss_by if held else gain_by, self.working_turns(delay)
-            self._hints[card, delay, held] = self._ask(
+            self._hints[card, delay, held] = self.ask(
                 lambda state: change(tableau_of(state), self.seat, card, turns), 0.0
             )
         return self._hints[card, delay, held]
@@ -204,12 +217,14 @@ class Outlook:
         is_twin = tools.count(tool) > 1 and self.appraisal.discounts[tool]
         return self.service(tool, delay, held=held) * (self.style.twin if is_twin else 1)
 
-    def _end_bonus(self, kings_item: str) -> float:
+    def _kings_bonus(self, kings_item: str) -> float:
         """What its `Score` gives now and may yet grow by, unless a hint says what to expect."""
-        legacy = self.appraisal.legacy[kings_item] + self.appraisal.lump[kings_item]
+        earnings = self.appraisal.earnings(self._ruleset, kings_item)
+        expected = earnings.at_the_end + earnings.lump
         if kings_item not in self.appraisal.varying:
-            return legacy
-        return self._hint(kings_item, 0, False) + legacy * self.chance_of(3) / 2
+            return expected
+        now = self._hint(kings_item, 0, False)
+        return now + max(0, expected - now) * self.chance_of(3)
 
     def worth(self, card: str, delay: int = 1) -> float:
         """What it brings to complete the card, `delay` turns from now."""
@@ -238,12 +253,12 @@ class Outlook:
         else:
             worth = self.appraisal.values[card]
             if kind is zones.KINGS_ITEM:
-                worth += self._end_bonus(card)
+                worth += self._kings_bonus(card)
                 if self.turns > 2:
                     worth += self.style.ambition * self.appraisal.margin
             if kind.completes_to is not None and kind.completes_to.active:
                 worth = max(worth, self.service(card, delay))
-        worth += self.appraisal.on_completion[card]
+        worth += self.appraisal.earnings(self._ruleset, card).on_completion
         return worth * self.style.favour if card == self.style.favourite else worth
 
     def keeping(self, card: str) -> float:
@@ -257,7 +272,7 @@ class Outlook:
 
     def wanted_by_rivals(self) -> set[str]:
         """The resources that the guild cards on the rivals' tables lack."""
-        return self._ask(self._wanted_in, set())
+        return self.ask(self._wanted_in, set())
 
     def _wanted_in(self, state: State) -> set[str]:
         tableau, id_of, craftable = tableau_of(state), self.book.id_of, self.book.craftable

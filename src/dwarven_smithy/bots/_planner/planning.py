@@ -9,9 +9,10 @@ from operator import itemgetter
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Sell
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy.bots._planner.bench import Bench, PlannedAction
+from dwarven_smithy.bots._planner.moves import OTHER_PLACE, MoveWriter, PlannedAction
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.projects import Allotment, Project
+from dwarven_smithy.bots._planner.style import Layout
 
 # In margins: what one more draw is worth, and an idle guild card that might yet find a use.
 _DRAW = 0.5
@@ -29,9 +30,11 @@ class _Planner:
     def __init__(self, outlook: Outlook, allotment: Allotment) -> None:
         self.outlook, self.book = outlook, outlook.book
         self.allotment = allotment
-        self.bench = Bench(outlook)
+        self.writer = MoveWriter(outlook)
         # Each card that is not crafted now, with what parting with it would lose. Dearest first.
         self.stock = self._ranked_stock()
+        self._wanted: dict[str, Cards] = {"hand": (), "workshop": (), "market": ()}
+        self._to_buy: list[tuple[str, str]] = []
 
     def _ranked_stock(self) -> list[tuple[float, str]]:
         outlook, allotment, arriving = self.outlook, self.allotment, self.book.arriving
@@ -61,7 +64,7 @@ class _Planner:
 
     def _waste(self, piece: str) -> float:
         """What more is lost in parting with a piece that may not be sold, or not go at all."""
-        card, action = self.book.id_of[piece], self.bench.way_out(piece)
+        card, action = self.book.id_of[piece], self.writer.way_out(piece)
         if action is None:
             return inf
         is_wasted = card in self.book.prices and type(action) is not Sell
@@ -76,107 +79,129 @@ class _Planner:
             if not project.craft_now:
                 for resource in project.bought:
                     self._buy(resource)
-        hoarded = self._set_aside() if self.outlook.appraisal.hoards else []
+        layouts = self.outlook.style.layouts
+        if layouts:
+            self._set_aside(layouts)
         self._clear_out()
+        if layouts:
+            self._stow(layouts)
         if self.outlook.turns:
             self._lay_out()
-        stowed: dict[str, list[str]] = {"workshop": [], "market": []}
-        for piece, place in hoarded:
-            self.bench.fetch(piece, stowed[place], place)
-        self.bench.end()
-        return self.bench.steps
+        for layout in layouts:
+            for piece in layout.unwanted:
+                self._evict(piece, layout.place)
+        if layouts:
+            self._stow(layouts)  # Whatever was moved to make room goes back.
+        self.writer.end()
+        return self.writer.steps
 
     def _craft(self, project: Project) -> None:
-        bench, paid = self.bench, list[str]()
+        writer, paid = self.writer, list[str]()
         for resource in project.ready:
             if not (
-                bench.fetch(resource, paid)
-                or (self._free_a_place(paid) and bench.fetch(resource, paid))
+                writer.fetch(resource, paid)
+                or (self._free_a_place(paid) and writer.fetch(resource, paid))
             ):
                 return
         for resource in project.bought:
             if not (
-                bench.buy(resource, paid)
-                or (self._free_a_place(paid) and bench.buy(resource, paid))
+                writer.buy(resource, paid)
+                or (self._free_a_place(paid) and writer.buy(resource, paid))
             ):
                 return
             paid.append(resource)
-        bench.craft(project.card, paid)
+        writer.craft(project.card, paid)
 
     def _buy(self, resource: str) -> None:
-        bench, piece = self.bench, self.book.arriving[resource]
-        if not (bench.buy(resource, []) or (self._free_a_place() and bench.buy(resource, []))):
+        writer, piece = self.writer, self.book.arriving[resource]
+        if not (writer.buy(resource, []) or (self._free_a_place() and writer.buy(resource, []))):
             entries = [entry for entry in self.stock if entry[1] == piece]
             if entries:
                 self.stock.remove(entries[-1])
 
     def _free_a_place(self, paid: Sequence[str] = ()) -> bool:
         """On a full table, part with the least of its cards that is not about to be `paid`."""
-        bench = self.bench
-        if bench.has_room("market") or bench.has_room("workshop"):
+        writer = self.writer
+        if writer.has_room("market") or writer.has_room("workshop"):
             return False
         for entry in reversed(self.stock):
             piece = entry[1]
-            is_spare = piece in bench.market or bench.workshop.count(piece) > paid.count(piece)
-            if is_spare and bench.part_with(piece):
+            is_spare = piece in writer.market or writer.workshop.count(piece) > paid.count(piece)
+            if is_spare and writer.part_with(piece):
                 self.stock.remove(entry)
                 return True
         return False
 
-    def _set_aside(self) -> list[tuple[str, str]]:
-        """In the last turn, the pieces that score more than they sell for, with their places."""
-        outlook, player = self.outlook, self.outlook.player
-        if outlook.turns:
-            return []
-        scoring = (*player.apprentices, *player.tools, *(s.card or "" for s in player.kings_items))
-        hoards = [hoard for card in scoring for hoard in outlook.appraisal.hoards.get(card, ())]
-        room = {place: self.bench.size(place) for place in ("workshop", "market")}
-        hoarded = []
-        for entry in tuple(self.stock):
-            card = self.book.id_of[entry[1]]
-            scores = {
-                place: sum(h.coins for h in hoards if h.place == place and card in h.cards)
-                for place in room
-                if room[place]
-            }
-            place = max(scores, key=scores.__getitem__, default="")
-            if place and scores[place] > (outlook.sale(card) if card in self.book.prices else 0):
-                room[place] -= 1
-                hoarded.append((entry[1], place))
+    def _set_aside(self, layouts: Sequence[Layout]) -> None:
+        """Take the pieces that the layouts want out of the stock, and note those to be bought."""
+        for layout in layouts:
+            for piece in layout.wanted:
+                if entries := [entry for entry in self.stock if entry[1] == piece]:
+                    self.stock.remove(entries[-1])
+                else:
+                    self._to_buy.append((piece, layout.place))
+            self._wanted[layout.place] += layout.wanted
+
+    def _stow(self, layouts: Sequence[Layout]) -> None:
+        for layout in layouts:
+            stowed = list[str]()
+            for piece in layout.wanted if layout.place != "hand" else ():
+                if (piece, layout.place) in self._to_buy:
+                    self._to_buy.remove((piece, layout.place))
+                    self.writer.buy(self.book.id_of[piece], stowed, layout.place)
+                self.writer.fetch(piece, stowed, layout.place)
+
+    def _evict(self, piece: str, place: str) -> None:
+        """Take a piece out of its place. If there is no room for it, the least card has to go."""
+        writer = self.writer
+        ways = ("market", "workshop") if place == "hand" else (OTHER_PLACE[place],)
+        if not writer.holds(place, piece):
+            return
+        for entry in self.stock[::-1] if not any(map(writer.has_room, ways)) else ():
+            is_in_the_way = entry[1] == piece or any(writer.holds(to, entry[1]) for to in ways)
+            if is_in_the_way and writer.part_with(entry[1], from_hand=place == "hand"):
                 self.stock.remove(entry)
-        return hoarded
+                break
+        to = next(filter(writer.has_room, ways), None)
+        if to and writer.holds(place, piece):
+            if place == "hand":
+                writer.play(self.book.id_of[piece], to)
+            else:
+                writer.shift(piece, to, [])
 
     def _clear_out(self) -> None:
         """Part with what would otherwise cost a draw, and in the last turn with all that sells."""
-        outlook, bench, stock = self.outlook, self.bench, self.stock
+        outlook, writer, stock = self.outlook, self.writer, self.stock
         if not outlook.turns:
-            leaving = [entry for entry in stock if type(bench.way_out(entry[1])) is Sell]
+            leaving = [entry for entry in stock if type(writer.way_out(entry[1])) is Sell]
         else:
-            places = bench.size("workshop") + bench.size("market") + self._hand_places()
+            places = writer.size("workshop") + writer.size("market") + self._hand_places()
+            places = max(0, places - sum(map(len, self._wanted.values())))
             dear = _DRAW * outlook.style.drawing * outlook.appraisal.margin
             leaving = [entry for entry in stock[places:] if entry[0] < dear]
         # The table's cards go first, to open the way for the hand's.
-        leaving.sort(key=lambda e: (e[1] not in bench.market, e[1] not in bench.workshop))
+        leaving.sort(key=lambda e: (e[1] not in writer.market, e[1] not in writer.workshop))
         for entry in leaving:
             if entry in stock and (
-                bench.part_with(entry[1]) or (self._free_a_place() and bench.part_with(entry[1]))
+                writer.part_with(entry[1]) or (self._free_a_place() and writer.part_with(entry[1]))
             ):
                 stock.remove(entry)
 
     def _hand_places(self) -> int:
-        """How many cards can stay in the hand without costing a draw."""
-        return max(0, self.outlook.limits.hand - self.outlook.limits.draws)
+        """How many cards stay in the hand: those that cost no draw, or that a layout wants."""
+        limits = self.outlook.limits
+        return max(len(self._wanted["hand"]), limits.hand - limits.draws)
 
     def _lay_out(self) -> None:
-        bench, book, refining = self.bench, self.book, list[str]()
+        writer, book, refining = self.writer, self.book, list(self._wanted["workshop"])
         for _, piece in self.stock:
-            if piece not in book.copies and len(refining) < bench.size("workshop"):
-                bench.fetch(piece, refining)
+            if piece not in book.copies and len(refining) < writer.size("workshop"):
+                writer.fetch(piece, refining)
         # King's items stay in the hand if they can, to be crafted face down. So, first of all, do
         # cards that are neither crafted nor paid, since a plugin most likely wants them played.
-        by_secrecy = sorted(bench.hand, key=lambda card: book.kind_of[card] is zones.KINGS_ITEM)
+        by_secrecy = sorted(writer.hand, key=lambda card: book.kind_of[card] is zones.KINGS_ITEM)
         by_secrecy.sort(key=lambda card: card not in book.craftable and card not in book.prices)
-        for card in by_secrecy[: max(0, len(bench.hand) - self._hand_places())]:
+        for card in by_secrecy[: max(0, len(writer.hand) - self._hand_places())]:
             for place in ("market", "workshop"):
-                if bench.has_room(place) and bench.play(card, place):
+                if writer.has_room(place) and writer.play(card, place):
                     break

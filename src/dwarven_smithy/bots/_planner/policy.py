@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, Rulebook
+from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, Ruleset, rulebook_of
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
 from dwarven_smithy._records.state import Cards
@@ -16,7 +16,7 @@ _TURNS_TO_TRAIN = 2.5
 
 
 def pick_deck(
-    book: Rulebook,
+    rules: Ruleset,
     style: Style,
     held: Iterable[str],
     helpers: Iterable[str],
@@ -27,7 +27,7 @@ def pick_deck(
     """Keep recipes and resources in proportion, and lean to a top card that is known to be good."""
     if turns < 2:
         return DRAW_RESOURCE
-    taste, appraisal = style.appetite, appraisal_of(book, style.rates)
+    taste, book, appraisal = style.appetite, rulebook_of(rules), appraisal_of(rules, style.rates)
     appetite = taste.base + taste.turn * turns
     for card in helpers:
         appetite += taste.discount * appraisal.discounts[card]
@@ -36,7 +36,7 @@ def pick_deck(
         if card in book.prices:
             appetite += taste.resource
         elif book.kind_of[card] is zones.APPRENTICE and not appraisal.repays(
-            card, turns - _TURNS_TO_TRAIN
+            rules, card, turns - _TURNS_TO_TRAIN
         ):
             appetite += taste.hopeless
         else:

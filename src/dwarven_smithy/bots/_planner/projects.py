@@ -12,6 +12,7 @@ from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._planner.outlook import Outlook
 
 _CHANCE_OF_A_LIFTED_BAR = 0.5
+_MORE_THAN_ANY_GAIN = 1e9
 
 
 class Project(NamedTuple):
@@ -106,7 +107,7 @@ class Allotment:
 
     def _worked_out(self, card: str) -> Project:
         best, outlook = Project(0.0, card), self._outlook
-        if outlook.turns < 1:
+        if outlook.turns < 1 and card != outlook.style.forced:
             return best
         recipes = outlook.recipe_book.recipes[card]
         if card in self._payments:
@@ -169,6 +170,8 @@ class Allotment:
         if (card, recipe) in self._barred:
             return None
         gain = outlook.worth(card) - price - outlook.style.thrift * len(bought) - self._cost(ready)
+        if card == outlook.style.forced:
+            gain = _MORE_THAN_ANY_GAIN
         return Project(gain, card, ready, (), bought, (), True)
 
     def _later(self, card: str, recipe: Cards) -> Project:
@@ -220,13 +223,12 @@ class Allotment:
             cost += values[resource] + outlook.hoarding * outlook.promise[resource]
         return cost
 
-    def potential(self) -> float:
-        """What all the seat's loose cards should come to."""
+    def loose_worth(self) -> float:
+        """What the seat's loose cards are worth, but for what the projects gain."""
         owned = self.ready + self.raw
         for project in self.projects:
             owned += [*project.ready, *project.raw]
-        gains = [project.gain for project in self.projects]
-        return self._cost(owned) + fsum((*gains, *map(self._outlook.keeping, self.others)))
+        return self._cost(owned) + fsum(map(self._outlook.keeping, self.others))
 
 
 _gain = itemgetter(0)

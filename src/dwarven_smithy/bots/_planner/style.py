@@ -2,14 +2,39 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from dwarven_smithy._engine import Ruleset
 from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.state import Cards
+
+_TURNS_TO_CASH_IN = 2
+
+
+class Earnings(NamedTuple):
+    """What a card's abilities bring their owner, in coins."""
+
+    each_turn: float = 0
+    # In all, by the time that its charges are spent.
+    lump: float = 0
+    at_the_end: float = 0
+    on_completion: float = 0
+
+    def within(self, turns: float) -> float:
+        """What an active card earns in so many turns, and at the end."""
+        return self.each_turn * turns + self.lump_within(turns) + self.at_the_end
+
+    def lump_within(self, turns: float) -> float:
+        """It fades in the last turns, when there is no time left to make coins of it."""
+        return self.lump * min(1, turns / _TURNS_TO_CASH_IN)
 
 
 class Rates(NamedTuple):
     """What each kind of effect is taken to earn in a turn."""
 
+    # Finds out what a card earns whose numbers do not tell. Without it, such a card earns nothing.
+    audition: Callable[[Ruleset, str], Earnings] | None = None
     # Factors on the coins that a discount is reckoned to save, and a bonus to add.
     discount: float = 1.0
     bonus: float = 1.0
@@ -20,16 +45,12 @@ class Rates(NamedTuple):
     market: float = 0.04
     apprentices: float = 0.05
     tools: float = 0.08
-    # The most for a stand-in, and a guess for a trigger, whose code cannot be read.
+    # The most for a stand-in.
     stand_in: float = 0.15
-    trigger: float = 0.1
-    # This one earns once, at the end.
-    score: float = 0.8
-    # Factors on what a sentence earns each turn and at the end, and on what a hint says likewise.
-    sentence: float = 1.0
-    end_bonus: float = 1.0
-    hint: float = 1.0
+    # Factors on the parts of `Earnings` that a hint or an audition gives.
+    each_turn: float = 1.0
     lump: float = 1.0
+    at_the_end: float = 1.0
 
 
 class Appetite(NamedTuple):
@@ -45,8 +66,16 @@ class Appetite(NamedTuple):
     turn: float = 0.0
 
 
+class Layout(NamedTuple):
+    """The pieces that a plan should leave in the hand, workshop or market, or take out of it."""
+
+    place: str
+    wanted: Cards = ()
+    unwanted: Cards = ()
+
+
 class Style(NamedTuple):
-    """`SearchBot` varies these to find plans worth comparing."""
+    """A search varies these to find plans worth comparing."""
 
     rates: Rates = Rates()
     appetite: Appetite = Appetite()
@@ -71,48 +100,17 @@ class Style(NamedTuple):
     # A guild card whose worth, or a resource whose promise, is multiplied by `favour`.
     favourite: str = ""
     favour: float = 1.0
-    # A card to leave for a later turn, though it could be crafted now.
+    # A card to leave for a later turn though it could be crafted now, and one to craft now
+    # though it does not seem to pay.
     postponed: str = ""
+    forced: str = ""
+    layouts: tuple[Layout, ...] = ()
+    # How many moves to try in search of the best line of a small last turn.
+    last_turn_moves: int = 12_000
     # Actions that a plan must do without, and cards that are never to be crafted.
     barred: frozenset[Action] = frozenset()
     shunned: frozenset[str] = frozenset()
 
-
-# GreedyBot's, by which the bundled cards are balanced.
-PLAIN = Style()
-
-# SearchBot's, fitted to beat PLAIN in two-player games. Its rates are not earnings but weights
-# that lead to good choices, so the odds go by SOBER.
-SHREWD = Style(
-    Rates(
-        discount=1.55,
-        bonus=2.3,
-        draws=0.23,
-        workshop=0.11,
-        market=0,
-        stand_in=0.22,
-        trigger=0,
-        score=3.2,
-        sentence=0.6,
-        end_bonus=1.25,
-        lump=0.87,
-    ),
-    Appetite(base=-3.35, resource=0.64, guild_card=-1.55, hopeless=0.25, discount=1.7, turn=0.36),
-    patience=0.79,
-    hope=0.25,
-    wait=5,
-    thrift=0.7,
-    hoarding=0.87,
-    drawing=2.2,
-    twin=0,
-    faith=0.37,
-    ambition=0.5,
-    spite=0.17,
-)
-# The odds are fitted to this one, so they must be fitted again if it changes.
-SOBER = Style(Rates(market=0, trigger=0.02), hope=0.37, wait=5.5, twin=0)
-
-
-def searching_style(players: int) -> Style:
-    """The one that a search starts from. In the short game of four, SHREWD is behind PLAIN."""
-    return SHREWD if players < 4 else PLAIN
+    def plain(self) -> Style:
+        """The default tastes, with this style's way to find out what a card earns."""
+        return Style(Rates(self.rates.audition))

@@ -1,4 +1,4 @@
-"""A scratch copy of a seat's cards, which turns intentions into legal base actions."""
+"""Turns intentions, such as "have this iron in the workshop", into legal base moves."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from bisect import insort
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine import END
+from dwarven_smithy._engine import END, Tableau
 from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, Move, Play, Sell, Swap
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._planner.outlook import Outlook
 
-_OTHER = {"market": "workshop", "workshop": "market"}
+OTHER_PLACE = {"market": "workshop", "workshop": "market"}
 
 
 class PlannedAction(NamedTuple):
@@ -27,8 +27,16 @@ def _action(kind: type[Any], *fields: str | Cards) -> Action:
     return made
 
 
-class Bench:
-    """Each method does what it can, and says whether it succeeded."""
+def places_of(tableau: Tableau, seat: int) -> tuple[Cards, Cards, Cards]:
+    hand, workshop, market, _, _ = tableau.base_zones(seat)
+    return hand, workshop, market
+
+
+class MoveWriter:
+    """Keeps track of where a seat's cards will lie after the `steps` that it has written.
+
+    Each method does what it can, and says whether it succeeded.
+    """
 
     def __init__(self, outlook: Outlook) -> None:
         player, limits = outlook.player, outlook.limits
@@ -49,6 +57,9 @@ class Bench:
     def size(self, place: str) -> int:
         """How many loose cards the place holds when it is full."""
         return max(0, self._sizes[place])
+
+    def holds(self, place: str, piece: str) -> bool:
+        return self.in_hand(piece) if place == "hand" else piece in self._places[place]
 
     def has_room(self, place: str) -> bool:
         return len(self._places[place]) < self._sizes[place]
@@ -76,14 +87,14 @@ class Bench:
     def _move(self, piece: str, to: str) -> bool:
         if not self._note(_action(Move, piece, to)):
             return False
-        self._places[_OTHER[to]].remove(piece)
+        self._places[OTHER_PLACE[to]].remove(piece)
         insort(self._places[to], piece)
         return True
 
-    def _enter(self, card: str, to: str, staying: list[str]) -> bool:
+    def enter(self, card: str, to: str, staying: list[str]) -> bool:
         """Play a card, by way of the other place if it may not go there directly."""
         if self._barred and _action(Play, card, to) in self._barred:
-            detour = self.has_room(_OTHER[to]) and self.play(card, _OTHER[to])
+            detour = self.has_room(OTHER_PLACE[to]) and self.play(card, OTHER_PLACE[to])
             return detour and self.shift(self._book.arriving[card], to, staying)
         return self.make_room(to, staying) and self.play(card, to)
 
@@ -92,7 +103,7 @@ class Bench:
         pieces = self._places[place]
         spare = [piece for piece in pieces if pieces.count(piece) > staying.count(piece)]
         if self._barred:
-            spare = [p for p in spare if _action(Move, p, _OTHER[place]) not in self._barred]
+            spare = [p for p in spare if _action(Move, p, OTHER_PLACE[place]) not in self._barred]
         if place == "workshop":
             spare.sort(key=self._book.copies.__contains__, reverse=True)
         return spare[0] if spare else None
@@ -101,9 +112,9 @@ class Bench:
         """Free a place by moving a card across, other than those `staying`."""
         while not self.has_room(place):
             piece = self._surplus(place, staying)
-            if piece is None or not self.has_room(_OTHER[place]):
+            if piece is None or not self.has_room(OTHER_PLACE[place]):
                 return False
-            self._move(piece, _OTHER[place])
+            self._move(piece, OTHER_PLACE[place])
         return True
 
     def shift(self, piece: str, to: str, staying: list[str]) -> bool:
@@ -111,11 +122,11 @@ class Bench:
         if self.make_room(to, staying):
             return self._move(piece, to)
         other = self._surplus(to, [*staying, *[piece] * len(self._places[to])])
-        if other is None or self.has_room(_OTHER[to]):
+        if other is None or self.has_room(OTHER_PLACE[to]):
             return False
         if not self._note(_action(Swap, *((other, piece) if to == "market" else (piece, other)))):
             return False
-        for place, leaving, coming in ((to, other, piece), (_OTHER[to], piece, other)):
+        for place, leaving, coming in ((to, other, piece), (OTHER_PLACE[to], piece, other)):
             self._places[place].remove(leaving)
             insort(self._places[place], coming)
         return True
@@ -124,10 +135,10 @@ class Bench:
         """Have one more such piece in the place than those `staying`, which it then joins."""
         card = self._book.id_of[piece]
         if self._places[to].count(piece) <= staying.count(piece):
-            if piece in self._places[_OTHER[to]]:
+            if piece in self._places[OTHER_PLACE[to]]:
                 if not self.shift(piece, to, staying):
                     return False
-            elif not (self.in_hand(piece) and self._enter(card, to, staying)):
+            elif not (self.in_hand(piece) and self.enter(card, to, staying)):
                 return False
         staying.append(piece)
         return True
@@ -136,14 +147,14 @@ class Bench:
         card = self._book.id_of[piece]
         return card in self.hand and self._book.arriving[card] == piece
 
-    def buy(self, card: str, staying: list[str]) -> bool:
+    def buy(self, card: str, staying: list[str], to: str = "workshop") -> bool:
         if card not in self._warehouse or self._outlook.prices[card] > self._coins:
             return False
-        if not (self.make_room("workshop", staying) and self._note(_action(Buy, card, "workshop"))):
+        if not (self.make_room(to, staying) and self._note(_action(Buy, card, to))):
             return False
         self._coins -= self._outlook.prices[card]
         self._warehouse.remove(card)
-        insort(self.workshop, self._book.arriving[card])
+        insort(self._places[to], self._book.arriving[card])
         return True
 
     def craft(self, card: str, paid: list[str]) -> None:
@@ -166,16 +177,18 @@ class Bench:
         discard = _action(Discard, piece)
         return None if self._barred and discard in self._barred else discard
 
-    def part_with(self, piece: str) -> bool:
-        """Sell or discard a card, by way of the market."""
-        card, action = self._book.id_of[piece], self.way_out(piece)
+    def part_with(self, piece: str, way: Any = None, *, from_hand: bool = True) -> bool:
+        """Sell or discard a card, by way of the market. The `way` may be left to `way_out`."""
+        card = self._book.id_of[piece]
+        action = _action(way, piece) if way else self.way_out(piece)
         if action is None or not (
             piece in self.market
-            or (self.in_hand(piece) and self._enter(card, "market", []))
+            or (from_hand and self.in_hand(piece) and self.enter(card, "market", []))
             or (piece in self.workshop and self.shift(piece, "market", []))
         ):
             return False
-        self._note(action)
+        if not self._note(action):
+            return False
         if type(action) is Sell:
             self._coins += self._outlook.appraisal.values[card]
             self._warehouse.append(card)

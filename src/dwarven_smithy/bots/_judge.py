@@ -1,0 +1,203 @@
+"""Says in coins what a seat has, and so how well it stands. All bots and the analysis go by it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import fsum
+from typing import NamedTuple
+
+from dwarven_smithy._api import State
+from dwarven_smithy._engine import Tableau, score_lines, tableau_of
+from dwarven_smithy._records import zones
+from dwarven_smithy._records.fields import Seen
+from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.hints import hinted
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.projects import Allotment, Project
+from dwarven_smithy.bots._planner.style import Style
+
+# A rival's coin counts for less than one's own, as a deal between two still beats no deal.
+_ENVY = 0.5
+_LOST_GAME = 1_000
+
+
+class Prospects(NamedTuple):
+    """What a seat's cards should add to its score. A helper is an apprentice or a tool."""
+
+    wares_under_way: float
+    helpers_under_way: float
+    # What recipes should earn over their resources.
+    wares_ready: float
+    wares_later: float
+    recipes_for_the_king: float
+    recipes_of_helpers: float
+    loose_cards: float
+    # Of the active cards.
+    discounts: float
+    abilities: float
+
+
+class _Assessment(NamedTuple):
+    prospects: Prospects
+    total: float
+    working_turns: float
+
+
+def banked(tableau: Tableau, seat: int) -> int:
+    """The seat's own score if the game ended now."""
+    book, total = tableau.book, tableau.coins[seat]
+    has_scores = bool(tableau.seat_rules[seat].scores)
+    for stack in tableau.kings_items[seat]:
+        total += book.card_of[stack.card or ""].value
+        has_scores |= bool(book.kings_item_scores.get(stack.card or ""))
+    return sum([line.coins for line in score_lines(tableau, seat)]) if has_scores else total
+
+
+def by_side(tableau: Tableau, seat: int, measure: Callable[[int], float]) -> Sequence[float]:
+    """The sum of `measure` over the seats of each side: the seat's own, and then its rivals.
+
+    Once the game is over it gives the final scores, and a rival that is no seat comes last.
+    """
+    if result := tableau.turn.result:
+        # Each partner's score is the whole team's.
+        rivals = {min((other, *tableau.partners(other))) for other in tableau.playing}
+        rivals -= {seat, *tableau.partners(seat)}
+        scores = [result.scores[other] for other in (seat, *sorted(rivals))]
+        return scores + [team.score for team in result.teams if not team.seats]
+    if not tableau.book.teams:
+        return [measure(seat), *[measure(other) for other in tableau.playing if other != seat]]
+    totals, counted = [], set[int]()
+    for first in (seat, *tableau.playing):
+        if first not in counted:
+            partners, team = tableau.partners(first), tableau.team_of(first)
+            counted.update((first, *partners))
+            shared = tableau.coins[first] * len(partners) if team and team.shared_purse else 0
+            totals.append(sum(map(measure, (first, *partners))) - shared)
+    return totals
+
+
+def lead(tableau: Tableau, seat: int, measure: Callable[[int], float] | None = None) -> float:
+    """How far the seat's side is ahead of the best other one: by `measure`, or else by score."""
+    own, *theirs = by_side(tableau, seat, measure or (lambda owner: banked(tableau, owner)))
+    return own - max(theirs, default=0)
+
+
+class Judge:
+    """Judges positions that follow from one moment in turn number `turn`."""
+
+    def __init__(self, style: Style, turn: int) -> None:
+        self._style, self._turn = style, turn
+        self._projects: dict[object, dict[object, Project]] = {}
+        # Most alternatives leave most seats' cards as they were.
+        self._assessments: dict[object, _Assessment] = {}
+
+    def standing(self, state: State, seat: int, *, closely: bool = True) -> float:
+        """What the seat's side should end with, less a share of the others'.
+
+        A hand that is only a guess, as a rival's is, does not deserve to be judged `closely`.
+        """
+        tableau = tableau_of(state)
+        side = (seat, *tableau.partners(seat)) if closely else ()
+        own, *theirs = by_side(tableau, seat, lambda s: self.worth(state, s, closely=s in side))
+        total = own - _ENVY * sum(theirs) / max(1, len(theirs))
+        result = tableau.turn.result
+        return total - _LOST_GAME if result and seat not in result.winners else total
+
+    def worth(self, state: State, seat: int, *, closely: bool) -> float:
+        """The seat's score, and all that should be added to it."""
+        tableau = tableau_of(state)
+        _, cards, turns = self._assessment(state, seat, closely)
+        total = banked(tableau, seat) + cards + hinted(tableau, seat, turns)
+        turn = tableau.turn
+        has_begun = turn.regular_seat is not None and turn.seat == seat and turn.number > self._turn
+        if extra_turns := turn.extra_turns.count(seat) + has_begun:
+            total += extra_turns * appraisal_of(tableau.rules, self._style.rates).turn
+        return total
+
+    def prospects(self, state: State, seat: int) -> Prospects:
+        """With the plugins' hints among the abilities."""
+        found, _, turns = self._assessment(state, seat, True)
+        return found._replace(abilities=found.abilities + hinted(tableau_of(state), seat, turns))
+
+    def _assessment(self, state: State, seat: int, closely: bool) -> _Assessment:
+        tableau = tableau_of(state)
+        book, turn = tableau.book, tableau.turn
+        slots = book.slots[zones.HAND]
+        key: tuple[object, ...] = (
+            *(seat, turn.number, turn.turns_left, turn.extra_turns, tableau.counters),
+            *(tableau.crafts[seat], tableau.seat_rules[seat]),
+            *tableau.zones[slots[seat] : slots[seat + 1]],
+            _can_sell(tableau, seat) and tableau.phase,
+        )
+        if closely:
+            warehouse = tableau.cards(zones.WAREHOUSE)
+            # Coins beyond twice the printed price of the whole warehouse hardly change a project.
+            enough = 2 * sum([book.prices[card] for card in warehouse])
+            key += (warehouse, min(tableau.coins[seat], enough))
+        if (found := self._assessments.get(key)) is None:
+            outlook = Outlook(state, seat, self._style)
+            prospects = self._assessed(tableau, outlook, closely)
+            found = _Assessment(prospects, fsum(prospects), outlook.working_turns())
+            self._assessments[key] = found
+        return found
+
+    def _assessed(self, tableau: Tableau, outlook: Outlook, closely: bool) -> Prospects:
+        book, player, appraisal = outlook.book, outlook.player, outlook.appraisal
+        wares = helpers = 0.0
+        is_completing = book.phases[tableau.phase].name == "complete"
+        for stack in player.crafts:
+            if outlook.turns + is_completing > stack.waits or not stack.paid:
+                card = stack.card or ""
+                if _is_helper(book.kind_of[card]):
+                    helpers += outlook.worth(card)
+                else:
+                    wares += outlook.worth(card)
+
+        ready = later = for_the_king = of_helpers = loose = 0.0
+        if closely:
+            allotment = Allotment(outlook, known=self._projects.setdefault(outlook.terms(), {}))
+            loose = allotment.loose_worth()
+            for project in allotment.projects:
+                if (kind := book.kind_of[project.card]) is zones.KINGS_ITEM:
+                    for_the_king += project.gain
+                elif _is_helper(kind):
+                    of_helpers += project.gain
+                elif project.craft_now:
+                    ready += project.gain
+                else:
+                    later += project.gain
+        else:
+            loose = sum(map(appraisal.loose.__getitem__, player.hand + player.workshop))
+            loose += sum(map(appraisal.loose.__getitem__, player.market))
+        if not (outlook.turns or _can_sell(tableau, outlook.seat)):
+            loose = 0
+
+        active = [*player.apprentices, *player.tools]
+        for zone in book.extra_zones:
+            if zone.active:
+                active += tableau.cards(zone, outlook.seat)
+            elif zone.per_seat and zone.seen_by is not Seen.NOBODY:
+                size = tableau.size(zone, outlook.seat)
+                loose += size * appraisal.mean_resource * outlook.chance_of(1)
+        discounts = abilities = 0.0
+        for card in active:
+            # The score has most of an end bonus already. What is left is the hope that it grows.
+            scored = outlook.end_bonus(card) * (1 - outlook.chance_of(3) / 2)
+            to_come = outlook.earnings(card) - outlook.spent(card) - scored
+            if appraisal.discounts[card]:
+                discounts += to_come
+            else:
+                abilities += to_come
+        return Prospects(
+            wares, helpers, ready, later, for_the_king, of_helpers, loose, discounts, abilities
+        )
+
+
+def _is_helper(kind: zones.Kind) -> bool:
+    return kind.completes_to is not None and kind.completes_to.active
+
+
+def _can_sell(tableau: Tableau, seat: int) -> bool:
+    """Whether the seat's action phase of this turn is not yet over."""
+    phase = tableau.book.phases[tableau.phase].name
+    return tableau.turn.seat == seat and phase not in ("draw", "end")

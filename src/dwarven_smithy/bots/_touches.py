@@ -1,0 +1,91 @@
+"""Which parts of a seat's turn an ability or a plugin has a say in. The rest needs no trying."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from dwarven_smithy._base.blame import BASE
+from dwarven_smithy._engine import Acting, BoundEffect, Rulebook, SeatRules
+from dwarven_smithy._records import events, happenings, zones
+from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, End, Move, Play, Sell
+from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.plugin import Worth
+
+# The base move that leads to each thing which a trigger or an interception can wait for.
+_CAUSES: dict[type, type[Action]] = {
+    **{move: move for move in (Play, Move, Sell, Discard, Buy)},
+    events.Played: Play,
+    events.Moved: Move,
+    events.Sold: Sell,
+    events.Discarded: Discard,
+    events.Bought: Buy,
+    happenings.WouldGain: Sell,
+    happenings.WouldDiscard: Discard,
+    happenings.WouldPay: Buy,
+}
+_OF_CRAFTS = (events.Crafted, events.Completed, events.SoldToBank, Craft, happenings.WouldComplete)
+_BETWEEN_TURNS = (
+    *(events.TurnEnded, events.TurnBegan, events.PhaseBegan, events.RoundBegan),
+    happenings.WouldBeginPhase,
+)
+
+
+class Touches(NamedTuple):
+    moves: frozenset[type[Action]]
+    # The seat's own effects that wait for a craft.
+    crafts: tuple[BoundEffect, ...]
+    # The marks of the effects that work between two action phases.
+    between_turns: frozenset[str]
+    end: bool
+    offers_of_cards: bool
+    score: bool
+    # A price or a value. The planner allows for these, but cannot be sure to get the most of them.
+    trade: bool
+
+
+_touches: WeakKeyDictionary[SeatRules, Touches] = WeakKeyDictionary()
+
+
+def touches_of(outlook: Outlook) -> Touches:
+    book, rules = outlook.book, outlook.rules
+    if (found := _touches.get(rules)) is None:
+        found = _touches[rules] = _find(book, rules)
+    if not (outlook.turns or found.score):
+        for_the_king = (
+            book.kings_item_scores.get(s.card or "") for s in outlook.player.kings_items
+        )
+        return found._replace(score=any(_in_question(book, each or ()) for each in for_the_king))
+    return found
+
+
+def _find(book: Rulebook, rules: SeatRules) -> Touches:
+    waiting: dict[type, list[BoundEffect]] = {}
+    for moment, effects in (*rules.triggers.items(), *rules.interceptions.items()):
+        if found := _in_question(book, effects):
+            waiting.setdefault(moment, []).extend(found)
+    moments = (*waiting, *book.inventory.replacements)
+    return Touches(
+        moves=frozenset(_CAUSES[moment] for moment in moments if moment in _CAUSES),
+        crafts=tuple(b for each in _OF_CRAFTS for b in waiting.get(each, ()) if not b.offset),
+        between_turns=frozenset(b.mark for each in _BETWEEN_TURNS for b in waiting.get(each, ())),
+        end=End in rules.interceptions,
+        offers_of_cards=any(bound.card for bound in rules.menus[Acting].offers),
+        score=bool(_in_question(book, rules.scores)),
+        trade=zones.VALUE in rules.modifiers or zones.PRICE in rules.modifiers,
+    )
+
+
+def _in_question(book: Rulebook, effects: Iterable[BoundEffect]) -> list[BoundEffect]:
+    """All but those of bundled words with a hint, which bring as much however the cards lie."""
+
+    def is_settled(card: str, number: int) -> bool:
+        ability = book.inventory.card_abilities[card][number]
+        own = [b.effect for b in book.inventory.card_effects[card] if b.ability == number]
+        has_hint = hasattr(ability, "like") or any(isinstance(each, Worth) for each in own)
+        return has_hint and book.inventory.authors.get(type(ability), BASE) == BASE
+
+    return [
+        bound for bound in effects if not (bound.card and is_settled(bound.card, bound.ability))
+    ]
