@@ -23,7 +23,7 @@ CLEARED = "\x1b[3J"
 
 @pytest.fixture(autouse=True)
 def terminal(tmp_path, monkeypatch):
-    monkeypatch.setattr("dwarven_smithy._cli.table.display._HINT_SECONDS", 0.001)
+    monkeypatch.setattr("dwarven_smithy.analysis._plans._TURNS", 20)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("TERM", "xterm")

@@ -20,7 +20,7 @@ CONTENTS = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("held", CONTENTS)
 def test_only_a_file_of_the_same_kind_may_be_replaced(tmp_path, held, encoding):
-    (file := tmp_path / "any.csv").write_text(CONTENTS[held], encoding)
+    (file := tmp_path / "any").write_text(CONTENTS[held], encoding)
     check_target(file, held)
     for kind in CONTENTS.keys() - {held}:
         with pytest.raises(ds.SmithyError, match=held) as caught:
