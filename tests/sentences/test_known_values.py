@@ -3,6 +3,8 @@
 import pytest
 
 import dwarven_smithy as ds
+from dwarven_smithy._engine import tableau_of
+from dwarven_smithy.plugin import GUILD_DECK
 from dwarven_smithy.testing import arrange, next_turn, play
 from sentences.kit import coins, taught
 from support import CARDS, guild, legal, rules_with, seat
@@ -176,3 +178,92 @@ def test_a_card_is_printed_by_its_name_with_the_ending_that_was_typed(typed, pri
     pupil = guild("pupil", "apprentice", "iron", 0, f"your {typed} sell for 1 more")
     rules = ds.Rules(cards=[*ds.Rules().cards.values(), pupil])
     assert rules.cards["pupil"].text == f"Your {printed} sell for 1 more."
+
+
+def test_several_subjects_finish_one_effect_before_the_next():
+    toll = "As an action, each player gives 4 coins to the poorest rival and loses 1 coin."
+    state = taught(toll, players=3, others={1: {"coins": 2}, 2: {"coins": 2}})
+    assert coins(play(state, "use pupil")) == [10, 7, 0]
+
+
+def test_a_craft_is_one_card_of_no_other_sort():
+    counts = "As an action, gain 1 for each card in your workshop and gain 10 for each item in your workshop"
+    assert coins(play(taught(counts, crafts="axe", workshop="iron"), "use pupil"))[0] == 15 + 2
+
+
+def test_a_cost_may_make_the_room_that_its_effect_needs():
+    swap = "As an action, discard a metal from your hand to draw 1 guild card."
+    assert "use pupil" in legal(taught(swap, hand="6 iron"))
+    assert (
+        ds.why_not(taught(swap, hand="6 ruby"), ds.actions.Use("pupil")).reason == "no-cards-to-pay"
+    )
+
+
+def test_a_card_that_a_later_cost_needs_is_not_offered_for_an_earlier_one():
+    both = "As an action, discard a card from your hand and discard a gem from your hand to gain 9 coins"
+    assert legal(play(taught(both, hand="iron, ruby"), "use pupil")) == {"choose iron"}
+
+
+def test_a_hand_is_asked_even_if_it_has_no_answer():
+    raid = "As an action, each rival discards a gem from their hand."
+    asked = play(taught(raid, others={1: {"hand": "iron"}}), "use pupil")
+    assert (asked.to_act, legal(asked)) == (1, {"decline"})
+    prompt = ds.describe(ds.view(asked, 1).pending[0], asked)
+    assert prompt == "Choose a card for Pupil: each rival discards a gem from their hand."
+
+
+def test_an_option_is_labelled_with_its_effect():
+    asked = play(taught("As an action, gain 4 coins or draw 2 resources."), "use pupil")
+    labels = [
+        ds.describe(a, asked, language=tag)
+        for tag, a in zip(("en", "cs"), ds.legal_actions(asked), strict=True)
+    ]
+    assert labels == ["Option 1 of Pupil: gain 4 coins", "Možnost 2 karty Pupil: doberete 2 zdroje"]
+
+
+def test_a_kept_card_is_secret_and_the_rest_go_under_the_deck():
+    look = "As an action, look at the top 3 guild cards and keep 1."
+    asked = play(taught(look, guild_deck="axe, nail, orb"), "use pupil")
+    state, events = ds.step(asked, ds.actions.Choose("nail"))
+    assert (seat(state).hand, tableau_of(state).cards(GUILD_DECK)[-2:]) == (
+        ("nail",),
+        ("axe", "orb"),
+    )
+    assert "nail" not in repr([ds.view(state, 1).players, *(event.for_seat(1) for event in events)])
+
+
+def test_keeping_a_decks_last_card_begins_the_last_round():
+    look = "As an action, look at the top 3 guild cards and keep 1."
+    state = play(taught(look, guild_deck="axe", emptied=[GUILD_DECK]), "use pupil")
+    assert ds.view(state, 0).turns_left is not None
+
+
+def test_two_copies_refine_it_only_once():
+    state = taught(
+        "When you buy a metal, refine it.",
+        apprentices="2 pupil",
+        market="raw iron",
+        warehouse="iron",
+    )
+    assert seat(play(state, "buy iron to market")).market == ("iron", "raw iron")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "uses"),
+    [
+        ("Twice a turn, as an action, gain 1 coin", 2),
+        ("Once a game, as an action, gain 1 coin", 0),
+        ("As an action, discard this to gain 1 coin", 0),
+    ],
+)
+def test_what_an_imitator_may_use(sentence, uses):
+    pupils = [
+        guild("pupil", "apprentice", "iron", 0, sentence),
+        guild("mimic", "apprentice", "iron", 0, "imitate"),
+    ]
+    state = arrange(
+        ds.Rules(cards=[*CARDS.values(), *pupils]),
+        apprentices="mimic",
+        others={1: {"apprentices": "pupil"}},
+    )
+    assert "use pupil" not in legal(play(state, *["use pupil"] * uses))

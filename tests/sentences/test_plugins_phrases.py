@@ -5,7 +5,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
-from dwarven_smithy.plugin import MARKET, RESOURCE_DECK, Condition, Deed, Kind, When
+from dwarven_smithy.plugin import MARKET, RESOURCE_DECK, Condition, Deed, Kind, When, hookimpl
 from dwarven_smithy.testing import arrange, play
 from plugins.kit import CARDS, coins, plugin
 
@@ -59,3 +59,42 @@ def test_its_kinds_and_cards_are_nouns():
     sentences = "When you sell a crystal, gain 2 coins. Your Glow Quartz sell for 4 more."
     state = taught(sentences, market="glow-quartz")
     assert coins(play(state, "sell glow-quartz"))[0] == 15 + 1 + 2 + 4
+
+
+def saying(*phrases, name="words"):
+    """A plugin whose deeds each pay 50."""
+
+    def deed(number, says):
+        body = {"says": says, "do": lambda self, game, owner, them: game.gain(owner, 50)}
+        body["__annotations__"] = {field: int for field in "nm" if f"{{{field}}}" in says}
+        return attrs.frozen(type(f"Deed{number}", (Deed,), body))
+
+    deeds = [deed(*each) for each in enumerate(phrases)]
+    return type("Words", (), {"name": name, "smithy_phrases": hookimpl(lambda self: deeds)})
+
+
+@pytest.mark.parametrize(
+    ("phrases", "effect", "purses"),
+    [
+        (["receive {n} coins"], "receive 2 coins", [65, 15]),
+        (["receive {n} coins"], "gain 2 coins", [17, 15]),
+        (["each rival draws {n} resources"], "each rival draws 1 resource and loses 1", [65, 14]),
+        (["roll {n}", "roll {n} and {m}"], "roll 6 and gain 3 coins", [68, 15]),
+        (["roll {n}"], "each player rolls 6 for each apprentice they have", [65, 15]),
+        (["roll {n}"], "the next player rolls 6", [15, 65]),
+    ],
+)
+def test_its_phrase_wins_and_works_with_every_subject(phrases, effect, purses):
+    pupil = ds.Card(id="pupil", kind="apprentice", recipe="iron", ability=f"As an action, {effect}")
+    rules = ds.Rules(cards=[*CARDS, pupil], plugins=[saying(*phrases)])
+    assert coins(play(arrange(rules, apprentices="pupil"), "use pupil")) == purses
+
+
+@pytest.mark.parametrize(
+    "plugins",
+    [[["keep {n}"]], [["roll {n}"], ["roll {m}"]], [["gain {n} luck"], ["get {n} luck"]]],
+    ids=["a part of look and keep", "the same words", "a synonym"],
+)
+def test_a_phrase_that_spoils_another_is_refused(plugins):
+    with pytest.raises(ds.PluginError, match="clashes with"):
+        ds.Rules(plugins=[saying(*says, name=f"words-{n}") for n, says in enumerate(plugins)])

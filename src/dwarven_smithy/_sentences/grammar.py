@@ -196,7 +196,8 @@ class Grammar:
                     add(name, f"{template} {{per}}")
         elif phrase is Thing:
             add("thing", template)
-            add("a_thing", template.replace("{card}", "{card:one}"))
+            is_bare = template.startswith("{card}")
+            add("a_thing", template.replace("{card}", "{card:one}") if is_bare else f"a {template}")
         else:
             sorts = {When: "when", Condition: "condition", Sentence: "standing"}
             own = {Per: "per", Instead: "instead", Times: "times", UpToTimes: "charges"}

@@ -32,10 +32,10 @@ from dwarven_smithy._sentences.deeds import (
     DiscardCards,
     DiscardThis,
     DrawAny,
-    GiveCoins,
     LookAndKeep,
     Lose,
     Pay,
+    TakeCoins,
     Verb,
 )
 
@@ -91,7 +91,7 @@ class Run(Scene):
             return True
         costs, first = self.sentence.costs, self.sentence.steps[0]
         is_plain = all(type(cost.deed) is Pay for cost in costs)
-        if is_plain and not (costs and any(isinstance(c.deed, Lose | GiveCoins) for c in first)):
+        if is_plain and not (costs and any(isinstance(c.deed, Lose | TakeCoins) for c in first)):
             return self.can_begin(position)
         price, copy = self.price(position), None
         if any(type(cost.deed) is DiscardThis for cost in costs):
@@ -337,6 +337,9 @@ class Run(Scene):
         else:
             if isinstance(deed, LookAndKeep):
                 deed.put_back(game, self.actor, self._amount)
+            # If one card of several cannot be found, nor can the rest.
+            later = self.sentence.steps[self.step + 1 :] if not self.done else ()
+            self.step += sum(step is self.sides for step in later)
             self._next_subject()
 
     def question(self) -> Decision:

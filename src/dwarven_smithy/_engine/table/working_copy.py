@@ -119,6 +119,8 @@ class WorkingCopy(Tableau):
         self._recount(bound, owner, lambda uses: uses - 1)
 
     def _recount(self, bound: BoundEffect, owner: int, change: Callable[[int], int]) -> None:
+        if bound.effect._times and bound.host and bound.host[1] < 0:
+            return  # The copy has left, and its uses with it.
         field = "used_in_round" if bound.effect.once_per_round else "used"
         use = owner, bound.copys_mark if bound.effect._times else bound.mark
         used = getattr(self.turn, field)
