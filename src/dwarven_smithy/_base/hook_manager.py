@@ -77,7 +77,8 @@ class HookManager(pluggy.PluginManager):
         self._add_specs(
             {name: spec for name, spec in vars(specs).items() if name.startswith(PREFIX)}
         )
-        self.add_hookspecs(SimpleNamespace(**dict.fromkeys(self._implemented, _relay_spec)))  # type: ignore[arg-type]
+        relay_specs = dict.fromkeys((*self._arguments, *self._implemented), _relay_spec)
+        self.add_hookspecs(SimpleNamespace(**relay_specs))  # type: ignore[arg-type]
         # pluggy calls the last one first.
         for name, found in reversed(self._found.items()):
             relays = [self._relay(name, c) for c in reversed(found) if c.marks is not None]
