@@ -311,6 +311,7 @@ def test_one_plugin_insures_against_another():
     ("ability", "answers"),
     [
         ("As your turn ends, lose 2 coins", []),
+        ("As your turn ends, you may pay 2 coins to draw 1 resource", ["use debtor"]),
     ],
 )
 def test_a_payment_names_the_card_that_causes_it_even_after_a_change(ability, answers):

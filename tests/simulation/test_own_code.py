@@ -188,18 +188,20 @@ def test_copies_of_a_bot_play_alike_only_if_it_has_a_seed():
         assert type(pickle.loads(pickle.dumps(bot))) is type(bot)
 
 
-QUAKE = """
+WITH_AN_EVENT = """
 import attrs
 from dwarven_smithy.plugin import *
-name = "quake"
 
 @attrs.frozen(kw_only=True)
-class Shook(Event):
+class {0}(Event):
     pass
 
 @hookimpl
 def smithy_events():
-    yield Shook
+    yield {0}
+"""
+QUAKE = f"""{WITH_AN_EVENT.format("Shook")}
+name = "quake"
 
 @hookimpl
 def smithy_phases():
@@ -210,19 +212,9 @@ def smithy_triggers():
     from cover import Covered
     yield Trigger(Covered, lambda game, seat, event: game.gain(seat, 1000))
 """
-COVER = """
-import attrs
-from dwarven_smithy.plugin import *
+COVER = f"""{WITH_AN_EVENT.format("Covered")}
 from quake import Shook
 name = "cover"
-
-@attrs.frozen(kw_only=True)
-class Covered(Event):
-    pass
-
-@hookimpl
-def smithy_events():
-    yield Covered
 
 @hookimpl
 def smithy_triggers():
