@@ -215,11 +215,16 @@ class Author:
             f"once a round, as an action, pay {n} coins to take an extra turn",
             f"when {who} would discard a {sort}, it goes to your {self.pick(*PLACES)} instead",
             f"your {sort} sell for {n} {more}",
-            f"your {self.pick('items', 'weapons', 'tools')} need {n} {self.pick('iron', 'gem')} fewer",
+            f"your {self.pick('weapons', 'tools')} need {n} {self.pick('iron', 'gem')} fewer",
             f"{sort} cost {self.pick('you', 'your rivals')} {n} {more}",
             f"your {self.pick(*PLACES)} holds {n} {self.pick('more', 'fewer')} cards",
             f"you may have {n} more {self.pick('apprentices', 'tools')}",
             f"you draw {n} more cards",
+            f"a {self.pick('gem', 'gold')} may stand in for a {self.pick('metal', 'rune')}",
+            f"when {who} buy or sell a {sort}, discard down to {n} cards in your market",
+            f"as an action, discard your hand and draw until you have {n} cards",
+            f"each turn, draw 1 resource into your market per tool all rivals have, up to {n}",
+            "as your turn begins, take half the richest rival's coins and lose half your coins",
             f"at the end, if {self.test(False).text}, {self.pick('score', 'lose')} {n} coins "
             f"for each {self.count(False)}",
         )

@@ -82,4 +82,4 @@ def test_each_has_czech_of_its_own():
             ds.describe(f"pupil{number}", state, language=tag) for tag in ("en", "cs")
         )
         assert sentence.lower() in english.lower()
-        assert words_that_are_not_czech(czech) <= {"pupil", "iron", "ruby", "axe"}, czech
+        assert words_that_are_not_czech(czech) <= {"pupil", "iron", "ruby", "rune", "axe"}, czech

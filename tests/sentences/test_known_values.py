@@ -186,8 +186,44 @@ def test_several_subjects_finish_one_effect_before_the_next():
     assert coins(play(state, "use pupil")) == [10, 7, 0]
 
 
+@pytest.mark.parametrize(
+    ("effect", "purses"),
+    [
+        ("take half the richest rival's coins", [15 + 10, 3, 11]),
+        ("each player loses half their coins", [8, 2, 11]),
+        ("gain 1 for every 4 coins you have", [15 + 3, 3, 21]),
+        ("gain 2 for each gem in all rivals' markets", [15 + 6, 3, 21]),
+        ("gain 2 for each gem in all rivals' markets, at most 5", [15 + 5, 3, 21]),
+        ("gain 1 for each tool the next player has", [15 + 1, 3, 21]),
+        ("draw 2 resources into your market and gain 1 for each card in your market", [17, 3, 21]),
+        ("draw until you have 1 card and gain 1 for each card in your hand", [15 + 2, 3, 21]),
+    ],
+)
+def test_what_others_have_halves_and_caps(effect, purses):
+    others = {
+        1: {"coins": 3, "market": "ruby", "tools": "anvil"},
+        2: {"coins": 21, "market": "2 ruby"},
+    }
+    state = taught(
+        f"As an action, gain 1, lose 1 and {effect}", players=3, hand="2 iron", others=others
+    )
+    assert coins(play(state, "use pupil")) == purses
+
+
+def test_a_rival_discards_down_to_a_number():
+    militia = "As an action, each rival discards down to 2 cards in their hand."
+    state = play(taught(militia, others={1: {"hand": "2 iron, ruby, axe"}}), "use pupil")
+    state = play(state, "choose axe", "choose iron")
+    assert (state.to_act, seat(state, 1).hand) == (0, ("iron", "ruby"))
+
+
+def test_a_stand_in_pays_for_a_craft():
+    state = taught("You may use a gem in place of a metal.", hand="nail", workshop="ruby")
+    assert "craft nail from hand with ruby" in legal(state)
+
+
 def test_a_craft_is_one_card_of_no_other_sort():
-    counts = "As an action, gain 1 for each card in your workshop and gain 10 for each item in your workshop"
+    counts = "As an action, gain 1 per card in your workshop and gain 9 per item in your workshop"
     assert coins(play(taught(counts, crafts="axe", workshop="iron"), "use pupil"))[0] == 15 + 2
 
 
@@ -200,7 +236,7 @@ def test_a_cost_may_make_the_room_that_its_effect_needs():
 
 
 def test_a_card_that_a_later_cost_needs_is_not_offered_for_an_earlier_one():
-    both = "As an action, discard a card from your hand and discard a gem from your hand to gain 9 coins"
+    both = "As an action, discard a card from your hand and discard a gem from your hand to gain 9"
     assert legal(play(taught(both, hand="iron, ruby"), "use pupil")) == {"choose iron"}
 
 

@@ -25,6 +25,7 @@ def faults(*sentences):
     return {}
 
 
+@pytest.mark.slow
 def test_the_engines_wording_reads_back_as_the_same_sentence():
     first = readings(*drawn(0, 150))
     again = readings(*(sentence.wording for sentence in first))
@@ -92,6 +93,7 @@ def changed(wording, chance):
     return " ".join([*words[:at], *chance.choice(ways), *words[at + 1 :]])
 
 
+@pytest.mark.slow
 def test_changing_a_word_sign_or_digit_changes_the_reading_or_is_refused():
     chance = random.Random(1)
     sentences = readings(*drawn(1, 60)) * 5
@@ -100,7 +102,7 @@ def test_changing_a_word_sign_or_digit_changes_the_reading_or_is_refused():
     kept = [n for n in range(len(texts)) if n not in refused]
     pairs = zip(kept, readings(*(texts[n] for n in kept)), strict=True)
     assert [texts[n] for n, reading in pairs if reading == sentences[n]] == []
-    assert len(kept) > 10
+    assert 0 < len(kept) < len(texts)
 
 
 @pytest.mark.parametrize(
@@ -148,9 +150,9 @@ def test_everyday_wording(typed, usual):
         ("At the end, score 1 for each King's item worth 9 or more you have", "secret"),
         ("When a rival sells a gem, discard a card from their hand", "secret"),
         ("As an action, each rival loses 1 coin for each tool", "'you have' or what 'they have'"),
-        ("As your turn begins, refine it", "'it' needs"),
+        ("As your turn begins, refine it", "'refine it' needs"),
         ("As an action, refine their workshop", "'when a rival'"),
-        ("At the end, each rival loses 2 coins", "only score or lose"),
+        ("At the end, each rival loses 2 coins", "comes 'gain', 'if', 'lose'"),
         ("As an action, discard 13 cards from your hand to gain 1 coin", "at most 12"),
         ("As an action, " + " or ".join(["gain 1"] * 13), "at most 12"),
     ],
@@ -183,10 +185,19 @@ def test_a_word_is_guessed_only_if_the_sentence_then_loads():
     assert "hand" not in useless
 
 
+def test_an_error_suggests_no_words_that_the_rulings_refuse_there():
+    advice = faults("As an action, each rival discards stuff")[0]
+    assert ("'down to'" in advice, "'this'" in advice, "your hand" in advice) == (
+        True,
+        False,
+        False,
+    )
+
+
 def test_two_readings_are_refused_with_both():
     odd = guild("gem-or-metal", "item", "iron", 3)
     pupil = guild("pupil", "apprentice", "iron", 0, "When you play a gem or metal, gain 1 coin")
-    with pytest.raises(ds.CardTableError, match="could mean 'When .*' or 'When .*'"):
+    with pytest.raises(ds.CardTableError, match=r"could mean 'When .*' or 'When .*'"):
         ds.Rules(cards=[*CARDS.values(), odd, pupil])
 
 

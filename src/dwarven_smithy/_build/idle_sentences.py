@@ -12,7 +12,7 @@ from dwarven_smithy._records import zones
 from dwarven_smithy._sentences import deeds, standing
 from dwarven_smithy._sentences.conditions import KEPT, ZONES, Has, Thing
 from dwarven_smithy._sentences.forms import Instead, Reaction, Sentence, parts_of
-from dwarven_smithy._sentences.phrases import Noun
+from dwarven_smithy._sentences.phrases import COINS, Noun
 from dwarven_smithy._sentences.whens import Handles, is_purchase
 
 _DONE = {
@@ -22,6 +22,9 @@ _DONE = {
     "discard": "discarded",
     "begin to craft": "crafted",
     "complete": "crafted",
+    "play or buy": "played",
+    "buy or sell": "sold",
+    "sell or discard": "discarded",
 }
 _HOOKS_THAT_MOVE_CARDS = ("smithy_replacements", "smithy_phases", "smithy_setup", "smithy_actions")
 
@@ -33,7 +36,7 @@ def warn_of_idle_sentences(book: Rulebook) -> None:
         return
     game = _Possible(book)
     found = [
-        printable(f"card {brief(id)}: {sentence.text!r} can never work, as {why}")
+        printable(f"card {brief(id)}: {sentence.text!r} can never work as written, since {why}")
         for id, sentence in written
         if (why := next(game.obstacles(sentence), ""))
     ]
@@ -106,7 +109,11 @@ class _Possible:
                 zone = ZONES.get(thing.place.rpartition(" ")[2])
                 if thing.is_kept and not thing.card.others:
                     zone = KEPT.get(thing.card.word)
-                if zone and (room := self._capacity(zone)) is not None:
+                if (
+                    zone
+                    and not thing.place.startswith("all")
+                    and (room := self._capacity(zone)) is not None
+                ):
                     # A new apprentice is there before an old one is dismissed.
                     most = min(most, room + 1 if zone is zones.APPRENTICES else room)
                 if most < (count + 1 if part.bound.startswith("more") else count):
@@ -118,6 +125,8 @@ def _wants(part: object, sentence: Sentence) -> Iterator[tuple[Noun, str]]:
     match part:
         case Handles(verb=verb, card=noun):
             yield noun, _DONE[verb]
+        case Thing() if part.card == COINS:
+            pass
         case Instead(card=noun):
             yield noun, "discarded"
         case standing.SellsFor(cards=noun):

@@ -29,8 +29,8 @@ from dwarven_smithy._sentences.forms import (
 )
 from dwarven_smithy._sentences.grammar import Unsure, grammar_with
 from dwarven_smithy._sentences.parser import Parse, Parser, SentenceError
-from dwarven_smithy._sentences.phrases import Deed, Noun
-from dwarven_smithy._sentences.standing import AtTheEnd, Needs
+from dwarven_smithy._sentences.phrases import COINS, Deed, Noun
+from dwarven_smithy._sentences.standing import AtTheEnd, Needs, StandsIn
 from dwarven_smithy._sentences.whens import Handles, ThisCompletes
 from dwarven_smithy._sentences.wording import Speaker
 
@@ -73,7 +73,7 @@ class _Reader:
         grammar = grammar_with(index.terms.phrases, is_old)
         parser = Parser(text, grammar, index.nouns, author_of(self.card))
         if not (parses := parser.parses()):
-            error, near, mended = parser.error()
+            error, near, mended = parser.error(self._is_refused)
             if near and may_guess and self._is_mend(mended, error.at):
                 message = str(error).replace(": a", f": did you mean {brief(near)}? A", 1)
                 error = SentenceError(message, error.at, error.unknown)
@@ -89,6 +89,12 @@ class _Reader:
             both = f"{first.wording!r} or {others[0].wording!r}"
             raise SentenceError(f"{brief(text)} could mean {both}; write which", len(text))
         return attrs.evolve(first, text=parser.as_printed(sound[0], index.by_id))
+
+    def _is_refused(self, text: str) -> bool:
+        """Whether the text is a whole sentence, and one that the rulings do not allow."""
+        grammar = grammar_with(self.index.terms.phrases, False)
+        parses = Parser(text, grammar, self.index.nouns, author_of(self.card)).parses()
+        return bool(parses) and all(self._fault(parse, False) for parse in parses)
 
     def _is_mend(self, text: str, at: int) -> bool:
         """Whether the text is accepted, or at least has no fault but a later unknown word."""
@@ -167,9 +173,9 @@ class _Reader:
                 is_plain, singles = not (noun.worth or different), noun.singles
                 # The backs of the cards in a hand tell their decks.
                 is_public = is_plain and all(single.sort == "general" for single in singles)
-                if part.place.endswith("hand") and not is_public:
+                if part.place.endswith(("hand", "hands")) and not is_public:
                     yield f"{_SECRET}, as a hand is hidden; count 'cards in {part.place}'"
-                for single in singles if part.is_kept else ():
+                for single in singles if part.is_kept and noun != COINS else ():
                     if self._kind(single) == KINGS_ITEM.name and (
                         single.sort == "id" or not is_plain
                     ):
@@ -177,7 +183,8 @@ class _Reader:
                         yield f"{_SECRET}, as a King's item lies face down; {cure}"
                     elif not self._is_kept(single):
                         places = "'in your workshop' or 'in your market'"
-                        yield f"say where each {single.word} is counted: {places}"
+                        kept = "'you have' alone counts only apprentices, tools and King's items"
+                        yield f"say where each {single.word} is counted, {places}; {kept}"
             case Needs(cards=noun, resource=resource):
                 if any(self._names_kings_item(single, noun) for single in noun.singles):
                     cure = 'write just "King\'s items", or "items"'
@@ -186,6 +193,14 @@ class _Reader:
                     yield "a recipe is spared one sort of resource; name just one"
                 if not self._is_resource(resource):
                     yield f"a recipe needs only resources, and {brief(resource.word)} is none"
+            case StandsIn(paid=paid, needed=needed):
+                for noun in (paid, needed):
+                    if (
+                        noun.others
+                        or noun.worth
+                        or self._kind(noun) not in self.index.resource_kinds
+                    ):
+                        yield "name one resource, or one kind of resource, on each side"
             case deeds.LookAndKeep(count=count, kept=kept) if kept > count > 1:
                 yield f"it cannot keep {kept} of {count} cards"
 
@@ -219,14 +234,15 @@ def _faults_of_whole(sentence: Sentence) -> Iterator[str]:
     needs_them = says_they(sentence.condition) or any(map(_needs_them, (*costs, *sentence.clauses)))
     if needs_them and not (when and when.who == "a rival"):
         yield (
-            "'that rival', 'they', 'them' and 'their' need a sentence that begins 'when a rival'; "
-            "or else speak of 'you' and 'your'"
+            "here 'that rival', 'they', 'them' and 'their' mean nobody; begin with 'when a rival', "
+            "or give the verb a subject such as 'each rival'"
         )
     for clause in (*costs, *sentence.clauses):
         yield from _faults_of_clause(clause)
         verbs = _NAMING_IT.get(type(clause.deed))
-        if verbs and not (isinstance(when, Handles) and when.verb in verbs):
-            yield f"here 'it' needs a sentence that waits for a player to {' or '.join(verbs)}"
+        if verbs and not (isinstance(when, Handles) and {*when.verbs} <= {*verbs}):
+            name = clause.deed.says.partition(" {")[0]
+            yield f"{name!r} needs a sentence that waits for a player to {' or '.join(verbs)}"
     if any(says_they(cost.deed) for cost in costs):
         yield "a cost is paid with your own cards"
     steps = sentence.steps if isinstance(sentence, Doing) else ()

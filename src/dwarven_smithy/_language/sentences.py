@@ -35,7 +35,7 @@ _STAND_INS = {
     "type": "item of the type {name}",
     "kind": "card of the kind {name}",
 }
-_USUAL_NOUNS = ("card", "resource", "guild card", "weapon", "armour", "shield", "mundane")
+_USUAL_NOUNS = ("card", "resource", "guild card", "coin", "weapon", "armour", "shield", "mundane")
 
 
 class UntranslatedError(Exception):
@@ -52,7 +52,11 @@ def _as_own(place: str) -> str:
 
 
 def _choice_message(form: str, value: str) -> str:
-    return f"that {value}" if value.endswith((" have", " has")) else in_form(form, value)
+    return (
+        f"that {value}"
+        if form == "in" and value.endswith((" have", " has"))
+        else in_form(form, value)
+    )
 
 
 def _of_another(template: str) -> str:

@@ -6,15 +6,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
 from dwarven_smithy._engine.extend.position import Position, as_author
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Copy
-from dwarven_smithy._records.zones import Spot
-from dwarven_smithy._sentences.phrases import ANY_CARD, Condition, Noun, Phrase
+from dwarven_smithy._records.zones import Spot, Zone
+from dwarven_smithy._sentences.phrases import ANY_CARD, COINS, Condition, Noun, Phrase
 
 PLACES = {"hand": zones.HAND, "workshop": zones.WORKSHOP, "market": zones.MARKET}
 ZONES = {**PLACES, "warehouse": zones.WAREHOUSE, "discards": zones.DISCARDS}
@@ -33,6 +33,19 @@ Subject = Literal[
 OpenPlace = Literal["your workshop", "your market", "their workshop", "their market"]
 SeatsPlace = Literal["your hand", "their hand", OpenPlace]
 CommonPlace = Literal["the warehouse", "the discards"]
+# What one player has in front of them, or several have together.
+Holding = Literal[
+    "you have", "they have", "all rivals have", "the next player has", "the richest rival has"
+]
+OthersPlace = Literal[
+    "all rivals' hands",
+    "all rivals' workshops",
+    "all rivals' markets",
+    "the next player's hand",
+    "the next player's workshop",
+    "the next player's market",
+]
+MAX_AMOUNT = 10**8
 _RANKED = ("the richest rival", "the poorest rival")
 
 
@@ -58,13 +71,13 @@ class Scene:
 
     def seats(self, position: Position, who: str) -> tuple[int, ...]:
         """Clockwise from the owner."""
-        if who == "you":
-            return (self.owner,)
+        if who in ("you", "your", "they", "their"):
+            return (self.seat(who),)
         if who in ("each player", "the next player"):
             others = tuple(s for s in position.others(self.owner) if s not in position.left)
             return (self.owner, *others) if who == "each player" else others[:1]
         rivals = position.rivals(self.owner)
-        if who == "each rival" or not rivals:
+        if who in ("each rival", "all rivals") or not rivals:
             return rivals
         if who == "that rival":
             return tuple(seat for seat in rivals if seat == self.them)
@@ -83,6 +96,14 @@ class Scene:
         whose, _, name = place.partition(" ")
         return ZONES[name], None if whose == "the" else self.seat(whose)
 
+    def spots(self, position: Position, place: str) -> list[tuple[Zone | None, Any]]:
+        """All that a place names. What a seat "has" is in no one zone."""
+        whose, _, name = place.rpartition(" ")
+        if whose == "the":
+            return [(ZONES[name], None)]
+        zone = PLACES.get(name.removesuffix("s"))
+        return [(zone, seat) for seat in self.seats(position, whose.partition("'")[0])]
+
     def meets(self, position: Position, condition: Condition | None) -> bool:
         self.their = self.them
         if isinstance(condition, _Bundled):
@@ -97,28 +118,30 @@ class Thing(Phrase):
     read_as = {"different {card} {place:in}": {"different": True}}
     card: Noun
     # With none, it is what the one who is spoken of has.
-    place: Literal[SeatsPlace, CommonPlace, "you have", "they have", ""] = "you have"
+    place: Literal[SeatsPlace, CommonPlace, OthersPlace, Holding, ""] = "you have"
     different: bool = False
 
     @property
     def is_kept(self) -> bool:
-        return not self.place or self.place.endswith(" have")
+        return not self.place or self.place.endswith((" have", " has"))
 
     def count(self, position: Position, scene: Scene, who: str = "you") -> int:
-        noun, nameless = self.card, 0
-        if self.is_kept:
-            seat = scene.seat(self.place or who)
-            if noun.word in KEPT and noun == Noun("kind", noun.word) and not self.different:
-                return position.size(KEPT[noun.word], seat)
-            cards = tuple(copy.card for copy in position.copies(seat))
-            nameless = position.size(zones.KINGS_ITEMS, seat) if noun.fits_face_down else 0
-        else:
-            zone, owner = scene.spot(self.place)
+        noun, nameless, cards = self.card, 0, list[str]()
+        is_plain = not (noun.worth or self.different)
+        for zone, seat in scene.spots(position, self.place or f"{who} have"):
             # The size of a workshop counts its crafts, which are cards and of no other sort.
-            is_any = not (noun.worth or self.different) and ANY_CARD in noun.singles
-            if is_any and not (scene.is_old and zone is zones.WORKSHOP):
-                return position.size(zone, owner)
-            cards = position.cards(zone, owner)
+            is_sized = ANY_CARD in noun.singles and not (scene.is_old and zone is zones.WORKSHOP)
+            if zone and is_plain and is_sized:
+                nameless += position.size(zone, seat)
+            elif zone:
+                cards += position.cards(zone, seat)
+            elif noun == COINS:
+                nameless += position.coins(seat)
+            elif is_plain and noun.sort == "kind" and noun.word in KEPT and not noun.others:
+                nameless += position.size(KEPT[noun.word], seat)
+            else:
+                cards += (copy.card for copy in position.copies(seat))
+                nameless += position.size(zones.KINGS_ITEMS, seat) if noun.fits_face_down else 0
         named = [card for card in cards if noun(position.card(card))]
         return len(set(named) if self.different else named) + nameless
 
@@ -132,6 +155,8 @@ class Per(Phrase):
     read_as = {"for each {count} {thing}": {}}
     count: int
     thing: Thing
+    # The most that the amount comes to.
+    most: int = MAX_AMOUNT
 
 
 class _Bundled(Condition):
@@ -160,8 +185,8 @@ class HasCoins(_Bundled):
     read_as = {
         "{who:have} at most {count} coins": {"bound": "{count} or fewer"},
         "{who:have} {count} coins or fewer": {"bound": "{count} or fewer"},
-        "{who:have} no coins": {"bound": "{count} or fewer", "count": 0},
     }
+    said_as = {"{who:lack} coins": {"bound": "{count} or fewer", "count": 0}}
     who: Holder
     count: int
     bound: Bound = "{count} or more"

@@ -21,7 +21,7 @@ from dwarven_smithy._sentences.conditions import (
     SeatsPlace,
     Subject,
 )
-from dwarven_smithy._sentences.phrases import Deed, Noun, Phrase
+from dwarven_smithy._sentences.phrases import ANY_CARD, Deed, Noun, Phrase
 
 Deck = Literal["resources", "guild cards"]
 _DECKS = {"resources": zones.RESOURCE_DECK, "guild cards": zones.GUILD_DECK}
@@ -36,8 +36,7 @@ class Verb(Phrase):
     # Whether "for each" can follow it.
     is_countable: ClassVar[bool] = True
 
-    @property
-    def number(self) -> int:
+    def number(self, position: Position, scene: Scene, seat: int) -> int:
         return int(getattr(self, "coins", getattr(self, "count", 1)))
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
@@ -59,10 +58,12 @@ class Clause:
     def amount(self, position: Position, scene: Scene, seat: int) -> int:
         """It also sets whom "their" means, for what this seat then does."""
         self.aim(scene, seat)
-        number = self.deed.number if isinstance(self.deed, Verb) else 1
+        number = self.deed.number(position, scene, seat) if isinstance(self.deed, Verb) else 1
         if self.per is None:
             return number
-        return number * (self.per.thing.count(position, scene) // self.per.count)
+        return min(
+            number * (self.per.thing.count(position, scene) // self.per.count), self.per.most
+        )
 
     def aim(self, scene: Scene, seat: int) -> None:
         scene.their = scene.them if self.subject == "you" else seat
@@ -148,6 +149,22 @@ class DrawCards(Verb):
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
         for _ in range(min(amount, game.size(_DECKS[self.deck]))):
             game.draw(seat, _DECKS[self.deck])
+
+
+@attrs.frozen
+class DrawInto(Verb):
+    says = "draw {count} {deck} {place:into}"
+    is_new = True
+    count: int
+    deck: Deck
+    place: OpenPlace
+
+    def can(self, position: Position, scene: Scene, seat: int) -> bool:
+        return position.has_room(*scene.spot(self.place)) and position.size(_DECKS[self.deck]) > 0
+
+    def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
+        for _ in range(min(amount, game.size(_DECKS[self.deck]))):
+            game.draw(scene.seat(self.place), _DECKS[self.deck], to=scene.spot(self.place)[0])
 
 
 @attrs.frozen
@@ -325,7 +342,10 @@ def _chosen(answer: Choose | Draw) -> str:
 @attrs.frozen
 class DrawAny(Choice):
     says = "draw {count} cards"
-    also = ("draw {count} resources or guild cards", "draw {count} guild cards or resources")
+    also: ClassVar[tuple[str, ...]] = (
+        "draw {count} resources or guild cards",
+        "draw {count} guild cards or resources",
+    )
     is_new = True
     count: int
 
@@ -335,6 +355,21 @@ class DrawAny(Choice):
 
     def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
         game.draw(seat, zones.GUILD_DECK if _chosen(answer) == "guild" else zones.RESOURCE_DECK)
+
+
+@attrs.frozen
+class DrawUpTo(DrawAny):
+    says = "draw to a hand of {count} cards"
+    also = tuple(
+        f"draw {words} until {who} have {{count}} cards {hand}"
+        for words in ("", "cards")
+        for who, whose in (("you", "your"), ("they", "their"))
+        for hand in ("", "in hand", f"in {whose} hand")
+    )
+    is_countable = False
+
+    def number(self, position: Position, scene: Scene, seat: int) -> int:
+        return max(0, self.count - position.size(zones.HAND, seat))
 
 
 @attrs.frozen
@@ -378,6 +413,19 @@ class DiscardCards(Choice):
 
 
 @attrs.frozen
+class DiscardDownTo(DiscardCards):
+    says = "discard down to {count} cards {place:in}"
+    said_as = {"discard all cards {place:from}": {"count": 0}}
+    read_as = {"discard {place}": {"count": 0}}
+    is_countable = False
+    is_new = True
+    card: Noun = ANY_CARD
+
+    def number(self, position: Position, scene: Scene, seat: int) -> int:
+        return max(0, position.size(*scene.spot(self.place)) - self.count)
+
+
+@attrs.frozen
 class RefineCards(Choice):
     says = "refine {count} {card:counted} {place:in}"
     said_as = {"refine {card:one} {place:in}": _ONE}
@@ -396,6 +444,7 @@ class RefineCards(Choice):
 
 COSTS = (Pay, DiscardCards, DiscardThis)
 VERBS = (
+    *(DrawInto, DrawUpTo, DiscardDownTo),
     *(Gain, Lose, TakeCoins, GiveCoins, DrawCards, DrawAny, RefineAll, RefineCards, RefineIt),
     *(TakeCards, TakeIt, DiscardCards, DiscardThis, LookAtHand, LookAtDeck, LookAndKeep, ExtraTurn),
 )

@@ -131,8 +131,8 @@ class Doing(Limited):
             return (self.clauses,)
         steps: list[tuple[Clause, ...]] = []
         for clause in self.clauses:
-            deed = clause.deed
-            if isinstance(deed, TakeCards | DiscardCards) and clause == Clause(deed):
+            deed: Any = clause.deed
+            if type(deed) in (TakeCards, DiscardCards) and clause == Clause(deed):
                 steps += [(Clause(attrs.evolve(deed, count=1)),)] * deed.count
             else:
                 steps.append((clause,))

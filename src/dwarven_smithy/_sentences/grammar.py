@@ -6,6 +6,7 @@ A rule that raises `ValueError` has read its words, and says what is wrong with 
 from __future__ import annotations
 
 import re
+import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import product
@@ -14,10 +15,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from dwarven_smithy._records.phrases import PLACEHOLDER
-from dwarven_smithy._sentences.conditions import CONDITIONS, HasCoins, Per, Thing
-from dwarven_smithy._sentences.deeds import COSTS, VERBS, Clause, Gain, Lose, Pay, Verb
+from dwarven_smithy._sentences.conditions import CONDITIONS, HasCoins, Holding, Per, Thing
+from dwarven_smithy._sentences.deeds import COSTS, VERBS, Clause, Gain, Lose, Pay, TakeCoins, Verb
 from dwarven_smithy._sentences.forms import Instead, OwnAction, Reaction, Sentence, Times, UpToTimes
 from dwarven_smithy._sentences.phrases import (
+    COINS,
     Condition,
     Deed,
     Noun,
@@ -40,7 +42,7 @@ from dwarven_smithy._sentences.words import (
 )
 
 # Words that are right only in some sentences, and so are suggested only where nothing else is.
-_SPECIAL = re.compile(r"\b(their|they|that rival'?s?|it|in your hand)\b")
+_SPECIAL = re.compile(r"\b(their|they|that rival|all rivals|has|it|in your hand)\b|'s ")
 
 
 class Terminal(NamedTuple):
@@ -48,6 +50,7 @@ class Terminal(NamedTuple):
 
     english: str
     ways: tuple[Words, ...]
+    first_stems: frozenset[str]
 
 
 class Rule(NamedTuple):
@@ -98,6 +101,12 @@ class Grammar:
             for english, fields, is_usual in wordings(phrase):
                 for template, choices in spellings(phrase, english):
                     self._add_phrase(phrase, template, {**fields, **choices}, is_usual)
+        # Rules that begin alike are passed over together if their first symbol is not there.
+        self.by_start: dict[str, dict[tuple[Terminal | str, bool], list[Rule]]] = {}
+        for name, rules in self.rules.items():
+            for rule in rules:
+                start = rule.symbols[0], rule.is_usual
+                self.by_start.setdefault(name, {}).setdefault(start, []).append(rule)
 
     def _add_frame(self) -> None:
         add, is_new = self._add, not self.is_old
@@ -110,12 +119,18 @@ class Grammar:
         add("start", "action limit [if] body", _sentence, is_usual=False)
         add("start", "[moment] [if] body last_limit", _sentence, is_usual=False)
         add("start", "[limit] if moment body", _sentence, is_usual=False)
+        add("start", "end [if] scoring", _sentence)
+        add("start", "end [if] scoring if", _ending_in_if, is_usual=False)
+        add("start", "[if] scoring end [if]", _sentence, is_usual=False)
+        add("end", '"at the end"', lambda: _Moment("end"))
+        add("scoring", '["you"] scores', self._body)
+        add("scores", "score", lambda score: (score,))
+        add("scores", 'score "and" ["you"] scores', lambda score, rest: (score, "and", *rest))
         add("last_limit", "times", is_usual=False)
         add("limit", "times")
         add("limit", "charges NOT_EACH_TURN")
         add("moment", "action")
         add("moment", "when", _Moment)
-        add("moment", '"at the end"', lambda: _Moment("end"))
         add("action", '"as an action"', lambda: _Moment("action"))
         add("if", '"if" condition')
         add("body", "effects", self._body)
@@ -157,7 +172,9 @@ class Grammar:
                 add(f"{name}_list", f"NOUN COMMA {article} {name}_list", _listed, False)
         add("worth", '"worth" NUMBER ["coins"] "or less"', lambda coins: (coins, "less"))
         add("worth", '"worth" NUMBER ["coins"] "or more"', lambda coins: (coins, "more"))
+        add("per", "each")
         if is_new:
+            self._add_amounts()
             first = '"the first time each turn" ["that"] happening'
             add("moment", first, lambda when: _Moment(when, 1))
             add("moment", '"the first time" happening "a turn"', lambda w: _Moment(w, 1), False)
@@ -166,6 +183,23 @@ class Grammar:
                 add("moment", every, partial(_Moment, nth=nth), is_usual=word == "third")
         else:
             add("effect", '"you" named_effect', is_usual=False)
+
+    def _add_amounts(self) -> None:
+        """Caps, and coins as things to count. Half of someone's coins is 1 for every 2."""
+        add = partial(self._add, is_usual=False)
+        cap = 'each "at most" COUNT ["coins"] ["in all"]'
+        add("per", cap, lambda per, most: attrs.evolve(per, most=most))
+        for holding in typing.get_args(Holding):
+            purse, who = Thing(COINS, holding), holding.rpartition(" ")[0]
+            add("each", f'"for each" COUNT "coins {holding}"', partial(Per, thing=purse))
+            add("each", f'"for each coin {holding}"', partial(Per, 1, purse))
+            whose = {"you": "your", "they": "their"}.get(who, f"{who}'s")
+            verb, deed = (
+                ("lose", Lose(1)) if who in ("you", "they") else ("take", TakeCoins(1, who))
+            )
+            if who != "all rivals":
+                half = partial(Clause, deed, "", Per(2, purse))
+                add("deed", f'"{verb} half" ["of"] "{whose} coins"', half)
 
     def _add(
         self, name: str, text: str, build: Callable[..., Any] = lambda it: it, is_usual: bool = True
@@ -189,8 +223,12 @@ class Grammar:
         if issubclass(phrase, Verb | Deed):
             # A plugin's phrase may name its own subject. It is then done once, for the owner.
             names_subject = is_added and subject_in(template)
-            names = ["effect" if names_subject else "deed"] * (phrase is not Pay)
-            for name in [*names, "cost"] if phrase in COSTS else names:
+            roles = {
+                "effect" if names_subject else "deed": phrase is not Pay,
+                "cost": phrase in COSTS,
+                "score": phrase in (Gain, Lose),
+            }
+            for name in filter(roles.get, roles):
                 add(name, template)
                 if getattr(phrase, "is_countable", not names_subject) and "{per}" not in template:
                     add(name, f"{template} {{per}}")
@@ -200,7 +238,7 @@ class Grammar:
             add("a_thing", template.replace("{card}", "{card:one}") if is_bare else f"a {template}")
         else:
             sorts = {When: "when", Condition: "condition", Sentence: "standing"}
-            own = {Per: "per", Instead: "instead", Times: "times", UpToTimes: "charges"}
+            own = {Per: "each", Instead: "instead", Times: "times", UpToTimes: "charges"}
             add(own.get(phrase) or next(sorts[s] for s in sorts if issubclass(phrase, s)), template)
             if template.startswith("when ") and (phrase is Handles or is_added):
                 add("happening", template.removeprefix("when "))
@@ -259,7 +297,7 @@ class Grammar:
                 stems = tuple(word.stem for word in way)
                 for at in (at for at in range(len(way)) if stems[at : at + len(part)] == part):
                     ways += [(*way[:at], *words_of(o), *way[at + len(part) :]) for o in others]
-        return Terminal(english, tuple(ways))
+        return Terminal(english, tuple(ways), frozenset(way[0].stem for way in ways))
 
     def _body(
         self, parts: tuple[Any, ...], costs: tuple[Clause, ...] = (), is_optional: bool = False
@@ -304,7 +342,7 @@ def _built(phrase: Any, fields: dict[str, Any], names: list[str], *values: Any) 
 def _with_subject(clause: Clause, subject: str) -> Clause:
     per = clause.per
     if per and not per.thing.place and subject == "you":
-        per = Per(per.count, attrs.evolve(per.thing, place="you have"))
+        per = attrs.evolve(per, thing=attrs.evolve(per.thing, place="you have"))
     return Clause(clause.deed, subject, per)
 
 
@@ -356,9 +394,6 @@ def _sentence(*parts: Any) -> Sentence | Unsure:
     body, limit, condition = part(_Body), part(Times | UpToTimes), part(Condition)
     when, nth = part(_Moment) or ("", 0)
     if when == "end":
-        is_score = all(c.subject == "you" and type(c.deed) in (Gain, Lose) for c in body.clauses)
-        if limit or not is_score or any(body[1:]):
-            raise ValueError("at the end you only score or lose coins, with no limit or choice")
         return AtTheEnd(body.clauses, condition)
     fields = dict(limit=limit, condition=condition, costs=body.costs, clauses=body.clauses)
     fields["first_option"] = 1 if body.is_choice else 0

@@ -7,7 +7,7 @@ lost in silence, and the time grows only with the square of the length.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from dwarven_smithy._base.words import brief, listed, nearest
@@ -18,6 +18,8 @@ from dwarven_smithy._sentences.words import Nouns, are_alike, inflected, words_o
 MAX_WORDS = 100
 
 _MOST_CHOICES = 16
+# If an error has no more words than this to suggest, it tries each of them first.
+_MOST_TRIED = 12
 # Two readings are enough to refuse a sentence, but the rulings may rule out some others.
 _MOST_READINGS = 6
 _A_NUMBER, _A_NOUN = "a number", "a card, kind or type"
@@ -69,8 +71,11 @@ class Parser:
             elif symbol.isupper():
                 found = [*self._token(symbol, at, is_usual)]
             else:
-                rules = self._grammar.rules.get(symbol, ())
-                found = _best([p for rule in rules for p in self._by_rule(rule, at, is_usual)])
+                found = []
+                for (start, is_own), rules in self._grammar.by_start.get(symbol, {}).items():
+                    if self._read(start, at, is_usual and is_own):
+                        found += [p for rule in rules for p in self._by_rule(rule, at, is_usual)]
+                found = _best(found)
             self._found[key] = found
         return found
 
@@ -96,6 +101,8 @@ class Parser:
 
     def _fixed_words(self, terminal: Terminal, at: int, is_usual: bool) -> Iterator[Parse]:
         usual, words, loosely = terminal.ways[0], self._words[at:], self._grammar.is_old
+        if at < self._furthest and not (words and words[0].stem in terminal.first_stems):
+            return
         for way in terminal.ways:
             same = 0
             while same < min(len(way), len(words)) and are_alike(way[same], words[same], loosely):
@@ -154,12 +161,17 @@ class Parser:
             self._expected[0 if is_usual else 1].update([expected] if expected else [])
             self._fault = self._fault or fault
 
-    def error(self) -> tuple[SentenceError, str, str]:
+    def error(self, is_refused: Callable[[str], bool]) -> tuple[SentenceError, str, str]:
         """Why there is no reading. Also a word that may have been meant, and the text with it."""
         at, words, text = self._furthest, self._words, self._text
         expected = sorted(
             self._expected[0] or self._expected[1], key=lambda c: (c[0] in "'\"", c[1:])
         )
+        if len(expected) <= _MOST_TRIED:
+            start = text[: words[at].start] if at < len(words) else f"{text} "
+            rests = {"", text[words[at].end :] if at < len(words) else ""}
+            tried = {c: [start + c.strip("'\"") + rest for rest in rests] for c in expected}
+            expected = [c for c in tried if not any(map(is_refused, tried[c]))] or expected
         shown = _shortened(expected) if len(expected) > _MOST_CHOICES else expected
         advice = f"a sentence begins with {listed(shown, 'or')}"
         if at:

@@ -71,6 +71,8 @@ class Noun:
 
 
 ANY_CARD = Noun("general", "card")
+# No card is one, but "for every 2 coins you have" counts them as it would count cards.
+COINS = Noun("general", "coin", frozenset())
 
 
 class Phrase:
@@ -154,7 +156,7 @@ def slots_of(phrase: Any) -> Mapping[str, Any]:
 
 def in_form(form: str | None, choice: str) -> str:
     """Such as "from the warehouse". "You have" is a place that takes no "in"."""
-    if form not in CHOICE_FORMS or not choice or choice.endswith(" have"):
+    if form not in CHOICE_FORMS or not choice or choice.endswith((" have", " has")):
         return choice
     return CHOICE_FORMS[form].format(choice)
 

@@ -25,7 +25,7 @@ from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._sentences import bookkeeping
 from dwarven_smithy._sentences.charges import CHARGES, discard_if_spent, spend_a_charge
-from dwarven_smithy._sentences.conditions import ZONES, Scene
+from dwarven_smithy._sentences.conditions import MAX_AMOUNT, ZONES, Scene
 from dwarven_smithy._sentences.deeds import (
     Choice,
     Clause,
@@ -41,7 +41,6 @@ from dwarven_smithy._sentences.deeds import (
 
 # An offer looks for a way to pay that leaves its effect something to do, but only among so many.
 _WAYS_TRIED = 64
-_MAX_AMOUNT = 10**8
 
 
 @attrs.define(kw_only=True)
@@ -353,7 +352,7 @@ class Run(Scene):
             is_paying=self.is_paying,
             side=self.side,
             waiting=self.waiting,
-            amounts=tuple(min(amount, _MAX_AMOUNT) for amount in self.amounts),
+            amounts=self.amounts,
             done=self.done,
             ranked=self.ranked,
         )
@@ -473,9 +472,9 @@ class Choosing(Question):
     side: Annotated[int, Between(0, MAX_DEEDS - 1)] | None = _later()
     waiting: Annotated[tuple[Seat, ...], UpTo(MAX_PLAYERS)] = _later(())
     amounts: Annotated[
-        tuple[Annotated[int, Between(0, _MAX_AMOUNT)], ...], UpTo(MAX_PLAYERS * MAX_DEEDS)
+        tuple[Annotated[int, Between(0, MAX_AMOUNT)], ...], UpTo(MAX_PLAYERS * MAX_DEEDS)
     ] = _later(())
-    done: Annotated[int, Between(0, _MAX_AMOUNT)] | None = _later()
+    done: Annotated[int, Between(0, MAX_AMOUNT)] | None = _later()
     ranked: Annotated[tuple[Seat, ...], UpTo(2)] = _later(())
 
     def run(self, position: Position) -> Run | None:
@@ -547,7 +546,7 @@ class Looking(Choosing):
 def question_about(deed: object) -> type[Choosing]:
     """With no deed, a side is still to be chosen."""
     sorts = {type(None): ChoosingOption, DrawAny: ChoosingDeck, LookAndKeep: Looking}
-    return sorts.get(type(deed), Choosing)
+    return next((sorts[sort] for sort in sorts if isinstance(deed, sort)), Choosing)
 
 
 QUESTIONS = (Considering, Choosing, ChoosingDeck, ChoosingOption, Looking)

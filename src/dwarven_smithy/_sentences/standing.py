@@ -43,12 +43,12 @@ class SellsFor(Sentence):
 
 @attrs.frozen
 class Costs(Sentence):
-    says = "{cards:plural} cost {whom} {coins} {change}"
+    says = "warehouse {cards:plural} cost {whom} {coins} {change}"
     also = (
         "{cards} cost {whom} {coins:coin} {change}",
         "{cards} in the warehouse cost {whom} {coins} {change}",
         "{cards} in the warehouse cost {whom} {coins:coin} {change}",
-        "warehouse {cards} cost {whom} {coins} {change}",
+        "{cards} cost {whom} {coins} {change}",
         "warehouse {cards} cost {whom} {coins:coin} {change}",
     )
     # "Warehouse cards" is itself a name for the resources, and nothing else is ever bought there.
@@ -98,6 +98,22 @@ class Needs(Sentence):
     def effects(self) -> Iterable[fx.Effect]:
         saved = "resource" if self.resource.sort == "general" else self.resource.word
         return [fx.Discount(saved, cards=self.cards)] * min(self.count, MAX_RECIPE)
+
+
+@attrs.frozen
+class StandsIn(Sentence):
+    says = "in each craft, {paid:a} may stand in for {needed:a}"
+    also = (
+        "{paid:a} may stand in for {needed:a}",
+        "you may use {paid:a} in place of {needed:a}",
+        "you may use {paid:a} instead of {needed:a}",
+    )
+    is_new = True
+    paid: Noun
+    needed: Noun
+
+    def effects(self) -> Iterable[fx.Effect]:
+        yield fx.StandIn(self.paid.word, self.needed.word)
 
 
 @attrs.frozen
@@ -159,4 +175,4 @@ class AtTheEnd(Sentence):
         )
 
 
-STANDING = (SellsFor, Costs, Needs, Holds, MayHave, Draws)
+STANDING = (SellsFor, Costs, Needs, StandsIn, Holds, MayHave, Draws)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -13,9 +14,19 @@ from dwarven_smithy._records.zones import Spot
 from dwarven_smithy._sentences.conditions import ZONES
 from dwarven_smithy._sentences.phrases import Noun, When, Who
 
-Handling = Literal["play", "buy", "sell", "discard", "begin to craft", "complete"]
+Handling = Literal[
+    "play",
+    "buy",
+    "sell",
+    "discard",
+    "begin to craft",
+    "complete",
+    "play or buy",
+    "buy or sell",
+    "sell or discard",
+]
 
-_EVENTS: dict[Handling, tuple[type[events.Event], ...]] = {
+_EVENTS: dict[str, tuple[type[events.Event], ...]] = {
     "play": (events.Played,),
     # A purchase from a rival's market is told only as a plugin's action.
     "buy": (events.Bought, events.Acted),
@@ -56,13 +67,18 @@ class Handles(When):
 
     @classmethod
     def template(cls, english: str, choices: Mapping[str, Any]) -> str:
-        verb, space, rest = choices["verb"].partition(" ")
-        ending = "" if choices["who"] == "you" else "s"
-        return super().template(english, {**choices, "verb": verb + ending + space + rest})
+        verb = choices["verb"]
+        if choices["who"] != "you":
+            verb = re.sub(r"(^|or )(\w+)", r"\1\2s", verb)
+        return super().template(english, {**choices, "verb": verb})
+
+    @property
+    def verbs(self) -> list[str]:
+        return self.verb.split(" or ")
 
     @property
     def event(self) -> tuple[type[events.Event], ...]:  # type: ignore[override]
-        return _EVENTS[self.verb]
+        return tuple(event for verb in self.verbs for event in _EVENTS[verb])
 
     def matches(self, position: Position, event: Any) -> bool:
         if type(event) is events.Acted:

@@ -10,12 +10,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, cast
 
+import attrs
+
 from dwarven_smithy._base.words import counted
 from dwarven_smithy._records.phrases import PLACEHOLDER
+from dwarven_smithy._sentences.conditions import MAX_AMOUNT
 from dwarven_smithy._sentences.deeds import Clause, Gain, LookAndKeep, LookAtDeck, Verb
 from dwarven_smithy._sentences.forms import Doing, Limited, OwnAction, Reaction, Sentence
-from dwarven_smithy._sentences.phrases import CHOICE_FORMS, Noun, Phrase, in_form, slots_of
-from dwarven_smithy._sentences.standing import AtTheEnd
+from dwarven_smithy._sentences.phrases import CHOICE_FORMS, COINS, Noun, Phrase, in_form, slots_of
+from dwarven_smithy._sentences.standing import AtTheEnd, Costs
 from dwarven_smithy._sentences.words import ORDINALS, plural_of, subject_in
 
 NTH_TIMES = (
@@ -23,6 +26,7 @@ NTH_TIMES = (
     *(f"every {ordinal} time {{when}}," for ordinal in ORDINALS),
 )
 FRAMES = (
+    "{deed} (at most {most} in all)",
     *("{look} and keep {kept}", "{look} and keeps {kept}"),
     *("if {condition},", "{deeds} and {last}", "{deeds} or {last}", "at the end,", "make {deeds}"),
     *("you may {deeds}", "you may {costs} to {deeds}", *NTH_TIMES),
@@ -66,6 +70,9 @@ class Speaker:
             yield when
         if isinstance(sentence, AtTheEnd):
             yield self.say("at the end,")
+        if isinstance(sentence, Costs) and sentence.cards.word == "resource":
+            cards = attrs.evolve(sentence.cards, word="card", kinds=None)
+            sentence = attrs.evolve(sentence, cards=cards)
         if not isinstance(sentence, Doing | AtTheEnd):
             yield self.phrase(sentence)
             return
@@ -119,6 +126,8 @@ class Speaker:
         said = self.verb(Clause(verb, clause.subject), voice)
         if clause.per:
             said = f"{said} {self.phrase(clause.per)}"
+        if clause.per and clause.per.most != MAX_AMOUNT:
+            said = self.say("{deed} (at most {most} in all)", deed=said, most=clause.per.most)
         if isinstance(deed, LookAndKeep):
             keep = "keeps" if self.has_ending(clause, voice) else "keep"
             said = self.say(f"{{look}} and {keep} {{kept}}", look=said, kept=deed.kept)
@@ -198,6 +207,8 @@ class Speaker:
 
     def nouns(self, noun: Noun, form: str, count: int, different: bool) -> str:
         is_plural = form == "plural" or (form == "counted" and count != 1)
+        if noun == COINS:
+            return "coins" if is_plural else "coin"
         said = " or ".join(self._name_of(single, is_plural) for single in noun.singles)
         said = self.worth(noun, f"different {said}" if different else said)
         if form not in ("a", "one"):

@@ -58,6 +58,11 @@ NEW_SYNONYMS = {
     "and": ("but",),
     "a game": ("each game", "per game"),
     "in": ("on",),
+    "all rivals": ("your rivals", "rivals", "your opponents", "other players"),
+    "play or buy": ("buy or play",),
+    "buy or sell": ("sell or buy",),
+    "sell or discard": ("discard or sell",),
+    "at most": ("up to", "to a maximum of"),
 }
 _DASH = r"[-\u2010-\u2014\u2212]"
 _LETTERS = r"[^\s,.:_()+\u2010-\u2014-]+"
