@@ -10,7 +10,7 @@ from dwarven_smithy._api import State
 from dwarven_smithy._engine import Tableau, score_lines, tableau_of
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.appraisal import Appraisal, appraisal_of
 from dwarven_smithy.bots._planner.hints import hinted
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.projects import Allotment, Project
@@ -38,9 +38,17 @@ class Prospects(NamedTuple):
 
 
 class _Assessment(NamedTuple):
+    """At a glance, the loose cards are left out, and the score beside the coins is counted in."""
+
     prospects: Prospects
     total: float
     working_turns: float
+    # Whether loose cards can still be made into coins.
+    has_time: bool
+
+
+# It holds only plain data, so that a bot can keep it for a turn, and still be pickled.
+Assessments = dict[object, _Assessment]
 
 
 def banked(tableau: Tableau, seat: int) -> int:
@@ -85,11 +93,12 @@ def lead(tableau: Tableau, seat: int, measure: Callable[[int], float] | None = N
 class Judge:
     """Judges positions that follow from one moment in turn number `turn`."""
 
-    def __init__(self, style: Style, turn: int) -> None:
+    def __init__(self, style: Style, turn: int, known: Assessments | None = None) -> None:
         self._style, self._turn = style, turn
+        self._appraisal: Appraisal | None = None
         self._projects: dict[object, dict[object, Project]] = {}
         # Most alternatives leave most seats' cards as they were.
-        self._assessments: dict[object, _Assessment] = {}
+        self._assessments = {} if known is None else known
 
     def standing(self, state: State, seat: int, *, closely: bool = True) -> float:
         """What the seat's side should end with, less a share of the others'.
@@ -106,28 +115,43 @@ class Judge:
     def worth(self, state: State, seat: int, *, closely: bool) -> float:
         """The seat's score, and all that should be added to it."""
         tableau = tableau_of(state)
-        _, cards, turns = self._assessment(state, seat, closely)
-        total = banked(tableau, seat) + cards + hinted(tableau, seat, turns)
+        _, total, turns, has_time = self._assessment(state, seat, closely)
+        if closely:
+            total += banked(tableau, seat)
+        else:
+            hand, workshop, market, _, _ = tableau.base_zones(seat)
+            loose = self._appraisal_in(tableau).loose.__getitem__
+            total += tableau.coins[seat]
+            total += sum(map(loose, hand + workshop + market)) if has_time else 0
+        if tableau.seat_rules[seat].worths:
+            total += hinted(tableau, seat, turns)
         turn = tableau.turn
-        has_begun = turn.regular_seat is not None and turn.seat == seat and turn.number > self._turn
-        if extra_turns := turn.extra_turns.count(seat) + has_begun:
-            total += extra_turns * appraisal_of(tableau.rules, self._style.rates).turn
+        if turn.extra_turns or turn.regular_seat is not None:
+            is_new = turn.regular_seat is not None and turn.number > self._turn
+            extra_turns = turn.extra_turns.count(seat) + (is_new and turn.seat == seat)
+            total += extra_turns * self._appraisal_in(tableau).turn
         return total
+
+    def _appraisal_in(self, tableau: Tableau) -> Appraisal:
+        if self._appraisal is None:
+            self._appraisal = appraisal_of(tableau.rules, self._style.rates)
+        return self._appraisal
 
     def prospects(self, state: State, seat: int) -> Prospects:
         """With the plugins' hints among the abilities."""
-        found, _, turns = self._assessment(state, seat, True)
+        found, _, turns, _ = self._assessment(state, seat, True)
         return found._replace(abilities=found.abilities + hinted(tableau_of(state), seat, turns))
 
     def _assessment(self, state: State, seat: int, closely: bool) -> _Assessment:
         tableau = tableau_of(state)
         book, turn = tableau.book, tableau.turn
-        slots = book.slots[zones.HAND]
+        # A seat's zones begin with the three that hold its loose cards.
+        slots, can_sell = book.slots[zones.HAND], _can_sell(tableau, seat)
+        held = tableau.zones[slots[seat] + (0 if closely else 3) : slots[seat + 1]]
         key: tuple[object, ...] = (
             *(seat, turn.number, turn.turns_left, turn.extra_turns, tableau.counters),
-            *(tableau.crafts[seat], tableau.seat_rules[seat]),
-            *tableau.zones[slots[seat] : slots[seat + 1]],
-            _can_sell(tableau, seat) and tableau.phase,
+            *(tableau.crafts[seat], tableau.seat_rules[seat].influences, *held),
+            can_sell and tableau.phase,
         )
         if closely:
             warehouse = tableau.cards(zones.WAREHOUSE)
@@ -136,12 +160,16 @@ class Judge:
             key += (warehouse, min(tableau.coins[seat], enough))
         if (found := self._assessments.get(key)) is None:
             outlook = Outlook(state, seat, self._style)
-            prospects = self._assessed(tableau, outlook, closely)
-            found = _Assessment(prospects, fsum(prospects), outlook.working_turns())
+            has_time = bool(outlook.turns) or can_sell
+            prospects = self._assessed(tableau, outlook, closely and has_time)
+            scored = 0 if closely else banked(tableau, seat) - tableau.coins[seat]
+            found = _Assessment(
+                prospects, fsum(prospects) + scored, outlook.working_turns(), has_time
+            )
             self._assessments[key] = found
         return found
 
-    def _assessed(self, tableau: Tableau, outlook: Outlook, closely: bool) -> Prospects:
+    def _assessed(self, tableau: Tableau, outlook: Outlook, with_loose_cards: bool) -> Prospects:
         book, player, appraisal = outlook.book, outlook.player, outlook.appraisal
         wares = helpers = 0.0
         is_completing = book.phases[tableau.phase].name == "complete"
@@ -154,7 +182,7 @@ class Judge:
                     wares += outlook.worth(card)
 
         ready = later = for_the_king = of_helpers = loose = 0.0
-        if closely:
+        if with_loose_cards:
             allotment = Allotment(outlook, known=self._projects.setdefault(outlook.terms(), {}))
             loose = allotment.loose_worth()
             for project in allotment.projects:
@@ -166,11 +194,6 @@ class Judge:
                     ready += project.gain
                 else:
                     later += project.gain
-        else:
-            loose = sum(map(appraisal.loose.__getitem__, player.hand + player.workshop))
-            loose += sum(map(appraisal.loose.__getitem__, player.market))
-        if not (outlook.turns or _can_sell(tableau, outlook.seat)):
-            loose = 0
 
         active = [*player.apprentices, *player.tools]
         for zone in book.extra_zones:

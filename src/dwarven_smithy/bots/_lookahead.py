@@ -16,7 +16,13 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.bots._judge import Judge
 from dwarven_smithy.bots._planner.guess import Guess
-from dwarven_smithy.bots._playing_out import decision_of, is_passive, is_question, passive_of
+from dwarven_smithy.bots._playing_out import (
+    decision_of,
+    first_of_each_class,
+    is_passive,
+    is_question,
+    passive_of,
+)
 from dwarven_smithy.errors import SmithyError
 
 _ROUNDING = 1e-9
@@ -184,10 +190,9 @@ class _Forecaster:
             return standing, standing
         quiet = course.settled(course.apply(state, passive))
         standing = judge.standing(quiet, seat)
-        # The first of each class stands for the rest, such as the lowest bid for all bids.
-        firsts = {type(reply): reply for reply in reversed(replies) if not is_passive(reply)}
+        firsts = first_of_each_class(replies)
         reactions, calm = [], judge.standing(quiet, other, closely=False) if firsts else 0
-        for reply in [*firsts.values()][-_MOST_REPLIES:]:
+        for reply in firsts[:_MOST_REPLIES]:
             after = course.apply(state, reply)
             if after.to_act == other and decision_of(after) is decision_of(state):
                 continue  # It has only begun to think of something else.

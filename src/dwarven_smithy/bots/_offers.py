@@ -11,7 +11,7 @@ from dwarven_smithy._api import View
 from dwarven_smithy._engine import turn_of
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy.bots._judge import Judge
+from dwarven_smithy.bots._judge import Assessments, Judge
 from dwarven_smithy.bots._lookahead import Forecast, Line, best_of, forecasts
 from dwarven_smithy.bots._planner.guess import Guess, next_seed
 from dwarven_smithy.bots._planner.style import Style
@@ -35,6 +35,7 @@ class OfferTaker:
     def __init__(self, random: Random, variations: Variations) -> None:
         self._random, self._variations = random, variations
         self._taken = 0
+        self._assessments: Assessments = {}
         self._passed_over: set[object] = set()
         # Answers that are thought out already, by how many questions the turn will then have had.
         self._answers: dict[int, Action] = {}
@@ -107,7 +108,9 @@ class OfferTaker:
     def _forecasts(
         self, guesses: Sequence[Guess], style: Style, lines: Sequence[Line]
     ) -> dict[Line, Forecast]:
-        found = forecasts(guesses, lines, Judge(style, guesses[0].view.turn), self._random)
+        found = forecasts(
+            guesses, lines, Judge(style, guesses[0].view.turn, self._assessments), self._random
+        )
         self._variations.tries += len(guesses) + len(found)
         return found
 

@@ -50,6 +50,12 @@ def passive_or_any(actions: Sequence[Action], random: Random) -> Action:
     return passive_of(actions) or actions[below(len(actions), random)]
 
 
+def first_of_each_class(actions: Sequence[Action]) -> list[Action]:
+    """But for the passive ones. Each stands for its class, as the lowest bid does for all bids."""
+    firsts = {type(action): action for action in reversed(actions) if not is_passive(action)}
+    return list(firsts.values())[::-1]
+
+
 def decision_of(state: State) -> type:
     return type(tableau_of(state).pending[-1])
 
@@ -86,7 +92,7 @@ def play_plan(steps: Sequence[PlannedAction], state: State, journal: Journal) ->
 
 
 def offhand(state: State, journal: Journal | None = None) -> Action:
-    """The answer that at once scores best for whoever is asked; of equals, the passive one.
+    """The answer that at once pays best for whoever is asked; of equals, the passive one.
 
     In the action phase it is the action of one of the seat's cards, or else ``end``.
     """
@@ -96,13 +102,15 @@ def offhand(state: State, journal: Journal | None = None) -> Action:
     if decision is Acting:
         actions: Sequence[Action] = [END, *_card_actions(tableau_of(state), seat, journal)]
     else:
-        actions = sorted(legal_actions(state), key=is_passive, reverse=True)
+        actions = legal_actions(state)
+        if passive := passive_of(actions):
+            actions = [passive, *first_of_each_class(actions)]
     if len(actions) == 1:
         return actions[0]
 
     def score(action: Action) -> float:
         after = state if action is END else _answered(apply(state, action))
-        return lead(tableau_of(after), seat)
+        return lead(tableau := tableau_of(after), seat, tableau.coins.__getitem__)
 
     return max(actions[:_MOST_ANSWERS_TRIED], key=score)
 

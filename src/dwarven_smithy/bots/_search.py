@@ -8,11 +8,10 @@ from typing import NamedTuple
 from dwarven_smithy._api import View
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
-from dwarven_smithy.bots._bot import check_question
-from dwarven_smithy.bots._candidates import Candidate, candidates
+from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._planner.guess import next_seed
 from dwarven_smithy.bots._planner.outlook import Outlook
-from dwarven_smithy.bots._styles import PLAIN, searching_style
+from dwarven_smithy.bots._styles import CROWD, PLAIN, searching_style
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
 from dwarven_smithy.bots._turn_taker import TurnTaker
 from dwarven_smithy.errors import SmithyError
@@ -31,8 +30,8 @@ _PLAN = _Effort(0.9, 4)
 _HELPER = _Effort(0.15, 4)
 # Which deck is better hides behind the luck of the cards, until a draw can end the game.
 _DRAW = _Effort(0.1, 2)
-# With four seats, longer rollouts leave the budget too few samples to tell plans apart.
-_ROUNDS_OF_FOUR = 2
+# In a crowd, longer rollouts leave the budget too few samples to tell plans apart.
+_ROUNDS_IN_A_CROWD = 2
 _TURNS_OF_SEARCHED_DRAWS = 3
 # Only the last ones, as their order hardly matters.
 _DRAWS_SEARCHED = 2
@@ -60,27 +59,21 @@ class SearchBot(TurnTaker):
         self._budget = Budget(iterations or _DEFAULT_ITERATIONS, checked_seconds(seconds))
         super().__init__(PLAIN, seed)
 
-    def choose(self, view: View, actions: Sequence[Action]) -> Action:
-        """One of `actions`."""
-        check_question(view, actions)
-        self.style = searching_style(len(view.players))
-        return super().choose(view, actions)
-
-    def _begin(self, turn: tuple[int, int]) -> None:
-        super()._begin(turn)
-        self._chosen: Candidate | None = None
+    def _begin(self, view: View | None) -> None:
+        super()._begin(view)
+        self._has_searched = False
+        if view is not None:
+            self.style = searching_style(len(view.players))
 
     def _plan(self, view: View, seat: int, actions: Sequence[Action], outlook: Outlook) -> None:
-        if self._chosen is None and outlook.turns:
+        if not self._has_searched and outlook.turns:
             found = candidates(view, next_seed(self._random), outlook.style)
             if found := [each for each in found if each.line[0] in actions]:
-                self._chosen = found[self._best(view, [each.line for each in found], _PLAN)]
-                self._turns_to_come, self._line = outlook.turns, self._chosen.steps[::-1]
-                self._steps = []
+                self._has_searched = True
+                chosen = found[self._best(view, [each.line for each in found], _PLAN)]
+                self._turns_to_come, self._line = outlook.turns, chosen.steps[::-1]
+                self.style, self._steps = chosen.style, []
                 return
-        if self._chosen is not None:
-            self.style = self._chosen.style
-            outlook = self._outlook(view, seat)
         super()._plan(view, seat, actions, outlook)
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
@@ -102,8 +95,15 @@ class SearchBot(TurnTaker):
         return options[self._best(view, [(action,) for action in options], effort)]
 
     def _best(self, view: View, lines: Sequence[tuple[Action, ...]], effort: _Effort) -> int:
-        rounds = effort.rounds if len(view.players) < 4 else min(effort.rounds, _ROUNDS_OF_FOUR)
-        trial = Trial(view, self._restrictions.narrowed(self.style), rounds, self._random)
+        rounds = (
+            effort.rounds if len(view.players) < CROWD else min(effort.rounds, _ROUNDS_IN_A_CROWD)
+        )
+        trial = Trial(
+            view,
+            self._restrictions.narrowed(searching_style(len(view.players))),
+            rounds,
+            self._random,
+        )
         return trial.best(lines, self._budget.share(effort.share))[0]
 
 

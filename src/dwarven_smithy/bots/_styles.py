@@ -35,7 +35,10 @@ SHREWD = Style(
 # The odds are fitted to this one, so they must be fitted again if it changes.
 SOBER = Style(Rates(audition, market=0), hope=0.37, wait=5.5, twin=0)
 
+# From so many seats on, a game is short and a round is long.
+CROWD = 4
+
 
 def searching_style(players: int) -> Style:
-    """The one that a search starts from. In the short game of four, SHREWD is behind PLAIN."""
-    return SHREWD if players < 4 else PLAIN
+    """The one that a search starts from. In a crowd, SHREWD is behind PLAIN."""
+    return PLAIN if players >= CROWD else SHREWD

@@ -28,7 +28,7 @@ _CAUSES: dict[type, type[Action]] = {
 _OF_CRAFTS = (events.Crafted, events.Completed, events.SoldToBank, Craft, happenings.WouldComplete)
 _BETWEEN_TURNS = (
     *(events.TurnEnded, events.TurnBegan, events.PhaseBegan, events.RoundBegan),
-    happenings.WouldBeginPhase,
+    *(End, happenings.WouldBeginPhase),
 )
 
 
@@ -38,6 +38,7 @@ class Touches(NamedTuple):
     crafts: tuple[BoundEffect, ...]
     # The marks of the effects that work between two action phases.
     between_turns: frozenset[str]
+    # Whether anything steps in at ``end``, even a word with a hint.
     end: bool
     offers_of_cards: bool
     score: bool

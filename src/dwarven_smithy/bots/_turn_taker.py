@@ -71,10 +71,11 @@ class TurnTaker:
         self.style, self._random = style, generator(seed)
         self._variations = variations or Variations()
         self._restrictions = _Restrictions()
-        self._begin((0, -1))
+        self._begin(None)
 
-    def _begin(self, turn: tuple[int, int]) -> None:
-        self._turn, self._taken = turn, -1
+    def _begin(self, view: View | None) -> None:
+        """Start afresh on the turn of this view."""
+        self._turn, self._taken = (view.turn, view.seat) if view else (0, None), -1
         # What is left of the plan, last step first. An offer may come between its steps.
         self._steps: list[PlannedAction] = []
         # The same for a line that was tried on the engine, which is followed to the letter.
@@ -95,11 +96,11 @@ class TurnTaker:
         if (view.turn, seat) != self._turn:
             if view.turn < self._turn[0]:
                 self._restrictions = _Restrictions()  # The game is new.
-            self._begin((view.turn, seat))
+            self._begin(view)
         decision = view.pending[0].name
         if decision == "acting":
             if view.taken <= self._taken:
-                self._begin(self._turn)  # It is asked again, a move was undone, or the game is new.
+                self._begin(view)  # It is asked again, a move was undone, or the game is new.
             self._taken = view.taken
             self._restrictions.note(view.actions, actions)
         if self._line and (action := self._next_of_line(view, seat, actions)):

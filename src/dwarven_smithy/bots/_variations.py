@@ -25,6 +25,7 @@ from dwarven_smithy._engine import (
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Craft, Discard, Play, Sell
 from dwarven_smithy._records.cards import Card
+from dwarven_smithy._records.events import SoldToBank
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._judge import Judge, banked, lead
 from dwarven_smithy.bots._planner.moves import PlannedAction, places_of
@@ -65,7 +66,8 @@ class Variations:
         crafts = _crafts_passed_over(outlook, steps) if touches.crafts else []
         is_timed = not touches.between_turns <= self._blind
         is_scored = touches.score and not outlook.turns
-        minds_places = is_timed or is_scored or touches.end
+        # A hint tells of ordinary turns. In the last ones, more may hang on a second shift.
+        minds_places = is_timed or is_scored or (touches.end and outlook.turns < 2)
         minds_places |= touches.offers_of_cards and not had_offers
         if not (minds_places or crafts):
             return steps
@@ -84,7 +86,7 @@ class Variations:
 
     def _places_looked_at(self, contest: _Contest) -> list[zones.Zone]:
         seat, journal = contest.outlook.seat, WatchingJournal(contest.outlook.seat)
-        contest.pay(contest.before_the_end(), journal)
+        contest.usual_pay(journal)
         places = [place for place in _PLACES if (place, seat) in journal.looked_at]
         if not places:
             self._blind.update(bound.mark for bound, _ in journal.used)
@@ -104,6 +106,8 @@ def _crafts_passed_over(outlook: Outlook, steps: Sequence[PlannedAction]) -> lis
 
 
 def _concerns(bound: BoundEffect, card: Card) -> bool:
+    if getattr(bound.effect, "event", None) is SoldToBank and card.kind not in ("item", "tool"):
+        return False
     wanted = getattr(bound.effect, "cards", None)
     return wanted is None or guarded(bound.plugin, wanted, card)
 
@@ -122,6 +126,7 @@ class _Contest:
         """Unless an ability `is_timed`, nothing happens from the draws on that a layout changes."""
         self._stop_at = None if is_timed else Drawing
         self._before_the_end: Tableau | None = None
+        self._usual_pay: float | None = None
         self.outlook, self.style, self.steps, self.tries = outlook, outlook.style, steps, 0
         self._state, self._payments = state, payments
         self._judge = Judge(outlook.style.plain(), tableau_of(state).turn.number)
@@ -138,7 +143,8 @@ class _Contest:
         if must_set_off and effects_run <= self._effects_run:
             return
         if standing > self._standing + _LEAST_GAIN:
-            self.style, self.steps, self._before_the_end = style, steps, None
+            self.style, self.steps = style, steps
+            self._before_the_end = self._usual_pay = None
             self._standing, self._effects_run = standing, effects_run
 
     def _judged(self, steps: Sequence[PlannedAction], style: Style) -> tuple[float, int]:
@@ -157,6 +163,11 @@ class _Contest:
                     work.store_crafts(other, ())
             self._before_the_end = work
         return self._before_the_end
+
+    def usual_pay(self, journal: Journal | None = None) -> float:
+        if journal or self._usual_pay is None:
+            self._usual_pay = self.pay(self.before_the_end(), journal)
+        return self._usual_pay
 
     def pay(self, tableau: Tableau, journal: Journal | None = None) -> float:
         """The seat's lead once it ends the phase here, and a coin for each ability that works.
@@ -194,7 +205,7 @@ def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Layout]:
     there = list(end.cards(place, seat))
     if place is zones.HAND:
         there = [book.arriving[card] for card in there]
-    usual = pay(there)
+    usual = contest.usual_pay()
     if there and (best := pay([])) > usual:
         staying: list[str] = []
         for piece in there:
