@@ -78,7 +78,13 @@ from dwarven_smithy._engine.turn.base_rules import (
     NestedPhase,
     OuterPhase,
 )
-from dwarven_smithy._engine.turn.craft_stacks import Completing, Dismissing, Keeping, complete
+from dwarven_smithy._engine.turn.craft_stacks import (
+    Completing,
+    Dismissing,
+    Keeping,
+    complete,
+    stack_craft,
+)
 from dwarven_smithy._engine.turn.deal import (
     Setup,
     at_first_decision,

@@ -43,14 +43,18 @@ def _losses(turn: TurnReview, words: Narrator) -> list[str]:
     coins = {"coins": round(turn.coins), "margin": round(turn.coins_margin)}
     chance = {"loss": percent(turn.loss, words), "margin": percent(turn.margin, words)}
     losses = []
-    if turn.loss > turn.margin:
-        losses.append(words.text("This turn gave away {loss}, give or take {margin}.", **chance))
     if turn.coins > turn.coins_margin and coins["margin"]:
-        losses.append(words.text("It cost about {coins:coin}, give or take {margin}.", **coins))
+        losses.append(
+            words.text("This turn cost about {coins:coin}, give or take {margin}.", **coins)
+        )
     elif turn.coins > turn.coins_margin:
-        losses.append(words.text("It cost {coins:coin}.", **coins))
-    elif coins["coins"] and not losses:
-        losses.append(words.text("It may have cost {coins:coin}, but that is not sure.", **coins))
+        losses.append(words.text("This turn cost {coins:coin}.", **coins))
+    elif coins["coins"] and not turn.is_mistake:
+        losses.append(
+            words.text("This turn may have cost {coins:coin}, but that is not sure.", **coins)
+        )
+    if turn.loss > turn.margin:
+        losses.append(words.text("The chance fell by {loss}, give or take {margin}.", **chance))
     return losses or [words.text("No better plan was found.")]
 
 

@@ -98,7 +98,7 @@ class Telling:
         for gist, run in groupby(_moves(self._steps), lambda move: move.gist):
             moves = list(run)
             steps = [step for move in moves for step in move.steps]
-            if gist is None:
+            if gist is None or (gist[0] is Draw and len(moves) == 1):
                 yield from (Order(self._order(step), (step.action,)) for step in steps)
                 continue
             kind, place = gist
@@ -119,13 +119,8 @@ class Telling:
     def reasons(self) -> Iterator[str]:
         words, seat = self._words, self._seat
         for step in self._steps:
-            if type(action := step.action) is Craft and step.view:
-                yield as_sentence(
-                    f"{words.card(action.card)}: {words.consequence(action, step.view)}"
-                )
-            elif type(action) is Keep:
-                text = words.card_text(self._view.rules.cards[action.card])
-                yield as_sentence(f"{words.card(action.card)}: {text}")
+            if isinstance(action := step.action, Craft | Keep) and step.view:
+                yield from self._about(action, step.view)
         for sale in self._takings:
             yield words.text(
                 "{card:card} sells for {coins:coin}.", card=sale.card, coins=sale.coins
@@ -146,6 +141,15 @@ class Telling:
                 yield words.text("The rest depends on a rival's answer.")
             elif not self._is_sure:
                 yield words.text("The rest depends on cards that are still hidden.")
+
+    def _about(self, action: Craft | Keep, view: View) -> Iterator[str]:
+        """When a card completes or what it brings, and what an apprentice or a tool will do."""
+        words, card = self._words, view.rules.cards[action.card]
+        told = [as_sentence(words.consequence(action, view))] if type(action) is Craft else []
+        if card.ability and card.kind != "item" and has_a_turn_to_come(view, self._seat):
+            told.append(words.card_text(card))
+        if told:
+            yield as_sentence(f"{words.card(card.id)}: {' '.join(told)}")
 
     def _reasons_to_draw(self) -> Iterator[str]:
         words, view = self._words, self._view
@@ -205,7 +209,7 @@ class Telling:
         if not has_a_turn_to_come(own, self._seat):
             return
         if more := Counter(_held(own, self._seat)) - Counter(_held(theirs, self._seat)):
-            yield self._words.text("It leaves you {cards:card} more.", cards=[*more.elements()])
+            yield self._words.text("It keeps {cards:card}.", cards=[*more.elements()])
         if (coins := own.players[self._seat].coins - theirs.players[self._seat].coins) > 0:
             yield self._words.text("It leaves you {coins:coin} more.", coins=coins)
 

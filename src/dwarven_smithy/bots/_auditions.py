@@ -24,6 +24,7 @@ from dwarven_smithy._engine import (
     advance,
     complete,
     rulebook_of,
+    stack_craft,
     tableau_of,
     usual_players,
 )
@@ -147,7 +148,7 @@ class _Audition:
     def _on_completion(self, start: dict[str, Any]) -> float:
         work, seat = self._with_card_lifted(start), start["turn"].seat
         stack = Stack(card=self._card, paid=())
-        work.store_crafts(seat, (*work.crafts[seat], stack))
+        stack_craft(work, seat, stack, "hand")
         complete(work, seat, stack, lambda _: None)
         untriggered = frozen(WorkingCopy(work))
         advance(work)

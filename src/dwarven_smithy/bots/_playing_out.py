@@ -81,7 +81,7 @@ def follow(steps: Sequence[PlannedAction], state: State, journal: Journal | None
     return state
 
 
-def play_plan(steps: Sequence[PlannedAction], state: State, journal: Journal) -> State:
+def play_plan(steps: Sequence[PlannedAction], state: State, journal: Journal | None) -> State:
     """As `follow`, but a card's action that pays is taken in place of ``end``."""
     seat = state.to_act or 0
     state = follow(steps[:-1], state, journal)
@@ -139,7 +139,7 @@ def to_next_turn(
     state: State,
     seat: int,
     style: Style | None,
-    journal: Journal,
+    journal: Journal | None = None,
     *,
     steps: Sequence[PlannedAction] = (),
     stop_at: type | None = None,
@@ -173,7 +173,7 @@ def to_next_turn(
     return state
 
 
-def _with_turn_of(tableau: Tableau, seat: int, journal: Journal) -> State:
+def _with_turn_of(tableau: Tableau, seat: int, journal: Journal | None) -> State:
     work, turn = WorkingCopy(tableau, journal), tableau.turn
     skipped = (seat - turn.seat) % len(tableau.names)
     work.turn = turn._replace(

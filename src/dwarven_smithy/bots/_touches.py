@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._engine import Acting, BoundEffect, Rulebook, SeatRules
 from dwarven_smithy._records import events, happenings, zones
-from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, End, Move, Play, Sell
+from dwarven_smithy._records.actions import Action, Buy, Discard, End, Move, Play, Sell
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.plugin import Worth
 
@@ -25,7 +25,7 @@ _CAUSES: dict[type, type[Action]] = {
     happenings.WouldDiscard: Discard,
     happenings.WouldPay: Buy,
 }
-_OF_CRAFTS = (events.Crafted, events.Completed, events.SoldToBank, Craft, happenings.WouldComplete)
+_OF_CRAFTS = (events.Crafted, events.Completed, events.SoldToBank)
 _BETWEEN_TURNS = (
     *(events.TurnEnded, events.TurnBegan, events.PhaseBegan, events.RoundBegan),
     *(End, happenings.WouldBeginPhase),
@@ -34,8 +34,8 @@ _BETWEEN_TURNS = (
 
 class Touches(NamedTuple):
     moves: frozenset[type[Action]]
-    # The seat's own effects that wait for a craft.
-    crafts: tuple[BoundEffect, ...]
+    # Whether an effect of the seat's own waits for a craft.
+    crafts: bool
     # The marks of the effects that work between two action phases.
     between_turns: frozenset[str]
     # Whether anything steps in at ``end``, even a word with a hint.
@@ -69,7 +69,7 @@ def _find(book: Rulebook, rules: SeatRules) -> Touches:
     moments = (*waiting, *book.inventory.replacements)
     return Touches(
         moves=frozenset(_CAUSES[moment] for moment in moments if moment in _CAUSES),
-        crafts=tuple(b for each in _OF_CRAFTS for b in waiting.get(each, ()) if not b.offset),
+        crafts=any(not b.offset for each in _OF_CRAFTS for b in waiting.get(each, ())),
         between_turns=frozenset(b.mark for each in _BETWEEN_TURNS for b in waiting.get(each, ())),
         end=End in rules.interceptions,
         offers_of_cards=any(bound.card for bound in rules.menus[Acting].offers),

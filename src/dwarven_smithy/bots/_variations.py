@@ -9,24 +9,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from math import inf
 
 from dwarven_smithy._api import State, frozen
-from dwarven_smithy._base.blame import guarded
 from dwarven_smithy._engine import (
-    BoundEffect,
     Drawing,
     Journal,
     Tableau,
     WatchingJournal,
     WorkingCopy,
+    advance,
+    complete,
+    stack_craft,
     tableau_of,
 )
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Craft, Discard, Play, Sell
-from dwarven_smithy._records.cards import Card
-from dwarven_smithy._records.events import SoldToBank
-from dwarven_smithy._records.state import Cards
+from dwarven_smithy._records.state import Cards, Stack
 from dwarven_smithy.bots._judge import Judge, banked, lead
 from dwarven_smithy.bots._planner.moves import PlannedAction, places_of
 from dwarven_smithy.bots._planner.outlook import Outlook
@@ -75,7 +73,8 @@ class Variations:
         def varied(state: State) -> list[PlannedAction]:
             contest = _Contest(state, outlook, payments, steps, is_timed)
             for card in crafts:
-                contest.enter(contest.style._replace(forced=card), must_set_off=True)
+                if _sets_an_ability_off(tableau_of(state), outlook.seat, card):
+                    contest.enter(contest.style._replace(forced=card))
             for place in self._places_looked_at(contest) if minds_places else ():
                 for layout in list(_layouts(contest, place)):
                     contest.enter(contest.style._replace(layouts=(*contest.style.layouts, layout)))
@@ -94,22 +93,23 @@ class Variations:
 
 
 def _crafts_passed_over(outlook: Outlook, steps: Sequence[PlannedAction]) -> list[str]:
-    """The cards that could be crafted now and are not, if an ability of the seat's own cares."""
-    own = touches_of(outlook).crafts
+    """The cards that could be crafted now and are not."""
     book, player = outlook.book, outlook.player
     pieces = (*map(book.arriving.__getitem__, player.hand), *player.workshop, *player.market)
     refined = tuple(sorted(filter(book.is_refined_resource, pieces)))
     crafted = {action.card for action, _ in steps if type(action) is Craft}
     held = sorted(book.craftable.intersection(pieces) - crafted)
-    cared_for = [card for card in held if any(_concerns(b, book.card_of[card]) for b in own)]
-    return [str(card) for card in cared_for if outlook.recipe_book.payments(card, refined)]
+    return [str(card) for card in held if outlook.recipe_book.payments(card, refined)]
 
 
-def _concerns(bound: BoundEffect, card: Card) -> bool:
-    if getattr(bound.effect, "event", None) is SoldToBank and card.kind not in ("item", "tool"):
-        return False
-    wanted = getattr(bound.effect, "cards", None)
-    return wanted is None or guarded(bound.plugin, wanted, card)
+def _sets_an_ability_off(tableau: Tableau, seat: int, card: str) -> bool:
+    """Whether anything would come of crafting and completing the card, beside the card itself."""
+    work, stack = WorkingCopy(tableau, journal := Journal(seat)), Stack(card=card, paid=())
+    stack_craft(work, seat, stack, "hand")
+    complete(work, seat, stack, lambda _: None)
+    usual = len(journal.events)
+    advance(work)
+    return len(journal.events) > usual or work.pending != tableau.pending
 
 
 class _Contest:
@@ -130,29 +130,21 @@ class _Contest:
         self.outlook, self.style, self.steps, self.tries = outlook, outlook.style, steps, 0
         self._state, self._payments = state, payments
         self._judge = Judge(outlook.style.plain(), tableau_of(state).turn.number)
-        self._standing, self._effects_run = -inf, 0
+        self._standing: float | None = None
 
-    def enter(self, style: Style, *, must_set_off: bool = False) -> None:
-        """With `must_set_off`, the plan counts only if more of the seat's abilities work in it."""
+    def enter(self, style: Style) -> None:
         steps = plan_turn(Outlook(self._state, self.outlook.seat, style), self._payments)
         if steps == self.steps:
             return
-        if self._standing == -inf:
-            self._standing, self._effects_run = self._judged(self.steps, self.style)
-        standing, effects_run = self._judged(steps, style)
-        if must_set_off and effects_run <= self._effects_run:
-            return
-        if standing > self._standing + _LEAST_GAIN:
-            self.style, self.steps = style, steps
+        if self._standing is None:
+            self._standing = self._judged(self.steps, self.style)
+        if (standing := self._judged(steps, style)) > self._standing + _LEAST_GAIN:
+            self.style, self.steps, self._standing = style, steps, standing
             self._before_the_end = self._usual_pay = None
-            self._standing, self._effects_run = standing, effects_run
 
-    def _judged(self, steps: Sequence[PlannedAction], style: Style) -> tuple[float, int]:
-        seat = self.outlook.seat
-        journal = Journal(seat)
-        state = to_next_turn(self._state, seat, style, journal, steps=steps)
-        self.tries += 3
-        return self._judge.standing(state, seat), _effects_run(journal, seat)
+    def _judged(self, steps: Sequence[PlannedAction], style: Style) -> float:
+        seat, self.tries = self.outlook.seat, self.tries + 3
+        return self._judge.standing(to_next_turn(self._state, seat, style, steps=steps), seat)
 
     def before_the_end(self) -> Tableau:
         if self._before_the_end is None:
@@ -181,11 +173,7 @@ class _Contest:
         )
         work = WorkingCopy(tableau_of(after), journal)
         measure = work.coins.__getitem__ if self.outlook.turns else partial(banked, work)
-        return lead(work, seat, measure) + _effects_run(journal, seat)
-
-
-def _effects_run(journal: Journal, seat: int) -> int:
-    return sum([owner == seat for _, owner in journal.used])
+        return lead(work, seat, measure) + sum(owner == seat for _, owner in journal.used)
 
 
 def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Layout]:
