@@ -29,9 +29,14 @@ from dwarven_smithy._sentences.deeds import (
     Clause,
     DiscardCards,
     DiscardThis,
+    Gain,
     LookAndKeep,
+    LookAtDeck,
+    Lose,
+    Pay,
     RefineIt,
     TakeCards,
+    TakeCoins,
     TakeIt,
 )
 from dwarven_smithy._sentences.phrases import Condition, Noun, Phrase, When, Who
@@ -147,6 +152,16 @@ class Doing(Limited):
         """Whether the owner's hand decides if it can be offered."""
         first = [clause for clause in self.steps[0] if clause.subject in ("you", "each player")]
         return any(clause.reads_hand for clause in (*self.costs, *first))
+
+    @cached_property
+    def depends_on_cost(self) -> bool:
+        """Whether paying can change if its first effect does anything, as by making room."""
+        deeds = [clause.deed for clause in self.steps[0]]
+        if any(clause.per for clause in self.steps[0]):
+            return True
+        if all(type(cost.deed) is Pay for cost in self.costs):
+            return any(isinstance(deed, Lose | TakeCoins) for deed in deeds)
+        return not all(isinstance(deed, Gain | LookAtDeck) for deed in deeds)
 
     def has(self, *verbs: type) -> bool:
         return any(isinstance(clause.deed, verbs) for clause in (*self.costs, *self.clauses))

@@ -33,9 +33,7 @@ from dwarven_smithy._sentences.deeds import (
     DiscardThis,
     DrawAny,
     LookAndKeep,
-    Lose,
     Pay,
-    TakeCoins,
     Verb,
 )
 
@@ -88,10 +86,11 @@ class Run(Scene):
             return False
         if self.is_old:
             return True
-        costs, first = self.sentence.costs, self.sentence.steps[0]
-        is_plain = all(type(cost.deed) is Pay for cost in costs)
-        if is_plain and not (costs and any(isinstance(c.deed, Lose | TakeCoins) for c in first)):
-            return self.can_begin(position)
+        costs = self.sentence.costs
+        if not (costs and self.sentence.depends_on_cost):
+            return self.can_begin(position) and (
+                not costs or self.can_pay(position, self.needs(position))
+            )
         price, copy = self.price(position), None
         if any(type(cost.deed) is DiscardThis for cost in costs):
             copy = self.copy
@@ -103,11 +102,12 @@ class Run(Scene):
         )
 
     def can_begin(self, position: Position) -> bool:
-        return any(
-            self._can(position, clause, seat, clause.amount(position, self, seat), self.owner)
-            for clause in self.sentence.steps[0]
-            for seat in self.seats(position, clause.subject)
-        )
+        for clause in self.sentence.steps[0]:
+            for seat in self.seats(position, clause.subject):
+                amount = clause.amount(position, self, seat)
+                if self._can(position, clause, seat, amount, self.owner):
+                    return True
+        return False
 
     def _can(self, position: Position, clause: Clause, seat: int, amount: int, judge: int) -> bool:
         """Whether the seat's effect would do anything, as far as `judge` can tell."""
@@ -132,6 +132,8 @@ class Run(Scene):
         self, position: Position, needs: Sequence[int], spent: Sequence[tuple[Any, str]] = ()
     ) -> bool:
         """One card pays for one need, so a card that would do for two goes where it must."""
+        if not any(needs):
+            return True
         held: list[tuple[Any, str]] = []
         wanted: list[Any] = []
         for cost, count in zip(self.sentence.costs, needs, strict=True):
@@ -145,6 +147,8 @@ class Run(Scene):
         for card in spent:
             if card in held:
                 held.remove(card)
+        if len(wanted) == 1:
+            return any(wanted[0][1](position.card(card)) for _, card in held)
         paying: dict[int, int] = {}
 
         def assign(need: int, tried: set[int]) -> bool:
