@@ -313,7 +313,7 @@ class Position:
         return checked_seat(seat, len(self._tableau.names))
 
     def _counter_name(self, name: str) -> str:
-        if not isinstance(name, str) or not all(map(is_id, name.split(":", 1))):
+        if not isinstance(name, str) or not _is_counter_name(name):
             raise SmithyError(f"counters are named by lower-case words, not {brief(name)}")
         return name if ":" in name else qualified(self._plugin, name)
 
@@ -366,6 +366,11 @@ class Position:
 def _others(seat: int, seats: int, closed: tuple[int, ...]) -> tuple[int, ...]:
     others = (*range(seat + 1, seats), *range(seat))
     return tuple(other for other in others if other not in closed) or others
+
+
+@lru_cache(maxsize=256)  # An action with charges asks for them at every step.
+def _is_counter_name(name: str) -> bool:
+    return all(map(is_id, name.split(":", 1)))
 
 
 def face_maker(face: type[Position]) -> Callable[..., Any]:
