@@ -1,5 +1,6 @@
 """The replay page and the notebook, in real headless Chromium."""
 
+import attrs
 import pytest
 
 import dwarven_smithy as ds
@@ -132,6 +133,19 @@ def test_a_review_shows_the_verdict_of_the_turn_at_hand(opened):
     page = opened(replay_page(match, sees_all=True, review=turns), f"#{turns[1].revision}")
     assert page.inner_text("#review article:visible").startswith("Turn 2: Ben.")
     assert page.locator("#chances polyline").count() == 2
+
+
+@pytest.mark.slow
+def test_a_review_opens_on_the_worst_turn_and_sums_up_rivals_only_after_the_game(opened):
+    match = finished().branch(60)
+    turns = [attrs.evolve(turn, coins=0, loss=0) for turn in review(match, seconds=0.01)]
+    turns[2] = attrs.evolve(turns[2], coins=30, coins_margin=2)
+    turns[3] = attrs.evolve(turns[3], coins=40, coins_margin=2)
+    for shown, names_the_rival in ((match, False), (match.leave(1), True)):
+        page = opened(replay_page(shown, 0, review=turns))
+        assert "Turn 3: " in page.inner_text("#review article:visible")
+        assert page.input_value("#slider") == str(turns[2].revision)
+        assert ("Ben" in page.inner_text("#summary")) == names_the_rival
 
 
 @pytest.mark.slow

@@ -1,8 +1,9 @@
 """`smithy-online`, but every table gets the same deal, so that a test meets the same cards.
 
-Hints and reviews take little thought, and a seat can be handed over at once.
+A seat can be handed over at once. Hints and reviews take little thought, unless `THOROUGH` is set.
 """
 
+import os
 from functools import partialmethod
 
 import dwarven_smithy as ds
@@ -10,7 +11,7 @@ from online_table import seating, workers
 from online_table.command import main
 
 # The workers run this file too.
-workers._HINT_SECONDS = workers._REVIEW_SECONDS = 0.01
+workers._ANALYSIS_SECONDS = None if "THOROUGH" in os.environ else 0.01
 seating.GONE_SECONDS = 0
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
     invitations.first.get_by_text("Sit here").click()
     host.wait_for_selector(OWN_MOVE)
     play([host, guest], 2, follow_the_hint)
-    reach(guest, 2)
+    reach(guest, stored := revision(host))
 
     before = [page.inner_text("#story") for page in (host, guest)]
     server.kill()
@@ -78,7 +78,7 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
         page.wait_for_selector("#dock:not(.offline)")
     assert [page.inner_text("#story") for page in (host, guest)] == before
     guest.reload()
-    reach(guest, 2)
+    reach(guest, stored)
     assert guest.inner_text("#story") == before[1]
 
     play([host, guest], 10, follow_the_hint)

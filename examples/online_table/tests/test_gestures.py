@@ -323,17 +323,12 @@ def test_without_a_line_nothing_is_lost_in_silence(own_server, opened):
     assert (page.inner_text("#leave"), page.is_disabled("#leave")) == ("Odejít", True)
 
 
-def test_the_review_is_one_click_away_and_leads_to_a_new_table(server, opened):
-    page = opened(server.address + server.store(arrange(hand="gold", kings_items="oathkeeper"))[0])
-    page.click("#dock .move")
+def test_a_card_that_was_secret_can_be_read_at_the_end(seated):
+    page = seated(arrange(kings_items="oathkeeper"))
     page.click("#leave")
     page.click("#leave-for-good")
     page.click("#ending .card")
     assert page.inner_text("dialog h2") == "Oathkeeper"
-    page.keyboard.press("Escape")
-    page.click("#review")
-    page.click("article:visible a")
-    page.wait_for_selector("[data-revision='0'] #dock.own-move")
 
 
 def test_the_lobby_forgets_no_running_game(server, opened):

@@ -130,4 +130,4 @@ document.addEventListener("pointerover", (event) => {
 });
 
 addEventListener("hashchange", () => go(Number(location.hash.slice(1))));
-go(Number(location.hash.slice(1)));
+go(Number(location.hash.slice(1) || byId("review")?.dataset.opening));

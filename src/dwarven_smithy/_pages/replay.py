@@ -14,7 +14,7 @@ from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._match.match import Match, checked_match
 from dwarven_smithy._pages import plots
-from dwarven_smithy._pages.verdicts import cost, verdict
+from dwarven_smithy._pages.verdicts import cost, summary, verdict
 from dwarven_smithy._records.events import Event, GameEnded, TurnBegan
 from dwarven_smithy._render.html import Markup, TableArtist, joined
 from dwarven_smithy._render.layout import open_view
@@ -47,7 +47,8 @@ _LABELS = {
     "faultless": marked("No turn lost more than its margin."),
     "played": marked("Played"),
     "better": marked("Better"),
-    "play_on": marked("Play on from here"),
+    "why": marked("Why"),
+    "play_on": marked("Try it again"),
 }
 
 
@@ -108,7 +109,8 @@ def replay_page(
     It holds only what `seat` knew, where `None` is a spectator. `sees_all` adds every hand.
 
     :param review: From `analysis.review`. It adds the graph of chances and the better plans, of the
-        turns whose player's hand the page shows.
+        turns whose player's hand the page shows, and the page opens on the worst of them. Once the
+        game is over, a line sums up all the turns given.
     :param back: The address of a link that leaves the page.
     :param play_on: The address of each reviewed turn's link, to which its revision is added.
     """
@@ -154,7 +156,12 @@ def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -
     match = witness.match
     shown = [turn for turn in review if witness.sees_all or turn.seat == witness.seat]
     final = shown and chances(match.view(witness.seat))
+    worst = max(shown, key=lambda turn: (turn.is_mistake, turn.coins), default=None)
+    # While the game goes on, even what a rival has lost could tell of its hand.
+    summed = review if match.state.is_over else shown
     return {
+        "opening": worst and worst.revision,
+        "summary": summary(summed, words),
         "chances": final and plots.chance_plot(shown, match.revision, final),
         "verdicts": [verdict(match, turn, words) for turn in shown],
         "worst": [(turn, cost(turn, words)) for turn in turning_points(shown)],

@@ -3,15 +3,10 @@
 import asyncio
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import dwarven_smithy as ds
 from dwarven_smithy import analysis
-
-
-class _Order(NamedTuple):
-    text: str
-    actions: tuple[ds.Action, ...]
 
 
 class Hint:
@@ -23,7 +18,7 @@ class Hint:
         # For each position, the steps that are still to do, as indexes into the plan's actions.
         self._to_do: dict[ds.State, tuple[int, ...]] = {}
         self._start = match.state
-        self._words: dict[str, tuple[Sequence[_Order], str]] = {}
+        self._words: dict[str, tuple[Sequence[analysis.Order], str]] = {}
 
     def is_followed(self, state: ds.State) -> bool:
         return bool(self._steps_left(state)) if self.thought.done() else state == self._start
@@ -88,14 +83,11 @@ class Hint:
             return False
         return True
 
-    def _worded(self, language: str) -> tuple[Sequence[_Order], str]:
+    def _worded(self, language: str) -> tuple[Sequence[analysis.Order], str]:
         if language not in self._words:
             plan = self.thought.result()
             _, why = plan.explain(self.view, language=language)
-            self._words[language] = (
-                [_Order(ds.describe(a, self.view, language=language), (a,)) for a in plan.actions],
-                why,
-            )
+            self._words[language] = plan.orders(self.view, language=language), why
         return self._words[language]
 
     def _as_data(self, steps: Iterable[int]) -> list[Any]:

@@ -61,6 +61,12 @@ class Games(_Strict, frozen=True):
     language: Language = "en"
 
 
+class Reader(_Strict, frozen=True):
+    """A request that says nothing but the language of its answer."""
+
+    language: Language = "en"
+
+
 class Greeting(_Strict, frozen=True):
     """The query of a page's address: its language, and the last revision that it has."""
 
@@ -114,6 +120,7 @@ Request = Act | Undo | Leave | Hint | Back | Why | HandOver | Rematch | Ping
 CHOICE = msgspec.json.Decoder(Choice)
 BRANCH = msgspec.json.Decoder(Branch)
 GAMES = msgspec.json.Decoder(Games)
+READER = msgspec.json.Decoder(Reader)
 ORDER = msgspec.json.Decoder(Order)
 REQUEST: "msgspec.json.Decoder[Request]" = msgspec.json.Decoder(Request)
 

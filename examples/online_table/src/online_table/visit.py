@@ -18,6 +18,7 @@ from online_table.faces import Faces
 from online_table.hall import Hall, link
 from online_table.hints import Hint
 from online_table.limits import RefusedError, refusal
+from online_table.reviews import Retry
 from online_table.table import Table
 
 _REASONS = ("revision", "unavailable", "unavailable_shortcuts", "reasons", "why_no_undo")
@@ -55,6 +56,7 @@ class Visit:
         self._faces = Faces(table.match.state.rules, greeting.language)
         # A page is ahead of the table only if the database was put back from a copy.
         self._since = greeting.since if (greeting.since or 0) <= table.match.revision else None
+        self._retry = Retry.at(table, seat)
         self._is_new = True
         self._notes_told = 0
         self._sending = asyncio.Lock()
@@ -107,6 +109,7 @@ class Visit:
             "spectators_link": link(booking, None),
             "rematch": self._hall.rematch_link(booking, self._seat),
             "hint": self._shown_hint(),
+            "retry": self._retry and self._retry.shown(match.view(self._seat)),
             "notes": [note._asdict() for note in notes if note.kind != "came"],
         }
         if self._is_new or self._since != match.revision:
@@ -204,6 +207,6 @@ class Visit:
         if self._seat not in hints:
             return None
         shown = hints[self._seat].shown(match, self._language)
-        if shown is None and hints[self._seat].view.turn != match.view(None).turn:
+        if shown is None and hints[self._seat].view.turn != self._table.progress.turn:
             del hints[self._seat]
         return shown

@@ -1,7 +1,7 @@
 """The addresses that the server answers at."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -17,13 +17,14 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import dwarven_smithy as ds
-from dwarven_smithy import drawing
+from dwarven_smithy import analysis, drawing
 from online_table import messages
 from online_table.hall import Hall, finished, link
 from online_table.hints import Hint
 from online_table.limits import MAX_MESSAGE_BYTES, RefusedError, refusal, request_allowance
 from online_table.offer import Offer
 from online_table.refusal_page import refusal_page, wished_language
+from online_table.reviews import Reviews
 from online_table.table import Table
 from online_table.visit import Visit, send
 
@@ -43,7 +44,8 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _TYPES |= {".html": "text/html", ".json": "application/json"}
 # A browser must ask again, or after an upgrade it would mix old modules with new.
 _FRESH = {"Cache-Control": "no-cache"}
-_KEPT_REVIEWS = 64
+# A page that waits for a review hears so often how far it has come.
+_PROGRESS_SECONDS = 1
 
 
 class _Static(StaticFiles):
@@ -75,6 +77,7 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
             Route("/table/{id}/{key}/review", site.review),
             Route("/table/{id}/{key}/review", site.review_progress, methods=["POST"]),
             Route("/table/{id}/{key}/branch", site.branch, methods=["POST"]),
+            Route("/table/{id}/{key}/comparison", site.comparison, methods=["POST"]),
             # Of a link that was cut short, too, the page says that it leads nowhere.
             Route("/table/{link:path}", _page("table.html")),
             WebSocketRoute("/table/{link:path}", site.socket),
@@ -101,9 +104,9 @@ class _Site:
     def __init__(self, hall: Hall, offer: Offer) -> None:
         self._hall, self._offer = hall, offer
         self._allowance_of = lru_cache(maxsize=10_000)(lambda _address: request_allowance())
-        self._drawing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._working: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._hints: WeakKeyDictionary[Table, dict[int, Hint]] = WeakKeyDictionary()
-        self._reviews: dict[tuple[str, int, str], asyncio.Task[str]] = {}
+        self._reviews = Reviews(hall)
         # `describe` takes its names from a game, and the lobby's refusals come before there is one.
         self._any_game = ds.new_game(2)
 
@@ -138,25 +141,26 @@ class _Site:
 
     async def replay(self, request: Request) -> Response:
         table, seat, language = await self._finished(request)
-        return HTMLResponse(await self._drawn(table, seat, language, False), headers=_PRIVATE)
+        return HTMLResponse(await self._drawn(table, seat, language, None), headers=_PRIVATE)
 
     async def review(self, request: Request) -> Response:
-        """It is worked out once, however often the button is pressed."""
         table, seat, language = await self._finished(request)
-        key = table.booking.id, _seated(seat), language
-        if key not in self._reviews:
-            self._reviews[key] = asyncio.create_task(self._drawn(table, seat, language, True))
-            if len(self._reviews) > _KEPT_REVIEWS:
-                del self._reviews[next(iter(self._reviews))]
-        try:
-            return HTMLResponse(await asyncio.shield(self._reviews[key]), headers=_PRIVATE)
-        except Exception:
-            self._reviews.pop(key, None)
-            raise
+        seat = _seated(seat)
+        turns = await self._reviews.of(table).result()
+        return HTMLResponse(await self._drawn(table, seat, language, turns), headers=_PRIVATE)
 
     async def review_progress(self, request: Request) -> Response:
-        await self._finished(request)
-        return JSONResponse({"done": 1, "of": 1}, headers=_PRIVATE)
+        table, _, _ = await self._reader(request)
+        review = self._reviews.of(table)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(review.result(), _PROGRESS_SECONDS)
+        return JSONResponse({"done": review.done, "of": len(review.turns)}, headers=_PRIVATE)
+
+    async def comparison(self, request: Request) -> Response:
+        table, seat, language = await self._reader(request)
+        async with self._one_at_a_time(table, seat):
+            comparison = await self._reviews.comparison(table, seat, language)
+        return JSONResponse(comparison, headers=_PRIVATE)
 
     async def branch(self, request: Request) -> Response:
         order = messages.read(messages.BRANCH, await self._body(request))
@@ -172,12 +176,26 @@ class _Site:
         finished(table)
         return table, seat, language
 
-    async def _drawn(self, table: Table, seat: int | None, language: str, is_review: bool) -> str:
-        # One at a time for each link, so that one player cannot take up all the workers.
-        own = link(table.booking, seat) or ""
-        async with self._drawing.setdefault(own, asyncio.Lock()):
-            rows = self._hall.store.rows(table.booking.id)
-            return await self._hall.workers.page(rows, seat, language, own, is_review=is_review)
+    async def _reader(self, request: Request) -> tuple[Table, int, str]:
+        language = messages.read(messages.READER, await self._body(request)).language
+        request.state.language = language
+        table, seat = await self._hall.admit(**request.path_params)
+        return table, _seated(seat), language
+
+    async def _drawn(
+        self,
+        table: Table,
+        seat: int | None,
+        language: str,
+        review: Sequence[analysis.TurnReview] | None,
+    ) -> str:
+        async with self._one_at_a_time(table, seat):
+            rows, own = self._hall.store.rows(table.booking.id), link(table.booking, seat) or ""
+            return await self._hall.workers.page(rows, seat, language, own, review)
+
+    def _one_at_a_time(self, table: Table, seat: int | None) -> asyncio.Lock:
+        """For each link, so that one player cannot take up all the workers."""
+        return self._working.setdefault(link(table.booking, seat) or "", asyncio.Lock())
 
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()

@@ -6,7 +6,7 @@ import os
 import pickle
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
@@ -29,8 +29,7 @@ _BOTS: dict[BotKind, Callable[[], bots.Bot]] = {
 HELPER: BotKind = "greedy"
 # With no limit of time, the analysis does a fixed amount of work. So a busy host gives the same
 # advice and the same figures, only later.
-_HINT_SECONDS: float | None = None
-_REVIEW_SECONDS: float | None = 0.5
+_ANALYSIS_SECONDS: float | None = None
 
 
 class Workers:
@@ -46,10 +45,21 @@ class Workers:
     async def plan(self, view: ds.View) -> analysis.Plan:
         return await self._hints.run(partial(_plan, view))
 
+    async def review(
+        self, rows: list[str], turns: Collection[int], stand_in_moves: Mapping[int, int]
+    ) -> list[analysis.TurnReview]:
+        """Those of `turns` that their own players made, and no bot that stood in for them."""
+        return await self._pages.run(partial(_review, rows, turns, stand_in_moves))
+
     async def page(
-        self, rows: list[str], seat: int | None, language: str, link: str, *, is_review: bool
+        self,
+        rows: list[str],
+        seat: int | None,
+        language: str,
+        link: str,
+        review: Sequence[analysis.TurnReview] | None,
     ) -> str:
-        return await self._pages.run(partial(_page, rows, seat, language, link, is_review))
+        return await self._pages.run(partial(_page, rows, seat, language, link, review))
 
     def close(self) -> None:
         for pool in (self._quick, self._slow, self._hints, self._pages):
@@ -63,14 +73,29 @@ def _choose(kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, byte
 
 
 def _plan(view: ds.View) -> analysis.Plan:
-    return analysis.plans(view, seconds=_HINT_SECONDS)[0]
+    return analysis.plans(view, seconds=_ANALYSIS_SECONDS)[0]
 
 
-def _page(rows: list[str], seat: int | None, language: str, link: str, is_review: bool) -> str:
+def _review(
+    rows: list[str], turns: Collection[int], stand_in_moves: Mapping[int, int]
+) -> list[analysis.TurnReview]:
     match = ds.Match.from_rows(rows)
-    turns = analysis.review(match, seat=seat, seconds=_REVIEW_SECONDS) if is_review else None
+    views = (ds.view(match.state_at(n - 1), seat) for n, seat in stand_in_moves.items())
+    # A bot that only drew the cards has made nothing that is judged.
+    left_out = {view.turn for view in views if view.seat == view.turn_seat and view.phase != "draw"}
+    return [*analysis.review(match, turns={*turns} - left_out, seconds=_ANALYSIS_SECONDS)]
+
+
+def _page(
+    rows: list[str],
+    seat: int | None,
+    language: str,
+    link: str,
+    review: Sequence[analysis.TurnReview] | None,
+) -> str:
+    match = ds.Match.from_rows(rows)
     return drawing.replay_page(
-        match, seat, language=language, review=turns, back=link, play_on=f"{link}#from-"
+        match, seat, language=language, review=review, back=link, play_on=f"{link}#from-"
     )
 
 

@@ -99,7 +99,8 @@ export function drawBoard(table) {
   const common = commonZones(table.update).filter(({ size, isExtra }) => size || !isExtra);
   const lines = common.filter(({ isExtra }) => isExtra && isNarrow.matches);
   const whole = common.filter((zone) => !lines.includes(zone));
-  const banner = view.result ? ending(table) : isNewcomer && seat !== null && welcome(table);
+  const needsWelcome = isNewcomer && seat !== null && !table.news.retry;
+  const banner = view.result ? ending(table) : needsWelcome && welcome(table);
   render(
     byId("board"),
     h(".banner", {}, banner),

@@ -15,11 +15,12 @@ let toastTimer;
 
 export const close = () => dialog.close();
 
+dialog.addEventListener("click", ({ target }) => target === dialog && close());
+
 export function show(heading, ...content) {
   const closer = button("×", close, { class: "close", "aria-label": say("close") });
   dialog.ariaLabel = heading;
   dialog.replaceChildren(h(".sheet", {}, closer, h("h2", {}, heading), content));
-  dialog.onclick = ({ target }) => target === dialog && close();
   dialog.showModal();
 }
 

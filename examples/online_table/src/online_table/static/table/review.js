@@ -47,12 +47,11 @@ export function playOnIfAsked() {
 }
 
 function way(name, { coins, orders, why }) {
-  const lost = new Intl.NumberFormat(language, { maximumFractionDigits: 0 }).format(coins);
   return h(
     "section.way",
     { "data-way": name },
     h("h3", {}, say(`way.${name}`)),
-    h("p.lost", {}, say("coins-lost"), " ", h("b", {}, lost)),
+    h("p.lost", {}, say("coins-lost"), " ", h("b", {}, coins)),
     h(
       "ol",
       {},
