@@ -413,7 +413,7 @@ class Use:
         cards = [card for card in zones[source] if does.verb != "refine" or id_of(card) != card]
         if source[0] == "discards" and not self.is_active() and self.copy.card in cards:
             cards.remove(self.copy.card)
-        if target and not table.has_room(target[0]):
+        if target and (target == [source] or not table.has_room(target[0])):
             return []
         return sorted({f"choose {id_of(card)}" for card in cards if table.fits(sort, card)})
 

@@ -77,6 +77,7 @@ _BOT_NAMES = (
     marked("{name} (search bot)"),
 )
 _LAST_CHARGE = marked("{seat}'s {card} has no charges left")
+_PUT_BACK = marked("{card:A card} goes back into {target_seat:whose} {target}")
 _ZONE_FIELDS = ("zone", "source", "target")
 
 
@@ -208,7 +209,8 @@ class Narrator(Wording):
             return self._telling(CountersChanged, _LAST_CHARGE, _values(event))
         if isinstance(event, CardMoved) and event.source_seat == event.target_seat:
             # The owner is named once.
-            return self._telling(CardMoved, event.says, _values(event) | {"source_seat": None})
+            says = _PUT_BACK if event.source == event.target else event.says
+            return self._telling(CardMoved, says, _values(event) | {"source_seat": None})
         if not isinstance(event, Acted):
             return self._telling(type(event), event.says, _values(event))
         action = event.action

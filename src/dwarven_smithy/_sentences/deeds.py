@@ -111,7 +111,10 @@ class Pay(Lose):
 @attrs.frozen
 class TakeCoins(Verb):
     says = "take {coins:coin} {whom:from}"
-    also: ClassVar[tuple[str, ...]] = ("take {coins:coin} {per} {whom:from}",)
+    also: ClassVar[tuple[str, ...]] = (
+        "take {coins:coin} {per} {whom:from}",
+        "take {coins} {whom:from}",
+    )
     coins: int
     whom: Subject
 
@@ -130,7 +133,11 @@ class TakeCoins(Verb):
 @attrs.frozen
 class GiveCoins(TakeCoins):
     says = "give {coins:coin} {whom:to}"
-    also = ("give {coins:coin} {per} {whom:to}", "give {whom} {coins:coin}")
+    also = (
+        "give {coins:coin} {per} {whom:to}",
+        "give {whom} {coins:coin}",
+        "give {coins} {whom:to}",
+    )
     is_new = True
 
     def payments(self, position: Position, scene: Scene, seat: int) -> list[tuple[int, int]]:
@@ -382,7 +389,8 @@ class TakeCards(Choice):
     place: SeatsPlace
 
     def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
-        if not position.has_room(*scene.spot(self.place)):
+        target = scene.spot(self.place)
+        if target == scene.spot(self.source) or not position.has_room(*target):
             return []
         cards = list(position.cards(*scene.spot(self.source)))
         if self.source == "the discards" and scene.discarded in cards:

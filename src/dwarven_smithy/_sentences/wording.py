@@ -42,7 +42,7 @@ FRAMES = (
 def third_person(template: str) -> str:
     """Such as "loses 2 coins", after "each rival"."""
     verb, space, rest = template.partition(" ")
-    return plural_of(verb) + space + rest
+    return plural_of(verb) + space + rest if verb.isalpha() else template
 
 
 class Speaker:
