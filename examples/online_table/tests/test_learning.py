@@ -1,5 +1,6 @@
 """Hints, the review and a turn that is tried again, in real headless browsers."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -96,7 +97,7 @@ def test_a_wasted_turn_is_reviewed_tried_again_and_compared(server, opened, brow
     page.click("#leave")
     page.click("#leave-for-good")
     page.click("#review")
-    assert "It cost" in page.inner_text("article:visible")
+    assert re.search(r"cost about \d+ coins", page.inner_text("article:visible"))
     assert page.inner_text("#summary").startswith("Coins lost in a turn, on average: Player 0")
 
     page.click("article:visible >> text=Try it again")
