@@ -17,8 +17,8 @@ const FEW = 4;
 const ROUNDS_WITH_A_CUE = 2;
 const hasFinger = matchMedia("(pointer: coarse)");
 
-const prompt = (heading, detail, timer, more) =>
-  h(".prompt", { role: "status" }, h("b", {}, heading, timer), h("span", {}, detail), more);
+const prompt = (heading, detail, timer) =>
+  h(".prompt", { role: "status" }, h("b", {}, heading, timer), h("span", {}, detail));
 
 // The cards that the decision is about, wherever they lie.
 function stakes({ update }) {
@@ -37,7 +37,7 @@ const stake = (table, item) =>
 // One cannot decide on a card without knowing what it does.
 function ability(table, item) {
   const card = printed(table, item);
-  return card?.ability && card.text && h("span.ability", {}, h("b", {}, `${card.name}: `), card.text);
+  return card?.ability && card.text && h("p", {}, h("b", {}, `${card.name}: `), card.text);
 }
 
 function deciding(table) {
@@ -47,16 +47,20 @@ function deciding(table) {
   const isFew = update.actions.length <= FEW;
   const isShown = (move) => (move.then ? isBlind({ cards: move.cards }) : isFew || isLoose(move));
   const isEarly = update.view.turn.number <= ROUNDS_WITH_A_CUE * update.view.players.length;
-  const needsCue = isEarly && !isFew && !update.actions.every(isLoose);
+  const needsCue = isEarly && !table.hint && !isFew && !update.actions.every(isLoose);
   const cue = needsCue ? say(hasFinger.matches ? "tap" : "click") : "";
   // What a plugin remembers of no card in particular, such as the high bid.
   const isGeneral = (text, n) => text && update.about.length && !update.memory_cards[n].length;
   const notes = update.memory.filter(isGeneral);
   const detail = [update.question.replace(/[^.?!]$/, "$&."), ...notes, cue].join(" ");
-  const abilities = stakes(table).map((item) => ability(table, item));
+  const moves = moveButtons(table, allMoves(update).filter(isShown), FEW).flat();
+  // A hint of one step needs no button of its own, if that move has one.
+  const isOneStep = table.hint?.orders.length === 1 && table.hint.rest.length === 1;
+  const hinted = isOneStep && moves.find((move) => move.matches(".hinted"));
+  if (hinted) hinted.id = "take-hint";
   return [
-    prompt(say("your-move"), detail, clock(update.seat), abilities),
-    h(".moves", {}, hintButtons(table), moveButtons(table, allMoves(update).filter(isShown), FEW)),
+    prompt(say("your-move"), detail, clock(update.seat)),
+    h(".moves", {}, !hinted && hintButtons(table), moves),
   ];
 }
 
@@ -127,14 +131,13 @@ export function drawDock(table) {
   });
   dock.style.cssText = seatColour(isOwnMove ? update.seat : (update.waiting[0] ?? 0));
   const [heading, moves] = parts(table);
+  const cards = stakes(table).map((item) => stake(table, item));
+  const abilities = stakes(table).map((item) => ability(table, item));
   render(
     dock,
-    h(
-      ".stakes",
-      {},
-      stakes(table).map((item) => stake(table, item)),
-    ),
+    h(".stakes", {}, cards),
     heading,
+    h(".abilities", {}, isOwnMove && abilities),
     isOnline && isPlaying(table) && helpers(table),
     moves,
   );

@@ -10,7 +10,8 @@ export function hintButtons(table) {
   const { step, rest, orders, is_followed } = table.hint;
   if (!is_followed) return [button(say("new-hint"), table.advise, { id: "new-hint", class: "advised" })];
   const play = (actions) => () => table.act(optionFor(table.update, actions[0]), actions.slice(1));
-  const whole = [say("take-plan"), h("small", {}, say("up-to", { order: orders.at(-1).text }))];
+  const last = orders.at(-1).text.replace(/\.$/, "");
+  const whole = [say("take-plan"), h("small", {}, say("up-to", { order: last }))];
   return [
     button(say("take-step"), play(step), { id: "take-hint", class: "advised hinted" }),
     rest.length > step.length && button(whole, play(rest), { id: "take-plan", class: "advised" }),
