@@ -6,6 +6,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.bots import GreedyBot
+from dwarven_smithy.plugin import Card
 from dwarven_smithy.testing import arrange, play
 
 pytest.importorskip("online_table")
@@ -141,7 +142,7 @@ def completing(tool, **position):
 @both_sizes
 def test_a_first_tool_says_what_it_does_and_has_a_place(seated, size):
     page = seated(completing("anvil"), size)
-    assert "need 1 iron fewer" in page.inner_text("#dock .prompt")
+    assert "need 1 iron fewer" in page.inner_text("#dock .abilities")
     assert drag(page, "#dock [data-key]", ".own [data-zone=tools]") == "Keep Anvil"
     reach(page, 1)
     assert cards_in(page, "tools") == ["anvil"]
@@ -152,6 +153,26 @@ def test_a_new_tool_that_is_dropped_on_an_old_one_takes_its_place(seated):
     drag(page, ".own [data-id=anvil]", ".own [data-id=crucible]")
     reach(page, 1)
     assert cards_in(page, "tools") == ["anvil", "silver-tongs"]
+
+
+@pytest.mark.parametrize(
+    ("effect", "card", "target", "hand"),
+    [
+        ("discard a card from your hand", "#hand [data-id=iron]", "[data-zone=discards]", ["gold"]),
+        ("look at the top 2 guild cards and keep 1", "[data-id=anvil]", "#hand .zone", None),
+        ("draw a card", "[data-zone=guild] .card", "#hand .zone", None),
+    ],
+)
+def test_what_a_designers_card_asks_is_answered_by_a_drag(seated, effect, card, target, hand):
+    ability = f"Once a turn, you may pay 1 coin to {effect}."
+    helper = Card(name="Helper", kind="apprentice", recipe="gold", ability=ability)
+    rules = ds.Rules(cards=[*ds.Rules().cards.values(), helper])
+    state = arrange(rules, apprentices="helper", hand="iron, gold", guild_deck="anvil, miner")
+    page = seated(play(state, "use helper"))
+    assert effect in page.inner_text("#dock .abilities")
+    drag(page, card, target)
+    reach(page, 1)
+    assert cards_in(page, "hand") == (hand or ["anvil", "gold", "iron"])
 
 
 def test_one_undo_takes_back_a_whole_gesture_even_after_a_restart(own_server, opened):

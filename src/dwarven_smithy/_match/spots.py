@@ -10,6 +10,7 @@ from dwarven_smithy._engine import FREE, card_effects, zones_by_name
 from dwarven_smithy._records import actions as base
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
+from dwarven_smithy._records.events import CardMoved
 from dwarven_smithy._records.fields import values_of
 from dwarven_smithy._records.quotes import Outcome
 from dwarven_smithy.plugin import Offer
@@ -80,6 +81,11 @@ class Spots:
         offering = [] if usual or type(action) is base.Use else self._offering(type(action))
         return tuple(dict.fromkeys(found + offering))
 
+    def target(self, spot: Whereabouts, outcome: Outcome) -> str | None:
+        """The viewer's zone, or the common one, that a plugin's action took this card to."""
+        move = _move_from(spot, outcome)
+        return move.target if move and move.target_seat in (None, self._seat) else None
+
     def at_stake(self, card: str) -> Whereabouts:
         """The place of a card that a decision is about: one that is not lying idle, if any."""
         spots = self._spots.get(Piece(card).card, [])
@@ -101,7 +107,7 @@ class Spots:
 
         def fit(spot: Whereabouts) -> tuple[bool, ...]:
             return (
-                (id, spot.zone, spot.seat) in outcome.sources,
+                _move_from(spot, outcome) is not None,
                 spot.zone in usual and self._is_near(spot),
                 spot.seat in seats,
                 self._is_near(spot) and spot.zone != "discards",
@@ -130,6 +136,11 @@ class Spots:
     def _is_active(self, name: str | None) -> bool:
         zone = zones_by_name(self._rules).get(name or "")
         return zone is not None and zone.active
+
+
+def _move_from(spot: Whereabouts, outcome: Outcome) -> CardMoved | None:
+    start = spot.card and Piece(spot.card).card, spot.zone, spot.seat
+    return next((m for m in outcome.moved if (m.card, m.source, m.source_seat) == start), None)
 
 
 def destination(action: Action) -> str | None:

@@ -161,12 +161,16 @@ class _Teller:
 
     def _shown(self, steps: Steps, outcome: Outcome = FREE) -> sent.SentAction:
         """Several steps begin where the card lies, and are called for what becomes of it."""
+        spots = self._spots.of(steps[0], outcome)
         shown: sent.SentAction = {
             "action": self._named(steps[0])[0],
             "label": self._named(steps[-1])[1],
-            "cards": [[*spot] for spot in self._spots.of(steps[0], outcome)],
+            "cards": [[*spot] for spot in spots],
         }
-        if to := destination(steps[-1]):
+        to = destination(steps[-1])
+        if to is None and spots and outcome.moved and type(steps[-1]) is not Craft:
+            to = self._spots.target(spots[0], outcome)
+        if to:
             shown["to"] = to
         return shown
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import attrs
 
+from dwarven_smithy._records.events import CardMoved
 from dwarven_smithy._records.state import Cards
 
 Status = Literal["ready", "refining", "to-place", "missing"]
@@ -41,8 +42,8 @@ class Outcome:
     """What it pays at once, less what it costs."""
     depends_on: Literal["chance", "rival"] | None = None
     """What makes the figures unsure. Each is then only the least that was seen in a few tries."""
-    # Each card that a plugin's action moves: its id, and the zone and seat that it comes from.
-    sources: tuple[tuple[str, str, int | None], ...] = attrs.field(default=(), repr=False)
+    # The cards that a plugin's action moves, so that a client can be told from where and to where.
+    moved: tuple[CardMoved, ...] = attrs.field(default=(), repr=False)
     costs: int = attrs.Factory(lambda self: max(-self.coins, 0), takes_self=True)
     """All the coins that leave the purse."""
     pays: int = attrs.Factory(lambda self: max(self.coins, 0), takes_self=True)

@@ -71,7 +71,7 @@ def tried_outcome(samples: Iterable[Tableau], steps: Sequence[Action]) -> Outcom
     if not found:
         return None
     coins, costs, pays = map(min, zip(*((o.coins, o.costs, o.pays) for o in found), strict=True))
-    return Outcome(coins, found[0].depends_on, found[0].sources, costs, pays)
+    return Outcome(coins, found[0].depends_on, found[0].moved, costs, pays)
 
 
 def _tried(tableau: Tableau, steps: Sequence[Action]) -> Outcome | None:
@@ -90,10 +90,9 @@ def _tried(tableau: Tableau, steps: Sequence[Action]) -> Outcome | None:
             return None
         happened += own_events
     changes = [_coins_of(event) for event in happened if event.seat in purse]
-    moved = [event for event in happened if isinstance(event, events.CardMoved)]
-    sources = tuple((event.card, event.source, event.source_seat) for event in moved if event.card)
+    moved = tuple(event for event in happened if isinstance(event, events.CardMoved))
     pays = sum(change for change in changes if change > 0)
-    return Outcome(sum(changes), doubt, sources, pays - sum(changes), pays)
+    return Outcome(sum(changes), doubt, moved, pays - sum(changes), pays)
 
 
 def _step(

@@ -41,6 +41,10 @@ function zoneSection(table, { name, seat, size, limit, items }, showsRoom) {
 const sections = (table, zones, showsRoom) =>
   zones.map((zone) => zoneSection(table, zone, showsRoom));
 
+// An empty zone takes room only while a card can be dropped there.
+const isInUse = (update, { name, seat, size }) =>
+  size || ([null, update.seat].includes(seat) && update.actions.some(({ to }) => to === name));
+
 // What plugins remember of a seat or of the game.
 function notes({ update }, seat) {
   const lines = update.memory.filter((text, n) => text && update.view.memory[n].seat === seat);
@@ -55,9 +59,7 @@ function smithy(table, seat) {
   const zones = seatsZones(update, seat).filter((zone) => !isHeld(zone));
   // The cards that one moves about are drawn whole. The rest take a line.
   const isWhole = ({ name }) => isOwn && ["workshop", "market"].includes(name);
-  // An empty zone is shown only when a card can be dropped there.
-  const isInUse = ({ name, size }) => size || (isOwn && update.actions.some(({ to }) => to === name));
-  const others = zones.filter((zone) => isInUse(zone) && !isWhole(zone));
+  const others = zones.filter((zone) => isInUse(update, zone) && !isWhole(zone));
   return h(
     "section.panel.smithy",
     { id: `smithy-${seat}`, style: seatColour(seat), class: classes(looks) },
@@ -95,8 +97,8 @@ export function drawBoard(table) {
   // In the order in which they play after this seat.
   const seats = view.players.map((_, n) => (n + (seat ?? -1) + 1) % count);
   const others = seats.filter((other) => other !== seat);
-  // A plugin's zones take no room while they are empty, and on a phone only a line.
-  const common = commonZones(table.update).filter(({ size, isExtra }) => size || !isExtra);
+  const common = commonZones(table.update).filter((zone) => !zone.isExtra || isInUse(table.update, zone));
+  // On a phone, a plugin's zones take only a line.
   const lines = common.filter(({ isExtra }) => isExtra && isNarrow.matches);
   const whole = common.filter((zone) => !lines.includes(zone));
   const needsWelcome = isNewcomer && seat !== null && !table.news.retry;
