@@ -134,7 +134,7 @@ def _listing(cards: ds.CardSet, words: Wording) -> Iterator[str]:
         yield _line(cells, widths)
         if card.ability:
             text = words.card_text(card)
-            is_sentence = card.text.lower().startswith(card.ability.partition(";")[0])
+            is_sentence = isinstance(card_abilities(words.rules)[card.id][0], Sentence)
             yield printable(f"    {text}" if is_sentence else f"    {card.ability}: {text}")
         for ability in card_abilities(words.rules)[card.id]:
             # Letter case, commas, plurals and "a" for 1 are no difference.
