@@ -39,9 +39,9 @@ def test_so_do_those_of_a_craft_that_the_rules_forbid():
 def test_a_search_compares_no_plan_with_a_hidden_craft(monkeypatch):
     planned, best = set(), Trial.best
 
-    def noted(trial, lines, budget):
+    def noted(trial, lines, *rest):
         planned.update(action.card for line in lines for action in line if type(action) is Craft)
-        return best(trial, lines, budget)
+        return best(trial, lines, *rest)
 
     monkeypatch.setattr(Trial, "best", noted)
     state = arrange(RULES, hand="crown, orb", workshop="gold, ruby")

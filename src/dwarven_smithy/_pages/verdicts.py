@@ -71,8 +71,8 @@ def summary(reviews: Sequence[TurnReview], words: Narrator) -> str:
     means = [fmean(turn.coins for turn in reviews if turn.seat == seat) for seat in seats]
     figures = [
         words.text(
-            "{seat:seat} {whole}.{tenths}", seat=seat, whole=tenths // 10, tenths=tenths % 10
+            "{seat:seat} ({whole}.{tenths})", seat=seat, whole=tenths // 10, tenths=tenths % 10
         )
         for seat, tenths in zip(seats, (round(10 * mean) for mean in means), strict=True)
     ]
-    return words.text("Coins lost in a turn, on average: {figures}.", figures="; ".join(figures))
+    return words.text("Coins lost in a turn, on average: {figures}.", figures=", ".join(figures))

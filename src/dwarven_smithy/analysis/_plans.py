@@ -27,6 +27,8 @@ _TURNS, _MOST_PLANS = 1_600, 4
 # The share of the budget that finds the best lines. The rest measures them.
 _SEARCH = 0.55
 _LEAST_SAMPLES = 4
+# Advice that is odd and no better costs trust, so the usual line starts well ahead.
+_HEAD_START = 0.3
 # A last turn's search tries so many moves for each turn of the budget.
 _MOVES_A_TURN = 40
 # Chances that differ by less than this, or by less than two standard errors, are the same.
@@ -94,15 +96,17 @@ def _gap(differences: Sequence[float]) -> Gap:
 def plans(view: View, *, seed: int | None = None, seconds: float | None = None) -> tuple[Plan, ...]:
     """Up to four plans that leave the table differently, best first.
 
-    Of plans whose chances the samples cannot tell apart, the one with more coins comes first, and
-    none is given a higher chance than the one before. A seat that has nothing to decide has none.
+    Of plans whose chances the samples cannot tell apart, one with plainly more coins comes first,
+    and none is given a higher chance than the one before. A seat with nothing to decide has none.
 
     :param seconds: How long to think. By default it does a fixed amount, of about a second.
     """
     budget, random = Budget(_TURNS, checked_seconds(seconds)), steady_generator(seed)
     if not checked_view(view).actions:
         return ()
-    trial, lines = best_lines(view, budget.share(_SEARCH), random, keep=_MOST_PLANS)
+    # With more seats, longer rollouts would leave the budget too few samples.
+    rounds = 3 if len(view.players) < 3 else 2
+    trial, lines = best_lines(view, budget.share(_SEARCH), random, rounds=rounds, keep=_MOST_PLANS)
     # These are new samples. In those that chose the best, it was partly the luckiest.
     samples = list(trial.outcomes(lines, odds, budget.share(1 - _SEARCH), _LEAST_SAMPLES))
     samples = samples or [[Odds(chances(view), 0)] * len(lines)]
@@ -113,14 +117,16 @@ def plans(view: View, *, seed: int | None = None, seconds: float | None = None) 
         chance = fmean(outcome.chances[trial.seat] for outcome in outcomes)
         lead, edge = fmean(outcome.lead for outcome in outcomes), None
         if not found and ranked[1:]:
-            _, coins = gaps(outcomes, ranked[1][1], trial.seat)
-            edge = coins.mean if abs(coins.mean) > 2 * coins.error else 0
+            surer, coins = gaps(outcomes, ranked[1][1], trial.seat)
+            edge = (
+                coins.mean if _is_better(surer, coins) and abs(coins.mean) > 2 * coins.error else 0
+            )
         found.append(Plan(line, min([chance, *(plan.chance for plan in found)]), lead, edge=edge))
     return tuple(found)
 
 
 def best_lines(
-    view: View, budget: Budget, random: Random, *, keep: int
+    view: View, budget: Budget, random: Random, *, rounds: int, keep: int
 ) -> tuple[Trial, list[Line]]:
     """The best few lines, and the trial that they won, which can go on to measure them."""
     style = searching_style(len(view.players))
@@ -128,22 +134,24 @@ def best_lines(
         style = style._replace(last_turn_moves=round(_MOVES_A_TURN * budget.turns))
     lines = [candidate.line for candidate in candidates(view, next_seed(random), style)]
     lines = lines or [(action,) for action in view.actions[:keep]]
-    # With more seats, longer rollouts would leave the budget too few samples.
-    trial = Trial(view, PLAIN, 3 if len(view.players) < 3 else 2, random)
-    return trial, [lines[number] for number in trial.best(lines, budget, keep=keep)]
+    trial = Trial(view, PLAIN, rounds, random)
+    return trial, [lines[number] for number in trial.best(lines, budget, _HEAD_START, keep=keep)]
 
 
 def _ranked(
     measured: dict[Line, tuple[Odds, ...]], seat: int
 ) -> list[tuple[Line, tuple[Odds, ...]]]:
-    """By coins, but a line that is surer to win goes before those that are less so."""
+    """They keep the order of the search, but where one is plainly better than those before it."""
     ranked: list[tuple[Line, tuple[Odds, ...]]] = []
-    for line in sorted(measured, key=lambda line: -fmean(each.lead for each in measured[line])):
+    for line, outcomes in measured.items():
         at = len(ranked)
-        while at:
-            chance, _ = gaps(measured[line], ranked[at - 1][1], seat)
-            if chance.mean <= max(_SAME_CHANCE, 2 * chance.error):
-                break
+        while at and _is_better(*gaps(outcomes, ranked[at - 1][1], seat)):
             at -= 1
-        ranked.insert(at, (line, measured[line]))
+        ranked.insert(at, (line, outcomes))
     return ranked
+
+
+def _is_better(chance: Gap, coins: Gap) -> bool:
+    if abs(chance.mean) > max(_SAME_CHANCE, 2 * chance.error):
+        return chance.mean > 0
+    return coins.mean > 2 * coins.error

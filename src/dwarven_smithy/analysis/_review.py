@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
-from math import fsum, hypot, inf
+from math import fsum, hypot, inf, sqrt
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -33,10 +33,10 @@ from dwarven_smithy.errors import SmithyError
 
 # The most that one action phase may cost, and the share of it that finds the best line. The rest is
 # spent only while the verdict is in doubt.
-_TURNS, _SEARCH = 1_000, 0.35
+_TURNS, _SEARCH = 720, 0.35
 # A tool or a question gets this share.
 _SMALL_DECISION = 0.25
-_LEAST_SAMPLES = 10
+_ROUNDS, _LEAST_SAMPLES = 2, 10
 # In standard errors. A game has dozens of turns, so the usual 2 would blame one in most games.
 _MARGIN = 3
 # However many samples agree, the model that judges them is no finer than this.
@@ -214,7 +214,7 @@ def _judged(moves: Sequence[_Move], budget: Budget, random: Random) -> _Verdict:
     start, played = moves[0].view, tuple(move.action for move in moves)
     if start.pending[0].name != "acting":
         budget = budget.share(_SMALL_DECISION)
-    trial, (best,) = best_lines(start, budget.share(_SEARCH), random, keep=1)
+    trial, (best,) = best_lines(start, budget.share(_SEARCH), random, rounds=_ROUNDS, keep=1)
     if_best, if_played = _measured(trial, (best, played), budget.share(1 - _SEARCH), start)
     chance, coins = gaps(if_best, if_played, trial.seat)
     if coins.mean > -2 * coins.error and (lying := _left_lying(start, best, played)) > coins.mean:
@@ -260,7 +260,9 @@ def _measured(
         if len(if_best) >= _LEAST_SAMPLES:
             _, (coins, error) = gaps(if_best, if_played, trial.seat)
             is_plain_loss = coins > (_MARGIN + 2) * error
-            if is_plain_loss or coins + error <= max(_least_coins(start), 1.5 * error):
+            # The error shrinks with the root of the samples. This is the margin at the end.
+            last_margin = max(_least_coins(start) - error, _MARGIN * error * sqrt(trial.spent))
+            if is_plain_loss or coins <= last_margin:
                 break
     # If a plugin can play no sample on, nothing is known, and nobody is blamed.
     unknown = [Odds([0.0] * len(start.players), 0)]

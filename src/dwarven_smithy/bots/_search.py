@@ -17,6 +17,7 @@ from dwarven_smithy.bots._turn_taker import TurnTaker
 from dwarven_smithy.errors import SmithyError
 
 _DEFAULT_ITERATIONS = 2_000
+_HEAD_START = 0.1
 
 
 class _Effort(NamedTuple):
@@ -104,7 +105,7 @@ class SearchBot(TurnTaker):
             rounds,
             self._random,
         )
-        return trial.best(lines, self._budget.share(effort.share))[0]
+        return trial.best(lines, self._budget.share(effort.share), _HEAD_START)[0]
 
 
 def _check_iterations(iterations: object, seconds: object) -> None:

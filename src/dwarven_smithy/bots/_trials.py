@@ -29,8 +29,6 @@ _MOST_FAILURES = 8
 _CAUTION = 1.5
 # What a margin's lead adds to a line's merit, so that a game which is decided is still played well.
 _MERIT_OF_A_MARGIN = 0.02
-# Most unusual choices are worse than the usual one, so that one starts ahead.
-_HEAD_START = 0.1
 
 T = TypeVar("T")
 
@@ -73,7 +71,7 @@ class Trial:
             rounds = _WHOLE_GAME
         self._last_turn = view.turn + rounds * (len(view.players) - len(view.left))
         # How much of the budget is gone.
-        self._spent = 0.0
+        self.spent = 0.0
 
     def outcomes(
         self,
@@ -86,8 +84,8 @@ class Trial:
 
         All meet the same samples, so luck cancels out. `lines` may change between two samples.
         """
-        began, work, failures, self._spent = perf_counter(), self._rollouts.work, 0, 0.0
-        while (self._spent < 1 or least > 0) and failures < _MOST_FAILURES:
+        began, work, failures, self.spent = perf_counter(), self._rollouts.work, 0, 0.0
+        while (self.spent < 1 or least > 0) and failures < _MOST_FAILURES:
             seed, luck = next_seed(self._random), self._random.random()
             try:
                 sample = turned_to(sample_state(self._view, seed), self.seat)
@@ -99,22 +97,27 @@ class Trial:
                 continue
             failures, least = 0, least - 1
             if budget.seconds is None:
-                self._spent = (self._rollouts.work - work) / budget.turns
+                self.spent = (self._rollouts.work - work) / budget.turns
             else:
-                self._spent = (perf_counter() - began) / budget.seconds
+                self.spent = (perf_counter() - began) / budget.seconds
             yield judged
 
-    def best(self, lines: Sequence[Line], budget: Budget, *, keep: int = 1) -> list[int]:
-        """The numbers of the best few; of equals, the first. The worst drop out as it goes."""
+    def best(
+        self, lines: Sequence[Line], budget: Budget, head_start: float, *, keep: int = 1
+    ) -> list[int]:
+        """The numbers of the best few; of equals, the first. The worst drop out as it goes.
+
+        Most unusual lines are worse than the usual one, so that one is first and has a `head_start`.
+        """
         numbers, running = list(range(len(lines))), list(lines)
         totals = [0.0] * len(lines)
         if turns_to_come(self._view, self.seat):
-            totals[0] = _HEAD_START
+            totals[0] = head_start
         for merits in self.outcomes(running, _merit, budget) if len(lines) > keep else ():
             for number, merit in zip(numbers, merits, strict=True):
                 totals[number] += merit
             numbers.sort(key=lambda number: (-totals[number], number))
-            del numbers[max(keep + 1, math.ceil(len(lines) ** (1 - min(1, self._spent)))) :]
+            del numbers[max(keep + 1, math.ceil(len(lines) ** (1 - min(1, self.spent)))) :]
             running[:] = [lines[number] for number in numbers]
         return numbers[:keep]
 
