@@ -107,7 +107,7 @@ class Trial:
     ) -> list[int]:
         """The numbers of the best few; of equals, the first. The worst drop out as it goes.
 
-        Most unusual lines are worse than the usual one, so that one is first and has a `head_start`.
+        Most unusual lines are worse than the usual one, so that is first and has a `head_start`.
         """
         numbers, running = list(range(len(lines))), list(lines)
         totals = [0.0] * len(lines)
