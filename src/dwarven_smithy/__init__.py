@@ -28,7 +28,7 @@ _HOMES = {
     "_content.editions": "editions",
     "_api": "Player Rules State View apply legal_actions new_game result sample_state step view "
     "why_not",
-    "_engine": "PlayerView RecordView ZoneView",
+    "_engine.knowledge.views": "PlayerView RecordView ZoneView",
     "_tables.card_tables": "load_cards save_cards",
     "_language.narration": "describe",
     "_language.notation": "parse_action",
@@ -76,7 +76,7 @@ if _TYPE_CHECKING:
     )
     from dwarven_smithy._build.discovery import installed_plugins
     from dwarven_smithy._content.editions import editions
-    from dwarven_smithy._engine import PlayerView, RecordView, ZoneView
+    from dwarven_smithy._engine.knowledge.views import PlayerView, RecordView, ZoneView
     from dwarven_smithy._language.narration import describe
     from dwarven_smithy._language.notation import parse_action
     from dwarven_smithy._match.match import Match

@@ -3,8 +3,7 @@
 Each ``language`` is as for `describe`.
 """
 
-from dwarven_smithy._language.labels import labels
-from dwarven_smithy._language.primer import rules_in_brief
+from dwarven_smithy._language.labels import labels, rules_in_brief
 from dwarven_smithy._pages.print_sheets import print_sheets
 from dwarven_smithy._pages.replay import replay_page
 from dwarven_smithy._render.faces import card_css, card_html

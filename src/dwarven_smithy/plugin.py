@@ -22,9 +22,14 @@ from dwarven_smithy._engine.extend.effects import (
 )
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.hooks import hookimpl, hookspec
-from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
+from dwarven_smithy._engine.extend.plugin_records import (
+    Decision,
+    ExtraAction,
+    Memory,
+    Picking,
+    Step,
+)
 from dwarven_smithy._engine.extend.position import Position
-from dwarven_smithy._engine.extend.ready_decisions import ExtraAction, Picking
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.events import Event

@@ -46,7 +46,7 @@ def examples(seed):
     while not state.is_over:
         view = ds.view(state, state.to_act)
         if view.phase == "act" and view.turn != turn:
-            scores = [banked(state._tableau, seat) for seat in range(players)]
+            scores = [banked(state._board, seat) for seat in range(players)]
             surveys.append((*_odds.survey(state), scores))
             turn = view.turn
         state = ds.apply(state, bots.choose(view, view.actions))

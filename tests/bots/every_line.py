@@ -74,7 +74,7 @@ def best_lead(start):
             continue
         view = ds.view(state, 0)
         cards = tuple(sorted(view.warehouse)), tuple(sorted(view.discards))
-        key = repr((view.players, cards, view.pending, view.counters, state._tableau.turn.used))
+        key = repr((view.players, cards, view.pending, view.counters, state._board.turn.used))
         if key not in seen:
             seen.add(key)
             waiting += [ds.apply(state, action) for action in view.actions]

@@ -13,7 +13,7 @@ from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.session import Session
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy.testing import arrange
-from dwarven_smithy.text._menu import Menu
+from dwarven_smithy.text._menu import NumberedActions
 from languages.kit import words_that_are_not_czech
 
 pytest.importorskip("rich")
@@ -156,7 +156,7 @@ BUSY = {
 
 def test_each_legal_action_has_one_number():
     state = arrange(RULES.replace(plugins=["open-market"]), **BUSY, others={1: {"market": "opal"}})
-    menu = Menu(ds.view(state, 0), Narrator(state))
+    menu = NumberedActions(ds.view(state, 0), Narrator(state))
     assert set(menu.numbers) == set(ds.legal_actions(state))
     shown = "\n".join(menu.lines(80))
     assert sorted(map(int, re.findall(r"\[(\d+)\]", shown))) == list(range(len(menu.numbers)))

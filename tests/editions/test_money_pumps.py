@@ -7,7 +7,7 @@ import attrs
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.events import Moved, Sold
 from dwarven_smithy.plugin import Ability, Trigger, hookimpl
 from dwarven_smithy.testing import arrange
@@ -30,9 +30,9 @@ def small_table(edition, abilities, plugins=()):
 
 
 def apart_from_coins(state):
-    tableau = tableau_of(state)
-    zones = tuple(tuple(sorted(cards)) for _, cards in tableau.every_zone())
-    return zones, tableau.crafts, tableau.pending, tableau.turn.used, tableau.counters
+    board = board_of(state)
+    zones = tuple(tuple(sorted(cards)) for _, cards in board.every_zone())
+    return zones, board.crafts, board.pending, board.turn.used, board.counters
 
 
 def has_pump(rules, pair):
@@ -46,10 +46,10 @@ def has_pump(rules, pair):
     waiting, richest = deque([arrange(rules, others={1: seating}, **seating, **cards)]), {}
     while waiting:
         state = waiting.popleft()
-        tableau = tableau_of(state)
-        if tableau.book.phases[tableau.phase].name != "act":
+        board = board_of(state)
+        if board.book.phases[board.phase].name != "act":
             continue
-        gains = tableau.coins[0] - PURSE, sum(tableau.coins) - 2 * PURSE
+        gains = board.coins[0] - PURSE, sum(board.coins) - 2 * PURSE
         if max(gains) > ENDLESS:
             return True
         known = richest.get(key := apart_from_coins(state))

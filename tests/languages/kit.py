@@ -6,7 +6,7 @@ from importlib import resources
 
 import polib
 
-from dwarven_smithy._language import po
+from dwarven_smithy._language import catalogues as po
 from dwarven_smithy._language.catalogues import files_within
 from dwarven_smithy._records.phrases import PLACEHOLDER
 

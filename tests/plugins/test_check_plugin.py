@@ -156,7 +156,7 @@ def test_a_hidden_field_leaked_by_coins():
 def test_a_lost_card():
     def lose(game):
         # No operation can lose a card, so this goes behind the API's back.
-        game._tableau.store(HAND, 0, game.cards(HAND, 0)[1:])
+        game._board.store(HAND, 0, game.cards(HAND, 0)[1:])
 
     loser = plugin(actions=[going(lose)])
     error = caught(loser, code="impossible-state")

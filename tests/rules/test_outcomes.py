@@ -3,8 +3,8 @@
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import tableau_of
 from dwarven_smithy._engine.knowledge.outcomes import tried_outcome
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.events import TurnEnded
 from dwarven_smithy.plugin import HAND, RESOURCE_DECK, VALUE, Modifier, Trigger
 from dwarven_smithy.testing import arrange, next_turn, play
@@ -31,7 +31,7 @@ def test_the_quick_answer_is_what_trying_the_move_gives(edition):
         for asked in (state, play(state, "end"), next_turn(state, 1)):
             view = ds.view(asked, asked.to_act)
             for action in view.actions:
-                tried = tried_outcome([tableau_of(asked)], [action])
+                tried = tried_outcome([board_of(asked)], [action])
                 assert view.outcome(action).coins == tried.coins, (card.id, action)
 
 

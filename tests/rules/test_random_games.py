@@ -23,9 +23,9 @@ games = st.builds(
 
 
 def cards_on_the_table(state):
-    tableau = state._tableau
-    common = [GUILD_DECK, RESOURCE_DECK, WAREHOUSE, DISCARDS, *tableau.book.extra_zones]
-    cards = [card for (zone, _), held in tableau.every_zone() if zone in common for card in held]
+    board = state._board
+    common = [GUILD_DECK, RESOURCE_DECK, WAREHOUSE, DISCARDS, *board.book.extra_zones]
+    cards = [card for (zone, _), held in board.every_zone() if zone in common for card in held]
     for seat in range(len(state.players)):
         player = ds.view(state, seat).players[seat]
         cards += [*player.hand, *player.apprentices, *player.tools]

@@ -165,7 +165,7 @@ def saves_to_mutate(rules, seed):
     by_decision = {}
     for state, action in random_game(rules, 3, seed):
         happened = ds.step(state, action)[1] if action else ()
-        key = tuple(map(type, state._tableau.pending)), bool(state._tableau.glimpses)
+        key = tuple(map(type, state._board.pending)), bool(state._board.glimpses)
         by_decision[key] = [state, state, ds.view(state, 0), action or state, *happened[:1]]
     things = [thing for group in by_decision.values() for thing in group]
     things += [random_match(rules, 2, seed, moves=40, undos=0.2)] * (len(things) // 8)

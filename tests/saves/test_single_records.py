@@ -10,7 +10,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import plugin as p
-from dwarven_smithy._engine import rulebook_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy.actions import Decline, End, Sell
 from saves.kit import plugin
 from support import RULES

@@ -108,7 +108,7 @@ def test_no_seed_is_in_a_view_or_in_a_repr():
     seed = 0xC0FFEE123456789
     match = ds.Match(2, seed=seed)
     text = str(every_form(match.view(0))) + str(match.view(0)) + repr(match) + repr(match.state)
-    for secret in (str(seed), f"{seed:x}", match.state._tableau.chance):
+    for secret in (str(seed), f"{seed:x}", match.state._board.chance):
         assert secret not in text
 
 

@@ -4,7 +4,7 @@ import warnings
 from typing import NamedTuple
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import card_abilities
+from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy.testing import arrange
 from support import CARDS, guild, rules_with
 
@@ -240,7 +240,7 @@ def rules_saying(sentences, **options):
 
 def readings(*sentences):
     """How each one was read."""
-    abilities = card_abilities(rules_saying(sentences))
+    abilities = registry_of(rules_saying(sentences)).card_abilities
     return [abilities[f"pupil{n}"][0] for n in range(len(sentences))]
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.adapters.encoding import Encoding
 from dwarven_smithy.bots import GreedyBot
 from dwarven_smithy.testing import arrange
@@ -27,9 +27,9 @@ def table(seed):
 
 
 def cards_in(state):
-    tableau = tableau_of(state)
-    loose = sum(len(cards) for _, cards in tableau.every_zone())
-    return loose + sum(1 + len(stack.paid) for stacks in tableau.crafts for stack in stacks)
+    board = board_of(state)
+    loose = sum(len(cards) for _, cards in board.every_zone())
+    return loose + sum(1 + len(stack.paid) for stacks in board.crafts for stack in stacks)
 
 
 def told(state, action, seat):

@@ -3,7 +3,7 @@
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.plugin import GUILD_DECK
 from dwarven_smithy.testing import arrange, next_turn, play
 from sentences.kit import coins, taught
@@ -261,7 +261,7 @@ def test_a_kept_card_is_secret_and_the_rest_go_under_the_deck():
     look = "As an action, look at the top 3 guild cards and keep 1."
     asked = play(taught(look, guild_deck="axe, nail, orb"), "use pupil")
     state, events = ds.step(asked, ds.actions.Choose("nail"))
-    assert (seat(state).hand, tableau_of(state).cards(GUILD_DECK)[-2:]) == (
+    assert (seat(state).hand, board_of(state).cards(GUILD_DECK)[-2:]) == (
         ("nail",),
         ("axe", "orb"),
     )

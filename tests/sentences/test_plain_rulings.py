@@ -5,7 +5,7 @@ import random
 import pytest
 
 import dwarven_smithy as ds
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.testing import arrange
 from sentences.kit import Author, rules_saying
 from sentences.plain_rulings import Table
@@ -15,7 +15,7 @@ IN_ORDER = ("guild", "resource", "warehouse")
 
 
 def zones_of(state):
-    zones = {(zone.name, seat): [*cards] for (zone, seat), cards in tableau_of(state).every_zone()}
+    zones = {(zone.name, seat): [*cards] for (zone, seat), cards in board_of(state).every_zone()}
     return {spot: cards if spot[0] in IN_ORDER else sorted(cards) for spot, cards in zones.items()}
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.simulation import Estimate, compare, simulate
-from dwarven_smithy.simulation._play.deals import restocked
+from dwarven_smithy.simulation._play.plan import restocked
 from simulation.kit import Crafter, Flaky, item, tiny
 
 NO_CHANGE = Estimate(0.0, 0.0, 0.0)

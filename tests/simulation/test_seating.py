@@ -5,7 +5,7 @@ from math import comb
 import pytest
 
 from dwarven_smithy.simulation import simulate
-from dwarven_smithy.simulation._play.seating import line_up, seating, seating_count
+from dwarven_smithy.simulation._play.plan import line_up, seating, seating_count
 from simulation.kit import Drawer, tiny
 
 

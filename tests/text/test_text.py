@@ -12,7 +12,7 @@ import dwarven_smithy as ds
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy.testing import arrange, play
 from dwarven_smithy.text import page, read_move, read_moves, story
-from dwarven_smithy.text._menu import Menu
+from dwarven_smithy.text._menu import NumberedActions
 from support import random_game, rule_sets, rules_with
 
 VIEW = ds.view(
@@ -232,7 +232,7 @@ def types_back(state, language):
     for option in update["actions"]:
         action = ds.read_action(option["action"], rules)
         assert read_move(view, option["label"], language=language) == action
-    menu = Menu(view, Narrator(view, language))
+    menu = NumberedActions(view, Narrator(view, language))
     for action, (group, entry, price) in menu.entries.items():
         assert (
             read_move(view, f"[{menu.numbers[action]}] {entry}{price}", language=language) == action

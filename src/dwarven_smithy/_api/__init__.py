@@ -13,6 +13,14 @@ from dwarven_smithy._api.play import (
     turned_to,
     why_not,
 )
-from dwarven_smithy._api.state import Player, State, frozen
-from dwarven_smithy._api.views import View, checked_view, new_view, sample_state, view
+from dwarven_smithy._api.state import (
+    Player,
+    State,
+    View,
+    checked_view,
+    frozen,
+    new_view,
+    sample_state,
+    view,
+)
 from dwarven_smithy._build.rules import Rules, rules_or_default

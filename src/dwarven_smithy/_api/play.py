@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy import _engine as engine
 from dwarven_smithy._api.state import State, frozen
 from dwarven_smithy._build.rules import Rules, rules_for_a_new_game
-from dwarven_smithy._engine import Journal, Setup, after_action, checked_setup, legal, tableau_of
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.turn import play as engine
+from dwarven_smithy._engine.turn.deal import Setup, at_first_decision, checked_setup
+from dwarven_smithy._engine.turn.play import after_action, legal
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.state import Result
@@ -39,7 +41,7 @@ def new_game(
 
 def legal_actions(state: State) -> tuple[Action, ...]:
     """The distinct actions of ``state.to_act``, in a stable order; none when the game is over."""
-    return legal(state._tableau if type(state) is State else tableau_of(state))
+    return legal(state._board if type(state) is State else board_of(state))
 
 
 def apply(state: State, action: Action) -> State:
@@ -47,8 +49,8 @@ def apply(state: State, action: Action) -> State:
 
     :raises IllegalActionError: for anything that is not in `legal_actions`.
     """
-    tableau = state._tableau if type(state) is State else tableau_of(state)
-    return frozen(after_action(tableau, action))
+    board = state._board if type(state) is State else board_of(state)
+    return frozen(after_action(board, action))
 
 
 def step(state: State, action: Action) -> tuple[State, tuple[Event, ...]]:
@@ -62,26 +64,26 @@ def step(state: State, action: Action) -> tuple[State, tuple[Event, ...]]:
 
 def why_not(state: State, action: Action) -> IllegalActionError | None:
     """The error that `apply` would raise, or `None` if the action is legal."""
-    return engine.refusal_of(tableau_of(state), action)
+    return engine.refusal_of(board_of(state), action)
 
 
 def result(state: State) -> Result:
     """The scores and winners of a game that is over."""
-    if (found := tableau_of(state).turn.result) is None:
+    if (found := board_of(state).turn.result) is None:
         message = f"the game is not over: seat {state.to_act} is to act"
         raise SmithyError(message, "game-not-over")
     return found
 
 
 def deal(setup: Setup, journal: Journal | None = None) -> State:
-    return frozen(engine.at_first_decision(setup, journal))
+    return frozen(at_first_decision(setup, journal))
 
 
 def journaled(state: State, action: Action, journal: Journal | None) -> State:
-    return frozen(after_action(tableau_of(state), action, journal))
+    return frozen(after_action(board_of(state), action, journal))
 
 
 def turned_to(state: State, seat: int) -> State:
     """The same game with `seat` to act, if it is one of those `waiting`."""
-    turned = engine.with_seat_to_act(tableau := tableau_of(state), seat)
-    return state if turned is tableau else frozen(turned)
+    turned = engine.with_seat_to_act(board := board_of(state), seat)
+    return state if turned is board else frozen(turned)

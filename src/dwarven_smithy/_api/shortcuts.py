@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from dwarven_smithy._api.views import View
-from dwarven_smithy._engine import adviser_of, cards_in_play
+from dwarven_smithy._api.state import View
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._language.narration import draws_left
 from dwarven_smithy._records.actions import Action, Discard, Draw, Move, Play, Sell
 from dwarven_smithy._records.quotes import Outcome
@@ -29,7 +30,7 @@ def _way_out(action: Action, view: View) -> Action | None:
     """The sale or discard that follows, if `action` takes a card to the market to be rid of it."""
     if not isinstance(action, Play | Move) or action.to != "market":
         return None
-    cards = cards_in_play(view.rules)
+    cards = rulebook_of(view.rules)
     piece = cards.arriving[action.card] if isinstance(action, Play) else action.piece
     return _sale(piece) if cards.id_of[piece] in cards.prices else _discard(piece)
 

@@ -1,4 +1,4 @@
-"""The state of a game, as users hold it."""
+"""A state and a view, as users hold them."""
 
 from __future__ import annotations
 
@@ -7,9 +7,17 @@ from typing import Any
 
 import attrs
 
+from dwarven_smithy._base.words import brief
 from dwarven_smithy._build.rules import Rules
-from dwarven_smithy._engine import BareState, Tableau, freeze, waiting_seats
+from dwarven_smithy._engine.knowledge.advice import adviser_of
+from dwarven_smithy._engine.knowledge.samples import sampled
+from dwarven_smithy._engine.knowledge.views import BareView, seen
+from dwarven_smithy._engine.table.board import BareState, Board, board_of, freeze
+from dwarven_smithy._engine.table.waiting_actions import waiting_seats
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
+from dwarven_smithy._records.quotes import Outcome, Quote
+from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 
 @attrs.frozen(init=False, repr=False, weakref_slot=False)
@@ -33,12 +41,12 @@ class State(BareState):
     @property
     def rules(self) -> Rules:
         """The rules that it is played by."""
-        return self._tableau.rules  # type: ignore[return-value]
+        return self._board.rules  # type: ignore[return-value]
 
     @property
     def players(self) -> tuple[Player, ...]:
         """By seat."""
-        return tuple(map(_new_player, self._tableau.names, self._tableau.coins))
+        return tuple(map(_new_player, self._board.names, self._board.coins))
 
     @property
     def is_over(self) -> bool:
@@ -48,15 +56,15 @@ class State(BareState):
     @property
     def waiting(self) -> tuple[int, ...]:
         """The seats that may answer now: `to_act`, and any that decide at the same time."""
-        return waiting_seats(self._tableau)
+        return waiting_seats(self._board)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, attrs.astuple(self._tableau, recurse=False)
+        return _unpickled, attrs.astuple(self._board, recurse=False)
 
     def __repr__(self) -> str:
         status = "over" if self.is_over else f"seat {self.to_act} to act"
-        tableau = self._tableau
-        return f"<State at turn {tableau.turn.number}, {status}, coins {list(tableau.coins)}>"
+        board = self._board
+        return f"<State at turn {board.turn.number}, {status}, coins {list(board.coins)}>"
 
 
 _new_player: Callable[..., Player] = quick_constructor(Player)
@@ -65,18 +73,86 @@ _new_player: Callable[..., Player] = quick_constructor(Player)
 class _Unfinished(Immutable, EngineMade):
     """As `quick_constructor` makes a record, but with no Python call: there is one an action."""
 
-    __slots__ = ("_tableau", "to_act")
+    __slots__ = ("_board", "to_act")
     __init__ = object.__init__
 
 
-def frozen(tableau: Tableau) -> State:
-    """Make a state of `tableau`."""
+def frozen(board: Board) -> State:
+    """Make a state of `board`."""
     state: Any = _Unfinished()
-    state.to_act = tableau.pending[-1].seat if tableau.pending else None
-    state._tableau = freeze(tableau)
+    state.to_act = board.pending[-1].seat if board.pending else None
+    state._board = freeze(board)
     state.__class__ = State
     return state  # type: ignore[no-any-return]
 
 
 def _unpickled(*fields: Any) -> State:
-    return frozen(Tableau(*fields))
+    return frozen(Board(*fields))
+
+
+class View(BareView):
+    """All that one seat knows, and nothing else. ``str(view)`` draws the table."""
+
+    __slots__ = ()
+
+    rules: Rules
+    """The options, cards and plugins."""
+
+    def quote(self, card: str) -> Quote:
+        """What the card costs and fetches for the viewer now, and how near its recipe is."""
+        return adviser_of(self).quote(card)
+
+    def outcome(self, action: Action) -> Outcome:
+        """What one of `actions` costs or pays, a plugin's too, or what that depends on.
+
+        :raises IllegalActionError: for any other action.
+        """
+        if action not in self.actions:
+            raise IllegalActionError(f"{brief(action)} is not one of this view's actions")
+        return adviser_of(self).outcome(action)
+
+    def unavailable(self) -> tuple[tuple[Action, IllegalActionError], ...]:
+        """What the viewer might reach for but may not do now, each with the reason."""
+        return adviser_of(self).unavailable()
+
+    def limit(self, zone: str, seat: int | None = None) -> int | None:
+        """How many cards make the zone of this name full; `None` if it has no limit.
+
+        The modifiers that count are those of `seat`, or else of the viewer.
+        """
+        return adviser_of(self).limit(zone, seat)
+
+    # A program that only plays should not wait for the catalogues and templates to load.
+
+    def __str__(self) -> str:
+        from dwarven_smithy._render.text import table_text
+
+        return table_text(self)
+
+    def _repr_html_(self) -> str:
+        from dwarven_smithy._render.html import notebook_html
+
+        return notebook_html(self)
+
+
+new_view: Callable[..., View] = quick_constructor(BareView, becomes=View)
+
+
+def view(state: State, seat: int | None) -> View:
+    """What `seat` knows of the game. ``seat=None`` is a spectator."""
+    return seen(board_of(state), seat, new_view)
+
+
+def sample_state(view: View, seed: int | None = None) -> State:
+    """A random state whose view for ``view.seat`` equals `view`.
+
+    It fits all that the view shows: the backs of cards, cards that were revealed, and the payments
+    under face-down King's items. It does not guess from how the others have played.
+    """
+    return frozen(sampled(checked_view(view), seed))
+
+
+def checked_view(view: object) -> View:
+    if type(view) is not View:
+        raise SmithyError(f"expected a View, not {brief(view)}", "not-a-view")
+    return view

@@ -1,9 +1,11 @@
-"""Errors that name the plugin at fault."""
+"""Calls and inspects plugins' functions, and names the plugin at fault in any error."""
 
 from __future__ import annotations
 
+import inspect
+import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dwarven_smithy.errors import PluginError
 
@@ -34,3 +36,14 @@ def guarded(plugin: str, function: Callable[..., T], *arguments: object) -> T:
 def failure(plugin: str, function: object, error: Exception) -> PluginError:
     where = getattr(function, "__qualname__", type(function).__name__)
     return blame(plugin, f"failed in {where}: {type(error).__name__}: {error}", "plugin-failed")
+
+
+def signature_of(function: Callable[..., Any], *, follow_wrapped: bool = True) -> inspect.Signature:
+    """Its annotations are not evaluated, as they may name what only a type checker imports."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(
+            function, follow_wrapped=follow_wrapped, annotation_format=Format.FORWARDREF
+        )
+    return inspect.signature(function, follow_wrapped=follow_wrapped)

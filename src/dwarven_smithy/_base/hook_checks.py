@@ -13,8 +13,7 @@ from inspect import Parameter, isfunction
 from typing import Any, NamedTuple
 from warnings import warn
 
-from dwarven_smithy._base.blame import blame, guarded
-from dwarven_smithy._base.signatures import signature_of
+from dwarven_smithy._base.blame import blame, guarded, signature_of
 from dwarven_smithy._base.words import brief, listed, suggest
 
 PROJECT = "dwarven_smithy"
@@ -26,7 +25,7 @@ _MOST_WRAPPERS = 20
 _CATCH_ALLS = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
-class Candidate(NamedTuple):
+class PossibleHook(NamedTuple):
     """An attribute of a plugin that is marked as a hook, or named like one."""
 
     hook: str
@@ -39,7 +38,7 @@ class Candidate(NamedTuple):
         return bool(self.marks and (self.marks["wrapper"] or self.marks["hookwrapper"]))
 
 
-def candidates(plugin: object) -> list[Candidate]:
+def candidates(plugin: object) -> list[PossibleHook]:
     found = []
     for attribute in dir(plugin):
         # The plugin's other properties are not run.
@@ -49,7 +48,9 @@ def candidates(plugin: object) -> list[Candidate]:
         function = getattr(plugin, attribute)
         marks = marks or _marks(function, _IMPLEMENTATION)
         if marks is not None or spec_marks(function) is None:
-            found.append(Candidate((marks and marks.get("specname")) or attribute, function, marks))
+            found.append(
+                PossibleHook((marks and marks.get("specname")) or attribute, function, marks)
+            )
     return found
 
 
@@ -100,7 +101,7 @@ def checked_spec(plugin: str, spec: Any, known: Collection[str]) -> str:
 
 
 def check_known(
-    plugin: str, candidate: Candidate, known: Collection[str], plugins: Iterable[str]
+    plugin: str, candidate: PossibleHook, known: Collection[str], plugins: Iterable[str]
 ) -> None:
     hook, _, marks = candidate
     if hook in known:
@@ -124,7 +125,7 @@ def check_known(
     raise blame(plugin, fault, "unknown-hook")
 
 
-def check_implementation(plugin: str, candidate: Candidate, arguments: Collection[str]) -> None:
+def check_implementation(plugin: str, candidate: PossibleHook, arguments: Collection[str]) -> None:
     hook, function, marks = candidate
     if marks is None:
         raise blame(plugin, f"must decorate {hook} with @hookimpl", "undecorated-hook")
@@ -139,7 +140,7 @@ def check_implementation(plugin: str, candidate: Candidate, arguments: Collectio
             raise blame(plugin, f"has a hook with the wrong arguments: {fault}")
 
 
-def parameters_of(plugin: str, candidate: Candidate) -> tuple[list[str], list[str]]:
+def parameters_of(plugin: str, candidate: PossibleHook) -> tuple[list[str], list[str]]:
     """The arguments that an implementation takes by place, and by name."""
     if not callable(candidate.function):
         return [], []

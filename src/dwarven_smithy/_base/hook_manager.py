@@ -18,9 +18,8 @@ from typing import Any, NamedTuple
 import pluggy
 
 from dwarven_smithy._base import hook_checks
-from dwarven_smithy._base.blame import BASE, blame, failure, guarded
-from dwarven_smithy._base.hook_checks import PREFIX, PROJECT, Candidate, candidates
-from dwarven_smithy._base.signatures import signature_of
+from dwarven_smithy._base.blame import BASE, blame, failure, guarded, signature_of
+from dwarven_smithy._base.hook_checks import PREFIX, PROJECT, PossibleHook, candidates
 from dwarven_smithy._base.words import brief, listed
 from dwarven_smithy.errors import PluginError, SmithyError
 
@@ -97,7 +96,7 @@ class HookManager(pluggy.PluginManager):
     def has(self, hook: str) -> bool:
         return hook in self._implemented
 
-    def implementations(self, hook: str) -> list[tuple[str, Candidate]]:
+    def implementations(self, hook: str) -> list[tuple[str, PossibleHook]]:
         return [(name, c) for name, found in self._found.items() for c in found if c.hook == hook]
 
     def declared(self, hook: str, expected: Any = object, **arguments: object) -> list[Any]:
@@ -194,7 +193,7 @@ class HookManager(pluggy.PluginManager):
         except pluggy.PluginValidationError as error:
             raise blame(name, f"has a bad hook: {str(error).splitlines()[-1]}") from error
 
-    def _relay(self, plugin: str, candidate: Candidate) -> _Relay:
+    def _relay(self, plugin: str, candidate: PossibleHook) -> _Relay:
         hook, function, marks = candidate
         assert marks is not None
         by_place, by_name = hook_checks.parameters_of(plugin, candidate)

@@ -11,22 +11,22 @@ import attrs
 
 from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy._base.words import brief, listed, short_name, whole
-from dwarven_smithy._build import seating
+from dwarven_smithy._build.game_shape import player_counts, teams
 from dwarven_smithy._build.card_texts import CardTexts, said
 from dwarven_smithy._build.discovery import activated, identity
-from dwarven_smithy._build.edits import edited_cards, edited_options
+from dwarven_smithy._build.game_shape import edited_cards, edited_options
 from dwarven_smithy._build.effect_checks import check_effect, check_fields, is_lazy
 from dwarven_smithy._build.idle_sentences import warn_of_idle_sentences
 from dwarven_smithy._build.payment_limit import check_payment_limit
 from dwarven_smithy._build.phrase_checks import check_wordings
 from dwarven_smithy._build.record_checks import notations_overlap
-from dwarven_smithy._build.turns import add_phases
+from dwarven_smithy._build.game_shape import add_phases
 from dwarven_smithy._build.vocabulary import Vocabulary, checked_name, warn_of_twin
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import UnclearError
 from dwarven_smithy._content.editions import EDITIONS, printings
-from dwarven_smithy._engine.book.inventory import BoundEffect
-from dwarven_smithy._engine.book.rulebook import Makeup, Rulebook
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.rulebook import GivenRules, Rulebook
 from dwarven_smithy._engine.extend import effects as fx
 from dwarven_smithy._engine.extend.compiler import compiled
 from dwarven_smithy._engine.table.counters import MAX_COUNTERS
@@ -94,11 +94,11 @@ def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]
 class _Assembly:
     def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
         self._vocabulary = Vocabulary(plugins)
-        self._hooks, self._inventory = self._vocabulary.hooks, self._vocabulary.inventory
+        self._hooks, self._registry = self._vocabulary.hooks, self._vocabulary.registry
         if isinstance(table, SavedCards):
-            self._inventory.rulings = table.rulings
+            self._registry.rulings = table.rulings
         elif phrases := self._vocabulary.terms.phrases:
-            check_wordings(phrases, self._inventory)
+            check_wordings(phrases, self._registry)
         self._options = edited_options(options, self._hooks)
         self._read_cards(table)
         by_id = tuple(self.cards[id] for id in sorted(self.cards))
@@ -108,23 +108,23 @@ class _Assembly:
         self._add_turn()
         self._add_seating()
         self._check_notations()
-        makeup = Makeup(options, by_id, tuple(map(identity, plugins.values())))
+        given = GivenRules(options, by_id, tuple(map(identity, plugins.values())))
         cards = CardSet(map(self._with_text, self.cards.values()))
-        self.book = compiled(makeup, self._options, cards, self._inventory)
+        self.book = compiled(given, self._options, cards, self._registry)
         check_payment_limit(self.book, table)
         if not isinstance(table, SavedCards):
             warn_of_idle_sentences(self.book)
-        for record in self._inventory.memory.values():
-            if misfit := self.book.misfit(record(), min(self._inventory.player_counts)):
+        for record in self._registry.memory.values():
+            if misfit := self.book.misfit(record(), min(self._registry.player_counts)):
                 raise blame(
-                    self._inventory.authors[record], f"has a default out of range: {misfit}"
+                    self._registry.authors[record], f"has a default out of range: {misfit}"
                 )
 
     def _read_cards(self, table: CardSet) -> None:
         # A table that holds some of a plugin's cards replaces that plugin's own.
         in_table = whole_plugins(table)
         if isinstance(table, SavedCards):
-            in_table.update(self._inventory.plugins)
+            in_table.update(self._registry.plugins)
         declared = self._vocabulary.cards()
         self._texts = CardTexts(self._vocabulary, declared)
         own = [
@@ -150,13 +150,13 @@ class _Assembly:
         authors = set(map(author_of, table.values()))
         kept = [card for card in self.cards.values() if author_of(card) in authors]
         if isinstance(table, SavedCards):
-            self._inventory.table = SavedCards(kept, table.rulings)
+            self._registry.table = SavedCards(kept, table.rulings)
         else:
-            self._inventory.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
+            self._registry.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
         base_cards = {id: self.cards[id] for id in table if ":" not in id}
         for number, edition in EDITIONS.items():
             if edition.cards == base_cards:
-                self._inventory.edition, self._inventory.edition_options = number, edition.options
+                self._registry.edition, self._registry.edition_options = number, edition.options
 
     def _edit_cards(self) -> None:
         """Saves keep the cards as they were given, so that loading does not edit them twice."""
@@ -183,7 +183,7 @@ class _Assembly:
         )
 
     def _said(self, card: Card) -> GeneratedText:
-        return said(self._reader.abilities[card.id], self._inventory)
+        return said(self._reader.abilities[card.id], self._registry)
 
     def _with_text(self, card: Card) -> Card:
         return self._texts.with_text(card, self._reader.abilities[card.id])
@@ -200,32 +200,32 @@ class _Assembly:
                     )
                 counts[plugin] = counts.get(plugin, 0) + 1
                 mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
-                self._inventory.standing_effects.append(
+                self._registry.standing_effects.append(
                     BoundEffect(self._checked(plugin, effect), plugin, mark)
                 )
-        self._inventory.card_abilities = self._reader.abilities
+        self._registry.card_abilities = self._reader.abilities
         for id, abilities in sorted(self._reader.abilities.items()):
             if found := list(self._card_effects(id, abilities)):
-                self._inventory.card_effects[id] = tuple(found)
+                self._registry.card_effects[id] = tuple(found)
 
     def _card_effects(self, id: str, abilities: list[fx.Ability]) -> Iterator[BoundEffect]:
-        inventory, numbers = self._inventory, count(1)
+        registry, numbers = self._registry, count(1)
         for place, ability in enumerate(abilities):
-            plugin = inventory.authors.get(type(ability), BASE)
+            plugin = registry.authors.get(type(ability), BASE)
             for pending in guarded(plugin, ability.decisions):
-                if pending not in inventory.names:
+                if pending not in registry.names:
                     self._vocabulary.add_pending(plugin, pending)
             for effect in _effects_of(plugin, ability, self._reader.cards[id]):
                 mark = f"{id}/{next(numbers)}"
                 yield BoundEffect(self._checked(plugin, effect), plugin, mark, id, ability=place)
                 if isinstance(effect, fx.Counters):
-                    counts = inventory.starting_counters.setdefault(id, {})
+                    counts = registry.starting_counters.setdefault(id, {})
                     name = qualified(plugin, effect.name)
                     counts[name] = min(counts.get(name, 0) + effect.count, MAX_COUNTERS)
 
     def _checked(self, plugin: str, effect: Any) -> Any:
         """The effect with its words qualified."""
-        check_effect(plugin, effect, self._inventory)
+        check_effect(plugin, effect, self._registry)
         match effect:
             case fx.Offer(action):
                 self._vocabulary.add_action(plugin, action)
@@ -248,30 +248,30 @@ class _Assembly:
             check_fields(plugin, replacement)
             if not isinstance(action, type) or action not in BASE_RULES:
                 raise blame(plugin, f"replaces {brief(action)}, which cannot be replaced")
-            if rival := self._inventory.replacements.get(action):
+            if rival := self._registry.replacements.get(action):
                 fault = f"replaces {action.__name__}, which plugin {rival.plugin!r} replaces too"
                 raise blame(plugin, fault, "replaced-twice")
-            self._inventory.replacements[action] = BoundEffect(replacement, plugin)
+            self._registry.replacements[action] = BoundEffect(replacement, plugin)
 
     def _add_turn(self) -> None:
-        inventory = self._inventory
-        add_phases(inventory, self._hooks)
+        registry = self._registry
+        add_phases(registry, self._hooks)
         for plugin, condition in self._hooks.declared("smithy_end_conditions", fx.EndCondition):
             checked_name(plugin, condition.name)
             check_fields(plugin, condition)
-            inventory.end_conditions.append(BoundEffect(condition, plugin))
+            registry.end_conditions.append(BoundEffect(condition, plugin))
         for plugin, setup in self._hooks.implementations("smithy_setup"):
             if is_lazy(inspect.unwrap(setup.function)) and not setup.is_wrapper:
                 raise blame(plugin, "has a smithy_setup that would never run; remove its yield")
 
     def _add_seating(self) -> None:
-        counts = self._inventory.player_counts = seating.player_counts(self._options, self._hooks)
+        counts = self._registry.player_counts = player_counts(self._options, self._hooks)
         if self._hooks.has("smithy_teams"):
-            self._inventory.teams = {seats: seating.teams(self._hooks, seats) for seats in counts}
+            self._registry.teams = {seats: teams(self._hooks, seats) for seats in counts}
 
     def _check_notations(self) -> None:
-        authors = self._inventory.authors
-        for one, other in combinations(self._inventory.actions.values(), 2):
+        authors = self._registry.authors
+        for one, other in combinations(self._registry.actions.values(), 2):
             if notations_overlap(one, other, self.cards):
                 culprit, rival = sorted((one, other), key=lambda action: authors[action] == BASE)
                 whose = "the base game" if authors[rival] == BASE else f"plugin {authors[rival]!r}"

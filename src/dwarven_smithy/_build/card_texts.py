@@ -13,7 +13,7 @@ from dwarven_smithy._base.blame import guarded
 from dwarven_smithy._base.words import short_name
 from dwarven_smithy._build.vocabulary import Vocabulary
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.fields import shapes
@@ -36,7 +36,7 @@ class CardTexts:
         has_sentences = any(isinstance(ability, Sentence) for ability in abilities)
         if (own and not has_sentences) or not (abilities or card.text):
             return card
-        text = said(abilities, self._vocabulary.inventory)
+        text = said(abilities, self._vocabulary.registry)
         if own and own.lower().rstrip(".") not in text.lower():
             text = GeneratedText.joined(text.sentences, own)
         return attrs.evolve(card, text=text)
@@ -56,16 +56,16 @@ class CardTexts:
         return re.compile(f"(?:(?:{'|'.join(forms)}) )++")
 
 
-def said(abilities: Sequence[Ability], inventory: Inventory) -> GeneratedText:
-    return GeneratedText.joined([_sentence(ability, inventory) for ability in abilities])
+def said(abilities: Sequence[Ability], registry: Registry) -> GeneratedText:
+    return GeneratedText.joined([_sentence(ability, registry) for ability in abilities])
 
 
-def _sentence(ability: Ability, inventory: Inventory) -> AbilitySentence:
+def _sentence(ability: Ability, registry: Registry) -> AbilitySentence:
     if isinstance(ability, Sentence):
         return AbilitySentence(ability.text, "", "", {}, ability)
     arguments = {name: getattr(ability, name) for name in shapes(type(ability))}
     values = {name: short_name(str(value)) for name, value in arguments.items()}
-    name, author = short_name(inventory.names[type(ability)]), inventory.authors[type(ability)]
+    name, author = short_name(registry.names[type(ability)]), registry.authors[type(ability)]
     plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
     english = guarded(author, ability.says.format_map, values) or plain
     return AbilitySentence(english, author, ability.says, arguments)

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.book.rulebook import Identity
+from dwarven_smithy._engine.book.rulebook import PluginIdentity
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._base.words import brief, is_id, suggest
@@ -103,7 +103,7 @@ def _label(plugin: Any) -> str:
     return name if isinstance(name, str) else getattr(plugin, "__name__", type(plugin).__name__)
 
 
-def identity(plugin: Any) -> Identity:
+def identity(plugin: Any) -> PluginIdentity:
     name, version = getattr(plugin, "name", None), getattr(plugin, "version", 1)
     if not isinstance(name, str) or not is_id(name) or name == BASE:
         raise blame(
@@ -112,7 +112,7 @@ def identity(plugin: Any) -> Identity:
         )
     if type(version) is not int or version < 1:
         raise blame(name, f"needs a save `version` that counts up from 1, not {brief(version)}")
-    return Identity(name, version, _options(name, plugin))
+    return PluginIdentity(name, version, _options(name, plugin))
 
 
 def _options(name: str, plugin: Any) -> Mapping[str, Any]:

@@ -9,7 +9,7 @@ import attrs
 
 from dwarven_smithy._engine.extend import effects as fx
 from dwarven_smithy._engine.table.counters import MAX_COUNTERS
-from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._engine.book.seat_rules import STAGES, is_number
 from dwarven_smithy._engine.turn.base_rules import BASE_DECISIONS
 from dwarven_smithy._records import zones
@@ -20,7 +20,7 @@ from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._build.vocabulary import checked_name
 from dwarven_smithy._base.blame import blame
-from dwarven_smithy._base.signatures import signature_of
+from dwarven_smithy._base.blame import signature_of
 
 # The arguments that each callback is given.
 _CALLBACKS = {
@@ -94,7 +94,7 @@ def is_lazy(function: object) -> bool:
     return inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function)
 
 
-def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
+def check_effect(plugin: str, effect: object, registry: Registry) -> None:
     if type(effect) in _NO_EFFECTS:
         name, cure = type(effect).__name__, _NO_EFFECTS[type(effect)]
         raise blame(plugin, f"gives a {name} where an effect belongs; {cure}")
@@ -106,12 +106,12 @@ def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
         raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
     match effect:
         case fx.Modifier():
-            _check_modifier(plugin, effect, inventory)
+            _check_modifier(plugin, effect, registry)
         case fx.Trigger():
             for event in effect.event if type(effect.event) is tuple else (effect.event,):
-                _check_trigger(plugin, effect, event, inventory)
+                _check_trigger(plugin, effect, event, registry)
         case fx.Offer():
-            _check_offer(plugin, effect, inventory)
+            _check_offer(plugin, effect, registry)
         case fx.Intercept(happening):
             _check_happening(plugin, happening)
         case fx.Counters(name, count):
@@ -129,8 +129,8 @@ def check_effect(plugin: str, effect: object, inventory: Inventory) -> None:
             _check_resources(plugin, effect)
 
 
-def _check_offer(plugin: str, offer: fx.Offer[Any], inventory: Inventory) -> None:
-    decisions = {n: r for n, r in inventory.pending.items() if issubclass(r, DecisionRecord)}
+def _check_offer(plugin: str, offer: fx.Offer[Any], registry: Registry) -> None:
+    decisions = {n: r for n, r in registry.pending.items() if issubclass(r, DecisionRecord)}
     known = [name for name in decisions if ":" not in name and decisions[name] in BASE_DECISIONS]
     if offer.decision not in (*known, *decisions.values()):
         near = suggest(offer.decision, known) if isinstance(offer.decision, str) else ""
@@ -160,7 +160,7 @@ def _check_happening(plugin: str, sort: object) -> None:
     raise blame(plugin, fault)
 
 
-def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, inventory: Inventory) -> None:
+def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, registry: Registry) -> None:
     if event is Event:
         fault = "waits for every event; name the one that it needs, or a tuple of several"
         raise blame(plugin, fault)
@@ -171,7 +171,7 @@ def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, inventory:
         raise blame(plugin, fault)
     if event in HAPPENINGS:
         raise blame(plugin, f"waits for {event.__name__}, which is no event; use an Intercept")
-    if event not in inventory.events.values():
+    if event not in registry.events.values():
         can_list = isinstance(event, type) and issubclass(event, Event)
         cure = "; list it in smithy_events" if can_list else ", which is no class of event"
         raise blame(plugin, f"waits for {brief(event)}{cure}")
@@ -185,10 +185,10 @@ def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, inventory:
         raise blame(plugin, f"picks cards for {event.__name__}, which has no `card`; use only=")
 
 
-def _check_modifier(plugin: str, modifier: fx.Modifier, inventory: Inventory) -> None:
+def _check_modifier(plugin: str, modifier: fx.Modifier, registry: Registry) -> None:
     target = modifier.target
     if isinstance(target, zones.Zone):
-        if target not in inventory.names:
+        if target not in registry.names:
             raise blame(plugin, f"modifies the zone {target.name}; list it in smithy_zones")
         if target.limit is None and target not in _LIMITED:
             raise blame(plugin, f"modifies the limit of {target.name}, which has none")

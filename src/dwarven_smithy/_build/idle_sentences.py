@@ -30,7 +30,7 @@ _HOOKS_THAT_MOVE_CARDS = ("smithy_replacements", "smithy_phases", "smithy_setup"
 
 
 def warn_of_idle_sentences(book: Rulebook) -> None:
-    abilities = book.inventory.card_abilities
+    abilities = book.registry.card_abilities
     written = [(id, a) for id in book.copies for a in abilities[id] if isinstance(a, Sentence)]
     if not written:
         return
@@ -46,9 +46,9 @@ def warn_of_idle_sentences(book: Rulebook) -> None:
 
 class _Possible:
     def __init__(self, book: Rulebook) -> None:
-        self._book, inventory = book, book.inventory
-        effects = [*inventory.standing_effects]
-        effects += [bound for id in book.copies for bound in inventory.card_effects.get(id, ())]
+        self._book, registry = book, book.registry
+        effects = [*registry.standing_effects]
+        effects += [bound for id in book.copies for bound in registry.card_effects.get(id, ())]
         self._changed = {getattr(bound.effect, "target", None) for bound in effects}
         if any(hasattr(bound.effect, "step_in") for bound in effects):
             self._changed.add(zones.WORKSHOP)
@@ -56,7 +56,7 @@ class _Possible:
         kinds = {id: book.kind_of[id] for id in everything}
         marketed = everything if self._capacity(zones.MARKET) != 0 else set()
         stocked = resources if self._capacity(zones.WAREHOUSE) != 0 else set()
-        is_open = any(map(is_purchase, inventory.actions.values()))
+        is_open = any(map(is_purchase, registry.actions.values()))
         banked = {id for id in everything if kinds[id] in (zones.ITEM, zones.TOOL)}
         self._cards: dict[str, Collection[str]] = {
             "in the game": everything,
@@ -70,8 +70,8 @@ class _Possible:
         }
         # There is no telling what a plugin's own code does with a card.
         is_coded = any(bound.plugin != BASE for bound in effects)
-        is_coded = is_coded or any(map(inventory.hooks.has, _HOOKS_THAT_MOVE_CARDS))
-        if is_coded and not inventory.is_bundled:
+        is_coded = is_coded or any(map(registry.hooks.has, _HOOKS_THAT_MOVE_CARDS))
+        if is_coded and not registry.is_bundled:
             self._cards = dict.fromkeys(self._cards, everything)
             self._changed.update(zones.BASE_ZONES)
 
@@ -82,7 +82,7 @@ class _Possible:
         return [id for id in self._cards[state] if noun(self._book.card_of[id])]
 
     def obstacles(self, sentence: Sentence) -> Iterator[str]:
-        if max(self._book.inventory.player_counts) == 1 and "rival" in sentence.wording:
+        if max(self._book.registry.player_counts) == 1 and "rival" in sentence.wording:
             yield "nobody has a rival"
         for part in parts_of(sentence):
             for noun, state in _wants(part, sentence):

@@ -12,7 +12,7 @@ from math import comb, prod
 from typing import Any
 
 from dwarven_smithy._engine.extend.effects import Discount, Modifier, StandIn
-from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.payments import MAX_PAYMENTS
 from dwarven_smithy._engine.book.rulebook import Rulebook
 from dwarven_smithy._records.cards import MAX_RECIPE, Card, CardSet, CardTable, card_error
@@ -24,7 +24,7 @@ def check_payment_limit(book: Rulebook, table: CardSet) -> None:
     places = max(book.options.starting_workshop, book.options.workshop_size + _most(book, _places))
     if comb(places, min(places // 2, MAX_RECIPE)) <= MAX_PAYMENTS:
         return
-    bound = _Bound(book, places)
+    bound = _PaymentCount(book, places)
     message = (
         f"stand-ins may let a workshop of {places:,} places pay for it in over {MAX_PAYMENTS:,} "
         "ways; shorten the recipe, or have fewer stand-ins or a smaller workshop"
@@ -58,11 +58,11 @@ def _most(book: Rulebook, measure: Callable[[Any], int]) -> int:
         return sum(measure(bound.effect) for bound in effects)
 
     offered: dict[Zone, list[int]] = defaultdict(list)
-    for card, effects in book.inventory.card_effects.items():
+    for card, effects in book.registry.card_effects.items():
         zone = book.kind_of[card].completes_to if card in book.copies else None
         if zone and zone.active and (amount := total(effects)):
             offered[zone] += [amount] * book.copies[card]
-    return total(book.inventory.standing_effects) + sum(
+    return total(book.registry.standing_effects) + sum(
         sum(sorted(amounts, reverse=True)[: book.printed_limits.get(zone)])
         for zone, amounts in offered.items()
     )
@@ -73,7 +73,7 @@ def _multisets(sorts: int, size: int) -> int:
     return comb(sorts + size - 1, size) if size else 1
 
 
-class _Bound:
+class _PaymentCount:
     """Four counts of a card's payments, none of them too low. The least is the one that counts."""
 
     def __init__(self, book: Rulebook, places: int) -> None:
@@ -83,8 +83,8 @@ class _Bound:
         self._saved: set[str] = set()
         self._lowers_any_kind = False
         paying: dict[str, set[str]] = defaultdict(set)
-        by_card = [book.inventory.card_effects.get(card, ()) for card in book.copies]
-        for effects in (book.inventory.standing_effects, *by_card):
+        by_card = [book.registry.card_effects.get(card, ()) for card in book.copies]
+        for effects in (book.registry.standing_effects, *by_card):
             for effect, *_ in effects:
                 if isinstance(effect, Discount):
                     self._saved.add(effect.resources)

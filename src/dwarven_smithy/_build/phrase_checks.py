@@ -10,7 +10,7 @@ import attrs
 
 from dwarven_smithy._base.blame import blame
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
 from dwarven_smithy._sentences.deeds import VERBS
@@ -30,19 +30,19 @@ _PARTS = {When: "when", Condition: "condition"}
 _JOINED = re.compile(" (and|or) ")
 
 
-def check_phrase(plugin: str, phrase: Any, inventory: Inventory) -> None:
+def check_phrase(plugin: str, phrase: Any, registry: Registry) -> None:
     if not (isinstance(phrase, type) and issubclass(phrase, When | Condition | Deed)):
         raise blame(plugin, f"gives {brief(phrase)} where a When, Condition or Deed belongs")
-    for fault in _faults(phrase, inventory):
+    for fault in _faults(phrase, registry):
         raise blame(plugin, f"cannot use the class {phrase.__name__}: {fault}", "bad-record-class")
 
 
-def check_wordings(phrases: tuple[type[Phrase], ...], inventory: Inventory) -> None:
+def check_wordings(phrases: tuple[type[Phrase], ...], registry: Registry) -> None:
     """Each plugin's phrase must read back as itself, and so must each verb that it could split."""
     from dwarven_smithy._sentences.grammar import grammar_with, wordings  # Few plugins need them.
     from dwarven_smithy._sentences.parser import Parser
 
-    grammar, nouns = grammar_with(phrases, False), Nouns((), inventory.kinds)
+    grammar, nouns = grammar_with(phrases, False), Nouns((), registry.kinds)
     phrase: Any
     for phrase in (*phrases, *VERBS):
         part = next((p for sort, p in _PARTS.items() if issubclass(phrase, sort)), "effects")
@@ -58,7 +58,7 @@ def check_wordings(phrases: tuple[type[Phrase], ...], inventory: Inventory) -> N
             ]
             for rival in (rival for rival in found if rival is not phrase):
                 fault = f"has the phrase {rival.says!r}, which clashes with {phrase.says!r}"
-                raise blame(inventory.authors[rival], fault, "name-clash")
+                raise blame(registry.authors[rival], fault, "name-clash")
 
 
 def _samples(phrase: Any, english: str) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _samples(phrase: Any, english: str) -> Iterator[str]:
     return (PLACEHOLDER.sub(example, template) for template, _ in spellings(phrase, english))
 
 
-def _faults(phrase: Any, inventory: Inventory) -> Iterator[str]:
+def _faults(phrase: Any, registry: Registry) -> Iterator[str]:
     if not attrs.has(phrase):
         yield "it must be decorated with @attrs.frozen"
     fields = attrs.fields_dict(phrase)
@@ -87,7 +87,7 @@ def _faults(phrase: Any, inventory: Inventory) -> Iterator[str]:
     if issubclass(phrase, When):
         given = getattr(phrase, "event", None)
         for event in given if type(given) is tuple else (given,):
-            if event not in inventory.events.values():
+            if event not in registry.events.values():
                 yield "its `event` must be a base event, or one that is listed in smithy_events"
             audiences = {event.seen_by, *(shape.seen_by for shape in shapes(event).values())}
             if audiences - {None, Seen.EVERYONE}:

@@ -12,7 +12,7 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.extend.ready_decisions import Picking
+from dwarven_smithy._engine.extend.plugin_records import Picking
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event

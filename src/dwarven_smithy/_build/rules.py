@@ -15,7 +15,7 @@ from dwarven_smithy._base.words import brief, hyphenated, suggest
 from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
 from dwarven_smithy._build.discovery import identity
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine.book.ruleset import Ruleset
+from dwarven_smithy._engine.book.rulebook import Ruleset
 from dwarven_smithy._records.actions import ChooseOption, Use
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.options import (
@@ -30,7 +30,7 @@ from dwarven_smithy._sentences.runs import QUESTIONS
 from dwarven_smithy.errors import RulesError
 
 
-class _Numbers(TypedDict, total=False):
+class _NumberOptions(TypedDict, total=False):
     min_players: int
     max_players: int
     starting_coins: int
@@ -49,7 +49,7 @@ class _Numbers(TypedDict, total=False):
     stall_rounds: int
 
 
-class _Keywords(_Numbers, total=False):
+class _Keywords(_NumberOptions, total=False):
     variant: Variant
     cards: Mapping[str, Card] | Iterable[Card] | None
     plugins: Iterable[object]
@@ -74,7 +74,7 @@ class Rules(Ruleset):
         cards: Mapping[str, Card] | Iterable[Card] | None = None,
         plugins: Iterable[object] = (),
         last_round: LastRound = "equal-turns",
-        **numbers: Unpack[_Numbers],
+        **numbers: Unpack[_NumberOptions],
     ) -> None:
         for name in numbers:
             if name not in OPTION_NAMES:
@@ -86,9 +86,9 @@ class Rules(Ruleset):
         self.__attrs_init__(
             **attrs.asdict(book.options),
             cards=book.all_cards,
-            plugins=tuple(book.inventory.plugins.values()),
+            plugins=tuple(book.registry.plugins.values()),
             book=book,
-            hash=hash(book.makeup),
+            hash=hash(book.given),
         )
 
     @staticmethod
@@ -101,21 +101,21 @@ class Rules(Ruleset):
 
     def replace(self, **changes: Unpack[_Keywords]) -> Rules:
         """Other rules, like these but for `changes`, which are keywords of `Rules`."""
-        given = {**attrs.asdict(self._book.makeup.options), "plugins": self.plugins}
-        return Rules(**{**given, "cards": Inherited(self._book.inventory.table), **changes})
+        given = {**attrs.asdict(self._book.given.options), "plugins": self.plugins}
+        return Rules(**{**given, "cards": Inherited(self._book.registry.table), **changes})
 
     @property
     def plugin_manager(self) -> pluggy.PluginManager:
         """The manager that calls the plugins' hooks, for tracing and monitoring them."""
-        return self._book.inventory.hooks
+        return self._book.registry.hooks
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A module does not pickle, so it travels as its name.
         plugins = [p.__name__ if isinstance(p, ModuleType) else p for p in self.plugins]
-        inventory = self._book.inventory
-        is_plain = type(inventory.table) is CardSet and not any(":" in id for id in inventory.table)
-        cards = None if is_plain and inventory.edition == DEFAULT_EDITION else inventory.table
-        return _unpickled, (attrs.asdict(self._book.makeup.options), cards, plugins)
+        registry = self._book.registry
+        is_plain = type(registry.table) is CardSet and not any(":" in id for id in registry.table)
+        cards = None if is_plain and registry.edition == DEFAULT_EDITION else registry.table
+        return _unpickled, (attrs.asdict(self._book.given.options), cards, plugins)
 
 
 _arrived: dict[object, Rules] = {}
@@ -154,9 +154,9 @@ def widest_rules() -> Rules:
     cards = {id: card for edition in EDITIONS.values() for id, card in edition.cards.items()}
     rules = Rules(cards=[attrs.evolve(card, copies=0) for card in cards.values()])
     # These join only rules with sentences.
-    inventory = rules._book.inventory
-    inventory.actions.update({hyphenated(cls.__name__): cls for cls in (Use, ChooseOption)})
-    inventory.pending.update({hyphenated(cls.__name__): cls for cls in QUESTIONS})
+    registry = rules._book.registry
+    registry.actions.update({hyphenated(cls.__name__): cls for cls in (Use, ChooseOption)})
+    registry.pending.update({hyphenated(cls.__name__): cls for cls in QUESTIONS})
     return rules
 
 

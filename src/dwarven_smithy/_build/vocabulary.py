@@ -1,23 +1,23 @@
 """The named things that plugins add, which need no cards to make sense."""
 
 from __future__ import annotations
-
+import sys
+from typing import NamedTuple
+from dwarven_smithy._base.words import hyphenated
+from dwarven_smithy._base.blame import BASE, qualified
 import warnings
 from collections.abc import Mapping
 from typing import Any
-
 import attrs
-
 from dwarven_smithy._base.blame import BASE, blame, qualified
 from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._base.words import brief, hyphenated, is_id, short_name, suggest
-from dwarven_smithy._build.origins import claim
 from dwarven_smithy._build.phrase_checks import check_phrase
 from dwarven_smithy._build.record_checks import check_record
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._cards.names import Terms
 from dwarven_smithy._content import base
-from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._engine.extend import hooks as hook_specs
 from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
@@ -29,6 +29,33 @@ from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.zones import Kind, Zone
 from dwarven_smithy._sentences.phrases import Phrase
+
+
+_ATTRIBUTE = "_smithy_origin"
+
+
+class Origin(NamedTuple):
+    name: str
+    plugin: str
+    version: int
+
+
+def origin(record: type) -> Origin | None:
+    """Where a class comes from; `None` for a plugin's that nothing has declared yet."""
+    if record.__module__.startswith("dwarven_smithy."):
+        return _within(sys.modules[record.__module__], record)
+    return vars(record).get(_ATTRIBUTE)
+
+
+def claim(record: type, plugin: object) -> None:
+    """A class belongs for good to the first plugin that declares it."""
+    if origin(record) is None:
+        setattr(record, _ATTRIBUTE, _within(plugin, record))
+
+
+def _within(plugin: object, record: type) -> Origin:
+    name = getattr(plugin, "name", BASE)
+    return Origin(qualified(name, hyphenated(record.__name__)), name, getattr(plugin, "version", 1))
 
 
 def checked_name(plugin: str, name: object) -> str:
@@ -55,52 +82,52 @@ class Vocabulary:
         is_bundled = all(
             getattr(p, "__package__", "") == base.__package__ for p in plugins.values()
         )
-        self.inventory = inventory = Inventory(
+        self.registry = registry = Registry(
             plugins=dict(plugins), hooks=hooks, is_bundled=is_bundled
         )
         self.abilities: dict[str, type[Ability]] = {}
         for table, things in (
-            (inventory.zones, zones.BASE_ZONES),
-            (inventory.kinds, zones.BASE_KINDS),
-            (inventory.actions, BASE_ACTIONS),
-            (inventory.events, BASE_EVENTS),
-            (inventory.pending, BASE_PENDING + PLUGIN_STEPS),
+            (registry.zones, zones.BASE_ZONES),
+            (registry.kinds, zones.BASE_KINDS),
+            (registry.actions, BASE_ACTIONS),
+            (registry.events, BASE_EVENTS),
+            (registry.pending, BASE_PENDING + PLUGIN_STEPS),
         ):
             for thing in things:
                 self._add(table, BASE, thing)
 
         for plugin, zone in hooks.declared("smithy_zones", Zone):
-            self._add(inventory.zones, plugin, zone)
+            self._add(registry.zones, plugin, zone)
             _check_zone(plugin, zone)
-            if self.inventory.zones.get(zone.name) in zones.BASE_ZONES:
+            if self.registry.zones.get(zone.name) in zones.BASE_ZONES:
                 cure = "to mean the base one, import it from dwarven_smithy.plugin"
                 warn_of_twin(plugin, "zone", zone.name, cure)
         for plugin, kind in hooks.declared("smithy_kinds", Kind):
-            self._add(inventory.kinds, plugin, kind)
+            self._add(registry.kinds, plugin, kind)
             self._check_kind(plugin, kind)
-        for zone in inventory.zones.values():
+        for zone in registry.zones.values():
             self._check_holds(zone)
         for plugin, ability in hooks.declared("smithy_abilities"):
             self._add_record(self.abilities, plugin, ability, Ability)
             _check_ability(plugin, ability)
         for plugin, event in hooks.declared("smithy_events"):
-            self._add_record(inventory.events, plugin, event, Event)
+            self._add_record(registry.events, plugin, event, Event)
         for plugin, memory in hooks.declared("smithy_memory"):
-            self._add_record(inventory.memory, plugin, memory, Memory)
+            self._add_record(registry.memory, plugin, memory, Memory)
         for plugin, pending in hooks.declared("smithy_decisions"):
             self.add_pending(plugin, pending)
         self.phrases: dict[str, type[Phrase]] = {}
         for plugin, phrase in hooks.declared("smithy_phrases"):
-            check_phrase(plugin, phrase, inventory)
+            check_phrase(plugin, phrase, registry)
             self._add(self.phrases, plugin, phrase)
 
     @property
     def terms(self) -> Terms:
         """What the words on cards can mean."""
-        inventory, phrases = self.inventory, tuple(self.phrases.values())
-        adds = any(z.active and z not in zones.BASE_ZONES for z in inventory.zones.values())
+        registry, phrases = self.registry, tuple(self.phrases.values())
+        adds = any(z.active and z not in zones.BASE_ZONES for z in registry.zones.values())
         return Terms(
-            inventory.kinds, self.abilities, inventory.plugins, phrases, adds, inventory.rulings < 3
+            registry.kinds, self.abilities, registry.plugins, phrases, adds, registry.rulings < 3
         )
 
     def cards(self) -> list[Card]:
@@ -114,37 +141,37 @@ class Vocabulary:
         return list(found.values())
 
     def add_pending(self, plugin: str, pending: Any) -> None:
-        self._add_record(self.inventory.pending, plugin, pending, (Decision, Step))
+        self._add_record(self.registry.pending, plugin, pending, (Decision, Step))
         for answer in getattr(pending, "answers", ()):
             self.add_action(plugin, answer)
 
     def add_action(self, plugin: str, action: Any) -> None:
         """Several offers and decisions may share a class, so it is declared by its first use."""
-        if action not in self.inventory.actions.values():
+        if action not in self.registry.actions.values():
             author = BASE if action in (Done, Use, ChooseOption) else plugin
-            self._add_record(self.inventory.actions, author, action, Action)
+            self._add_record(self.registry.actions, author, action, Action)
 
     def _add_record(self, table: dict[str, Any], plugin: str, record: Any, base_class: Any) -> None:
         check_record(plugin, record, base_class)
         self._add(table, plugin, record)
-        claim(record, self.inventory.plugins.get(plugin))
+        claim(record, self.registry.plugins.get(plugin))
 
     def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
         word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name
         name = qualified(plugin, checked_name(plugin, word))
-        if name in table or thing in self.inventory.names:
-            rival = self.inventory.authors.get(thing, plugin)
+        if name in table or thing in self.registry.names:
+            rival = self.registry.authors.get(thing, plugin)
             fault = f"declares {word!r}, which plugin {rival!r} has declared already"
             raise blame(plugin, fault, "name-clash")
         table[name] = thing
-        self.inventory.names[thing], self.inventory.authors[thing] = name, plugin
+        self.registry.names[thing], self.registry.authors[thing] = name, plugin
         return name
 
     def _check_kind(self, plugin: str, kind: Kind) -> None:
         if kind.name in (base_kind.name for base_kind in zones.BASE_KINDS):
             raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
         for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone not in self.inventory.zones.values():
+            if zone not in self.registry.zones.values():
                 raise blame(plugin, f"uses {brief(zone)} for {kind.name}; list it in smithy_zones")
         if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
             raise blame(
@@ -159,17 +186,17 @@ class Vocabulary:
         if kind.completes_to in choosy:
             raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
         for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone.holds and {kind.name, self.inventory.names[kind]}.isdisjoint(zone.holds):
+            if zone.holds and {kind.name, self.registry.names[kind]}.isdisjoint(zone.holds):
                 raise blame(plugin, f"puts {kind.name} in {zone.name}, which cannot hold it")
 
     def _check_holds(self, zone: Zone) -> None:
-        known = {*self.inventory.kinds, *map(short_name, self.inventory.kinds)}
+        known = {*self.registry.kinds, *map(short_name, self.registry.kinds)}
         for word in zone.holds:
             if word not in known:
                 fault = (
                     f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
                 )
-                raise blame(self.inventory.authors[zone], fault)
+                raise blame(self.registry.authors[zone], fault)
 
 
 def _check_zone(plugin: str, zone: Zone) -> None:

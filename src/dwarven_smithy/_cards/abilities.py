@@ -16,7 +16,7 @@ from dwarven_smithy._content.editions import printings
 from dwarven_smithy._engine.extend.effects import Ability
 from dwarven_smithy._records.cards import MAX_ABILITIES, MAX_ARGUMENT, Card, author_of, keyword
 from dwarven_smithy._records.fields import Shape, shapes
-from dwarven_smithy._sentences.charges import CHARGES, counter_name
+from dwarven_smithy._sentences.bookkeeping import CHARGES, counter_name
 from dwarven_smithy._sentences.forms import Limited
 
 FIXED_ABILITIES = ("discount", "limit", "bonus")

@@ -14,7 +14,7 @@ from dwarven_smithy._cards.names import Index, UnclearError
 from dwarven_smithy._records.cards import MAX_DEEDS, Card, author_of
 from dwarven_smithy._records.zones import KINGS_ITEM
 from dwarven_smithy._sentences import deeds
-from dwarven_smithy._sentences.charges import CHARGES, COUNTDOWN, USES
+from dwarven_smithy._sentences.bookkeeping import CHARGES, COUNTDOWN, USES
 from dwarven_smithy._sentences.conditions import KEPT, Thing
 from dwarven_smithy._sentences.deeds import Clause
 from dwarven_smithy._sentences.forms import (
@@ -46,7 +46,7 @@ def read_sentence(
     The text of a game that was stored before rulings 3 is read as it was then. If it would now be
     read otherwise, or refused, it is rewritten to say what it did.
     """
-    reader = _Reader(card, earlier, index)
+    reader = _SentenceReader(card, earlier, index)
     try:
         sentence = reader.read(text, index.terms.has_old_sentences)
     except SentenceError as error:
@@ -63,7 +63,7 @@ def read_sentence(
 
 
 @attrs.frozen
-class _Reader:
+class _SentenceReader:
     card: Card
     earlier: Sequence[Any]
     index: Index

@@ -1,4 +1,4 @@
-"""What ``--bots`` names: bundled bots and ``module:Class``, each with any options."""
+"""The bots that ``--bots`` asks for, each with any options, and the names that they play under."""
 
 from __future__ import annotations
 
@@ -11,6 +11,17 @@ from dwarven_smithy._base.settings import is_setting, pieces, settings_from
 from dwarven_smithy._base.words import brief
 from dwarven_smithy.bots._factories import BotFactory, checked_factory, with_settings
 from dwarven_smithy.errors import RulesError
+
+# Dwarves of Norse myth, one for each seat that rules can have.
+_NAMES = (
+    *("Alvis", "Brokk", "Dvalin", "Eitri", "Fjalar", "Galar", "Hannar", "Ivaldi"),
+    *("Jari", "Lofar", "Nyrad", "Regin", "Sindri", "Thekk", "Vestri", "Yngvi"),
+)
+
+
+def dwarves(count: int) -> list[str]:
+    return list(_NAMES[:count])
+
 
 BOTS_HELP = (
     "easy, greedy, search, random or your own module:Class, joined by commas; options follow a "

@@ -13,13 +13,14 @@ import dwarven_smithy as ds
 from dwarven_smithy._base.files import check_target, write_atomically
 from dwarven_smithy._base.words import counted, listed, printable, short_name
 from dwarven_smithy._cli.arguments import (
+    add_language_argument,
     add_table_arguments,
     cards_from,
+    checked_wording,
     edition_rules,
     player_counts,
 )
-from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._engine import card_abilities, kinds_by_name
+from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._pages.print_sheets import print_sheets
 from dwarven_smithy._records.recipes import recipe_text
@@ -134,9 +135,9 @@ def _listing(cards: ds.CardSet, words: Wording) -> Iterator[str]:
         yield _line(cells, widths)
         if card.ability:
             text = words.card_text(card)
-            is_sentence = isinstance(card_abilities(words.rules)[card.id][0], Sentence)
+            is_sentence = isinstance(registry_of(words.rules).card_abilities[card.id][0], Sentence)
             yield printable(f"    {text}" if is_sentence else f"    {card.ability}: {text}")
-        for ability in card_abilities(words.rules)[card.id]:
+        for ability in registry_of(words.rules).card_abilities[card.id]:
             # Letter case, commas, plurals and "a" for 1 are no difference.
             if isinstance(ability, Sentence) and stems_of(ability.text) != stems_of(
                 ability.wording
@@ -159,7 +160,7 @@ def _summary(rules: ds.Rules) -> str:
     decks = Counter({"resource": 0, "guild": 0})
     for card in rules.cards.values():
         if card.copies and card.set in ("core", rules.variant):
-            decks[kinds_by_name(rules)[card.kind].deck.name] += card.copies
+            decks[registry_of(rules).kinds[card.kind].deck.name] += card.copies
     sizes = listed(counted(size, f"{deck} card") for deck, size in decks.items())
     counts = [str(count) for count in player_counts(rules)]
     verdict = f"enough for {listed(counts, 'or')} players" if counts else "too few to deal a game"

@@ -7,10 +7,16 @@ import secrets
 from collections.abc import Iterator
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
-from dwarven_smithy._cli.dwarves import dwarves
-from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._engine import checked_names, tableau_of, usual_players
+from dwarven_smithy._cli.arguments import (
+    add_language_argument,
+    add_rules_arguments,
+    checked_wording,
+    rules_from,
+)
+from dwarven_smithy._cli.bots import dwarves
+from dwarven_smithy._engine.book.rulebook import usual_players
+from dwarven_smithy._engine.table.board import board_of
+from dwarven_smithy._engine.turn.deal import checked_names
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._render.layout import open_view
@@ -61,7 +67,7 @@ def _told(state: ds.State, seed: int, language: Language) -> Iterator[str]:
                 turn = []
             # One step runs on into the next turn, so the state cannot say where a turn ended.
             elif isinstance(event, Sold | SoldToBank | CoinsChanged | Bought):
-                team = tableau_of(state).team_of(event.seat)
+                team = board_of(state).team_of(event.seat)
                 for seat in team.seats if team and team.shared_purse else (event.seat,):
                     purses[seat] += -event.coins if isinstance(event, Bought) else event.coins
             turn.append(event)

@@ -1,23 +1,193 @@
-"""What `simulate`, `tune` and `tournament` share: their options, workers and progress bar."""
+"""What `simulate`, `tune` and `tournament` share: options, workers, progress and output files."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import csv
+import json
 import logging
+import os
+import shutil
+import sys
+import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.extras import require
-from dwarven_smithy._base.words import brief
-from dwarven_smithy._cli import lab_files
+from dwarven_smithy._base.files import FileKind, check_target, write_atomically
+from dwarven_smithy._base.words import brief, printable
 from dwarven_smithy._cli.bots import bot_factories
-from dwarven_smithy._cli.progress import progress_bar
+from dwarven_smithy.simulation import PlayedGame
 from dwarven_smithy.simulation._loops import find_loops
 from dwarven_smithy.simulation._output.report import Reported, runs_of, warnings
 from dwarven_smithy.simulation._play.batches import cores
+
+
+@contextlib.contextmanager
+def progress_bar(count: Callable[[int, int], str]) -> Iterator[Callable[[int, int], None]]:
+    """Gives what to call with how much is done, and of how much. `count` puts that in words."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    began, columns = time.monotonic(), shutil.get_terminal_size().columns - 1
+
+    def show(done: int, total: int) -> None:
+        words = f" {count(done, total)}"
+        if done:
+            left = round((time.monotonic() - began) * (total - done) / done)
+            words += f", -{left // 60}:{left % 60:02}"
+        width = max(0, min(30, columns - 42))
+        line = f"[{'#' * (width * done // max(total, 1)):.<{width}}]{words}"
+        print(f"\r{line[:columns]:<{columns}}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{'':<{columns}}\r", end="", file=sys.stderr, flush=True)
+
+
+def say(words: str) -> None:
+    print(printable(words), file=sys.stderr)
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    """Fail now, and not after an hour of games."""
+    tables = [options.cards, *options.add, *map(vars(options).get, ("compare", "file"))]
+    if options.report is not None:
+        require("matplotlib", "report", "--report")
+        check_file(Path(options.report), "web page", tables)
+    if options.rows is not None:
+        rows = Path(options.rows)
+        check_file(rows, "file of rows", tables)
+        if rows.suffix.lower() not in (".csv", ".jsonl"):
+            raise _unwritable(rows, "rows go into a .csv or a .jsonl file")
+        if options.report is not None and Path(options.report).resolve() == rows.resolve():
+            raise _unwritable(rows, "the report goes there")
+    for name in (options.crashes, options.records):
+        if name is not None:
+            folder = Path(name)
+            _check_folder(folder if os.path.exists(folder) else folder.parent, folder)
+
+
+def check_file(file: Path, kind: FileKind, tables: list[str | None]) -> None:
+    check_target(file, kind, inputs=tables)
+    if os.path.isfile(file) or not os.path.exists(file):
+        _check_folder(Path(os.path.realpath(file)).parent, file)
+
+
+def _check_folder(folder: Path, target: Path) -> None:
+    with _writing(target):
+        tempfile.TemporaryFile(dir=folder).close()
+        with contextlib.suppress(FileNotFoundError):
+            target.stat()  # Its name may be too long.
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from error
+
+
+def _unwritable(path: Path, why: object) -> ds.SmithyError:
+    return ds.SmithyError(f"cannot write {path}: {why}", "bad-file", file=str(path))
+
+
+@contextlib.contextmanager
+def game_writer(options: argparse.Namespace) -> Iterator[Callable[[PlayedGame], None] | None]:
+    """What writes each game's rows and record as it comes, if either was asked for."""
+    rows = None if options.rows is None else _RowFile(Path(options.rows))
+
+    def write(game: PlayedGame) -> None:
+        if rows is not None:
+            rows.write(game)
+        if options.records is not None:
+            _write_record(game, Path(options.records))
+
+    try:
+        yield None if rows is None and options.records is None else write
+    finally:
+        if rows is not None:
+            rows.close()
+
+
+class _RowFile:
+    """It opens with the first game, so that a run that is refused leaves an older file whole."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._file: TextIO | None = None
+
+    def write(self, game: PlayedGame) -> None:
+        with _writing(self._path):
+            is_first = self._file is None
+            self._file = self._file or self._path.open("w", encoding="utf-8", newline="")
+            if self._path.suffix.lower() == ".jsonl":
+                self._file.writelines(f"{json.dumps(row)}\n" for row in game.rows)
+            else:
+                table = csv.DictWriter(self._file, list(game.rows[0]))
+                if is_first:
+                    table.writeheader()
+                table.writerows(game.rows)
+            self._file.flush()  # For whoever reads along, and in case the run is killed.
+
+    def close(self) -> None:
+        if self._file is not None:
+            with _writing(self._path):
+                self._file.close()
+
+
+def _write_record(game: PlayedGame, folder: Path) -> None:
+    try:
+        record = game.match().record()
+    except ds.SmithyError as error:  # A faulty plugin must not cost the rest of the run.
+        say(f"Game {game.number} has no record: {error}")
+        return
+    first = game.rows[0]
+    side = f"-{first['side']}" if "side" in first else ""
+    seats = "".join(printable(f"# Seat {row['seat']}: {row['bot']}") + "\n" for row in game.rows)
+    with _writing(folder):
+        folder.mkdir(exist_ok=True)
+    # The deal's seed keeps apart the games of several runs.
+    _write(folder / f"game-{game.number:06}{side}-{first['seed']}.txt", "record", seats + record)
+
+
+def _write(path: Path, kind: FileKind, text: str) -> None:
+    check_target(path, kind)
+    write_atomically(path, text)
+
+
+def write_results(results: Reported, options: argparse.Namespace) -> None:
+    _write_crashes(results, options.crashes)
+    if options.report is not None:
+        write_atomically(options.report, results.to_html())
+        say(f"Wrote {options.report}")
+
+
+def _write_crashes(results: Reported, folder: str | None) -> None:
+    """Without a folder they go to a temporary one, so that no crash is ever without its record."""
+    crashes = {
+        f"seed-{run.seed}-game-{crash.game}-{side}".removesuffix("-"): crash
+        for side, run in runs_of(results).items()
+        for crash in run.crashes
+    }
+    if not crashes:
+        return
+    with _writing(Path(folder or "the crashes")):
+        place = Path(folder or tempfile.mkdtemp(prefix="dwarven-smithy-crashes-"))
+        place.mkdir(exist_ok=True)
+    for name, crash in crashes.items():
+        _write(place / f"{name}.log", "traceback", crash.traceback)
+        if crash.record is not None:
+            _write(place / f"{name}.txt", "record", crash.record)
+    say(f"Records (.txt, for `replay --all-hands`) and tracebacks (.log) are in {place}")
+
 
 R = TypeVar("R", bound=Reported)
 
@@ -55,7 +225,7 @@ def run_games(
 
     def play_games(progress: Callable[[int, int], None], **settings: object) -> Reported:
         progress(0, games)
-        with lab_files.game_writer(options) as on_game:
+        with game_writer(options) as on_game:
             return play(
                 games=options.games,
                 bots=bots,
@@ -75,7 +245,7 @@ def delivered(
     text: Callable[[R], str] = str,
 ) -> R:
     """Play with the workers and a bar, and print and write the results, partial ones too."""
-    lab_files.check_outputs(options)
+    check_outputs(options)
     try:
         with _workers(options) as (executor, jobs), progress_bar(count) as progress:
             results = play(
@@ -107,9 +277,9 @@ def _deliver(results: R, options: argparse.Namespace, text: Callable[[R], str]) 
             runs = runs_of(results).values()
             if any(run.crashes or find_loops(run.rules).found for run in runs):
                 for warning in warnings(results):
-                    lab_files.say(warning)
+                    say(warning)
     finally:  # The files are wanted even if a pager has closed the pipe.
-        lab_files.write_results(results, options)
+        write_results(results, options)
 
 
 @contextlib.contextmanager
@@ -131,6 +301,6 @@ def _workers(options: argparse.Namespace) -> Iterator[tuple[Executor | None, int
     with contextlib.closing(client):
         threads = sum(client.nthreads().values())
         if not threads:
-            lab_files.say("The scheduler has no workers yet; waiting for some.")
+            say("The scheduler has no workers yet; waiting for some.")
         # Twice as many, to have work ready for workers that join later.
         yield client.get_executor(pure=False), 2 * max(threads, cores())

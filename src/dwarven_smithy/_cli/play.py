@@ -8,15 +8,20 @@ import os
 import dwarven_smithy as ds
 from dwarven_smithy._base.files import decode, read_bytes
 from dwarven_smithy._base.words import listed
-from dwarven_smithy._cli.arguments import add_rules_arguments, plugin_flags, rules_from
+from dwarven_smithy._cli.arguments import (
+    add_language_argument,
+    add_rules_arguments,
+    checked_wording,
+    plugin_flags,
+    rules_from,
+)
 from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
-from dwarven_smithy._cli.language import add_language_argument, checked_wording
-from dwarven_smithy._cli.table.help import welcome
+from dwarven_smithy._cli.table.display import welcome
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_kind, seat_names
 from dwarven_smithy._cli.table.session import Session
-from dwarven_smithy._engine import makeup_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._saves.rows import are_rows
 from dwarven_smithy._saves.text import MAX_SAVE
 
@@ -141,7 +146,7 @@ def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
     }
     differing = [name for name in saved if getattr(options, name) not in (None, saved[name])]
     if options.cards is not None or options.edition is not None or options.plugins or options.add:
-        asked, kept = makeup_of(rules_from(options)), makeup_of(rules)
+        asked, kept = rulebook_of(rules_from(options)).given, rulebook_of(rules).given
         if options.plugins and asked.plugins != kept.plugins:
             differing.append("plugin")
         # A plugin's cards are in the save, whether or not the plugin is named again.

@@ -10,8 +10,11 @@ from itertools import chain
 import dwarven_smithy as ds
 from dwarven_smithy._base.files import check_target, write_atomically
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._cli.arguments import add_plugin_argument
-from dwarven_smithy._cli.language import add_language_argument, checked_wording
+from dwarven_smithy._cli.arguments import (
+    add_language_argument,
+    add_plugin_argument,
+    checked_wording,
+)
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._pages.replay import Witness, replay_page

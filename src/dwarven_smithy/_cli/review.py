@@ -8,9 +8,13 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.arguments import add_plugin_argument, as_typed, plugin_flags
-from dwarven_smithy._cli.language import add_language_argument
-from dwarven_smithy._cli.progress import progress_bar
+from dwarven_smithy._cli.arguments import (
+    add_language_argument,
+    add_plugin_argument,
+    as_typed,
+    plugin_flags,
+)
+from dwarven_smithy._cli.lab import progress_bar
 from dwarven_smithy._cli.replay import add_hand_arguments, opened, witness_of, write_page
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._pages.verdicts import summary, verdict

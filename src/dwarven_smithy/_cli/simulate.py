@@ -12,8 +12,7 @@ import attrs
 import dwarven_smithy as ds
 from dwarven_smithy._cli.arguments import add_rules_arguments, cards_from, player_counts, rules_from
 from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
-from dwarven_smithy._cli.lab import add_lab_arguments, run_games
-from dwarven_smithy._cli.lab_files import say
+from dwarven_smithy._cli.lab import add_lab_arguments, run_games, say
 from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
 from dwarven_smithy.simulation import Comparison, Simulation, compare, simulate
 from dwarven_smithy.simulation._summary import add_on_summary, comparison_summary

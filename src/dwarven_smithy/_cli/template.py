@@ -6,9 +6,8 @@ import argparse
 import sys
 
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
-from dwarven_smithy._cli.language import language_argument
-from dwarven_smithy._language import po
+from dwarven_smithy._cli.arguments import add_rules_arguments, language_argument, rules_from
+from dwarven_smithy._language.catalogues import template_text
 from dwarven_smithy._language.messages import messages, untranslated
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy.errors import SmithyError
@@ -36,5 +35,5 @@ def run(options: argparse.Namespace) -> int:
         words = Wording(rules, options.missing)
         found, language, plurals = untranslated(found, words), words.tag, words.plurals
     # A catalogue is UTF-8, whatever the terminal is.
-    sys.stdout.buffer.write(po.template_text(found, language, plurals).encode())
+    sys.stdout.buffer.write(template_text(found, language, plurals).encode())
     return 0

@@ -10,9 +10,8 @@ from pathlib import Path
 import dwarven_smithy as ds
 from dwarven_smithy._base.files import write_atomically
 from dwarven_smithy._base.words import counted, listed, printable
-from dwarven_smithy._cli import lab_files
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
-from dwarven_smithy._cli.lab import add_run_arguments, delivered, exit_status
+from dwarven_smithy._cli.lab import add_run_arguments, check_file, delivered, exit_status, say
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.simulation import tune
 
@@ -41,14 +40,14 @@ def run(options: argparse.Namespace) -> int:
         write_atomically(options.out, sheet.contents(numbers, options.out))
         left = [id for id in results.numbers if id not in numbers]
         rest = f" The '?' is still in {listed(left)}." if left else ""
-        lab_files.say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
+        say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
     return exit_status(results)
 
 
 def _check_out(sheet: OpenSheet, options: argparse.Namespace) -> None:
     """Fail now, and not after the games."""
     out = options.out
-    lab_files.check_file(Path(out), "card table", [options.cards, *options.add])
+    check_file(Path(out), "card table", [options.cards, *options.add])
     sheet.contents(dict.fromkeys(sheet.columns, 1), out)
     is_taken = os.path.isfile(out) and os.path.getsize(out)
     if is_taken and not os.path.samefile(out, sheet.path) and not options.force:

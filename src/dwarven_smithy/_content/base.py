@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from dwarven_smithy._content import deck_abilities, rival_abilities, scoring_abilities
+from dwarven_smithy._content import coin_abilities as coins
+from dwarven_smithy._content import deck_abilities
 from dwarven_smithy._content import journeyman_abilities as journeymen
-from dwarven_smithy._content import trade_abilities as trade
 from dwarven_smithy._content import workshop_abilities as workshop
 from dwarven_smithy._content.shorthands import SHORTHANDS
 from dwarven_smithy.plugin import Ability, Decision, hookimpl
@@ -21,14 +21,14 @@ def smithy_abilities() -> Iterable[type[Ability]]:
         *SHORTHANDS,
         *(workshop.Discount, workshop.StandIn, workshop.Salvage, workshop.Reclaim),
         *(workshop.RefineMarket, workshop.QuickRefine, workshop.SecondShift),
-        *(trade.Barter, trade.Toll, trade.FirstRefusal),
+        *(coins.Barter, coins.Toll, coins.FirstRefusal),
         *(deck_abilities.Delve, deck_abilities.Survey, deck_abilities.Prospect),
         *(journeymen.Piecework, journeymen.Overtime, journeymen.Levy, journeymen.Scrounge),
-        *(rival_abilities.Gossip, rival_abilities.Imitate),
-        *(scoring_abilities.Curate, scoring_abilities.Assortment),
+        *(coins.Gossip, coins.Imitate),
+        *(coins.Curate, coins.Assortment),
     )
 
 
 @hookimpl
 def smithy_decisions() -> Iterable[type[Decision]]:
-    return workshop.Salvaging, trade.Brokering
+    return workshop.Salvaging, coins.Brokering

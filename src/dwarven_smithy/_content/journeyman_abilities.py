@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import attrs
 
-from dwarven_smithy._sentences.charges import CHARGES, spend_a_charge
+from dwarven_smithy._sentences.bookkeeping import CHARGES, spend_a_charge
 from dwarven_smithy.events import PhaseBegan, SoldToBank
 from dwarven_smithy.plugin import (
     DISCARDS,

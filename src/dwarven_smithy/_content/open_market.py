@@ -30,11 +30,11 @@ says = (
     "player: a resource's price, or half a guild card's value, rounded up, and at least 3."
 )
 
-Place = Literal["market", "workshop"]
+Destination = Literal["market", "workshop"]
 
-_PLACES: dict[Place, Zone] = {"market": MARKET, "workshop": WORKSHOP}
+_PLACES: dict[Destination, Zone] = {"market": MARKET, "workshop": WORKSHOP}
 # By whether the market has room, and whether the workshop has.
-_FREE_PLACES: dict[tuple[bool, bool], tuple[Place, ...]] = {
+_FREE_PLACES: dict[tuple[bool, bool], tuple[Destination, ...]] = {
     (True, True): ("market", "workshop"),
     (True, False): ("market",),
     (False, True): ("workshop",),
@@ -52,7 +52,7 @@ class BuyFromPlayer(Action):
     seen_by = Seen.EVERYONE
     piece: Piece
     seller: Seat
-    to: Place
+    to: Destination
 
 
 # Purchases are listed at every step, so each card's price and actions are kept with their rules.

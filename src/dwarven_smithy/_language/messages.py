@@ -15,24 +15,9 @@ from typing import Any, cast
 
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import (
-    Ruleset,
-    action_classes,
-    authors_in,
-    card_effects,
-    end_conditions,
-    event_classes,
-    kinds_by_name,
-    memory_classes,
-    pending_classes,
-    standing_effects,
-    team_names,
-    turn_phases,
-    zones_by_name,
-)
-from dwarven_smithy._language.catalogues import files_within
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._language.catalogues import Message, files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
-from dwarven_smithy._language.po import Message
 from dwarven_smithy._language.sentences import common_messages, messages_of
 from dwarven_smithy._language.wording import (
     PLACES,
@@ -48,7 +33,7 @@ from dwarven_smithy._records.actions import Action, Done
 from dwarven_smithy._records.cards import Card, author_of
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import GeneratedText
-from dwarven_smithy._sentences.charges import COUNTERS, is_sentences_counter
+from dwarven_smithy._sentences.bookkeeping import COUNTERS, is_sentences_counter
 from dwarven_smithy._sentences.phrases import slots_of
 from dwarven_smithy._tables.card_tables import terms_of
 from dwarven_smithy.plugin import Counters, Score
@@ -144,8 +129,8 @@ def _of_records(rules: Ruleset) -> Found:
     bundled = widest_rules()
     actions: dict[str, type[Action]] = {
         "done": Done,
-        **action_classes(bundled),
-        **action_classes(rules),
+        **registry_of(bundled).actions,
+        **registry_of(rules).actions,
     }
     for name, action in actions.items():
         author = plugin_of(name)
@@ -153,9 +138,9 @@ def _of_records(rules: Ruleset) -> Found:
         yield from ((author, Message(word, "typed")) for word in fixed_words(action))
         yield from ((author, message) for message in _told(action, action.says))
     for name, record in (
-        *event_classes(rules).items(),
-        *{**pending_classes(bundled), **pending_classes(rules)}.items(),
-        *memory_classes(rules).items(),
+        *registry_of(rules).events.items(),
+        *{**registry_of(bundled).pending, **registry_of(rules).pending}.items(),
+        *registry_of(rules).memory.items(),
     ):
         english = getattr(record, "prompt", "") or getattr(record, "says", "")
         found = [*_told(record, english), Message(getattr(record, "declining", ""))]
@@ -173,23 +158,23 @@ def _told(record: type, english: str) -> Iterator[Message]:
 
 
 def _of_names(rules: Ruleset) -> Found:
-    for name in zones_by_name(rules):
+    for name in registry_of(rules).zones:
         zone = english_zone(name)
         for text in (zone, *(place.format(zone=zone) for place in PLACES.values())):
             yield plugin_of(name), Message(text, "zone")
-    for phase in turn_phases(rules):
+    for phase in rulebook_of(rules).phase_names:
         yield plugin_of(phase), Message(english_phase(phase), "phase")
-    for name in (*kinds_by_name(rules), *team_names(rules)):
+    for name in (*registry_of(rules).kinds, *registry_of(rules).team_names):
         yield plugin_of(name), Message(plain_words(name), "word")
-    for bound in end_conditions(rules):
+    for bound in registry_of(rules).end_conditions:
         yield bound.plugin, Message(plain_words(bound.effect.name), "word")
-    for bound in standing_effects(rules):
+    for bound in registry_of(rules).standing_effects:
         if isinstance(bound.effect, Score):
             yield bound.plugin, Message(plain_words(bound.effect.label), "word")
 
 
 def _of_counters(rules: Ruleset) -> Found:
-    for effects in card_effects(rules).values():
+    for effects in registry_of(rules).card_effects.values():
         for bound in effects:
             # A sentence's counters are numbered, and have their words in any case.
             if isinstance(bound.effect, Counters) and not is_sentences_counter(bound.effect.name):
@@ -204,7 +189,7 @@ def _of_sentences(rules: Ruleset) -> Found:
         numbers = [name for name, slot in slots_of(cast(Any, phrase)).items() if slot is int]
         for context, english in messages_of(phrase):
             message = Message(english, context) if context else _template(english, numbers)
-            yield authors_in(rules).get(phrase, ""), message
+            yield registry_of(rules).authors.get(phrase, ""), message
     for context, english in common_messages():
         yield "", Message(english, context) if context else _template(english, ["count"])
     yield from (("", Message(name, "word")) for name in COUNTERS)

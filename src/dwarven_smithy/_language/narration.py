@@ -6,18 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from dwarven_smithy._base.words import brief, hyphenated, printable
-from dwarven_smithy._engine import (
-    BareState,
-    BareView,
-    RecordView,
-    adviser_of,
-    card_abilities,
-    memory_classes,
-    names_in,
-    pending_classes,
-    tableau_of,
-    turn_of,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
+from dwarven_smithy._engine.knowledge.views import BareView, RecordView, turn_of
+from dwarven_smithy._engine.table.board import BareState, board_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.error_sentences import error_template
 from dwarven_smithy._language.wording import (
@@ -35,12 +27,12 @@ from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.phrases import PLACEHOLDER, placeholders
 from dwarven_smithy._records.quotes import Outcome, Quote
 from dwarven_smithy._records.state import Result, ScoreLine
-from dwarven_smithy._sentences.charges import CHARGES
+from dwarven_smithy._sentences.bookkeeping import CHARGES
 from dwarven_smithy._sentences.runs import Choosing
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.plugin import Picking
 
-Thing: TypeAlias = (
+Tellable: TypeAlias = (
     Event
     | RecordView
     | Action
@@ -81,7 +73,7 @@ _PUT_BACK = marked("{card:A card} goes back into {target_seat:whose} {target}")
 _ZONE_FIELDS = ("zone", "source", "target")
 
 
-def describe(thing: Thing, game: BareState | BareView, *, language: Language = "en") -> str:
+def describe(thing: Tellable, game: BareState | BareView, *, language: Language = "en") -> str:
     """Words for people, with the names of cards and players.
 
     An event, an error, and one of ``view.pending`` or ``view.memory`` get a sentence. An action
@@ -114,13 +106,13 @@ class Narrator(Wording):
         if not isinstance(game, BareState | BareView):
             raise SmithyError(f"expected a State or a View, not {brief(game)}", "not-a-state")
         if isinstance(game, BareState):
-            rules, self._names = tableau_of(game).rules, tableau_of(game).names
+            rules, self._names = board_of(game).rules, board_of(game).names
         else:
             rules, self._names = game.rules, tuple(player.name for player in game.players)
         self._view = game if isinstance(game, BareView) else None
         super().__init__(rules, language)
 
-    def describe(self, thing: Thing) -> str:
+    def describe(self, thing: Tellable) -> str:
         match thing:
             case Event():
                 told = thing.for_seat(self._view.seat) if self._view else thing
@@ -238,13 +230,13 @@ class Narrator(Wording):
         return capitalized(template), fields
 
     def _option(self, action: actions.ChooseOption) -> str:
-        sentences = card_abilities(self.rules).get(action.card, ())
+        sentences = registry_of(self.rules).card_abilities.get(action.card, ())
         sides = [side for s in sentences if getattr(s, "first_option", 0) for side in s.clauses]
         return self.effects(sides[action.number - 1 : action.number])
 
     def _asked_for(self, fields: Mapping[str, Any]) -> str:
         """What a sentence will do with the answer to its question."""
-        sentence: Any = card_abilities(self.rules)[fields["card"]][fields["ability"] :]
+        sentence: Any = registry_of(self.rules).card_abilities[fields["card"]][fields["ability"] :]
         if not (steps := sentence and getattr(sentence[0], "steps", ())[fields["deed"] :]):
             return ""
         if fields["is_paying"]:
@@ -255,7 +247,7 @@ class Narrator(Wording):
 
     def _record(self, shown: RecordView) -> str:
         name, rules = shown.name, self.rules
-        record = pending_classes(rules).get(name) or memory_classes(rules).get(name)
+        record = registry_of(rules).pending.get(name) or registry_of(rules).memory.get(name)
         if record is None:
             raise SmithyError(f"these rules have no record {brief(shown.name)}", "not-an-event")
         values = {"seat": shown.seat, **shown.fields}
@@ -289,7 +281,7 @@ class Narrator(Wording):
         return {name: _Field(name, sorts[name], value, author) for name, value in values.items()}
 
     def _author(self, record: type) -> str:
-        return plugin_of(names_in(self.rules).get(record, ""))
+        return plugin_of(registry_of(self.rules).names.get(record, ""))
 
     def _for_an_apprentice(self, english: str, values: Mapping[str, Any]) -> str:
         card = self.rules.cards.get(values.get("card", ""))
@@ -378,7 +370,7 @@ class Narrator(Wording):
 
     def label_in(self, action: Action, view: BareView) -> str:
         """As `label`, but in the words of the decision at hand, where it has its own."""
-        record = pending_classes(self.rules)[view.pending[0].name]
+        record = registry_of(self.rules).pending[view.pending[0].name]
         if type(action) is actions.Decline and (own := getattr(record, "declining", "")):
             return printable(self.template(own, {}, self._author(record)))
         new = view.pending[0].fields.get("tool") if view.pending[0].name == "keeping" else None

@@ -8,12 +8,8 @@ from typing import Any
 
 from dwarven_smithy._base.words import brief, listed, short_name, suggest
 from dwarven_smithy._build.rules import rules_or_default, widest_rules
-from dwarven_smithy._engine import (
-    CardIndex,
-    Ruleset,
-    action_classes,
-    cards_in_play,
-)
+from dwarven_smithy._engine.book.card_index import CardIndex
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
 from dwarven_smithy._records.actions import LONE_NONE, Action
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -36,14 +32,14 @@ def parse_action(text: str, rules: Ruleset | None = None) -> Action:
         raise NotationError(f"an action is a short text, not {brief(text)}", text=brief(text))
     words = unicodedata.normalize("NFC", text.lower()).split()
     verbs: dict[str, list[type[Action]]] = {}
-    for action in action_classes(rules).values():
+    for action in registry_of(rules).actions.values():
         verbs.setdefault(action.notation.split()[0], []).append(action)
     if not words or words[0] not in verbs:
         verb = words[0] if words else ""
         help = suggest(verb, verbs) or f"; an action starts with {listed(verbs, 'or')}"
         raise NotationError(f"{brief(verb)} is no action{help}", text=text)
 
-    reader = _Reader(cards_in_play(rules), words)
+    reader = _NotationReader(rulebook_of(rules), words)
     readings = [found for action in verbs[words[0]] for found in reader.readings(action)]
     if readings:
         # A card's short name may be another action's word, and what is written exactly comes first.
@@ -69,7 +65,7 @@ def _placeholder(shape: Shape) -> str:
     return f"{word} ..." if shape.is_tuple else word
 
 
-class _Reader:
+class _NotationReader:
     """Matches words against a notation, and remembers the fault that came furthest."""
 
     def __init__(self, book: CardIndex, words: Sequence[str]) -> None:

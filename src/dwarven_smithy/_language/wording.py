@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import Ruleset
+from dwarven_smithy._engine.book.rulebook import Ruleset
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.sentences import Translator, UntranslatedError
 from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
-from dwarven_smithy._sentences.charges import is_sentences_counter
+from dwarven_smithy._sentences.bookkeeping import is_sentences_counter
 from dwarven_smithy._sentences.deeds import Clause
 from dwarven_smithy._sentences.phrases import Noun
 from dwarven_smithy._sentences.wording import Speaker

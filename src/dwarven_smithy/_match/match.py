@@ -18,10 +18,10 @@ from dwarven_smithy._api import (
 from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._build.rules import rules_for_a_new_game
-from dwarven_smithy._engine import Journal, Setup, checked_seat, checked_setup, tableau_of
+from dwarven_smithy._engine.table.board import Journal, board_of, checked_seat
+from dwarven_smithy._engine.turn.deal import Setup, checked_setup
 from dwarven_smithy._language.notation import parse_action
-from dwarven_smithy._match.revisions import Revision
-from dwarven_smithy._match.timeline import Timeline, history_changed
+from dwarven_smithy._match.timeline import Revision, Timeline, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Drew, Event, Undone
@@ -348,7 +348,7 @@ class Match(Immutable):
     def _departed(self, kind: Literal["resign", "leave"], seat: int) -> Match:
         if self.state.is_over:
             raise IllegalActionError("the game is over", "game-over")
-        if seat in tableau_of(self.state).turn.left:
+        if seat in board_of(self.state).turn.left:
             raise IllegalActionError(f"seat {seat} has left already", "already-left", seat=seat)
         journal = Journal(seat)
         state = self._timeline.departed(self.state, kind, seat, journal)

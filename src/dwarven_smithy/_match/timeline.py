@@ -1,21 +1,79 @@
-"""Finds the state at any revision of a match, while keeping only a few."""
+"""The revisions of a match. It finds the state at any of them, while keeping only a few."""
 
 from __future__ import annotations
 
 from bisect import bisect
+from collections.abc import Mapping
 
 from dwarven_smithy._api import State, apply, deal, frozen, turned_to
-from dwarven_smithy._engine import (
-    Journal,
-    Setup,
-    WorkingCopy,
-    after_leaving,
-    after_resigning,
-    tableau_of,
-)
-from dwarven_smithy._match.revisions import Revision
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.deal import Setup
+from dwarven_smithy._engine.turn.play import after_leaving, after_resigning
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy.errors import IllegalActionError, SmithyError
+
+
+class Revision:
+    """Only `state` ever changes, when a `Timeline` chooses to keep it."""
+
+    __slots__ = ("depth", "entry", "jump", "number", "previous", "returns_to", "state", "undos")
+
+    def __init__(self, previous: Revision | None = None, entry: Entry | None = None) -> None:
+        self.previous, self.entry = previous, entry
+        self.state: State | None = None
+        self.number: int = previous.number + 1 if previous else 0
+        # How many moves lead here from the start, leaving out those that were undone.
+        self.depth: int = previous.standing.depth + 1 if previous else 0
+        # How often each seat has undone a move so far.
+        self.undos: Mapping[int, int] = previous.undos if previous else {}
+        self.returns_to: Revision | None = None
+        if previous and entry and entry.kind == "undo":
+            self.returns_to = previous.standing.before
+            self.undos = {**self.undos, entry.seat: self.undos.get(entry.seat, 0) + 1}
+        # Jumps of doubling length reach any earlier revision in logarithmic time.
+        self.jump: Revision | None = previous
+        if previous and (near := previous.jump) and (far := near.jump):
+            is_even = previous.number - near.number == near.number - far.number
+            self.jump = far if is_even else previous
+
+    @property
+    def standing(self) -> Revision:
+        """The revision that made this one's state: itself, unless it is an undo."""
+        return self.returns_to or self
+
+    @property
+    def before(self) -> Revision:
+        """The revision that made the state in which this one's move was taken."""
+        assert self.previous is not None
+        return self.previous.standing
+
+    def at(self, number: int) -> Revision:
+        revision = self
+        while revision.number > number:
+            jump = revision.jump
+            earlier = jump if jump and jump.number >= number else revision.previous
+            assert earlier is not None
+            revision = earlier
+        return revision
+
+    def since(self, number: int) -> list[Revision]:
+        """The revisions after `number`, up to this one, oldest first."""
+        revisions = []
+        revision: Revision | None = self
+        while revision and revision.number > number:
+            revisions.append(revision)
+            revision = revision.previous
+        return revisions[::-1]
+
+    def undo_floor(self) -> Revision:
+        """The earliest revision that a seat could get back to by undoing its moves in a row."""
+        floor = self.standing
+        seat = self.entry and self.entry.seat
+        while floor.entry and floor.entry.seat == seat and not floor.entry.revealing:
+            floor = floor.before
+        return floor
+
 
 _DEPARTURES = {"resign": after_resigning, "leave": after_leaving}
 
@@ -132,13 +190,13 @@ class Timeline:
         if state.rules.rulings > 1 or loaded is None:
             return state == loaded
         # Format 1 counted no rounds.
-        work = WorkingCopy(tableau_of(state))
-        work.turn = work.turn._replace(round_shift=tableau_of(loaded).turn.round_shift)
+        work = WorkingCopy(board_of(state))
+        work.turn = work.turn._replace(round_shift=board_of(loaded).turn.round_shift)
         return frozen(work) == loaded
 
     def departed(self, state: State, kind: str, seat: int, journal: Journal) -> State:
         depart = _DEPARTURES[kind]
-        return frozen(depart(tableau_of(state), seat, journal))
+        return frozen(depart(board_of(state), seat, journal))
 
     def _replayed(self, state: State, entry: Entry) -> State:
         if entry.kind in _DEPARTURES:

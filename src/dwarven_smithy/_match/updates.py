@@ -11,11 +11,13 @@ import attrs
 
 from dwarven_smithy._api import Rules, View
 from dwarven_smithy._api.shortcuts import Steps, refused_shortcuts, shortcuts
-from dwarven_smithy._engine import FREE, CardIndex, adviser_of, cards_in_play, is_bundled
-from dwarven_smithy._language.labels import labels
+from dwarven_smithy._engine.book.card_index import CardIndex
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
+from dwarven_smithy._engine.knowledge.outcomes import FREE
+from dwarven_smithy._language.labels import labels, rules_in_brief
 from dwarven_smithy._language.narration import Narrator
-from dwarven_smithy._language.primer import rules_in_brief
-from dwarven_smithy._match.spots import Spots, destination
+from dwarven_smithy._match.whereabouts import CardFinder, destination
 from dwarven_smithy._records.actions import (
     ACT_ACTIONS,
     BASE_ACTIONS,
@@ -70,19 +72,19 @@ def update(view: View, news: News, language: str, *, brief: bool) -> sent.BriefU
 class _Teller:
     def __init__(self, view: View, language: str) -> None:
         self._view, self._adviser = view, adviser_of(view)
-        self._narrator, self._spots = Narrator(view, language), Spots(view)
-        book = cards_in_play(view.rules)
+        self._narrator, self._finder = Narrator(view, language), CardFinder(view)
+        book = rulebook_of(view.rules)
         if (kept := _kept.get(book)) is None or len(kept) >= _MOST_KEPT:
             kept = _kept[book] = {}
         self._kept = kept
         decision = view.pending[0].name if view.pending else None
-        self._is_usual = decision in ("acting", "drawing") and is_bundled(view.rules)
+        self._is_usual = decision in ("acting", "drawing") and registry_of(view.rules).is_bundled
 
     def brief(self, news: News) -> sent.BriefUpdate:
         view, narrator, say = self._view, self._narrator, self._narrator.describe
         actions = [self._priced(self._option, (a,), self._adviser.outcome(a)) for a in view.actions]
-        named = {spot[0] for option in actions for spot in option["cards"] if spot[0]}
-        near = {Piece(piece).card for piece in named | self._spots.in_reach()}
+        named = {place[0] for option in actions for place in option["cards"] if place[0]}
+        near = {Piece(piece).card for piece in named | self._finder.in_reach()}
         quotes = (self._adviser.quote(card) for card in sorted(near) if card in view.rules.cards)
         about = cards_named(view.pending[0], view.rules) if view.pending else []
         result = view.result
@@ -104,7 +106,7 @@ class _Teller:
                 "zones": [view.limit(zone.name, zone.seat) for zone in view.zones],
             },
             "question": narrator.question(view) if view.actions else None,
-            "about": [[*self._spots.at_stake(card)] for card in about],
+            "about": [[*self._finder.at_stake(card)] for card in about],
             "memory_cards": [cards_named(kept, view.rules) for kept in view.memory],
             "actions": actions,
             "shortcuts": [self._priced(self._shortcut, *each) for each in shortcuts(view)],
@@ -161,15 +163,15 @@ class _Teller:
 
     def _shown(self, steps: Steps, outcome: Outcome = FREE) -> sent.SentAction:
         """Several steps begin where the card lies, and are called for what becomes of it."""
-        spots = self._spots.of(steps[0], outcome)
+        places = self._finder.of(steps[0], outcome)
         shown: sent.SentAction = {
             "action": self._named(steps[0])[0],
             "label": self._named(steps[-1])[1],
-            "cards": [[*spot] for spot in spots],
+            "cards": [[*place] for place in places],
         }
         to = destination(steps[-1])
-        if to is None and spots and outcome.moved and type(steps[-1]) is not Craft:
-            to = self._spots.target(spots[0], outcome)
+        if to is None and places and outcome.moved and type(steps[-1]) is not Craft:
+            to = self._finder.target(places[0], outcome)
         if to:
             shown["to"] = to
         return shown

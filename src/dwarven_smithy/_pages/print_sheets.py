@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._build.rules import rules_or_default
-from dwarven_smithy._engine import Ruleset, kinds_by_name, names_in
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.cards import Card, card_error
@@ -111,8 +111,8 @@ def _images(cards: Iterable[Card]) -> tuple[list[str], dict[str, int]]:
 
 
 def _sides(card: Card, words: Wording, image: int | None) -> tuple[_Printed, _Printed]:
-    kind = kinds_by_name(words.rules)[card.kind]
-    deck = names_in(words.rules)[kind.deck]
+    kind = registry_of(words.rules).kinds[card.kind]
+    deck = registry_of(words.rules).names[kind.deck]
     ends = (words.word("word", "refined"), words.card(f"raw {card.id}")) if kind.arrives_raw else ()
     # A guess at what fits, for a browser that does not run the page's script.
     letters = width(words.card_text(card)) + 3 * width(words.card_name(card))

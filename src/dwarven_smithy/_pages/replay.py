@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
 
 import attrs
 
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._engine import BareView
+from dwarven_smithy._engine.knowledge.views import BareView
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._match.match import Match, checked_match
-from dwarven_smithy._pages import plots
 from dwarven_smithy._pages.verdicts import cost, summary, verdict
 from dwarven_smithy._records.events import Event, GameEnded, TurnBegan
 from dwarven_smithy._render.html import Markup, TableArtist, joined
@@ -22,6 +23,47 @@ from dwarven_smithy._render.page import macro, render
 from dwarven_smithy._render.story import opening_events, sentences, turn_heading
 from dwarven_smithy.analysis import TurnReview, chances
 from dwarven_smithy.analysis._review import turning_points
+
+LEFT, RIGHT = 34, 292
+_TOP, _BOTTOM = 8, 112
+
+
+class Plot(NamedTuple):
+    """Its x is a revision."""
+
+    last: int
+    least: float
+    most: float
+    ticks: Sequence[float]
+    # By seat, the corners of its line.
+    lines: Sequence[Sequence[tuple[int, float]]]
+
+    def x(self, revision: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * revision / max(1, self.last), 1)
+
+    def y(self, amount: float) -> float:
+        share = (amount - self.least) / (self.most - self.least)
+        return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
+
+
+def coin_plot(coins: Sequence[Sequence[int]], scores: Sequence[int]) -> Plot:
+    """`coins` is by revision and then by seat. It has room for the final `scores`."""
+    least, most = min([0, *scores]), max(1, *scores, *map(max, coins))
+    gap = next(n * 10**p for p in count() for n in (1, 2, 5) if n * 10**p * 5 >= most - least)
+    last, lines = len(coins) - 1, []
+    for purse in zip(*coins, strict=True):
+        changes = (n for n in range(1, len(purse)) if purse[n] != purse[n - 1])
+        steps = [corner for n in changes for corner in ((n, purse[n - 1]), (n, purse[n]))]
+        lines.append([(0, purse[0]), *steps, (last, purse[-1])])
+    return Plot(last, least, most, range(0, most + 1, gap), lines)
+
+
+def chance_plot(reviews: Sequence[TurnReview], last: int, final: Sequence[float]) -> Plot:
+    """In percent. `final` has the chances at the `last` revision."""
+    points = [*((turn.revision, turn.chances) for turn in reviews), (last, final)]
+    lines = [[(at, 100 * chances[seat]) for at, chances in points] for seat in range(len(final))]
+    return Plot(last, 0, 100, (0, 25, 50, 75, 100), lines)
+
 
 _BUTTONS = (
     ("first", marked("The start (Home)"), "M5 5h2v14H5zM19 5v14L8 12z"),
@@ -83,7 +125,7 @@ class Witness:
         return self.match.log(self.seat, revision - 1, revision)
 
 
-class _Pieces:
+class _Snippets:
     """Numbers each distinct piece of markup. A step then costs only what it changed."""
 
     def __init__(self) -> None:
@@ -116,7 +158,7 @@ def replay_page(
     """
     witness = Witness(checked_match(match), seat, sees_all=sees_all)
     words = Narrator(view := witness.view(0), language)
-    artist, pieces = TableArtist(words), _Pieces()
+    artist, pieces = TableArtist(words), _Snippets()
     steps, coins = [], []
     for revision in range(match.revision + 1):
         view = witness.view(revision)
@@ -143,8 +185,8 @@ def replay_page(
         game=packed.replace("</", "<\\/").replace("<!", "\\u003c!"),
         table=joined(artist.table(view)),
         outlook=words.text("This replay shows {outlook}.", outlook=witness.outlook(words)),
-        edges=(plots.LEFT, plots.RIGHT),
-        coins=plots.coin_plot(coins, scores or ()),
+        edges=(LEFT, RIGHT),
+        coins=coin_plot(coins, scores or ()),
         scores=scores or (),
         back=back,
         play_on=play_on,
@@ -162,7 +204,7 @@ def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -
     return {
         "opening": worst and worst.revision,
         "summary": summary(summed, words),
-        "chances": final and plots.chance_plot(shown, match.revision, final),
+        "chances": final and chance_plot(shown, match.revision, final),
         "verdicts": [verdict(match, turn, words) for turn in shown],
         "worst": [(turn, cost(turn, words)) for turn in turning_points(shown)],
     }

@@ -13,7 +13,7 @@ from dwarven_smithy.analysis import TurnReview
 from dwarven_smithy.analysis._orders import Telling, percent
 
 
-class Verdict(NamedTuple):
+class TurnInWords(NamedTuple):
     turn: TurnReview
     heading: str
     judgement: str
@@ -23,13 +23,13 @@ class Verdict(NamedTuple):
     why: str
 
 
-def verdict(match: Match, turn: TurnReview, words: Narrator) -> Verdict:
+def verdict(match: Match, turn: TurnReview, words: Narrator) -> TurnInWords:
     view = view_of(match.state_at(turn.revision), turn.seat)
     played, better = (Telling(view, line, words) for line in (turn.played, turn.better.actions))
     has_better = turn.is_mistake or round(turn.coins) > 0
     chance = percent(turn.chances[turn.seat], words)
     at_best = words.text("With best play, the chance to win was {chance}.", chance=chance)
-    return Verdict(
+    return TurnInWords(
         turn,
         words.text("Turn {turn}: {seat:seat}", turn=turn.turn, seat=turn.seat),
         " ".join([at_best, *_losses(turn, words)]),

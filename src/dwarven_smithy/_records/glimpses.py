@@ -13,12 +13,12 @@ from functools import lru_cache
 from dwarven_smithy._records.state import Cards, Glimpse
 
 Glimpses = tuple[Glimpse, ...]
-NamedSpot = tuple[str, int | None]
+NamedLocation = tuple[str, int | None]
 
 
-def known(glimpses: Glimpses, viewer: int | None, spot: NamedSpot) -> Cards:
+def known(glimpses: Glimpses, viewer: int | None, location: NamedLocation) -> Cards:
     for glimpse in glimpses:
-        if glimpse[:3] == (viewer, *spot):
+        if glimpse[:3] == (viewer, *location):
             return glimpse.cards
     return ()
 
@@ -26,14 +26,14 @@ def known(glimpses: Glimpses, viewer: int | None, spot: NamedSpot) -> Cards:
 def noted(
     glimpses: Glimpses,
     viewers: Iterable[int | None],
-    spot: NamedSpot,
+    location: NamedLocation,
     learn: Callable[[Cards], Cards],
 ) -> Glimpses:
-    """`glimpses` with `learn` applied to what each of `viewers` knows of `spot`."""
+    """`glimpses` with `learn` applied to what each of `viewers` knows of `location`."""
     found = {glimpse[:3]: glimpse for glimpse in glimpses}
     for viewer in viewers:
-        old = found.get((viewer, *spot))
-        found[viewer, *spot] = Glimpse(viewer, *spot, learn(old.cards if old else ()))
+        old = found.get((viewer, *location))
+        found[viewer, *location] = Glimpse(viewer, *location, learn(old.cards if old else ()))
     return in_order(glimpse for glimpse in found.values() if glimpse.cards)
 
 
@@ -45,13 +45,13 @@ _sort_key = lru_cache(maxsize=1024)(str)
 
 
 def edited(
-    glimpses: Glimpses, spot: NamedSpot, edit: Callable[[int | None, Cards], Cards]
+    glimpses: Glimpses, location: NamedLocation, edit: Callable[[int | None, Cards], Cards]
 ) -> Glimpses:
-    """`glimpses` with `edit` applied to each viewer's knowledge of `spot`."""
+    """`glimpses` with `edit` applied to each viewer's knowledge of `location`."""
     found = []
     for glimpse in glimpses:
         viewer, zone, owner, cards = glimpse
-        if (zone, owner) != spot:
+        if (zone, owner) != location:
             found.append(glimpse)
         elif cards := edit(viewer, cards):
             found.append(Glimpse(viewer, zone, owner, cards))
@@ -59,7 +59,7 @@ def edited(
 
 
 def shown(
-    glimpses: Glimpses, viewer: int | None, spot: NamedSpot, cards: Cards, *, is_pile: bool
+    glimpses: Glimpses, viewer: int | None, location: NamedLocation, cards: Cards, *, is_pile: bool
 ) -> Glimpses:
     """`glimpses` once `viewer` has seen `cards`, which may be some that it knew already."""
 
@@ -68,4 +68,4 @@ def shown(
             return cards if len(cards) > len(before) else before
         return tuple(sorted((Counter(before) | Counter(cards)).elements()))
 
-    return noted(glimpses, [viewer], spot, learn)
+    return noted(glimpses, [viewer], location, learn)

@@ -51,7 +51,7 @@ FIELD_NAMES = {
 }
 
 # A zone, and its owner if each seat has its own.
-Spot = tuple[Zone, int | None]
+Location = tuple[Zone, int | None]
 
 
 def is_sorted(zone: Zone) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cache, partial
 from typing import TypeAlias
 
-from dwarven_smithy._engine import BareView
+from dwarven_smithy._engine.knowledge.views import BareView
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._render import layout
 from dwarven_smithy._render.faces import slot_html
-from dwarven_smithy._render.layout import Row
+from dwarven_smithy._render.layout import ZoneRow
 from dwarven_smithy._render.page import asset, macro
 from dwarven_smithy._render.text import is_worth_drawing
 
@@ -67,7 +67,7 @@ class TableArtist:
             f"</div>{_part('notes')(layout.notes(view, seat, words))}</section>",
         )
 
-    def _draw_row(self, row: Row) -> Markup:
+    def _draw_row(self, row: ZoneRow) -> Markup:
         slots: list[Markup] = []
         for slot, count in row.slots:
             if row.is_pile or count <= _MOST_BACKS:

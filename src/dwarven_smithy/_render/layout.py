@@ -8,22 +8,17 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine import (
-    BareState,
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
+from dwarven_smithy._engine.knowledge.views import (
     BareView,
     RecordView,
-    Ruleset,
     ZoneView,
-    adviser_of,
-    cards_in_play,
-    memory_classes,
     new_bare_view,
-    pending_classes,
     seen,
-    tableau_of,
     turn_of,
-    zones_by_name,
 )
+from dwarven_smithy._engine.table.board import BareState, board_of
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Piece
@@ -61,7 +56,7 @@ class Slot(NamedTuple):
     counters: tuple[tuple[str, int], ...] = ()
 
 
-class Row(NamedTuple):
+class ZoneRow(NamedTuple):
     """A zone. Its slots are counted, as a deck may hold thousands of alike backs."""
 
     zone: str
@@ -80,19 +75,19 @@ class Row(NamedTuple):
         return str(self.size) if self.limit is None else f"{self.size}/{self.limit}"
 
 
-def common_rows(view: BareView) -> list[Row]:
+def common_rows(view: BareView) -> list[ZoneRow]:
     """The decks, the discards, the warehouse, and plugins' common zones."""
     last_discard = _open(view.discards[-1:])
     return [
         _zone_row(view, view.guild_deck),
         _zone_row(view, view.resource_deck),
-        Row("discards", tuple(last_discard), len(view.discards), is_pile=True),
+        ZoneRow("discards", tuple(last_discard), len(view.discards), is_pile=True),
         _row("warehouse", _open(view.warehouse), adviser_of(view).limit("warehouse", None)),
         *(_zone_row(view, zone) for zone in view.zones if zone.seat is None),
     ]
 
 
-def seat_rows(view: BareView, seat: int) -> list[Row]:
+def seat_rows(view: BareView, seat: int) -> list[ZoneRow]:
     """All of a seat's zones, plugins' included, whether or not they hold anything."""
     player = view.players[seat]
     limits = player.limits
@@ -113,7 +108,7 @@ def seat_rows(view: BareView, seat: int) -> list[Row]:
     return list(_with_counters(rows, view, seat)) if view.counters else rows
 
 
-def _with_counters(rows: list[Row], view: BareView, seat: int) -> Iterator[Row]:
+def _with_counters(rows: list[ZoneRow], view: BareView, seat: int) -> Iterator[ZoneRow]:
     """A seat's active copies of a card are numbered through all its zones."""
     on_copy: defaultdict[tuple[str | None, int], list[tuple[str, int]]] = defaultdict(list)
     for counters in view.counters:
@@ -131,12 +126,12 @@ def _with_counters(rows: list[Row], view: BareView, seat: int) -> Iterator[Row]:
 
 def _row(
     zone: str, slots: list[tuple[Slot, int]], limit: int | None = None, *, is_active: bool = False
-) -> Row:
-    return Row(zone, tuple(slots), sum(n for _, n in slots), limit, is_active=is_active)
+) -> ZoneRow:
+    return ZoneRow(zone, tuple(slots), sum(n for _, n in slots), limit, is_active=is_active)
 
 
-def _zone_row(view: BareView, shown: ZoneView) -> Row:
-    zone = zones_by_name(view.rules)[shown.name]
+def _zone_row(view: BareView, shown: ZoneView) -> ZoneRow:
+    zone = registry_of(view.rules).zones[shown.name]
     slots = _open(shown.cards) + _backs(view.rules, shown.cards, shown.counts)
     row = _row(
         shown.name, slots, adviser_of(view).limit(shown.name, shown.seat), is_active=zone.active
@@ -149,7 +144,7 @@ def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
 
 
 def _backs(rules: Ruleset, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
-    hidden = Counter(counts) - Counter(cards_in_play(rules).backs(known))
+    hidden = Counter(counts) - Counter(rulebook_of(rules).backs(known))
     return [(Slot(None, deck), count) for deck, count in hidden.items()]
 
 
@@ -168,7 +163,7 @@ def remarks(slot: Slot, words: Wording) -> list[str]:
 
 def questions(view: BareView, words: Narrator) -> list[str]:
     """The decisions at hand, if they are out of the ordinary, and what waits behind them."""
-    lines, records, at_once = [], pending_classes(view.rules), len(view.waiting)
+    lines, records, at_once = [], registry_of(view.rules).pending, len(view.waiting)
     for depth, record in enumerate(view.pending):
         is_answered = depth and view.pending[depth - 1].name in _CHOSEN
         if record.name in _ROUTINE or record.seat is None or is_answered:
@@ -194,13 +189,13 @@ def notes(view: BareView, seat: int | None, words: Narrator) -> list[str]:
 
 def is_blank(kept: RecordView, rules: Ruleset) -> bool:
     """Whether a plugin's memory shows only the zeros and nothings that it began with."""
-    fresh = memory_classes(rules)[kept.name]()
+    fresh = registry_of(rules).memory[kept.name]()
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 
 def cards_named(shown: RecordView, rules: Ruleset) -> list[str]:
     """The cards in the fields of a decision or of a plugin's memory."""
-    record = pending_classes(rules).get(shown.name) or memory_classes(rules)[shown.name]
+    record = registry_of(rules).pending.get(shown.name) or registry_of(rules).memory[shown.name]
     named: list[str] = []
     for name, shape in shapes(record).items():
         if shape.sort in ("card", "piece") and (value := shown.fields.get(name)):
@@ -261,8 +256,8 @@ def standings(view: BareView, words: Narrator) -> list[Standing]:
 
 def open_view(state: BareState) -> BareView:
     """The table with all that any one seat knows of its own cards. It is for drawing only."""
-    tableau = tableau_of(state)
-    own = {seat: seen(tableau, seat, new_bare_view) for seat in (None, *tableau.seats)}
+    board = board_of(state)
+    own = {seat: seen(board, seat, new_bare_view) for seat in (None, *board.seats)}
     public = own[None]
 
     def as_owners_see(field: str) -> tuple[RecordView | ZoneView, ...]:
@@ -274,6 +269,6 @@ def open_view(state: BareState) -> BareView:
         return tuple(next(theirs[part.seat]) for part in getattr(public, field))
 
     fields = attrs.asdict(public, recurse=False)
-    fields["players"] = tuple(own[seat].players[seat] for seat in tableau.seats)
+    fields["players"] = tuple(own[seat].players[seat] for seat in board.seats)
     fields.update((field, as_owners_see(field)) for field in ("zones", "memory", "pending"))
     return new_bare_view(*fields.values())

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._engine import BareView
+from dwarven_smithy._engine.knowledge.views import BareView
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence
 from dwarven_smithy._language.wording import capitalized, marked
@@ -18,7 +18,7 @@ from dwarven_smithy._render.cells import GLUE, WIDTH, wrap
 from dwarven_smithy._render.text import score_lines
 
 # A translated template, and its values.
-Clause = tuple[str, Mapping[str, object]]
+Fragment = tuple[str, Mapping[str, object]]
 
 # The turns' headings and the score table say as much.
 _UNTOLD = (happened.RoundBegan, happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
@@ -113,11 +113,11 @@ def _topic(event: Event) -> tuple[int, type]:
     return event.seat, happened.Completed if type(event) is happened.SoldToBank else type(event)
 
 
-def _clause(english: str, event: Event, words: Narrator, **values: object) -> Clause:
+def _clause(english: str, event: Event, words: Narrator, **values: object) -> Fragment:
     return words.find(english) or english, {"seat": words.seat(event.seat), **values}
 
 
-def _clauses(run: list[Event], words: Narrator) -> Iterator[Clause]:
+def _clauses(run: list[Event], words: Narrator) -> Iterator[Fragment]:
     if isinstance(run[0], _STALL_WORK):
         yield from _stall_work(run, words)
     elif draws := [event for event in run if isinstance(event, happened.Drew)]:
@@ -129,7 +129,7 @@ def _clauses(run: list[Event], words: Narrator) -> Iterator[Clause]:
         yield from _one_by_one(run, words)
 
 
-def _one_by_one(run: list[Event], words: Narrator) -> Iterator[Clause]:
+def _one_by_one(run: list[Event], words: Narrator) -> Iterator[Fragment]:
     """Each event by itself, but for an item's sale, which is told with its completion."""
     at = 0
     while at < len(run):
@@ -144,7 +144,7 @@ def _one_by_one(run: list[Event], words: Narrator) -> Iterator[Clause]:
                 at += 1
 
 
-def _stall_work(run: list[Event], words: Narrator) -> Iterator[Clause]:
+def _stall_work(run: list[Event], words: Narrator) -> Iterator[Fragment]:
     """Placing, selling and discarding, which players interleave to make room in the market."""
     placed: dict[int, tuple[str, str, str]] = {}
     # By card, when it came to the market. One that is sold from there is told as sold alone.

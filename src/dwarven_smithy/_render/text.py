@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 
-from dwarven_smithy._engine import BareView, adviser_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
+from dwarven_smithy._engine.knowledge.views import BareView
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._render import layout
 from dwarven_smithy._render.cells import WIDTH, clip, columns, glued, pad, width, wrap
-from dwarven_smithy._render.layout import Row, Slot
+from dwarven_smithy._render.layout import Slot, ZoneRow
 
 LABEL = 18
 
@@ -62,7 +63,7 @@ def _notes(view: BareView, seat: int | None, words: Narrator, cells: int) -> lis
     return [line for sentence in notes for line in wrap(sentence, cells, lead="  ")]
 
 
-def _explained(row: Row, words: Narrator, cells: int) -> list[str]:
+def _explained(row: ZoneRow, words: Narrator, cells: int) -> list[str]:
     """A row with a line for each card, to say what it does."""
     lines: list[str] = []
     margin = " " * label_width(words)
@@ -74,7 +75,7 @@ def _explained(row: Row, words: Narrator, cells: int) -> list[str]:
     return lines
 
 
-def is_worth_drawing(row: Row) -> bool:
+def is_worth_drawing(row: ZoneRow) -> bool:
     return bool(row.size) or row.zone in ("workshop", "market", "hand")
 
 
@@ -91,17 +92,17 @@ def label_width(words: Narrator) -> int:
     return max(LABEL, *(min(width(title), 30) + 3 for title in titles))
 
 
-def row_label(row: Row, words: Narrator) -> str:
+def row_label(row: ZoneRow, words: Narrator) -> str:
     label = row.title(words) if row.is_pile else f"{row.title(words)} {row.filling}"
     return f"  {pad(clip(label, 40), label_width(words) - 3)} "
 
 
-def row_lines(row: Row, words: Narrator, cells: int = WIDTH) -> list[str]:
+def row_lines(row: ZoneRow, words: Narrator, cells: int = WIDTH) -> list[str]:
     indent = " " * label_width(words)
     return wrap(_row_text(row, words), cells, lead=row_label(row, words), indent=indent)
 
 
-def _row_text(row: Row, words: Narrator) -> str:
+def _row_text(row: ZoneRow, words: Narrator) -> str:
     if row.is_pile:
         size = words.plural("{count} card", "{count} cards", row.size)
         # Their order matters, so alike cards are not counted together.

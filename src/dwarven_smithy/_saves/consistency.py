@@ -11,30 +11,20 @@ from collections.abc import Iterator
 
 from dwarven_smithy._api import State
 from dwarven_smithy._base.words import brief, is_id
-from dwarven_smithy._engine import (
-    ABANDONED,
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.table.board import Board, board_of
+from dwarven_smithy._engine.table.counters import MAX_COUNTERS
+from dwarven_smithy._engine.table.waiting_actions import WaitingAction
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._engine.turn.base_rules import (
     BASE_PENDING,
-    MAX_COUNTERS,
-    Acting,
     Beginning,
-    Completing,
-    Dismissing,
     Drawing,
-    Keeping,
     NestedPhase,
     OuterPhase,
-    Tableau,
-    WaitingAction,
-    card_effects,
-    is_bundled,
-    misfit_of,
-    plugin_zones,
-    richest,
-    runnable_phases,
-    tableau_of,
-    turn_phases,
-    zones_by_name,
 )
+from dwarven_smithy._engine.turn.craft_stacks import Completing, Dismissing, Keeping
+from dwarven_smithy._engine.turn.game_end import ABANDONED, richest
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
@@ -49,12 +39,12 @@ _ENDINGS = ("guild-deck", "resource-deck", "kings-items", "stalled")
 
 def check_state(state: State, path: str = "$.state") -> None:
     for check in (_numbers, _cards, _stacks, _result, _pending, _glimpses, _counters, _base_rules):
-        for where, message in check(tableau_of(state)):
+        for where, message in check(board_of(state)):
             raise fault(f"{path}.{where}" if where else path, message, "impossible-save")
 
 
-def _numbers(tableau: Tableau) -> Faults:
-    turn, seats = tableau.turn, range(len(tableau.names))
+def _numbers(board: Board) -> Faults:
+    turn, seats = board.turn, range(len(board.names))
     named = {"seat": turn.seat, "first_player": turn.first_player}
     named["regular_seat"] = turn.regular_seat or 0
     lists = {
@@ -73,11 +63,11 @@ def _numbers(tableau: Tableau) -> Faults:
         "turn.number": turn.number,
         "turn.drift": abs(turn.drift),
         "turn.round_shift": abs(turn.round_shift),
-        "turn.taken": tableau.taken,
+        "turn.taken": board.taken,
         "turn.idle_turns": turn.idle_turns,
         "turn.turns_left": turn.turns_left or 0,
         "turn.plugin_decisions": turn.plugin_decisions,
-        **{f"players[{seat}].coins": coins for seat, coins in enumerate(tableau.coins)},
+        **{f"players[{seat}].coins": coins for seat, coins in enumerate(board.coins)},
     }
     for where, count in counts.items():
         if not 0 <= count < COUNT_LIMIT:
@@ -93,37 +83,39 @@ def _numbers(tableau: Tableau) -> Faults:
     if turn.closed not in ((), turn.left):
         yield "turn.closed", "they must be the seats that have left"
     for seat in seats:
-        team = tableau.team_of(seat)
-        if team and team.shared_purse and tableau.coins[seat] != tableau.coins[team.seats[0]]:
+        team = board.team_of(seat)
+        if team and team.shared_purse and board.coins[seat] != board.coins[team.seats[0]]:
             yield f"players[{seat}].coins", "partners who share a purse have the same coins"
-    if not re.fullmatch("[0-9a-f]{32}", tableau.chance):
+    if not re.fullmatch("[0-9a-f]{32}", board.chance):
         yield "chance", "expected 32 hexadecimal digits"
 
 
-def _places(tableau: Tableau) -> Iterator[tuple[str, zones.Zone | None, Cards]]:
+def _places(board: Board) -> Iterator[tuple[str, zones.Zone | None, Cards]]:
     extra = [
-        (zone, owner) for zone in plugin_zones(tableau.rules) for owner in tableau.owners(zone)
+        (zone, owner)
+        for zone in rulebook_of(board.rules).extra_zones
+        for owner in board.owners(zone)
     ]
     # Seats come first, as that is where a card too many has most likely been put.
-    for (zone, owner), cards in sorted(tableau.every_zone(), key=lambda z: z[0][1] is None):
+    for (zone, owner), cards in sorted(board.every_zone(), key=lambda z: z[0][1] is None):
         if (zone, owner) in extra:
             where = f"zones[{extra.index((zone, owner))}].cards"
         else:
             where = ("" if owner is None else f"players[{owner}].") + zones.FIELD_NAMES[zone]
-        yield where, zone, tuple(tableau.book.id_of.get(card, card) for card in cards)
-    for where, stack in _every_stack(tableau, "crafts"):
+        yield where, zone, tuple(board.book.id_of.get(card, card) for card in cards)
+    for where, stack in _every_stack(board, "crafts"):
         yield where, None, (stack.card or "", *stack.paid)
 
 
-def _every_stack(tableau: Tableau, *keys: str) -> Iterator[tuple[str, Stack]]:
+def _every_stack(board: Board, *keys: str) -> Iterator[tuple[str, Stack]]:
     for key in keys or ("crafts", "kings_items"):
-        for seat, stacks in enumerate(getattr(tableau, key)):
+        for seat, stacks in enumerate(getattr(board, key)):
             for index, stack in enumerate(stacks):
                 yield f"players[{seat}].{key}[{index}]", stack
 
 
-def _cards(tableau: Tableau) -> Faults:
-    book, places = tableau.book, list(_places(tableau))
+def _cards(board: Board) -> Faults:
+    book, places = board.book, list(_places(board))
     counts: Counter[str] = Counter()
     for where, zone, cards in places:
         counts.update(cards)
@@ -140,14 +132,14 @@ def _cards(tableau: Tableau) -> Faults:
             yield found[0] if is_extra else "", f"{message} (in {', '.join(found) or 'no place'})"
 
 
-def _stacks(tableau: Tableau) -> Faults:
-    for where, stack in _every_stack(tableau):
-        if message := _stack_fault(tableau, stack):
+def _stacks(board: Board) -> Faults:
+    for where, stack in _every_stack(board):
+        if message := _stack_fault(board, stack):
             yield where, message
 
 
-def _stack_fault(tableau: Tableau, stack: Stack) -> str | None:
-    book = tableau.book
+def _stack_fault(board: Board, stack: Stack) -> str | None:
+    book = board.book
     if stack.card not in book.craftable:
         return f"{stack.card} cannot be crafted"
     if not all(card in book.prices for card in stack.paid):
@@ -161,9 +153,9 @@ def _stack_fault(tableau: Tableau, stack: Stack) -> str | None:
     return None
 
 
-def _result(tableau: Tableau) -> Faults:
-    result, seats = tableau.turn.result, range(len(tableau.names))
-    if (result is None) != bool(tableau.pending):
+def _result(board: Board) -> Faults:
+    result, seats = board.turn.result, range(len(board.names))
+    if (result is None) != bool(board.pending):
         yield "pending", "a game has either a pending decision or a result"
     if result is None:
         return
@@ -173,7 +165,7 @@ def _result(tableau: Tableau) -> Faults:
     if list(result.winners) != [seat for seat in seats if seat in result.winners]:
         yield "result.winners", "they must be seats, in order"
     for lines in result.breakdown:
-        if any(line.card not in tableau.rules.cards for line in lines if line.card is not None):
+        if any(line.card not in board.rules.cards for line in lines if line.card is not None):
             yield "result.breakdown", "it names a card that the game lacks"
 
 
@@ -186,17 +178,20 @@ _PHASES = {
 }
 
 
-def _pending(tableau: Tableau) -> Faults:
-    book, turn, stack = tableau.book, tableau.turn, tableau.pending[::-1]
+def _pending(board: Board) -> Faults:
+    book, turn, stack = board.book, board.turn, board.pending[::-1]
     for index, record in enumerate(stack):
         where, below = f"pending[{index}]", stack[index + 1 : index + 2]
-        if misfit := misfit_of(tableau.rules, record, len(tableau.names)):
+        if misfit := rulebook_of(board.rules).misfit(record, len(board.names)):
             yield where, misfit
         if index == 0 and not isinstance(record, DecisionRecord):
             yield where, "the first must be a decision"
         if index == 0 and record.seat in turn.left:
             yield where, "that seat has left"
-        if isinstance(record, NestedPhase) and record.phase not in runnable_phases(tableau.rules):
+        if (
+            isinstance(record, NestedPhase)
+            and record.phase not in registry_of(board.rules).phase_work
+        ):
             yield where, f"{brief(record.phase)} is no phase"
         if isinstance(record, OuterPhase) and not 0 <= record.taken < COUNT_LIMIT:
             yield where, "`taken` is negative, or far too large"
@@ -205,20 +200,16 @@ def _pending(tableau: Tableau) -> Faults:
             yield where, "a waiting action must lie on its decision"
         if isinstance(record, Keeping) and (
             book.kind_of[record.tool] is not zones.TOOL
-            or (index == 0 and Stack(card=record.tool, paid=()) not in tableau.crafts[record.seat])
+            or (index == 0 and Stack(card=record.tool, paid=()) not in board.crafts[record.seat])
         ):
             yield where, "the new tool must be among the crafts, with nothing under it"
-        if (
-            index == 0
-            and type(record) is Dismissing
-            and not tableau.smithy(record.seat).apprentices
-        ):
+        if index == 0 and type(record) is Dismissing and not board.smithy(record.seat).apprentices:
             yield where, "there is no apprentice to dismiss"
 
 
-def _base_pending(tableau: Tableau) -> Faults:
-    seat, stack = tableau.turn.seat, tableau.pending[::-1]
-    kinds, phase = Counter(map(type, stack)), turn_phases(tableau.rules)[tableau.phase]
+def _base_pending(board: Board) -> Faults:
+    seat, stack = board.turn.seat, board.pending[::-1]
+    kinds, phase = Counter(map(type, stack)), rulebook_of(board.rules).phase_names[board.phase]
     for index, record in enumerate(stack):
         where, kind = f"pending[{index}]", type(record)
         if kind not in BASE_PENDING:
@@ -228,40 +219,40 @@ def _base_pending(tableau: Tableau) -> Faults:
         if kind in (Acting, Drawing, Beginning) and index != len(stack) - 1:
             yield where, "nothing can wait behind a phase"
         if isinstance(record, Keeping) and (
-            tableau.crafts[seat][:1] != (Stack(card=record.tool, paid=()),)
+            board.crafts[seat][:1] != (Stack(card=record.tool, paid=()),)
             or Completing in map(type, stack[:index])
         ):
             yield where, "the new tool must be the first of the crafts, with nothing under it"
-        if index == 0 and kind is Drawing and not any(map(tableau.cards, zones.BASE_DECKS)):
+        if index == 0 and kind is Drawing and not any(map(board.cards, zones.BASE_DECKS)):
             yield where, "there is no card to draw"
 
 
-def _counters(tableau: Tableau) -> Faults:
-    copies = {copy for seat in tableau.seats for copy in tableau.copies(seat)}
-    if len({(c.seat, c.card, c.copy, c.name) for c in tableau.counters}) < len(tableau.counters):
+def _counters(board: Board) -> Faults:
+    copies = {copy for seat in board.seats for copy in board.copies(seat)}
+    if len({(c.seat, c.card, c.copy, c.name) for c in board.counters}) < len(board.counters):
         yield "counters", "a copy has two counts of one name"
-    for index, found in enumerate(tableau.counters):
+    for index, found in enumerate(board.counters):
         if (found.seat, found.card, found.copy) not in copies:
             yield f"counters[{index}]", "there is no such copy of an active card"
         if not (0 < found.count <= MAX_COUNTERS and all(map(is_id, found.name.split(":", 1)))):
             yield f"counters[{index}]", "its name or its count is not possible"
 
 
-def _glimpses(tableau: Tableau) -> Faults:
-    known, seats = tableau.glimpses, (None, *range(len(tableau.names)))
+def _glimpses(board: Board) -> Faults:
+    known, seats = board.glimpses, (None, *range(len(board.names)))
     if len({glimpse[:3] for glimpse in known}) < len(known):
         yield "glimpses", "a viewer has two glimpses of one zone"
     for viewer, name, owner, cards in known:
-        zone = zones_by_name(tableau.rules).get(name)
+        zone = registry_of(board.rules).zones.get(name)
         if (
             zone is zones.KINGS_ITEMS
             or zone is None
             or not (viewer in seats and owner in seats and zone.per_seat == (owner is not None))
-            or tableau.sees(viewer, zone, owner)
+            or board.sees(viewer, zone, owner)
         ):
             yield "glimpses", f"seat {brief(viewer)} cannot have a glimpse of {brief(name)}"
             return
-        held = tableau.cards(zone, owner)
+        held = board.cards(zone, owner)
         if zone.seen_by is Seen.NOBODY:
             is_true = held[: len(cards)] == cards
         else:
@@ -270,20 +261,20 @@ def _glimpses(tableau: Tableau) -> Faults:
             yield "glimpses", f"the {zone.name} does not hold what was seen there"
 
 
-def _base_rules(tableau: Tableau) -> Faults:
+def _base_rules(board: Board) -> Faults:
     """What is certain only where no plugin can have changed it."""
-    book, turn, result = tableau.book, tableau.turn, tableau.turn.result
-    if not is_bundled(tableau.rules):
+    book, turn, result = board.book, board.turn, board.turn.result
+    if not registry_of(board.rules).is_bundled:
         return
-    yield from _base_pending(tableau)
+    yield from _base_pending(board)
     if turn.number < 1:
         yield "turn.number", "turns count from 1"
     if turn.ending not in (None, *_ENDINGS):
         yield "turn.ending", f"{brief(turn.ending)} is no way for a game to end"
     for _, mark in turn.used + turn.used_in_round:
-        if mark.partition("/")[0] not in card_effects(tableau.rules):
+        if mark.partition("/")[0] not in registry_of(board.rules).card_effects:
             yield "turn.used", f"{brief(mark)} is no card's effect"
-    for where, stack in _every_stack(tableau):
+    for where, stack in _every_stack(board):
         if len(stack.paid) > len(book.card_of[stack.card or ""].recipe):
             yield f"{where}.paid", "it is more than the recipe"
     if result is None:
@@ -291,9 +282,9 @@ def _base_rules(tableau: Tableau) -> Faults:
     if result.reason not in ("resigned", ABANDONED, turn.ending):
         yield "result.reason", f"{brief(result.reason)} is not what ended the game"
     for seat, lines in enumerate(result.breakdown):
-        if [line.coins for line in lines[:1]] != [tableau.coins[seat]]:
+        if [line.coins for line in lines[:1]] != [board.coins[seat]]:
             yield f"result.breakdown[{seat}]", "it does not start with the seat's coins"
-    seats = [seat for seat in tableau.seats if seat not in turn.left]
+    seats = [seat for seat in board.seats if seat not in turn.left]
     left_out = seats if result.reason == "resigned" else (None,)
     possible = [richest(result.scores, [s for s in seats if s != out]) for out in left_out]
     if result.winners not in ([tuple(seats)] if result.reason == ABANDONED else possible):

@@ -30,14 +30,14 @@ COUNT_LIMIT = 2**53
 Record: TypeAlias = dict[str, Any]
 ActionRecord: TypeAlias = Annotated[Record, "actions"]
 EventRecord: TypeAlias = Annotated[Record, "events"]
-PendingRecord: TypeAlias = Annotated[Record, "pending"]
-MemoryRecord: TypeAlias = Annotated[Record, "memory"]
+SavedPendingRecord: TypeAlias = Annotated[Record, "pending"]
+SavedMemoryRecord: TypeAlias = Annotated[Record, "memory"]
 Id: TypeAlias = Annotated[str, "card"]
 Ids: TypeAlias = tuple[Id, ...]
-ZoneName: TypeAlias = Annotated[str, "zone"]
-PhaseName: TypeAlias = Annotated[str, "phase"]
-CounterName: TypeAlias = Annotated[str, "counter"]
-EffectName: TypeAlias = Annotated[str, "effect"]
+SavedZoneName: TypeAlias = Annotated[str, "zone"]
+SavedPhaseName: TypeAlias = Annotated[str, "phase"]
+SavedCounterName: TypeAlias = Annotated[str, "counter"]
+SavedEffectName: TypeAlias = Annotated[str, "effect"]
 
 
 @frozen
@@ -109,7 +109,7 @@ class SavedUse:
     """One use of an effect that works once a turn."""
 
     seat: int
-    effect: EffectName
+    effect: SavedEffectName
 
 
 @frozen
@@ -119,7 +119,7 @@ class SavedTurn:
     number: int
     seat: int
     first_player: int
-    phase: PhaseName
+    phase: SavedPhaseName
     taken: int
     drew: bool
     idle_turns: int
@@ -145,7 +145,7 @@ class SavedCounters:
     seat: int
     card: Id
     copy: int
-    name: CounterName
+    name: SavedCounterName
     count: int
 
 
@@ -189,7 +189,7 @@ class SavedZone:
 @frozen
 class SavedGlimpse:
     viewer: int | None
-    zone: ZoneName
+    zone: SavedZoneName
     seat: int | None
     cards: Ids
 
@@ -202,8 +202,8 @@ class SavedCommon:
     result: SavedResult | None
     warehouse: Ids
     discards: Ids
-    pending: tuple[PendingRecord, ...]
-    memory: tuple[MemoryRecord, ...]
+    pending: tuple[SavedPendingRecord, ...]
+    memory: tuple[SavedMemoryRecord, ...]
     counters: tuple[SavedCounters, ...] = field(default=(), kw_only=True)
 
 
@@ -233,7 +233,7 @@ class SavedLimits:
 class SavedSeatView(SavedSeat):
     """One seat as the viewer sees it. `hand` has the known cards, and `hand_counts` counts all."""
 
-    hand_counts: dict[ZoneName, int]
+    hand_counts: dict[SavedZoneName, int]
     limits: SavedLimits
 
 
@@ -241,7 +241,7 @@ class SavedSeatView(SavedSeat):
 class SavedZoneView(SavedZone):
     """A deck or a plugin's zone. `cards` has the known ones, and `counts` counts all by deck."""
 
-    counts: dict[ZoneName, int]
+    counts: dict[SavedZoneName, int]
 
 
 @frozen

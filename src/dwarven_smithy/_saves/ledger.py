@@ -10,7 +10,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dwarven_smithy._api import State
-from dwarven_smithy._engine import Setup, cards_in_play, is_bundled, tableau_of
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.table.board import board_of
+from dwarven_smithy._engine.turn.deal import Setup
 from dwarven_smithy._records import actions, events
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import values_of
@@ -27,7 +29,7 @@ _PHASES = dict.fromkeys(actions.ACT_ACTIONS, "act") | {actions.Draw: "draw", act
 
 
 def check_ledger(history: History, path: str) -> None:
-    if not is_bundled(history.rules):
+    if not registry_of(history.rules).is_bundled:
         return
     standing: list[tuple[int, Entry]] = []
     for number, entry in enumerate(history.entries):
@@ -89,11 +91,11 @@ def _unbalanced(history: History, moves: Sequence[tuple[int, Entry]]) -> Iterato
 
 
 def _holdings(state: State) -> Counter[Account]:
-    tableau, id_of = tableau_of(state), cards_in_play(state.rules).id_of
-    held = Counter[Account]({("purse", s, "coins"): n for s, n in enumerate(tableau.coins)})
-    for (zone, seat), cards in tableau.every_zone():
+    board, id_of = board_of(state), rulebook_of(state.rules).id_of
+    held = Counter[Account]({("purse", s, "coins"): n for s, n in enumerate(board.coins)})
+    for (zone, seat), cards in board.every_zone():
         held.update((zone.name, seat, id_of[card]) for card in cards if zone.name in _PLACES)
-    for seat, crafts in enumerate(tableau.crafts):
+    for seat, crafts in enumerate(board.crafts):
         held.update(("crafts", seat, stack.card or "") for stack in crafts if stack.paid)
     return held
 

@@ -15,7 +15,8 @@ from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.words import brief, listed, printable, suggest
 from dwarven_smithy._build.assembly import edition_keywords
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine import Setup, checked_setup, makeup_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.turn.deal import Setup, checked_setup
 from dwarven_smithy._language.notation import MAX_NOTATION
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import MAX_CARDS
@@ -55,7 +56,7 @@ _LIMITS = [
 
 def write_record(match: History) -> str:
     rules, start = saved_rules(match.rules), match.start
-    cards = set(makeup_of(match.rules).cards)
+    cards = set(rulebook_of(match.rules).given.cards)
     whole = [number for number, edition in EDITIONS.items() if cards >= {*edition.cards.values()}]
     # A record is written in the format whose number is that of its rulings.
     is_first = match.rules.rulings == 1

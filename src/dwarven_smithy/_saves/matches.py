@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 
 from dwarven_smithy._api import Rules, State, deal
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import Journal, Setup, checked_setup, tableau_of
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.turn.deal import Setup, checked_setup
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event, PhaseBegan, Refined, RoundBegan, TurnBegan
 from dwarven_smithy._records.frozen import FrozenMap
@@ -138,12 +139,12 @@ def checked_history(history: History, path: str) -> History:
     else:
         names = tuple(player.name for player in start.players)
         first_player, first_turn = (
-            tableau_of(start).turn.first_player,
-            tableau_of(start).turn.number,
+            board_of(start).turn.first_player,
+            board_of(start).turn.number,
         )
     if (names, first_player) != (
         tuple(p.name for p in state.players),
-        tableau_of(state).turn.first_player,
+        board_of(state).turn.first_player,
     ):
         raise fault(f"{path}.state", "its players are not those that the match began with")
     for index, message in _history_faults(history.entries, first_turn, state):
@@ -161,7 +162,7 @@ def _history_faults(
             standing.append(entry)
         elif entry.kind == "leave":
             standing.append(entry)
-            if entry.seat not in tableau_of(state).turn.left or not entry.revealing:
+            if entry.seat not in board_of(state).turn.left or not entry.revealing:
                 yield index, "a seat that leaves is out for good"
         elif entry.kind == "resign":
             if index != len(entries) - 1 or not state.is_over:
@@ -175,8 +176,8 @@ def _history_faults(
     turns = [e.turn for entry in standing for e in entry.events if isinstance(e, TurnBegan)]
     # A plugin's set-up may end in any turn, but the base game's ends in the first.
     last = turns[-1] if turns else first_turn
-    if last != tableau_of(state).turn.number and (turns or not state.rules.plugins):
-        yield len(entries), f"the moves end in turn {last}, not in {tableau_of(state).turn.number}"
+    if last != board_of(state).turn.number and (turns or not state.rules.plugins):
+        yield len(entries), f"the moves end in turn {last}, not in {board_of(state).turn.number}"
 
 
 def read_setup(

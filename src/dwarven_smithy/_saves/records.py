@@ -12,18 +12,9 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_fn_from_attrs
 
 from dwarven_smithy._base.words import brief, is_id, suggest
-from dwarven_smithy._build.origins import Origin, origin
-from dwarven_smithy._engine import (
-    CardIndex,
-    Ruleset,
-    action_classes,
-    cards_in_play,
-    event_classes,
-    memory_classes,
-    names_in,
-    pending_classes,
-    plugins_by_name,
-)
+from dwarven_smithy._build.vocabulary import Origin, origin
+from dwarven_smithy._engine.book.card_index import CardIndex
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import ADDED_LATER, Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -51,8 +42,8 @@ def to_json(value: object, rules: Ruleset | None = None) -> Any:
     """A record, or anything that holds records, as plain data."""
     if rules is None:
         return _WRITER_WITHOUT_RULES.unstructure(value)
-    if (book := cards_in_play(rules)) not in _writers:
-        _writers[book] = _writer(names_in(rules))
+    if (book := rulebook_of(rules)) not in _writers:
+        _writers[book] = _writer(registry_of(rules).names)
     return _writers[book].unstructure(value)
 
 
@@ -102,9 +93,9 @@ class RecordReader:
     """Reads records. Without `seats` they belong to no one game, so less can be checked."""
 
     def __init__(self, rules: Ruleset, seats: int | None, *, any_card: bool = False) -> None:
-        self.actions, self.events = action_classes(rules), event_classes(rules)
-        self.pending, self.memory = pending_classes(rules), memory_classes(rules)
-        self.plugins, book = plugins_by_name(rules), cards_in_play(rules)
+        self.actions, self.events = registry_of(rules).actions, registry_of(rules).events
+        self.pending, self.memory = registry_of(rules).pending, registry_of(rules).memory
+        self.plugins, book = registry_of(rules).plugins, rulebook_of(rules)
         self._seats = seats or MAX_PLAYERS
         self._card_names = book.copies if seats else book.all_cards
         known = None if any_card else book.all_cards
@@ -171,7 +162,7 @@ class RecordReader:
 
 
 def record_reader(rules: Ruleset, seats: int | None) -> RecordReader:
-    readers = _readers.setdefault(cards_in_play(rules), {})
+    readers = _readers.setdefault(rulebook_of(rules), {})
     if seats not in readers:
         readers[seats] = RecordReader(rules, seats)
     return readers[seats]

@@ -12,7 +12,7 @@ from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import brief, is_id
 from dwarven_smithy._build.assembly import SavedCards
 from dwarven_smithy._build.discovery import find_plugin, identity, with_options
-from dwarven_smithy._engine import makeup_of, plugins_by_name
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.options import OPTION_NAMES, RULINGS
 from dwarven_smithy._saves.layout import FIRST_OPTIONS, SavedCard, SavedPlugin, SavedRules
@@ -27,7 +27,7 @@ _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
 
 
 def saved_rules(rules: Rules) -> SavedRules:
-    options, cards, plugins = makeup_of(rules)
+    options, cards, plugins = rulebook_of(rules).given
     return SavedRules(
         attrs.asdict(options),
         tuple(SavedPlugin(p.name, p.version, dict(p.options)) for p in plugins),
@@ -70,10 +70,10 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
         except PluginError as error:
             error.add_note("Pass a plugin that is not installed in plugins=, or pass rules=.")
             raise
-    if name not in plugins_by_name(rules):
+    if name not in registry_of(rules).plugins:
         message = f"it needs plugin {brief(name)}, which these rules lack"
         raise fault(path, message, "missing-plugin", plugin=name)
-    return plugins_by_name(rules)[name]
+    return registry_of(rules).plugins[name]
 
 
 def read_rules(
@@ -84,7 +84,7 @@ def read_rules(
     text = canonical(data)
     if rules is not None and text in (rules_text(rules), rules_text(rules, for_clients=True)):
         return rules, Migrations({}, {})
-    given = offered(plugins) if rules is None else plugins_by_name(rules)
+    given = offered(plugins) if rules is None else registry_of(rules).plugins
     key = (text, rules is None, *(p if isinstance(p, Hashable) else id(p) for p in given.values()))
     known = _remembered.get(key)
     if known is None:
@@ -154,7 +154,7 @@ def _difference(saved: Rules, given: Rules) -> str:
     for name in OPTION_NAMES:
         if getattr(saved, name) != getattr(given, name):
             return f"its {name} is {getattr(saved, name)!r}, not {getattr(given, name)!r}"
-    then, now = makeup_of(saved), makeup_of(given)
+    then, now = rulebook_of(saved).given, rulebook_of(given).given
     if then.plugins != now.plugins:
         return f"its plugins are {[(name, options) for name, _, options in then.plugins]}"
     differing = sorted(card.id for card in set(then.cards) ^ set(now.cards))

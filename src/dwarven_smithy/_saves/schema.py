@@ -12,12 +12,7 @@ from typing_extensions import is_typeddict
 
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine import (
-    action_classes,
-    event_classes,
-    memory_classes,
-    pending_classes,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._saves import layout
 from dwarven_smithy._saves import update_layout as sent
@@ -32,16 +27,12 @@ _NOTES_OF_SORTS = {
     "piece": "A card's id, after `raw ` if it is raw.",
 }
 _HIDING = "without the fields that the viewer cannot see."
-# The name, classes and description of each family of records, by its mark in the layout.
+# The name and description of each family of records, by its name in the registry.
 _FAMILIES = {
-    "actions": ("Action", action_classes, "What a seat can decide."),
-    "events": (
-        "Event",
-        event_classes,
-        "Something that happened. Ignore a type that you do not know.",
-    ),
-    "pending": ("Pending", pending_classes, f"A decision or a step, {_HIDING}"),
-    "memory": ("Memory", memory_classes, f"A plugin's own state, {_HIDING}"),
+    "actions": ("Action", "What a seat can decide."),
+    "events": ("Event", "Something that happened. Ignore a type that you do not know."),
+    "pending": ("Pending", f"A decision or a step, {_HIDING}"),
+    "memory": ("Memory", f"A plugin's own state, {_HIDING}"),
 }
 _ANY_PLUGINS_RECORD = {
     "description": "A plugin's record. A schema that is made for its rules has its fields.",
@@ -72,9 +63,10 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
     known = widest_rules() if rules is None else rules_or_default(rules)
     definitions = _Definitions()
     others = [] if rules else [definitions.add("PluginRecord", _ANY_PLUGINS_RECORD)]
-    for family, classes, description in _FAMILIES.values():
+    for field, (family, description) in _FAMILIES.items():
         members = [
-            definitions.record(family, name, record) for name, record in classes(known).items()
+            definitions.record(family, name, record)
+            for name, record in getattr(registry_of(known), field).items()
         ]
         union = {"anyOf": members + others} if members or others else {"not": {}, "tsType": "never"}
         definitions.add(family, {"description": description, **union})

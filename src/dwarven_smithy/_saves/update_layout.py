@@ -10,7 +10,12 @@ from attrs import frozen
 # Before Python 3.12, pydantic and so FastAPI refuse the standard library's.
 from typing_extensions import TypedDict
 
-from dwarven_smithy._saves.layout import ActionRecord, EventRecord, MemoryRecord, PendingRecord
+from dwarven_smithy._saves.layout import (
+    ActionRecord,
+    EventRecord,
+    SavedMemoryRecord,
+    SavedPendingRecord,
+)
 
 
 @frozen
@@ -182,8 +187,8 @@ class SentUpdateView(TypedDict):
     result: SentResult | None
     warehouse: list[str]
     discards: list[str]
-    pending: list[PendingRecord]
-    memory: list[MemoryRecord]
+    pending: list[SavedPendingRecord]
+    memory: list[SavedMemoryRecord]
     counters: NotRequired[list[SentCounters]]
     seat: int | None
     to_act: int | None

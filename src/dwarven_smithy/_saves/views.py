@@ -11,15 +11,14 @@ import attrs
 from dwarven_smithy._api import Rules, View, new_view, sample_state
 from dwarven_smithy._api import view as view_of
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import (
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.knowledge.views import (
     PlayerView,
     RecordView,
     ZoneView,
-    names_in,
     new_player_view,
     new_record_view,
     new_zone_view,
-    pending_classes,
     phase_number_of,
     turn_of,
 )
@@ -28,7 +27,10 @@ from dwarven_smithy._records.fields import ADDED_LATER, admits, hidden_fields, s
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._records.state import Limits
 from dwarven_smithy._saves import layout
-from dwarven_smithy._saves.common import (
+from dwarven_smithy._saves.consistency import check_state
+from dwarven_smithy._saves.migrations import Migrations
+from dwarven_smithy._saves.records import to_json
+from dwarven_smithy._saves.states import (
     CommonReader,
     saved_coins,
     saved_counters,
@@ -36,9 +38,6 @@ from dwarven_smithy._saves.common import (
     saved_stacks,
     saved_turn,
 )
-from dwarven_smithy._saves.consistency import check_state
-from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
 
 
@@ -179,7 +178,7 @@ class _ViewReader(CommonReader):
 
     def zones(self, saved: layout.SavedView) -> tuple[ZoneView, ...]:
         return tuple(
-            new_zone_view(names_in(self.rules)[zone], owner, (), self.book.backs(()))
+            new_zone_view(registry_of(self.rules).names[zone], owner, (), self.book.backs(()))
             if index is None
             else self.zone(saved.zones[index], f"zones[{index}]")
             for zone, owners in self.zone_slots(saved.zones)
@@ -194,7 +193,9 @@ class _ViewReader(CommonReader):
                     hidden = hidden_fields(cls(), self.viewer, owner)
                     fields = {n: getattr(cls(), n) for n in shapes(cls) if n not in hidden}
                     views.append(
-                        new_record_view(names_in(self.rules)[cls], owner, FrozenMap(fields))
+                        new_record_view(
+                            registry_of(self.rules).names[cls], owner, FrozenMap(fields)
+                        )
                     )
                 else:
                     views.append(self._record(cls, saved.memory[index], owner, f"memory[{index}]"))
@@ -202,7 +203,7 @@ class _ViewReader(CommonReader):
 
     def pending(self, data: layout.Record, where: str) -> RecordView:
         path = f"{self.path}.{where}"
-        cls = self.records.class_of(pending_classes(self.rules), data, path)
+        cls = self.records.class_of(registry_of(self.rules).pending, data, path)
         seat = self.records.fields({"seat": shapes(cls)["seat"]}, {"seat": None, **data}, path)
         return self._record(cls, data, seat["seat"], where)
 

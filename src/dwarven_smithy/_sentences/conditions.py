@@ -13,7 +13,7 @@ import attrs
 from dwarven_smithy._engine.extend.position import Position, as_author
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Copy
-from dwarven_smithy._records.zones import Spot, Zone
+from dwarven_smithy._records.zones import Location, Zone
 from dwarven_smithy._sentences.phrases import ANY_CARD, COINS, Condition, Noun, Phrase
 
 PLACES = {"hand": zones.HAND, "workshop": zones.WORKSHOP, "market": zones.MARKET}
@@ -65,7 +65,7 @@ class Scene:
     # The richest and the poorest rival, as the effect began.
     ranked: tuple[int, ...] = ()
     # The card that it waited for, and where that went.
-    it: tuple[str, Spot] | None = None
+    it: tuple[str, Location] | None = None
     # The card that it is on, once that lies in the discards.
     discarded: str | None = None
 
@@ -92,11 +92,11 @@ class Scene:
         """The seat of "you" or "your", and of "they" or "their"."""
         return self.owner if word.startswith("you") or self.their is None else self.their
 
-    def spot(self, place: str) -> Spot:
+    def location(self, place: str) -> Location:
         whose, _, name = place.partition(" ")
         return ZONES[name], None if whose == "the" else self.seat(whose)
 
-    def spots(self, position: Position, place: str) -> list[tuple[Zone | None, Any]]:
+    def locations(self, position: Position, place: str) -> list[tuple[Zone | None, Any]]:
         """All that a place names. What a seat "has" is in no one zone."""
         whose, _, name = place.rpartition(" ")
         if whose == "the":
@@ -128,7 +128,7 @@ class Thing(Phrase):
     def count(self, position: Position, scene: Scene, who: str = "you") -> int:
         noun, nameless, cards = self.card, 0, list[str]()
         is_plain = not (noun.worth or self.different)
-        for zone, seat in scene.spots(position, self.place or f"{who} have"):
+        for zone, seat in scene.locations(position, self.place or f"{who} have"):
             # The size of a workshop counts its crafts, which are cards and of no other sort.
             is_sized = ANY_CARD in noun.singles and not (scene.is_old and zone is zones.WORKSHOP)
             if zone and is_plain and is_sized:
@@ -234,7 +234,7 @@ class Filled(_Bundled):
 
     def is_met(self, position: Position, scene: Scene) -> bool:
         ask = position.size if self.state == "empty" else position.has_room
-        return not ask(*scene.spot(self.place))
+        return not ask(*scene.location(self.place))
 
 
 CONDITIONS = (HasCoins, Has, Ranks, Filled)

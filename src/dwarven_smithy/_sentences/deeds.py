@@ -23,7 +23,7 @@ from dwarven_smithy._sentences.conditions import (
 )
 from dwarven_smithy._sentences.phrases import ANY_CARD, Deed, Noun, Phrase
 
-Deck = Literal["resources", "guild cards"]
+DeckWord = Literal["resources", "guild cards"]
 _DECKS = {"resources": zones.RESOURCE_DECK, "guild cards": zones.GUILD_DECK}
 _ONE = {"count": 1}
 
@@ -148,7 +148,7 @@ class GiveCoins(TakeCoins):
 class DrawCards(Verb):
     says = "draw {count} {deck}"
     count: int
-    deck: Deck
+    deck: DeckWord
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
         return position.has_room(zones.HAND, seat) and position.size(_DECKS[self.deck]) > 0
@@ -163,15 +163,17 @@ class DrawInto(Verb):
     says = "draw {count} {deck} {place:into}"
     is_new = True
     count: int
-    deck: Deck
+    deck: DeckWord
     place: OpenPlace
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
-        return position.has_room(*scene.spot(self.place)) and position.size(_DECKS[self.deck]) > 0
+        return (
+            position.has_room(*scene.location(self.place)) and position.size(_DECKS[self.deck]) > 0
+        )
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
         for _ in range(min(amount, game.size(_DECKS[self.deck]))):
-            game.draw(scene.seat(self.place), _DECKS[self.deck], to=scene.spot(self.place)[0])
+            game.draw(scene.seat(self.place), _DECKS[self.deck], to=scene.location(self.place)[0])
 
 
 @attrs.frozen
@@ -181,11 +183,11 @@ class RefineAll(Verb):
     place: OpenPlace
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
-        zone, _ = scene.spot(self.place)
+        zone, _ = scene.location(self.place)
         return any(piece.raw for piece in position.pieces(zone, scene.seat(self.place)))
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
-        game.refine(scene.seat(self.place), scene.spot(self.place)[0])
+        game.refine(scene.seat(self.place), scene.location(self.place)[0])
 
 
 @attrs.frozen
@@ -216,12 +218,12 @@ class TakeIt(Verb):
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
         is_there = scene.it is not None and scene.it[0] in position.cards(*scene.it[1])
-        return is_there and position.has_room(*scene.spot(self.place))
+        return is_there and position.has_room(*scene.location(self.place))
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
         if scene.it and self.can(game, scene, seat):
             (card, (source, _)), scene.it = scene.it, None
-            game.move(card, source, *scene.spot(self.place))
+            game.move(card, source, *scene.location(self.place))
             bookkeeping.lose_track_of(game, card)
 
 
@@ -287,7 +289,7 @@ class LookAtDeck(Verb):
     read_as = {"look at the top {deck}": _ONE}
     is_new = True
     count: int
-    deck: Deck
+    deck: DeckWord
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
         return position.size(_DECKS[self.deck]) > 0
@@ -389,16 +391,16 @@ class TakeCards(Choice):
     place: SeatsPlace
 
     def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
-        target = scene.spot(self.place)
-        if target == scene.spot(self.source) or not position.has_room(*target):
+        target = scene.location(self.place)
+        if target == scene.location(self.source) or not position.has_room(*target):
             return []
-        cards = list(position.cards(*scene.spot(self.source)))
+        cards = list(position.cards(*scene.location(self.source)))
         if self.source == "the discards" and scene.discarded in cards:
             cards.remove(scene.discarded)
         return _among(position, self.card, cards)
 
     def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
-        (source, giver), (target, taker) = scene.spot(self.source), scene.spot(self.place)
+        (source, giver), (target, taker) = scene.location(self.source), scene.location(self.place)
         game.move(_chosen(answer), source, target, taker if giver is None else giver, to_seat=taker)
 
 
@@ -411,10 +413,10 @@ class DiscardCards(Choice):
     place: SeatsPlace
 
     def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
-        return _among(position, self.card, position.cards(*scene.spot(self.place)))
+        return _among(position, self.card, position.cards(*scene.location(self.place)))
 
     def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
-        (zone, owner), card = scene.spot(self.place), _chosen(answer)
+        (zone, owner), card = scene.location(self.place), _chosen(answer)
         # Of a raw and a refined copy, anyone would part with the raw one.
         has_raw = zone is not zones.HAND and f"raw {card}" in game.pieces(zone, owner or 0)
         game.discard(f"raw {card}" if has_raw else card, zone, owner)
@@ -430,7 +432,7 @@ class DiscardDownTo(DiscardCards):
     card: Noun = ANY_CARD
 
     def number(self, position: Position, scene: Scene, seat: int) -> int:
-        return max(0, position.size(*scene.spot(self.place)) - self.count)
+        return max(0, position.size(*scene.location(self.place)) - self.count)
 
 
 @attrs.frozen
@@ -443,11 +445,11 @@ class RefineCards(Choice):
     place: OpenPlace
 
     def answers(self, position: Position, scene: Scene, seat: int) -> list[Action]:
-        pieces = position.pieces(scene.spot(self.place)[0], scene.seat(self.place))
+        pieces = position.pieces(scene.location(self.place)[0], scene.seat(self.place))
         return _among(position, self.card, [piece.card for piece in pieces if piece.raw])
 
     def do_to(self, game: Game, scene: Scene, seat: int, answer: Choose | Draw) -> None:
-        game.refine(scene.seat(self.place), scene.spot(self.place)[0], card=_chosen(answer))
+        game.refine(scene.seat(self.place), scene.location(self.place)[0], card=_chosen(answer))
 
 
 COSTS = (Pay, DiscardCards, DiscardThis)

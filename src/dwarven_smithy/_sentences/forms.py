@@ -22,7 +22,7 @@ from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._records.zones import MARKET
 from dwarven_smithy._sentences import bookkeeping
-from dwarven_smithy._sentences.charges import CHARGES, spend_a_charge
+from dwarven_smithy._sentences.bookkeeping import CHARGES, spend_a_charge
 from dwarven_smithy._sentences.conditions import PLACES
 from dwarven_smithy._sentences.deeds import (
     Choice,

@@ -112,7 +112,7 @@ class Offering(Scene):
         wanted: list[Any] = []
         for cost, count in zip(self.sentence.costs, needs, strict=True):
             if count:
-                zone, seat = self.spot(cost.deed.place)
+                zone, seat = self.location(cost.deed.place)
                 if count > position.size(zone, seat):
                     return False
                 if not any(place is zone for place, _ in held):
@@ -143,7 +143,7 @@ class Offering(Scene):
         """Each card that can be paid next, with the needs that it leaves."""
         at = next(at for at, count in enumerate(needs) if count)
         cost, rest = self.sentence.costs[at].deed, (*needs[:at], needs[at] - 1, *needs[at + 1 :])
-        zone, seat = self.spot(cost.place)
+        zone, seat = self.location(cost.place)
         cards = position.cards(zone, seat)
         for card in sorted(set(cards)):
             fits = cost.card(position.card(card)) and cards.count(card) > spent.count((zone, card))

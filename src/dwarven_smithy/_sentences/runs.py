@@ -23,7 +23,7 @@ from dwarven_smithy._records.fields import ADDED_LATER, Between, CardId, Seat, S
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._sentences import bookkeeping
-from dwarven_smithy._sentences.charges import CHARGES, discard_if_spent, spend_a_charge
+from dwarven_smithy._sentences.bookkeeping import CHARGES, discard_if_spent, spend_a_charge
 from dwarven_smithy._sentences.conditions import MAX_AMOUNT, ZONES
 from dwarven_smithy._sentences.deeds import (
     Choice,

@@ -10,7 +10,7 @@ import attrs
 
 from dwarven_smithy._engine.extend.position import Position, own_copy
 from dwarven_smithy._records import events
-from dwarven_smithy._records.zones import Spot
+from dwarven_smithy._records.zones import Location
 from dwarven_smithy._sentences.conditions import ZONES
 from dwarven_smithy._sentences.phrases import Noun, When, Who
 
@@ -102,7 +102,7 @@ def is_purchase(action: object) -> bool:
     )
 
 
-def whereabouts(event: Any) -> tuple[str, Spot] | None:
+def whereabouts(event: Any) -> tuple[str, Location] | None:
     """The card that was played, bought, sold or discarded, and where it went."""
     if type(event) is events.Acted:
         # A card that came refined is none of the raw copies that may lie beside it.

@@ -160,7 +160,7 @@ def inflected(name: str, typed: str) -> str:
     return name
 
 
-class _Entry(NamedTuple):
+class _KnownNoun(NamedTuple):
     words: Words
     noun: Noun
     # General words go before kinds, kinds before types, and those before single cards.
@@ -172,7 +172,7 @@ class Nouns:
     """Every way to name some of these cards."""
 
     def __init__(self, cards: Iterable[Card], kinds: Mapping[str, Kind]) -> None:
-        self._entries: dict[tuple[str, ...], list[_Entry]] = {}
+        self._entries: dict[tuple[str, ...], list[_KnownNoun]] = {}
         # Each noun's names, the usual one first.
         self.names: dict[Noun, tuple[str, ...]] = {}
         self._add(ANY_CARD, 0, "card")
@@ -197,7 +197,7 @@ class Nouns:
         # A name's own signs may be typed or left out.
         spellings = (words_of(name, loosely) for name in names for loosely in (False, True))
         for words in filter(None, dict.fromkeys(spellings)):
-            entry = _Entry(words, noun, rank, noun.word.rpartition(":")[0])
+            entry = _KnownNoun(words, noun, rank, noun.word.rpartition(":")[0])
             self._entries.setdefault(tuple(word.stem for word in words), []).append(entry)
 
     def at_start(
@@ -222,7 +222,7 @@ class Nouns:
         return noun.word
 
 
-def _fit(entry: _Entry, words: Sequence[Word], author: str) -> tuple[object, ...]:
+def _fit(entry: _KnownNoun, words: Sequence[Word], author: str) -> tuple[object, ...]:
     """The plural ``capes`` is that of the card Cape, and not of Cap."""
     own, typed = (" ".join(w.plain for w in ws[: len(entry.words)]) for ws in (entry.words, words))
     shared = len(own) if typed.startswith(own) else 0

@@ -39,7 +39,7 @@ _REFERENCE = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
 
 # A cell's row and column, both from 1.
-Place = tuple[int, int]
+CellAddress = tuple[int, int]
 
 
 def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
@@ -74,7 +74,7 @@ def _card_sheet(data: bytes, openpyxl: Any) -> tuple[str, list[Row]]:
         ) from error
 
 
-def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> tuple[Any, list[Row]]:
+def _only_table(tabs: Mapping[Any, PartScan], is_uncalculated: bool) -> tuple[Any, list[Row]]:
     if sum(max(survey.filled, default=(0, 0))[0] for survey in tabs.values()) > 2 * MAX_ROWS:
         raise UnreadableError(f"the sheets have over {MAX_ROWS:,} rows")
     seen: list[Row] = []
@@ -105,7 +105,7 @@ def _only_table(tabs: Mapping[Any, Survey], is_uncalculated: bool) -> tuple[Any,
     return tab, rows
 
 
-def _rows(tab: Any, survey: Survey, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
+def _rows(tab: Any, survey: PartScan, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
     """The size that a sheet declares may be wrong either way, so its cells decide."""
     numbers = {row for row, _ in survey.filled}
     width = min(max((column for _, column in survey.filled), default=1), MAX_COLUMNS)
@@ -181,7 +181,7 @@ def _writable(text: str) -> str:
     return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
-def with_cells(data: bytes, cells: Mapping[Place, str | int]) -> bytes:
+def with_cells(data: bytes, cells: Mapping[CellAddress, str | int]) -> bytes:
     """The workbook with other values in some cells of its card sheet.
 
     The XML is edited in place, since openpyxl would drop pictures, charts and formulas' results.
@@ -217,7 +217,7 @@ def _transitional(strict: re.Match[bytes]) -> bytes:
     return b"http://schemas.openxmlformats.org/%s/2006/" % strict[1]
 
 
-def _place(reference: str) -> Place:
+def _place(reference: str) -> CellAddress:
     found = _REFERENCE.fullmatch(reference.upper())
     if not found:
         raise ValueError("a cell has no address")
@@ -231,16 +231,16 @@ def _is_on(attributes: dict[str, str]) -> bool:
     return attributes.get("val") not in ("0", "false")
 
 
-class Survey:
+class PartScan:
     """What one XML part holds. For a sheet, that is what openpyxl's quick mode does not tell."""
 
     def __init__(self, xml: bytes, allowance: int) -> None:
         self.elements = 0
-        self.filled: set[Place] = set()
-        self.formulas: set[Place] = set()
-        self.merged_down_to: dict[Place, int] = {}
+        self.filled: set[CellAddress] = set()
+        self.formulas: set[CellAddress] = set()
+        self.merged_down_to: dict[CellAddress, int] = {}
         # Text with a struck part is in a cell of a sheet, or has a number in the shared strings.
-        self.partly_struck: set[Place] = set()
+        self.partly_struck: set[CellAddress] = set()
         self.partly_struck_strings: set[int] = set()
         # Programs that write formulas without working them out ask for this, and store 0.
         self.wants_calculation = False
@@ -294,7 +294,7 @@ class Survey:
         raise UnreadableError("the workbook's XML has a DOCTYPE, which no spreadsheet writes")
 
 
-def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, Survey]]:
+def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, PartScan]]:
     """A copy of the archive with only its XML, all within the limits, and each part's survey."""
     copy, surveys, allowance = io.BytesIO(), {}, MAX_ELEMENTS
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as safe:
@@ -319,7 +319,7 @@ def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, Survey]]:
                 raise ValueError("it is packed in a way that spreadsheets do not use")
             with archive.open(part) as file:
                 xml = file.read(part.file_size)
-            surveys[name] = Survey(xml, allowance)
+            surveys[name] = PartScan(xml, allowance)
             allowance -= surveys[name].elements
             safe.writestr(name, _STRICT.sub(_transitional, xml))
     return copy, surveys

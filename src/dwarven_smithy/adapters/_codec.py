@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from dwarven_smithy._api import Rules, View, rules_or_default
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief, counted, whole
-from dwarven_smithy._engine import checked_names
+from dwarven_smithy._engine.turn.deal import checked_names
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy.adapters._axes import Axes

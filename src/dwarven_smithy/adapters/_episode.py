@@ -1,17 +1,88 @@
-"""A game that is played by numbers: what the adapters have in common."""
+"""What the adapters have in common: a game played by numbers, its opponents and its rewards."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, get_args
 
-from dwarven_smithy._api import State, View, apply, legal_actions, view, why_not
+from dwarven_smithy._api import Rules, State, View, apply, legal_actions, result, view, why_not
 from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy.adapters._codec import Codec
 from dwarven_smithy.adapters._numbering import Numbers
+from dwarven_smithy.bots import Bot
+from dwarven_smithy.bots._factories import BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
+
+
+def scores(state: State) -> Sequence[int]:
+    """Until the end, coins and King's items alone: a plugin's scoring may read any secret."""
+    if state.to_act is None:
+        return result(state).scores
+    board = board_of(state)
+    found = list(board.coins)
+    for seat, stacks in enumerate(board.kings_items):
+        for stack in stacks:
+            found[seat] += board.book.card_of[stack.card or ""].value
+    return found
+
+
+def lead(state: State, seat: int) -> int:
+    """The score of the seat's side, less the best of its rivals'."""
+    board, by_seat = board_of(state), scores(state)
+    totals = list(by_seat)
+    if not state.is_over:  # A final score is already the whole team's.
+        for member in board.seats:
+            for partner in board.partners(member):
+                is_shared = board.team_of(member).shared_purse
+                totals[member] += by_seat[partner] - is_shared * board.coins[partner]
+    no_rivals = (seat, *board.partners(seat), *board.turn.left)
+    rivals = [total for other, total in enumerate(totals) if other not in no_rivals]
+    if state.is_over:
+        rivals += [team.score for team in result(state).teams if not team.seats]
+    return totals[seat] - max(rivals, default=0)
+
+
+def returns(state: State) -> list[float]:
+    """The sides that win split one win. A side is a team, or a seat that is in none."""
+    seats = board_of(state).seats
+    if not state.is_over:
+        return [0.0] * len(seats)
+    winners, teams = result(state).winners, result(state).teams
+    if not winners:
+        return [-1.0] * len(seats)
+    alone = [seat for seat in seats if not any(seat in team.seats for team in teams)]
+    won = [*(team.won for team in teams), *(seat in winners for seat in alone)]
+    if len(won) == 1:
+        return [1.0 if seat in winners else -1.0 for seat in seats]
+    shares = [(seat in winners) / sum(won) for seat in seats]
+    return [(share * len(won) - 1) / (len(won) - 1) for share in shares]
+
+
+def is_zero_sum(rules: Rules, players: int) -> bool:
+    """A plugin that says who wins can let nobody win, and teams can differ in size."""
+    return players > 1 and not (
+        registry_of(rules).hooks.has("smithy_winners") or registry_of(rules).teams.get(players, {})
+    )
+
+
+Opponent = str | Bot | BotFactory
+
+
+def factory_of(opponent: Any) -> BotFactory:
+    """A bot that is already made plays every game, as one that is still learning must."""
+    if isinstance(opponent, Bot) and not isinstance(opponent, type):
+        return partial(_the_same, opponent)
+    return checked_factory(opponent)
+
+
+def _the_same(bot: Bot, seed: int | None) -> Bot:
+    return bot
+
 
 RenderMode = Literal["ansi", "human"]
 RENDER_MODES = [*get_args(RenderMode)]

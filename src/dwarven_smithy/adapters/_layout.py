@@ -10,15 +10,7 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._base.cache import Cache
-from dwarven_smithy._engine import (
-    memory_classes,
-    names_in,
-    plugin_zones,
-    starting_counters,
-    teams_of,
-    turn_phases,
-    zones_by_name,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
@@ -34,7 +26,7 @@ FACE_DOWN = "face down"
 OTHER_COUNTERS = "(other)"
 
 # For each part, the cell of each of its columns.
-Row = dict[str, dict[Any, int]]
+Columns = dict[str, dict[Any, int]]
 
 
 class Layout:
@@ -43,7 +35,7 @@ class Layout:
     def __init__(self, axes: Axes, numbering: Numbering) -> None:
         self.axes, self.numbering = axes, numbering
         # One for each seat, the viewer's first. That one also has the parts that are not by seat.
-        self.rows: list[Row] = [{} for _ in range(axes.players)]
+        self.rows: list[Columns] = [{} for _ in range(axes.players)]
         self.slices: dict[str, slice] = {}
         self.high = array("f")
         self._labels: dict[str, tuple[bool, Callable[[Any], str]]] = {}
@@ -106,7 +98,7 @@ class Layout:
         axes, options = self.axes, self.axes.rules
         for name in ("to-act", "turn-seat", "first-player"):
             self._add(name, per_seat=True)
-        self._add("phase", list(dict.fromkeys(turn_phases(axes.rules))))
+        self._add("phase", list(dict.fromkeys(rulebook_of(axes.rules).phase_names)))
         self._add("taken", high=max(options.action_limit, options.draw_limit))
         self._add("turn", high=_PLENTY)
         self._add("last-round")
@@ -140,11 +132,14 @@ class Layout:
     def _add_table(self) -> None:
         axes = self.axes
         self._add_cards("discards", axes.cards, per_seat=False)
-        self._add_zone("warehouse", zones_by_name(axes.rules)["warehouse"])
+        self._add_zone("warehouse", registry_of(axes.rules).zones["warehouse"])
         for name in ("guild", "resource"):
-            self._add_zone(f"zone.{name}", zones_by_name(axes.rules)[name])
+            self._add_zone(f"zone.{name}", registry_of(axes.rules).zones[name])
         for name, zone in by_name(
-            {names_in(axes.rules)[zone]: zone for zone in plugin_zones(axes.rules)}
+            {
+                registry_of(axes.rules).names[zone]: zone
+                for zone in rulebook_of(axes.rules).extra_zones
+            }
         ):
             self._add_zone(f"zone.{name}", zone)
 
@@ -161,16 +156,16 @@ class Layout:
         """Departures, teams, extra turns and counters, each only where the rules can have it."""
         axes = self.axes
         self._add("left", per_seat=True)
-        if teams_of(axes.rules, axes.players):
+        if registry_of(axes.rules).teams.get(axes.players, {}):
             self._add("partners", [f"+{row}" for row in range(axes.players)], per_seat=True)
-        if len(set(phases := turn_phases(axes.rules))) < len(phases):
+        if len(set(phases := rulebook_of(axes.rules).phase_names)) < len(phases):
             self._add("phase.repeat", high=len(phases))
         if axes.may_change_rules:
             self._add("waiting", per_seat=True)
             self._add("extra-turns", high=_PLENTY, per_seat=True)
             self._add("regular-seat", per_seat=True)
             self._add("crafts.waits", (*axes.cards, FACE_DOWN), _PLENTY, per_seat=True)
-        starting = starting_counters(axes.rules)
+        starting = registry_of(axes.rules).starting_counters
         names = sorted({name for card in axes.cards for name in starting.get(card, ())})
         # In play, a plugin can put down counters of a name that no card starts with.
         for name in (*names, OTHER_COUNTERS) if axes.may_change_rules else names:
@@ -184,7 +179,7 @@ class Layout:
             if any(_ever_seen(record)):
                 self._add(f"pending.{name}.seat", per_seat=True)
             self._add_fields(f"pending.{name}", record, per_seat=False)
-        for name, memory in by_name(memory_classes(self.axes.rules)):
+        for name, memory in by_name(registry_of(self.axes.rules).memory):
             self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
 
     def _add_chosen(self) -> None:

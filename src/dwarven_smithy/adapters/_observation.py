@@ -9,15 +9,13 @@ from operator import attrgetter
 from typing import Any
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import (
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.knowledge.views import (
     PlayerView,
     RecordView,
     ZoneView,
-    memory_classes,
-    pending_classes,
     phase_number_of,
     turn_of,
-    turn_phases,
 )
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
@@ -26,8 +24,8 @@ from dwarven_smithy.adapters._layout import (
     FACE_DOWN,
     LIMITS,
     OTHER_COUNTERS,
+    Columns,
     Layout,
-    Row,
     is_number,
     lift,
 )
@@ -58,7 +56,7 @@ class Observation:
         if chosen:
             self._list(common, "chosen", chosen)
 
-    def _row(self, seat: int | None) -> Row:
+    def _row(self, seat: int | None) -> Columns:
         return self._common if seat is None else self._by_seat[seat]
 
     def _set_each(self, part: Mapping[Any, int], numbers: Mapping[str, int]) -> None:
@@ -70,7 +68,7 @@ class Observation:
         for thing in things:
             cells[part[thing]] += 1.0
 
-    def _list(self, row: Row, name: str, things: Sequence[Any]) -> None:
+    def _list(self, row: Columns, name: str, things: Sequence[Any]) -> None:
         """How many there are of each thing, and the place of its first, counting from 1."""
         cells, counts, order = self.cells, row[name], row[f"{name}.order"]
         for place, thing in enumerate(things, 1):
@@ -95,7 +93,7 @@ class Observation:
         for owner, mark in turn.used + turn.used_in_round:
             cells[by_seat[owner]["used"][mark.partition(" ")[0]]] += 1
 
-    def _write_player(self, row: Row, player: PlayerView) -> None:
+    def _write_player(self, row: Columns, player: PlayerView) -> None:
         cells = self.cells
         cells[row["coins"][""]] = player.coins
         first = row["limits"][LIMITS[0]]
@@ -110,7 +108,7 @@ class Observation:
         for stack in player.kings_items:
             self._write_stack(row, "kings-items", stack)
 
-    def _write_stack(self, row: Row, name: str, stack: Stack) -> None:
+    def _write_stack(self, row: Columns, name: str, stack: Stack) -> None:
         if stack.card is not None:
             self.cells[row[name][stack.card]] += 1
         self._count(row[f"{name}.paid"], stack.paid)
@@ -139,7 +137,7 @@ class Observation:
                 column = f"+{(partner - self._viewer) % len(by_seat)}"
                 cells[by_seat[seat]["partners"][column]] = 1
         if "phase.repeat" in common:
-            repeat = turn_phases(view.rules)[: phase_number_of(view)].count(view.phase)
+            repeat = rulebook_of(view.rules).phase_names[: phase_number_of(view)].count(view.phase)
             cells[common["phase.repeat"][""]] = repeat
         for seat in view.waiting:
             cells[by_seat[seat]["waiting"][""]] = 1
@@ -166,13 +164,13 @@ class Observation:
                 shown[record.name] = record
         for name, record in shown.items():
             cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
-            self._write_fields(self._common, "pending", pending_classes(rules)[name], record)
+            self._write_fields(self._common, "pending", registry_of(rules).pending[name], record)
         for record in view.memory:
             self._write_fields(
-                self._row(record.seat), "memory", memory_classes(rules)[record.name], record
+                self._row(record.seat), "memory", registry_of(rules).memory[record.name], record
             )
 
-    def _write_fields(self, row: Row, prefix: str, kind: type, record: RecordView) -> None:
+    def _write_fields(self, row: Columns, prefix: str, kind: type, record: RecordView) -> None:
         for field, value in record.fields.items():
             name, shape = f"{prefix}.{record.name}.{field}", shapes(kind)[field]
             if value is None or name not in row:

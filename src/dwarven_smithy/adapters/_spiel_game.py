@@ -1,23 +1,105 @@
-"""The game and state that OpenSpiel's Python interface asks for."""
+"""The game, state and observer that OpenSpiel's Python interface asks for."""
 
 # mypy: disable-error-code="misc,name-defined"
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from hashlib import sha256
+from typing import Any, Protocol
 
-from dwarven_smithy._api import Rules, State, new_game, sample_state, turned_to, view
+import attrs
+
+from dwarven_smithy._api import Rules, State, new_game, sample_state, step, turned_to, view
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import checked_seat
+from dwarven_smithy._engine.table.board import checked_seat
+from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK
-from dwarven_smithy.adapters._episode import Episode
-from dwarven_smithy.adapters._recall import Recall
-from dwarven_smithy.adapters._rewards import is_zero_sum, returns
-from dwarven_smithy.adapters._spiel_observer import Observer
+from dwarven_smithy.adapters._codec import Codec, numpy
+from dwarven_smithy.adapters._episode import Episode, is_zero_sum, returns
 from dwarven_smithy.adapters.encoding import Encoding, codec_of
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 from dwarven_smithy.plugin import Position
+
+
+@attrs.frozen
+class Recall(Immutable):
+    """The digests as of `state`, and the actions since.
+
+    Those are worked in only on demand, so that a rollout, which never asks, builds no events.
+    """
+
+    state: State
+    digests: tuple[str, ...]
+    since: tuple[Action, ...] = ()
+
+    @classmethod
+    def starting_at(cls, state: State, codec: Codec) -> Recall:
+        return cls(state, tuple(_digest(codec, state, seat) for seat in range(codec.players)))
+
+    def after(self, action: Action) -> Recall:
+        return Recall(self.state, self.digests, (*self.since, action))
+
+    def caught_up(self, codec: Codec) -> Recall:
+        state, digests = self.state, list(self.digests)
+        for action in self.since:
+            actor = state.to_act
+            state, events = step(state, action)
+            for seat, before in enumerate(digests):
+                told = [seen for event in events if (seen := event.for_seat(seat))]
+                done = action if seat == actor else None
+                digests[seat] = _digest(codec, state, seat, before, done, told)
+        return Recall(state, tuple(digests))
+
+    def knowing(self, seat: int, digest: str) -> Recall:
+        """With that seat's digest replaced."""
+        digests = (*self.digests[:seat], digest, *self.digests[seat + 1 :])
+        return Recall(self.state, digests, self.since)
+
+
+def _digest(codec: Codec, state: State, seat: int, *facts: object) -> str:
+    """The view counts as well as the events, since a plugin's memory changes with no event."""
+    observation = codec.observe(view(state, seat), ()).tobytes()
+    return sha256(observation + repr(facts).encode()).hexdigest()[:32]
+
+
+_HISTORY_BYTES = 8
+
+
+class _Observed(Protocol):
+    episode: Episode | None
+
+    def recollection(self, seat: int) -> str: ...
+
+
+class Observer:
+    """One that `recalls` gives the information state: the observation, and a digest of the past."""
+
+    def __init__(self, codec: Codec, *, recalls: bool) -> None:
+        self._codec, self._recalls = codec, recalls
+        self._cells = cells = len(codec.layout.high)
+        self.tensor = numpy().zeros(cells + 8 * _HISTORY_BYTES * recalls, "float32")
+        parts = {**codec.layout.slices, "history": slice(cells, len(self.tensor))}
+        self.dict = {name: self.tensor[at] for name, at in parts.items() if at.stop > at.start}
+
+    def set_from(self, state: _Observed, player: int) -> None:
+        self.tensor[: self._cells] = 0 if state.episode is None else state.episode.observe(player)
+        if self._recalls:
+            digest = sha256(f"{player} {state.recollection(player)}".encode()).digest()
+            self.dict["history"][:] = numpy().unpackbits(bytearray(digest[:_HISTORY_BYTES]))
+
+    def string_from(self, state: _Observed, player: int) -> str:
+        if state.episode is None:
+            return f"seat {player}, {state.recollection(player)}"
+        cells: Any = state.episode.observe(player)
+        (places,), names = cells.nonzero(), self._codec.layout.names
+        numbers = zip(places.tolist(), cells[places].tolist(), strict=True)
+        lines = [f"seat {player}", *(f"{names[at]} {number:.0f}" for at, number in numbers)]
+        if self._recalls:
+            lines.append(state.recollection(player))
+        return "\n".join(lines)
+
 
 pyspiel = require("pyspiel", "openspiel", "the OpenSpiel game")
 

@@ -14,17 +14,20 @@ from dwarven_smithy._api import Rules, State, View, apply, new_game, view
 from dwarven_smithy._base.chance import checked_seed
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief, counted, suggest
-from dwarven_smithy._engine import checked_seat
+from dwarven_smithy._engine.table.board import checked_seat
 from dwarven_smithy.adapters._episode import (
     RENDER_MODES,
     Episode,
+    Opponent,
     RenderMode,
     checked_render_mode,
+    factory_of,
     given_state,
+    lead,
     rendered,
+    returns,
+    scores,
 )
-from dwarven_smithy.adapters._opponents import Opponent, factory_of
-from dwarven_smithy.adapters._rewards import lead, returns, scores
 from dwarven_smithy.adapters.encoding import Encoding, codec_of
 from dwarven_smithy.bots import Bot
 from dwarven_smithy.errors import RulesError, SmithyError

@@ -12,7 +12,8 @@ import attrs
 
 from dwarven_smithy._api import State, View, journaled, legal_actions, sample_state, turned_to
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._engine import END, Journal, tableau_of
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table.board import Journal, board_of
 from dwarven_smithy._language.narration import Narrator, as_sentence, has_a_turn_to_come
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._records.actions import (
@@ -51,7 +52,7 @@ class Order:
     """What carries it out. A card is sold or discarded by way of the market."""
 
 
-class _Step(NamedTuple):
+class _PlannedAction(NamedTuple):
     action: Action
     # What the player sees before it. It is `None` once the sample has gone another way.
     view: View | None
@@ -67,7 +68,7 @@ def percent(chance: float, words: Narrator) -> str:
 class Telling:
     def __init__(self, view: View, actions: Sequence[Action], words: Narrator) -> None:
         self._view, self._words, self._seat = view, words, view.seat or 0
-        self._steps: list[_Step] = []
+        self._steps: list[_PlannedAction] = []
         self._takings: list[SoldToBank] = []
         # Whether nothing hidden has a part in what the actions lead to.
         self._is_sure = True
@@ -79,18 +80,18 @@ class Telling:
     def _take(self, action: Action, *, is_last: bool) -> None:
         state, seat = self._state, self._seat
         if state.to_act != seat or action not in legal_actions(state):
-            self._steps.append(_Step(action, None))
+            self._steps.append(_PlannedAction(action, None))
             self._is_sure = False
             return
         view, after = view_of(state, seat), journaled(state, action, journal := Journal(seat))
         goes_on = view_of(after, seat).pending[:1] == view.pending[:1]
         if action == END and is_last and not (goes_on and _turn_of(after) == view.turn):
-            self._steps.append(_Step(action, view))
+            self._steps.append(_PlannedAction(action, view))
             return
         self._ends_phase &= not is_last
         self._is_sure &= not journal.used_secrets
         cards, coins = _abilities_in(journal, seat)
-        self._steps.append(_Step(action, view, cards, coins if self._is_sure else 0))
+        self._steps.append(_PlannedAction(action, view, cards, coins if self._is_sure else 0))
         self._takings += [e for e in journal.events if type(e) is SoldToBank and e.seat == seat]
         self._state = after
 
@@ -108,7 +109,7 @@ class Telling:
                 text = self._words.text(_ORDERS[kind], cards=[m.card for m in moves], place=place)
             yield Order(as_sentence(text), tuple(step.action for step in steps))
 
-    def _order(self, step: _Step) -> str:
+    def _order(self, step: _PlannedAction) -> str:
         words = self._words
         if step.action == END and step.cards:
             return words.text("End the phase, which goes on for {cards:card}.", cards=step.cards)
@@ -173,7 +174,7 @@ class Telling:
         after, journal = view_of(self._state, seat), Journal(seat)
         next_turn = to_next_turn(self._state, seat, None, journal)
         if not has_a_turn_to_come(after, seat):
-            gain = banked(tableau_of(next_turn), seat) - banked(tableau_of(self._start), seat)
+            gain = banked(board_of(next_turn), seat) - banked(board_of(self._start), seat)
             if gain > 0 and self._is_sure:
                 yield words.text(
                     "This last turn should add {coins:coin} to your score.", coins=gain
@@ -214,14 +215,14 @@ class Telling:
             yield self._words.text("It leaves you {coins:coin} more.", coins=coins)
 
 
-class _Move(NamedTuple):
+class _ToldMove(NamedTuple):
     # The class of the order and its place, for moves that can be told together.
     gist: tuple[type[Action], str] | None
     card: str
-    steps: Sequence[_Step]
+    steps: Sequence[_PlannedAction]
 
 
-def _moves(steps: Sequence[_Step]) -> Iterator[_Move]:
+def _moves(steps: Sequence[_PlannedAction]) -> Iterator[_ToldMove]:
     """A card that only passes through the market is sold or discarded from where it lay."""
     at = 0
     while at < len(steps):
@@ -240,11 +241,11 @@ def _moves(steps: Sequence[_Step]) -> Iterator[_Move]:
                 gist = Draw, card
             case _:
                 gist, card = None, ""
-        yield _Move(gist, card, steps[at : at + length])
+        yield _ToldMove(gist, card, steps[at : at + length])
         at += length
 
 
-def _is_about_a_tool(step: _Step) -> bool:
+def _is_about_a_tool(step: _PlannedAction) -> bool:
     return step.view is not None and step.view.pending[0].name == "keeping"
 
 
@@ -261,4 +262,4 @@ def _held(view: View, seat: int) -> list[str]:
 
 
 def _turn_of(state: State) -> int:
-    return tableau_of(state).turn.number
+    return board_of(state).turn.number

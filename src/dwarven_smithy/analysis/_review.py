@@ -15,7 +15,8 @@ from typing import NamedTuple
 import attrs
 
 from dwarven_smithy._api import View, journaled, sample_state, turned_to, view
-from dwarven_smithy._engine import END, Journal, checked_seat
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table.board import Journal, checked_seat
 from dwarven_smithy._match.match import Match, checked_match, standing_moves
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import CoinsChanged
@@ -79,7 +80,7 @@ class TurnReview:
         return self.coins > self.coins_margin or self.loss > self.margin
 
 
-class _Move(NamedTuple):
+class _PlayedMove(NamedTuple):
     revision: int
     # What its seat knew.
     view: View
@@ -87,7 +88,7 @@ class _Move(NamedTuple):
     is_revealing: bool
 
 
-class _Verdict(NamedTuple):
+class _Gap(NamedTuple):
     """On one stretch of a turn. The gaps are 0 where what was played is the best."""
 
     best: Line
@@ -138,10 +139,10 @@ def turning_points(reviews: Sequence[TurnReview], most: int = 5) -> list[TurnRev
     return sorted(worst[:most], key=lambda turn: turn.revision)
 
 
-def _turns(match: Match) -> Iterator[list[_Move]]:
+def _turns(match: Match) -> Iterator[list[_PlayedMove]]:
     """Each turn's moves, from the first of its own player."""
     moves = (
-        _Move(before, view(match.state_at(before), entry.seat), entry.action, entry.revealing)
+        _PlayedMove(before, view(match.state_at(before), entry.seat), entry.action, entry.revealing)
         for before, entry in standing_moves(match)
         if entry.action is not None
     )
@@ -152,11 +153,11 @@ def _turns(match: Match) -> Iterator[list[_Move]]:
             yield turn[own[0] :]
 
 
-def _seat_of(moves: Sequence[_Move]) -> int:
+def _seat_of(moves: Sequence[_PlayedMove]) -> int:
     return moves[0].view.turn_seat
 
 
-def _stretches(moves: Sequence[_Move]) -> list[range]:
+def _stretches(moves: Sequence[_PlayedMove]) -> list[range]:
     """The runs of the player's moves in one phase during which it learned nothing new.
 
     Draws are left out. Which deck was better hides behind the luck of the cards.
@@ -173,7 +174,7 @@ def _stretches(moves: Sequence[_Move]) -> list[range]:
     return stretches
 
 
-def _reviewed(budget: Budget, base_seed: int, moves: Sequence[_Move]) -> TurnReview:
+def _reviewed(budget: Budget, base_seed: int, moves: Sequence[_PlayedMove]) -> TurnReview:
     first, seat, stretches = moves[0], _seat_of(moves), _stretches(moves)
     # Each turn has chance of its own, so that what came before or after cannot colour it.
     random = steady_generator(base_seed + first.view.turn)
@@ -210,7 +211,7 @@ def _least_coins(view: View) -> float:
     return _LEAST_COINS_MARGIN_AT_THE_END if is_last else _LEAST_COINS_MARGIN
 
 
-def _judged(moves: Sequence[_Move], budget: Budget, random: Random) -> _Verdict:
+def _judged(moves: Sequence[_PlayedMove], budget: Budget, random: Random) -> _Gap:
     start, played = moves[0].view, tuple(move.action for move in moves)
     if start.pending[0].name != "acting":
         budget = budget.share(_SMALL_DECISION)
@@ -221,9 +222,9 @@ def _judged(moves: Sequence[_Move], budget: Budget, random: Random) -> _Verdict:
         coins = Gap(lying, 0)
     is_surer = -chance.mean > max(_LEAST_MARGIN, chance.error)
     if is_surer or (coins.mean <= 0 and chance.mean <= max(_LEAST_MARGIN, chance.error)):
-        return _Verdict(played, fmean(each.lead for each in if_played), Gap(0, 0), Gap(0, 0))
+        return _Gap(played, fmean(each.lead for each in if_played), Gap(0, 0), Gap(0, 0))
     lost = [gap._replace(mean=max(0, gap.mean)) for gap in (chance, coins)]
-    return _Verdict(best, fmean(each.lead for each in if_best), *lost)
+    return _Gap(best, fmean(each.lead for each in if_best), *lost)
 
 
 def _left_lying(start: View, best: Line, played: Line) -> float:

@@ -17,17 +17,11 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from dwarven_smithy._api import State, apply, frozen, new_game
-from dwarven_smithy._engine import (
-    Ruleset,
-    Tableau,
-    WorkingCopy,
-    advance,
-    complete,
-    rulebook_of,
-    stack_craft,
-    tableau_of,
-    usual_players,
-)
+from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of, usual_players
+from dwarven_smithy._engine.table.board import Board, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.craft_stacks import complete, stack_craft
+from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Stack
 from dwarven_smithy.bots._judge import Judge
@@ -78,7 +72,7 @@ def _game(rules: Any, seed: int) -> list[dict[str, Any]]:
             state = Rollouts(None, _STYLE).play_on(state, turn, random)
             if state.is_over:
                 break
-            starts.append(attrs.asdict(tableau_of(state), recurse=False))
+            starts.append(attrs.asdict(board_of(state), recurse=False))
             del starts[-1]["rules"]
     return starts
 
@@ -92,7 +86,7 @@ class _Audition:
 
     def earnings(self) -> Earnings:
         book, card, zone = self._book, self._card, self._zone
-        effects = [bound.effect for bound in book.inventory.card_effects.get(card, ())]
+        effects = [bound.effect for bound in book.registry.card_effects.get(card, ())]
         scores = sum(isinstance(effect, Score) for effect in effects)
         on_itself = len(book.completion_triggers.get(card, ()))
         found = Earnings()
@@ -127,19 +121,19 @@ class _Audition:
         return Earnings(each_turn=fsum(totals) / max(1, rounds))
 
     def _has_run_out(self, state: State, seat: int) -> bool:
-        tableau = tableau_of(state)
+        board = board_of(state)
         if not self._is_active(state, seat):
             # If its place is taken, it was only dismissed.
-            return not self._is_full(tableau, seat)
-        has_charges = any((c.seat, c.card) == (seat, self._card) for c in tableau.counters)
-        return self._card in self._book.inventory.starting_counters and not has_charges
+            return not self._is_full(board, seat)
+        has_charges = any((c.seat, c.card) == (seat, self._card) for c in board.counters)
+        return self._card in self._book.registry.starting_counters and not has_charges
 
     def _at_the_end(self, start: dict[str, Any]) -> float:
         seat: int = start["turn"].seat
         last = start | {"turn": start["turn"]._replace(ending="stalled", turns_left=0)}
         with_card = self._with_card(last)
         ends = [self._a_round_on(s, seat) for s in (with_card, self._without_card(with_card, seat))]
-        if not all(results := [tableau_of(end).turn.result for end in ends]):
+        if not all(results := [board_of(end).turn.result for end in ends]):
             return 0
         with_it, without = (result.scores[seat] for result in results if result)
         is_for_the_king = self._zone is zones.KINGS_ITEMS
@@ -160,24 +154,24 @@ class _Audition:
     def _gain(self, state: State, instead: State, seat: int) -> float:
         if state.is_over or instead.is_over:
             return 0
-        judge = Judge(_STYLE, tableau_of(instead).turn.number - 1)
+        judge = Judge(_STYLE, board_of(instead).turn.number - 1)
         return judge.standing(state, seat) - judge.standing(instead, seat)
 
     def _a_round_on(self, state: State, seat: int) -> State:
         """The seat's next regular turn. Extra turns on the way are played."""
         rollouts, random = Rollouts(seat, _STYLE), Random(0)
         for _ in range(_MOST_TURNS):
-            state = rollouts.play_on(state, tableau_of(state).turn.number + 1, random)
-            if state.is_over or tableau_of(state).turn.regular_seat is None:
+            state = rollouts.play_on(state, board_of(state).turn.number + 1, random)
+            if state.is_over or board_of(state).turn.regular_seat is None:
                 break
         return state
 
     def _is_active(self, state: State, seat: int) -> bool:
-        return self._card in tableau_of(state).active_cards(seat)
+        return self._card in board_of(state).active_cards(seat)
 
     def _with_card_lifted(self, start: dict[str, Any]) -> WorkingCopy:
         """A copy is taken from wherever one lies, as samples count on every card being there."""
-        work = WorkingCopy(Tableau(self._rules, **start))
+        work = WorkingCopy(Board(self._rules, **start))
         for (zone, owner), cards in work.every_zone():
             if self._card in cards:
                 work.take(zone, owner, self._card, None)
@@ -201,14 +195,14 @@ class _Audition:
         work.put(zone, seat, self._card)
         return frozen(work)
 
-    def _is_full(self, tableau: Tableau, seat: int) -> bool:
+    def _is_full(self, board: Board, seat: int) -> bool:
         zone = self._zone
         if zone is None or self._book.printed_limits.get(zone) is None:
             return False
-        return tableau.size(zone, seat) >= tableau.limit(zone, seat)
+        return board.size(zone, seat) >= board.limit(zone, seat)
 
     def _without_card(self, state: State, seat: int) -> State:
-        work = WorkingCopy(tableau_of(state))
+        work = WorkingCopy(board_of(state))
         if self._zone and self._card in work.cards(self._zone, seat):
             work.take(self._zone, seat, self._card, None)
             work.put(zones.DISCARDS, None, self._card)

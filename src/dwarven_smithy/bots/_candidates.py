@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from dwarven_smithy._api import State, View, journaled, sample_state, turned_to
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, END, Journal, is_bundled, tableau_of
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE, END
+from dwarven_smithy._engine.table.board import Journal, board_of
 from dwarven_smithy._records.actions import Action, Craft, Draw, Move, Play, Swap
 from dwarven_smithy._records.zones import BASE_DECKS
 from dwarven_smithy.bots._last_turn import SMALL, best_line, is_worth_a_search
@@ -136,11 +138,11 @@ def _upshot(after: State, line: Sequence[Action], minds_places: bool) -> object:
     """What a line comes to. `after` is the state before its last action."""
     if line[-1] != END:
         return tuple(sorted(map(str, line)))
-    tableau, seat = tableau_of(after), after.to_act or 0
-    places = places_of(tableau, seat)
+    board, seat = board_of(after), after.to_act or 0
+    places = places_of(board, seat)
     cards = _cards_left([*(PlannedAction(action, places) for action in line)])
     offers = sorted(str(action) for action in line if type(action) not in BASE_MOVES)
-    return tableau.coins, cards, tuple(offers), places if minds_places else None
+    return board.coins, cards, tuple(offers), places if minds_places else None
 
 
 def _played(
@@ -155,13 +157,13 @@ def _played(
         action = first.pop(0) if first else None
         if action is None or action not in view.actions:
             action, first = bot.choose(view, view.actions), []
-        steps.append(PlannedAction(action, places_of(tableau_of(state), seat)))
+        steps.append(PlannedAction(action, places_of(board_of(state), seat)))
         before, state = state, journaled(state, action, journal := Journal(seat))
         view = view_of(state, seat)
         if not view.actions or (view.turn, view.phase) != (start.turn, start.phase):
             return steps, before
         # Whichever card is drawn, the same decks are on offer, unless a plugin says otherwise.
-        is_blind = type(action) is Draw and is_bundled(view.rules)
+        is_blind = type(action) is Draw and registry_of(view.rules).is_bundled
         if journal.used_secrets and not is_blind:
             return steps + _sure_crafts(before, state, bot.style), before
         if len(steps) == _LONGEST_LINE:
@@ -173,19 +175,19 @@ def _sure_crafts(before: State, after: State, style: Style) -> list[PlannedActio
 
     A plugin's rules may hang on the drawn card in any way, so nothing is sure with one.
     """
-    seat, tableau = before.to_act or 0, tableau_of(after)
-    if not is_bundled(tableau.rules) or view_of(after, seat).pending[0].name != "acting":
+    seat, board = before.to_act or 0, board_of(after)
+    if not registry_of(board.rules).is_bundled or view_of(after, seat).pending[0].name != "acting":
         return []
-    hand, workshop, market = places_of(tableau_of(before), seat)
-    hand_now, workshop_now, market_now = places_of(tableau, seat)
+    hand, workshop, market = places_of(board_of(before), seat)
+    hand_now, workshop_now, market_now = places_of(board, seat)
     drawn = _in_the_decks(before) - _in_the_decks(after)
     if len(hand_now) != len(hand) + drawn:
         return []
-    id_of = tableau.book.id_of.__getitem__
+    id_of = board.book.id_of.__getitem__
     if sorted(map(id_of, workshop + market)) != sorted(map(id_of, workshop_now + market_now)):
         return []
     outlook = Outlook(after, seat, style)
-    outlook.player = tableau.smithy(seat)._replace(hand=hand)
+    outlook.player = board.smithy(seat)._replace(hand=hand)
     steps = list(
         takewhile(lambda s: type(s.action) in (Play, Move, Swap, Craft), plan_turn(outlook))
     )
@@ -195,4 +197,4 @@ def _sure_crafts(before: State, after: State, style: Style) -> list[PlannedActio
 
 
 def _in_the_decks(state: State) -> int:
-    return sum(tableau_of(state).size(deck, None) for deck in BASE_DECKS)
+    return sum(board_of(state).size(deck, None) for deck in BASE_DECKS)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dwarven_smithy._api import State, journaled
-from dwarven_smithy._engine import Journal, tableau_of
+from dwarven_smithy._engine.table.board import Journal, board_of
 from dwarven_smithy._records.actions import Action, Buy, Discard, Move, Play, Sell
 from dwarven_smithy.bots._planner.moves import MoveWriter, PlannedAction
 from dwarven_smithy.bots._planner.outlook import Outlook
@@ -32,7 +32,7 @@ def find_detours(state: State, outlook: Outlook, idle: set[Action]) -> Detours:
     """Try each detour but those that end in an `idle` move, and add to those."""
     found, seat, book = Detours([], []), outlook.seat, outlook.book
     bearable = _BEARABLE_TOLL * outlook.appraisal.margin * outlook.chance_of(1)
-    purses = tableau_of(state).coins
+    purses = board_of(state).coins
     for steps in _all_detours(outlook, touches_of(outlook).moves, idle):
         after, journal, last = state, Journal(seat), steps[-1].action
         try:
@@ -40,13 +40,13 @@ def find_detours(state: State, outlook: Outlook, idle: set[Action]) -> Detours:
                 after = journaled(after, action, journal)
         except IllegalActionError:
             continue
-        if not (journal.used or type(last) in book.inventory.replacements):
+        if not (journal.used or type(last) in book.registry.replacements):
             idle.add(last)
             continue
-        tableau = tableau_of(after)
+        board = board_of(after)
         printed = [_printed_coins(outlook, step.action) for step in steps]
-        extra = tableau.coins[seat] - purses[seat] - sum(printed)
-        side = (seat, *tableau.partners(seat))
+        extra = board.coins[seat] - purses[seat] - sum(printed)
+        side = (seat, *board.partners(seat))
         if extra < -max(printed[-1], bearable):
             found.costly.append(last)
         is_a_rivals = journal.used and all(owner not in side for _, owner in journal.used)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
+from dwarven_smithy._base.blame import signature_of
 from dwarven_smithy._base.settings import settings_from
-from dwarven_smithy._base.signatures import signature_of
 from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy.bots._quick_bots import EasyBot, GreedyBot, RandomBot
 from dwarven_smithy.bots._search import SearchBot

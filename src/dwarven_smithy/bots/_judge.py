@@ -7,7 +7,8 @@ from math import fsum
 from typing import NamedTuple
 
 from dwarven_smithy._api import State
-from dwarven_smithy._engine import Tableau, score_lines, tableau_of
+from dwarven_smithy._engine.table.board import Board, board_of
+from dwarven_smithy._engine.turn.game_end import score_lines
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.bots._planner.appraisal import Appraisal, appraisal_of
@@ -51,42 +52,42 @@ class _Assessment(NamedTuple):
 Assessments = dict[object, _Assessment]
 
 
-def banked(tableau: Tableau, seat: int) -> int:
+def banked(board: Board, seat: int) -> int:
     """The seat's own score if the game ended now."""
-    book, total = tableau.book, tableau.coins[seat]
-    has_scores = bool(tableau.seat_rules[seat].scores)
-    for stack in tableau.kings_items[seat]:
+    book, total = board.book, board.coins[seat]
+    has_scores = bool(board.seat_rules[seat].scores)
+    for stack in board.kings_items[seat]:
         total += book.card_of[stack.card or ""].value
         has_scores |= bool(book.kings_item_scores.get(stack.card or ""))
-    return sum([line.coins for line in score_lines(tableau, seat)]) if has_scores else total
+    return sum([line.coins for line in score_lines(board, seat)]) if has_scores else total
 
 
-def by_side(tableau: Tableau, seat: int, measure: Callable[[int], float]) -> Sequence[float]:
+def by_side(board: Board, seat: int, measure: Callable[[int], float]) -> Sequence[float]:
     """The sum of `measure` over the seats of each side: the seat's own, and then its rivals.
 
     Once the game is over it gives the final scores, and a rival that is no seat comes last.
     """
-    if result := tableau.turn.result:
+    if result := board.turn.result:
         # Each partner's score is the whole team's.
-        rivals = {min((other, *tableau.partners(other))) for other in tableau.playing}
-        rivals -= {seat, *tableau.partners(seat)}
+        rivals = {min((other, *board.partners(other))) for other in board.playing}
+        rivals -= {seat, *board.partners(seat)}
         scores = [result.scores[other] for other in (seat, *sorted(rivals))]
         return scores + [team.score for team in result.teams if not team.seats]
-    if not tableau.book.teams:
-        return [measure(seat), *[measure(other) for other in tableau.playing if other != seat]]
+    if not board.book.teams:
+        return [measure(seat), *[measure(other) for other in board.playing if other != seat]]
     totals, counted = [], set[int]()
-    for first in (seat, *tableau.playing):
+    for first in (seat, *board.playing):
         if first not in counted:
-            partners, team = tableau.partners(first), tableau.team_of(first)
+            partners, team = board.partners(first), board.team_of(first)
             counted.update((first, *partners))
-            shared = tableau.coins[first] * len(partners) if team and team.shared_purse else 0
+            shared = board.coins[first] * len(partners) if team and team.shared_purse else 0
             totals.append(sum(map(measure, (first, *partners))) - shared)
     return totals
 
 
-def lead(tableau: Tableau, seat: int, measure: Callable[[int], float] | None = None) -> float:
+def lead(board: Board, seat: int, measure: Callable[[int], float] | None = None) -> float:
     """How far the seat's side is ahead of the best other one: by `measure`, or else by score."""
-    own, *theirs = by_side(tableau, seat, measure or (lambda owner: banked(tableau, owner)))
+    own, *theirs = by_side(board, seat, measure or (lambda owner: banked(board, owner)))
     return own - max(theirs, default=0)
 
 
@@ -105,74 +106,74 @@ class Judge:
 
         A hand that is only a guess, as a rival's is, does not deserve to be judged `closely`.
         """
-        tableau = tableau_of(state)
-        side = (seat, *tableau.partners(seat)) if closely else ()
-        own, *theirs = by_side(tableau, seat, lambda s: self.worth(state, s, closely=s in side))
+        board = board_of(state)
+        side = (seat, *board.partners(seat)) if closely else ()
+        own, *theirs = by_side(board, seat, lambda s: self.worth(state, s, closely=s in side))
         total = own - _ENVY * sum(theirs) / max(1, len(theirs))
-        result = tableau.turn.result
+        result = board.turn.result
         return total - _LOST_GAME if result and seat not in result.winners else total
 
     def worth(self, state: State, seat: int, *, closely: bool) -> float:
         """The seat's score, and all that should be added to it."""
-        tableau = tableau_of(state)
+        board = board_of(state)
         _, total, turns, has_time = self._assessment(state, seat, closely)
         if closely:
-            total += banked(tableau, seat)
+            total += banked(board, seat)
         else:
-            hand, workshop, market, _, _ = tableau.base_zones(seat)
-            loose = self._appraisal_in(tableau).loose.__getitem__
-            total += tableau.coins[seat]
+            hand, workshop, market, _, _ = board.base_zones(seat)
+            loose = self._appraisal_in(board).loose.__getitem__
+            total += board.coins[seat]
             total += sum(map(loose, hand + workshop + market)) if has_time else 0
-        if tableau.seat_rules[seat].worths:
-            total += hinted(tableau, seat, turns)
-        turn = tableau.turn
+        if board.seat_rules[seat].worths:
+            total += hinted(board, seat, turns)
+        turn = board.turn
         if turn.extra_turns or turn.regular_seat is not None:
             is_new = turn.regular_seat is not None and turn.number > self._turn
             extra_turns = turn.extra_turns.count(seat) + (is_new and turn.seat == seat)
-            total += extra_turns * self._appraisal_in(tableau).turn
+            total += extra_turns * self._appraisal_in(board).turn
         return total
 
-    def _appraisal_in(self, tableau: Tableau) -> Appraisal:
+    def _appraisal_in(self, board: Board) -> Appraisal:
         if self._appraisal is None:
-            self._appraisal = appraisal_of(tableau.rules, self._style.rates)
+            self._appraisal = appraisal_of(board.rules, self._style.rates)
         return self._appraisal
 
     def prospects(self, state: State, seat: int) -> Prospects:
         """With the plugins' hints among the abilities."""
         found, _, turns, _ = self._assessment(state, seat, True)
-        return found._replace(abilities=found.abilities + hinted(tableau_of(state), seat, turns))
+        return found._replace(abilities=found.abilities + hinted(board_of(state), seat, turns))
 
     def _assessment(self, state: State, seat: int, closely: bool) -> _Assessment:
-        tableau = tableau_of(state)
-        book, turn = tableau.book, tableau.turn
+        board = board_of(state)
+        book, turn = board.book, board.turn
         # A seat's zones begin with the three that hold its loose cards.
-        slots, can_sell = book.slots[zones.HAND], _can_sell(tableau, seat)
-        held = tableau.zones[slots[seat] + (0 if closely else 3) : slots[seat + 1]]
+        slots, can_sell = book.slots[zones.HAND], _can_sell(board, seat)
+        held = board.zones[slots[seat] + (0 if closely else 3) : slots[seat + 1]]
         key: tuple[object, ...] = (
-            *(seat, turn.number, turn.turns_left, turn.extra_turns, tableau.counters),
-            *(tableau.crafts[seat], tableau.seat_rules[seat].influences, *held),
-            can_sell and tableau.phase,
+            *(seat, turn.number, turn.turns_left, turn.extra_turns, board.counters),
+            *(board.crafts[seat], board.seat_rules[seat].influences, *held),
+            can_sell and board.phase,
         )
         if closely:
-            warehouse = tableau.cards(zones.WAREHOUSE)
+            warehouse = board.cards(zones.WAREHOUSE)
             # Coins beyond twice the printed price of the whole warehouse hardly change a project.
             enough = 2 * sum([book.prices[card] for card in warehouse])
-            key += (warehouse, min(tableau.coins[seat], enough))
+            key += (warehouse, min(board.coins[seat], enough))
         if (found := self._assessments.get(key)) is None:
             outlook = Outlook(state, seat, self._style)
             has_time = bool(outlook.turns) or can_sell
-            prospects = self._assessed(tableau, outlook, closely and has_time)
-            scored = 0 if closely else banked(tableau, seat) - tableau.coins[seat]
+            prospects = self._assessed(board, outlook, closely and has_time)
+            scored = 0 if closely else banked(board, seat) - board.coins[seat]
             found = _Assessment(
                 prospects, fsum(prospects) + scored, outlook.working_turns(), has_time
             )
             self._assessments[key] = found
         return found
 
-    def _assessed(self, tableau: Tableau, outlook: Outlook, with_loose_cards: bool) -> Prospects:
+    def _assessed(self, board: Board, outlook: Outlook, with_loose_cards: bool) -> Prospects:
         book, player, appraisal = outlook.book, outlook.player, outlook.appraisal
         wares = helpers = 0.0
-        is_completing = book.phases[tableau.phase].name == "complete"
+        is_completing = book.phases[board.phase].name == "complete"
         for stack in player.crafts:
             if outlook.turns + is_completing > stack.waits or not stack.paid:
                 card = stack.card or ""
@@ -198,9 +199,9 @@ class Judge:
         active = [*player.apprentices, *player.tools]
         for zone in book.extra_zones:
             if zone.active:
-                active += tableau.cards(zone, outlook.seat)
+                active += board.cards(zone, outlook.seat)
             elif zone.per_seat and zone.seen_by is not Seen.NOBODY:
-                size = tableau.size(zone, outlook.seat)
+                size = board.size(zone, outlook.seat)
                 loose += size * appraisal.mean_resource * outlook.chance_of(1)
         discounts = abilities = 0.0
         for card in active:
@@ -220,7 +221,7 @@ def _is_helper(kind: zones.Kind) -> bool:
     return kind.completes_to is not None and kind.completes_to.active
 
 
-def _can_sell(tableau: Tableau, seat: int) -> bool:
+def _can_sell(board: Board, seat: int) -> bool:
     """Whether the seat's action phase of this turn is not yet over."""
-    phase = tableau.book.phases[tableau.phase].name
-    return tableau.turn.seat == seat and phase not in ("draw", "end")
+    phase = board.book.phases[board.phase].name
+    return board.turn.seat == seat and phase not in ("draw", "end")

@@ -9,7 +9,8 @@ from math import inf
 from typing import NamedTuple
 
 from dwarven_smithy._api import State, apply, journaled, legal_actions
-from dwarven_smithy._engine import Drawing, Journal, Tableau, tableau_of
+from dwarven_smithy._engine.table.board import Board, Journal, board_of
+from dwarven_smithy._engine.turn.base_rules import Drawing
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action
 from dwarven_smithy.bots._judge import Judge, banked, lead
@@ -64,7 +65,7 @@ def best_line(
     if usual is not None and search.score_by(usual, state) >= score:
         return []
     for action in line:
-        steps.append(PlannedAction(action, places_of(tableau_of(state), seat)))
+        steps.append(PlannedAction(action, places_of(board_of(state), seat)))
         state = journaled(state, action, journal := Journal(seat))
         if journal.used_secrets or not _is_to_choose(state, seat):
             break
@@ -73,14 +74,14 @@ def best_line(
 
 def _is_to_choose(state: State, seat: int) -> bool:
     """Which deck to draw from makes no difference in a last turn."""
-    return state.to_act == seat and type(tableau_of(state).pending[-1]) is not Drawing
+    return state.to_act == seat and type(board_of(state).pending[-1]) is not Drawing
 
 
 class _Search:
     """It goes on from the most promising position, so it does well even where it cannot finish."""
 
     def __init__(self, state: State, seat: int, style: Style) -> None:
-        self._seat, self._style, self._turn = seat, style, tableau_of(state).turn.number
+        self._seat, self._style, self._turn = seat, style, board_of(state).turn.number
         self._judge = Judge(style.plain(), self._turn)
         self._queue = [_Node(False, 0, 0, 0, state, ())]
         self._numbers = count(1)
@@ -107,7 +108,7 @@ class _Search:
                     self._push(after, line, at_the_end)
                     continue
                 score = self._final_score(after)
-                at_the_end = score - _lead_in_coins(tableau_of(node.state), seat)
+                at_the_end = score - _lead_in_coins(board_of(node.state), seat)
                 if (score, -len(line)) > best:
                     best, best_line = (score, -len(line)), line
         return best[0], best_line
@@ -118,7 +119,7 @@ class _Search:
         return self._final_score(state)
 
     def _goes_on(self, state: State) -> bool:
-        return state.to_act is not None and tableau_of(state).turn.number == self._turn
+        return state.to_act is not None and board_of(state).turn.number == self._turn
 
     def _at_own_choice(self, state: State) -> State:
         for _ in range(_MOST_ANSWERS_OF_OTHERS):
@@ -128,38 +129,38 @@ class _Search:
         return state
 
     def _push(self, state: State, line: tuple[Action, ...], at_the_end: float) -> None:
-        tableau, seat = tableau_of(state), self._seat
-        purses = self._seen.setdefault(_cards_of(tableau), {})
-        if purses.get(tableau.coins, inf) <= len(line) or state.to_act != seat:
+        board, seat = board_of(state), self._seat
+        purses = self._seen.setdefault(_cards_of(board), {})
+        if purses.get(board.coins, inf) <= len(line) or state.to_act != seat:
             return
-        is_poorer = any(coins[seat] > tableau.coins[seat] for coins in purses)
-        purses[tableau.coins] = len(line)
-        cards, book = places_of(tableau, seat), tableau.book
+        is_poorer = any(coins[seat] > board.coins[seat] for coins in purses)
+        purses[board.coins] = len(line)
+        cards, book = places_of(board, seat), board.book
         held = [book.id_of[piece] for place in cards for piece in place]
         unsold = sum([book.card_of[card].value for card in held if card in book.prices])
-        promise = _lead_in_coins(tableau, seat) + at_the_end + unsold
+        promise = _lead_in_coins(board, seat) + at_the_end + unsold
         node = _Node(is_poorer, -promise, len(line), next(self._numbers), state, line)
         heappush(self._queue, node)
 
     def _final_score(self, state: State) -> float:
-        tableau, seat = tableau_of(state), self._seat
-        own = banked(tableau, seat)
-        score = lead(tableau, seat) + _WEIGHT_OF_OWN_SCORE * own
-        if state.to_act is not None and (tableau.turn.seat == seat or turns_to_come(state, seat)):
+        board, seat = board_of(state), self._seat
+        own = banked(board, seat)
+        score = lead(board, seat) + _WEIGHT_OF_OWN_SCORE * own
+        if state.to_act is not None and (board.turn.seat == seat or turns_to_come(state, seat)):
             # The line has won another turn.
             score += self._judge.worth(state, seat, closely=True) - own
         return score
 
 
-def _lead_in_coins(tableau: Tableau, seat: int) -> float:
-    return lead(tableau, seat, tableau.coins.__getitem__)
+def _lead_in_coins(board: Board, seat: int) -> float:
+    return lead(board, seat, board.coins.__getitem__)
 
 
-def _cards_of(tableau: Tableau) -> object:
+def _cards_of(board: Board) -> object:
     """All of a position but its coins, and the order in which cards were sold or discarded."""
-    contents = list(tableau.zones)
+    contents = list(board.zones)
     for zone in (zones.WAREHOUSE, zones.DISCARDS):
-        slot = tableau.book.slots[zone][None]
+        slot = board.book.slots[zone][None]
         contents[slot] = tuple(sorted(contents[slot]))
-    turn = tableau.turn._replace(plugin_decisions=0)
-    return *contents, tableau.crafts, tableau.memory, tableau.counters, tableau.pending, turn
+    turn = board.turn._replace(plugin_decisions=0)
+    return *contents, board.crafts, board.memory, board.counters, board.pending, turn

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._api import State, journaled, legal_actions
 from dwarven_smithy._base.chance import below, shuffled
-from dwarven_smithy._engine import Acting, Drawing, Journal, tableau_of
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._engine.turn.base_rules import Drawing
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.bots._judge import Judge
@@ -207,7 +209,7 @@ class _Forecaster:
         if not reactions:
             return standing, standing
         theirs, own = max(reactions)
-        if other in tableau_of(state).partners(seat):
+        if other in board_of(state).partners(seat):
             standing += max(0, *(own for _, own in reactions))
         elif own > 0:
             chance = _CHANCE_OF_A_FAIR_DEAL if theirs > _ROUNDING else _CHANCE_OF_A_HARD_BARGAIN

@@ -14,7 +14,7 @@ from operator import mul
 from typing import NamedTuple
 
 from dwarven_smithy._api import State
-from dwarven_smithy._engine import Tableau, tableau_of
+from dwarven_smithy._engine.table.board import Board, board_of
 from dwarven_smithy._records.state import Result
 from dwarven_smithy.bots._judge import Judge, banked, lead
 from dwarven_smithy.bots._planner.appraisal import appraisal_of
@@ -42,17 +42,17 @@ def shares(result: Result) -> list[float]:
 
 def odds(state: State, seat: int, *, caution: float = 1.0) -> Odds:
     """It is fitted at the start of an action phase. `caution` draws the chances together."""
-    tableau = tableau_of(state)
-    if tableau.turn.result:
-        return Odds(shares(tableau.turn.result), lead(tableau, seat))
+    board = board_of(state)
+    if board.turn.result:
+        return Odds(shares(board.turn.result), lead(board, seat))
     turns, facts = survey(state)
     scores = [
-        banked(tableau, owner) + fsum(map(mul, _WEIGHTS, blended(turns, [*own.values()])))
+        banked(board, owner) + fsum(map(mul, _WEIGHTS, blended(turns, [*own.values()])))
         for owner, own in enumerate(facts)
     ]
-    margin, (least, growth) = appraisal_of(tableau.rules, SOBER.rates).margin, _MODEL["spread"]
+    margin, (least, growth) = appraisal_of(board.rules, SOBER.rates).margin, _MODEL["spread"]
     spread = caution * margin * sqrt(least + growth * turns)
-    return Odds(_chances(tableau, scores, spread), lead(tableau, seat, scores.__getitem__))
+    return Odds(_chances(board, scores, spread), lead(board, seat, scores.__getitem__))
 
 
 def blended(turns: float, facts: Sequence[float]) -> list[float]:
@@ -61,18 +61,18 @@ def blended(turns: float, facts: Sequence[float]) -> list[float]:
     return [*(fact * (1 - early) for fact in facts), *(fact * early for fact in facts)]
 
 
-def _chances(tableau: Tableau, scores: Sequence[float], spread: float) -> list[float]:
+def _chances(board: Board, scores: Sequence[float], spread: float) -> list[float]:
     # Partners who have left still count towards their team's score, but cannot win.
-    in_game = [seat for seat in tableau.seats if seat not in tableau.turn.left]
+    in_game = [seat for seat in board.seats if seat not in board.turn.left]
     strengths = {}
-    for side in sorted({tuple(sorted((seat, *tableau.partners(seat)))) for seat in in_game}):
-        total, team = fsum(scores[seat] for seat in side), tableau.team_of(side[0])
+    for side in sorted({tuple(sorted((seat, *board.partners(seat)))) for seat in in_game}):
+        total, team = fsum(scores[seat] for seat in side), board.team_of(side[0])
         if team and team.shared_purse:
-            total -= tableau.coins[side[0]] * (len(side) - 1)
+            total -= board.coins[side[0]] * (len(side) - 1)
         strengths[side] = total / sqrt(len(side)) / spread
     best = max(strengths.values())
     weights = {side: exp(strength - best) for side, strength in strengths.items()}
-    chances, whole = [0.0] * len(tableau.names), fsum(weights.values())
+    chances, whole = [0.0] * len(board.names), fsum(weights.values())
     for side, weight in weights.items():
         winners = [seat for seat in side if seat in in_game]
         for seat in winners:
@@ -82,17 +82,17 @@ def _chances(tableau: Tableau, scores: Sequence[float], spread: float) -> list[f
 
 def survey(state: State) -> tuple[float, list[dict[str, float]]]:
     """The turns that a seat has to come, on average, and the facts about each seat, in coins."""
-    tableau = tableau_of(state)
-    turn, judge = tableau.turn, Judge(SOBER, tableau.turn.number)
+    board = board_of(state)
+    turn, judge = board.turn, Judge(SOBER, board.turn.number)
     # Facts that are no coins count in margins, so that the weights fit any card table.
-    margin = appraisal_of(tableau.rules, SOBER.rates).margin
-    turns = [turns_to_come(state, seat) for seat in tableau.seats]
+    margin = appraisal_of(board.rules, SOBER.rates).margin
+    turns = [turns_to_come(state, seat) for seat in board.seats]
     facts = []
-    for seat in tableau.seats:
-        owed = turn.extra_turns.count(seat) + _has_played_less(tableau, seat)
+    for seat in board.seats:
+        owed = turn.extra_turns.count(seat) + _has_played_less(board, seat)
         counts = {
-            "kings_items": len(tableau.kings_items[seat]) * min(turns[seat], 1),
-            "helpers": len(tableau.active_cards(seat)) * min(turns[seat], 6) / 6,
+            "kings_items": len(board.kings_items[seat]) * min(turns[seat], 1),
+            "helpers": len(board.active_cards(seat)) * min(turns[seat], 6) / 6,
             "turn_to_play": int(turn.seat == seat),
             "turns_owed": owed,
         }
@@ -101,8 +101,8 @@ def survey(state: State) -> tuple[float, list[dict[str, float]]]:
     return fsum(turns) / len(turns), facts
 
 
-def _has_played_less(tableau: Tableau, seat: int) -> bool:
+def _has_played_less(board: Board, seat: int) -> bool:
     """Whether its turn of this round is yet to come."""
-    turn, seats = tableau.turn, len(tableau.names)
+    turn, seats = board.turn, len(board.names)
     last = turn.seat if turn.regular_seat is None else turn.regular_seat
     return (seat - turn.first_player) % seats > (last - turn.first_player) % seats

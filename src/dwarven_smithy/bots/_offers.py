@@ -8,7 +8,7 @@ from random import Random
 from typing import get_args
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import turn_of
+from dwarven_smithy._engine.knowledge.views import turn_of
 from dwarven_smithy._records.actions import Action, Place
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.bots._judge import Assessments, Judge

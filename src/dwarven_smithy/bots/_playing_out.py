@@ -7,19 +7,13 @@ from random import Random
 
 from dwarven_smithy._api import State, apply, frozen, journaled, legal_actions
 from dwarven_smithy._base.chance import below
-from dwarven_smithy._engine import (
-    BASE_PENDING,
-    END,
-    Acting,
-    Dismissing,
-    Drawing,
-    Journal,
-    Keeping,
-    Tableau,
-    WorkingCopy,
-    advance,
-    tableau_of,
-)
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table.board import Board, Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._engine.turn.base_rules import BASE_PENDING, Drawing
+from dwarven_smithy._engine.turn.craft_stacks import Dismissing, Keeping
+from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records.actions import Action, Decline, Done, End
 from dwarven_smithy._records.events import TurnBegan
 from dwarven_smithy.bots._judge import lead
@@ -57,7 +51,7 @@ def first_of_each_class(actions: Sequence[Action]) -> list[Action]:
 
 
 def decision_of(state: State) -> type:
-    return type(tableau_of(state).pending[-1])
+    return type(board_of(state).pending[-1])
 
 
 def is_question(state: State) -> bool:
@@ -68,11 +62,11 @@ def is_question(state: State) -> bool:
 def follow(steps: Sequence[PlannedAction], state: State, journal: Journal | None = None) -> State:
     """Carry out a plan until the game surprises it. Steps that are not allowed are left out."""
     start, seat = state, state.to_act or 0
-    on_course = tableau_of(state).taken < _MOST_ACTIONS
+    on_course = board_of(state).taken < _MOST_ACTIONS
     for action, expects in steps:
         if state.to_act != seat or decision_of(state) is not Acting:
             break
-        if on_course and state is not start and places_of(tableau_of(state), seat) != expects:
+        if on_course and state is not start and places_of(board_of(state), seat) != expects:
             break
         try:
             state = journaled(state, action, journal)
@@ -86,7 +80,7 @@ def play_plan(steps: Sequence[PlannedAction], state: State, journal: Journal | N
     seat = state.to_act or 0
     state = follow(steps[:-1], state, journal)
     is_acting = state.to_act == seat and decision_of(state) is Acting
-    if is_acting and places_of(tableau_of(state), seat) == steps[-1].expects:
+    if is_acting and places_of(board_of(state), seat) == steps[-1].expects:
         return journaled(state, offhand(state, journal), journal)
     return state
 
@@ -100,7 +94,7 @@ def offhand(state: State, journal: Journal | None = None) -> Action:
     if decision is Drawing:
         return legal_actions(state)[-1]
     if decision is Acting:
-        actions: Sequence[Action] = [END, *_card_actions(tableau_of(state), seat, journal)]
+        actions: Sequence[Action] = [END, *_card_actions(board_of(state), seat, journal)]
     else:
         actions = legal_actions(state)
         if passive := passive_of(actions):
@@ -110,15 +104,15 @@ def offhand(state: State, journal: Journal | None = None) -> Action:
 
     def score(action: Action) -> float:
         after = state if action is END else _answered(apply(state, action))
-        return lead(tableau := tableau_of(after), seat, tableau.coins.__getitem__)
+        return lead(board := board_of(after), seat, board.coins.__getitem__)
 
     return max(actions[:_MOST_ANSWERS_TRIED], key=score)
 
 
-def _card_actions(tableau: Tableau, seat: int, journal: Journal | None) -> Iterator[Action]:
-    if offers := [bound for bound in tableau.menu().offers if bound.card]:
+def _card_actions(board: Board, seat: int, journal: Journal | None) -> Iterator[Action]:
+    if offers := [bound for bound in board.menu().offers if bound.card]:
         # On a copy, so that the journal notes what their conditions look at.
-        work = WorkingCopy(tableau, journal)
+        work = WorkingCopy(board, journal)
         for bound in offers:
             if not work.is_spent(bound, seat) and work.applies(bound, seat):
                 yield from work.collect(
@@ -149,18 +143,18 @@ def to_next_turn(
     After the `steps`, what is left of this action phase is planned in `style`, or else just ended.
     It stops early at a decision of the class `stop_at`.
     """
-    turn = tableau_of(state).turn.number
+    turn = board_of(state).turn.number
     if steps:
         state = play_plan(steps, state, journal)
     for _ in range(_MOST_DECISIONS):
         if state.to_act is None or decision_of(state) is stop_at:
             break
-        tableau, decision = tableau_of(state), decision_of(state)
-        has_ended = tableau.turn.number > turn
-        if has_ended and tableau.turn.seat != seat:
+        board, decision = board_of(state), decision_of(state)
+        has_ended = board.turn.number > turn
+        if has_ended and board.turn.seat != seat:
             if turns_to_come(state, seat) < 1:
                 break
-            state = _with_turn_of(tableau, seat, journal)
+            state = _with_turn_of(board, seat, journal)
         elif decision is Acting and has_ended:
             break
         elif style and decision is Acting:
@@ -173,9 +167,9 @@ def to_next_turn(
     return state
 
 
-def _with_turn_of(tableau: Tableau, seat: int, journal: Journal | None) -> State:
-    work, turn = WorkingCopy(tableau, journal), tableau.turn
-    skipped = (seat - turn.seat) % len(tableau.names)
+def _with_turn_of(board: Board, seat: int, journal: Journal | None) -> State:
+    work, turn = WorkingCopy(board, journal), board.turn
+    skipped = (seat - turn.seat) % len(board.names)
     work.turn = turn._replace(
         number=turn.number + skipped,
         seat=seat,

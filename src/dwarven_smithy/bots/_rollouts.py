@@ -5,7 +5,11 @@ from __future__ import annotations
 from random import Random
 
 from dwarven_smithy._api import State, apply, frozen, legal_actions, view
-from dwarven_smithy._engine import Acting, Dismissing, Drawing, Keeping, WorkingCopy, tableau_of
+from dwarven_smithy._engine.table.board import board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._engine.turn.base_rules import Drawing
+from dwarven_smithy._engine.turn.craft_stacks import Dismissing, Keeping
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.zones import BASE_DECKS
 from dwarven_smithy.bots._detours import find_detours
@@ -53,12 +57,12 @@ class Rollouts:
         rollouts of one sample differ by the seat's choice and by little else.
         """
         self._random, self._bots, thinking = random, {}, None
-        self._first_turn = turn = tableau_of(state).turn.number
+        self._first_turn = turn = board_of(state).turn.number
         while (actor := state.to_act) is not None:
-            tableau, decision = tableau_of(state), decision_of(state)
-            turn, is_own = tableau.turn.number, self._seat in (actor, None)
+            board, decision = board_of(state), decision_of(state)
+            turn, is_own = board.turn.number, self._seat in (actor, None)
             # A plugin's turn order may keep the seat waiting, so it is waited for only a round.
-            if decision is Acting and turn >= last_turn + (0 if is_own else len(tableau.names)):
+            if decision is Acting and turn >= last_turn + (0 if is_own else len(board.names)):
                 break
             if decision is Acting and thinking != turn:
                 outlook = Outlook(state, actor, self._style_of(actor, turn))
@@ -68,7 +72,7 @@ class Rollouts:
                     state = after
                 else:
                     state = apply(state, passive_or_any(legal_actions(state), random))
-            elif decision is Drawing and not tableau.menu().offers:
+            elif decision is Drawing and not board.menu().offers:
                 state = self._draw_all(state if is_own else _with_decks_turned(state), actor)
                 state = state if is_own else _with_decks_turned(state)
             elif decision is Keeping or decision is Dismissing:
@@ -97,10 +101,10 @@ class Rollouts:
         )
 
     def _draw_all(self, state: State, seat: int) -> State:
-        turns, rules = turns_to_come(state, seat), tableau_of(state).rules
+        turns, rules = turns_to_come(state, seat), board_of(state).rules
         style = self._style if seat == self._seat else self._style.plain()
         while state.to_act == seat and decision_of(state) is Drawing:
-            hand, workshop, market, apprentices, tools = tableau_of(state).base_zones(seat)
+            hand, workshop, market, apprentices, tools = board_of(state).base_zones(seat)
             action = pick_deck(rules, style, hand + workshop + market, tools + apprentices, turns)
             actions = legal_actions(state)
             state = apply(state, action if action in actions else actions[0])
@@ -118,9 +122,9 @@ def _takes_thought(state: State, outlook: Outlook) -> bool:
 
 
 def _with_decks_turned(state: State) -> State:
-    if tableau_of(state).glimpses:
+    if board_of(state).glimpses:
         return state
-    work = WorkingCopy(tableau_of(state))
+    work = WorkingCopy(board_of(state))
     for deck in BASE_DECKS:
         work.store(deck, None, work.cards(deck)[::-1])
     return frozen(work)

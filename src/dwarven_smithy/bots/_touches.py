@@ -7,7 +7,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from dwarven_smithy._base.blame import BASE
-from dwarven_smithy._engine import Acting, BoundEffect, Rulebook, SeatRules
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.rulebook import Rulebook
+from dwarven_smithy._engine.book.seat_rules import SeatRules
+from dwarven_smithy._engine.turn.action_phase import Acting
 from dwarven_smithy._records import events, happenings, zones
 from dwarven_smithy._records.actions import Action, Buy, Discard, End, Move, Play, Sell
 from dwarven_smithy.bots._planner.outlook import Outlook
@@ -66,7 +69,7 @@ def _find(book: Rulebook, rules: SeatRules) -> Touches:
     for moment, effects in (*rules.triggers.items(), *rules.interceptions.items()):
         if found := _in_question(book, effects):
             waiting.setdefault(moment, []).extend(found)
-    moments = (*waiting, *book.inventory.replacements)
+    moments = (*waiting, *book.registry.replacements)
     return Touches(
         moves=frozenset(_CAUSES[moment] for moment in moments if moment in _CAUSES),
         crafts=any(not b.offset for each in _OF_CRAFTS for b in waiting.get(each, ())),
@@ -82,10 +85,10 @@ def _in_question(book: Rulebook, effects: Iterable[BoundEffect]) -> list[BoundEf
     """All but those of bundled words with a hint, which bring as much however the cards lie."""
 
     def is_settled(card: str, number: int) -> bool:
-        ability = book.inventory.card_abilities[card][number]
-        own = [b.effect for b in book.inventory.card_effects[card] if b.ability == number]
+        ability = book.registry.card_abilities[card][number]
+        own = [b.effect for b in book.registry.card_effects[card] if b.ability == number]
         has_hint = hasattr(ability, "like") or any(isinstance(each, Worth) for each in own)
-        return has_hint and book.inventory.authors.get(type(ability), BASE) == BASE
+        return has_hint and book.registry.authors.get(type(ability), BASE) == BASE
 
     return [
         bound for bound in effects if not (bound.card and is_settled(bound.card, bound.ability))

@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 
 from dwarven_smithy._api import State, View, apply, sample_state, turned_to
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine import implements, tableau_of
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy.bots._lookahead import Line
 from dwarven_smithy.bots._odds import odds
 from dwarven_smithy.bots._planner.appraisal import appraisal_of
@@ -54,7 +55,7 @@ def checked_seconds(seconds: object) -> float | None:
 
 def has_own_victory(view: View) -> bool:
     """Whether a plugin decides who wins, so that only the end of a game can tell."""
-    return implements(view.rules, "smithy_winners") or not all(view.teams.values())
+    return registry_of(view.rules).hooks.has("smithy_winners") or not all(view.teams.values())
 
 
 class Trial:
@@ -132,10 +133,10 @@ class Trial:
 
 def _merit(state: State, seat: int) -> float:
     """The side's chance to win, smoothed: a wide win says more of a plan than a narrow one."""
-    tableau, (chances, lead) = tableau_of(state), odds(state, seat, caution=_CAUTION)
-    margins = lead / appraisal_of(tableau.rules, SOBER.rates).margin
-    chance = sum(chances[member] for member in (seat, *tableau.partners(seat)))
-    if result := tableau.turn.result:
+    board, (chances, lead) = board_of(state), odds(state, seat, caution=_CAUTION)
+    margins = lead / appraisal_of(board.rules, SOBER.rates).margin
+    chance = sum(chances[member] for member in (seat, *board.partners(seat)))
+    if result := board.turn.result:
         if lead and (lead > 0) != (seat in result.winners):
             margins = -margins  # A plugin has its own idea of who wins.
         chance = (1 + margins / (abs(margins) + 2)) / 2

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from dwarven_smithy._api import State, View, apply, legal_actions
 from dwarven_smithy._api import view as view_of
-from dwarven_smithy._engine import END, implements, pending_classes
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.book.shared_actions import END
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Craft, Dismiss, Draw, Keep, Sell
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._bot import check_question, generator
@@ -164,7 +165,7 @@ class TurnTaker:
                 return (
                     offers and self._offers.instead_of(view, self._judging(), usual, offers)
                 ) or usual
-        elif issubclass(pending_classes(view.rules)[decision], ExtraAction):
+        elif issubclass(registry_of(view.rules).pending[decision], ExtraAction):
             # The judge sees no gain in what the next turn could do anyway, but time is saved.
             planned = [step.action for step in plan_turn(self._outlook(view, seat))]
             crafts = [action for action in planned if type(action) is Craft]
@@ -282,7 +283,7 @@ def _is_given(action: Action, actions: Sequence[Action]) -> bool:
 def unusual_payments(view: View, actions: Sequence[Action]) -> dict[str, list[Cards]]:
     """The legal payments by card, where a plugin has a say in them."""
     payments: dict[str, list[Cards]] = {}
-    if implements(view.rules, "smithy_payments"):
+    if registry_of(view.rules).hooks.has("smithy_payments"):
         for action in actions:
             if type(action) is Craft:
                 payments.setdefault(action.card, []).append(action.paid)

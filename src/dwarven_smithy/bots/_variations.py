@@ -11,17 +11,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from dwarven_smithy._api import State, frozen
-from dwarven_smithy._engine import (
-    Drawing,
-    Journal,
-    Tableau,
-    WatchingJournal,
-    WorkingCopy,
-    advance,
-    complete,
-    stack_craft,
-    tableau_of,
-)
+from dwarven_smithy._engine.extend.position import WatchingJournal
+from dwarven_smithy._engine.table.board import Board, Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.base_rules import Drawing
+from dwarven_smithy._engine.turn.craft_stacks import complete, stack_craft
+from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Craft, Discard, Play, Sell
 from dwarven_smithy._records.state import Cards, Stack
@@ -29,7 +24,7 @@ from dwarven_smithy.bots._judge import Judge, banked, lead
 from dwarven_smithy.bots._planner.moves import PlannedAction, places_of
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.planning import plan_turn
-from dwarven_smithy.bots._planner.style import Layout, Style
+from dwarven_smithy.bots._planner.style import Placement, Style
 from dwarven_smithy.bots._playing_out import follow, to_next_turn
 from dwarven_smithy.bots._touches import touches_of
 
@@ -73,7 +68,7 @@ class Variations:
         def varied(state: State) -> list[PlannedAction]:
             contest = _Contest(state, outlook, payments, steps, is_timed)
             for card in crafts:
-                if _sets_an_ability_off(tableau_of(state), outlook.seat, card):
+                if _sets_an_ability_off(board_of(state), outlook.seat, card):
                     contest.enter(contest.style._replace(forced=card))
             for place in self._places_looked_at(contest) if minds_places else ():
                 for layout in list(_layouts(contest, place)):
@@ -102,14 +97,14 @@ def _crafts_passed_over(outlook: Outlook, steps: Sequence[PlannedAction]) -> lis
     return [str(card) for card in held if outlook.recipe_book.payments(card, refined)]
 
 
-def _sets_an_ability_off(tableau: Tableau, seat: int, card: str) -> bool:
+def _sets_an_ability_off(board: Board, seat: int, card: str) -> bool:
     """Whether anything would come of crafting and completing the card, beside the card itself."""
-    work, stack = WorkingCopy(tableau, journal := Journal(seat)), Stack(card=card, paid=())
+    work, stack = WorkingCopy(board, journal := Journal(seat)), Stack(card=card, paid=())
     stack_craft(work, seat, stack, "hand")
     complete(work, seat, stack, lambda _: None)
     usual = len(journal.events)
     advance(work)
-    return len(journal.events) > usual or work.pending != tableau.pending
+    return len(journal.events) > usual or work.pending != board.pending
 
 
 class _Contest:
@@ -125,11 +120,11 @@ class _Contest:
     ) -> None:
         """Unless an ability `is_timed`, nothing happens from the draws on that a layout changes."""
         self._stop_at = None if is_timed else Drawing
-        self._before_the_end: Tableau | None = None
+        self._before_the_end: Board | None = None
         self._usual_pay: float | None = None
         self.outlook, self.style, self.steps, self.tries = outlook, outlook.style, steps, 0
         self._state, self._payments = state, payments
-        self._judge = Judge(outlook.style.plain(), tableau_of(state).turn.number)
+        self._judge = Judge(outlook.style.plain(), board_of(state).turn.number)
         self._standing: float | None = None
 
     def enter(self, style: Style) -> None:
@@ -146,9 +141,9 @@ class _Contest:
         seat, self.tries = self.outlook.seat, self.tries + 3
         return self._judge.standing(to_next_turn(self._state, seat, style, steps=steps), seat)
 
-    def before_the_end(self) -> Tableau:
+    def before_the_end(self) -> Board:
         if self._before_the_end is None:
-            work = WorkingCopy(tableau_of(follow(self.steps[:-1], self._state)))
+            work = WorkingCopy(board_of(follow(self.steps[:-1], self._state)))
             # The next seat would only spend time completing its crafts.
             for other in work.seats:
                 if other != self.outlook.seat:
@@ -161,22 +156,20 @@ class _Contest:
             self._usual_pay = self.pay(self.before_the_end(), journal)
         return self._usual_pay
 
-    def pay(self, tableau: Tableau, journal: Journal | None = None) -> float:
+    def pay(self, board: Board, journal: Journal | None = None) -> float:
         """The seat's lead once it ends the phase here, and a coin for each ability that works.
 
         The coin stands for whatever else an ability may give, such as a card.
         """
         seat = self.outlook.seat
         journal, self.tries = journal or Journal(seat), self.tries + 1
-        after = to_next_turn(
-            frozen(WorkingCopy(tableau)), seat, None, journal, stop_at=self._stop_at
-        )
-        work = WorkingCopy(tableau_of(after), journal)
+        after = to_next_turn(frozen(WorkingCopy(board)), seat, None, journal, stop_at=self._stop_at)
+        work = WorkingCopy(board_of(after), journal)
         measure = work.coins.__getitem__ if self.outlook.turns else partial(banked, work)
         return lead(work, seat, measure) + sum(owner == seat for _, owner in journal.used)
 
 
-def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Layout]:
+def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Placement]:
     """Layouts with fewer and with more cards in the place, where that pays more than the plan's.
 
     Each starts from an extreme, so that it also finds a condition that takes several cards.
@@ -199,13 +192,13 @@ def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Layout]:
         for piece in there:
             if pay([*staying, piece]) >= best:
                 staying.append(piece)
-        yield Layout(place.name, unwanted=tuple((Counter(there) - Counter(staying)).elements()))
+        yield Placement(place.name, unwanted=tuple((Counter(there) - Counter(staying)).elements()))
 
     spares = sorted(_spares(contest, end, place), reverse=True)
     pool = [*spares, *((0, piece) for piece in there)]
     if spares and (best := pay([piece for _, piece in pool])) > usual:
         room = end.limit(place, seat) - (end.size(place, seat) - len(there))
-        yield Layout(place.name, wanted=_worth_their_place(pool, best, pay)[: max(0, room)])
+        yield Placement(place.name, wanted=_worth_their_place(pool, best, pay)[: max(0, room)])
 
 
 def _worth_their_place(
@@ -226,7 +219,7 @@ def _worth_their_place(
     return tuple(piece for _, piece in sorted(wanted))
 
 
-def _spares(contest: _Contest, end: Tableau, place: zones.Zone) -> Iterator[tuple[int, str]]:
+def _spares(contest: _Contest, end: Board, place: zones.Zone) -> Iterator[tuple[int, str]]:
     """The other pieces that could end the turn in the place, each with what that would cost."""
     outlook, book = contest.outlook, end.book
 

@@ -3,7 +3,7 @@
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._findings import CardFigures, Crash, Estimate, Figures, Use
 from dwarven_smithy.simulation._loops import Loop
-from dwarven_smithy.simulation._play.data import PlayedGame, decisions
+from dwarven_smithy.simulation._play.games import PlayedGame, decisions
 from dwarven_smithy.simulation._run import compare, simulate, tournament
 from dwarven_smithy.simulation._simulation import Simulation
 from dwarven_smithy.simulation._tournament import Tournament

@@ -9,7 +9,7 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import listed
-from dwarven_smithy._engine import cards_in_play
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy.simulation._findings import Estimate, Figures
 from dwarven_smithy.simulation._output.plots import (
     card_plots,
@@ -144,7 +144,7 @@ def _players(style: NumberStyle, seats: tuple[Estimate, ...], bots: Mapping[str,
 
 
 def _changed_cards(first: Rules, second: Rules) -> str:
-    in_play = [{rules.cards[id] for id in cards_in_play(rules).copies} for rules in (first, second)]
+    in_play = [{rules.cards[id] for id in rulebook_of(rules).copies} for rules in (first, second)]
     ids = sorted({card.id for card in in_play[0] ^ in_play[1]})
     return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
 

@@ -12,16 +12,11 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import (
-    action_classes,
-    card_effects,
-    cards_in_play,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures, Use
-from dwarven_smithy.simulation._play.deals import same_decks
-from dwarven_smithy.simulation._play.plan import RunPlan
+from dwarven_smithy.simulation._play.plan import RunPlan, same_decks
 from dwarven_smithy.simulation._play.tally import Key, SumsByKey, Tally
 from dwarven_smithy.simulation._ratings import ratings
 from dwarven_smithy.simulation._simulation import Simulation
@@ -93,7 +88,7 @@ def _figures(
 ) -> dict[str, Any]:
     """The fields of `Figures`."""
     seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
-    books = [cards_in_play(rules) for rules in tables]
+    books = [rulebook_of(rules) for rules in tables]
     cards = {
         card: CardFigures(
             drawn=estimate(("drawn", card)),
@@ -141,14 +136,14 @@ def action_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str
     names = {key[2] for key in totals if key[:2] == ("used", "action")}
     # A plugin's action is listed even if it was never offered, which is worth knowing too.
     answers = {name.partition("/")[2] for name in names}
-    names.update(n for n in action_classes(rules) if ":" in n and short_name(n) not in answers)
+    names.update(n for n in registry_of(rules).actions if ":" in n and short_name(n) not in answers)
     return FrozenMap({name: _use(totals, ("action", name), games) for name in sorted(names)})
 
 
 def ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
     uses = {}
-    for card in cards_in_play(rules).copies:
-        if card in card_effects(rules):
+    for card in rulebook_of(rules).copies:
+        if card in registry_of(rules).card_effects:
             use = _use(totals, ("ability", card), games)
             uses[card] = use if needs_use(rules, card) else attrs.evolve(use, used=None, times=None)
     return FrozenMap(uses)
@@ -156,7 +151,9 @@ def ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[st
 
 def needs_use(rules: Rules, card: str) -> bool:
     """Whether it has an effect that runs, rather than just holds. Those can be once a turn."""
-    return any(hasattr(b.effect, "once_per_turn") for b in card_effects(rules).get(card, ()))
+    return any(
+        hasattr(b.effect, "once_per_turn") for b in registry_of(rules).card_effects.get(card, ())
+    )
 
 
 def _use(totals: SumsByKey[Key], thing: Key, games: int) -> Use:

@@ -100,7 +100,7 @@ class Figures:
 
 # It has no slots, so that a simulation can be a `Figures` too.
 @attrs.frozen(kw_only=True, slots=False)
-class Run:
+class RunFacts:
     """What was played, and what went wrong."""
 
     rules: Rules

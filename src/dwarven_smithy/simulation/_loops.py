@@ -16,18 +16,11 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy._engine import (
-    END,
-    Tableau,
-    WorkingCopy,
-    after_action,
-    card_effects,
-    cards_in_play,
-    legal,
-    rulebook_of,
-    tableau_of,
-    usual_players,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of, usual_players
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table.board import Board, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.play import after_action, legal
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import MAX_ARGUMENT
 from dwarven_smithy._records.zones import BASE_DECKS, HAND, MARKET, WORKSHOP, Zone
@@ -43,7 +36,7 @@ _STEPS_IN_ALL = 500_000
 _NEVER_IN_A_LOOP = (TurnBegan, TurnEnded, PhaseBegan, Crafted, Completed)
 
 
-class Holding(NamedTuple):
+class ActiveCard(NamedTuple):
     """An active card. Seat 0 is the one that moves."""
 
     seat: int
@@ -94,7 +87,7 @@ def find_loops(rules: Rules) -> Loops:
     if _is_as_bundled(rules):
         return Loops((), is_complete=True)
     try:
-        empty = tableau_of(arrange(rules, players=usual_players(rules, 2)))
+        empty = board_of(arrange(rules, players=usual_players(rules, 2)))
     except SmithyError:
         return Loops((), is_complete=True)  # No game can be dealt.
     search = _LoopSearch(empty)
@@ -104,7 +97,7 @@ def find_loops(rules: Rules) -> Loops:
 
 def _is_as_bundled(rules: Rules) -> bool:
     """The editions have no loop, as a test shows, so their users need not wait for a search."""
-    return rulebook_of(rules).inventory.edition is not None and not rules.plugins
+    return rulebook_of(rules).registry.edition is not None and not rules.plugins
 
 
 class _Stock(NamedTuple):
@@ -116,7 +109,7 @@ class _Stock(NamedTuple):
 
 
 class _Visit(NamedTuple):
-    tableau: Tableau
+    board: Board
     places: object
     # What led here.
     move: Action | None = None
@@ -124,8 +117,8 @@ class _Visit(NamedTuple):
 
 
 class _LoopSearch:
-    def __init__(self, empty: Tableau) -> None:
-        self._empty, self._book, self.steps = empty, cards_in_play(empty.rules), 0
+    def __init__(self, empty: Board) -> None:
+        self._empty, self._book, self.steps = empty, rulebook_of(empty.rules), 0
 
     def loops(self) -> Iterator[Loop]:
         """Tries single cards, and then ever more of those that changed what a move does."""
@@ -134,7 +127,7 @@ class _LoopSearch:
             yield loop
             return
         # The positions in which each card makes a difference.
-        matters: dict[Holding, list[_Stock]] = {}
+        matters: dict[ActiveCard, list[_Stock]] = {}
         for holding in self._holdings():
             matters[holding] = []
             for position in plain:
@@ -145,9 +138,9 @@ class _LoopSearch:
                     break
                 if not outcomes <= plain[position][1]:
                     matters[holding].append(position)
-        sets: deque[tuple[tuple[Holding, ...], list[_Stock]]]
+        sets: deque[tuple[tuple[ActiveCard, ...], list[_Stock]]]
         sets = deque(((holding,), where) for holding, where in matters.items() if where)
-        looping: list[Counter[Holding]] = []
+        looping: list[Counter[ActiveCard]] = []
         while sets and self.steps < _STEPS_IN_ALL:
             fewer, positions = sets.popleft()
             for holding in matters:
@@ -162,16 +155,16 @@ class _LoopSearch:
                 else:
                     sets.append((held, shared))
 
-    def _holdings(self) -> Iterator[Holding]:
+    def _holdings(self) -> Iterator[ActiveCard]:
         """The cards that can be active, and have an effect that can work again and again."""
-        for card, effects in card_effects(self._empty.rules).items():
+        for card, effects in registry_of(self._empty.rules).card_effects.items():
             if card not in self._book.craftable or not self._zone_of(card).active:
                 continue
             lasting = [bound.effect for bound in effects if _can_repeat(bound.effect)]
             if any(effect.whose != "others" for effect in lasting):
-                yield Holding(0, card)
+                yield ActiveCard(0, card)
             if any(effect.whose != "own" for effect in lasting) and self._empty.names[1:]:
-                yield Holding(1, card)
+                yield ActiveCard(1, card)
 
     def _zone_of(self, card: str) -> Zone:
         return self._book.kind_of[card].completes_to or HAND
@@ -188,7 +181,7 @@ class _LoopSearch:
         # Only full zones allow a swap.
         yield _Stock((), resources[:1] * limits.workshop, resources[1:2] * limits.market)
 
-    def _can_be_held(self, held: Sequence[Holding]) -> bool:
+    def _can_be_held(self, held: Sequence[ActiveCard]) -> bool:
         table, copies = self._laid_out(held, _Stock()), Counter(card for _, card in held)
         return all(count <= self._book.copies[card] for card, count in copies.items()) and all(
             table.size(zone, seat) <= table.limit(zone, seat)
@@ -196,7 +189,7 @@ class _LoopSearch:
             for zone in [self._zone_of(card)]
         )
 
-    def _laid_out(self, held: Sequence[Holding], position: _Stock) -> Tableau:
+    def _laid_out(self, held: Sequence[ActiveCard], position: _Stock) -> Board:
         table = WorkingCopy(self._empty)
         table.coins = (_PURSE,) * len(table.coins)
         for deck in BASE_DECKS:
@@ -209,7 +202,7 @@ class _LoopSearch:
         return table
 
     def _explore(
-        self, held: Sequence[Holding], position: _Stock
+        self, held: Sequence[ActiveCard], position: _Stock
     ) -> tuple[Loop | None, set[object]]:
         """A loop if there is one, and what each move did."""
         start = self._laid_out(held, position)
@@ -219,9 +212,9 @@ class _LoopSearch:
         tried = set()
         while waiting and self.steps < min(stop, _STEPS_IN_ALL):
             visit = waiting.popleft()
-            for move, after in self._moves(visit.tableau, position):
+            for move, after in self._moves(visit.board, position):
                 arrival = _Visit(after, _places(after), move, visit)
-                paid = tuple(map(sub, after.coins, visit.tableau.coins))
+                paid = tuple(map(sub, after.coins, visit.board.coins))
                 outcomes.add((visit.places, arrival.places, paid))
                 first, lap = _lap_to(arrival)
                 if lap and lap not in tried:
@@ -236,7 +229,7 @@ class _LoopSearch:
                     waiting.append(arrival)
         return None, outcomes
 
-    def _moves(self, table: Tableau, position: _Stock) -> Iterator[tuple[Action, Tableau]]:
+    def _moves(self, table: Board, position: _Stock) -> Iterator[tuple[Action, Board]]:
         """Those that stay within the action phase, and leave the position's stock in place."""
         try:
             moves = [move for move in legal(table) if move is not END and type(move) is not Craft]
@@ -250,7 +243,7 @@ class _LoopSearch:
             if len(workshop) >= len(position.workshop) and len(market) >= len(position.market):
                 yield move, after
 
-    def _after(self, table: Tableau, move: Action) -> Tableau | None:
+    def _after(self, table: Board, move: Action) -> Board | None:
         self.steps += 1
         try:
             after = after_action(table, move)
@@ -267,7 +260,7 @@ class _LoopSearch:
             after.turn = after.turn._replace(plugin_decisions=0)
         return after
 
-    def _endless_gain(self, table: Tableau, lap: Sequence[Action]) -> int:
+    def _endless_gain(self, table: Board, lap: Sequence[Action]) -> int:
         """What the lap still gains after more laps than a card can have charges, or else 0."""
         gain = 0
         for _ in range(MAX_ARGUMENT + 1):
@@ -291,13 +284,13 @@ def _can_repeat(effect: Any) -> bool:
     return isinstance(effect, Modifier | Grant) and getattr(effect, "target", None) is not DRAWS
 
 
-def _places(table: Tableau) -> object:
+def _places(table: Board) -> object:
     """Where the cards lie, but for the active ones, and what is being asked."""
     zones = [tuple(sorted(cards)) for (zone, _), cards in table.every_zone() if not zone.active]
     return tuple(zones), table.pending
 
 
-def _memory(table: Tableau) -> object:
+def _memory(table: Board) -> object:
     """All else that a later move may depend on, but for the coins."""
     return (
         table.active_cards(0),
@@ -308,12 +301,12 @@ def _memory(table: Tableau) -> object:
     )
 
 
-def _lap_to(arrival: _Visit) -> tuple[Tableau, tuple[Action, ...]]:
+def _lap_to(arrival: _Visit) -> tuple[Board, tuple[Action, ...]]:
     """The last time that the cards lay as they do now with fewer coins, and the moves since."""
     visit, lap = arrival, list[Action]()
     while visit.before is not None and visit.move is not None:
         lap.insert(0, visit.move)
         visit = visit.before
-        if visit.places == arrival.places and visit.tableau.coins[0] < arrival.tableau.coins[0]:
-            return visit.tableau, tuple(lap)
-    return arrival.tableau, ()
+        if visit.places == arrival.places and visit.board.coins[0] < arrival.board.coins[0]:
+            return visit.board, tuple(lap)
+    return arrival.board, ()

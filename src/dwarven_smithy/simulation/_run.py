@@ -14,7 +14,7 @@ from dwarven_smithy.errors import RulesError
 from dwarven_smithy.simulation import _figures
 from dwarven_smithy.simulation._comparison import Comparison
 from dwarven_smithy.simulation._play import batches
-from dwarven_smithy.simulation._play.data import PlayedGame, played_game
+from dwarven_smithy.simulation._play.games import PlayedGame, played_game
 from dwarven_smithy.simulation._play.plan import Bots, RunPlan, checked_count, checked_plan
 from dwarven_smithy.simulation._play.tally import Tally, tally_games
 from dwarven_smithy.simulation._simulation import Simulation

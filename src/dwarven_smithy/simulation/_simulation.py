@@ -10,7 +10,7 @@ import attrs
 
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._render.faces import card_html
-from dwarven_smithy.simulation._findings import Estimate, Figures, Run, Use
+from dwarven_smithy.simulation._findings import Estimate, Figures, RunFacts, Use
 from dwarven_smithy.simulation._output.plots import (
     card_plots,
     histograms,
@@ -43,7 +43,7 @@ _FEATURED_NOTE = (
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Simulation(Figures, Run, Reported):
+class Simulation(Figures, RunFacts, Reported):
     """The results of `simulate`. ``str()`` gives them as tables."""
 
     score_counts: Mapping[int, int]
@@ -65,7 +65,7 @@ class Simulation(Figures, Run, Reported):
         games = f"{self.games} games for {self.players} players"
         return f"<Simulation of {games}, seed {self.seed}{bent}>"
 
-    def _runs(self) -> Mapping[str, Run]:
+    def _runs(self) -> Mapping[str, RunFacts]:
         return {"": self}
 
     def _head(self) -> list[str]:

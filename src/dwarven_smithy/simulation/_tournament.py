@@ -9,7 +9,7 @@ from itertools import combinations
 import attrs
 
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy.simulation._findings import Estimate, Run
+from dwarven_smithy.simulation._findings import Estimate, RunFacts
 from dwarven_smithy.simulation._output import plots
 from dwarven_smithy.simulation._output.plots import (
     BLUE,
@@ -32,7 +32,7 @@ _RATING_NOTE = (
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Tournament(Run, Reported):
+class Tournament(RunFacts, Reported):
     """The results of `tournament`, by the bots' names and with the strongest first.
 
     ``str()`` gives them as tables.
@@ -54,7 +54,7 @@ class Tournament(Run, Reported):
     def __repr__(self) -> str:
         return f"<Tournament of {len(self.bots)} bots in {self.games} games, seed {self.seed}>"
 
-    def _runs(self) -> Mapping[str, Run]:
+    def _runs(self) -> Mapping[str, RunFacts]:
         return {"": self}
 
     def _head(self) -> list[str]:

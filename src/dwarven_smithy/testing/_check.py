@@ -13,7 +13,7 @@ from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.chance import checked_seed, shuffled
 from dwarven_smithy._base.words import brief, listed
 from dwarven_smithy._build.discovery import activated, identity
-from dwarven_smithy._engine import checked_names, checked_setup, dealt
+from dwarven_smithy._engine.turn.deal import checked_names, checked_setup, dealt
 from dwarven_smithy.errors import PluginError, RulesError, SmithyError
 from dwarven_smithy.testing import _hash_seeds
 from dwarven_smithy.testing._faults import CheckError, CheckReport, CheckWarning, FaultError

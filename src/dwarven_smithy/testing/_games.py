@@ -17,19 +17,9 @@ from dwarven_smithy._api import Rules, State, journaled, legal_actions, new_game
 from dwarven_smithy._base.blame import BASE, qualified
 from dwarven_smithy._base.chance import below, shuffled
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine import (
-    Acting,
-    Journal,
-    authors_in,
-    card_effects,
-    cards_in_play,
-    kinds_by_name,
-    kings_item_scores,
-    names_in,
-    plugin_zones,
-    standing_effects,
-    tableau_of,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.turn.action_phase import Acting
 from dwarven_smithy._records import actions, events, zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import author_of
@@ -69,7 +59,7 @@ class Playthrough:
 
 
 def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
-    authors, effects = authors_in(rules), card_effects(rules)
+    authors, effects = registry_of(rules).authors, registry_of(rules).card_effects
     goals = {
         Goal("card", card.id)
         for card in rules.cards.values()
@@ -79,8 +69,8 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
         if plugin in plugins and isinstance(thing, type):
             for sort, base in (("ability", Ability), ("action", Action), ("decision", Decision)):
                 if issubclass(thing, base):
-                    goals.add(Goal(sort, names_in(rules)[thing]))
-    for bound in chain(standing_effects(rules), *effects.values()):
+                    goals.add(Goal(sort, registry_of(rules).names[thing]))
+    for bound in chain(registry_of(rules).standing_effects, *effects.values()):
         if bound.plugin in plugins and isinstance(bound.effect, Trigger | Intercept):
             goals.add(Goal("trigger", bound.mark))
     return goals
@@ -89,8 +79,12 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
 def _plugins_of(rules: Rules, id: str) -> set[str]:
     """Those that made the card, its kind or one of its abilities."""
     card = rules.cards[id]
-    of_kind = authors_in(rules)[kinds_by_name(rules)[card.kind]]
-    return {author_of(card), of_kind, *(bound.plugin for bound in card_effects(rules).get(id, ()))}
+    of_kind = registry_of(rules).authors[registry_of(rules).kinds[card.kind]]
+    return {
+        author_of(card),
+        of_kind,
+        *(bound.plugin for bound in registry_of(rules).card_effects.get(id, ())),
+    }
 
 
 def play_through(
@@ -113,7 +107,7 @@ def play_through(
         "first_player": below(players, random),
         **_stacked(rules, players, wanted, is_crowded, random),
     }
-    game, player = Playthrough(rules, setup), _Player(set(wanted), race_to, random)
+    game, player = Playthrough(rules, setup), _RandomPlayer(set(wanted), race_to, random)
     try:
         game.states.append(state := new_game(rules=rules, **setup))
         game.met.update(_met_at_set_up(state))
@@ -131,7 +125,7 @@ def _stacked(
     rules: Rules, players: int, wanted: list[str], is_crowded: bool, random: Random
 ) -> dict[str, list[str]]:
     """Tops for the decks that deal each seat cards worth crafting, and what they take."""
-    book = cards_in_play(rules)
+    book = rulebook_of(rules)
     left = Counter(book.copies)
 
     def taken(choices: Sequence[str], count: int) -> list[str]:
@@ -174,43 +168,43 @@ def _stacked(
 
 def _met_at_set_up(state: State) -> set[Goal]:
     """Cards that are never crafted are in play once they lie in a zone other than their deck."""
-    tableau = tableau_of(state)
+    board = board_of(state)
     return {
         Goal("card", card)
-        for (zone, _), cards in tableau.every_zone()
-        for card in (cards if zone in plugin_zones(tableau.rules) else ())
-        if _is_passive(state, card) and zone is not tableau.book.kind_of[card].deck
+        for (zone, _), cards in board.every_zone()
+        for card in (cards if zone in rulebook_of(board.rules).extra_zones else ())
+        if _is_passive(state, card) and zone is not board.book.kind_of[card].deck
     }
 
 
 def _is_passive(state: State, card: str) -> bool:
     rules = state.rules
-    return card not in cards_in_play(rules).craftable and card not in card_effects(rules)
+    return card not in rulebook_of(rules).craftable and card not in registry_of(rules).card_effects
 
 
 def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
-    tableau = tableau_of(state)
-    names = names_in(tableau.rules)
-    met = {Goal("action", names[type(action)]), Goal("decision", names[type(tableau.pending[-1])])}
-    cards = [card for rules in tableau.seat_rules for _, card, *_ in rules.influences]
+    board = board_of(state)
+    names = registry_of(board.rules).names
+    met = {Goal("action", names[type(action)]), Goal("decision", names[type(board.pending[-1])])}
+    cards = [card for rules in board.seat_rules for _, card, *_ in rules.influences]
     for bound, _ in journal.used:
         met.add(Goal("trigger", bound.mark))
         # A card may arrive, work and leave within one step.
         cards += [bound.card] if bound.card else []
-    authors = authors_in(tableau.rules)
-    movers = {authors[type(action)], authors[type(tableau.pending[-1])]} - {BASE}
+    authors = registry_of(board.rules).authors
+    movers = {authors[type(action)], authors[type(board.pending[-1])]} - {BASE}
     for event in journal.events:
         moved = event.card if isinstance(event, _MOVING_EVENTS) else None
         if moved and movers & _plugins_of(state.rules, moved):
             met.add(Goal("card", moved))  # Its abilities are still to be met.
-        triggers = tableau.seat_rules[event.seat].triggers
+        triggers = board.seat_rules[event.seat].triggers
         met.update(Goal("trigger", bound.mark) for bound in triggers.get(type(event), ()))
         match event:
             case events.Completed(card=str(card)):
                 cards += event.paid
                 # A King's item is never active, but its bonus counts once it is made.
-                has_bonus = kings_item_scores(tableau.rules).get(card)
-                if has_bonus or card not in card_effects(tableau.rules):
+                has_bonus = rulebook_of(board.rules).kings_item_scores.get(card)
+                if has_bonus or card not in registry_of(board.rules).card_effects:
                     cards.append(card)
             case events.Refined():
                 cards += event.cards
@@ -226,14 +220,16 @@ def _in_play(state: State, cards: Iterable[str]) -> set[Goal]:
     met = set()
     for card in cards:
         met.add(Goal("card", card))
-        for plugin in {bound.plugin for bound in card_effects(state.rules).get(card, ())}:
+        for plugin in {
+            bound.plugin for bound in registry_of(state.rules).card_effects.get(card, ())
+        }:
             texts = state.rules.cards[card].ability.split(";")
             words = [word for text in texts for word in text.split()[:1]]
             met.update(Goal("ability", qualified(plugin, short_name(word))) for word in words)
     return met
 
 
-class _Player:
+class _RandomPlayer:
     """Plays every seat at random, with odds that favour crafts and the plugins' own actions."""
 
     def __init__(self, wanted: set[str], race_to: str | None, random: Random) -> None:
@@ -248,9 +244,7 @@ class _Player:
         elif steps >= _LIVELY_STEPS:
             odds = [self._racing_odds(action) for action in legal]
         else:
-            needs = (
-                self._needs(state) if type(tableau_of(state).pending[-1]) is Acting else Counter()
-            )
+            needs = self._needs(state) if type(board_of(state).pending[-1]) is Acting else Counter()
             odds = [self._lively_odds(action, needs) for action in legal]
         # A sort of action gets the same share, however many of it there are.
         alike = Counter(zip(map(type, legal), odds, strict=True))

@@ -21,7 +21,7 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._api import State, apply, legal_actions, new_game
-from dwarven_smithy._engine import tableau_of
+from dwarven_smithy._engine.table.board import board_of
 from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy.errors import SmithyError
 from dwarven_smithy.testing._games import Playthrough
@@ -121,5 +121,5 @@ def _replayed(rules: Any, setup: dict[str, Any], moves: list[str]) -> Iterator[s
 
 
 def _fingerprint(state: State) -> str:
-    fields = attrs.astuple(tableau_of(state), recurse=False)[1:]
+    fields = attrs.astuple(board_of(state), recurse=False)[1:]
     return hashlib.sha256(repr((fields, legal_actions(state))).encode()).hexdigest()[:16]

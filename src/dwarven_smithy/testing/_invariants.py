@@ -22,19 +22,12 @@ from dwarven_smithy._api import (
     why_not,
 )
 from dwarven_smithy._base.chance import below, shuffled
-from dwarven_smithy._engine import (
-    Journal,
-    WorkingCopy,
-    action_classes,
-    advance,
-    checked_setup,
-    dealt,
-    plugin_zones,
-    rulebook_of,
-    run_setup_hooks,
-    tableau_of,
-    worth_of,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.extend.effects import worth_of
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.deal import checked_setup, dealt, run_setup_hooks
+from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._language.narration import describe
 from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._match.saving import dumps, loads
@@ -93,7 +86,7 @@ class Inspector:
         self._checked: set[object] = set()
         self._seen: list[Action] = []
         self._positions = 0
-        actions = action_classes(rules).values()
+        actions = registry_of(rules).actions.values()
         self._added = [action for action in actions if action not in BASE_ACTIONS]
         self.unplayable_sample: PluginError | None = None
         # A plugin changes things only through a `Game`, so a step that makes none is the engine's.
@@ -242,17 +235,17 @@ class Inspector:
 
 def _plugins_parts(state: State) -> Iterator[object]:
     """Each value that a plugin may have put into the state, with its place."""
-    tableau, zones = tableau_of(state), plugin_zones(state.rules)
-    for record in chain(tableau.pending, *tableau.memory):
+    board, zones = board_of(state), rulebook_of(state.rules).extra_zones
+    for record in chain(board.pending, *board.memory):
         yield from ((type(record), name, getattr(record, name)) for name in shapes(type(record)))
-    for (zone, _), cards in tableau.every_zone():
+    for (zone, _), cards in board.every_zone():
         yield from ((zone, card) for card in cards if zone in zones)
-    turn = tableau.turn
-    yield from (*tableau.counters, *turn.used, *turn.used_in_round, turn.ending, turn.result)
+    turn = board.turn
+    yield from (*board.counters, *turn.used, *turn.used_in_round, turn.ending, turn.result)
 
 
 def _set_up(table: State, journal: Journal) -> State:
-    work = WorkingCopy(tableau_of(table), journal)
+    work = WorkingCopy(board_of(table), journal)
     run_setup_hooks(work)
     advance(work)
     return frozen(work)
@@ -260,10 +253,10 @@ def _set_up(table: State, journal: Journal) -> State:
 
 def _check_hints(state: State) -> None:
     """No rule reads a `Worth`, and a bot would take its failure for that of an odd sample."""
-    tableau = tableau_of(state)
-    for seat, rules in enumerate(tableau.seat_rules):
+    board = board_of(state)
+    for seat, rules in enumerate(board.seat_rules):
         for hint in rules.worths:
-            worth_of(tableau, hint, seat, 0)
+            worth_of(board, hint, seat, 0)
 
 
 def _check_possible(state: State) -> None:

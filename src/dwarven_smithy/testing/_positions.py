@@ -18,17 +18,12 @@ from dwarven_smithy._api import (
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._build.rules import rules_for_a_new_game
-from dwarven_smithy._engine import (
-    Acting,
-    Drawing,
-    WorkingCopy,
-    checked_seat,
-    checked_setup,
-    dealt,
-    plugin_zones,
-    run_setup_hooks,
-    tableau_of,
-)
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.table.board import board_of, checked_seat
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.action_phase import Acting
+from dwarven_smithy._engine.turn.base_rules import Drawing
+from dwarven_smithy._engine.turn.deal import checked_setup, dealt, run_setup_hooks
 from dwarven_smithy._language.notation import parse_action
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, End
@@ -115,7 +110,7 @@ def arrange(
         wanted += _seated(work, seat, seating)
     for zone, owner, _ in wanted:
         # A named deck only gets a new top. Any other zone gives back what the set-up dealt it.
-        if zone in plugin_zones(work.rules) and zone not in work.book.decks:
+        if zone in rulebook_of(work.rules).extra_zones and zone not in work.book.decks:
             _return_to_decks(work, zone, owner)
     placed = [(zone, owner, _lifted(work, zone, cards)) for zone, owner, cards in wanted]
     for seat, seating in seatings.items():
@@ -206,20 +201,22 @@ def _lifted(work: WorkingCopy, zone: Zone, cards: CardList) -> list[str]:
     """Take the named cards off the table, and return them as they will lie in `zone`."""
     book, lifted = work.book, []
     spare = [
-        (z, owner) for z in (*plugin_zones(work.rules), *_SET_ASIDE) for owner in work.owners(z)
+        (z, owner)
+        for z in (*rulebook_of(work.rules).extra_zones, *_SET_ASIDE)
+        for owner in work.owners(z)
     ]
     for name in _names(cards):
         piece = Piece(name)
         card = book.in_play(piece.card)
         if not book.fits(card, zone):
             raise SmithyError(f"the {zone.name} holds no {book.kind_of[card].name}, so not {card}")
-        spots = [(book.kind_of[card].deck, None), *spare]
-        spot = next((spot for spot in spots if card in work.cards(*spot)), None)
-        if spot is None:
+        locations = [(book.kind_of[card].deck, None), *spare]
+        location = next((location for location in locations if card in work.cards(*location)), None)
+        if location is None:
             raise SmithyError(
                 f"the position needs more {card} than there are ({book.copies[card]})"
             )
-        work.take(*spot, card, None)
+        work.take(*location, card, None)
         is_place = zone in zones.HOLD_PIECES
         lifted.append((book.arriving if piece.raw else book.refined)[card] if is_place else card)
     return lifted
@@ -262,11 +259,11 @@ def next_turn(state: State, seat: int = 0, *, answers: Iterable[str | Action] = 
     turn = Position(state).turn
     given = [_action(state, a) for a in ([answers] if isinstance(answers, str) else answers)]
     while not state.is_over:
-        decision, legal = tableau_of(state).pending[-1], legal_actions(state)
+        decision, legal = board_of(state).pending[-1], legal_actions(state)
         if type(decision) is Drawing:
             state = apply(state, legal[-1])
         elif type(decision) is Acting:
-            if decision.seat == seat and tableau_of(state).turn.number > turn:
+            if decision.seat == seat and board_of(state).turn.number > turn:
                 break
             state = apply(state, End())
         elif fitting := [answer for answer in given if answer in legal]:

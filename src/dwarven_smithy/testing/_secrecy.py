@@ -24,30 +24,26 @@ from dwarven_smithy._api import (
     why_not,
 )
 from dwarven_smithy._base.chance import below
-from dwarven_smithy._engine import (
-    Adviser,
-    Journal,
-    WorkingCopy,
-    cards_in_play,
-    resampled,
-    tableau_of,
-    zones_by_name,
-)
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.extend.plugin_records import resampled
+from dwarven_smithy._engine.knowledge.advice import Adviser
+from dwarven_smithy._engine.table.board import Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, hidden_fields, shapes
-from dwarven_smithy._records.glimpses import NamedSpot
+from dwarven_smithy._records.glimpses import NamedLocation
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 from dwarven_smithy.plugin import Position
 from dwarven_smithy.testing._faults import FaultError, difference
 
 Transition = Callable[[State, Journal], State]
-Pins = dict[NamedSpot, Cards]
+Pins = dict[NamedLocation, Cards]
 
 
-class Outcome(NamedTuple):
+class Stepped(NamedTuple):
     state: State
     events: tuple[Event, ...]
     disclosed: bool
@@ -60,9 +56,9 @@ def taking(action: Action) -> Transition:
     return lambda state, journal: journaled(state, action, journal)
 
 
-def outcome_of(transition: Transition, state: State) -> Outcome:
+def outcome_of(transition: Transition, state: State) -> Stepped:
     journal = Journal(state.to_act)
-    return Outcome(transition(state, journal), tuple(journal.events), journal.disclosed)
+    return Stepped(transition(state, journal), tuple(journal.events), journal.disclosed)
 
 
 def viewer_name(viewer: int | None) -> str:
@@ -71,7 +67,7 @@ def viewer_name(viewer: int | None) -> str:
 
 def random_value(shape: Any, state: State, random: Random, length: int) -> Any:
     """A value in the field's declared range; if it is a tuple, of this `length`."""
-    book = cards_in_play(state.rules)
+    book = rulebook_of(state.rules)
     values = shape.elements(len(state.players), (*book.copies,), (*book.pieces.values(),))
     picks = tuple(
         values[below(len(values), random)] for _ in range(length if shape.is_tuple else 1)
@@ -83,12 +79,12 @@ class Twins:
     """The secrecy of one step. `action` is `None` for the set-up."""
 
     def __init__(
-        self, state: State, action: Action | None, run: Transition, real: Outcome, random: Random
+        self, state: State, action: Action | None, run: Transition, real: Stepped, random: Random
     ) -> None:
         self._state, self._action, self._run, self._real = state, action, run, real
-        self._tableau, self._book, self._random = (
-            tableau_of(state),
-            cards_in_play(state.rules),
+        self._board, self._book, self._random = (
+            board_of(state),
+            rulebook_of(state.rules),
             random,
         )
 
@@ -141,70 +137,74 @@ class Twins:
             "game.reveal() or game.disclose()",
         )
 
-    def _passages(self, outcome: Outcome) -> Iterator[tuple[Event, NamedSpot, Cards]]:
+    def _passages(self, outcome: Stepped) -> Iterator[tuple[Event, NamedLocation, Cards]]:
         """Each time that cards left a hidden zone, or were shown there."""
         for event in outcome.events:
-            spot: NamedSpot
+            location: NamedLocation
             cards: Any
             match event:
                 case events.Drew():
-                    spot, cards = (event.deck, None), (event.card,)
+                    location, cards = (event.deck, None), (event.card,)
                 case events.Played():
-                    spot, cards = ("hand", event.seat), (event.card,)
+                    location, cards = ("hand", event.seat), (event.card,)
                 case events.Crafted():
-                    spot, cards = (event.source, event.seat), (event.card,)
+                    location, cards = (event.source, event.seat), (event.card,)
                 case events.CardMoved():
-                    spot, cards = (event.source, event.source_seat), (event.card,)
+                    location, cards = (event.source, event.source_seat), (event.card,)
                 case events.Revealed():
-                    spot, cards = (event.zone, event.owner), event.cards
+                    location, cards = (event.zone, event.owner), event.cards
                 case _:
                     continue
-            zone = zones_by_name(self._state.rules).get(spot[0])
+            zone = registry_of(self._state.rules).zones.get(location[0])
             if zone and zone.seen_by is not Seen.EVERYONE and cards and None not in cards:
-                yield event, (spot[0], spot[1] if zone.per_seat else None), cards
+                yield event, (location[0], location[1] if zone.per_seat else None), cards
 
-    def _shown(self, outcome: Outcome, viewer: int | None) -> tuple[list[Any], list[Any]]:
+    def _shown(self, outcome: Stepped, viewer: int | None) -> tuple[list[Any], list[Any]]:
         """The faces that the step shows the viewer by right, and the backs of what else moves."""
         faces, backs = [], []
-        for event, spot, cards in self._passages(outcome):
-            if self._tableau.sees(viewer, zones_by_name(self._state.rules)[spot[0]], spot[1]):
+        for event, location, cards in self._passages(outcome):
+            if self._board.sees(
+                viewer, registry_of(self._state.rules).zones[location[0]], location[1]
+            ):
                 continue
             if event.for_seat(viewer) == event:
-                faces.append((spot, cards))
+                faces.append((location, cards))
             elif not isinstance(event, events.Revealed):
                 backs.append(self._book.deck_of[cards[0]])
         return faces, backs
 
-    def _contents(self, spot: NamedSpot) -> Cards:
-        cards: Cards = self._tableau.cards(zones_by_name(self._state.rules)[spot[0]], spot[1])
+    def _contents(self, location: NamedLocation) -> Cards:
+        cards: Cards = self._board.cards(
+            registry_of(self._state.rules).zones[location[0]], location[1]
+        )
         return cards
 
     def _pinnings(self, viewer: int | None) -> Iterator[Pins]:
         """The hidden cards to leave where they are: first as few as might do, and then more."""
-        actor, zones = self._state.to_act, zones_by_name(self._state.rules)
+        actor, zones = self._state.to_act, registry_of(self._state.rules).zones
         own = [
             (n, actor) for n, z in zones.items() if z.seen_by is Seen.OWNER and actor is not None
         ]
-        shown: dict[NamedSpot, Counter[str]] = {}
-        involved: list[NamedSpot] = []
-        for event, spot, cards in self._passages(self._real):
-            involved.append(spot)
+        shown: dict[NamedLocation, Counter[str]] = {}
+        involved: list[NamedLocation] = []
+        for event, location, cards in self._passages(self._real):
+            involved.append(location)
             if event.for_seat(viewer) == event:
-                shown.setdefault(spot, Counter()).update(cards)
-        for spot in own:
-            shown[spot] = shown.get(spot, Counter()) | Counter(_cards_named(self._action))
-        pins = {spot: self._holding(spot, cards) for spot, cards in shown.items()}
+                shown.setdefault(location, Counter()).update(cards)
+        for location in own:
+            shown[location] = shown.get(location, Counter()) | Counter(_cards_named(self._action))
+        pins = {location: self._holding(location, cards) for location, cards in shown.items()}
         yield pins
-        for more in (involved, own, [glimpse[1:3] for glimpse in self._tableau.glimpses]):
+        for more in (involved, own, [glimpse[1:3] for glimpse in self._board.glimpses]):
             if more:
-                pins = pins | {spot: self._contents(spot) for spot in more}
+                pins = pins | {location: self._contents(location) for location in more}
                 yield pins
 
-    def _holding(self, spot: NamedSpot, cards: Counter[str]) -> Cards:
+    def _holding(self, location: NamedLocation, cards: Counter[str]) -> Cards:
         """Those of `cards` that a hand has, or the top of a pile down to the last of them."""
-        contents = self._contents(spot)
+        contents = self._contents(location)
         left = cards & Counter(contents)
-        if zones_by_name(self._state.rules)[spot[0]].seen_by is not Seen.NOBODY:
+        if registry_of(self._state.rules).zones[location[0]].seen_by is not Seen.NOBODY:
             return tuple(sorted(left.elements()))
         depth = 0
         while +left:
@@ -213,19 +213,21 @@ class Twins:
         return contents[:depth]
 
     def _with_other_cards(self, viewer: int | None, pins: Pins) -> State:
-        real, informed = self._tableau, WorkingCopy(self._tableau)
+        real, informed = self._board, WorkingCopy(self._board)
         informed.glimpses = own = tuple(g for g in real.glimpses if g.viewer == viewer)
-        for spot, cards in pins.items():
-            pile = zones_by_name(self._state.rules)[spot[0]].seen_by is Seen.NOBODY
-            informed.glimpses = glimpses.shown(informed.glimpses, viewer, spot, cards, is_pile=pile)
+        for location, cards in pins.items():
+            pile = registry_of(self._state.rules).zones[location[0]].seen_by is Seen.NOBODY
+            informed.glimpses = glimpses.shown(
+                informed.glimpses, viewer, location, cards, is_pile=pile
+            )
         sample = sample_state(view(frozen(informed), viewer), below(2**32, self._random))
-        twin = WorkingCopy(tableau_of(sample))
+        twin = WorkingCopy(board_of(sample))
         twin.chance, twin.glimpses = real.chance, own
         twin.memory, twin.pending = real.memory, real.pending
         return frozen(twin)
 
     def _with_other_fields(self, viewer: int | None) -> tuple[State, str] | None:
-        twin, varied = WorkingCopy(self._tableau), set()
+        twin, varied = WorkingCopy(self._board), set()
 
         def other(record: Any, owner: int | None) -> Any:
             changed = self._varied(record, owner, hidden_fields(record, viewer, owner))
@@ -285,7 +287,7 @@ def wrong_answers(state: State, viewer: int | None) -> Iterator[str]:
     if viewer is not None:
         state = turned_to(state, viewer)
     shown = view(state, viewer)
-    truth = Adviser(shown, lambda seed: tableau_of(state))
+    truth = Adviser(shown, lambda seed: board_of(state))
     for name, seat in (("warehouse", None), *((zone.name, zone.seat) for zone in shown.zones)):
         if (real := truth.limit(name, seat)) != (told := shown.limit(name, seat)):
             yield difference(real, told, f"view.limit({name!r})")

@@ -8,7 +8,7 @@ from itertools import chain, count
 from dwarven_smithy import actions
 from dwarven_smithy._api import View
 from dwarven_smithy._base.words import printable
-from dwarven_smithy._engine import adviser_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
@@ -21,7 +21,7 @@ _VERBS = ("craft", "keep", "draw", "play", "sell", "buy", "move", "swap", "disca
 _LONGEST_GROUP = 16
 
 
-class Menu:
+class NumberedActions:
     """What the seat to act may do."""
 
     def __init__(self, view: View, words: Narrator) -> None:

@@ -13,7 +13,8 @@ from typing import Any
 from dwarven_smithy._api import View, checked_view
 from dwarven_smithy._api.shortcuts import Steps, refused_shortcuts
 from dwarven_smithy._base.words import brief, folded, nearest, printable, slug
-from dwarven_smithy._engine import action_classes, adviser_of
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator, as_sentence, draws_left
 from dwarven_smithy._language.notation import parse_action
@@ -21,8 +22,8 @@ from dwarven_smithy._language.wording import capitalized
 from dwarven_smithy._records.actions import Action, Craft, Draw, Play
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.errors import IllegalActionError, NotationError, SmithyError, WrongSeatError
-from dwarven_smithy.text._menu import Menu
-from dwarven_smithy.text._reader import Reader, cards_of, counted_out, fits
+from dwarven_smithy.text._menu import NumberedActions
+from dwarven_smithy.text._reader import MoveReader, cards_of, counted_out, fits
 from dwarven_smithy.text._terms import ZONES, Term, spelling
 
 MAX_TYPED = 1_000
@@ -68,7 +69,7 @@ def read_move(view: View, typed: str, *, language: Language = "en") -> Action:
 
 
 def which_one(view: View, meant: Sequence[Steps], words: Narrator) -> SmithyError:
-    numbers = Menu(view, words).numbers
+    numbers = NumberedActions(view, words).numbers
     moves = []
     for first, *rest in sorted(meant, key=lambda steps: (len(steps), numbers[steps[0]])):
         if rest:
@@ -120,7 +121,7 @@ class _Reading:
 
     def __init__(self, view: View, words: Narrator, text: str) -> None:
         self._view, self._words, self._text = view, words, text
-        self._reader = Reader(view, words)
+        self._reader = MoveReader(view, words)
 
     def meanings(self) -> list[Steps]:
         reader, text = self._reader, self._text
@@ -264,7 +265,7 @@ class _Reading:
         own = self._view.players[self._view.seat or 0]
         held = {*own.hand, *(piece.card for piece in (*own.market, *own.workshop))}
         numbers = [term.number for term in typed if term.number is not None]
-        for sort in action_classes(self._view.rules).values():
+        for sort in registry_of(self._view.rules).actions.values():
             if sort.notation.split()[0] not in typed[0].words:
                 continue
             named = [

@@ -10,14 +10,15 @@ from typing import NamedTuple
 from dwarven_smithy import actions
 from dwarven_smithy._api import View
 from dwarven_smithy._api.shortcuts import Steps, shortcuts
-from dwarven_smithy._engine import adviser_of, cards_in_play
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._language.narration import Narrator
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import shapes, values_of
 from dwarven_smithy._records.quotes import Outcome
-from dwarven_smithy.text._menu import Menu
-from dwarven_smithy.text._terms import ZONES, Term, Vocabulary, spelling
+from dwarven_smithy.text._menu import NumberedActions
+from dwarven_smithy.text._terms import ZONES, KnownTerms, Term, spelling
 
 _PASSIVE = (actions.Decline, actions.Done, actions.End)
 
@@ -60,17 +61,17 @@ def cards_of(action: Action) -> list[str]:
     return [Piece(name).card for name in values_of(action, "card", "piece")]
 
 
-class Reader:
+class MoveReader:
     """For the seat that is to act."""
 
     def __init__(self, view: View, words: Narrator) -> None:
         self._view, self._words, self._decision = view, words, view.pending[0].name
         self._is_question = self._decision not in ("acting", "drawing")
-        self.menu = Menu(view, words)
+        self.menu = NumberedActions(view, words)
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._words)
+    def vocabulary(self) -> KnownTerms:
+        return KnownTerms(self._words)
 
     @cached_property
     def _phrases(self) -> dict[Steps, set[str]]:
@@ -79,7 +80,7 @@ class Reader:
         menus = {self._words: self.menu}
         if not self._words.is_english:
             english = Narrator(view)
-            menus[english] = Menu(view, english)
+            menus[english] = NumberedActions(view, english)
         for words, menu in menus.items():
             for steps, outcome in self._moves.items():
                 label = words.label_of_all(steps, view)
@@ -193,7 +194,7 @@ class Reader:
             case actions.Buy():
                 return [*view.warehouse]
             case actions.Craft():
-                return [c for c in (*own.hand, *placed) if c in cards_in_play(view.rules).craftable]
+                return [c for c in (*own.hand, *placed) if c in rulebook_of(view.rules).craftable]
         crafts = [stack.card for stack in own.crafts if stack.card]
         is_acting = self._decision == "acting" and type(action) in ACT_ACTIONS
         active = [] if is_acting else [*own.apprentices, *own.tools, *crafts, *view.warehouse]

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dwarven_smithy._base.words import folded, short_name, slug
-from dwarven_smithy._engine import action_classes, cards_in_play
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._language.narration import fixed_words
 from dwarven_smithy._language.wording import Wording, marked
 
@@ -86,14 +86,14 @@ def spelling(text: str) -> tuple[str, ...]:
     return tuple(filter(None, words))
 
 
-class Vocabulary:
+class KnownTerms:
     """Of some rules, in the reader's language as well as English."""
 
     def __init__(self, wording: Wording) -> None:
         self._wording, rules = wording, wording.rules
-        self._in_play = cards_in_play(rules).copies
+        self._in_play = rulebook_of(rules).copies
         self._names: defaultdict[str, set[_Name]] = defaultdict(set)
-        classes = action_classes(rules).values()
+        classes = registry_of(rules).actions.values()
         self.verbs = {action.notation.split()[0] for action in classes}
         for word in {*_OTHER_WAYS, *ZONES, *(w for each in classes for w in fixed_words(each))}:
             zone = [wording.zone(word)] if word in ZONES else []

@@ -2,22 +2,109 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import takewhile
 
 import attrs
 
 import dwarven_smithy as ds
-from dwarven_smithy._cli.table import help
 from dwarven_smithy._cli.table.screen import Screen
+from dwarven_smithy._engine.book.rulebook import Ruleset
 from dwarven_smithy._language.catalogues import Language
+from dwarven_smithy._language.labels import rules_in_brief
 from dwarven_smithy._language.narration import Narrator, as_sentence
+from dwarven_smithy._language.wording import Wording, marked
+from dwarven_smithy._render.cells import pad, width, wrap
 from dwarven_smithy._render.story import closing_lines, story_lines
 from dwarven_smithy.analysis import Plan, plans
-from dwarven_smithy.events import TurnBegan
-from dwarven_smithy.text import _panels as panels
-from dwarven_smithy.text._menu import Menu
+from dwarven_smithy.events import TurnBegan, TurnEnded, Undone
+from dwarven_smithy.text import _page as panels
+from dwarven_smithy.text._menu import NumberedActions
 from dwarven_smithy.text._moves import cause
 from dwarven_smithy.text._page import own_lines, rival_lines
+
+_COMMANDS = {
+    "3": marked("Take the action with that number."),
+    marked("play iron", "help"): marked(
+        "Or type one. Words may be left out: 'craft axe', 'buy ruby w'."
+    ),
+    marked("end", "help"): marked("End your actions and go on to drawing. Also 0, or e."),
+    marked("hint", "help"): marked("The best plan for this phase, and why."),
+    marked("undo", "help"): marked("Take back your last action, unless it showed you something."),
+    marked("table", "help"): marked("Show everything again. Enter alone shows your own side."),
+    marked("card NAME", "help"): marked(
+        "Read a card. Its name alone also lists what you can do with it."
+    ),
+    marked("log", "help"): marked("What has happened since your last turn."),
+    marked("rules", "help"): marked("How the game is played."),
+    marked("save [FILE]", "help"): marked(
+        "The game saves itself. With FILE, it goes on in that file."
+    ),
+    marked("quit", "help"): marked(
+        "Stop for now, as Ctrl-C does. 'resign' ends the game for good."
+    ),
+}
+
+
+def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
+    column = max(map(width, meanings)) + 4 if any(meanings) else 2
+    return [
+        line
+        for word, meaning in meanings.items()
+        for line in wrap(meaning, cells, lead=pad(f"  {word}", column))
+    ]
+
+
+def welcome(rules: Ruleset, language: Language, cells: int) -> list[str]:
+    aim = rules_in_brief(rules, language=language)[0]["entries"][0]["text"]
+    keys = Wording(rules, language).text(
+        "Type a number to act, 'hint' for a good move, 'rules' to learn more, or 'help'."
+    )
+    return ["Dwarven Smithy", *wrap(f"{aim} {keys}", cells, lead="  ")]
+
+
+def command_lines(words: Wording, cells: int) -> list[str]:
+    meanings = {words.word("help", word): words.text(what) for word, what in _COMMANDS.items()}
+    return [words.text("What you can type"), *_definitions(meanings, cells)]
+
+
+def rules_lines(rules: Ruleset, language: Language, cells: int) -> list[str]:
+    """All but the aim, which the welcome has told, so that they fit on one screen."""
+    lines = []
+    for section in rules_in_brief(rules, language=language)[1:]:
+        meanings = {entry["term"]: entry["text"] for entry in section["entries"]}
+        lines += [*wrap(section["heading"], cells), *_definitions(meanings, cells)]
+    return lines
+
+
+def recent(match: ds.Match, seat: int | None) -> list[ds.Event]:
+    """The events since the seat's last turn; for a spectator, those of the last round."""
+    log = list(match.log(seat))
+    ends = [n for n, e in enumerate(log) if isinstance(e, TurnEnded) and seat in (e.seat, None)]
+    back = 1 if seat is not None else len(match.state.players) + 1
+    return log[ends[-back] + 1 :] if len(ends) >= back else log
+
+
+class UnreadEvents:
+    def __init__(self, match: ds.Match, people: Iterable[int]) -> None:
+        self._unread = {seat: recent(match, seat) for seat in people}
+
+    def follow(self, match: ds.Match) -> None:
+        """Take in the match's latest revision."""
+        for seat, unread in self._unread.items():
+            events = match.log(seat, match.revision - 1)
+            if events and isinstance(undoing := events[0], Undone):
+                # Whoever has yet to hear of the action need not hear of it at all.
+                undone = match.log(seat, undoing.revision - 1, undoing.revision)
+                del unread[max(0, len(unread) - len(undone)) :]
+            else:
+                unread += events
+
+    def take(self, seat: int, *, this_turn_only: bool = False) -> list[ds.Event]:
+        unread = self._unread[seat]
+        news = list(takewhile(lambda e: not (this_turn_only and isinstance(e, TurnBegan)), unread))
+        del unread[: len(news)]
+        return news
 
 
 class Display:
@@ -27,8 +114,8 @@ class Display:
         self._hinted: dict[ds.View, Plan] = {}
         screen.learn_names(self.words)
 
-    def menu(self, view: ds.View) -> Menu:
-        return Menu(view, self.words)
+    def menu(self, view: ds.View) -> NumberedActions:
+        return NumberedActions(view, self.words)
 
     def story(self, events: list[ds.Event], state: ds.State) -> None:
         view, cells = ds.view(state, None), self._screen.cells
@@ -49,14 +136,14 @@ class Display:
         view, cells = ds.view(state, seat), self._screen.cells
         self._screen.show(["", *own_lines(view, self.words, cells, explains=in_full)])
 
-    def choices(self, menu: Menu, meant: Collection[ds.Action]) -> None:
+    def choices(self, menu: NumberedActions, meant: Collection[ds.Action]) -> None:
         lines = menu.lines(self._screen.cells, only=meant)
         self._screen.show([self.words.text("Which one?"), *lines])
 
     def cards(self, cards: list[ds.Card]) -> None:
         self._screen.show(panels.card_lines(cards, self.words, self._screen.cells))
 
-    def uses(self, card: ds.Card, menu: Menu, view: ds.View) -> None:
+    def uses(self, card: ds.Card, menu: NumberedActions, view: ds.View) -> None:
         """A card, with what can and cannot be done with it."""
         cells = self._screen.cells
         self.cards([card])
@@ -83,10 +170,10 @@ class Display:
         self._screen.say(words.text("The whole plan: {steps} {why}", steps=steps, why=why))
 
     def commands(self) -> None:
-        self._screen.show(help.command_lines(self.words, self._screen.cells))
+        self._screen.show(command_lines(self.words, self._screen.cells))
 
     def rules(self) -> None:
-        self._screen.show(help.rules_lines(self.words.rules, self._language, self._screen.cells))
+        self._screen.show(rules_lines(self.words.rules, self._language, self._screen.cells))
 
     def cause(self, error: ds.SmithyError) -> str:
         return cause(error, self.words)

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import brief, counted, printable
-from dwarven_smithy._cli.bots import bot_factory, is_imported
-from dwarven_smithy._cli.dwarves import dwarves
-from dwarven_smithy._engine import checked_names, usual_players
+from dwarven_smithy._cli.bots import bot_factory, dwarves, is_imported
+from dwarven_smithy._engine.book.rulebook import usual_players
+from dwarven_smithy._engine.turn.deal import checked_names
 from dwarven_smithy.bots import Bot
 from dwarven_smithy.bots._factories import BotFactory
 

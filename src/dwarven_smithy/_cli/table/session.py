@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 import dwarven_smithy as ds
 from dwarven_smithy._base.words import brief, nearest, slug
 from dwarven_smithy._cli.arguments import as_typed
-from dwarven_smithy._cli.table.display import Display
-from dwarven_smithy._cli.table.news import News, recent
+from dwarven_smithy._cli.table.display import Display, UnreadEvents, recent
 from dwarven_smithy._cli.table.save_file import SaveFile
 from dwarven_smithy._cli.table.screen import Screen
 from dwarven_smithy._cli.table.seating import bot_flags, seated_bots
@@ -18,7 +17,7 @@ from dwarven_smithy._language.narration import as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy.bots import SearchBot
 from dwarven_smithy.text._moves import meanings, which_one
-from dwarven_smithy.text._terms import Vocabulary
+from dwarven_smithy.text._terms import KnownTerms
 
 _SHORT_COMMANDS = {
     "?": "help",
@@ -49,8 +48,8 @@ class Session:
         self._people = [seat for seat in range(len(match.state.players)) if seat not in self._bots]
         self._display = Display(screen, match.state, language)
         self._language, self._words = language, self._display.words
-        self._vocabulary = Vocabulary(self._words)
-        self._news = News(match, self._people)
+        self._vocabulary = KnownTerms(self._words)
+        self._news = UnreadEvents(match, self._people)
         # Whose secrets the screen may hold, and the turn in which the whole table was last shown.
         self._seated: int | None = None
         self._shown_turn: int | None = None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine.book.inventory import Inventory
+from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet, Piece, unknown_card
 from dwarven_smithy._records.frozen import FrozenMap
@@ -18,14 +18,14 @@ _BITS_FOR_A_COUNT = 24
 
 
 class CardIndex:
-    def __init__(self, cards: CardSet, variant: str, inventory: Inventory) -> None:
-        self.all_cards, self.inventory, self._variant = cards, inventory, variant
+    def __init__(self, cards: CardSet, variant: str, registry: Registry) -> None:
+        self.all_cards, self.registry, self._variant = cards, registry, variant
         in_play = [cards[id] for id in sorted(cards) if cards[id].set in ("core", variant)]
         self.copies = {card.id: card.copies for card in in_play if card.copies}
         self._index_cards([cards[id] for id in self.copies])
         id_of = self.id_of.__getitem__
         self.ids_of: Cache[Cards, Cards] = Cache(lambda held: tuple(sorted(map(id_of, held))), 1024)
-        self._deck_names = [inventory.names[deck] for deck in self.decks]
+        self._deck_names = [registry.names[deck] for deck in self.decks]
         self._back_of = {
             card: 1 << _BITS_FOR_A_COUNT * self._deck_names.index(deck)
             for card, deck in self.deck_of.items()
@@ -42,10 +42,10 @@ class CardIndex:
         self.arriving: dict[str, Piece] = {}
         self.decks: dict[Zone, list[str]] = {base.GUILD_DECK: [], base.RESOURCE_DECK: []}
         for card in cards:
-            kind = self.inventory.kinds[card.kind]
+            kind = self.registry.kinds[card.kind]
             refined = Piece(card.id)
             self.arriving[card.id] = Piece(f"raw {card.id}") if kind.arrives_raw else refined
-            self.deck_of[card.id] = self.inventory.names[kind.deck]
+            self.deck_of[card.id] = self.registry.names[kind.deck]
             self.decks.setdefault(kind.deck, []).extend([card.id] * card.copies)
             for piece in (refined, self.arriving[card.id]):
                 self.kind_of[piece] = kind

@@ -186,7 +186,7 @@ class RecipeBook:
 
     def _bill(self, card: str) -> Bill:
         row = self._book.all_cards[card]
-        is_usual = self._book.inventory.kinds[row.kind].discounted
+        is_usual = self._book.registry.kinds[row.kind].discounted
         savings = [
             saving
             for saving, plugin, lowers in self._savings

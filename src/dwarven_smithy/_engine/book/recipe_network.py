@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-Ids = tuple[str, ...]
+ResourceIds = tuple[str, ...]
 
 _PAID, _SAVED = 0, 1
 
@@ -37,7 +37,7 @@ class Matching:
 
     def __init__(
         self,
-        recipe: Ids,
+        recipe: ResourceIds,
         savings: Iterable[Saving],
         substitutions: Iterable[Substitution] = (),
         resources: Iterable[str] = (),
@@ -72,7 +72,7 @@ class Matching:
         while self.size > 1 and self._send(self._room, [_SAVED], _PAID) is not None:
             self.size -= 1
 
-    def take(self, offered: Iterable[str]) -> Ids:
+    def take(self, offered: Iterable[str]) -> ResourceIds:
         """Pay with each of `offered` that still helps, and say which those were."""
         taken: list[str] = []
         useless: set[str] = set()
@@ -84,18 +84,18 @@ class Matching:
                     taken.append(resource)
         return tuple(taken)
 
-    def unpaid(self) -> Ids:
+    def unpaid(self) -> ResourceIds:
         """The cards of the recipe that are neither saved nor paid so far."""
         return tuple(card for card, edge in self._unpaid.items() for _ in range(self._room[edge]))
 
-    def lowered(self) -> Ids:
+    def lowered(self) -> ResourceIds:
         """The recipe without the cards that the discounts save, as things stand."""
         left = self._recipe.copy()
         for resource, edge in self._saving:
             left[resource] -= self._room[edge ^ 1]
         return tuple(left.elements())
 
-    def payments(self, stock: Ids) -> Iterator[Ids]:
+    def payments(self, stock: ResourceIds) -> Iterator[ResourceIds]:
         """Every payment that the sorted `stock` covers, each once and in sorted order."""
         first = self.take(stock)
         if len(first) < self.size:

@@ -6,19 +6,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+import attrs
+
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.card_index import CardIndex
-from dwarven_smithy._engine.book.inventory import BoundEffect, Inventory
 from dwarven_smithy._engine.book.payments import Bill, BillKey, Crafts, RecipeBook
+from dwarven_smithy._engine.book.registry import BoundEffect, Registry
 from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.book.shared_actions import SharedActions
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.fields import admits, shapes
-from dwarven_smithy._records.options import MAX_PLAYERS, Options
+from dwarven_smithy._records.frozen import Immutable
+from dwarven_smithy._records.options import DEFAULT_EDITION, MAX_PLAYERS, Options
 from dwarven_smithy._records.state import Cards
-from dwarven_smithy._records.zones import Spot, Zone
+from dwarven_smithy._records.zones import Location, Zone
 
 # A seat, a card that works for it, and the id and number of the active copy that it works through.
 Working = tuple[int, str, str, int]
@@ -26,7 +29,7 @@ Working = tuple[int, str, str, int]
 _MOST_GRANTS = 256
 
 
-class Identity(NamedTuple):
+class PluginIdentity(NamedTuple):
     """All that tells one plugin from another, in comparisons and in saves."""
 
     name: str
@@ -34,12 +37,15 @@ class Identity(NamedTuple):
     options: Mapping[str, Any]
 
 
-class Makeup(NamedTuple):
-    """All that tells rules apart. The cards go by id, and have no generated text."""
+class GivenRules(NamedTuple):
+    """The rules as they were given, before any plugin edited them. This tells rules apart.
+
+    The cards are in the order of their ids, and have no generated text.
+    """
 
     options: Options
     cards: tuple[Card, ...]
-    plugins: tuple[Identity, ...]
+    plugins: tuple[PluginIdentity, ...]
 
 
 class Rulebook(CardIndex):
@@ -56,30 +62,31 @@ class Rulebook(CardIndex):
     kings_item_scores: Mapping[str, Sequence[BoundEffect]]
     # The triggers on each card's own completion.
     completion_triggers: Mapping[str, Sequence[BoundEffect]]
-    # These make what a plugin's callback is handed, from a tableau and the plugin's name.
+    # These make what a plugin's callback is handed, from a board and the plugin's name.
     new_position: Callable[..., Any]
     new_game: Callable[..., Any]
 
     def __init__(
-        self, makeup: Makeup, options: Options, cards: CardSet, inventory: Inventory
+        self, given: GivenRules, options: Options, cards: CardSet, registry: Registry
     ) -> None:
-        """The `options` and `cards` are those of the `makeup`, as plugins have edited them."""
-        self.makeup, self.options = makeup, options
-        super().__init__(cards, options.variant, inventory)
-        self.phases = tuple(inventory.phases)
+        """The `options` and `cards` are the `given` ones, as plugins have edited them."""
+        self.given, self.options = given, options
+        super().__init__(cards, options.variant, registry)
+        self.phases = tuple(registry.phases)
+        self.phase_names = tuple(phase.name for phase in self.phases)
         self.phase_numbers = dict[str, list[int]]()
         for number, phase in enumerate(self.phases):
             self.phase_numbers.setdefault(phase.name, []).append(number)
         # By number of players, and then by seat.
         self.teams = {
             players: {seat: team for team in teams.values() for seat in team.seats}
-            for players, teams in inventory.teams.items()
+            for players, teams in registry.teams.items()
         }
-        self.has_payment_hooks = inventory.hooks.has("smithy_payments")
-        self.extra_zones = [z for z in inventory.zones.values() if z not in base.BASE_ZONES]
-        self.active_zones = [zone for zone in inventory.zones.values() if zone.active]
-        self.memory_rows = {record: row for row, record in enumerate(inventory.memory.values())}
-        self._number_spots()
+        self.has_payment_hooks = registry.hooks.has("smithy_payments")
+        self.extra_zones = [z for z in registry.zones.values() if z not in base.BASE_ZONES]
+        self.active_zones = [zone for zone in registry.zones.values() if zone.active]
+        self.memory_rows = {record: row for row, record in enumerate(registry.memory.values())}
+        self._number_locations()
         self.printed_limits: dict[object, int | None] = {
             base.HAND: options.hand_limit,
             base.WORKSHOP: options.workshop_size,
@@ -102,22 +109,24 @@ class Rulebook(CardIndex):
             lambda key: RecipeBook.all_crafts(*key), 8192
         )
 
-    def _number_spots(self) -> None:
-        """A tableau keeps the common zones first, and then all the zones of each seat in turn."""
-        zones = self.inventory.zones.values()
-        self._spots: list[Spot] = [(zone, None) for zone in zones if not zone.per_seat]
-        self._spots += [(z, seat) for seat in range(MAX_PLAYERS + 1) for z in zones if z.per_seat]
+    def _number_locations(self) -> None:
+        """A board keeps the common zones first, and then all the zones of each seat in turn."""
+        zones = self.registry.zones.values()
+        self._locations: list[Location] = [(zone, None) for zone in zones if not zone.per_seat]
+        self._locations += [
+            (z, seat) for seat in range(MAX_PLAYERS + 1) for z in zones if z.per_seat
+        ]
         self.slots: dict[Zone, dict[int | None, int]] = {zone: {} for zone in zones}
-        for slot, (zone, owner) in enumerate(self._spots):
+        for slot, (zone, owner) in enumerate(self._locations):
             self.slots[zone][owner] = slot
         # A seat's hand, workshop and market, which every listing reads.
         self.seat_slices = [slice(slot, slot + 3) for slot in self.slots[base.HAND].values()]
         active = [self.slots[zone] for zone in zones if zone.active]
         self.active_slots = [[slots[seat] for slots in active] for seat in range(MAX_PLAYERS)]
 
-    def spots(self, seats: int) -> list[Spot]:
-        """Every zone of a game with its owner, in the order of `Tableau.zones`."""
-        return self._spots[: self.slots[base.HAND][seats]]
+    def locations(self, seats: int) -> list[Location]:
+        """Every zone of a game with its owner, in the order of `Board.zones`."""
+        return self._locations[: self.slots[base.HAND][seats]]
 
     def settled_rules(
         self, active: Sequence[Cards], left: Sequence[int]
@@ -130,7 +139,7 @@ class Rulebook(CardIndex):
         self, active: Sequence[Cards], left: Sequence[int], rules: tuple[SeatRules, ...]
     ) -> None:
         """A bundled `Grant` reads only the active cards and who has left, so its answer holds."""
-        if self.inventory.is_bundled:
+        if self.registry.is_bundled:
             if len(self._with_grants) >= _MOST_GRANTS:
                 self._with_grants.clear()
             self._with_grants[active, left] = rules
@@ -156,3 +165,62 @@ class Rulebook(CardIndex):
             if not shape.admits(value, seats, self.copies, self.pieces):
                 return f"{type(record).__name__}.{name} must be {shape}, not {brief(value)}"
         return None
+
+
+@attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
+class Ruleset(Options, Immutable):
+    """The data of a `Rules`, which is all that play needs. `Rules` adds the ways to build one."""
+
+    cards: CardSet
+    """Every card by its id: those of both variants, and the plugins'."""
+    plugins: tuple[Any, ...]
+    """The active plugins, in the order of their names."""
+    _book: Rulebook
+    _hash: int
+
+    @property
+    def player_counts(self) -> tuple[int, ...]:
+        """How many may play."""
+        return self._book.registry.player_counts
+
+    @property
+    def rulings(self) -> int:
+        """Which release's rulings a game has: 3 for a new one, and perhaps less for a stored one.
+
+        Rules that differ in nothing else are equal.
+        """
+        return self._book.registry.rulings
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Ruleset):
+            return NotImplemented
+        return self._hash == other._hash and self._book.given == other._book.given
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        registry = self._book.registry
+        usual = attrs.asdict(Options(**registry.edition_options))
+        parts = [f"{n}={getattr(self, n)!r}" for n in usual if getattr(self, n) != usual[n]]
+        if registry.edition is None:
+            parts.append(f"cards={registry.table!r}")
+        if self.plugins:
+            parts.append(f"plugins={list(registry.plugins)}")
+        if registry.edition in (None, DEFAULT_EDITION):
+            return f"Rules({', '.join(parts)})"
+        return f"Rules.edition({', '.join([str(registry.edition), *parts])})"
+
+
+def rulebook_of(rules: Ruleset) -> Rulebook:
+    return rules._book
+
+
+def registry_of(rules: Ruleset) -> Registry:
+    return rules._book.registry
+
+
+def usual_players(rules: Ruleset, at_least: int = 2) -> int:
+    """The fewest that may play, from 2 and `at_least` up; or else the most that may."""
+    counts = rules.player_counts
+    return min((count for count in counts if count >= max(at_least, 2)), default=max(counts))

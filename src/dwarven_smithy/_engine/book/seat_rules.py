@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine.book.inventory import BoundEffect
 from dwarven_smithy._engine.book.payments import RecipeBook
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
@@ -43,7 +43,7 @@ class Query(NamedTuple):
 
 @attrs.define(eq=False)
 class Menu:
-    """What a seat can do at one sort of decision. Each function takes the tableau and the seat."""
+    """What a seat can do at one sort of decision. Each function takes the board and the seat."""
 
     options: Callable[..., Sequence[Action]]
     # By class of action: refuses one, or carries it out.

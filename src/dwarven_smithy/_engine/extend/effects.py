@@ -11,9 +11,13 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import attrs
 
-from dwarven_smithy._engine.book.seat_rules import Query
+from dwarven_smithy._base.blame import blame
+from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.seat_rules import Query, is_number
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.position import Position
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
@@ -285,3 +289,13 @@ class Ability:
     def decisions(self) -> Iterable[type[Pending]]:
         """The decisions and steps that it asks for, to declare only where a card has it."""
         return ()
+
+
+def worth_of(board: Board, hint: BoundEffect, seat: int, turns: float) -> float:
+    """What one of the seat's `Worth` effects comes to, with so many turns ahead."""
+    if not board.applies(hint, seat):
+        return 0
+    coins = hint.effect.coins
+    if callable(coins) and not is_number(coins := board.ask_effect(hint, seat, coins)):
+        raise blame(hint.plugin, f"gives the Worth {brief(coins)}, which is no number")
+    return float(coins + hint.effect.per_turn * turns)

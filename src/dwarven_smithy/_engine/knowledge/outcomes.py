@@ -8,7 +8,7 @@ from typing import Literal
 
 from dwarven_smithy._engine.book.rulebook import Rulebook
 from dwarven_smithy._engine.book.seat_rules import SeatRules
-from dwarven_smithy._engine.table.tableau import Journal, Tableau
+from dwarven_smithy._engine.table.board import Board, Journal
 from dwarven_smithy._engine.table.waiting_actions import WaitingSecret
 from dwarven_smithy._engine.turn.base_rules import Drawing
 from dwarven_smithy._engine.turn.play import after_action
@@ -44,17 +44,17 @@ _SETS_OFF: dict[type, tuple[object, ...]] = {
 
 def plain_classes(book: Rulebook, rules: SeatRules) -> set[type]:
     """The base actions that no effect touches, whose coins are those of the card's quote."""
-    if book.inventory.is_bundled:
+    if book.registry.is_bundled:
         # No bundled word or sentence changes the mover's coins by intercepting, or at a phase.
         touched: set[object] = {sort for sort in rules.triggers if sort is not events.PhaseBegan}
     else:
         # A plugin may have phases of its own, and its modifiers may look at secrets.
-        touched = {*rules.triggers, *rules.interceptions, *book.inventory.replacements}
+        touched = {*rules.triggers, *rules.interceptions, *book.registry.replacements}
         touched |= {*_TURNS_END, *rules.modifiers}
     return {action for action, sorts in _SETS_OFF.items() if touched.isdisjoint((action, *sorts))}
 
 
-def tried_outcome(samples: Iterable[Tableau], steps: Sequence[Action]) -> Outcome | None:
+def tried_outcome(samples: Iterable[Board], steps: Sequence[Action]) -> Outcome | None:
     """Of one seat's actions in a row. `None` unless each is sure to be legal after the last.
 
     One sample settles it, unless something secret or random bore on it.
@@ -74,18 +74,18 @@ def tried_outcome(samples: Iterable[Tableau], steps: Sequence[Action]) -> Outcom
     return Outcome(coins, found[0].depends_on, found[0].moved, costs, pays)
 
 
-def _tried(tableau: Tableau, steps: Sequence[Action]) -> Outcome | None:
-    seat, turn = tableau.pending[-1].seat, tableau.turn.number
-    team = tableau.team_of(seat)
+def _tried(board: Board, steps: Sequence[Action]) -> Outcome | None:
+    seat, turn = board.pending[-1].seat, board.turn.number
+    team = board.team_of(seat)
     purse = team.seats if team and team.shared_purse else (seat,)
     happened: list[events.Event] = []
     doubt = None
     for action in steps:
-        is_asked = tableau.pending and tableau.pending[-1].seat == seat
-        if doubt or not is_asked or tableau.turn.number != turn:
+        is_asked = board.pending and board.pending[-1].seat == seat
+        if doubt or not is_asked or board.turn.number != turn:
             return None
         try:
-            tableau, own_events, doubt = _step(tableau, action)
+            board, own_events, doubt = _step(board, action)
         except IllegalActionError:
             return None
         happened += own_events
@@ -96,9 +96,9 @@ def _tried(tableau: Tableau, steps: Sequence[Action]) -> Outcome | None:
 
 
 def _step(
-    before: Tableau, action: Action
-) -> tuple[Tableau, list[events.Event], Literal["chance", "rival"] | None]:
-    """The tableau after the action, the events of this turn, and what they depend on."""
+    before: Board, action: Action
+) -> tuple[Board, list[events.Event], Literal["chance", "rival"] | None]:
+    """The board after the action, the events of this turn, and what they depend on."""
     seat = before.pending[-1].seat
     # Which card a plain draw brings changes no coins, unless an effect then looks at it. A
     # spectator's journal notes such a look, as the hand is a secret to a spectator.
@@ -119,9 +119,9 @@ def _step(
     return after, own, "chance" if looks and looks[0] <= len(own) else None
 
 
-def _draws_plainly(tableau: Tableau, seat: int) -> bool:
-    changed = {*tableau.seat_rules[seat].interceptions, *tableau.book.inventory.replacements}
-    is_draw_phase = type(tableau.pending[-1]) is Drawing
+def _draws_plainly(board: Board, seat: int) -> bool:
+    changed = {*board.seat_rules[seat].interceptions, *board.book.registry.replacements}
+    is_draw_phase = type(board.pending[-1]) is Drawing
     return is_draw_phase and changed.isdisjoint((actions.Draw, happenings.WouldDraw))
 
 

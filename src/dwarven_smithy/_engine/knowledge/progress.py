@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._engine.book.card_index import CardIndex
 from dwarven_smithy._engine.book.payments import Bill, Payments, beyond, checked_payments
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, without
 from dwarven_smithy._records.cards import MAX_RECIPE
 from dwarven_smithy._records.quotes import Status
@@ -22,7 +22,7 @@ from dwarven_smithy.errors import SmithyError
 MOST_TRIALS = 1_000
 
 
-class Resources(NamedTuple):
+class HeldResources(NamedTuple):
     """The ids of a seat's resources, by how soon they can pay."""
 
     refined: Cards = ()
@@ -30,7 +30,7 @@ class Resources(NamedTuple):
     elsewhere: Cards = ()
 
     @classmethod
-    def of(cls, book: CardIndex, workshop: Cards, elsewhere: Cards) -> Resources:
+    def of(cls, book: CardIndex, workshop: Cards, elsewhere: Cards) -> HeldResources:
         def ids(pieces: Iterable[str]) -> Cards:
             held = map(book.id_of.__getitem__, pieces)
             return tuple(sorted(filter(book.is_refined_resource, held)))
@@ -49,15 +49,15 @@ class Progress(NamedTuple):
     to_place: Cards = ()
 
 
-def progress(bill: Bill, owned: Resources) -> Progress:
+def progress(bill: Bill, owned: HeldResources) -> Progress:
     """By discounts and stand-ins alone."""
     # Seats that differ only in what is of no use here share one answer.
     is_usable = bill.usable.__contains__
-    return _progress(bill, Resources(*[tuple(filter(is_usable, stock)) for stock in owned]))
+    return _progress(bill, HeldResources(*[tuple(filter(is_usable, stock)) for stock in owned]))
 
 
 @lru_cache(maxsize=8_192)
-def _progress(bill: Bill, owned: Resources) -> Progress:
+def _progress(bill: Bill, owned: HeldResources) -> Progress:
     payment, recipe = bill.nearest(*owned)
     outside = beyond(payment, owned.refined + owned.raw)
     missing = beyond(outside, owned.elsewhere)
@@ -69,10 +69,10 @@ def _progress(bill: Bill, owned: Resources) -> Progress:
     return Progress(status, payment, recipe, missing, beyond(outside, missing))
 
 
-def seat_progress(tableau: Tableau, seat: int, card: str, owned: Resources) -> Progress:
-    usual = progress(tableau.recipe_book(seat).bills[card], owned)
-    if tableau.book.has_payment_hooks and card in tableau.book.craftable:
-        return _Trials(tableau, seat, card, owned, usual).progress()
+def seat_progress(board: Board, seat: int, card: str, owned: HeldResources) -> Progress:
+    usual = progress(board.recipe_book(seat).bills[card], owned)
+    if board.book.has_payment_hooks and card in board.book.craftable:
+        return _Trials(board, seat, card, owned, usual).progress()
     return usual
 
 
@@ -80,14 +80,14 @@ class _Trials:
     """Where ``smithy_payments`` has the last word, it is asked about imagined workshops."""
 
     def __init__(
-        self, tableau: Tableau, seat: int, card: str, owned: Resources, usual: Progress
+        self, board: Board, seat: int, card: str, owned: HeldResources, usual: Progress
     ) -> None:
-        self._tableau, self._book, self._seat = tableau, tableau.book, seat
+        self._board, self._book, self._seat = board, board.book, seat
         self._card, self._owned, self._usual = card, owned, usual
 
     def progress(self) -> Progress:
-        tableau, seat, usual = self._tableau, self._seat, self._usual
-        if payments := tableau.payments(seat, self._card, tableau.refined(seat)):
+        board, seat, usual = self._board, self._seat, self._usual
+        if payments := board.payments(seat, self._card, board.refined(seat)):
             return Progress("ready", payments[0], usual.recipe)
         if payments := self._payments(()):
             return Progress("refining", payments[0], usual.recipe)
@@ -142,9 +142,9 @@ class _Trials:
         except SmithyError:
             return ()  # A plugin need not cope with a workshop that no game has.
 
-    def _imagined(self, added: Cards) -> Tableau:
+    def _imagined(self, added: Cards) -> Board:
         """The workshop refined, and with `added`, which leave the hand or market if they can."""
-        work, seat, book = WorkingCopy(self._tableau), self._seat, self._book
+        work, seat, book = WorkingCopy(self._board), self._seat, self._book
         workshop = map(book.refined.__getitem__, (*work.cards(WORKSHOP, seat), *added))
         work.store(WORKSHOP, seat, tuple(sorted(workshop)))
         for zone in (MARKET, HAND):

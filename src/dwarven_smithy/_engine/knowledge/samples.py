@@ -12,16 +12,16 @@ import attrs
 
 from dwarven_smithy._base.blame import blame, guarded
 from dwarven_smithy._base.chance import below, checked_seed, shuffled
-from dwarven_smithy._engine.book.ruleset import rulebook_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._engine.extend.plugin_records import resampled
-from dwarven_smithy._engine.knowledge.view_records import (
+from dwarven_smithy._engine.knowledge.views import (
     BareView,
     RecordView,
     ZoneView,
     phase_number_of,
     turn_of,
 )
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.waiting_actions import SealedAnswer, WaitingSecret, is_secret
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, replaced
 from dwarven_smithy._records import zones
@@ -29,26 +29,26 @@ from dwarven_smithy._records.actions import Decline
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.glimpses import in_order
 from dwarven_smithy._records.state import Cards, Glimpse, Stack
-from dwarven_smithy._records.zones import Spot, Zone
+from dwarven_smithy._records.zones import Location, Zone
 from dwarven_smithy.errors import SmithyError
 
 # The cards that a view shows in a zone, and how many of each deck it holds if it may hold more.
 _Shown = tuple[Cards, Mapping[str, int] | None]
 
 
-def sampled(view: BareView, seed: int | None) -> Tableau:
-    return _Sampler(view, Random(f"sample {checked_seed(seed):x}")).tableau()
+def sampled(view: BareView, seed: int | None) -> Board:
+    return _Sampler(view, Random(f"sample {checked_seed(seed):x}")).board()
 
 
 def _impossible(why: str) -> SmithyError:
     return SmithyError(f"no game has this view: {why}", "impossible-view")
 
 
-def _every_zone(view: BareView) -> Iterator[tuple[Spot, _Shown]]:
+def _every_zone(view: BareView) -> Iterator[tuple[Location, _Shown]]:
     """What a view has of each zone. The King's items are stacks, and are filled as crafts are."""
     book = rulebook_of(view.rules)
-    extra = {(book.inventory.zones[shown.name], shown.seat): shown for shown in view.zones}
-    for zone, owner in book.spots(len(view.players)):
+    extra = {(book.registry.zones[shown.name], shown.seat): shown for shown in view.zones}
+    for zone, owner in book.locations(len(view.players)):
         holder: Any = view if owner is None else view.players[owner]
         field = zones.FIELD_NAMES.get(zone)
         shown: Any = getattr(holder, field) if field else extra[zone, owner]
@@ -112,7 +112,7 @@ class _Sampler:
             return known
         if known:
             self.glimpses.append(
-                Glimpse(self.view.seat, self.book.inventory.names[zone], owner, known)
+                Glimpse(self.view.seat, self.book.registry.names[zone], owner, known)
             )
         rest: list[str] = []
         decks = 0
@@ -133,44 +133,46 @@ class _Sampler:
             s if s.card else attrs.evolve(s, card=next(self.reserved)) for s in stacks
         )
 
-    def tableau(self) -> Tableau:
-        view, inventory = self.view, self.book.inventory
+    def board(self) -> Board:
+        view, registry = self.view, self.book.registry
         stacks = [(self._stacks(p.crafts), self._stacks(p.kings_items)) for p in view.players]
         # The decks take what the other zones leave, as they take any card.
-        spots = sorted(self.shown, key=lambda spot: spot[0] in zones.BASE_DECKS)
-        contents = {spot: self._filled(*spot, *self.shown[spot]) for spot in spots}
+        locations = sorted(self.shown, key=lambda location: location[0] in zones.BASE_DECKS)
+        contents = {
+            location: self._filled(*location, *self.shown[location]) for location in locations
+        }
         if any(next(cards, None) for cards in self.unseen.values()):
             raise _impossible("some cards are nowhere")
-        tableau = Tableau(
+        board = Board(
             rules=view.rules,
             names=tuple([player.name for player in view.players]),
             coins=tuple([player.coins for player in view.players]),
-            zones=[contents[spot] for spot in self.shown],
+            zones=[contents[location] for location in self.shown],
             crafts=tuple([crafts for crafts, _ in stacks]),
             kings_items=tuple([kings_items for _, kings_items in stacks]),
             memory=tuple(
                 tuple(self._record(record, shown) for shown in view.memory if shown.name == name)
-                for name, record in inventory.memory.items()
+                for name, record in registry.memory.items()
             ),
             chance=f"{self.random.getrandbits(128):032x}",
             turn=turn_of(view),
             phase=phase_number_of(view),
             taken=view.taken,
-            pending=tuple(self._record(inventory.pending[s.name], s) for s in view.pending[::-1]),
+            pending=tuple(self._record(registry.pending[s.name], s) for s in view.pending[::-1]),
             glimpses=in_order(self.glimpses),
             counters=view.counters,
         )
-        self._run_samplers(tableau)
-        if tableau.seat_rules[0].minds_grants:
-            tableau.find_seat_rules()
-        return tableau
+        self._run_samplers(board)
+        if board.seat_rules[0].minds_grants:
+            board.find_seat_rules()
+        return board
 
     def _record(self, record: type[Any], shown: RecordView) -> Any:
         fields = dict(shown.fields)
         for name, shape in shapes(record).items():
             if name not in fields:
                 fields[name] = shown.seat if name == "seat" else self._any_value(shape)
-        return guarded(self.book.inventory.authors[record], lambda: record(**fields))
+        return guarded(self.book.registry.authors[record], lambda: record(**fields))
 
     def _any_value(self, shape: Shape) -> object:
         book, random = self.book, self.random
@@ -191,13 +193,13 @@ class _Sampler:
         if issubclass(Decline, shape.action):
             return Decline()
         fields = {name: self._any_value(field) for name, field in shapes(shape.action).items()}
-        return guarded(self.book.inventory.authors[shape.action], lambda: shape.action(**fields))
+        return guarded(self.book.registry.authors[shape.action], lambda: shape.action(**fields))
 
-    def _with_likely_action(self, tableau: Tableau, at: int) -> WaitingSecret:
+    def _with_likely_action(self, board: Board, at: int) -> WaitingSecret:
         """Guess a secret action among those that the decision under it allows."""
-        record: Any = tableau.pending[at]
-        before = WorkingCopy(tableau)
-        before.pending = tableau.pending[:at]
+        record: Any = board.pending[at]
+        before = WorkingCopy(board)
+        before.pending = board.pending[:at]
         menu = at and before.seat_rules[record.seat].menus.get(type(before.pending[-1]))
         options = menu.options(before, record.seat) if menu else ()
         if type(record) is not SealedAnswer:
@@ -205,28 +207,28 @@ class _Sampler:
         guess = options[below(len(options), self.random)] if options else record.action
         return attrs.evolve(record, action=guess)  # type: ignore[no-any-return]
 
-    def _run_samplers(self, tableau: Tableau) -> None:
+    def _run_samplers(self, board: Board) -> None:
         """Let authors refine the hidden fields. Each sampler sees the work of those before it."""
         shown_memory = iter(self.view.memory)
-        for row, by_seat in enumerate(tableau.memory):
+        for row, by_seat in enumerate(board.memory):
             for index, record in enumerate(by_seat):
-                better = self._resampled(tableau, record, next(shown_memory))
-                better_row = replaced(tableau.memory[row], index, better)
-                tableau.memory = replaced(tableau.memory, row, better_row)
-        records = zip(tableau.pending, reversed(self.view.pending), strict=True)
-        tableau.pending = tuple([self._resampled(tableau, *pair) for pair in records])
+                better = self._resampled(board, record, next(shown_memory))
+                better_row = replaced(board.memory[row], index, better)
+                board.memory = replaced(board.memory, row, better_row)
+        records = zip(board.pending, reversed(self.view.pending), strict=True)
+        board.pending = tuple([self._resampled(board, *pair) for pair in records])
         for at, shown in enumerate(reversed(self.view.pending)):
-            if isinstance(tableau.pending[at], WaitingSecret) and "action" not in shown.fields:
-                guess = self._with_likely_action(tableau, at)
-                tableau.pending = replaced(tableau.pending, at, guess)
+            if isinstance(board.pending[at], WaitingSecret) and "action" not in shown.fields:
+                guess = self._with_likely_action(board, at)
+                board.pending = replaced(board.pending, at, guess)
 
-    def _resampled(self, tableau: Tableau, record: Any, shown: RecordView) -> Any:
+    def _resampled(self, board: Board, record: Any, shown: RecordView) -> Any:
         fields = shapes(type(record))
         hidden = tuple(name for name in fields if name != "seat" and name not in shown.fields)
         if not hidden or isinstance(record, WaitingSecret):
             return record
-        plugin = self.book.inventory.authors[type(record)]
-        better = tableau.ask(plugin, resampled, record, shown.seat, hidden, self.random)
+        plugin = self.book.registry.authors[type(record)]
+        better = board.ask(plugin, resampled, record, shown.seat, hidden, self.random)
         if type(better) is not type(record) or any(
             getattr(better, name) != getattr(record, name) for name in fields if name not in hidden
         ):

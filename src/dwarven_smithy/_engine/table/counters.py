@@ -14,30 +14,30 @@ from dwarven_smithy._records.state import CardCounters, Copy
 
 MAX_COUNTERS = 1_000_000
 
-Counters = tuple[CardCounters, ...]
+AllCounters = tuple[CardCounters, ...]
 
 
-def on(counters: Counters, copy: Copy) -> dict[str, int]:
+def on(counters: AllCounters, copy: Copy) -> dict[str, int]:
     return {c.name: c.count for c in counters if (c.seat, c.card, c.copy) == copy}
 
 
-def in_order(counters: Iterable[CardCounters]) -> Counters:
+def in_order(counters: Iterable[CardCounters]) -> AllCounters:
     return tuple(sorted(counters, key=lambda c: (c.seat, c.card, c.copy, c.name)))
 
 
-def with_counts(counters: Counters, copy: Copy, counts: Mapping[str, int]) -> Counters:
+def with_counts(counters: AllCounters, copy: Copy, counts: Mapping[str, int]) -> AllCounters:
     """`counters`, with just these `counts` on `copy`."""
     others = [c for c in counters if (c.seat, c.card, c.copy) != copy]
     return in_order([*others, *(CardCounters(*copy, *pair) for pair in counts.items() if pair[1])])
 
 
-def without_copy(counters: Counters, copy: Copy) -> Counters:
+def without_copy(counters: AllCounters, copy: Copy) -> AllCounters:
     return tuple(
         attrs.evolve(c, copy=c.copy - ((c.seat, c.card) == copy[:2] and c.copy > copy.number))
         for c in with_counts(counters, copy, {})
     )
 
 
-def most_spent(counters: Counters, copies: Iterable[Copy]) -> Copy:
+def most_spent(counters: AllCounters, copies: Iterable[Copy]) -> Copy:
     """The copy that an id stands for when a card leaves: the one with the fewest counters."""
     return min(copies, key=lambda copy: sum(on(counters, copy).values()))

@@ -9,7 +9,7 @@ import attrs
 
 from dwarven_smithy._base.blame import blame, qualified
 from dwarven_smithy._base.words import brief, is_id
-from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._records import happenings
 from dwarven_smithy._records.actions import Action
@@ -101,7 +101,7 @@ def _may_become(work: WorkingCopy, would: Happening, field: str, value: Any) -> 
         case _, "action":
             return isinstance(value, Action)
         case _, "phase":
-            return isinstance(value, str) and value in work.book.inventory.phase_work
+            return isinstance(value, str) and value in work.book.registry.phase_work
         case _, "reason":
             return isinstance(value, str) and is_id(value)
     return False

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from dwarven_smithy._base.blame import qualified
 from dwarven_smithy._base.words import brief, counted, listed, nearest, suggest
 from dwarven_smithy._engine.book.payments import beyond
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.phrases import Refusal
@@ -45,9 +45,9 @@ def not_listed(action: Action, code: str, why: str, legal: Iterable[Action]) -> 
 
 
 def absent(
-    tableau: Tableau, action: Action, card: str, zone: str, cards: Collection[str]
+    board: Board, action: Action, card: str, zone: str, cards: Collection[str]
 ) -> IllegalActionError:
-    book, id = tableau.book, Piece(card).card
+    book, id = board.book, Piece(card).card
     if id not in book.all_cards:
         near = suggest(id, book.all_cards)
         return refusal(action, "unknown-card", f"no card has the id {brief(id)}{near}", card=id)
@@ -66,13 +66,13 @@ def full(action: Action, zone: str, limit: int) -> IllegalActionError:
     return refusal(action, f"{zone}-full", message, limit=limit)
 
 
-def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
-    book, card = tableau.book, action.card
+def unpaid(board: Board, seat: int, action: Craft) -> IllegalActionError:
+    book, card = board.book, action.card
     if book.kind_of[card].completes_to is None:
         why = "is a resource, so it " if book.kind_of[card].deck is RESOURCE_DECK else ""
         return refusal(action, "not-craftable", f"{card} {why}cannot be crafted", card=card)
-    stock = tableau.refined(seat)
-    payments = tableau.payments(seat, card, stock)
+    stock = board.refined(seat)
+    payments = board.payments(seat, card, stock)
     if payments:
         named = [recipe_text(payment) for payment in payments[:_MOST_PAYMENTS_NAMED]]
         if unnamed := len(payments) - len(named):
@@ -80,9 +80,9 @@ def unpaid(tableau: Tableau, seat: int, action: Craft) -> IllegalActionError:
         ways = listed(named, "or")
         message = f"{card} is paid with {ways}, not {brief(recipe_text(action.paid))}"
         return refusal(action, "wrong-payment", message, card=card, payments=payments)
-    workshop = Counter(tableau.cards(WORKSHOP, seat))
+    workshop = Counter(board.cards(WORKSHOP, seat))
     # Stand-ins and discounts do what they can, and then the payment that was meant has its say.
-    recipe, _ = tableau.recipe_book(seat).bills[card].nearest(stock, beyond(action.paid, stock))
+    recipe, _ = board.recipe_book(seat).bills[card].nearest(stock, beyond(action.paid, stock))
     for resource, needed in Counter(recipe).items():
         refined, raw = workshop[Piece(resource)], workshop[Piece(f"raw {resource}")]
         if refined < needed:

@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeGuard
 
 import attrs
 
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.interceptions import author_of_interception
-from dwarven_smithy._engine.table.tableau import Tableau
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._records import glimpses
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action, Craft, Play
@@ -61,9 +61,9 @@ def audience(decision: Pending, action: Action) -> Seen:
     return (decision if type(action) in BASE_ACTIONS else action).seen_by
 
 
-def is_secret(tableau: Tableau, decision: Pending, action: Action) -> bool:
+def is_secret(board: Board, decision: Pending, action: Action) -> bool:
     if type(action) is Craft and action.source == "hand":
-        return tableau.book.kind_of[action.card] is KINGS_ITEM
+        return board.book.kind_of[action.card] is KINGS_ITEM
     return audience(decision, action) is not Seen.EVERYONE
 
 
@@ -79,8 +79,10 @@ def suspend(work: WorkingCopy, seat: int, action: Action, passed: tuple[str, ...
     if not secret and names_a_hand_card(action):
         for viewer in (*work.seats, None):
             if not work.sees(viewer, HAND, seat):
-                spot, cards = (HAND.name, seat), (action.card,)
-                work.glimpses = glimpses.shown(work.glimpses, viewer, spot, cards, is_pile=False)
+                location, cards = (HAND.name, seat), (action.card,)
+                work.glimpses = glimpses.shown(
+                    work.glimpses, viewer, location, cards, is_pile=False
+                )
 
 
 def resume(work: WorkingCopy, waiting: WaitingAction) -> None:
@@ -91,9 +93,9 @@ def resume(work: WorkingCopy, waiting: WaitingAction) -> None:
         menu.resume(work, waiting.seat, waiting.action, waiting.passed)
 
 
-def _answers_the_top(tableau: Tableau, waiting: WaitingAction) -> bool:
+def _answers_the_top(board: Board, waiting: WaitingAction) -> bool:
     """A response may have ended the phase that the action belongs to."""
-    top = tableau.pending[-1] if tableau.pending else None
+    top = board.pending[-1] if board.pending else None
     return isinstance(top, DecisionRecord) and top.seat == waiting.seat
 
 
@@ -117,9 +119,9 @@ def cancel(work: WorkingCopy, classes: tuple[type, ...], plugin: str) -> Any:
     return None
 
 
-def _without_questions(tableau: Tableau, stack: Sequence[Pending], plugin: str) -> list[Pending]:
+def _without_questions(board: Board, stack: Sequence[Pending], plugin: str) -> list[Pending]:
     """A decision whose answer is announced stays, and one whose answer is still sealed goes."""
-    authors, kept = tableau.book.inventory.authors, list(stack)
+    authors, kept = board.book.registry.authors, list(stack)
     for at in reversed(range(len(stack))):
         if isinstance(stack[at], DecisionRecord) and authors[type(stack[at])] == plugin:
             answer = stack[at + 1] if at + 1 < len(stack) else None
@@ -140,8 +142,8 @@ def seats_at_once(stack: Iterable[tuple[Any, Any]]) -> tuple[int, ...]:
     return tuple(seats)
 
 
-def waiting_seats(tableau: Tableau) -> tuple[int, ...]:
-    return seats_at_once((type(record), record.seat) for record in reversed(tableau.pending))
+def waiting_seats(board: Board) -> tuple[int, ...]:
+    return seats_at_once((type(record), record.seat) for record in reversed(board.pending))
 
 
 def bring_forward(work: WorkingCopy, seat: int) -> None:

@@ -1,4 +1,4 @@
-"""The tableau while one action changes it, and the primitive changes."""
+"""The board while one action changes it, and the primitive changes."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy._base.chance import advanced
-from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.table import counters
-from dwarven_smithy._engine.table.tableau import Journal, Tableau, ids_of
+from dwarven_smithy._engine.table.board import Board, Journal, ids_of
 from dwarven_smithy._records import glimpses
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen
@@ -44,12 +44,12 @@ def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
-class WorkingCopy(Tableau):
+class WorkingCopy(Board):
     """A refused or failed action just drops its working copy, and so changes nothing."""
 
     __slots__ = ()
 
-    def __init__(self, original: Tableau, journal: Journal | None = None) -> None:
+    def __init__(self, original: Board, journal: Journal | None = None) -> None:
         # Field by field, as this runs for every action.
         self.rules = original.rules
         self.names = original.names
@@ -219,7 +219,7 @@ class WorkingCopy(Tableau):
             if number == gone.number:
                 return bound._replace(host=(card, -1))
             # Before rulings 3, a queued trigger could then work a second time in one turn.
-            if bound.card == card and self.book.inventory.rulings >= 3:
+            if bound.card == card and self.book.registry.rulings >= 3:
                 bound = bound._replace(copy=bound.copy - 1)
             return bound._replace(host=(card, number - 1))
 
@@ -232,7 +232,7 @@ class WorkingCopy(Tableau):
                     yield seat, f"{mark}{is_its}{int(number) - 1}"
 
         if self.active_cards(gone.seat).count(gone.card) > 1:
-            for bound in self.book.inventory.card_effects.get(gone.card, ()):
+            for bound in self.book.registry.card_effects.get(gone.card, ()):
                 is_in_order = hasattr(bound.effect, "once_per_turn") and not bound.effect._times
                 if is_in_order and self.is_spent(bound._replace(copy=gone.number), gone.seat):
                     self.give_back(bound, gone.seat)
@@ -251,9 +251,9 @@ class WorkingCopy(Tableau):
             self.pending = pending
 
     def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
-        spot, before = (self.book.inventory.names[zone], owner), self.glimpses
-        self.glimpses = glimpses.edited(before, spot, lambda _, top: top[:at] + top[at + 1 :])
-        return [g.viewer for g in before if g[1:3] == spot and at < len(g.cards)]
+        location, before = (self.book.registry.names[zone], owner), self.glimpses
+        self.glimpses = glimpses.edited(before, location, lambda _, top: top[:at] + top[at + 1 :])
+        return [g.viewer for g in before if g[1:3] == location and at < len(g.cards)]
 
     def forget_in_hand(
         self, zone: Zone, owner: int | None, card: str, witnesses: Witnesses, alike: Collection[str]
@@ -266,8 +266,8 @@ class WorkingCopy(Tableau):
                 cards = without(cards, candidate) if candidate in cards else cards
             return cards
 
-        spot = (self.book.inventory.names[zone], owner)
-        self.glimpses = glimpses.edited(self.glimpses, spot, forget)
+        location = (self.book.registry.names[zone], owner)
+        self.glimpses = glimpses.edited(self.glimpses, location, forget)
 
     def put(
         self,
@@ -291,7 +291,7 @@ class WorkingCopy(Tableau):
             self.store_kings_items(owner, (*self.kings_items[owner], stack))
             return
         if zone.active and owner is not None:
-            counts = self.book.inventory.starting_counters.get(card) if counts is None else counts
+            counts = self.book.registry.starting_counters.get(card) if counts is None else counts
             if counts:
                 number = sum(copy.card == card for copy in self.copies(owner))
                 self.counters = counters.with_counts(
@@ -304,11 +304,11 @@ class WorkingCopy(Tableau):
             self.store(zone, owner, (card, *cards) if is_pile and not bottom else (*cards, card))
         if (is_pile and bottom) or not (knowers or (is_pile and self.glimpses)):
             return
-        spot, known = (self.book.inventory.names[zone], owner), self.glimpses
+        location, known = (self.book.registry.names[zone], owner), self.glimpses
         if is_pile:
-            known = glimpses.edited(known, spot, lambda who, top: top if who in knowers else ())
+            known = glimpses.edited(known, location, lambda who, top: top if who in knowers else ())
         self.glimpses = glimpses.noted(
-            known, knowers, spot, lambda old: (card, *old) if is_pile else inserted(old, card)
+            known, knowers, location, lambda old: (card, *old) if is_pile else inserted(old, card)
         )
 
     def note_draw(self) -> None:

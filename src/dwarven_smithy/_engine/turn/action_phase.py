@@ -1,4 +1,7 @@
-"""The action phase. Each rule first refuses what is illegal, and then does the rest."""
+"""The action phase: the list of its legal actions, and the rule of each.
+
+The list is the hottest code in the engine. Each rule refuses what is illegal before it acts.
+"""
 
 from __future__ import annotations
 
@@ -7,18 +10,89 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._base.words import counted
-from dwarven_smithy._engine.table.card_moves import discard, trim_warehouse
-from dwarven_smithy._engine.table.purses import gain, pay
+from dwarven_smithy._engine.book.payments import crafts_of
+from dwarven_smithy._engine.book.shared_actions import END, MARKET_FREE, WORKSHOP_FREE
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.refusals import absent, full, refusal, unpaid
+from dwarven_smithy._engine.table.transfers import discard, gain, pay, trim_warehouse
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, inserted, without
-from dwarven_smithy._engine.turn.action_list import act_actions
 from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule, Performer
 from dwarven_smithy._engine.turn.craft_stacks import stack_craft
 from dwarven_smithy._records import actions, events, zones
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import DecisionRecord
 from dwarven_smithy._records.state import Cards, Stack
-from dwarven_smithy._records.zones import HAND, MARKET, WAREHOUSE, WORKSHOP
+from dwarven_smithy._records.zones import HAND, MARKET, PRICE, WAREHOUSE, WORKSHOP
+
+
+def act_actions(board: Board, seat: int) -> list[Action]:
+    """Zones are sorted, so copies of a card are neighbours."""
+    book, rules = board.book, board.seat_rules[seat]
+    hand, workshop, market = board.zones[book.seat_slices[seat]]
+    if limits := rules.limits:
+        market_size, workshop_size = limits.market, limits.workshop
+    else:
+        market_size, workshop_size = board.limit(MARKET, seat), board.limit(WORKSHOP, seat)
+    recipes = rules.recipe_book or board.recipe_book(seat)
+    free = MARKET_FREE if len(market) < market_size else 0
+    if len(workshop) + len(board.crafts[seat]) < workshop_size:
+        free += WORKSHOP_FREE
+    from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
+
+    refined = tuple(filter(book.is_refined_resource, workshop))
+    craftable = None if book.has_payment_hooks else book.all_crafts[recipes, refined]
+    if craftable is None:
+        in_sight = frozenset(book.craftable.intersection(hand + market + workshop))
+        if book.has_payment_hooks:
+            cards = sorted(map(book.id_of.__getitem__, in_sight))
+            craftable = crafts_of({card: board.payments(seat, card, refined) for card in cards})
+        else:
+            craftable = recipes.crafts(in_sight, refined)
+
+    actions: list[Action] = []
+    previous = ""
+    for card in hand:
+        if card != previous:
+            previous = card
+            actions += from_hand[card]
+            if card in craftable:
+                actions += craftable[card][0]
+
+    previous = ""
+    for card in market:
+        if card != previous:
+            previous = card
+            actions += from_market[card]
+            if card in craftable:
+                actions += craftable[card][1]
+
+    previous = ""
+    for card in workshop:
+        if card != previous:
+            previous = card
+            actions += from_workshop[card]
+            if card in craftable:
+                actions += craftable[card][2]
+
+    if not free:
+        swaps, others = book.shared.swaps, dict.fromkeys(workshop)
+        for card in dict.fromkeys(market):
+            # A card has no swap with its own kind, and `filter` drops that `None`.
+            actions += filter(None, map(swaps[card].__getitem__, others))
+    elif warehouse := board.cards(WAREHOUSE):
+        coins, prices = board.coins[seat], book.prices
+        if PRICE in rules.modifiers:
+            prices = {}
+            for card in warehouse:
+                prices[card] = board.modified(PRICE, seat, book.prices[card], book.card_of[card])
+        for card in dict.fromkeys(warehouse):
+            if prices[card] <= coins:
+                actions += from_warehouse[card]
+
+    actions.append(END)
+    return actions
+
 
 _ZONES = {"hand": HAND, "market": MARKET, "workshop": WORKSHOP}
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from dwarven_smithy._base.blame import BASE
-from dwarven_smithy._engine.book.inventory import BoundEffect
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._records.actions import Action
 
-Lister = Callable[[Tableau, int], Sequence[Action]]
+Lister = Callable[[Board, int], Sequence[Action]]
 Performer = Callable[[WorkingCopy, int, Any], None]
 
 
@@ -35,7 +35,7 @@ class DecisionRule(NamedTuple):
 
     answers: tuple[ActionRule, ...]
     plugin: str = BASE
-    is_moot: Callable[[Tableau, int], bool] | None = None
+    is_moot: Callable[[Board, int], bool] | None = None
     # A class of action that is legal whenever the decision is not moot.
     way_out: type[Action] | None = None
     # Whether it outlasts its answers.
@@ -43,8 +43,8 @@ class DecisionRule(NamedTuple):
     # Whether it is dropped when it has no answer, which is otherwise some plugin's fault.
     lapses: bool = False
     # Whether only plugins' offers can answer it now.
-    has_run_dry: Callable[[Tableau], bool] | None = None
+    has_run_dry: Callable[[Board], bool] | None = None
     # Where seats decide at once: whether this action completes an answer, and so is sealed.
-    seals: Callable[[Tableau, Action], bool] | None = None
+    seals: Callable[[Board, Action], bool] | None = None
     # The code of the error for an action of any other class.
     stray_code: str = "wrong-decision"

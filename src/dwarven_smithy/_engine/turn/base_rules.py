@@ -10,9 +10,9 @@ import attrs
 
 from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._engine.table import waiting_actions
-from dwarven_smithy._engine.table.card_moves import draw, refine
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.refusals import refusal
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.transfers import draw, refine
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn import craft_stacks, turn_order
 from dwarven_smithy._engine.turn.action_phase import ACTING, Acting
@@ -58,28 +58,28 @@ class OuterPhase(Pending):
 def _begin_nested(work: WorkingCopy, step: NestedPhase) -> None:
     work.push(OuterPhase(step.seat, work.taken))
     work.taken = 0
-    work.book.inventory.phase_work[step.phase](work, step.seat)
+    work.book.registry.phase_work[step.phase](work, step.seat)
 
 
 def _end_nested(work: WorkingCopy, step: OuterPhase) -> None:
     work.taken = step.taken
 
 
-def _has_drawn_enough(tableau: Tableau, seat: int) -> bool:
-    if limits := tableau.seat_rules[seat].limits:
-        return tableau.taken >= limits.draws or len(tableau.cards(HAND, seat)) >= limits.hand
-    is_full = tableau.size(HAND, seat) >= tableau.limit(HAND, seat)
-    return is_full or tableau.taken >= tableau.limit(DRAWS, seat)
+def _has_drawn_enough(board: Board, seat: int) -> bool:
+    if limits := board.seat_rules[seat].limits:
+        return board.taken >= limits.draws or len(board.cards(HAND, seat)) >= limits.hand
+    is_full = board.size(HAND, seat) >= board.limit(HAND, seat)
+    return is_full or board.taken >= board.limit(DRAWS, seat)
 
 
-def _decks_are_empty(tableau: Tableau) -> bool:
-    return not (tableau.cards(RESOURCE_DECK) or tableau.cards(GUILD_DECK))
+def _decks_are_empty(board: Board) -> bool:
+    return not (board.cards(RESOURCE_DECK) or board.cards(GUILD_DECK))
 
 
-def _draws(tableau: Tableau, seat: int) -> tuple[Action, ...]:
-    if tableau.cards(GUILD_DECK):
-        return (DRAW_GUILD, DRAW_RESOURCE) if tableau.cards(RESOURCE_DECK) else (DRAW_GUILD,)
-    return (DRAW_RESOURCE,) if tableau.cards(RESOURCE_DECK) else ()
+def _draws(board: Board, seat: int) -> tuple[Action, ...]:
+    if board.cards(GUILD_DECK):
+        return (DRAW_GUILD, DRAW_RESOURCE) if board.cards(RESOURCE_DECK) else (DRAW_GUILD,)
+    return (DRAW_RESOURCE,) if board.cards(RESOURCE_DECK) else ()
 
 
 def _draw(work: WorkingCopy, seat: int, action: Draw) -> None:

@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 import attrs
 
-from dwarven_smithy._engine.table.card_moves import discard, use_up
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.interceptions import intercepted
-from dwarven_smithy._engine.table.purses import gain
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.table.transfers import discard, gain, use_up
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, replaced, without
 from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule
 from dwarven_smithy._records import events, zones
@@ -167,21 +166,21 @@ def _sale(work: WorkingCopy, seat: int, card: str) -> int:
     return gain(work, seat, work.modified(zones.VALUE, seat, row.value, row), tell=False)
 
 
-def _new_tool(tableau: Tableau) -> str:
-    decision = tableau.pending[-1]
+def _new_tool(board: Board) -> str:
+    decision = board.pending[-1]
     assert isinstance(decision, Keeping)
     return decision.tool
 
 
-def _tool_options(tableau: Tableau, seat: int) -> list[Action]:
-    tool, kept = _new_tool(tableau), tableau.cards(TOOLS, seat)
-    if len(kept) < tableau.limits(seat).tools:
+def _tool_options(board: Board, seat: int) -> list[Action]:
+    tool, kept = _new_tool(board), board.cards(TOOLS, seat)
+    if len(kept) < board.limits(seat).tools:
         return [Keep(tool), Sell(tool)]
     return [Sell(card) for card in dict.fromkeys((tool, *kept))]
 
 
-def _why_not_keep(tableau: Tableau, seat: int, action: Action) -> str | None:
-    if action == Keep(tool := _new_tool(tableau)):
+def _why_not_keep(board: Board, seat: int, action: Action) -> str | None:
+    if action == Keep(tool := _new_tool(board)):
         return Refusal(
             "tools-full",
             "you have no room for {tool:card}; sell it, or sell a kept tool to keep it",
@@ -195,7 +194,7 @@ def _keep_or_sell(work: WorkingCopy, seat: int, action: Keep | Sell) -> None:
     sold = action.piece.card if isinstance(action, Sell) else None
     _lift(work, seat, _bare(tool))
     # Of two copies, a player sells the one whose counters are spent.
-    is_spare = sold == tool and not (tool in kept and tool in work.book.inventory.starting_counters)
+    is_spare = sold == tool and not (tool in kept and tool in work.book.registry.starting_counters)
     if sold is not None:
         work.tell(events.SoldToBank, seat, card=sold, coins=_sale(work, seat, sold))
     if is_spare:
@@ -207,16 +206,16 @@ def _keep_or_sell(work: WorkingCopy, seat: int, action: Keep | Sell) -> None:
     work.tell(events.Kept, seat, card=tool)
 
 
-def _has_no_new_tool(tableau: Tableau, seat: int) -> bool:
-    return _bare(_new_tool(tableau)) not in tableau.crafts[seat]
+def _has_no_new_tool(board: Board, seat: int) -> bool:
+    return _bare(_new_tool(board)) not in board.crafts[seat]
 
 
-def _has_room_for_all(tableau: Tableau, seat: int) -> bool:
-    return tableau.size(APPRENTICES, seat) <= tableau.limits(seat).apprentices
+def _has_room_for_all(board: Board, seat: int) -> bool:
+    return board.size(APPRENTICES, seat) <= board.limits(seat).apprentices
 
 
-def _dismissals(tableau: Tableau, seat: int) -> list[Action]:
-    return [Dismiss(card) for card in dict.fromkeys(tableau.cards(APPRENTICES, seat))]
+def _dismissals(board: Board, seat: int) -> list[Action]:
+    return [Dismiss(card) for card in dict.fromkeys(board.cards(APPRENTICES, seat))]
 
 
 def _dismiss(work: WorkingCopy, seat: int, action: Dismiss) -> None:

@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._base.chance import advanced, checked_seed, shuffled
 from dwarven_smithy._base.words import brief, counted, exact, listed, whole
-from dwarven_smithy._engine.book.rulebook import Rulebook
-from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of
-from dwarven_smithy._engine.table.tableau import Journal, Tableau
+from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.table.board import Board, Journal
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
-from dwarven_smithy._engine.turn.flow import advance
+from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records.cards import MAX_NAME
 from dwarven_smithy._records.state import Cards, Turn
-from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP, Spot, Zone
+from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP, Location, Zone
 from dwarven_smithy.errors import RulesError
 
 
@@ -91,7 +90,7 @@ def _top(book: Rulebook, deck: Zone, cards: Any) -> Cards:
     return ids
 
 
-def at_first_decision(setup: Setup, journal: Journal | None = None) -> Tableau:
+def at_first_decision(setup: Setup, journal: Journal | None = None) -> Board:
     work = WorkingCopy(dealt(setup), journal)
     run_setup_hooks(work)
     if not (work.cards(GUILD_DECK) and work.cards(RESOURCE_DECK)):
@@ -104,10 +103,10 @@ def at_first_decision(setup: Setup, journal: Journal | None = None) -> Tableau:
 
 def run_setup_hooks(work: WorkingCopy) -> None:
     faces = {"game": partial(work.book.new_game, work)}
-    work.book.inventory.hooks.results("smithy_setup", {}, faces)
+    work.book.registry.hooks.results("smithy_setup", {}, faces)
 
 
-def dealt(setup: Setup) -> Tableau:
+def dealt(setup: Setup) -> Board:
     """The game after the deal, at the end of turn 0."""
     book, seats = rulebook_of(setup.rules), len(setup.names)
     options, random = book.options, Random(f"deal {setup.seed:x}")
@@ -117,7 +116,7 @@ def dealt(setup: Setup) -> Tableau:
     _require(resource, "resource", seats, options.starting_workshop + options.starting_resources)
 
     guild_cards, resources = iter(guild), iter(resource)
-    zones: dict[Spot, Iterable[str]] = {}
+    zones: dict[Location, Iterable[str]] = {}
     for seat in range(seats):
         workshop = islice(resources, options.starting_workshop)
         zones[WORKSHOP, seat] = sorted(book.arriving[card] for card in workshop)
@@ -128,12 +127,12 @@ def dealt(setup: Setup) -> Tableau:
     for zone in book.extra_zones:
         zones[zone, None] = _stacked(book, zone, (), random)
 
-    memory = book.inventory.memory.values()
-    return Tableau(
+    memory = book.registry.memory.values()
+    return Board(
         rules=setup.rules,
         names=setup.names,
         coins=tuple(options.starting_coins * sharers for sharers in _sharers(book, seats)),
-        zones=[tuple(zones.get(spot, ())) for spot in book.spots(seats)],
+        zones=[tuple(zones.get(location, ())) for location in book.locations(seats)],
         crafts=((),) * seats,
         kings_items=((),) * seats,
         memory=tuple((record(),) * (seats if record.per_seat else 1) for record in memory),

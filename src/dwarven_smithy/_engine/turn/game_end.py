@@ -9,9 +9,9 @@ import attrs
 
 from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine.book.inventory import BoundEffect
-from dwarven_smithy._engine.table.card_moves import begin_last_round
-from dwarven_smithy._engine.table.tableau import Tableau
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.table.board import Board
+from dwarven_smithy._engine.table.transfers import begin_last_round
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._records.events import GameEnded
 from dwarven_smithy._records.state import Result, ScoreLine, TeamScore
@@ -26,7 +26,7 @@ def check_end_triggers(work: WorkingCopy, idle_turns: int) -> None:
     options, seat = work.book.options, work.turn.seat
     if len(work.kings_items[seat]) >= options.kings_items_to_end:
         begin_last_round(work, "kings-items")
-    for condition, plugin, *_ in work.book.inventory.end_conditions:
+    for condition, plugin, *_ in work.book.registry.end_conditions:
         if work.turn.turns_left is None and work.ask(plugin, condition.is_met, seat):
             begin_last_round(work, qualified(plugin, condition.name))
     if idle_turns >= options.stall_rounds * len(work.playing):
@@ -38,7 +38,7 @@ def end_game(work: WorkingCopy, reason: str, resigned: Collection[int] = ()) -> 
         return
     breakdown = _breakdown(work)
     scores = tuple(sum(line.coins for line in lines) for lines in breakdown)
-    teams = work.book.inventory.teams.get(len(work.names), {})
+    teams = work.book.registry.teams.get(len(work.names), {})
     team_scores = {name: _team_score(work, name, scores) for name in teams}
     eligible = [seat for seat in work.seats if seat not in (*resigned, *work.turn.left)]
     to_beat = max((team_scores[name] for name in teams if not teams[name].seats), default=None)
@@ -61,36 +61,36 @@ def end_game(work: WorkingCopy, reason: str, resigned: Collection[int] = ()) -> 
         work.journal.events.append(GameEnded(seat=work.turn.seat, scores=scores, winners=winners))
 
 
-def _breakdown(tableau: Tableau) -> tuple[tuple[ScoreLine, ...], ...]:
+def _breakdown(board: Board) -> tuple[tuple[ScoreLine, ...], ...]:
     """Partners score together, and a purse that they share counts once."""
-    own = [score_lines(tableau, seat) for seat in tableau.seats]
+    own = [score_lines(board, seat) for seat in board.seats]
     breakdown = []
-    for seat in tableau.seats:
-        team = tableau.team_of(seat)
+    for seat in board.seats:
+        team = board.team_of(seat)
         first = int(bool(team and team.shared_purse))
-        theirs = [line for partner in tableau.partners(seat) for line in own[partner][first:]]
+        theirs = [line for partner in board.partners(seat) for line in own[partner][first:]]
         breakdown.append((*own[seat], *theirs))
     return tuple(breakdown)
 
 
-def _team_score(tableau: Tableau, name: str, scores: tuple[int, ...]) -> int:
-    team, plugin = tableau.book.inventory.teams[len(scores)][name], name.partition(":")[0]
-    score = scores[team.seats[0]] if team.seats else tableau.ask(plugin, team.score)
+def _team_score(board: Board, name: str, scores: tuple[int, ...]) -> int:
+    team, plugin = board.book.registry.teams[len(scores)][name], name.partition(":")[0]
+    score = scores[team.seats[0]] if team.seats else board.ask(plugin, team.score)
     if type(score) is not int:
         raise blame(plugin, f"scores {brief(score)}, which is not a whole number")
     return score
 
 
-def score_lines(tableau: Tableau, seat: int) -> list[ScoreLine]:
+def score_lines(board: Board, seat: int) -> list[ScoreLine]:
     """What the seat itself would score if the game ended now, its coins first."""
-    book, effects = tableau.book, [*tableau.seat_rules[seat].scores]
-    lines = [ScoreLine(label="coins", coins=tableau.coins[seat])]
-    for card in tableau.cards(KINGS_ITEMS, seat):
+    book, effects = board.book, [*board.seat_rules[seat].scores]
+    lines = [ScoreLine(label="coins", coins=board.coins[seat])]
+    for card in board.cards(KINGS_ITEMS, seat):
         lines.append(ScoreLine(label="kings-item", coins=book.card_of[card].value, card=card))
-        effects += () if seat in tableau.turn.closed else book.kings_item_scores.get(card, ())
+        effects += () if seat in board.turn.closed else book.kings_item_scores.get(card, ())
     losses: list[ScoreLine] = []
     for bound in effects:
-        for line in _scored(tableau, seat, bound) if tableau.applies(bound, seat) else ():
+        for line in _scored(board, seat, bound) if board.applies(bound, seat) else ():
             (losses if line.coins < 0 and bound.plugin == BASE else lines).append(line)
     # By a sentence, nobody loses more than they have.
     for loss in losses:
@@ -99,11 +99,11 @@ def score_lines(tableau: Tableau, seat: int) -> list[ScoreLine]:
     return lines
 
 
-def _scored(tableau: Tableau, seat: int, bound: BoundEffect) -> Iterator[ScoreLine]:
-    plugin, scored = bound.plugin, tableau.ask_effect(bound, seat, bound.effect.coins)
+def _scored(board: Board, seat: int, bound: BoundEffect) -> Iterator[ScoreLine]:
+    plugin, scored = bound.plugin, board.ask_effect(bound, seat, bound.effect.coins)
     parts: list[tuple[str | None, object]]
     if type(scored) is not int and isinstance(scored, Iterable) and not isinstance(scored, str):
-        find = tableau.book.find_card
+        find = board.book.find_card
         parts = guarded(plugin, lambda: [(find(card, plugin).id, n) for card, n in scored])
     else:
         parts = [] if type(scored) is int and not scored else [(bound.card, scored)]

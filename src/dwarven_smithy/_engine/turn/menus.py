@@ -11,10 +11,11 @@ import attrs
 
 from dwarven_smithy._base.blame import BASE, blame
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.seat_rules import Menu
 from dwarven_smithy._engine.book.shared_actions import END
 from dwarven_smithy._engine.table import waiting_actions
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.interceptions import author_of_interception, run_interceptions
 from dwarven_smithy._engine.table.refusals import (
     not_an_action,
@@ -22,7 +23,6 @@ from dwarven_smithy._engine.table.refusals import (
     plugins_refusal,
     refusal,
 )
-from dwarven_smithy._engine.table.tableau import Tableau
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule, Performer
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action, End
@@ -75,15 +75,15 @@ class MenuMaker:
             menu.is_due, menu.quiet = None, {rule.perform for rule in self.decision.answers}
         return menu
 
-    def unrestricted(self, tableau: Tableau, seat: int) -> Sequence[Action]:
+    def unrestricted(self, board: Board, seat: int) -> Sequence[Action]:
         """The legal actions, prohibitions aside."""
-        actions = self.usual(tableau, seat)
+        actions = self.usual(board, seat)
         for rule in self.relisted:
             kept = [action for action in actions if type(action) is not rule.action]
-            actions = [*kept, *rule.options(tableau, seat)]
+            actions = [*kept, *rule.options(board, seat)]
         offered: Sequence[Action] = ()
         for rule in self.offers:
-            if more := rule.options(tableau, seat):
+            if more := rule.options(board, seat):
                 offered = [*dict.fromkeys((*offered, *more))] if offered else more
         if not offered:
             return actions
@@ -91,33 +91,33 @@ class MenuMaker:
             return [*actions[:-1], *offered, END]
         return [*actions, *offered]
 
-    def allowed(self, tableau: Tableau, seat: int) -> Sequence[Action]:
-        actions, touched = self.unrestricted(tableau, seat), self.prohibitions
+    def allowed(self, board: Board, seat: int) -> Sequence[Action]:
+        actions, touched = self.unrestricted(board, seat), self.prohibitions
         if not touched:
             return actions
-        return [a for a in actions if type(a) not in touched or not self.ban(tableau, seat, a)]
+        return [a for a in actions if type(a) not in touched or not self.ban(board, seat, a)]
 
-    def options(self, tableau: Tableau, seat: int) -> Sequence[Action]:
-        if actions := self.allowed(tableau, seat):
+    def options(self, board: Board, seat: int) -> Sequence[Action]:
+        if actions := self.allowed(board, seat):
             return actions
-        raise self.no_answer(tableau, seat)
+        raise self.no_answer(board, seat)
 
-    def is_due(self, tableau: Tableau, seat: int) -> bool:
+    def is_due(self, board: Board, seat: int) -> bool:
         """A decision with no answer raises now, and not later, for whoever looks at it."""
         decision = self.decision
-        if decision.is_moot is not None and decision.is_moot(tableau, seat):
+        if decision.is_moot is not None and decision.is_moot(board, seat):
             return False
-        if decision.has_run_dry is not None and decision.has_run_dry(tableau):
-            return bool(self.offers and self.allowed(tableau, seat))
+        if decision.has_run_dry is not None and decision.has_run_dry(board):
+            return bool(self.offers and self.allowed(board, seat))
         return self.is_sure or bool(
-            (self.allowed if decision.lapses else self.options)(tableau, seat)
+            (self.allowed if decision.lapses else self.options)(board, seat)
         )
 
-    def ban(self, tableau: Tableau, seat: int, action: Action) -> tuple[str, object] | None:
+    def ban(self, board: Board, seat: int, action: Action) -> tuple[str, object] | None:
         """The plugin that forbids the action, and its reason."""
         for bound in self.prohibitions.get(type(action), ()):
-            applies = tableau.applies(bound, seat)
-            if applies and (reason := tableau.ask_effect(bound, seat, bound.effect.reason, action)):
+            applies = board.applies(bound, seat)
+            if applies and (reason := board.ask_effect(bound, seat, bound.effect.reason, action)):
                 return bound.plugin, reason
         return None
 
@@ -126,10 +126,10 @@ class MenuMaker:
         is_touched = others or action in self.prohibitions or action in self.intercepted
         return rule.perform if rule.explain is rule.perform and not is_touched else self.perform
 
-    def rule_for(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
+    def rule_for(self, board: Board, seat: int, action: Action) -> ActionRule | None:
         """The first rule that lists the action."""
         for rule in self.rules.get(type(action), ()):
-            if _is_among(action, rule.options(tableau, seat)):
+            if _is_among(action, rule.options(board, seat)):
                 return rule
         return None
 
@@ -145,9 +145,9 @@ class MenuMaker:
         else:
             rule.perform(work, seat, action)
 
-    def legal_rule(self, tableau: Tableau, seat: int, action: Action) -> ActionRule | None:
-        rule = self.rule_for(tableau, seat, action)
-        return None if rule is None or self.ban(tableau, seat, action) else rule
+    def legal_rule(self, board: Board, seat: int, action: Action) -> ActionRule | None:
+        rule = self.rule_for(board, seat, action)
+        return None if rule is None or self.ban(board, seat, action) else rule
 
     def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
         """Take an action that was legal past its interceptions. It lapses if it no longer is."""
@@ -204,12 +204,12 @@ class MenuMaker:
         why = misfit or f"{brief(str(action))} is not possible now"
         return not_listed(action, code, why, self.options(work, seat))
 
-    def no_answer(self, tableau: Tableau, seat: int) -> PluginError:
+    def no_answer(self, board: Board, seat: int) -> PluginError:
         culprit = self.relisted[0].plugin if self.relisted else self.decision.plugin
-        actions = self.unrestricted(tableau, seat)
-        if actions and (ban := self.ban(tableau, seat, actions[-1])):
+        actions = self.unrestricted(board, seat)
+        if actions and (ban := self.ban(board, seat, actions[-1])):
             culprit = ban[0]
-        fault = f"leaves the decision {type(tableau.pending[-1]).__name__} with no answer"
+        fault = f"leaves the decision {type(board.pending[-1]).__name__} with no answer"
         return blame(culprit, fault, "no-answer")
 
 
@@ -225,11 +225,11 @@ def with_action_limit(menu: Menu, limit: int, end: Performer) -> Menu:
     return attrs.evolve(menu, most=limit, afterwards=afterwards)
 
 
-def _would_list(tableau: Tableau, seat: int, bound: BoundEffect, action: Action) -> bool:
+def _would_list(board: Board, seat: int, bound: BoundEffect, action: Action) -> bool:
     """Whether the offer would list the action, if it were not spent."""
     options, this = bound.effect.options, (bound, seat)
-    is_open = tableau.applies(bound, seat)
-    return is_open and action in tableau.collect(bound.plugin, options, seat, this=this)
+    is_open = board.applies(bound, seat)
+    return is_open and action in board.collect(bound.plugin, options, seat, this=this)
 
 
 def _is_among(action: Action, listed: Sequence[Action]) -> bool:
@@ -237,8 +237,8 @@ def _is_among(action: Action, listed: Sequence[Action]) -> bool:
     return id(action) in map(id, listed) or action in listed
 
 
-def _check_known(tableau: Tableau, action: object) -> None:
+def _check_known(board: Board, action: object) -> None:
     if not isinstance(action, Action):
         raise not_an_action(action)
-    if type(action) not in tableau.book.inventory.actions.values():
+    if type(action) not in board.book.registry.actions.values():
         raise refusal(action, "unknown-action", f"these rules have no action {brief(action)}")

@@ -65,7 +65,7 @@ def _count_round(work: WorkingCopy, old: Turn) -> None:
     """A round begins with the first player's turn, or with the next seat's that is still in."""
     turn, seats = work.turn, len(work.names)
     before = old.round(seats)
-    if old.number and work.book.inventory.hooks.has("smithy_next_seat"):
+    if old.number and work.book.registry.hooks.has("smithy_next_seat"):
         passed = [turn.first_player]
         while passed[-1] in turn.left:
             passed.append(_next_seat(work, passed[-1], ask_plugins=len(passed) <= seats))
@@ -100,7 +100,7 @@ def _regular_turn(work: WorkingCopy) -> tuple[int, int | None, int] | None:
 
 def _next_seat(work: WorkingCopy, after: int, *, ask_plugins: bool) -> int:
     seat, turn = (after + 1) % len(work.names), work.turn
-    if not (ask_plugins and work.book.inventory.hooks.has("smithy_next_seat")):
+    if not (ask_plugins and work.book.registry.hooks.has("smithy_next_seat")):
         return seat
 
     def checked(plugin: str, named: object, _: object) -> object:

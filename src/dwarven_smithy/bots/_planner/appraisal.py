@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from dwarven_smithy._base.blame import BASE, guarded
 from dwarven_smithy._base.cache import Cache
-from dwarven_smithy._engine import BoundEffect, Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
 from dwarven_smithy._records import zones
 from dwarven_smithy.bots._planner.hints import varies
 from dwarven_smithy.bots._planner.style import Earnings, Rates
@@ -74,19 +75,19 @@ class Appraisal:
         self._of_discount: dict[object, float] = {}
         for card in copies:
             self._appraise(book, card)
-        if any(isinstance(bound.effect, Worth) for bound in book.inventory.standing_effects):
+        if any(isinstance(bound.effect, Worth) for bound in book.registry.standing_effects):
             self.varying.update(copies)
 
         # By piece, what a card is worth in a hand, market or workshop, whatever lies beside it.
         self.loose = {piece: self._loose(book, card) for piece, card in book.id_of.items()}
 
     def _appraise(self, book: Rulebook, card: str) -> None:
-        effects = book.inventory.card_effects.get(card, ())
+        effects = book.registry.card_effects.get(card, ())
         self.discounts[card] = sum(isinstance(bound.effect, Discount) for bound in effects)
         self.charges[card] = sum(b.effect.count for b in effects if isinstance(b.effect, Counters))
         parts = [
             self._read(book, card, ability, [b for b in effects if b.ability == number])
-            for number, ability in enumerate(book.inventory.card_abilities[card])
+            for number, ability in enumerate(book.registry.card_abilities[card])
         ]
         if all(parts):
             # Unlike `sum`, `fsum` rounds alike on every Python, so the bots choose alike too.
@@ -99,7 +100,7 @@ class Appraisal:
         hints = [bound for bound in effects if isinstance(bound.effect, Worth)]
         fixed = [hint.effect for hint in hints if not varies(hint)]
         # A saved game names a bundled word's effects by number, so its hint stands apart.
-        if book.inventory.authors.get(type(ability), BASE) == BASE and hasattr(ability, "like"):
+        if book.registry.authors.get(type(ability), BASE) == BASE and hasattr(ability, "like"):
             hints, fixed = [], [ability.like]
         scores = any(isinstance(bound.effect, Score) for bound in effects)
         if len(hints) > len(fixed) or (book.kings_item_scores.get(card) and not fixed):
@@ -132,7 +133,7 @@ class Appraisal:
             return self.values[card]
         if card in book.craftable:
             return _MARGINS_OF_RECIPE * self.margin
-        effects = book.inventory.card_effects.get(card, ())
+        effects = book.registry.card_effects.get(card, ())
         if any(isinstance(bound.effect, Worth) for bound in effects):
             return self._earnings.get(card, Earnings()).lump
         return _MARGINS_OF_KEEPSAKE * self.margin

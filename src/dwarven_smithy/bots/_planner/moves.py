@@ -6,7 +6,8 @@ from bisect import insort
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dwarven_smithy._engine import END, Tableau
+from dwarven_smithy._engine.book.shared_actions import END
+from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._records.actions import Action, Buy, Craft, Discard, Move, Play, Sell, Swap
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._planner.outlook import Outlook
@@ -27,8 +28,8 @@ def _action(kind: type[Any], *fields: str | Cards) -> Action:
     return made
 
 
-def places_of(tableau: Tableau, seat: int) -> tuple[Cards, Cards, Cards]:
-    hand, workshop, market, _, _ = tableau.base_zones(seat)
+def places_of(board: Board, seat: int) -> tuple[Cards, Cards, Cards]:
+    hand, workshop, market, _, _ = board.base_zones(seat)
     return hand, workshop, market
 
 

@@ -6,17 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from dwarven_smithy._api import State, View
-from dwarven_smithy._engine import (
-    PlayerView,
-    Rulebook,
-    Ruleset,
-    SeatRules,
-    Smithy,
-    rulebook_of,
-    seat_rules_in,
-    tableau_of,
-    turn_of,
-)
+from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.seat_rules import SeatRules
+from dwarven_smithy._engine.knowledge.advice import seat_rules_in
+from dwarven_smithy._engine.knowledge.views import PlayerView, turn_of
+from dwarven_smithy._engine.table.board import Smithy, board_of
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Stack, Turn
 from dwarven_smithy.bots._planner.appraisal import appraisal_of
@@ -41,9 +35,9 @@ def turns_to_come(game: State | View, seat: int) -> float:
         crafts = [player.crafts for player in game.players]
         kings_items = [player.kings_items for player in game.players]
         return _turns(rulebook_of(game.rules), turn_of(game), seat, decks, crafts, kings_items)
-    tableau = tableau_of(game)
-    decks = len(tableau.cards(zones.GUILD_DECK)), len(tableau.cards(zones.RESOURCE_DECK))
-    return _turns(tableau.book, tableau.turn, seat, decks, tableau.crafts, tableau.kings_items)
+    board = board_of(game)
+    decks = len(board.cards(zones.GUILD_DECK)), len(board.cards(zones.RESOURCE_DECK))
+    return _turns(board.book, board.turn, seat, decks, board.crafts, board.kings_items)
 
 
 def _turns(
@@ -81,7 +75,7 @@ def _seat_rules(guess: Guess, seat: int) -> SeatRules:
     if settled := seat_rules_in(guess.view):
         return settled[seat]
     with_no_cards = rulebook_of(guess.view.rules).table_rules[((),) * len(guess.view.players), ()]
-    return guess.ask(lambda state: tableau_of(state).seat_rules[seat], with_no_cards[seat])
+    return guess.ask(lambda state: board_of(state).seat_rules[seat], with_no_cards[seat])
 
 
 class Outlook:
@@ -109,16 +103,16 @@ class Outlook:
             rules, self._counters = _seat_rules(game, seat), view.counters
             self.turns = turns_to_come(view, seat) if turns is None else turns
         else:
-            tableau = tableau_of(game)
-            self._ruleset = tableau.rules
-            self.player, self.warehouse = tableau.smithy(seat), tableau.cards(zones.WAREHOUSE)
-            self.limits = tableau.limits(seat)
-            book, rules, self._counters = tableau.book, tableau.seat_rules[seat], tableau.counters
+            board = board_of(game)
+            self._ruleset = board.rules
+            self.player, self.warehouse = board.smithy(seat), board.cards(zones.WAREHOUSE)
+            self.limits = board.limits(seat)
+            book, rules, self._counters = board.book, board.seat_rules[seat], board.counters
             self.turns = turns_to_come(game, seat) if turns is None else turns
         self.book, self.rules = book, rules
         self.appraisal = appraisal_of(self._ruleset, style.rates)
         self.recipe_book = rules.recipe_book or self.ask(
-            lambda state: tableau_of(state).recipe_book(seat), book.recipe_book((), ())
+            lambda state: board_of(state).recipe_book(seat), book.recipe_book((), ())
         )
 
         self._sales: dict[str, int] | None = self.appraisal.values
@@ -198,7 +192,7 @@ class Outlook:
         if (card, delay, held) not in self._hints:
             change, turns = loss_by if held else gain_by, self.working_turns(delay)
             self._hints[card, delay, held] = self.ask(
-                lambda state: change(tableau_of(state), self.seat, card, turns), 0.0
+                lambda state: change(board_of(state), self.seat, card, turns), 0.0
             )
         return self._hints[card, delay, held]
 
@@ -275,13 +269,13 @@ class Outlook:
         return self.ask(self._wanted_in, set())
 
     def _wanted_in(self, state: State) -> set[str]:
-        tableau, id_of, craftable = tableau_of(state), self.book.id_of, self.book.craftable
+        board, id_of, craftable = board_of(state), self.book.id_of, self.book.craftable
         wanted = set[str]()
-        for rival in set(tableau.seats) - {self.seat, *tableau.partners(self.seat)}:
-            _, workshop, market, _, _ = tableau.base_zones(rival)
+        for rival in set(board.seats) - {self.seat, *board.partners(self.seat)}:
+            _, workshop, market, _, _ = board.base_zones(rival)
             table = [id_of[piece] for piece in workshop + market]
             for card in table:
                 if card in craftable:
-                    for recipe in tableau.recipe_book(rival).recipes[card]:
+                    for recipe in board.recipe_book(rival).recipes[card]:
                         wanted.update([r for r in recipe if recipe.count(r) > table.count(r)])
         return wanted

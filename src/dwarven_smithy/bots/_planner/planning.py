@@ -12,7 +12,7 @@ from dwarven_smithy._records.state import Cards
 from dwarven_smithy.bots._planner.moves import OTHER_PLACE, MoveWriter, PlannedAction
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.projects import Allotment, Project
-from dwarven_smithy.bots._planner.style import Layout
+from dwarven_smithy.bots._planner.style import Placement
 
 # In margins: what one more draw is worth, and an idle guild card that might yet find a use.
 _DRAW = 0.5
@@ -132,7 +132,7 @@ class _Planner:
                 return True
         return False
 
-    def _set_aside(self, layouts: Sequence[Layout]) -> None:
+    def _set_aside(self, layouts: Sequence[Placement]) -> None:
         """Take the pieces that the layouts want out of the stock, and note those to be bought."""
         for layout in layouts:
             for piece in layout.wanted:
@@ -142,7 +142,7 @@ class _Planner:
                     self._to_buy.append((piece, layout.place))
             self._wanted[layout.place] += layout.wanted
 
-    def _stow(self, layouts: Sequence[Layout]) -> None:
+    def _stow(self, layouts: Sequence[Placement]) -> None:
         for layout in layouts:
             stowed = list[str]()
             for piece in layout.wanted if layout.place != "hand" else ():

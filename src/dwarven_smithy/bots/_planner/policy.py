@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy._engine import DRAW_GUILD, DRAW_RESOURCE, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of
+from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
 from dwarven_smithy._records.state import Cards

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dwarven_smithy._engine import Ruleset
+from dwarven_smithy._engine.book.rulebook import Ruleset
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.state import Cards
 
@@ -66,7 +66,7 @@ class Appetite(NamedTuple):
     turn: float = 0.0
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     """The pieces that a plan should leave in the hand, workshop or market, or take out of it."""
 
     place: str
@@ -104,7 +104,7 @@ class Style(NamedTuple):
     # though it does not seem to pay.
     postponed: str = ""
     forced: str = ""
-    layouts: tuple[Layout, ...] = ()
+    layouts: tuple[Placement, ...] = ()
     # How many moves to try in search of the best line of a small last turn.
     last_turn_moves: int = 12_000
     # Actions that a plan must do without, and cards that are never to be crafted.

@@ -15,10 +15,10 @@ from dwarven_smithy import __version__
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy._engine import cards_in_play, makeup_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._render.cells import wrap
 from dwarven_smithy._render.page import render
-from dwarven_smithy.simulation._findings import Crash, Run
+from dwarven_smithy.simulation._findings import Crash, RunFacts
 from dwarven_smithy.simulation._loops import find_loops
 from dwarven_smithy.simulation._output.plots import SvgPlot
 from dwarven_smithy.simulation._output.tables import FigureTable
@@ -76,7 +76,7 @@ class Reported(ABC):
         return as_text(self, self._tables)
 
     @abstractmethod
-    def _runs(self) -> Mapping[str, Run]:
+    def _runs(self) -> Mapping[str, RunFacts]:
         """The two sides of a comparison by their names, or else the one run with no name."""
 
     @abstractmethod
@@ -105,7 +105,7 @@ def as_text(results: Reported, tables: Callable[[], Sequence[FigureTable]]) -> s
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def runs_of(results: Reported) -> Mapping[str, Run]:
+def runs_of(results: Reported) -> Mapping[str, RunFacts]:
     return results._runs()
 
 
@@ -164,11 +164,11 @@ def _fields(record: Any) -> dict[str, object]:
 
 def _plain(value: object) -> object:
     if isinstance(value, Rules):
-        options, _, plugins = makeup_of(value)
+        options, _, plugins = rulebook_of(value).given
         return {
             **_fields(options),
             "plugins": [_plain(plugin._asdict()) for plugin in plugins],
-            "cards": {id: _fields(value.cards[id]) for id in cards_in_play(value).copies},
+            "cards": {id: _fields(value.cards[id]) for id in rulebook_of(value).copies},
         }
     if attrs.has(type(value)):
         return _fields(value)

@@ -10,10 +10,10 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy._engine import cards_in_play, makeup_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._records.options import Options
 from dwarven_smithy._render.cells import columns, wrap
-from dwarven_smithy.simulation._findings import Estimate, Figures, Run, Use
+from dwarven_smithy.simulation._findings import Estimate, Figures, RunFacts, Use
 
 
 class NumberStyle(NamedTuple):
@@ -87,7 +87,7 @@ def _is_clear(estimate: Estimate) -> bool:
     return estimate.low > 0 or estimate.high < 0
 
 
-def headline(run: Run, games: int) -> str:
+def headline(run: RunFacts, games: int) -> str:
     return (
         f"{games:,} {'game' if games == 1 else 'games'} of {counted(run.players, 'player')} "
         f"({listed(dict.fromkeys(run.bots))}), seed {run.seed}. Intervals are 95%."
@@ -96,12 +96,12 @@ def headline(run: Run, games: int) -> str:
 
 def rules_line(rules: Rules) -> str:
     options, usual = (
-        attrs.asdict(makeup_of(rules).options),
+        attrs.asdict(rulebook_of(rules).given.options),
         attrs.asdict(Options(variant=rules.variant)),
     )
     changed = [f"{name} {value}" for name, value in options.items() if value != usual[name]]
-    plugins = [f"plugin {plugin.name}" for plugin in makeup_of(rules).plugins]
-    cards = f"{sum(cards_in_play(rules).copies.values()):,} cards"
+    plugins = [f"plugin {plugin.name}" for plugin in rulebook_of(rules).given.plugins]
+    cards = f"{sum(rulebook_of(rules).copies.values()):,} cards"
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
 
 

@@ -2,21 +2,137 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from itertools import product
-from random import SystemRandom
+from math import comb, gcd
+from random import Random, SystemRandom
 from typing import Any, NamedTuple
 
 from dwarven_smithy._api import Rules, rules_or_default
-from dwarven_smithy._base.chance import checked_seed
+from dwarven_smithy._base.chance import below, checked_seed, shuffled
 from dwarven_smithy._base.words import brief, counted, whole
-from dwarven_smithy._engine import Setup, checked_setup, dealt, usual_players
+from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of, usual_players
+from dwarven_smithy._engine.turn.deal import Setup, checked_setup, dealt
+from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP
 from dwarven_smithy.bots._factories import BUNDLED, BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
-from dwarven_smithy.simulation._play.deals import matching_setup
-from dwarven_smithy.simulation._play.seating import BotOrder, line_up, seating, seating_count
+
+# Seatings and line-ups are found by their number, because there can be too many to list.
+
+
+BotOrder = tuple[int, ...]
+
+
+def seating_count(bots: int, seats: int) -> int:
+    """The ways to fill the seats so that no bot has two seats more than another."""
+    return _ways_to_finish((0,) * bots, seats)
+
+
+def seating(number: int, bots: int, seats: int) -> BotOrder:
+    """Each of those ways in turn. In every `bots` seatings, each bot has each seat once."""
+    group, shift = divmod(number, bots)
+    rank = _scattered(group, seating_count(bots, seats) // bots)
+    order = [0]
+    while len(order) < seats:
+        for step in range(1, bots + 1):
+            longer = [*order, (order[-1] + step) % bots]
+            ways = _ways_to_finish(tuple(sorted(map(longer.count, range(bots)))), seats)
+            if rank < ways:
+                break
+            rank -= ways
+        order = longer
+    return tuple((bot + shift) % bots for bot in order)
+
+
+def line_up(number: int, bots: int, size: int) -> tuple[int, ...]:
+    """Each choice of `size` bots in turn."""
+    rank = _scattered(number, comb(bots, size))
+    chosen: list[int] = []
+    for bot in range(bots):
+        if len(chosen) == size:
+            break
+        with_this_bot = comb(bots - bot - 1, size - len(chosen) - 1)
+        if rank < with_this_bot:
+            chosen.append(bot)
+        else:
+            rank -= with_this_bot
+    return tuple(chosen)
+
+
+def _scattered(number: int, count: int) -> int:
+    """Visits all of `count` ranks in long strides, so that a short run is a fair sample too."""
+    stride = count * 618 // 1000
+    while gcd(stride, count) != 1:
+        stride += 1
+    return number * stride % count
+
+
+@cache
+def _ways_to_finish(seats_held: tuple[int, ...], seats: int) -> int:
+    """`seats_held` is sorted, and tells how many seats each bot has so far."""
+    if seats_held[-1] > -(-seats // len(seats_held)):
+        return 0
+    if sum(seats_held) == seats:
+        return int(seats_held[-1] - seats_held[0] <= 1)
+    return sum(
+        _ways_to_finish(tuple(sorted((*seats_held[:bot], held + 1, *seats_held[bot + 1 :]))), seats)
+        for bot, held in enumerate(seats_held)
+    )
+
+
+def same_decks(first: Ruleset, second: Ruleset) -> bool:
+    return rulebook_of(first).decks == rulebook_of(second).decks
+
+
+def matching_setup(setup: Setup, rules: Rules) -> Setup:
+    """The set-up under other `rules`, with the cards that both have lying in the same order."""
+    if same_decks(setup.rules, rules):
+        return setup._replace(rules=rules)
+    random = Random(f"match {setup.seed:x}")
+    guild, resource = _shuffled_decks(setup, random)
+    return setup._replace(
+        rules=rules,
+        guild_deck=restocked(guild, rulebook_of(rules).decks[GUILD_DECK], random),
+        resource_deck=restocked(resource, rulebook_of(rules).decks[RESOURCE_DECK], random),
+    )
+
+
+def _shuffled_decks(setup: Setup, random: Random) -> tuple[list[str], list[str]]:
+    """Both decks as they lay before the deal, but for the order within a hand or workshop."""
+    game, book = dealt(setup), rulebook_of(setup.rules)
+    lots = [game.cards(zone, seat) for zone in (WORKSHOP, HAND) for seat in game.seats]
+    cards = [book.id_of[card] for lot in lots for card in shuffled(lot, random)]
+    cards += [*game.cards(GUILD_DECK), *game.cards(RESOURCE_DECK)]
+    return (
+        [card for card in cards if book.deck_of[card] == GUILD_DECK.name],
+        [card for card in cards if book.deck_of[card] == RESOURCE_DECK.name],
+    )
+
+
+def restocked(order: Sequence[str], cards: Sequence[str], random: Random) -> tuple[str, ...]:
+    """`cards` in an order close to `order`, and as fairly shuffled as that was.
+
+    New cards take the places of those that are gone, and any more go in at random.
+    """
+    gone = Counter(order) - Counter(cards)
+    new = shuffled((Counter(cards) - Counter(order)).elements(), random)
+    # Which copies go is settled first, or rare cards would be the last to be replaced.
+    vacated = []
+    for place in shuffled(range(len(order)), random):
+        if gone[order[place]]:
+            gone[order[place]] -= 1
+            vacated.append(place)
+    places: list[str | None] = [*order]
+    for place in shuffled(vacated, random):
+        places[place] = new.pop() if new else None
+    deck = [card for card in places if card is not None]
+    for card in new:
+        deck.insert(below(len(deck) + 1, random), card)
+    return tuple(deck)
+
 
 Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
 MAX_BOTS = 64

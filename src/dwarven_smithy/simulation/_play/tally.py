@@ -14,8 +14,7 @@ from typing import Any, TypeVar
 import attrs
 
 from dwarven_smithy.simulation._findings import Crash
-from dwarven_smithy.simulation._play.data import Transcript, transcribed
-from dwarven_smithy.simulation._play.games import WHOLE_WIN, BotGame, play
+from dwarven_smithy.simulation._play.games import WHOLE_WIN, BotGame, Transcript, play, transcribed
 from dwarven_smithy.simulation._play.plan import RunPlan
 from dwarven_smithy.simulation._play.watch import Watch
 from dwarven_smithy.simulation._ratings import MEETING

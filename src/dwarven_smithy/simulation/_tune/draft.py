@@ -11,7 +11,7 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import short_name, slug
-from dwarven_smithy._engine import cards_in_play, kinds_by_name, rulebook_of
+from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.cards import Card, CardSet, Expanded, author_of, whole_plugins
 from dwarven_smithy._records.zones import GUILD_DECK
 from dwarven_smithy._tables.card_tables import terms_of, warn_of
@@ -26,7 +26,7 @@ _RUNGS = {"ability": (1, 2, 4, 8, 16, 32), "value": (0, 8, 16, 32, 64)}
 
 class Draft:
     def __init__(self, sheet: OpenSheet, rules: Rules) -> None:
-        self._rules, base = rules, rulebook_of(rules).inventory.table
+        self._rules, base = rules, rulebook_of(rules).registry.table
         self._read = partial(
             sheet.cards,
             terms=terms_of(rules.plugins),
@@ -39,9 +39,9 @@ class Draft:
         self.added = [id for id, card in self._cards.items() if base.get(id) is not card]
         self.open = {id: c for id in self.added if (c := sheet.columns.get(short_name(id)))}
         # This warns of a card that can never work. The many rules that follow do not.
-        deck = cards_in_play(rules.replace(cards=self._cards)).decks[GUILD_DECK]
+        deck = rulebook_of(rules.replace(cards=self._cards)).decks[GUILD_DECK]
         guild_kinds = [
-            name for name, kind in kinds_by_name(rules).items() if kind.deck is GUILD_DECK
+            name for name, kind in registry_of(rules).kinds.items() if kind.deck is GUILD_DECK
         ]
         self.guild_cards = [id for id in self.added if self._cards[id].kind in guild_kinds]
         self.in_deck = [id for id in self.guild_cards if id in deck]
@@ -102,7 +102,7 @@ class Draft:
 
     def why_weak(self, id: str) -> str:
         """Holds the price of the card's recipe against those of the usual cards of its kind."""
-        book, card = cards_in_play(self.usual_rules), self.usual_rules.cards[id]
+        book, card = rulebook_of(self.usual_rules), self.usual_rules.cards[id]
 
         def price(card: Card) -> int:
             return sum(book.prices.get(resource, 0) for resource in card.recipe)

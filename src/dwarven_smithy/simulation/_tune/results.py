@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
-from dwarven_smithy.simulation._findings import Estimate, Run
+from dwarven_smithy.simulation._findings import Estimate, RunFacts
 from dwarven_smithy.simulation._loops import Loop
 from dwarven_smithy.simulation._output import plots
 from dwarven_smithy.simulation._output.plots import BLUE, names_of
@@ -49,7 +49,7 @@ class TunedCard:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Tuning(Run, Reported):
+class Tuning(RunFacts, Reported):
     """The results of `tune`. ``str()`` gives them as a table."""
 
     numbers: Mapping[str, int | None]
@@ -63,7 +63,7 @@ class Tuning(Run, Reported):
     def __repr__(self) -> str:
         return f"<Tuning {dict(self.numbers)}, seed {self.seed}>"
 
-    def _runs(self) -> Mapping[str, Run]:
+    def _runs(self) -> Mapping[str, RunFacts]:
         return {"": self}
 
     def _head(self) -> list[str]:

@@ -15,15 +15,10 @@ import attrs
 
 import dwarven_smithy as ds
 from dwarven_smithy._api import deal, frozen, journaled
-from dwarven_smithy._engine import (
-    Journal,
-    Setup,
-    Tableau,
-    WorkingCopy,
-    dealt,
-    rulebook_of,
-    tableau_of,
-)
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.table.board import Board, Journal, board_of
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.deal import Setup, dealt
 from dwarven_smithy._records.zones import BASE_DECKS, DISCARDS, GUILD_DECK, HAND
 from dwarven_smithy.events import Completed, Crafted, Drew
 from dwarven_smithy.simulation._play.plan import RunPlan
@@ -42,7 +37,7 @@ class _GuildDraw(NamedTuple):
     """A guild card, and the game just after it came into a hand."""
 
     card: str
-    table: Tableau
+    table: Board
 
 
 @attrs.define
@@ -72,7 +67,7 @@ def tally_swaps(
             for trial, rules in trials.items() if draws else ():
                 state = _swapped(draws[int(stage * len(draws))], seat, trial.card, rules)
                 game, own = _played(plan, number, setup, state), (seat, trial.card)
-                table = tableau_of(state)
+                table = board_of(state)
                 rivals = [s for s in table.seats if s != seat and s not in table.partners(seat)]
                 gains = [new - old for new, old in zip(game.scores, usual.scores, strict=True)]
                 # The lead over the mean rival is a fraction, whose parts `Sums` keeps apart. This
@@ -100,7 +95,7 @@ def _swapped(draw: _GuildDraw, seat: int, card: str, rules: ds.Rules) -> ds.Stat
 
 
 def _played(plan: RunPlan, number: int, setup: Setup, state: ds.State) -> _SwapGame:
-    table, shuffled = tableau_of(state), dealt(setup)
+    table, shuffled = board_of(state), dealt(setup)
     bots = [plan.entrants[0].factory(seed=plan.seed_for(number, f"bot {s}")) for s in table.seats]
     guild_cards = set(table.book.decks[GUILD_DECK])
     hands = [table.cards(HAND, seat) for seat in table.seats]
@@ -110,9 +105,9 @@ def _played(plan: RunPlan, number: int, setup: Setup, state: ds.State) -> _SwapG
     while (seat := state.to_act) is not None:
         view, journal, turn = ds.view(state, seat), Journal(seat), table.turn.number
         state = journaled(state, bots[seat].choose(view, view.actions), journal)
-        table = tableau_of(state)
+        table = board_of(state)
         if table.turn.number != turn and table.pending:
-            table = tableau_of(state := frozen(_with_decks_turned(table, shuffled)))
+            table = board_of(state := frozen(_with_decks_turned(table, shuffled)))
         game.used.update((owner, bound.card) for bound, owner in journal.used)
         for event in journal.events:
             if type(event) is Crafted:
@@ -126,7 +121,7 @@ def _played(plan: RunPlan, number: int, setup: Setup, state: ds.State) -> _SwapG
     return game
 
 
-def _with_decks_turned(table: Tableau, shuffled: Tableau) -> Tableau:
+def _with_decks_turned(table: Board, shuffled: Board) -> Board:
     """Lets even seats draw from the top of each deck, and odd seats from its bottom.
 
     A shuffled deck is as fair from either end. But now a player who draws one card more does not

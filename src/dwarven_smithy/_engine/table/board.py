@@ -12,11 +12,10 @@ import attrs
 from dwarven_smithy._base.blame import blame, failure, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.hook_manager import Accept
-from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine.book.inventory import BoundEffect
+from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._engine.book.payments import Payments, RecipeBook, beyond, checked_payments
-from dwarven_smithy._engine.book.rulebook import Rulebook, Working
-from dwarven_smithy._engine.book.ruleset import Ruleset, rulebook_of
+from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, Working, rulebook_of
 from dwarven_smithy._engine.book.seat_rules import (
     LIMITED,
     Menu,
@@ -27,6 +26,7 @@ from dwarven_smithy._engine.book.seat_rules import (
 )
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
+from dwarven_smithy._records.frozen import EngineMade, Immutable
 from dwarven_smithy._records.glimpses import Glimpses
 from dwarven_smithy._records.pending import MemoryRecord, Pending
 from dwarven_smithy._records.state import (
@@ -39,7 +39,7 @@ from dwarven_smithy._records.state import (
     Turn,
     copies_of,
 )
-from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Spot, Zone
+from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Location, Zone
 from dwarven_smithy.errors import PluginError, SmithyError
 
 T = TypeVar("T")
@@ -96,13 +96,13 @@ class _Scratch:
 
 
 @attrs.define(eq=False, repr=False, weakref_slot=False, getstate_setstate=False)
-class Tableau(_Scratch):
+class Board(_Scratch):
     """The inside of a `State`, with the questions that the rules ask of it."""
 
     rules: Ruleset
     names: tuple[str, ...]
     coins: tuple[int, ...]
-    # The cards in each of `Rulebook.spots`. Piles are top first.
+    # The cards in each of `Rulebook.locations`. Piles are top first.
     zones: Any
     crafts: tuple[tuple[Stack, ...], ...]
     # The zone `KINGS_ITEMS` holds the ids of these.
@@ -155,7 +155,7 @@ class Tableau(_Scratch):
                 for card in sorted(ids):
                     yield seat, card, *(bound.host or ("", 0))
 
-    def _without_closed_cards(self) -> Tableau:
+    def _without_closed_cards(self) -> Board:
         """What a `Grant` is shown, so that whoever wrote it, it copies nothing of a closed seat."""
         table = copy(self)
         table.zones = [
@@ -206,9 +206,9 @@ class Tableau(_Scratch):
         stacks = self.crafts[seat], self.kings_items[seat]
         return Smithy._make((self.names[seat], self.coins[seat], *self.base_zones(seat), *stacks))
 
-    def every_zone(self) -> Iterator[tuple[Spot, Cards]]:
+    def every_zone(self) -> Iterator[tuple[Location, Cards]]:
         """Each zone with its contents. Every card of the game is in one of them, or in `crafts`."""
-        return zip(self.book.spots(len(self.names)), self.zones, strict=True)
+        return zip(self.book.locations(len(self.names)), self.zones, strict=True)
 
     def owners(self, thing: Zone | type[MemoryRecord]) -> Sequence[int | None]:
         return self.seats if thing.per_seat else (None,)
@@ -263,7 +263,7 @@ class Tableau(_Scratch):
     def ask_in_turn(self, hook: str, accept: Accept, **arguments: object) -> Any:
         """Call a hook whose last argument is the answer so far, and give the final answer."""
         faces = {"position": partial(self.book.new_position, self)}
-        return self.book.inventory.hooks.chain(hook, accept, arguments, faces)
+        return self.book.registry.hooks.chain(hook, accept, arguments, faces)
 
     def owner_of(self, bound: BoundEffect, seat: int) -> int:
         return (seat + bound.offset) % len(self.names)
@@ -344,3 +344,39 @@ class Tableau(_Scratch):
 
 def ids_of(stacks: Iterable[Stack]) -> Cards:
     return tuple([stack.card or "" for stack in stacks])
+
+
+@attrs.frozen(init=False, repr=False, weakref_slot=False, getstate_setstate=False)
+class FrozenBoard(Board):
+    """A board that has become a state's, and is now equal by value."""
+
+
+@attrs.frozen(init=False, repr=False, getstate_setstate=False)
+class BareState(Immutable, EngineMade):
+    """The data of a `State`."""
+
+    to_act: int | None
+    """The seat that decides now, which is not always the one whose turn it is."""
+    _board: Board
+
+
+def freeze(board: Board) -> Board:
+    """It is frozen where it stands, which saves a copy an action."""
+    board.zones, board.journal = tuple(board.zones), None
+    board.__class__ = FrozenBoard
+    return board
+
+
+def board_of(state: BareState) -> Board:
+    if not isinstance(state, BareState):
+        cure = {"View": "; sample_state(view) makes one", "Match": "; use match.state"}
+        message = f"expected a State, not {brief(state)}{cure.get(type(state).__name__, '')}"
+        raise SmithyError(message, "not-a-state")
+    return state._board
+
+
+def checked_seat(seat: object, seats: int) -> int:
+    if (number := whole(seat)) is None or not 0 <= number < seats:
+        message = f"there is no seat {brief(seat)}; the seats are 0 to {seats - 1}"
+        raise SmithyError(message, "no-such-seat", seat=seat)
+    return number

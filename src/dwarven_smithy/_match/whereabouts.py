@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine import FREE, card_effects, zones_by_name
+from dwarven_smithy._engine.book.rulebook import registry_of
+from dwarven_smithy._engine.knowledge.outcomes import FREE
 from dwarven_smithy._records import actions as base
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Piece
@@ -34,7 +35,7 @@ class Whereabouts(NamedTuple):
     seat: int | None
 
 
-class Spots:
+class CardFinder:
     """Where one viewer sees each card."""
 
     def __init__(self, view: View) -> None:
@@ -57,13 +58,13 @@ class Spots:
                 self._near.update({(card, zone): Whereabouts(card, zone, owner) for card in cards})
 
     @cached_property
-    def _spots(self) -> dict[str, list[Whereabouts]]:
+    def _by_card(self) -> dict[str, list[Whereabouts]]:
         """By id. The base actions need only those that are near."""
-        spots: dict[str, list[Whereabouts]] = {}
+        found: dict[str, list[Whereabouts]] = {}
         for zone, owner, cards in self._places:
             for card in dict.fromkeys(cards):
-                spots.setdefault(Piece(card).card, []).append(Whereabouts(card, zone, owner))
-        return spots
+                found.setdefault(Piece(card).card, []).append(Whereabouts(card, zone, owner))
+        return found
 
     def in_reach(self) -> set[str]:
         """The pieces that are the viewer's own, or lie in a common zone other than the discards."""
@@ -81,65 +82,65 @@ class Spots:
         offering = [] if usual or type(action) is base.Use else self._offering(type(action))
         return tuple(dict.fromkeys(found + offering))
 
-    def target(self, spot: Whereabouts, outcome: Outcome) -> str | None:
+    def target(self, place: Whereabouts, outcome: Outcome) -> str | None:
         """The viewer's zone, or the common one, that a plugin's action took this card to."""
-        move = _move_from(spot, outcome)
+        move = _move_from(place, outcome)
         return move.target if move and move.target_seat in (None, self._seat) else None
 
     def at_stake(self, card: str) -> Whereabouts:
         """The place of a card that a decision is about: one that is not lying idle, if any."""
-        spots = self._spots.get(Piece(card).card, [])
+        found = self._by_card.get(Piece(card).card, [])
 
-        def fit(spot: Whereabouts) -> tuple[bool, ...]:
-            is_idle = spot.zone in ("hand", "market", "workshop", "warehouse")
-            return not is_idle, self._is_near(spot), spot.zone == "crafts"
+        def fit(place: Whereabouts) -> tuple[bool, ...]:
+            is_idle = place.zone in ("hand", "market", "workshop", "warehouse")
+            return not is_idle, self._is_near(place), place.zone == "crafts"
 
-        return max(spots, key=fit, default=Whereabouts(card, None, None))
+        return max(found, key=fit, default=Whereabouts(card, None, None))
 
     def _likeliest(self, card: str, action: Action, outcome: Outcome) -> Whereabouts:
         id, seats = Piece(card).card, values_of(action, "seat")
-        spots = self._spots.get(id, [])
+        found = self._by_card.get(id, [])
         if card in values_of(action, "piece"):
-            spots = [spot for spot in spots if spot.card == card]
+            found = [place for place in found if place.card == card]
         if id in self._discards:
-            spots = [*spots, Whereabouts(id, "discards", None)]
+            found = [*found, Whereabouts(id, "discards", None)]
         usual = _usual_zones(action, self._is_keeping)
 
-        def fit(spot: Whereabouts) -> tuple[bool, ...]:
+        def fit(place: Whereabouts) -> tuple[bool, ...]:
             return (
-                _move_from(spot, outcome) is not None,
-                spot.zone in usual and self._is_near(spot),
-                spot.seat in seats,
-                self._is_near(spot) and spot.zone != "discards",
-                self._is_active(spot.zone),
-                spot.card == card,
+                _move_from(place, outcome) is not None,
+                place.zone in usual and self._is_near(place),
+                place.seat in seats,
+                self._is_near(place) and place.zone != "discards",
+                self._is_active(place.zone),
+                place.card == card,
             )
 
-        return max(spots, key=fit, default=Whereabouts(card, None, None))
+        return max(found, key=fit, default=Whereabouts(card, None, None))
 
-    def _is_near(self, spot: Whereabouts) -> bool:
-        return spot.seat in (None, self._seat)
+    def _is_near(self, place: Whereabouts) -> bool:
+        return place.seat in (None, self._seat)
 
     def _offering(self, action_class: type) -> list[Whereabouts]:
         """The viewer's active cards whose abilities offer such actions."""
         if action_class in base.ACT_ACTIONS:
             return []
         return [
-            spot
-            for card, spots in self._spots.items()
-            for bound in card_effects(self._rules).get(card, ())
+            place
+            for card, found in self._by_card.items()
+            for bound in registry_of(self._rules).card_effects.get(card, ())
             if isinstance(bound.effect, Offer) and bound.effect.action is action_class
-            for spot in spots
-            if spot.seat == self._seat and self._is_active(spot.zone)
+            for place in found
+            if place.seat == self._seat and self._is_active(place.zone)
         ]
 
     def _is_active(self, name: str | None) -> bool:
-        zone = zones_by_name(self._rules).get(name or "")
+        zone = registry_of(self._rules).zones.get(name or "")
         return zone is not None and zone.active
 
 
-def _move_from(spot: Whereabouts, outcome: Outcome) -> CardMoved | None:
-    start = spot.card and Piece(spot.card).card, spot.zone, spot.seat
+def _move_from(place: Whereabouts, outcome: Outcome) -> CardMoved | None:
+    start = place.card and Piece(place.card).card, place.zone, place.seat
     return next((m for m in outcome.moved if (m.card, m.source, m.source_seat) == start), None)
 
 

@@ -54,7 +54,7 @@ class TurnPhase(NamedTuple):
 
 
 @attrs.define(kw_only=True, eq=False, repr=False)
-class Inventory:
+class Registry:
     """Names are qualified, and the order is fixed."""
 
     plugins: dict[str, object]
@@ -89,3 +89,8 @@ class Inventory:
     # The counters that each card becomes active with.
     starting_counters: dict[str, dict[str, int]] = attrs.Factory(dict)
     player_counts: tuple[int, ...] = ()
+
+    @property
+    def team_names(self) -> list[str]:
+        """For any number of players."""
+        return [name for teams in self.teams.values() for name in teams]

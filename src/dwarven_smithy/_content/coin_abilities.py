@@ -1,16 +1,22 @@
-"""Abilities that trade. None makes endless coins, as each works once a turn."""
+"""Abilities that earn coins: by trade, from what rivals do, or in the final score.
+
+No trade makes endless coins, as each works once a turn.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import attrs
 
 from dwarven_smithy.actions import Choose, Decline
-from dwarven_smithy.events import Bought, Sold
+from dwarven_smithy.events import Bought, Crafted, Sold
 from dwarven_smithy.plugin import (
+    APPRENTICES,
+    KINGS_ITEMS,
     MARKET,
+    TOOLS,
     WAREHOUSE,
     Ability,
     Action,
@@ -18,10 +24,12 @@ from dwarven_smithy.plugin import (
     Decision,
     Effect,
     Game,
+    Grant,
     Offer,
     Piece,
     Position,
     Refusal,
+    Score,
     Seen,
     Trigger,
     Worth,
@@ -124,3 +132,69 @@ class FirstRefusal(Ability):
 
     def _ask(self, game: Game, owner: int, event: Sold) -> None:
         game.ask(Brokering(owner, event.card))
+
+
+def _rivals(position: Position, owner: int) -> Sequence[int]:
+    """Clockwise, those who still play."""
+    others, left = position.others(owner), position.left
+    return [seat for seat in others if seat not in left] if left else others
+
+
+@attrs.frozen
+class Gossip(Ability):
+    says = "When the player after you begins to craft a King's item, gain {coins}."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Trigger(
+            Crafted, self._collect, whose="others", cards=lambda card: card.kind == "kings-item"
+        )
+        yield Worth(per_turn=0.28 * self.coins)
+
+    def _collect(self, game: Game, owner: int, event: Crafted) -> None:
+        # One rival alone, so that it earns alike at a table of any size.
+        if event.seat in _rivals(game, owner)[:1]:
+            game.gain(owner, self.coins)
+
+
+@attrs.frozen
+class Imitate(Ability):
+    says = (
+        "Find the next player who has an apprentice. You also have their apprentices' abilities, "
+        "except those that spend charges."
+    )
+
+    def effects(self) -> Iterable[Effect]:
+        yield Grant(self._rivals_apprentices)
+        yield Worth(per_turn=3)
+
+    def _rivals_apprentices(self, position: Position, owner: int) -> Iterable[str]:
+        for seat in _rivals(position, owner):
+            if apprentices := position.cards(APPRENTICES, seat):
+                return apprentices
+        return ()
+
+
+@attrs.frozen
+class Curate(Ability):
+    says = "At the end, score the value of your kept tools."
+
+    def effects(self) -> Iterable[Effect]:
+        yield Score("curate", self._collection)
+
+    def _collection(self, position: Position, owner: int) -> int:
+        return sum(position.card(tool).value for tool in position.cards(TOOLS, owner))
+
+
+@attrs.frozen
+class Assortment(Ability):
+    says = "This King's item scores {coins} more for each different type among your King's items."
+    coins: int
+
+    def effects(self) -> Iterable[Effect]:
+        yield Score("assortment", self._assortment, on_kings_item=True)
+        yield Worth(2 * self.coins)
+
+    def _assortment(self, position: Position, owner: int) -> int:
+        types = {position.card(card).type for card in position.cards(KINGS_ITEMS, owner)}
+        return self.coins * len(types)

@@ -1,4 +1,4 @@
-"""Moves, draws, refines and shows cards, and keeps track of who knows what about them."""
+"""Moves cards and coins, and keeps track of who knows what about the cards."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.interceptions import intercepted
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, inserted, without
 from dwarven_smithy._records import events, glimpses
+from dwarven_smithy._records.events import CoinsChanged
 from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.happenings import (
     WouldBeginLastRound,
     WouldDiscard,
     WouldDraw,
+    WouldGain,
+    WouldPay,
     WouldRefine,
 )
 from dwarven_smithy._records.state import Cards, Copy, Stack
@@ -27,7 +30,7 @@ from dwarven_smithy._records.zones import (
     MARKET,
     WAREHOUSE,
     WORKSHOP,
-    Spot,
+    Location,
     Zone,
 )
 from dwarven_smithy.errors import SmithyError
@@ -37,8 +40,8 @@ def move(
     work: WorkingCopy,
     actor: int,
     leaving: str,
-    source: Spot,
-    target: Spot,
+    source: Location,
+    target: Location,
     raw: bool | None = None,
     bottom: bool = False,
     copy: Copy | None = None,
@@ -64,16 +67,16 @@ def move(
         moved = events.CardMoved(
             seat=actor,
             card=id,
-            source=book.inventory.names[source[0]],
+            source=book.registry.names[source[0]],
             source_seat=source[1],
-            target=book.inventory.names[target[0]],
+            target=book.registry.names[target[0]],
             target_seat=target[1],
             witnesses=witnesses,
         )
         work.emit(moved)
 
 
-def _lift(work: WorkingCopy, card: str, pile: Spot) -> list[int | None]:
+def _lift(work: WorkingCopy, card: str, pile: Location) -> list[int | None]:
     """Take a card that is going back into its pile. That is no draw, and empties no deck."""
     work.note_secret()
     cards = work.cards(*pile)
@@ -81,7 +84,9 @@ def _lift(work: WorkingCopy, card: str, pile: Spot) -> list[int | None]:
     return work.forget_in_pile(*pile, cards.index(card))
 
 
-def _witnesses(work: WorkingCopy, card: str, source: Spot, target: Spot) -> tuple[int, ...] | None:
+def _witnesses(
+    work: WorkingCopy, card: str, source: Location, target: Location
+) -> tuple[int, ...] | None:
     if Seen.EVERYONE in (source[0].seen_by, target[0].seen_by):
         return None
     if source[0] is KINGS_ITEMS and source[1] is not None:
@@ -114,7 +119,7 @@ def begin_last_round(work: WorkingCopy, reason: str) -> None:
         work.tell(events.LastRoundBegan, seat, reason=reason)
 
 
-def spot_of(zone: Zone, seat: int) -> Spot:
+def location_of(zone: Zone, seat: int) -> Location:
     return zone, seat if zone.per_seat else None
 
 
@@ -129,12 +134,12 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
             return None
         is_diverted = (would.seat, would.to) != (seat, to)
         seat, deck, to = would.seat, would.deck, would.to
-        top = work.cards(*spot_of(deck, seat))[:1]
+        top = work.cards(*location_of(deck, seat))[:1]
         if not (top and work.book.fits(top[0], to)):
             return None
     cards = work.cards(deck, seat if deck.per_seat else None)
     if to is not HAND or deck.per_seat or deck.seen_by is not Seen.NOBODY:
-        move(work, seat, cards[0], spot_of(deck, seat), spot_of(to, seat))
+        move(work, seat, cards[0], location_of(deck, seat), location_of(to, seat))
         return None if is_diverted else work.book.id_of[cards[0]]
     card: str = cards[0]
     if work.glimpses or work.journal or deck not in BASE_DECKS:
@@ -149,7 +154,7 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
     if len(cards) == 1:
         check_emptied(work, deck)
     if work.journal or events.Drew in work.seat_rules[seat].triggers:
-        name = work.book.inventory.names[deck]
+        name = work.book.registry.names[deck]
         partners = tuple(other for other in work.partners(seat) if work.sees(other, HAND, seat))
         work.emit(events.Drew(seat=seat, deck=name, card=card, partners=partners))
     return None if is_diverted else card
@@ -159,7 +164,7 @@ def may_discard(
     work: WorkingCopy,
     seat: int,
     leaving: str,
-    source: Spot,
+    source: Location,
     copy: Copy | None = None,
     **how: Any,
 ) -> bool:
@@ -173,7 +178,7 @@ def may_discard(
         return False
     if would.to is DISCARDS or not work.book.fits(leaving, would.to):
         return True
-    move(work, seat, leaving, source, spot_of(would.to, seat), copy=copy)
+    move(work, seat, leaving, source, location_of(would.to, seat), copy=copy)
     return False
 
 
@@ -234,9 +239,9 @@ def refine(work: WorkingCopy, seat: int, zone: Zone = WORKSHOP, card: str | None
 
 
 def reveal(
-    work: WorkingCopy, spot: Spot, to: int | None, top: int | None, cards: Cards | None
+    work: WorkingCopy, location: Location, to: int | None, top: int | None, cards: Cards | None
 ) -> Cards:
-    (zone, owner), is_pile = spot, spot[0].seen_by is Seen.NOBODY
+    (zone, owner), is_pile = location, location[0].seen_by is Seen.NOBODY
     if zone.seen_by is Seen.EVERYONE:
         raise SmithyError(f"everyone sees the {zone.name} already")
     if (cards if is_pile else top) is not None:
@@ -251,7 +256,7 @@ def reveal(
     if not shown:
         return ()
     work.note_secret(zone, owner)
-    witnesses, name = None if to is None else (to,), work.book.inventory.names[zone]
+    witnesses, name = None if to is None else (to,), work.book.registry.names[zone]
     if zone is KINGS_ITEMS and owner is not None:
         stacks = work.kings_items[owner]
         work.store_kings_items(owner, tuple(Stack(card=s.card, paid=s.paid) for s in stacks))
@@ -263,3 +268,42 @@ def reveal(
     actor = next(seat for seat in (to, owner, work.turn.seat) if seat is not None)
     work.tell(events.Revealed, actor, zone=name, owner=owner, cards=shown, witnesses=witnesses)
     return shown
+
+
+def gain(work: WorkingCopy, seat: int, coins: int, *, tell: bool = True) -> int:
+    """Returns what `seat` got. Without `tell`, the caller has an event of its own for that."""
+    taker = seat
+    if WouldGain in work.seat_rules[seat].interceptions and coins:
+        if (would := intercepted(work, WouldGain(seat, coins))) is None:
+            return 0
+        taker, coins = would.seat, would.coins
+    _change(work, taker, coins, tell or taker != seat)
+    return coins if taker == seat else 0
+
+
+def pay(
+    work: WorkingCopy,
+    seat: int,
+    coins: int,
+    to: int | None = None,
+    *,
+    tell: bool = True,
+    **cause: str | None,
+) -> int:
+    """Returns what `seat` paid, as `gain` does."""
+    payer = seat
+    if WouldPay in work.seat_rules[seat].interceptions and coins:
+        if (would := intercepted(work, WouldPay(seat, coins, to, **cause))) is None:
+            return 0
+        payer, coins, to = would.seat, min(would.coins, work.coins[would.seat]), would.to
+    _change(work, payer, -coins, tell or payer != seat)
+    if to is not None:
+        gain(work, to, coins)
+    return coins if payer == seat else 0
+
+
+def _change(work: WorkingCopy, seat: int, coins: int, tell: bool) -> None:
+    if coins:
+        work.add_coins(seat, coins)
+        if tell and work.hears(CoinsChanged, seat):
+            work.emit(CoinsChanged(seat=seat, coins=coins))
