@@ -1,14 +1,26 @@
-"""Runs the examples of the README and the manual as tests."""
+"""Runs the examples of the README and the manual as tests, and marks whole kinds of test slow."""
 
 import doctest
 import os
 import tempfile
 from pathlib import Path
 
+import pytest
 from sybil import Sybil
 from sybil.evaluators.doctest import DocTestEvaluator
 from sybil.parsers.abstract import DocTestStringParser
 from sybil.parsers.myst import CodeBlockParser, PythonCodeBlockParser, SkipParser
+
+# These start a browser, or a server for one test alone.
+SLOW_FIXTURES = {"browser", "browsers", "own_server"}
+# The example plugins' tests also run outside this checkout, where the mark is unknown.
+SLOW_TESTS = {"test_the_plugin_keeps_the_engines_promises"}
+
+
+def pytest_itemcollected(item):
+    fixtures = getattr(item, "fixturenames", ())
+    if SLOW_FIXTURES.intersection(fixtures) or item.name.partition("[")[0] in SLOW_TESTS:
+        item.add_marker(pytest.mark.slow)
 
 
 class PyconParser:

@@ -182,6 +182,7 @@ def test_a_copy_made_in_the_middle_of_an_action_goes_on_identically(duplicate):
     assert (twin.game_state, knowledge(twin, 0)) == (state.game_state, knowledge(state, 0))
 
 
+@pytest.mark.slow
 def test_a_pickled_game_works_in_another_process():
     state = played(pyspiel.load_game("dwarven_smithy", {"players": 3}), 40)
     code = (

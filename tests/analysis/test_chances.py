@@ -14,6 +14,7 @@ from support import RULES, random_match
 @pytest.mark.parametrize(
     "rules", [ds.Rules(), RULES, ds.Rules(plugins=["grand-bazaar"])], ids=["base", "own", "bazaar"]
 )
+@pytest.mark.slow
 def test_they_add_up_to_one_for_a_seat_and_a_spectator(rules, players):
     match = random_match(rules, players, seed=players, moves=80)
     for seat in (1, None):

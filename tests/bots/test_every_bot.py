@@ -34,6 +34,7 @@ def test_another_seed_plays_another_game():
     assert first != second
 
 
+@pytest.mark.slow
 def test_choices_do_not_depend_on_the_hash_seed():
     program = """
 import dwarven_smithy as ds

@@ -33,6 +33,7 @@ def both_finish(rules):
     return moves(history)
 
 
+@pytest.mark.slow
 def test_it_takes_an_unknown_action_that_pays_but_not_for_ever():
     assert "go" in both_finish(rules(offering(lambda game, seat, _: game.gain(seat, 1))))
 
@@ -150,6 +151,7 @@ def test_it_bids_for_what_it_needs_and_not_for_what_it_does_not(sealed):
         assert (str(choice(GreedyBot(0), state)) not in ("decline", "seal 0")) == is_wanted
 
 
+@pytest.mark.slow
 def test_both_bots_play_the_expansions_together():
     done = both_finish(ds.Rules(plugins=[GrandBazaar(), "open-market"], kings_items_to_end=1))
     assert any(move.startswith("auction") for move in done)

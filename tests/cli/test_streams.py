@@ -35,6 +35,7 @@ def test_a_closed_pipe_ends_any_command_quietly_with_141(words, tmp_path):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     for words, word in (("demo --seed 1 --language cs", "ř"), ("cards č.csv", "č.csv")):

@@ -24,6 +24,7 @@ def test_a_demo_in_czech_shows_no_english(capsys):
     assert words_that_are_not_czech(out) <= {"alvis", "brokk", "dwarven", "smithy"}
 
 
+@pytest.mark.slow
 def test_a_replay_in_czech_shows_no_english_even_with_plugins(tmp_path, capsys):
     match = random_match(rule_sets()[2], 2, seed=1, moves=200)
     match.save(tmp_path / "game.json")

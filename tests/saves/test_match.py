@@ -109,6 +109,7 @@ def test_each_seat_has_its_own_log(match):
 
 
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
+@pytest.mark.slow
 def test_a_whole_match_is_saved_recorded_and_pickled_with_every_earlier_state(rules):
     match = random_match(rules, 3, 1, undos=0.15)
     states = [match.state_at(n) for n in range(match.revision + 1)]

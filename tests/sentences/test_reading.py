@@ -229,6 +229,7 @@ def test_the_same_sentences_pass_where_the_rules_let_them_work():
     rules_with("As an action, if you have 3 or more tools, gain 1 coin. You may have 1 more tool")
 
 
+@pytest.mark.slow
 def test_the_command_shows_the_engines_wording_only_where_it_differs(tmp_path, capsys):
     rows = [
         'A,apprentice,iron,"Whenever you sell a gem, get 2"',

@@ -63,6 +63,7 @@ def test_fresh_processes_get_a_plugin_file_and_a_bot_and_later_ones_can_be_inter
     assert set(data["forfeits"].values()) == {0}
 
 
+@pytest.mark.slow
 def test_a_demo_and_the_cards_take_a_plugin_file_and_its_player_count(capsys):
     assert main(["demo", "--plugin", "ideas/random.py", "--seed", "1"]) == 0
     assert "Dvalin" in capsys.readouterr().out

@@ -146,6 +146,7 @@ def test_faults_are_found_before_any_game(row, more, message, sheet, monkeypatch
 
 
 @pytest.mark.parametrize("name", ["income", "item", "cost"])
+@pytest.mark.slow
 def test_the_search_finds_the_number_on_made_up_games(name):
     rungs, worth = CARDS[name]
     runs = [searched(rungs, worth, seed) for seed in range(20)]
