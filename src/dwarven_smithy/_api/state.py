@@ -12,8 +12,9 @@ from dwarven_smithy._build.rules import Rules
 from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._engine.knowledge.samples import sampled
 from dwarven_smithy._engine.knowledge.views import BareView, seen
-from dwarven_smithy._engine.table.board import BareState, Board, board_of, freeze
+from dwarven_smithy._engine.table.board import BareState, Board, board_of
 from dwarven_smithy._engine.table.waiting_actions import waiting_seats
+from dwarven_smithy._engine.table.working_copy import new_board
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.frozen import EngineMade, Immutable, quick_constructor
 from dwarven_smithy._records.quotes import Outcome, Quote
@@ -78,16 +79,19 @@ class _Unfinished(Immutable, EngineMade):
 
 
 def frozen(board: Board) -> State:
-    """Make a state of `board`."""
+    """Make a state of `board`. A working copy is frozen in place, which saves copying it."""
+    if type(board) is not Board:
+        board.zones, board.journal = tuple(board.zones), None
+        board.__class__ = Board
     state: Any = _Unfinished()
     state.to_act = board.pending[-1].seat if board.pending else None
-    state._board = freeze(board)
+    state._board = board
     state.__class__ = State
     return state  # type: ignore[no-any-return]
 
 
 def _unpickled(*fields: Any) -> State:
-    return frozen(Board(*fields))
+    return frozen(new_board(*fields))
 
 
 class View(BareView):

@@ -15,7 +15,7 @@ from dwarven_smithy._base.words import brief, hyphenated, suggest
 from dwarven_smithy._build.assembly import Inherited, assembled, edition_keywords
 from dwarven_smithy._build.discovery import identity
 from dwarven_smithy._content.editions import EDITIONS
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._records.actions import ChooseOption, Use
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.options import (
@@ -56,7 +56,7 @@ class _Keywords(_NumberOptions, total=False):
     last_round: LastRound
 
 
-class Rules(Ruleset):
+class Rules(BareRules):
     """The options, cards and plugins of a game. Build it once, and share it between games.
 
     :param cards: Cards from `load_cards`, or any cards; `None` is the bundled second edition.

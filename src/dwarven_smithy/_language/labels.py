@@ -7,7 +7,7 @@ from typing import Any
 
 from dwarven_smithy._base.words import printable
 from dwarven_smithy._build.rules import rules_or_default
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._language.catalogues import Language, shipped_languages
 from dwarven_smithy._language.wording import Wording, marked
 
@@ -25,7 +25,7 @@ _WORDS = (
 )
 
 
-def labels(rules: Ruleset, *, language: Language = "en") -> dict[str, dict[str, str]]:
+def labels(rules: BareRules, *, language: Language = "en") -> dict[str, dict[str, str]]:
     """Plain text for each name that a view can hold, ready for `json.dumps`.
 
     The groups are ``cards``, ``kinds``, ``zones``, ``phases``, ``teams``, ``plugins``,
@@ -53,14 +53,14 @@ def _each(names: Iterable[str], label: Callable[[str], str]) -> dict[str, str]:
     return {name: printable(label(name)) for name in names}
 
 
-def _own_name(tag: str, rules: Ruleset) -> str:
+def _own_name(tag: str, rules: BareRules) -> str:
     english = marked("English", "the name of this language")
     return Wording(rules, tag).find(english, "the name of this language") or (
         english if tag == "en" else tag
     )
 
 
-def rules_in_brief(rules: Ruleset, *, language: Language = "en") -> list[dict[str, Any]]:
+def rules_in_brief(rules: BareRules, *, language: Language = "en") -> list[dict[str, Any]]:
     """How to play, on one screen, as plain text that is ready for `json.dumps`.
 
     Each section has a ``heading`` and ``entries``. Each entry has a ``text``, and the ``term`` that

@@ -15,7 +15,7 @@ from typing import Any, cast
 
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._language.catalogues import Message, files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
 from dwarven_smithy._language.sentences import common_messages, messages_of
@@ -52,7 +52,7 @@ _OWN_CALLS = {
 }
 
 
-def messages(rules: Ruleset, plugin: str | None = None) -> list[Message]:
+def messages(rules: BareRules, plugin: str | None = None) -> list[Message]:
     """All of them or, with the name of a `plugin`, those that it adds to the game's."""
     found = [*_in_source(rules), *_of_records(rules), *_of_names(rules), *_of_cards(rules)]
     found += [*_of_counters(rules), *_of_sentences(rules)]
@@ -77,7 +77,7 @@ def untranslated(found: Iterable[Message], words: Wording) -> list[Message]:
     ]
 
 
-def _in_source(rules: Ruleset) -> Found:
+def _in_source(rules: BareRules) -> Found:
     yield from (("", message) for message in _own_messages())
     for plugin in rules.plugins:
         yield plugin.name, Message(str(getattr(plugin, "says", "")))
@@ -124,7 +124,7 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
     return Message(english, plural=english if counting_field(english, numbers) else "")
 
 
-def _of_records(rules: Ruleset) -> Found:
+def _of_records(rules: BareRules) -> Found:
     # Some join only the rules that need them, but their words are the game's.
     bundled = widest_rules()
     actions: dict[str, type[Action]] = {
@@ -157,7 +157,7 @@ def _told(record: type, english: str) -> Iterator[Message]:
     yield from (Message(choice, "word") for choice in choices if isinstance(choice, str))
 
 
-def _of_names(rules: Ruleset) -> Found:
+def _of_names(rules: BareRules) -> Found:
     for name in registry_of(rules).zones:
         zone = english_zone(name)
         for text in (zone, *(place.format(zone=zone) for place in PLACES.values())):
@@ -173,7 +173,7 @@ def _of_names(rules: Ruleset) -> Found:
             yield bound.plugin, Message(plain_words(bound.effect.label), "word")
 
 
-def _of_counters(rules: Ruleset) -> Found:
+def _of_counters(rules: BareRules) -> Found:
     for effects in registry_of(rules).card_effects.values():
         for bound in effects:
             # A sentence's counters are numbered, and have their words in any case.
@@ -182,7 +182,7 @@ def _of_counters(rules: Ruleset) -> Found:
                 yield author, Message(plain_words(bound.effect.name), "word")
 
 
-def _of_sentences(rules: Ruleset) -> Found:
+def _of_sentences(rules: BareRules) -> Found:
     from dwarven_smithy._sentences.grammar import all_phrases  # Few programs need the grammar.
 
     for phrase in all_phrases(terms_of(rules.plugins).phrases):
@@ -195,7 +195,7 @@ def _of_sentences(rules: Ruleset) -> Found:
     yield from (("", Message(name, "word")) for name in COUNTERS)
 
 
-def _of_cards(rules: Ruleset) -> Found:
+def _of_cards(rules: BareRules) -> Found:
     for name, ability in terms_of(rules.plugins).abilities.items():
         templates = [ability.says]
         if not plugin_of(name):
@@ -215,7 +215,7 @@ def _with_each_choice(ability: Any) -> list[str]:
     return list(dict.fromkeys(templates))
 
 
-def _of_card(card: Card, rules: Ruleset) -> Iterator[Message]:
+def _of_card(card: Card, rules: BareRules) -> Iterator[Message]:
     yield Message(card.name, "card")
     yield Message(card.type, "word")
     if not isinstance(card.text, GeneratedText):

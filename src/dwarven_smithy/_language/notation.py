@@ -9,7 +9,7 @@ from typing import Any
 from dwarven_smithy._base.words import brief, listed, short_name, suggest
 from dwarven_smithy._build.rules import rules_or_default, widest_rules
 from dwarven_smithy._engine.book.card_index import CardIndex
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._records.actions import LONE_NONE, Action
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -19,7 +19,7 @@ MAX_NOTATION = 2**16
 _MAX_DIGITS = 400
 
 
-def parse_action(text: str, rules: Ruleset | None = None) -> Action:
+def parse_action(text: str, rules: BareRules | None = None) -> Action:
     """The action that `text` stands for, whether or not it is legal anywhere.
 
     Letter case and extra spaces are forgiven, and a plugin's card may go by its short name.

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dwarven_smithy._base.words import short_name
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.sentences import Translator, UntranslatedError
@@ -83,7 +83,7 @@ def counting_field(template: str, numbers: Iterable[str]) -> str | None:
 class Wording:
     """Whatever has no translation is said in English."""
 
-    def __init__(self, rules: Ruleset, language: Language = "en") -> None:
+    def __init__(self, rules: BareRules, language: Language = "en") -> None:
         self.rules = rules
         self._tags, self._catalogues = catalogues.find(language, rules.plugins)
         self._card_names: dict[str, str] = {}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._build.rules import rules_or_default
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._records.cards import Card, card_error
@@ -40,7 +40,7 @@ class _Printed(NamedTuple):
 
 
 def print_sheets(
-    rules: Ruleset,
+    rules: BareRules,
     cards: Iterable[str] | None = None,
     *,
     backs: bool = False,

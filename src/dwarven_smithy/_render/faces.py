@@ -9,7 +9,7 @@ from typing import Any
 
 from dwarven_smithy._base.words import brief, short_name
 from dwarven_smithy._build.rules import rules_or_default
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.wording import Wording, capitalized
 from dwarven_smithy._records.cards import Card, Piece
@@ -71,7 +71,7 @@ _LONG_WORD = 9
 
 def card_html(
     card: str | Stack | None,
-    rules: Ruleset,
+    rules: BareRules,
     *,
     language: Language = "en",
     full: bool = False,

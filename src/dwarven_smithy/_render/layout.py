@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._engine.knowledge.views import (
     BareView,
@@ -143,7 +143,7 @@ def _open(cards: Iterable[str]) -> list[tuple[Slot, int]]:
     return [(Slot(piece.card, raw=piece.raw), 1) for piece in map(Piece, cards)]
 
 
-def _backs(rules: Ruleset, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
+def _backs(rules: BareRules, known: Cards, counts: Mapping[str, int]) -> list[tuple[Slot, int]]:
     hidden = Counter(counts) - Counter(rulebook_of(rules).backs(known))
     return [(Slot(None, deck), count) for deck, count in hidden.items()]
 
@@ -187,13 +187,13 @@ def notes(view: BareView, seat: int | None, words: Narrator) -> list[str]:
     return [words.describe(kept) for kept in shown if not is_blank(kept, view.rules)]
 
 
-def is_blank(kept: RecordView, rules: Ruleset) -> bool:
+def is_blank(kept: RecordView, rules: BareRules) -> bool:
     """Whether a plugin's memory shows only the zeros and nothings that it began with."""
     fresh = registry_of(rules).memory[kept.name]()
     return all(not value and value == getattr(fresh, name) for name, value in kept.fields.items())
 
 
-def cards_named(shown: RecordView, rules: Ruleset) -> list[str]:
+def cards_named(shown: RecordView, rules: BareRules) -> list[str]:
     """The cards in the fields of a decision or of a plugin's memory."""
     record = registry_of(rules).pending.get(shown.name) or registry_of(rules).memory[shown.name]
     named: list[str] = []

@@ -14,7 +14,7 @@ from cattrs.gen import make_dict_structure_fn_from_attrs, make_dict_unstructure_
 from dwarven_smithy._base.words import brief, is_id, suggest
 from dwarven_smithy._build.vocabulary import Origin, origin
 from dwarven_smithy._engine.book.card_index import CardIndex
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import ADDED_LATER, Shape, shapes
 from dwarven_smithy._records.options import MAX_PLAYERS
@@ -38,7 +38,7 @@ def origin_of(record: type) -> Origin:
     raise SaveError(message, "cannot-save")
 
 
-def to_json(value: object, rules: Ruleset | None = None) -> Any:
+def to_json(value: object, rules: BareRules | None = None) -> Any:
     """A record, or anything that holds records, as plain data."""
     if rules is None:
         return _WRITER_WITHOUT_RULES.unstructure(value)
@@ -92,7 +92,7 @@ class _AnyCard(Container[str]):
 class RecordReader:
     """Reads records. Without `seats` they belong to no one game, so less can be checked."""
 
-    def __init__(self, rules: Ruleset, seats: int | None, *, any_card: bool = False) -> None:
+    def __init__(self, rules: BareRules, seats: int | None, *, any_card: bool = False) -> None:
         self.actions, self.events = registry_of(rules).actions, registry_of(rules).events
         self.pending, self.memory = registry_of(rules).pending, registry_of(rules).memory
         self.plugins, book = registry_of(rules).plugins, rulebook_of(rules)
@@ -161,7 +161,7 @@ class RecordReader:
         return Piece(data) if shape.sort == "piece" and isinstance(data, str) else data
 
 
-def record_reader(rules: Ruleset, seats: int | None) -> RecordReader:
+def record_reader(rules: BareRules, seats: int | None) -> RecordReader:
     readers = _readers.setdefault(rulebook_of(rules), {})
     if seats not in readers:
         readers[seats] = RecordReader(rules, seats)

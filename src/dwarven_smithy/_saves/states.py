@@ -9,8 +9,9 @@ import attrs
 
 from dwarven_smithy._api import Rules, State, frozen
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of
-from dwarven_smithy._engine.table.board import Board, Smithy, board_of
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
+from dwarven_smithy._engine.table.board import Smithy, board_of
+from dwarven_smithy._engine.table.working_copy import new_board
 from dwarven_smithy._engine.turn.deal import checked_names
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.glimpses import in_order
@@ -61,7 +62,7 @@ def saved_counters(counters: Iterable[CardCounters]) -> tuple[layout.SavedCounte
     return tuple(_as(layout.SavedCounters, found) for found in counters)
 
 
-def saved_turn(rules: Ruleset, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
+def saved_turn(rules: BareRules, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
     phases, fields = rulebook_of(rules).phase_names, turn._asdict()
     name = phases[phase]
     for key in _USES:
@@ -89,7 +90,7 @@ class CommonReader:
     """Checks names as it reads. `consistency` checks how the parts fit together."""
 
     def __init__(
-        self, rules: Ruleset, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
+        self, rules: BareRules, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
     ) -> None:
         self.rules, self.migrations, self.path, self.seats = rules, migrations, path, len(seats)
         self.book = rulebook_of(rules)
@@ -243,7 +244,7 @@ def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, p
             contents[zone, None] = reader.contents(zone, getattr(saved, name), name)
         elif zone is not zones.KINGS_ITEMS:
             contents.update({(zone, at): getattr(s, name) for at, s in enumerate(smithies)})
-    board = Board(
+    board = new_board(
         rules=rules,
         names=tuple(smithy.name for smithy in smithies),
         coins=tuple(smithy.coins for smithy in smithies),

@@ -103,7 +103,7 @@ def env(
     return wrapped(raw_env(players, rules, render_mode, version))
 
 
-class raw_env(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
+class raw_env(_pettingzoo.AECEnv):
     """The bare environment, whose agents are ``player_0``, ``player_1``, ... by seat.
 
     A number that the mask forbids raises `IllegalActionError`, and changes nothing.

@@ -17,9 +17,9 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from dwarven_smithy._api import State, apply, frozen, new_game
-from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of, usual_players
+from dwarven_smithy._engine.book.rulebook import BareRules, rulebook_of, usual_players
 from dwarven_smithy._engine.table.board import Board, board_of
-from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.table.working_copy import WorkingCopy, new_board
 from dwarven_smithy._engine.turn.craft_stacks import complete, stack_craft
 from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records import zones
@@ -51,7 +51,7 @@ class _Findings(NamedTuple):
 _findings: WeakKeyDictionary[object, _Findings] = WeakKeyDictionary()
 
 
-def audition(rules: Ruleset, card: str) -> Earnings:
+def audition(rules: BareRules, card: str) -> Earnings:
     """A card that no game can be played with earns nothing."""
     book = rulebook_of(rules)
     if (found := _findings.get(book)) is None:
@@ -78,7 +78,7 @@ def _game(rules: Any, seed: int) -> list[dict[str, Any]]:
 
 
 class _Audition:
-    def __init__(self, rules: Ruleset, card: str, games: Sequence[list[dict[str, Any]]]) -> None:
+    def __init__(self, rules: BareRules, card: str, games: Sequence[list[dict[str, Any]]]) -> None:
         self._rules, self._book, self._card = rules, rulebook_of(rules), card
         self._games = [game for game in games if game]
         self._zone = self._book.kind_of[card].completes_to
@@ -171,7 +171,7 @@ class _Audition:
 
     def _with_card_lifted(self, start: dict[str, Any]) -> WorkingCopy:
         """A copy is taken from wherever one lies, as samples count on every card being there."""
-        work = WorkingCopy(Board(self._rules, **start))
+        work = new_board(self._rules, **start)
         for (zone, owner), cards in work.every_zone():
             if self._card in cards:
                 work.take(zone, owner, self._card, None)

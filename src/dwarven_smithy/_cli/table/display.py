@@ -9,7 +9,7 @@ import attrs
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.table.screen import Screen
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.labels import rules_in_brief
 from dwarven_smithy._language.narration import Narrator, as_sentence
@@ -55,7 +55,7 @@ def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
     ]
 
 
-def welcome(rules: Ruleset, language: Language, cells: int) -> list[str]:
+def welcome(rules: BareRules, language: Language, cells: int) -> list[str]:
     aim = rules_in_brief(rules, language=language)[0]["entries"][0]["text"]
     keys = Wording(rules, language).text(
         "Type a number to act, 'hint' for a good move, 'rules' to learn more, or 'help'."
@@ -68,7 +68,7 @@ def command_lines(words: Wording, cells: int) -> list[str]:
     return [words.text("What you can type"), *_definitions(meanings, cells)]
 
 
-def rules_lines(rules: Ruleset, language: Language, cells: int) -> list[str]:
+def rules_lines(rules: BareRules, language: Language, cells: int) -> list[str]:
     """All but the aim, which the welcome has told, so that they fit on one screen."""
     lines = []
     for section in rules_in_brief(rules, language=language)[1:]:

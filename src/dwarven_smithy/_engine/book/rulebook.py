@@ -13,7 +13,7 @@ from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.card_index import CardIndex
 from dwarven_smithy._engine.book.payments import Bill, BillKey, Crafts, RecipeBook
 from dwarven_smithy._engine.book.registry import BoundEffect, Registry
-from dwarven_smithy._engine.book.seat_rules import SeatRules
+from dwarven_smithy._engine.book.seat_rules import CardInForce, SeatRules
 from dwarven_smithy._engine.book.shared_actions import SharedActions
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet
@@ -22,9 +22,6 @@ from dwarven_smithy._records.frozen import Immutable
 from dwarven_smithy._records.options import DEFAULT_EDITION, MAX_PLAYERS, Options
 from dwarven_smithy._records.state import Cards
 from dwarven_smithy._records.zones import Location, Zone
-
-# A seat, a card that works for it, and the id and number of the active copy that it works through.
-Working = tuple[int, str, str, int]
 
 _MOST_GRANTS = 256
 
@@ -55,7 +52,7 @@ class Rulebook(CardIndex):
     """
 
     # The rules of all the seats, by each one's active cards and by the cards that are granted.
-    table_rules: Mapping[tuple[Sequence[Cards], Sequence[Working]], tuple[SeatRules, ...]]
+    table_rules: Mapping[tuple[Sequence[Cards], Sequence[CardInForce]], tuple[SeatRules, ...]]
     # By class of step, a function of the working copy and the step.
     steps: Mapping[type, Callable[..., None]]
     # The effects that count from completed King's items.
@@ -168,7 +165,7 @@ class Rulebook(CardIndex):
 
 
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
-class Ruleset(Options, Immutable):
+class BareRules(Options, Immutable):
     """The data of a `Rules`, which is all that play needs. `Rules` adds the ways to build one."""
 
     cards: CardSet
@@ -192,7 +189,7 @@ class Ruleset(Options, Immutable):
         return self._book.registry.rulings
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Ruleset):
+        if not isinstance(other, BareRules):
             return NotImplemented
         return self._hash == other._hash and self._book.given == other._book.given
 
@@ -212,15 +209,15 @@ class Ruleset(Options, Immutable):
         return f"Rules.edition({', '.join([str(registry.edition), *parts])})"
 
 
-def rulebook_of(rules: Ruleset) -> Rulebook:
+def rulebook_of(rules: BareRules) -> Rulebook:
     return rules._book
 
 
-def registry_of(rules: Ruleset) -> Registry:
+def registry_of(rules: BareRules) -> Registry:
     return rules._book.registry
 
 
-def usual_players(rules: Ruleset, at_least: int = 2) -> int:
+def usual_players(rules: BareRules, at_least: int = 2) -> int:
     """The fewest that may play, from 2 and `at_least` up; or else the most that may."""
     counts = rules.player_counts
     return min((count for count in counts if count >= max(at_least, 2)), default=max(counts))

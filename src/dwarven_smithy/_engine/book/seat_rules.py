@@ -15,10 +15,6 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.state import Limits
 
-# The active cards that affect a seat, each as: how many seats clockwise its owner sits, the card
-# whose abilities work, and the card and number of the copy that they work through.
-Influences = tuple[tuple[int, str, str, int], ...]
-
 STAGES = ("set", "add", "multiply", "at_least", "at_most")
 LIMITED = {
     "hand": zones.HAND,
@@ -28,6 +24,20 @@ LIMITED = {
     "tools": zones.TOOLS,
     "draws": zones.DRAWS,
 }
+
+
+class CardInForce(NamedTuple):
+    """A card whose abilities work: an active one, or one that a `Grant` names."""
+
+    owner: int
+    card: str
+    # The active copy that it works through. A card that a hook grants has none, and "" here.
+    host: str
+    host_number: int
+
+
+# The cards that affect one seat. Their owners are counted clockwise from that seat.
+Influences = tuple[CardInForce, ...]
 
 
 class Query(NamedTuple):

@@ -15,10 +15,11 @@ from dwarven_smithy._base.blame import blame, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.registry import BoundEffect, Registry
-from dwarven_smithy._engine.book.rulebook import GivenRules, Rulebook, Working
+from dwarven_smithy._engine.book.rulebook import GivenRules, Rulebook
 from dwarven_smithy._engine.book.seat_rules import (
     LIMITED,
     STAGES,
+    CardInForce,
     Influences,
     Menu,
     SeatRules,
@@ -32,9 +33,8 @@ from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.waiting_actions import audience
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn.action_phase import Acting
-from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule
 from dwarven_smithy._engine.turn.base_rules import BASE_DECISIONS, BASE_RULES, BASE_STEPS
-from dwarven_smithy._engine.turn.menus import MenuMaker, with_action_limit
+from dwarven_smithy._engine.turn.menus import ActionRule, DecisionRule, MenuMaker, with_action_limit
 from dwarven_smithy._records.actions import Action, End, Keep
 from dwarven_smithy._records.cards import CardSet
 from dwarven_smithy._records.events import Acted
@@ -196,18 +196,18 @@ def phase_start(plugin: str, phase: fx.Phase) -> Callable[[WorkingCopy, int], No
 def _table_rules(
     book: Rulebook,
     seat_rules: Mapping[Influences, SeatRules],
-    cards: tuple[Sequence[Cards], Sequence[Working]],
+    cards: tuple[Sequence[Cards], Sequence[CardInForce]],
 ) -> tuple[SeatRules, ...]:
     active, granted = cards
     copies = chain.from_iterable(starmap(copies_of, enumerate(active)))
-    own = [(owner, card, card, number) for owner, card, number in copies]
+    own = [CardInForce(owner, card, card, number) for owner, card, number in copies]
     seats = len(active)
-    influences: list[list[tuple[int, str, str, int]]] = [[] for _ in active]
+    influences: list[list[CardInForce]] = [[] for _ in active]
     for owner, card, host, copy in (*own, *granted):
         if (effects := book.registry.card_effects.get(card)) is not None:
             concerns_all = any(b.effect.whose != "own" or _is_grant(b) for b in effects)
             for offset in range(seats if concerns_all else 1):
-                influences[(owner - offset) % seats].append((offset, card, host, copy))
+                influences[(owner - offset) % seats].append(CardInForce(offset, card, host, copy))
     return tuple([seat_rules[tuple(sorted(found))] for found in influences])
 
 

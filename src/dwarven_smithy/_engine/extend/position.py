@@ -10,7 +10,7 @@ import attrs
 
 from dwarven_smithy._base.blame import BASE, guarded, qualified
 from dwarven_smithy._base.words import brief, is_id
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.board import (
     BareState,
@@ -63,7 +63,7 @@ class Position:
             )
 
     @property
-    def rules(self) -> Ruleset:
+    def rules(self) -> BareRules:
         """The options and cards."""
         return self._board.rules
 

@@ -23,7 +23,7 @@ from dwarven_smithy._engine.knowledge.views import (
 )
 from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.waiting_actions import SealedAnswer, WaitingSecret, is_secret
-from dwarven_smithy._engine.table.working_copy import WorkingCopy, replaced
+from dwarven_smithy._engine.table.working_copy import WorkingCopy, new_board, replaced
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Decline
 from dwarven_smithy._records.fields import Shape, shapes
@@ -143,7 +143,7 @@ class _Sampler:
         }
         if any(next(cards, None) for cards in self.unseen.values()):
             raise _impossible("some cards are nowhere")
-        board = Board(
+        board = new_board(
             rules=view.rules,
             names=tuple([player.name for player in view.players]),
             coins=tuple([player.coins for player in view.players]),
@@ -207,7 +207,7 @@ class _Sampler:
         guess = options[below(len(options), self.random)] if options else record.action
         return attrs.evolve(record, action=guess)  # type: ignore[no-any-return]
 
-    def _run_samplers(self, board: Board) -> None:
+    def _run_samplers(self, board: WorkingCopy) -> None:
         """Let authors refine the hidden fields. Each sampler sees the work of those before it."""
         shown_memory = iter(self.view.memory)
         for row, by_seat in enumerate(board.memory):

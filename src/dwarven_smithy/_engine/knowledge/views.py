@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook, rulebook_of
 from dwarven_smithy._engine.table.board import Board, checked_seat
 from dwarven_smithy._engine.table.waiting_actions import seats_at_once
 from dwarven_smithy._engine.turn.play import legal, with_seat_to_act
@@ -90,7 +90,7 @@ class _Advised(Immutable):
 class BareView(_Advised, EngineMade):
     """The data of a `View`."""
 
-    rules: Ruleset
+    rules: BareRules
     """The options, cards and plugins."""
     seat: int | None
     """The viewer; `None` is a spectator."""

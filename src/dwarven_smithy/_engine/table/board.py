@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -15,7 +14,7 @@ from dwarven_smithy._base.hook_manager import Accept
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._engine.book.payments import Payments, RecipeBook, beyond, checked_payments
 from dwarven_smithy._engine.book.registry import BoundEffect
-from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, Working, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook
 from dwarven_smithy._engine.book.seat_rules import (
     LIMITED,
     Menu,
@@ -39,7 +38,7 @@ from dwarven_smithy._records.state import (
     Turn,
     copies_of,
 )
-from dwarven_smithy._records.zones import HAND, KINGS_ITEMS, WORKSHOP, Location, Zone
+from dwarven_smithy._records.zones import HAND, WORKSHOP, Location, Zone
 from dwarven_smithy.errors import PluginError, SmithyError
 
 T = TypeVar("T")
@@ -95,11 +94,14 @@ class _Scratch:
     __slots__ = tuple(__annotations__)
 
 
-@attrs.define(eq=False, repr=False, weakref_slot=False, getstate_setstate=False)
+@attrs.define(unsafe_hash=True, repr=False, weakref_slot=False, getstate_setstate=False)
 class Board(_Scratch):
-    """The inside of a `State`, with the questions that the rules ask of it."""
+    """The inside of a `State`, with the questions that the rules ask of it.
 
-    rules: Ruleset
+    It is frozen, and equal by value. Each begins as a `WorkingCopy`, which can change.
+    """
+
+    rules: BareRules
     names: tuple[str, ...]
     coins: tuple[int, ...]
     # The cards in each of `Rulebook.locations`. Piles are top first.
@@ -119,50 +121,10 @@ class Board(_Scratch):
     glimpses: Glimpses = ()
     counters: tuple[CardCounters, ...] = ()
 
-    def __attrs_post_init__(self) -> None:
-        self.book, self.journal = rulebook_of(self.rules), None
-        self.triggered = self.scheduled = self.intercepting = ()
-        self.zones = list(self.zones)
-        for seat, stacks in enumerate(self.kings_items):
-            self.zones[self.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)
-        self.find_seat_rules()
+    if not TYPE_CHECKING:
 
-    def find_seat_rules(self) -> None:
-        """To be called whenever the active cards change, or anything that a `Grant` may read."""
-        active = tuple(map(self.active_cards, self.seats))
-        if closed := self.turn.closed:
-            active = tuple(() if seat in closed else cards for seat, cards in enumerate(active))
-        if rules := self.book.settled_rules(active, self.turn.left):
-            self.seat_rules = rules
-            return
-        self.seat_rules = self.book.table_rules[active, ()]
-        self.seat_rules = self.book.table_rules[active, tuple(self._granted())]
-        self.book.note_grants(active, self.turn.left, self.seat_rules)
-
-    def _granted(self) -> Iterator[Working]:
-        grants = [(bound, seat) for seat in self.playing for bound in self.seat_rules[seat].grants]
-        table = self._without_closed_cards() if self.turn.closed else self
-        for bound, seat in grants:
-            if table.applies(bound, seat):
-                plugin, this = bound.plugin, (bound, seat)
-                named = table.collect(plugin, bound.effect.abilities_of, seat, this=this)
-                try:
-                    ids = {self.book.find_card(card, plugin).id for card in named}
-                except SmithyError as error:
-                    raise blame(
-                        plugin, f"has a Grant that gives no list of ids: {error}"
-                    ) from error
-                for card in sorted(ids):
-                    yield seat, card, *(bound.host or ("", 0))
-
-    def _without_closed_cards(self) -> Board:
-        """What a `Grant` is shown, so that whoever wrote it, it copies nothing of a closed seat."""
-        table = copy(self)
-        table.zones = [
-            () if zone.active and owner in self.turn.closed else cards
-            for (zone, owner), cards in self.every_zone()
-        ]
-        return table
+        def __setattr__(self, name, value):
+            raise attrs.exceptions.FrozenInstanceError
 
     def active_cards(self, seat: int) -> Cards:
         cards: Cards = ()
@@ -346,11 +308,6 @@ def ids_of(stacks: Iterable[Stack]) -> Cards:
     return tuple([stack.card or "" for stack in stacks])
 
 
-@attrs.frozen(init=False, repr=False, weakref_slot=False, getstate_setstate=False)
-class FrozenBoard(Board):
-    """A board that has become a state's, and is now equal by value."""
-
-
 @attrs.frozen(init=False, repr=False, getstate_setstate=False)
 class BareState(Immutable, EngineMade):
     """The data of a `State`."""
@@ -358,13 +315,6 @@ class BareState(Immutable, EngineMade):
     to_act: int | None
     """The seat that decides now, which is not always the one whose turn it is."""
     _board: Board
-
-
-def freeze(board: Board) -> Board:
-    """It is frozen where it stands, which saves a copy an action."""
-    board.zones, board.journal = tuple(board.zones), None
-    board.__class__ = FrozenBoard
-    return board
 
 
 def board_of(state: BareState) -> Board:

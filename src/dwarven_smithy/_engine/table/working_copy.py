@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy._base.chance import advanced
 from dwarven_smithy._engine.book.registry import BoundEffect
+from dwarven_smithy._engine.book.rulebook import rulebook_of
+from dwarven_smithy._engine.book.seat_rules import CardInForce
 from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.board import Board, Journal, ids_of
 from dwarven_smithy._records import glimpses
@@ -18,6 +20,7 @@ from dwarven_smithy._records.fields import Seen
 from dwarven_smithy._records.pending import Pending
 from dwarven_smithy._records.state import Cards, Copy, Stack, Turn
 from dwarven_smithy._records.zones import BASE_DECKS, KINGS_ITEMS, Zone, is_sorted
+from dwarven_smithy.errors import SmithyError
 
 S = TypeVar("S", bound=str)
 T = TypeVar("T")
@@ -48,6 +51,7 @@ class WorkingCopy(Board):
     """A refused or failed action just drops its working copy, and so changes nothing."""
 
     __slots__ = ()
+    __setattr__ = object.__setattr__
 
     def __init__(self, original: Board, journal: Journal | None = None) -> None:
         # Field by field, as this runs for every action.
@@ -69,6 +73,42 @@ class WorkingCopy(Board):
         self.seat_rules = original.seat_rules
         self.journal = journal
         self.triggered = self.scheduled = self.intercepting = ()
+
+    def find_seat_rules(self) -> None:
+        """To be called whenever the active cards change, or anything that a `Grant` may read."""
+        active = tuple(map(self.active_cards, self.seats))
+        if closed := self.turn.closed:
+            active = tuple(() if seat in closed else cards for seat, cards in enumerate(active))
+        if rules := self.book.settled_rules(active, self.turn.left):
+            self.seat_rules = rules
+            return
+        self.seat_rules = self.book.table_rules[active, ()]
+        self.seat_rules = self.book.table_rules[active, tuple(self._granted())]
+        self.book.note_grants(active, self.turn.left, self.seat_rules)
+
+    def _granted(self) -> Iterator[CardInForce]:
+        grants = [(bound, seat) for seat in self.playing for bound in self.seat_rules[seat].grants]
+        table = self._without_closed_cards() if self.turn.closed else self
+        for bound, seat in grants:
+            if table.applies(bound, seat):
+                plugin, this = bound.plugin, (bound, seat)
+                named = table.collect(plugin, bound.effect.abilities_of, seat, this=this)
+                try:
+                    ids = {self.book.find_card(card, plugin).id for card in named}
+                except SmithyError as error:
+                    fault = f"has a Grant that gives no list of ids: {error}"
+                    raise blame(plugin, fault) from error
+                for card in sorted(ids):
+                    yield CardInForce(seat, card, *(bound.host or ("", 0)))
+
+    def _without_closed_cards(self) -> Board:
+        """What a `Grant` is shown, so that it cannot copy a card of a seat that has left."""
+        table = WorkingCopy(self, self.journal)
+        table.zones = [
+            () if zone.active and owner in self.turn.closed else cards
+            for (zone, owner), cards in self.every_zone()
+        ]
+        return table
 
     def run(self, plugin: str, function: Callable[..., T], *arguments: object) -> T:
         """Call a plugin's `function` with a `Game` and the `arguments`."""
@@ -315,3 +355,16 @@ class WorkingCopy(Board):
         turn = self.turn
         if not turn.drew:
             self.turn = tuple.__new__(Turn, (*turn[:4], True, *turn[5:]))
+
+
+def new_board(*fields: Any, **named: Any) -> WorkingCopy:
+    """A board from the fields of `Board`, with all that follows from them worked out."""
+    work = object.__new__(WorkingCopy)
+    Board.__init__(work, *fields, **named)
+    work.book, work.journal = rulebook_of(work.rules), None
+    work.triggered = work.scheduled = work.intercepting = ()
+    work.zones = list(work.zones)
+    for seat, stacks in enumerate(work.kings_items):
+        work.zones[work.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)
+    work.find_seat_rules()
+    return work

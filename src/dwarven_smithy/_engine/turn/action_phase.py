@@ -16,8 +16,8 @@ from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.refusals import absent, full, refusal, unpaid
 from dwarven_smithy._engine.table.transfers import discard, gain, pay, trim_warehouse
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, inserted, without
-from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule, Performer
 from dwarven_smithy._engine.turn.craft_stacks import stack_craft
+from dwarven_smithy._engine.turn.menus import ActionRule, DecisionRule, Performer
 from dwarven_smithy._records import actions, events, zones
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.fields import Seen

@@ -16,8 +16,8 @@ from dwarven_smithy._engine.table.transfers import draw, refine
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn import craft_stacks, turn_order
 from dwarven_smithy._engine.turn.action_phase import ACTING, Acting
-from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule
 from dwarven_smithy._engine.turn.craft_stacks import Completing, Dismissing, Keeping
+from dwarven_smithy._engine.turn.menus import ActionRule, DecisionRule
 from dwarven_smithy._records.actions import Action, Draw
 from dwarven_smithy._records.fields import PhaseName, Seen
 from dwarven_smithy._records.pending import DecisionRecord, Pending

@@ -10,7 +10,7 @@ from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.interceptions import intercepted
 from dwarven_smithy._engine.table.transfers import discard, gain, use_up
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, replaced, without
-from dwarven_smithy._engine.turn.action_rules import ActionRule, DecisionRule
+from dwarven_smithy._engine.turn.menus import ActionRule, DecisionRule
 from dwarven_smithy._records import events, zones
 from dwarven_smithy._records.actions import Action, Dismiss, Keep, Sell
 from dwarven_smithy._records.fields import CardId, Seen

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._base.chance import advanced, checked_seed, shuffled
 from dwarven_smithy._base.words import brief, counted, exact, listed, whole
-from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook, rulebook_of
 from dwarven_smithy._engine.table.board import Board, Journal
-from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.table.working_copy import WorkingCopy, new_board
 from dwarven_smithy._engine.turn.play import advance
 from dwarven_smithy._records.cards import MAX_NAME
 from dwarven_smithy._records.state import Cards, Turn
@@ -24,7 +24,7 @@ from dwarven_smithy.errors import RulesError
 class Setup(NamedTuple):
     """The checked arguments of `new_game`, which are all that it takes to deal a game again."""
 
-    rules: Ruleset
+    rules: BareRules
     names: tuple[str, ...]
     seed: int
     first_player: int
@@ -33,7 +33,12 @@ class Setup(NamedTuple):
 
 
 def checked_setup(
-    rules: Ruleset, players: Any, seed: Any, first_player: Any, guild_deck: Any, resource_deck: Any
+    rules: BareRules,
+    players: Any,
+    seed: Any,
+    first_player: Any,
+    guild_deck: Any,
+    resource_deck: Any,
 ) -> Setup:
     book = rulebook_of(rules)
     names = checked_names(rules.player_counts, players)
@@ -128,7 +133,7 @@ def dealt(setup: Setup) -> Board:
         zones[zone, None] = _stacked(book, zone, (), random)
 
     memory = book.registry.memory.values()
-    return Board(
+    return new_board(
         rules=setup.rules,
         names=setup.names,
         coins=tuple(options.starting_coins * sharers for sharers in _sharers(book, seats)),

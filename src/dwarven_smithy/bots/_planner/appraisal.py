@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from dwarven_smithy._base.blame import BASE, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._engine.book.registry import BoundEffect
-from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook, rulebook_of
 from dwarven_smithy._records import zones
 from dwarven_smithy.bots._planner.hints import varies
 from dwarven_smithy.bots._planner.style import Earnings, Rates
@@ -119,7 +119,7 @@ class Appraisal:
             at_the_end=found.at_the_end * self._rates.at_the_end,
         )
 
-    def earnings(self, rules: Ruleset, card: str) -> Earnings:
+    def earnings(self, rules: BareRules, card: str) -> Earnings:
         """A card whose numbers do not tell is auditioned, once, when it is first asked about."""
         if (found := self._earnings.get(card)) is None:
             audition = self._rates.audition
@@ -141,7 +141,7 @@ class Appraisal:
     def value_of(self, resources: Iterable[str]) -> int:
         return sum([self.values.get(resource, 0) for resource in resources])
 
-    def repays(self, rules: Ruleset, card: str, turns: float) -> bool:
+    def repays(self, rules: BareRules, card: str, turns: float) -> bool:
         """Whether the card's abilities earn more in so many turns than its recipe is worth."""
         earnings = self.earnings(rules, card)
         total = earnings.within(turns) + earnings.on_completion
@@ -219,7 +219,7 @@ def _if_fixed(modifiers: Iterable[BoundEffect]) -> dict[str, int] | None:
 _appraisals: WeakKeyDictionary[Rulebook, dict[Rates, Appraisal]] = WeakKeyDictionary()
 
 
-def appraisal_of(rules: Ruleset, rates: Rates) -> Appraisal:
+def appraisal_of(rules: BareRules, rates: Rates) -> Appraisal:
     book = rulebook_of(rules)
     try:
         return _appraisals[book][rates]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from dwarven_smithy._api import State, View
-from dwarven_smithy._engine.book.rulebook import Rulebook, Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook, rulebook_of
 from dwarven_smithy._engine.book.seat_rules import SeatRules
 from dwarven_smithy._engine.knowledge.advice import seat_rules_in
 from dwarven_smithy._engine.knowledge.views import PlayerView, turn_of
@@ -85,7 +85,7 @@ class Outlook:
     """
 
     player: Smithy | PlayerView
-    _ruleset: Ruleset
+    _ruleset: BareRules
 
     def __init__(
         self, game: State | Guess, seat: int, style: Style, turns: float | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of
+from dwarven_smithy._engine.book.rulebook import BareRules, rulebook_of
 from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import Action, Dismiss, Sell
@@ -17,7 +17,7 @@ _TURNS_TO_TRAIN = 2.5
 
 
 def pick_deck(
-    rules: Ruleset,
+    rules: BareRules,
     style: Style,
     held: Iterable[str],
     helpers: Iterable[str],

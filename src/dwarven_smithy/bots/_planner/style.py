@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dwarven_smithy._engine.book.rulebook import Ruleset
+from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.state import Cards
 
@@ -34,7 +34,7 @@ class Rates(NamedTuple):
     """What each kind of effect is taken to earn in a turn."""
 
     # Finds out what a card earns whose numbers do not tell. Without it, such a card earns nothing.
-    audition: Callable[[Ruleset, str], Earnings] | None = None
+    audition: Callable[[BareRules, str], Earnings] | None = None
     # Factors on the coins that a discount is reckoned to save, and a bonus to add.
     discount: float = 1.0
     bonus: float = 1.0

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from dwarven_smithy._api import Rules, rules_or_default
 from dwarven_smithy._base.chance import below, checked_seed, shuffled
 from dwarven_smithy._base.words import brief, counted, whole
-from dwarven_smithy._engine.book.rulebook import Ruleset, rulebook_of, usual_players
+from dwarven_smithy._engine.book.rulebook import BareRules, rulebook_of, usual_players
 from dwarven_smithy._engine.turn.deal import Setup, checked_setup, dealt
 from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKSHOP
 from dwarven_smithy.bots._factories import BUNDLED, BotFactory, checked_factory
@@ -83,7 +83,7 @@ def _ways_to_finish(seats_held: tuple[int, ...], seats: int) -> int:
     )
 
 
-def same_decks(first: Ruleset, second: Ruleset) -> bool:
+def same_decks(first: BareRules, second: BareRules) -> bool:
     return rulebook_of(first).decks == rulebook_of(second).decks
 
 
