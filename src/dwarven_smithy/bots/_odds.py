@@ -11,6 +11,7 @@ import pkgutil
 from collections.abc import Sequence
 from math import exp, fsum, sqrt
 from operator import mul
+from statistics import fmean
 from typing import NamedTuple
 
 from dwarven_smithy._api import State
@@ -18,11 +19,13 @@ from dwarven_smithy._engine.table.board import Board, board_of
 from dwarven_smithy._records.state import Result
 from dwarven_smithy.bots._judge import Judge, banked, lead
 from dwarven_smithy.bots._planner.appraisal import appraisal_of
-from dwarven_smithy.bots._planner.outlook import turns_to_come
+from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._styles import SOBER
 
 # With more turns than these to come, each fact has its weight for the early game.
 _LONG_GAME = 8
+# With so many turns to come, an apprentice or a tool counts in full.
+_HELPERS_TURNS = 6
 
 _MODEL = json.loads(pkgutil.get_data(__package__ or "", "odds.json") or b"")
 _WEIGHTS: Sequence[float] = [*_MODEL["late"].values(), *_MODEL["early"].values()]
@@ -84,21 +87,25 @@ def survey(state: State) -> tuple[float, list[dict[str, float]]]:
     """The turns that a seat has to come, on average, and the facts about each seat, in coins."""
     board = board_of(state)
     turn, judge = board.turn, Judge(SOBER, board.turn.number)
-    # Facts that are no coins count in margins, so that the weights fit any card table.
-    margin = appraisal_of(board.rules, SOBER.rates).margin
-    turns = [turns_to_come(state, seat) for seat in board.seats]
+    outlooks = [Outlook(state, seat, SOBER) for seat in board.seats]
     facts = []
-    for seat in board.seats:
-        owed = turn.extra_turns.count(seat) + _has_played_less(board, seat)
+    for seat, outlook in enumerate(outlooks):
+        player, book = outlook.player, board.book
+        held = [book.id_of[piece] for piece in player.hand + player.workshop + player.market]
         counts = {
-            "kings_items": len(board.kings_items[seat]) * min(turns[seat], 1),
-            "helpers": len(board.active_cards(seat)) * min(turns[seat], 6) / 6,
+            "kings_items": len(player.kings_items) * outlook.chance_of(1),
+            "helpers": len(board.active_cards(seat)) * min(outlook.turns / _HELPERS_TURNS, 1),
+            "resources": sum(card in book.prices for card in held) * outlook.chance_of(2),
             "turn_to_play": int(turn.seat == seat),
-            "turns_owed": owed,
+            "turns_owed": turn.extra_turns.count(seat) + _has_played_less(board, seat),
+            "regular_turns": outlook.turns - turn.extra_turns.count(seat),
         }
-        in_coins = {name: count * margin for name, count in counts.items()}
+        # Counts are turned into coins by the card table's margin, so the weights fit any table.
+        in_coins = {name: count * outlook.appraisal.margin for name, count in counts.items()}
+        profits = [outlook.profit(card) for card in held if card in book.craftable]
+        in_coins["recipes_held"] = fsum(profits) * outlook.chance_of(3)
         facts.append(judge.prospects(state, seat)._asdict() | in_coins)
-    return fsum(turns) / len(turns), facts
+    return fmean(outlook.turns for outlook in outlooks), facts
 
 
 def _has_played_less(board: Board, seat: int) -> bool:

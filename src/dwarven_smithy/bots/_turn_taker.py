@@ -104,6 +104,8 @@ class TurnTaker:
                 self._begin(view)  # It is asked again, a move was undone, or the game is new.
             self._taken = view.taken
             self._restrictions.note(view.actions, actions)
+            if view.taken >= view.rules.action_limit - 1 and END in actions:
+                return END
         if self._line and (action := self._next_of_line(view, seat, actions)):
             return action
         if len(actions) == 1:
@@ -177,8 +179,6 @@ class TurnTaker:
         return self._restrictions.narrowed(self.style.plain())
 
     def _act(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
-        if view.taken >= view.rules.action_limit - 1 and END in actions:
-            return END
         steps, offers = self._steps, list[Action]()
         if not BASE_MOVES.issuperset(map(type, actions)):
             self._had_offers = True
