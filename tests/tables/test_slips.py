@@ -18,6 +18,7 @@ IRON = "Iron,metal,1,2,"
         ),
         (f"name,kind,value,price,recipe,text\n{IRON},\nAxe,item,5,,Iron, Iron", "quote the recipe"),
         (f"name,kind,value,price,recipe\n{IRON}\nAxe,item,,,iron", "row 3.*0 for none"),
+        (f"name,kind,value,price,recipe\n{IRON}\nAxe,item,5,,iron\n,,,,iron", "row 4.*row above"),
     ],
 )
 def test_a_likely_slip_is_refused(tmp_path, table, cause):

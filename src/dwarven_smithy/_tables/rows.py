@@ -67,6 +67,16 @@ def drop_comments(table: Table, *, is_export: bool) -> Iterator[CardFault]:
             yield CardFault(fault, row)
 
 
+def _continued_cards(table: Table, column_of_titles: str) -> Iterator[CardFault]:
+    """A row that only adds to the rules of the card above would be passed over as a title."""
+    for row, cells in table.items():
+        if cells.keys() <= {"recipe", "ability", "text"} and "kind" in table.get(row - 1, ()):
+            for column in ("recipe", "ability"):
+                if column != column_of_titles and cells.get(column, "-") not in DASHES:
+                    fault = f"{brief(cells[column])} belongs to no card; move it into the row above"
+                    yield CardFault(fault, row, column=column)
+
+
 def drop_other_rows(table: Table, columns: Sequence[str]) -> None:
     """Take out the titles, units and totals. A card that lacks its kind stays, and is refused."""
     first = next(iter(table), None)
@@ -164,6 +174,7 @@ def read_cards(rows: Iterator[Row], terms: Terms, *, is_add_on: bool) -> ReadCar
     has_ids = all("id" in cells for cells in table.values() if "kind" in cells)
     read = ReadCards({}, faults, has_ids and places.keys() >= set(COLUMNS))
     faults += drop_comments(table, is_export=read.is_export)
+    faults += _continued_cards(table, columns[0])
     drop_other_rows(table, columns)
     if not (table or faults):
         raise UnreadableError("there are no cards under the header", header.number)
