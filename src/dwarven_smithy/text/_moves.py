@@ -29,6 +29,8 @@ from dwarven_smithy.text._terms import ZONES, Term, spelling
 MAX_TYPED = 1_000
 # As the page has it, "[3] Sell Iron", or as in a list.
 _NUMBERED = re.compile(r"[\s\[(#*`]*(\d+)[\].):*`]+\s+(.*\w.*)", re.DOTALL)
+# Language models like to announce their move, as in "Action: end".
+_ANNOUNCED = re.compile(r"(?:\W*(?:action|answer|choice)[^\w:]*:)++(.*)", re.DOTALL | re.IGNORECASE)
 _MOST_LISTED = 12
 _MOST_ATTEMPTS = 200
 _ERRORS = {
@@ -83,16 +85,17 @@ def which_one(view: View, meant: Sequence[Steps], words: Narrator) -> SmithyErro
 
 
 def cause(error: SmithyError, words: Narrator) -> str:
-    """In English, an error's own message has the words to type, and the nearest of them."""
+    """Why a move is refused. English uses the error's own message, which says what to type."""
     return as_sentence(str(error) if words.is_english else words.error(error))
 
 
 def _sentence(why: str, words: Narrator) -> str:
-    """As `cause` has it."""
+    """Our own reason, begun and ended as those of `cause` are."""
     return as_sentence(why if words.is_english else capitalized(why))
 
 
 def _told(error: SmithyError, words: Narrator) -> SmithyError:
+    """The same error, with its `cause` as its message."""
     told = copy.copy(error)
     told.args = (cause(error, words),)
     return told
@@ -117,7 +120,7 @@ def meanings(view: View, text: str, words: Narrator) -> list[Steps]:
 
 
 class _Reading:
-    """Of one text."""
+    """Finds the legal moves that one text may mean, or the reason why it means none."""
 
     def __init__(self, view: View, words: Narrator, text: str) -> None:
         self._view, self._words, self._text = view, words, text
@@ -129,6 +132,8 @@ class _Reading:
             return [(self._numbered(int(spelt[0])),)]
         if exact := reader.exactly(text):
             return exact
+        if announced := _ANNOUNCED.fullmatch(text):
+            return _Reading(self._view, self._words, announced[1]).meanings()
         if numbered := _NUMBERED.fullmatch(text):
             return [(self._numbered(int(numbered[1]), numbered[2]),)]
         with contextlib.suppress(NotationError):
@@ -246,7 +251,7 @@ class _Reading:
         errors = [
             error
             for steps, error in refused_shortcuts(view, refused)
-            if fits(typed, steps, [*reader.patterns(steps)])
+            if fits(typed, steps, reader.patterns(steps))
         ]
         # The view's own attempts come first, as they have the cards where they really lie.
         attempts = [action for action in refused if type(action) is not Craft or not typed[2:]]
@@ -255,7 +260,7 @@ class _Reading:
             if (
                 is_meant
                 and action not in view.actions
-                and fits(typed, (action,), [*reader.patterns((action,))])
+                and fits(typed, (action,), reader.patterns((action,)))
             ):
                 errors.append(refused.get(action) or adviser_of(view).refusal(action))
         return min(errors, key=lambda error: error.code.startswith("not-in-"), default=None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ def cards_of(action: Action) -> list[str]:
 
 
 class MoveReader:
-    """For the seat that is to act."""
+    """Knows each way to write each legal move of the seat that is to act."""
 
     def __init__(self, view: View, words: Narrator) -> None:
         self._view, self._words, self._decision = view, words, view.pending[0].name
@@ -155,8 +155,8 @@ class MoveReader:
                 yield "from workshop" if to == "market" else "from market"
             case actions.Sell() | actions.Discard() if self._decision == "acting":
                 yield "from market"
-            case actions.Buy():
-                yield "from warehouse"
+            case actions.Buy(to=to):
+                yield from ("from warehouse", f"for {to}")
             case actions.End():
                 yield "turn"
         if type(last) is actions.Sell:
@@ -201,19 +201,28 @@ class MoveReader:
         return [*own.hand, *placed, *active]
 
 
-def fits(typed: Sequence[Term], steps: Steps, patterns: Sequence[Pattern]) -> bool:
+def fits(typed: Sequence[Term], steps: Steps, patterns: Iterable[Pattern]) -> bool:
+    """Whether the terms may stand for the move whose `patterns` these are."""
     if steps[1:] and not any(term.cards for term in typed[1:]):
         return False  # A verb alone is too little to go on for several steps.
-    if type(craft := steps[0]) is actions.Craft and any(term.number for term in typed[2:]):
-        # A payment that is counted is meant in full.
-        typed = counted_out(typed)
-        if sum(bool(term.cards) for term in typed[1:]) != 1 + len(craft.paid):
-            return False
+    if type(craft := steps[0]) is actions.Craft and typed[2:]:
+        typed = [*typed[:2], *map(_as_payment, typed[2:])]
+        if any(term.number for term in typed[2:]):
+            # A payment that is counted is meant in full.
+            typed = counted_out(typed)
+            if sum(bool(term.cards) for term in typed[1:]) != 1 + len(craft.paid):
+                return False
     return any(pattern.fits(typed) for pattern in patterns)
 
 
+def _as_payment(term: Term) -> Term:
+    """A thing is crafted "from" its resources as well as "with" them."""
+    is_payment = term.preposition == "from" and term.words.isdisjoint(ZONES)
+    return term._replace(preposition="") if is_payment else term
+
+
 def counted_out(typed: Sequence[Term]) -> list[Term]:
-    """With "2 iron" as "iron iron"."""
+    """The terms with each count spelt out, so that "2 iron" becomes "iron iron"."""
     terms: list[Term] = []
     for term in typed:
         count = terms[-1].number if terms and not terms[-1].preposition else None

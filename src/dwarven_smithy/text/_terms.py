@@ -42,7 +42,7 @@ _OTHER_WAYS = {
 _FILLERS = {"please", "with"}
 _PREPOSITIONS = {"to", "from", "for"}
 # A minus sign counts, and "2x" is a number. Any other run of letters or signs is left to `slug`.
-_PARTS = re.compile(r"(?<![\w-])([-\u2212]\d+|\d+(?=x\b))x?|(.+?)(?=\s|$)")
+_PARTS = re.compile(r"(?<![\w-])([-\u2212]\d+|\d+(?=x\b))x?|(\S+)")
 _CASE_ENDING = re.compile(r"([aeiouy][a-z]{0,2})?")
 # How near a typed word is to a known one.
 _SHORTENED, _DECLINED, _SAME = range(3)
@@ -76,6 +76,15 @@ class _Name(NamedTuple):
     is_card: bool
 
 
+class _Fit(NamedTuple):
+    """How well a name fits the typed words. The greater of two is the better."""
+
+    words: int
+    nearness: int
+    is_whole: bool
+    is_dealt: bool
+
+
 @lru_cache(maxsize=4_096)
 def spelling(text: str) -> tuple[str, ...]:
     """The words, without letter case, accents and punctuation. An emoji is a word."""
@@ -87,12 +96,13 @@ def spelling(text: str) -> tuple[str, ...]:
 
 
 class KnownTerms:
-    """Of some rules, in the reader's language as well as English."""
+    """The names of some rules' cards and moves, in the reader's language and in English."""
 
     def __init__(self, wording: Wording) -> None:
         self._wording, rules = wording, wording.rules
         self._in_play = rulebook_of(rules).copies
         self._names: defaultdict[str, set[_Name]] = defaultdict(set)
+        self._written: dict[tuple[str, ...], list[Term]] = {}
         classes = registry_of(rules).actions.values()
         self.verbs = {action.notation.split()[0] for action in classes}
         for word in {*_OTHER_WAYS, *ZONES, *(w for each in classes for w in fixed_words(each))}:
@@ -110,7 +120,7 @@ class KnownTerms:
             self._names[word].add(name)
 
     def _learn_from_label(self, word: str) -> frozenset[str]:
-        """It may be another case of a known word."""
+        """What a label's unknown word means: a known word in another case, or else itself."""
         others = [other for other, near in self._known_as(word).items() if near == _DECLINED]
         names = (name for other in others for name in self._names[other])
         meant = frozenset(name.meaning for name in names if not name.is_card) or frozenset([word])
@@ -122,15 +132,17 @@ class KnownTerms:
         return word in self._names
 
     def cards_called(self, text: str) -> set[str]:
-        """Those whose whole name it is."""
+        """The cards whose whole name is `text`."""
         words = spelling(text)
         names = self._names.get(words[0], ()) if words else ()
         return {name.meaning for name in names if name.is_card and name.words == words}
 
     def written(self, text: str) -> list[Term]:
         """The terms of a move's own notation or label. Its other words become known ones."""
-        words = spelling(text)
-        return self._terms(words, [{word: _SAME} for word in words], is_written=True)
+        if (words := spelling(text)) not in self._written:
+            known_as = [{word: _SAME} for word in words]
+            self._written[words] = self._terms(words, known_as, is_written=True)
+        return self._written[words]
 
     def typed(self, text: str) -> list[Term]:
         """The terms of what a person typed, where words may be declined, cut short or left out."""
@@ -192,14 +204,15 @@ class KnownTerms:
             if nearness and (is_whole or not (is_written or self._is_small(nearness[0][1]))):
                 near = min(nearness)[0]
                 is_dealt = name.meaning in self._in_play
-                fits[name] = len(nearness), near, is_whole and near > _SHORTENED, is_dealt
-        best = max((fit[:2] for fit in fits.values()), default=(1, 0))
-        fits = {name: fit for name, fit in fits.items() if fit[:2] == best}
+                fits[name] = _Fit(len(nearness), near, is_whole and near > _SHORTENED, is_dealt)
+        best = max(((fit.words, fit.nearness) for fit in fits.values()), default=(1, _SHORTENED))
+        fits = {name: fit for name, fit in fits.items() if (fit.words, fit.nearness) == best}
         # A word may be a part of a card's name too, as "pick" is.
         best_card = max((fit for name, fit in fits.items() if name.is_card), default=None)
         return best[0], [name for name, fit in fits.items() if not name.is_card or fit == best_card]
 
     def _is_small(self, word: str) -> bool:
+        """Whether it is a filler or a preposition, which cannot name a card by itself."""
         small = _FILLERS | _PREPOSITIONS
         return any(not name.is_card and name.meaning in small for name in self._names[word])
 
