@@ -245,7 +245,7 @@ def test_a_hand_is_asked_even_if_it_has_no_answer():
     asked = play(taught(raid, others={1: {"hand": "iron"}}), "use pupil")
     assert (asked.to_act, legal(asked)) == (1, {"decline"})
     prompt = ds.describe(ds.view(asked, 1).pending[0], asked)
-    assert prompt == "Choose a card for Pupil: each rival discards a gem from their hand."
+    assert prompt == "Choose a card for Pupil: discard a gem from your hand."
 
 
 def test_an_option_is_labelled_with_its_effect():

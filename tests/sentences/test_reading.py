@@ -109,6 +109,10 @@ def test_changing_a_word_sign_or_digit_changes_the_reading_or_is_refused():
     ("typed", "usual"),
     [
         (
+            "Every other time you sell a gem, put it into your hand",
+            "Every second time you sell a gem, take it into your hand",
+        ),
+        (
             "After an opponent buys a gem, they lose 1 coin",
             "When a rival buys a gem, that rival loses 1 coin",
         ),
@@ -152,7 +156,18 @@ def test_everyday_wording(typed, usual):
         ("As an action, each rival loses 1 coin for each tool", "'you have' or what 'they have'"),
         ("As your turn begins, refine it", "'refine it' needs"),
         ("As an action, refine their workshop", "'when a rival'"),
-        ("At the end, each rival loses 2 coins", "comes 'gain', 'if', 'lose'"),
+        ("At the end, each rival loses 2 coins", "only 'score' or 'lose' coins"),
+        ("As an action, put an extra turn", "word 'extra'"),
+        ("As an action, return 2 coins from each rival", "word 'coins'"),
+        ("When you sell a gem, you may draw a card. If you do, gain 1", "only costs come before"),
+        ("As an action, pay 1 coin or discard this to draw a card", "joined by 'and'"),
+        ("As an action, if your hand is full and you have no coins, gain 1", "only one condition"),
+        ("Once a turn, your gems sell for 1 more", "holds all the time"),
+        ("As your turn ends, each rival may draw a card", "only the owner may decline"),
+        ("As an action, each rival discards a card", "'from their hand'"),
+        ("As an action, look at a rival's hand", '"each rival\'s hand"'),
+        ("As an action, look at the top resource and keep 2", "'2'"),
+        ("As an action, look at the top 1 resource and keep 2", "looks at only 1"),
         ("As an action, discard 13 cards from your hand to gain 1 coin", "at most 12"),
         ("As an action, " + " or ".join(["gain 1"] * 13), "at most 12"),
     ],
@@ -165,6 +180,9 @@ def test_an_error_names_the_cause(sentence, cause):
     "sentence",
     [
         "You may draw 1 resource",
+        "As your turn begins, if they have 5 or more coins, each rival loses 1 coin",
+        "As your turn begins, each rival loses 1 coin and they draw a card",
+        "When any player sells a gem, take 1 coin from them",
         "Up to 2 times each turn, gain 1 coin",
         "When you sell a gem, pay 1 coin to draw a card",
         "When you sell a gem, gain 1 coin and draw a card if you have the most coins",
@@ -183,6 +201,17 @@ def test_a_word_is_guessed_only_if_the_sentence_then_loads():
     ).values()
     assert "did you mean 'hand'" in near
     assert "hand" not in useless
+
+
+def test_a_word_that_is_no_slip_gets_no_guess():
+    assert "did you mean" not in faults("As an action, gain 1 for each counters in your market")[0]
+
+
+def test_an_error_quotes_whole_words():
+    typed = "when you sell a gem, each rival loses 1 coin and draws 1 resource or refines it too"
+    quote = faults(typed.removesuffix(" too"))[0].split("'")[1]
+    assert quote.endswith(" ...")
+    assert typed.startswith(quote.removesuffix("..."))
 
 
 def test_an_error_suggests_no_words_that_the_rulings_refuse_there():

@@ -18,6 +18,7 @@ from dwarven_smithy._records.cards import MAX_ABILITIES, MAX_ARGUMENT, Card, aut
 from dwarven_smithy._records.fields import Shape, shapes
 from dwarven_smithy._sentences.bookkeeping import CHARGES, counter_name
 from dwarven_smithy._sentences.forms import Limited
+from dwarven_smithy._sentences.words import quoted
 
 FIXED_ABILITIES = ("discount", "limit", "bonus")
 _LONGEST_NAME = 8
@@ -146,11 +147,11 @@ def _build(
     if len(words) > len(fields):
         ways = list(islice(_groupings(slots, words, author), 2))
         if len(ways) > 1:
-            raise UnclearError(f"{brief(' '.join(words))} can be read in two ways; write the ids")
+            raise UnclearError(f"{quoted(' '.join(words))} can be read in two ways; write the ids")
         words = ways[0] if ways else words
     if not sum(field.default is attrs.NOTHING for field in fields) <= len(words) <= len(fields):
         raise UnclearError(
-            f"cannot read {brief(' '.join((word, *words)))}: {word} takes "
+            f"cannot read {quoted(' '.join((word, *words)))}: {word} takes "
             f"{counted(len(fields), 'argument')}, as in {usage(word, cls)!r}"
             + (_hint(slots, words, index) if len(words) > len(slots) else "")
         )

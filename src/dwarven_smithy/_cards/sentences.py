@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -33,8 +34,21 @@ from dwarven_smithy._sentences.phrases import COINS, Deed, Noun
 from dwarven_smithy._sentences.standing import AtTheEnd, Needs, StandsIn
 from dwarven_smithy._sentences.whens import Handles, ThisCompletes
 from dwarven_smithy._sentences.wording import Speaker
+from dwarven_smithy._sentences.words import quoted
 
 _SECRET = "it would read a secret"
+_NO_RIVAL = "'that rival', 'they' and 'their' mean nobody here, without 'when a rival'"
+# The ways to mend that, of which an error offers the first two that are accepted.
+_FOR_THEM = (
+    {"any player|a player|anyone": "a rival"},
+    {"and they": "and", "or they": "or"},
+    {
+        "they|them|that rival": "the next player",
+        "their": "the next player's",
+        "player have": "player has",
+    },
+    {"they|them|that rival": "you", "their": "your"},
+)
 _NAMING_IT = {deeds.RefineIt: ("play", "buy"), deeds.TakeIt: ("sell", "discard")}
 
 
@@ -69,31 +83,39 @@ class _SentenceReader:
     index: Index
 
     def read(self, text: str, is_old: bool, *, may_guess: bool = True) -> Sentence:
-        index = self.index
-        grammar = grammar_with(index.terms.phrases, is_old)
-        parser = Parser(text, grammar, index.nouns, author_of(self.card))
+        parser = self._parser(text, is_old)
         if not (parses := parser.parses()):
-            error, near, mended = parser.error(self._is_refused)
-            if near and may_guess and self._is_mend(mended, error.at):
-                message = str(error).replace(": a", f": did you mean {brief(near)}? A", 1)
-                error = SentenceError(message, error.at, error.unknown)
-            raise error
+            raise parser.error(self._is_refused, self._is_mend if may_guess else lambda *_: False)
         faults = [self._fault(parse, is_old) for parse in parses]
         sound = [parse for parse, fault in zip(parses, faults, strict=True) if not fault]
         if not sound:
-            raise SentenceError(f"{brief(text)}: {faults[0]}", len(text))
+            is_mendable = may_guess and faults[0] == _NO_RIVAL
+            mends = [*islice(self._without_them(text), 2)] if is_mendable else []
+            cure = f"; you could write {' or '.join(map(repr, mends))}" if mends else ""
+            raise SentenceError(f"{quoted(text)}: {faults[0]}{cure}", len(text))
         first, *others = (
             self._placed(p.values[0], is_old) for p in sound if p.rank == sound[0].rank
         )
         if others and not is_old:
             both = f"{first.wording!r} or {others[0].wording!r}"
-            raise SentenceError(f"{brief(text)} could mean {both}; write which", len(text))
-        return attrs.evolve(first, text=parser.as_printed(sound[0], index.by_id))
+            raise SentenceError(f"{quoted(text)} could mean {both}; write which", len(text))
+        return attrs.evolve(first, text=parser.as_printed(sound[0], self.index.by_id))
+
+    def _parser(self, text: str, is_old: bool) -> Parser:
+        grammar = grammar_with(self.index.terms.phrases, is_old)
+        return Parser(text, grammar, self.index.nouns, author_of(self.card))
+
+    def _without_them(self, text: str) -> Iterator[str]:
+        for changes in _FOR_THEM:
+            mended = text
+            for words, instead in changes.items():
+                mended = re.sub(rf"\b({words})\b", instead, mended)
+            with suppress(SentenceError):
+                yield self.read(mended, False, may_guess=False).wording
 
     def _is_refused(self, text: str) -> bool:
         """Whether the text is a whole sentence, and one that the rulings do not allow."""
-        grammar = grammar_with(self.index.terms.phrases, False)
-        parses = Parser(text, grammar, self.index.nouns, author_of(self.card)).parses()
+        parses = self._parser(text, False).parses()
         return bool(parses) and all(self._fault(parse, False) for parse in parses)
 
     def _is_mend(self, text: str, at: int) -> bool:
@@ -106,7 +128,7 @@ class _SentenceReader:
 
     def _fault(self, parse: Parse, is_old: bool) -> str:
         if parse.fault:
-            return parse.fault[1]
+            return parse.fault.message
         (read,) = parse.values
         if not isinstance(read, Unsure):
             return next(self._faults(read), "")
@@ -201,8 +223,6 @@ class _SentenceReader:
                         or self._kind(noun) not in self.index.resource_kinds
                     ):
                         yield "name one resource, or one kind of resource, on each side"
-            case deeds.LookAndKeep(count=count, kept=kept) if kept > count > 1:
-                yield f"it cannot keep {kept} of {count} cards"
 
     def _kind(self, noun: Noun) -> str:
         if noun.sort == "id":
@@ -231,20 +251,17 @@ def _faults_of_whole(sentence: Sentence) -> Iterator[str]:
         return
     when = sentence.when if isinstance(sentence, Reaction) else None
     costs = sentence.costs if isinstance(sentence, Doing) else ()
+    if any(says_they(cost.deed) for cost in costs):
+        yield "a cost is paid with your own cards; write 'your' for 'their'"
     needs_them = says_they(sentence.condition) or any(map(_needs_them, (*costs, *sentence.clauses)))
     if needs_them and not (when and when.who == "a rival"):
-        yield (
-            "here 'that rival', 'they', 'them' and 'their' mean nobody; begin with 'when a rival', "
-            "or give the verb a subject such as 'each rival'"
-        )
+        yield _NO_RIVAL
     for clause in (*costs, *sentence.clauses):
         yield from _faults_of_clause(clause)
         verbs = _NAMING_IT.get(type(clause.deed))
         if verbs and not (isinstance(when, Handles) and {*when.verbs} <= {*verbs}):
             name = clause.deed.says.partition(" {")[0]
             yield f"{name!r} needs a sentence that waits for a player to {' or '.join(verbs)}"
-    if any(says_they(cost.deed) for cost in costs):
-        yield "a cost is paid with your own cards"
     steps = sentence.steps if isinstance(sentence, Doing) else ()
     cards = sum(cost.deed.count if type(cost.deed) is deeds.DiscardCards else 1 for cost in costs)
     if max(len(steps), len(sentence.clauses), cards) > MAX_DEEDS:
@@ -273,6 +290,8 @@ def _faults_of_clause(clause: Clause) -> Iterator[str]:
         yield f"{_SECRET}, as it picks from another's hand; {cure}"
     if isinstance(deed, deeds.LookAtHand) and deed.hand == own_hand:
         yield "players see their own hands already"
+    if isinstance(deed, deeds.LookAndKeep) and deed.kept > deed.count and not clause.per:
+        yield f"it cannot keep {deed.kept} cards, as it looks at only {deed.count}"
     if isinstance(deed, deeds.TakeCards) and deed.source == deed.place:
         yield "the card would stay where it is"
     if isinstance(deed, deeds.TakeCoins) and deed.whom == subject and "each" not in subject:

@@ -232,7 +232,7 @@ class Narrator(Wording):
     def _option(self, action: actions.ChooseOption) -> str:
         sentences = registry_of(self.rules).card_abilities.get(action.card, ())
         sides = [side for s in sentences if getattr(s, "first_option", 0) for side in s.clauses]
-        return self.effects(sides[action.number - 1 : action.number])
+        return self.options(sides[action.number - 1 : action.number])
 
     def _asked_for(self, fields: Mapping[str, Any]) -> str:
         """What a sentence will do with the answer to its question."""
@@ -241,9 +241,9 @@ class Narrator(Wording):
             return ""
         if fields["is_paying"]:
             owed = zip(sentence[0].costs, fields["amounts"], strict=False)
-            return self.effects([cost for cost, count in owed if count][:1])
+            return self.options([cost for cost, count in owed if count][:1])
         sides = steps[0] if fields["side"] is None else steps[0][fields["side"] :][:1]
-        return self.effects(sides, is_choice=True)
+        return self.options(sides)
 
     def _record(self, shown: RecordView) -> str:
         name, rules = shown.name, self.rules

@@ -19,7 +19,8 @@ from dwarven_smithy._sentences.phrases import (
     slots_of,
     spellings,
 )
-from dwarven_smithy._sentences.wording import FRAMES, Speaker, third_person
+from dwarven_smithy._sentences.whens import TurnBegins, TurnEnds
+from dwarven_smithy._sentences.wording import ANOTHER_ACTS, FRAMES, Speaker, third_person
 from dwarven_smithy._sentences.words import SUBJECTS
 
 # A noun is always an object, so these are all the forms that a language must give it.
@@ -149,6 +150,7 @@ def messages_of(phrase: type[Phrase]) -> Iterator[tuple[str, str]]:
 def common_messages() -> Iterator[tuple[str, str]]:
     """Those of the frame, the subjects and the nouns."""
     yield from (("", frame) for frame in FRAMES)
+    yield from ((ANOTHER_ACTS, when.says) for when in (TurnBegins, TurnEnds))
     yield from (("sentence", subject) for subject in SUBJECTS)
     nouns = (*_USUAL_NOUNS, *(_noun_word(kind.name) for kind in BASE_KINDS), *_STAND_INS.values())
     yield from (("", form.format(noun)) for noun, form in product(nouns, _NOUN_FORMS.values()))

@@ -20,6 +20,7 @@ from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
 from dwarven_smithy._sentences.bookkeeping import is_sentences_counter
 from dwarven_smithy._sentences.deeds import Clause
+from dwarven_smithy._sentences.forms import as_asked
 from dwarven_smithy._sentences.phrases import Noun
 from dwarven_smithy._sentences.wording import Speaker
 from dwarven_smithy._sentences.words import plural_of
@@ -284,12 +285,15 @@ class Wording:
                 return self.filled(template, {n: self._argument(v) for n, v in arguments.items()})
         return sentence.english
 
-    def effects(self, clauses: Sequence[Clause], *, is_choice: bool = False) -> str:
-        """A part of a sentence, such as "each rival loses 1 coin"."""
+    def options(self, clauses: Sequence[Clause]) -> str:
+        """What a sentence asks a player to do, such as "lose 1 coin or draw 1 card"."""
+        asked = [*map(as_asked, clauses)]
+        if len({clause.subject for clause in asked}) > 1:
+            asked = [*clauses]
         try:
-            return Translator(self).effects(clauses, is_choice=is_choice)
+            return Translator(self).effects(asked, is_choice=True)
         except UntranslatedError:
-            return Speaker(self._english_noun).effects(clauses, is_choice=is_choice)
+            return Speaker(self._english_noun).effects(asked, is_choice=True)
 
     def _english_noun(self, noun: Noun, is_plural: bool) -> str:
         name = self.card(noun.word) if noun.sort == "id" else plain_words(noun.word)

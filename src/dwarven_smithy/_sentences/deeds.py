@@ -35,6 +35,8 @@ class Verb(Phrase):
 
     # Whether "for each" can follow it.
     is_countable: ClassVar[bool] = True
+    # What may be written for its first word, though not for that word in other phrases.
+    other_verbs: ClassVar[tuple[str, ...]] = ()
 
     def number(self, position: Position, scene: Scene, seat: int) -> int:
         return int(getattr(self, "coins", getattr(self, "count", 1)))
@@ -212,6 +214,7 @@ class RefineIt(Verb):
 @attrs.frozen
 class TakeIt(Verb):
     says = "take it {place:into}"
+    other_verbs = ("put", "return")
     is_countable = False
     is_new = True
     place: SeatsPlace
@@ -385,6 +388,7 @@ class DrawUpTo(DrawAny):
 class TakeCards(Choice):
     says = "take {count} {card:counted} {source:from} {place:into}"
     said_as = {"take {card:one} {source:from} {place:into}": _ONE}
+    other_verbs = ("put", "return")
     count: int
     card: Noun
     source: Literal[CommonPlace, OpenPlace]

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any, Literal, cast
@@ -39,7 +40,7 @@ from dwarven_smithy._sentences.deeds import (
     TakeCoins,
     TakeIt,
 )
-from dwarven_smithy._sentences.phrases import Condition, Noun, Phrase, When, Who
+from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, Phrase, When, Who
 from dwarven_smithy._sentences.runs import ChoosingOption, Considering, Run, question_about
 from dwarven_smithy._sentences.whens import Handles, ThisCompletes, whereabouts
 
@@ -71,6 +72,27 @@ def parts_of(part: object) -> Iterator[object]:
 
 def says_they(part: object) -> bool:
     return any(type(p) is str and p.startswith(("their ", "they")) for p in parts_of(part))
+
+
+def as_asked(clause: Clause) -> Clause:
+    """The effect as it is put to the rival who chooses: "discard a card from your hand".
+
+    One that also speaks of the owner, or of the owner's rivals, stays in the card's own words.
+    """
+
+    def addressed(part: Any) -> Any:
+        if isinstance(part, Phrase):
+            fields = attrs.asdict(cast(Any, part), recurse=False)
+            return type(part)(**{name: addressed(value) for name, value in fields.items()})
+        if isinstance(part, str):
+            return part.replace("their ", "your ").replace("they have", "you have")
+        return part
+
+    words = " ".join(part for part in parts_of((clause.deed, clause.per)) if type(part) is str)
+    speaks_of_owner = re.search("you|rival|player", words)
+    if clause.subject == "you" or isinstance(clause.deed, Deed) or speaks_of_owner:
+        return clause
+    return Clause(addressed(clause.deed), "you", addressed(clause.per))
 
 
 @attrs.frozen

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -42,10 +42,26 @@ from dwarven_smithy._sentences.words import (
 )
 
 # Words that are right only in some sentences, and so are suggested only where nothing else is.
-_SPECIAL = re.compile(r"\b(their|they|that rival|all rivals|has|it|in your hand)\b|'s ")
+_SPECIAL = re.compile(
+    r"\b(their|they|that rival|all rivals|has|it|in your hand|in the next player)\b"
+)
+
+_COSTS_COME_FIRST = (
+    "only costs come before 'to' or 'if you do', such as 'pay 2 coins', 'discard a card from your "
+    "hand' or 'discard this'; several are joined by 'and'"
+)
+_MISPLACED = {
+    "paid": _COSTS_COME_FIRST,
+    "join costs paid": _COSTS_COME_FIRST,
+    "join condition": "a sentence has only one condition, after its 'if'",
+    "standing": "this part holds all the time and for its owner, so nothing can come before it",
+    '"may" effects': "only the owner may decline, and only all the effects, with 'you may' first",
+    "end [if] effects": "'at the end' can only 'score' or 'lose' coins, for the card's owner",
+}
 
 
-class Terminal(NamedTuple):
+@attrs.frozen(eq=False)
+class Terminal:
     """A run of fixed words, with each way to write it. The first is the usual one."""
 
     english: str
@@ -95,8 +111,8 @@ class Grammar:
     def __init__(self, added: tuple[type[Phrase], ...], is_old: bool) -> None:
         self.rules: dict[str, list[Rule]] = {}
         self.is_old, self._added = is_old, added
-        self._terminal = lru_cache(maxsize=None)(self._with_synonyms)
         self._add_frame()
+        self._add_misplaced()
         for phrase in all_phrases(added):
             for english, fields, is_usual in wordings(phrase):
                 for template, choices in spellings(phrase, english):
@@ -180,7 +196,7 @@ class Grammar:
             add("moment", '"the first time" happening "a turn"', lambda w: _Moment(w, 1), False)
             for nth, word in enumerate(ORDINALS, 2):
                 every = f'"every {word} time" ["that"] happening'
-                add("moment", every, partial(_Moment, nth=nth), is_usual=word == "third")
+                add("moment", every, partial(_Moment, nth=nth))
         else:
             add("effect", '"you" named_effect', is_usual=False)
 
@@ -201,13 +217,18 @@ class Grammar:
                 half = partial(Clause, deed, "", Per(2, purse))
                 add("deed", f'"{verb} half" ["of"] "{whose} coins"', half)
 
+    def _add_misplaced(self) -> None:
+        """Parts that people put where they cannot stand. Only an error looks for them."""
+        for text, why in _MISPLACED.items():
+            self._add("misplaced", text, lambda *_, why=why: why)
+
     def _add(
         self, name: str, text: str, build: Callable[..., Any] = lambda it: it, is_usual: bool = True
     ) -> None:
         """In `text`, fixed words are in quotes, and what may be left out is in brackets."""
         ways = []
         for optional, words, symbol in re.findall(r'(\[?)(?:"([^"]+)"|(\w+))', text):
-            part = self._terminal(words) if words else symbol
+            part = _terminal(words, self.is_old) if words else symbol
             ways.append([(part,), ()] if optional else [(part,)])
         for parts in product(*ways):
             self.rules.setdefault(name, []).append(Rule(sum(parts, ()), build, is_usual))
@@ -250,7 +271,9 @@ class Grammar:
         names, is_added = [], phrase in self._added
         pieces = PLACEHOLDER.split(re.sub(r"(\{\w+):coin\}", r"\1} coins", template))
         for text, field, form in zip(*([*pieces[n::3], ""] for n in range(3)), strict=False):
-            symbols += [self._terminal(text)] if stems_of(text) else []
+            if stems_of(text):
+                verbs = () if symbols or self.is_old else getattr(phrase, "other_verbs", ())
+                symbols.append(_terminal(text, self.is_old, verbs))
             if field:
                 slot = slots_of(phrase).get(field, Per)
                 may_be_0 = field == "coins" or phrase is HasCoins or is_added or self.is_old
@@ -288,17 +311,6 @@ class Grammar:
             for rule in self.rules.get(name, ())
         )
 
-    def _with_synonyms(self, text: str) -> Terminal:
-        english = " ".join(text.replace(",", "").split())
-        ways = [words_of(english, self.is_old)]
-        for usual, others in (*SYNONYMS.items(), *({} if self.is_old else NEW_SYNONYMS).items()):
-            part = stems_of(usual)
-            for way in tuple(ways) if part[0] in stems_of(english) else ():
-                stems = tuple(word.stem for word in way)
-                for at in (at for at in range(len(way)) if stems[at : at + len(part)] == part):
-                    ways += [(*way[:at], *words_of(o), *way[at + len(part) :]) for o in others]
-        return Terminal(english, tuple(ways), frozenset(way[0].stem for way in ways))
-
     def _body(
         self, parts: tuple[Any, ...], costs: tuple[Clause, ...] = (), is_optional: bool = False
     ) -> _Body:
@@ -318,6 +330,25 @@ class Grammar:
             raise ValueError("either subject could be the one who chooses; give 'or' one subject")
         paid = tuple(_with_subject(cost, "you") for cost in costs)
         return _Body(tuple(clauses), "or" in joins, paid, is_optional)
+
+
+def _terminal(text: str, is_old: bool, verbs: tuple[str, ...] = ()) -> Terminal:
+    """Equal words give one object, so that the parser reads them only once at each place."""
+    return _with_synonyms(" ".join(text.replace(",", "").split()), is_old, verbs)
+
+
+@cache
+def _with_synonyms(english: str, is_old: bool, verbs: tuple[str, ...]) -> Terminal:
+    """`verbs` may each stand for the first word."""
+    ways = [words_of(english, is_old)]
+    ways += [(*words_of(verb), *ways[0][1:]) for verb in verbs]
+    for usual, others in (*SYNONYMS.items(), *({} if is_old else NEW_SYNONYMS).items()):
+        part = stems_of(usual)
+        for way in tuple(ways) if part[0] in stems_of(english) else ():
+            stems = tuple(word.stem for word in way)
+            for at in (at for at in range(len(way)) if stems[at : at + len(part)] == part):
+                ways += [(*way[:at], *words_of(o), *way[at + len(part) :]) for o in others]
+    return Terminal(english, tuple(ways), frozenset(way[0].stem for way in ways))
 
 
 _SYMBOLS: dict[tuple[Any, str | None], str] = {

@@ -8,21 +8,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
+
+import attrs
 
 from dwarven_smithy._base.words import brief, listed, nearest
 from dwarven_smithy._records.cards import MAX_ARGUMENT, Card
 from dwarven_smithy._sentences.grammar import Grammar, Rule, Terminal
-from dwarven_smithy._sentences.words import Nouns, are_alike, inflected, words_of
+from dwarven_smithy._sentences.words import DASH, Nouns, are_alike, inflected, quoted, words_of
 
 MAX_WORDS = 100
 
+# An error lists this many choices in full. Of more, it gives only the first words.
 _MOST_CHOICES = 16
-# If an error has no more words than this to suggest, it tries each of them first.
+# An error with no more choices than this tries each one, and leaves out those that are refused.
 _MOST_TRIED = 12
+# A slip is compared with this many names at most, so that a huge table's errors stay quick.
+_MOST_NAMES = 500
 # Two readings are enough to refuse a sentence, but the rulings may rule out some others.
 _MOST_READINGS = 6
-_A_NUMBER, _A_NOUN = "a number", "a card, kind or type"
+_A_NUMBER, _A_NOUN = "a number", "the name of a card, kind or type"
+_QUOTE_MARKS = "'\""
 
 
 class SentenceError(ValueError):
@@ -33,25 +41,46 @@ class SentenceError(ValueError):
         self.at, self.unknown = at, unknown
 
 
+class Fault(NamedTuple):
+    # How many words were read before it was found.
+    at: int
+    message: str
+
+
+class NamedCard(NamedTuple):
+    """Where a text names a single card, as offsets into the text."""
+
+    start: int
+    end: int
+    id: str
+
+
 class Parse(NamedTuple):
     """One reading of the words up to `end`."""
 
     end: int
     values: tuple[Any, ...] = ()
     rank: int = 0
-    # What is wrong with it, and after how many words that was found.
-    fault: tuple[int, str] | None = None
-    # Where it names a single card: the first and the last word, and the card.
-    named: tuple[tuple[int, int, str], ...] = ()
+    fault: Fault | None = None
+    named: tuple[NamedCard, ...] = ()
+
+
+@attrs.define
+class _Furthest:
+    """The furthest word that any reading came to, and what would have been read there."""
+
+    at: int = 0
+    usual: set[str] = attrs.Factory(set)
+    unusual: set[str] = attrs.Factory(set)
+    fault: str = ""
 
 
 class Parser:
     def __init__(self, text: str, grammar: Grammar, nouns: Nouns, author: str) -> None:
         self._text, self._grammar, self._nouns, self._author = text, grammar, nouns, author
         self._words = words_of(text, grammar.is_old)
-        self._found: dict[tuple[object, int, bool], list[Parse]] = {}
-        # At the furthest word: the usual words that could stand there, and then the others.
-        self._furthest, self._expected, self._fault = 0, (set[str](), set[str]()), ""
+        self._found: dict[tuple[Terminal | str, int, bool], list[Parse]] = {}
+        self._furthest = _Furthest()
 
     def parses(self, symbol: str = "start") -> list[Parse]:
         """Each reading of the whole text, the best first."""
@@ -64,8 +93,7 @@ class Parser:
         return [parse for parse in found if parse.end == len(self._words)]
 
     def _read(self, symbol: Terminal | str, at: int, is_usual: bool) -> list[Parse]:
-        key = symbol.english if isinstance(symbol, Terminal) else (symbol,), at, is_usual
-        if (found := self._found.get(key)) is None:
+        if (found := self._found.get((symbol, at, is_usual))) is None:
             if isinstance(symbol, Terminal):
                 found = [*self._fixed_words(symbol, at, is_usual)]
             elif symbol.isupper():
@@ -76,7 +104,7 @@ class Parser:
                     if self._read(start, at, is_usual and is_own):
                         found += [p for rule in rules for p in self._by_rule(rule, at, is_usual)]
                 found = _best(found)
-            self._found[key] = found
+            self._found[symbol, at, is_usual] = found
         return found
 
     def _by_rule(self, rule: Rule, at: int, is_usual: bool) -> list[Parse]:
@@ -84,7 +112,7 @@ class Parser:
         for before, symbol in zip(("", *rule.symbols), rule.symbols, strict=False):
             further = []
             for end, values, rank, fault, named in parses:
-                # Within a part that has begun, its own usual words are the usual ones again.
+                # An error suggests how to go on with any part that the writer has begun.
                 has_begun = end > at and before != "COMMA"
                 is_suggested = (has_begun and isinstance(symbol, str)) or (
                     rule.is_usual and (is_usual or has_begun)
@@ -101,7 +129,8 @@ class Parser:
 
     def _fixed_words(self, terminal: Terminal, at: int, is_usual: bool) -> Iterator[Parse]:
         usual, words, loosely = terminal.ways[0], self._words[at:], self._grammar.is_old
-        if at < self._furthest and not (words and words[0].stem in terminal.first_stems):
+        furthest = self._furthest.at
+        if at < furthest and not (words and words[0].stem in terminal.first_stems):
             return
         for way in terminal.ways:
             same = 0
@@ -109,11 +138,11 @@ class Parser:
                 same += 1
             if same == len(way):
                 yield Parse(at + same)
-            elif (same or way is usual) and at + same >= self._furthest:
+            elif (same or way is usual) and at + same >= furthest:
                 # Only the usual words are suggested, though a synonym may come before them.
                 if (rest := way[same:]) == usual[-len(rest) :]:
                     self._expect(at + same, repr(terminal.english[rest[0].start :]), is_usual)
-                elif not any(self._expected) or at + same > self._furthest:
+                elif at + same > self._furthest.at or not self._furthest.usual:
                     self._expect(at + same, repr(" ".join(word.plain for word in rest)), False)
 
     def _token(self, name: str, at: int, is_usual: bool) -> Iterator[Parse]:
@@ -125,8 +154,10 @@ class Parser:
                     choices = listed((brief(noun.word) for noun in nouns[:5]), "or")
                     self._expect(at, fault=f"it could be {choices}; write which")
                     continue
-                named = ((at, at + length - 1, nouns[0].word),) if nouns[0].sort == "id" else ()
-                yield Parse(at + length, (nouns[0],), named=named)
+                card = NamedCard(words[0].start, words[length - 1].end, nouns[0].word)
+                yield Parse(
+                    at + length, (nouns[0],), named=(card,) if nouns[0].sort == "id" else ()
+                )
         elif name in ("NUMBER", "COUNT"):
             self._expect(at, _A_NUMBER, is_usual)
             if words and any(letter.isnumeric() for letter in words[0].stem):
@@ -137,14 +168,15 @@ class Parser:
         elif name == "SINGULAR":  # "Discard gems" could mean all of them.
             if is_old or not (words and re.search("[^su]s$", words[0].plain)):
                 yield Parse(at)
+        # This is NOT_EACH_TURN, as "2 times each turn" does not give charges.
         elif is_old or [word.stem for word in words[:2]] != ["each", "turn"]:
-            yield Parse(at)  # NOT_EACH_TURN, as "2 times each turn" are no charges.
+            yield Parse(at)
 
     def _number(self, text: str, at: int, *, may_be_0: bool) -> Iterator[Parse]:
         digits = re.sub(r",(?=\d{3}$)", "", text) if self._grammar.is_old else text
         digits = digits.replace("1,000", "1000")
         fault = f"a number is a whole one from 0 to {MAX_ARGUMENT:,}, with no sign"
-        if at and self._words[at - 1].stem == "gain" and re.fullmatch(r"[^\w.,]+\d+", text):
+        if at and self._words[at - 1].stem == "gain" and re.match(DASH, text):
             fault += "; a loss is written with 'lose'"
         if not (digits.isdecimal() and len(digits) < 10 and int(digits) <= MAX_ARGUMENT):
             self._expect(at, fault=fault)
@@ -152,59 +184,86 @@ class Parser:
             yield Parse(at + 1, (int(digits),))
         else:
             fault = "0 is for coins only; write 1 or more, or in a condition 'you have no'"
-            yield Parse(at + 1, (0,), fault=(at + 1, fault))
+            yield Parse(at + 1, (0,), fault=Fault(at + 1, fault))
 
-    def _expect(self, at: int, expected: str = "", is_usual: bool = True, fault: str = "") -> None:
-        if at > self._furthest:
-            self._furthest, self._expected, self._fault = at, (set(), set()), ""
-        if at == self._furthest:
-            self._expected[0 if is_usual else 1].update([expected] if expected else [])
-            self._fault = self._fault or fault
+    def _expect(self, at: int, choice: str = "", is_usual: bool = True, fault: str = "") -> None:
+        if at > self._furthest.at:
+            self._furthest = _Furthest(at)
+        if at == (furthest := self._furthest).at:
+            if choice:
+                (furthest.usual if is_usual else furthest.unusual).add(choice)
+            furthest.fault = furthest.fault or fault
 
-    def error(self, is_refused: Callable[[str], bool]) -> tuple[SentenceError, str, str]:
-        """Why there is no reading. Also a word that may have been meant, and the text with it."""
-        at, words, text = self._furthest, self._words, self._text
-        expected = sorted(
-            self._expected[0] or self._expected[1], key=lambda c: (c[0] in "'\"", c[1:])
-        )
-        if len(expected) <= _MOST_TRIED:
-            start = text[: words[at].start] if at < len(words) else f"{text} "
-            rests = {"", text[words[at].end :] if at < len(words) else ""}
-            tried = {c: [start + c.strip("'\"") + rest for rest in rests] for c in expected}
-            expected = [c for c in tried if not any(map(is_refused, tried[c]))] or expected
-        shown = _shortened(expected) if len(expected) > _MOST_CHOICES else expected
-        advice = f"a sentence begins with {listed(shown, 'or')}"
-        if at:
-            before = brief(text[words[max(at - 4, 0)].start : words[at - 1].end])
-            advice = f"after {before} comes {listed(shown, 'or')}"
+    def error(
+        self, is_refused: Callable[[str], bool], is_mend: Callable[[str, int], bool]
+    ) -> SentenceError:
+        """Why there is no reading. The two functions judge the texts that it might suggest."""
+        furthest, words, text = self._furthest, self._words, self._text
+        at, choices = furthest.at, furthest.usual | furthest.unusual
         if at == len(words):
-            return SentenceError(f"the sentence stops too soon: {advice}", at), "", ""
-        word, every = words[at], self._expected[0] | self._expected[1]
-        typed = text[word.start : word.end]
-        choices = [choice.strip("'\"").split()[0] for choice in every if choice[0] in "'\""]
-        if _A_NOUN in every:
-            choices += [names[0].lower() for names in [*self._nouns.names.values()][:500]]
-        near = "" if self._fault else nearest(typed, choices, 0.66) or ""
-        message = f"cannot read the word {brief(typed)}: {self._fault or advice}"
-        error = SentenceError(message, at, typed if _A_NOUN in every else "")
-        return error, near, text[: word.start] + near + text[word.end :]
+            advice = self._advice(f"{text} ", "", is_refused)
+            return SentenceError(f"the sentence stops too soon: {advice}", at)
+        before, after = text[: words[at].start], text[words[at].end :]
+        typed = text[words[at].start : words[at].end]
+        advice = self._advice(before, after, is_refused)
+        if not (why := furthest.fault or self._misplaced(at)):
+            why, near = advice, self._slip_for(typed, choices)
+            if near and is_mend(before + near + after, at):
+                why = f"did you mean {brief(near)}? {advice[0].upper()}{advice[1:]}"
+        unknown = typed if _A_NOUN in choices else ""
+        return SentenceError(f"cannot read the word {brief(typed)}: {why}", at, unknown)
+
+    def _advice(self, before: str, after: str, is_refused: Callable[[str], bool]) -> str:
+        """What could stand between `before` and `after`."""
+        at, usual, unusual, _ = attrs.astuple(self._furthest, recurse=False)
+        if re.search("rival|player|opponent", before):
+            usual = usual | {c for c in unusual if c.replace("their", "your") in usual}
+        choices = sorted(
+            usual or unusual, key=lambda c: (c[0] in _QUOTE_MARKS, c.strip(_QUOTE_MARKS))
+        )
+        if len(choices) <= _MOST_TRIED:
+            tried = {c: before + c.strip(_QUOTE_MARKS) for c in choices}
+            sound = [c for c in tried if not any(map(is_refused, {tried[c], tried[c] + after}))]
+            choices = sound or choices
+        shown = listed(_shortened(choices) if len(choices) > _MOST_CHOICES else choices, "or")
+        if not at:
+            return f"a sentence begins with {shown}"
+        last_words = self._text[self._words[max(at - 4, 0)].start : self._words[at - 1].end]
+        return f"after {quoted(last_words)} comes {shown}"
+
+    def _slip_for(self, typed: str, choices: set[str]) -> str | None:
+        """The word that `typed` is a slip for: it may have one wrong letter, or one in five."""
+        known = [_first_word(choice) for choice in choices if choice[0] in _QUOTE_MARKS]
+        if _A_NOUN in choices:
+            known += [names[0].lower() for names in islice(self._nouns.names.values(), _MOST_NAMES)]
+        return nearest(typed, known, {3: 0.66, 4: 0.75}.get(len(typed), 0.8))
+
+    def _misplaced(self, at: int) -> str:
+        """If the word belongs to a sound part that cannot stand there: the reason why not."""
+        parses = (
+            parse for start in range(at + 1) for parse in self._read("misplaced", start, False)
+        )
+        return next((parse.values[0] for parse in parses if parse.end > at and not parse.fault), "")
 
     def as_printed(self, parse: Parse, cards: Mapping[str, Card]) -> str:
         """A card's ability is kept in lower case, so the capitals are put back."""
         text = self._text.replace("\u2019", "'")
-        for first, last, id in reversed(parse.named):
-            start, end = self._words[first].start, self._words[last].end
+        for start, end, id in reversed(parse.named):
             text = text[:start] + inflected(cards[id].name, text[start:end]) + text[end:]
         text = re.sub(r"\bking'?s[ -]item", "King's item", text).replace(". if ", ". If ")
         return f"{text[0].upper()}{text[1:]}."
 
 
+def _first_word(choice: str) -> str:
+    return choice.strip(_QUOTE_MARKS).split()[0]
+
+
 def _shortened(choices: list[str]) -> list[str]:
-    """Those that begin with the same word become one."""
+    """The choices that begin with the same word become one, such as 'draw ...'."""
     groups: dict[str, list[str]] = {}
     for choice in choices:
-        is_words = choice[0] in "'\""
-        groups.setdefault(choice.strip("'\"").split()[0] if is_words else choice, []).append(choice)
+        word = _first_word(choice) if choice[0] in _QUOTE_MARKS else choice
+        groups.setdefault(word, []).append(choice)
     return [group[0] if len(group) == 1 else f"'{word} ...'" for word, group in groups.items()]
 
 
@@ -214,17 +273,15 @@ def _built(rule: Rule, parse: Parse) -> Parse:
     try:
         return parse._replace(values=(rule.build(*parse.values),))
     except (ValueError, TypeError) as error:  # Also a plugin's own validators.
-        return parse._replace(values=(None,), fault=(parse.end, str(error)))
+        return parse._replace(values=(None,), fault=Fault(parse.end, str(error)))
 
 
 def _best(parses: list[Parse]) -> list[Parse]:
-    """For each end, the few best that differ. One whose fault came later has read more."""
+    """For each end, the few best readings that differ: sound ones, then those with late faults."""
     if len(parses) < 2:
         return parses
     by_end: dict[int, list[Parse]] = {}
-    for parse in sorted(
-        parses, key=lambda p: (-p.fault[0] if p.fault else -2 * MAX_WORDS, -p.rank)
-    ):
+    for parse in sorted(parses, key=lambda p: (-p.fault.at if p.fault else -inf, -p.rank)):
         kept = by_end.setdefault(parse.end, [])
         if len(kept) < _MOST_READINGS and all(parse.values != other.values for other in kept):
             kept.append(parse)

@@ -19,8 +19,11 @@ from dwarven_smithy._sentences.deeds import Clause, Gain, LookAndKeep, LookAtDec
 from dwarven_smithy._sentences.forms import Doing, Limited, OwnAction, Reaction, Sentence
 from dwarven_smithy._sentences.phrases import CHOICE_FORMS, COINS, Noun, Phrase, in_form, slots_of
 from dwarven_smithy._sentences.standing import AtTheEnd, Costs
+from dwarven_smithy._sentences.whens import TurnBegins, TurnEnds
 from dwarven_smithy._sentences.words import ORDINALS, plural_of, subject_in
 
+# The context of "as your turn begins" before another's effect. The Czech for "your" differs there.
+ANOTHER_ACTS = "another player acts"
 NTH_TIMES = (
     "the first time each turn that {when},",
     *(f"every {ordinal} time {{when}}," for ordinal in ORDINALS),
@@ -63,7 +66,11 @@ class Speaker:
         if isinstance(sentence, Limited) and sentence.limit:
             yield self.phrase(sentence.limit)
         if isinstance(sentence, Reaction):
-            when = self.phrase(sentence.when)
+            is_others = sentence.clauses[0].subject != "you" and not sentence.is_optional
+            is_own_turn = isinstance(sentence.when, TurnBegins | TurnEnds)
+            when = self.phrase(
+                sentence.when, context=ANOTHER_ACTS if is_others and is_own_turn else ""
+            )
             if sentence.nth:
                 bare = when.strip(", ").removeprefix("when ")
                 when = self.say(NTH_TIMES[sentence.nth - 1], when=bare)

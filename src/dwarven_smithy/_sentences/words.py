@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
-from dwarven_smithy._base.words import is_id, short_name, slug
+from dwarven_smithy._base.words import brief, is_id, short_name, slug
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.zones import GUILD_DECK, RESOURCE_DECK, Kind
 from dwarven_smithy._sentences.conditions import Subject
@@ -54,7 +56,6 @@ NEW_SYNONYMS = {
     "the next player": ("the player to your left", "the player on your left"),
     "they have": ("that rival has", "that player has"),
     "give": ("pay",),
-    "take": ("return", "put"),
     "and": ("but",),
     "a game": ("each game", "per game"),
     "in": ("on",),
@@ -63,12 +64,16 @@ NEW_SYNONYMS = {
     "buy or sell": ("sell or buy",),
     "sell or discard": ("discard or sell",),
     "at most": ("up to", "to a maximum of"),
+    "an extra turn": ("an additional turn",),
+    "second time": ("other time", "2nd time"),
+    "third time": ("3rd time",),
+    **{f"{word} time": (f"{n}th time",) for n, word in enumerate(ORDINALS[2:], 4)},
 }
-_DASH = r"[-\u2010-\u2014\u2212]"
+DASH = r"[-\u2010-\u2014\u2212]"
 _LETTERS = r"[^\s,.:_()+\u2010-\u2014-]+"
 # A sign or a fraction stays with its number, so that it is refused and not dropped.
 _WORD = re.compile(
-    rf"(?:{_DASH}\s*|\.|(?<!\S),|(?<!\w))\d+(?:[.,/]\d+)*(?!\w)(?:\+|{_DASH})?|\+(?!\d)|{_LETTERS}"
+    rf"(?:{DASH}\s*|\.|(?<!\S),|(?<!\w))\d+(?:[.,/]\d+)*(?!\w)(?:\+|{DASH})?|\+(?!\d)|{_LETTERS}"
 )
 # Games that were stored before rulings 3 were read with most signs dropped.
 _LOOSE_WORD = re.compile(rf"(?<!\w)[-\u2212]?\d+(?:[.,/]\d+)*(?!\w)|{_LETTERS}")
@@ -105,6 +110,11 @@ def words_of(text: str, loosely: bool = False) -> Words:
 
 def stems_of(text: str) -> tuple[str, ...]:
     return tuple(word.stem for word in words_of(text))
+
+
+def quoted(text: str) -> str:
+    """For an error: the text, or as many of its first words as fit."""
+    return brief(textwrap.shorten(text, 70, placeholder=" ...", break_on_hyphens=False))
 
 
 def subject_in(english: str) -> str:
@@ -154,8 +164,7 @@ def inflected(name: str, typed: str) -> str:
     for own, word in reversed([*zip(words_of(name), words_of(typed), strict=True)]):
         if own.plain != word.plain:
             wanted = typed[word.start : word.end]
-            letters = zip(name[own.start : own.end].lower(), wanted, strict=False)
-            same = [*(one == other for one, other in letters), False].index(False)
+            same = len(commonprefix([name[own.start : own.end].lower(), wanted]))  # noqa: RUF071
             name = name[: own.start + same] + wanted[same:] + name[own.end :]
     return name
 
