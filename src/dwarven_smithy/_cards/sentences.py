@@ -31,9 +31,9 @@ from dwarven_smithy._sentences.forms import (
 from dwarven_smithy._sentences.grammar import Unsure, grammar_with
 from dwarven_smithy._sentences.parser import Parse, Parser, SentenceError
 from dwarven_smithy._sentences.phrases import COINS, Deed, Noun
+from dwarven_smithy._sentences.speaker import Speaker
 from dwarven_smithy._sentences.standing import AtTheEnd, Needs, StandsIn
 from dwarven_smithy._sentences.whens import Handles, ThisCompletes
-from dwarven_smithy._sentences.wording import Speaker
 from dwarven_smithy._sentences.words import quoted
 
 _SECRET = "it would read a secret"

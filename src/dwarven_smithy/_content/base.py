@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from dwarven_smithy._content import coin_abilities as coins
-from dwarven_smithy._content import deck_abilities
-from dwarven_smithy._content import journeyman_abilities as journeymen
-from dwarven_smithy._content import workshop_abilities as workshop
+from dwarven_smithy._content import ability_words as words
 from dwarven_smithy._content.shorthands import SHORTHANDS
 from dwarven_smithy.plugin import Ability, Decision, hookimpl
 
@@ -19,16 +16,16 @@ version = 1
 def smithy_abilities() -> Iterable[type[Ability]]:
     return (
         *SHORTHANDS,
-        *(workshop.Discount, workshop.StandIn, workshop.Salvage, workshop.Reclaim),
-        *(workshop.RefineMarket, workshop.QuickRefine, workshop.SecondShift),
-        *(coins.Barter, coins.Toll, coins.FirstRefusal),
-        *(deck_abilities.Delve, deck_abilities.Survey, deck_abilities.Prospect),
-        *(journeymen.Piecework, journeymen.Overtime, journeymen.Levy, journeymen.Scrounge),
-        *(coins.Gossip, coins.Imitate),
-        *(coins.Curate, coins.Assortment),
+        *(words.Discount, words.StandIn, words.Salvage, words.Reclaim),
+        *(words.RefineMarket, words.QuickRefine, words.SecondShift),
+        *(words.Barter, words.Toll, words.FirstRefusal),
+        *(words.Delve, words.Survey, words.Prospect),
+        *(words.Piecework, words.Overtime, words.Levy, words.Scrounge),
+        *(words.Gossip, words.Imitate),
+        *(words.Curate, words.Assortment),
     )
 
 
 @hookimpl
 def smithy_decisions() -> Iterable[type[Decision]]:
-    return workshop.Salvaging, coins.Brokering
+    return words.Salvaging, words.Brokering

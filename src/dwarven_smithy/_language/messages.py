@@ -18,7 +18,7 @@ from dwarven_smithy._build.rules import widest_rules
 from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of
 from dwarven_smithy._language.catalogues import Message, files_within
 from dwarven_smithy._language.narration import LABELS, fixed_words
-from dwarven_smithy._language.sentences import common_messages, messages_of
+from dwarven_smithy._language.translator import common_messages, messages_of
 from dwarven_smithy._language.wording import (
     PLACES,
     Wording,

@@ -15,14 +15,14 @@ from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine.book.rulebook import BareRules
 from dwarven_smithy._language import catalogues
 from dwarven_smithy._language.catalogues import Language
-from dwarven_smithy._language.sentences import Translator, UntranslatedError
+from dwarven_smithy._language.translator import Translator, UntranslatedError
 from dwarven_smithy._records.cards import Card, Piece, author_of
 from dwarven_smithy._records.phrases import PLACEHOLDER, AbilitySentence, GeneratedText
 from dwarven_smithy._sentences.bookkeeping import is_sentences_counter
 from dwarven_smithy._sentences.deeds import Clause
 from dwarven_smithy._sentences.forms import as_asked
 from dwarven_smithy._sentences.phrases import Noun
-from dwarven_smithy._sentences.wording import Speaker
+from dwarven_smithy._sentences.speaker import Speaker
 from dwarven_smithy._sentences.words import plural_of
 
 

@@ -12,9 +12,8 @@ from dwarven_smithy._base.words import brief, slug
 from dwarven_smithy._cards.abilities import FIXED_ABILITIES
 from dwarven_smithy._cards.checks import CheckedCards, check_cards, fault_at
 from dwarven_smithy._cards.names import Names, Terms, UnclearError, slip_for
-from dwarven_smithy._content.coin_abilities import Assortment
+from dwarven_smithy._content.ability_words import Assortment, Discount
 from dwarven_smithy._content.shorthands import Bonus, Limit, Tribute
-from dwarven_smithy._content.workshop_abilities import Discount
 from dwarven_smithy._records.cards import (
     COLUMNS,
     Card,

@@ -19,8 +19,8 @@ from dwarven_smithy._sentences.phrases import (
     slots_of,
     spellings,
 )
+from dwarven_smithy._sentences.speaker import ANOTHER_ACTS, FRAMES, Speaker, third_person
 from dwarven_smithy._sentences.whens import TurnBegins, TurnEnds
-from dwarven_smithy._sentences.wording import ANOTHER_ACTS, FRAMES, Speaker, third_person
 from dwarven_smithy._sentences.words import SUBJECTS
 
 # A noun is always an object, so these are all the forms that a language must give it.
