@@ -10,7 +10,7 @@ import dwarven_smithy as ds
 from bots.kit import action_phase, choice, meets_no_guard, play_game, quick_search
 from dwarven_smithy import plugin as p
 from dwarven_smithy.actions import Choose, Decline
-from dwarven_smithy.bots import GreedyBot, _lookahead
+from dwarven_smithy.bots import GreedyBot, _offers
 from dwarven_smithy.testing import arrange, check_plugin, next_turn, play
 from plugins.kit import Go, apprentice, plugin, rules
 from support import CARDS, seat
@@ -200,9 +200,9 @@ class Staking(p.Decision):
 
 
 def test_it_tries_higher_numbers_only_while_they_help(monkeypatch):
-    tried, forecast = [], _lookahead._Forecaster.forecast
+    tried, forecast = [], _offers._Forecaster.forecast
     monkeypatch.setattr(
-        _lookahead._Forecaster, "forecast", lambda *given: tried.append(1) or forecast(*given)
+        _offers._Forecaster, "forecast", lambda *given: tried.append(1) or forecast(*given)
     )
     phase = p.Phase("stake", lambda game, seat: game.ask(Staking(seat)), after="act")
     state = play(arrange(rules(plugin(phases=[phase], decisions=[Staking])), coins=99), "end")

@@ -7,12 +7,12 @@ from statistics import fmean
 
 from dwarven_smithy._api import View, checked_view
 from dwarven_smithy.bots._bot import generator
-from dwarven_smithy.bots._lookahead import Line
 from dwarven_smithy.bots._odds import odds, shares
+from dwarven_smithy.bots._planner.moves import Line
 from dwarven_smithy.bots._styles import PLAIN
 from dwarven_smithy.bots._trials import Budget, Trial, has_own_victory
 
-# The budget costs less than two games. Fewer samples than these are not worth a mean.
+# The budget costs less than two whole games.
 _BUDGET, _LEAST_SAMPLES = Budget(72), 6
 # A whole game says only who won, so it takes more of them.
 _LEAST_GAMES = 16

@@ -17,9 +17,9 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy.analysis._chances import chances, steady_generator
 from dwarven_smithy.analysis._orders import Order, Telling, percent
 from dwarven_smithy.bots._candidates import candidates
-from dwarven_smithy.bots._lookahead import Line
 from dwarven_smithy.bots._odds import Odds, odds
 from dwarven_smithy.bots._planner.guess import next_seed
+from dwarven_smithy.bots._planner.moves import Line
 from dwarven_smithy.bots._styles import PLAIN, searching_style
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
 
@@ -27,7 +27,7 @@ _TURNS, _MOST_PLANS = 1_600, 4
 # The share of the budget that finds the best lines. The rest measures them.
 _SEARCH = 0.55
 _LEAST_SAMPLES = 4
-# Advice that is odd and no better costs trust, so the usual line starts well ahead.
+# The usual line starts well ahead, so that odd advice is given only when it is really better.
 _HEAD_START = 0.3
 # A last turn's search tries so many moves for each turn of the budget.
 _MOVES_A_TURN = 40
@@ -107,7 +107,7 @@ def plans(view: View, *, seed: int | None = None, seconds: float | None = None) 
     # With more seats, longer rollouts would leave the budget too few samples.
     rounds = 3 if len(view.players) < 3 else 2
     trial, lines = best_lines(view, budget.share(_SEARCH), random, rounds=rounds, keep=_MOST_PLANS)
-    # These are new samples. In those that chose the best, it was partly the luckiest.
+    # Measure on new samples, since those that chose the best line were partly its good luck.
     samples = list(trial.outcomes(lines, odds, budget.share(1 - _SEARCH), _LEAST_SAMPLES))
     samples = samples or [[Odds(chances(view), 0)] * len(lines)]
     ranked = _ranked(dict(zip(lines, zip(*samples, strict=True), strict=True)), trial.seat)

@@ -23,9 +23,9 @@ from dwarven_smithy._records.events import CoinsChanged
 from dwarven_smithy.analysis._chances import chances_after, steady_generator
 from dwarven_smithy.analysis._plans import Gap, Plan, best_lines, gaps
 from dwarven_smithy.bots._judge import Judge
-from dwarven_smithy.bots._lookahead import Line
 from dwarven_smithy.bots._odds import Odds, odds
 from dwarven_smithy.bots._planner.guess import next_seed
+from dwarven_smithy.bots._planner.moves import Line
 from dwarven_smithy.bots._planner.outlook import turns_to_come
 from dwarven_smithy.bots._styles import PLAIN
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
@@ -40,7 +40,7 @@ _SMALL_DECISION = 0.25
 _ROUNDS, _LEAST_SAMPLES = 2, 10
 # In standard errors. A game has dozens of turns, so the usual 2 would blame one in most games.
 _MARGIN = 3
-# However many samples agree, the model that judges them is no finer than this.
+# The model that judges samples is itself no more exact than this.
 _LEAST_MARGIN, _LEAST_COINS_MARGIN = 0.02, 2.0
 # In a last turn the model has no part, and one coin is beyond doubt.
 _LEAST_COINS_MARGIN_AT_THE_END = 0.5
@@ -160,7 +160,7 @@ def _seat_of(moves: Sequence[_PlayedMove]) -> int:
 def _stretches(moves: Sequence[_PlayedMove]) -> list[range]:
     """The runs of the player's moves in one phase during which it learned nothing new.
 
-    Draws are left out. Which deck was better hides behind the luck of the cards.
+    Draws are left out, since luck hides which deck was better.
     """
     stretches: list[range] = []
     for at, move in enumerate(moves):
@@ -176,7 +176,7 @@ def _stretches(moves: Sequence[_PlayedMove]) -> list[range]:
 
 def _reviewed(budget: Budget, base_seed: int, moves: Sequence[_PlayedMove]) -> TurnReview:
     first, seat, stretches = moves[0], _seat_of(moves), _stretches(moves)
-    # Each turn has chance of its own, so that what came before or after cannot colour it.
+    # Each turn has its own seed, so that its verdict does not depend on the other turns.
     random = steady_generator(base_seed + first.view.turn)
     seeds = [next_seed(random) for _ in range(len(stretches) + 1)]
     verdicts = [

@@ -34,14 +34,14 @@ from dwarven_smithy.plugin import Score
 _GAMES, _FIRST_ROUND, _ROUNDS = 3, 3, 6
 # A game under odd rules may go on and on.
 _MOST_TURNS = 80
-# So that spending a charge always seems better than keeping it.
+# It is below 1, so that spending a charge seems better than keeping it.
 _WORTH_OF_AN_UNSPENT_CHARGE = 0.8
-# It has no audition, so no card's worth rests on that of another.
+# This style auditions no card, so that one audition never starts another.
 _STYLE = Style(last_turn_moves=0)
 
 
 class _Findings(NamedTuple):
-    """What is known of one set of rules. Positions are kept without it, so that it can be freed."""
+    """What is known of one `Rules`. Positions are kept without it, so that it can be freed."""
 
     earnings: dict[str, Earnings]
     # For each game, the start of each action phase.
@@ -170,7 +170,7 @@ class _Audition:
         return self._card in board_of(state).active_cards(seat)
 
     def _with_card_lifted(self, start: dict[str, Any]) -> WorkingCopy:
-        """A copy is taken from wherever one lies, as samples count on every card being there."""
+        """Take a copy from wherever one lies. Adding one would give samples a card too many."""
         work = new_board(self._rules, **start)
         for (zone, owner), cards in work.every_zone():
             if self._card in cards:

@@ -15,8 +15,7 @@ from dwarven_smithy._engine.table.board import Journal, board_of
 from dwarven_smithy._records.actions import Action, Craft, Draw, Move, Play, Swap
 from dwarven_smithy._records.zones import BASE_DECKS
 from dwarven_smithy.bots._last_turn import SMALL, best_line, is_worth_a_search
-from dwarven_smithy.bots._lookahead import Line
-from dwarven_smithy.bots._planner.moves import PlannedAction, places_of
+from dwarven_smithy.bots._planner.moves import Line, PlannedAction, places_of
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.planning import plan_turn
 from dwarven_smithy.bots._planner.projects import Allotment
@@ -31,7 +30,7 @@ _LONGEST_LINE = 200
 # A search here has more time than a bot's own, and so takes on larger last turns.
 _MOST_CARDS_SEARCHED = SMALL + 3
 
-# How far `_styles` and `_tempers` move each taste.
+# How far `_styles` moves each taste of a `Style`.
 _NO_FAVOUR, _FAVOUR = 0, 2.5
 _DISLIKE_OF_A_RESOURCE, _LIKING_FOR_A_RESOURCE = -6, 8
 _EAGER_TO_BUY, _NEVER_BUYS = -2, 1_000

@@ -17,7 +17,7 @@ from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._touches import touches_of
 from dwarven_smithy.errors import IllegalActionError
 
-# In margins: a smaller toll on a move is not worth giving up a plan for.
+# A move that costs less than this many margins is made all the same.
 _BEARABLE_TOLL = 0.25
 
 
@@ -29,7 +29,7 @@ class Detours(NamedTuple):
 
 
 def find_detours(state: State, outlook: Outlook, idle: set[Action]) -> Detours:
-    """Try each detour but those that end in an `idle` move, and add to those."""
+    """Try the detours. `idle` holds the moves that are known to set nothing off, and gains more."""
     found, seat, book = Detours([], []), outlook.seat, outlook.book
     bearable = _BEARABLE_TOLL * outlook.appraisal.margin * outlook.chance_of(1)
     purses = board_of(state).coins

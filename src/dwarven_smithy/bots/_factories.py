@@ -9,8 +9,7 @@ from typing import Any
 from dwarven_smithy._base.blame import signature_of
 from dwarven_smithy._base.settings import settings_from
 from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy.bots._quick_bots import EasyBot, GreedyBot, RandomBot
-from dwarven_smithy.bots._search import SearchBot
+from dwarven_smithy.bots._bundled import EasyBot, GreedyBot, RandomBot, SearchBot
 from dwarven_smithy.errors import RulesError
 
 # It is called with `seed=`.

@@ -11,13 +11,12 @@ from dwarven_smithy._engine.table.board import Board, board_of
 from dwarven_smithy._engine.turn.game_end import score_lines
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.fields import Seen
-from dwarven_smithy.bots._planner.appraisal import Appraisal, appraisal_of
-from dwarven_smithy.bots._planner.hints import hinted
+from dwarven_smithy.bots._planner.appraisal import Appraisal, appraisal_of, hinted
 from dwarven_smithy.bots._planner.outlook import Outlook
 from dwarven_smithy.bots._planner.projects import Allotment, Project
 from dwarven_smithy.bots._planner.style import Style
 
-# A rival's coin counts for less than one's own, as a deal between two still beats no deal.
+# A rival's coin counts for less than one's own, so that a bot takes a deal which profits both.
 _ENVY = 0.5
 _LOST_GAME = 1_000
 
@@ -39,7 +38,7 @@ class Prospects(NamedTuple):
 
 
 class _Assessment(NamedTuple):
-    """At a glance, the loose cards are left out, and the score beside the coins is counted in."""
+    """A rough one leaves out the loose cards, and its total includes the score beyond the coins."""
 
     prospects: Prospects
     total: float
@@ -104,7 +103,7 @@ class Judge:
     def standing(self, state: State, seat: int, *, closely: bool = True) -> float:
         """What the seat's side should end with, less a share of the others'.
 
-        A hand that is only a guess, as a rival's is, does not deserve to be judged `closely`.
+        Only the seat's own side is judged `closely`, recipe by recipe. A rival's hand is a guess.
         """
         board = board_of(state)
         side = (seat, *board.partners(seat)) if closely else ()
@@ -205,7 +204,7 @@ class Judge:
                 loose += size * appraisal.mean_resource * outlook.chance_of(1)
         discounts = abilities = 0.0
         for card in active:
-            # The score has most of an end bonus already. What is left is the hope that it grows.
+            # An end bonus is in the score already, so count only what it may still grow by.
             scored = outlook.end_bonus(card) * (1 - outlook.chance_of(3) / 2)
             to_come = outlook.earnings(card) - outlook.spent(card) - scored
             if appraisal.discounts[card]:

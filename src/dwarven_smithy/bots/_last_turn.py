@@ -20,9 +20,9 @@ from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.bots._playing_out import offhand
 from dwarven_smithy.bots._touches import touches_of
 
-# With more loose cards than these, a search gets through too few of the lines.
+# With more loose cards than this, a search would cover too few of the lines.
 SMALL = 6
-# So many actions of plugins make as many lines as one more card does.
+# This many actions of plugins add as many lines as one more card does.
 _OFFERS_A_CARD = 2
 _MOST_ANSWERS_OF_OTHERS = 40
 # Lines that throw coins away are many and seldom pay, so they get only this share of the moves.

@@ -26,7 +26,7 @@ from dwarven_smithy.errors import IllegalActionError
 
 # After so many actions in a phase, a surprise no longer leads to a new plan.
 _MOST_ACTIONS = 40
-# So that a plugin which asks and asks cannot hold a sample up.
+# These limits keep a plugin that never stops asking from holding a sample up.
 _MOST_DECISIONS = 60
 _MOST_ANSWERS_TRIED = 6
 _MOST_FOLLOW_UPS = 12
@@ -45,7 +45,7 @@ def passive_or_any(actions: Sequence[Action], random: Random) -> Action:
 
 
 def first_of_each_class(actions: Sequence[Action]) -> list[Action]:
-    """But for the passive ones. Each stands for its class, as the lowest bid does for all bids."""
+    """One action to stand for each class, such as the lowest bid. Passive ones are left out."""
     firsts = {type(action): action for action in reversed(actions) if not is_passive(action)}
     return list(firsts.values())[::-1]
 

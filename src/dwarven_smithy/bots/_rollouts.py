@@ -23,9 +23,9 @@ from dwarven_smithy.bots._touches import touches_of
 from dwarven_smithy.bots._turn_taker import BASE_MOVES, TurnTaker
 from dwarven_smithy.bots._variations import Variations
 
-# So many tries on the engine take about as long as a turn of the base game.
+# This many tries on the engine take about as long as a turn of the base game.
 _TRIES_A_TURN = 3
-# For the search of a small last turn, if that is the turn in which a rollout begins.
+# How many moves a rollout may search, if it begins in a small last turn.
 _MOVES = 2_000
 
 

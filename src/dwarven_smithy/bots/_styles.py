@@ -3,11 +3,11 @@
 from dwarven_smithy.bots._auditions import audition
 from dwarven_smithy.bots._planner.style import Appetite, Rates, Style
 
-# GreedyBot's, by which the bundled cards are balanced.
+# GreedyBot's style. The bundled cards are balanced in its games.
 PLAIN = Style(Rates(audition))
 
-# SearchBot's, fitted to beat PLAIN in two-player games. Its rates are not earnings but weights
-# that lead to good choices, so the odds go by SOBER.
+# SearchBot's style, fitted to beat PLAIN in two-player games. Its rates lead to good choices but
+# are no true earnings, so chances are reckoned with SOBER.
 SHREWD = Style(
     Rates(
         audition,
@@ -35,10 +35,10 @@ SHREWD = Style(
 # The odds are fitted to this one, so they must be fitted again if it changes.
 SOBER = Style(Rates(audition, market=0), hope=0.37, wait=5.5, twin=0)
 
-# From so many seats on, a game is short and a round is long.
+# With this many seats or more, a game has few rounds and each takes long to play out.
 CROWD = 4
 
 
 def searching_style(players: int) -> Style:
-    """The one that a search starts from. In a crowd, SHREWD is behind PLAIN."""
+    """The style that a search starts from. With many seats, PLAIN wins more than SHREWD."""
     return PLAIN if players >= CROWD else SHREWD

@@ -36,12 +36,14 @@ _BETWEEN_TURNS = (
 
 
 class Touches(NamedTuple):
+    """What abilities and plugins have a say in."""
+
     moves: frozenset[type[Action]]
     # Whether an effect of the seat's own waits for a craft.
     crafts: bool
     # The marks of the effects that work between two action phases.
     between_turns: frozenset[str]
-    # Whether anything steps in at ``end``, even a word with a hint.
+    # Whether anything intercepts ``end``.
     end: bool
     offers_of_cards: bool
     score: bool
@@ -82,7 +84,7 @@ def _find(book: Rulebook, rules: SeatRules) -> Touches:
 
 
 def _in_question(book: Rulebook, effects: Iterable[BoundEffect]) -> list[BoundEffect]:
-    """All but those of bundled words with a hint, which bring as much however the cards lie."""
+    """The effects that are worth trying out. A bundled word's hint already says what it earns."""
 
     def is_settled(card: str, number: int) -> bool:
         ability = book.registry.card_abilities[card][number]

@@ -13,10 +13,10 @@ from dwarven_smithy._api import State, View, apply, sample_state, turned_to
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._engine.table.board import board_of
-from dwarven_smithy.bots._lookahead import Line
 from dwarven_smithy.bots._odds import odds
 from dwarven_smithy.bots._planner.appraisal import appraisal_of
 from dwarven_smithy.bots._planner.guess import next_seed
+from dwarven_smithy.bots._planner.moves import Line
 from dwarven_smithy.bots._planner.outlook import turns_to_come
 from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.bots._rollouts import Rollouts
@@ -24,7 +24,7 @@ from dwarven_smithy.bots._styles import SOBER
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
 _WHOLE_GAME = 1_000
-# So many samples in a row that a plugin cannot play on end a trial.
+# A trial ends if a plugin fails on this many samples in a row.
 _MOST_FAILURES = 8
 # Chances are drawn together by this much, so that one lucky sample does not decide.
 _CAUTION = 1.5
@@ -65,7 +65,7 @@ class Trial:
         self._view, self._random = view, random
         self.seat = view.turn_seat if view.seat is None else view.seat
         self._rollouts = Rollouts(self.seat, style)
-        # The real end says more than any guess, and is worth going twice as far for.
+        # A real result is surer than a forecast, so play up to twice as far to reach one.
         if turns_to_come(view, self.seat) <= 2 * rounds:
             rounds *= 2
         if has_own_victory(view):
@@ -106,7 +106,7 @@ class Trial:
     def best(
         self, lines: Sequence[Line], budget: Budget, head_start: float, *, keep: int = 1
     ) -> list[int]:
-        """The numbers of the best few; of equals, the first. The worst drop out as it goes.
+        """The indexes of the best `keep` lines. The worst drop out as the budget is spent.
 
         Most unusual lines are worse than the usual one, so that is first and has a `head_start`.
         """

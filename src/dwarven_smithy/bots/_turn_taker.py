@@ -27,11 +27,11 @@ from dwarven_smithy.plugin import ExtraAction
 
 BASE_MOVES = frozenset(ACT_ACTIONS)
 _BASE_ANSWERS = frozenset((Draw, Keep, Sell, Dismiss))
-# In one turn, so that a plugin which upsets every plan cannot hold the game up.
+# Limits for one turn, so that a plugin which upsets every plan cannot hold the game up.
 _MOST_PLANS = 12
 _MOST_REFUSALS = 24
 _MOST_SEARCHES = 6
-# So many moves of a search take about as long as one try of an offer or a variation.
+# This many moves of a search take about as long as one try of an offer or a variation.
 _MOVES_A_TRY = 25
 
 
@@ -130,7 +130,10 @@ class TurnTaker:
         return Outlook(guess, seat, self._restrictions.narrowed(self.style))
 
     def _last_line(self, view: View, seat: int) -> list[PlannedAction]:
-        """Whether to search is settled at the start, as any last turn ends with few cards."""
+        """The best line of a small last turn, or none.
+
+        Its size is judged only at its start, since every last turn is small by its end.
+        """
         if self._searches_left is None:
             self._searches_left = 0
             is_last = view.turns_left is not None and view.turn_seat == seat
@@ -168,7 +171,7 @@ class TurnTaker:
                     offers and self._offers.instead_of(view, self._judging(), usual, offers)
                 ) or usual
         elif issubclass(registry_of(view.rules).pending[decision], ExtraAction):
-            # The judge sees no gain in what the next turn could do anyway, but time is saved.
+            # Crafting a turn early is a gain that the judge does not see, so ask the planner.
             planned = [step.action for step in plan_turn(self._outlook(view, seat))]
             crafts = [action for action in planned if type(action) is Craft]
             if action := next((a for a in (*crafts, planned[0]) if _is_given(a, actions)), None):
@@ -275,7 +278,7 @@ def _places_in(view: View, seat: int) -> tuple[Cards, Cards, Cards]:
 
 
 def _is_given(action: Action, actions: Sequence[Action]) -> bool:
-    # Equality runs Python code, so it is kept for actions of the same class.
+    # Comparing actions is slow, so only those of the same class are compared.
     kind = type(action)
     return action in [given for given in actions if type(given) is kind]
 

@@ -54,12 +54,12 @@ class Variations:
         *,
         had_offers: bool = False,
     ) -> list[PlannedAction]:
-        """Unless the turn `had_offers`, it looks for a layout that opens a card's action."""
+        """If a card has an action, and the turn has not `had_offers`, try to make it possible."""
         steps, touches = plan_turn(outlook, payments), touches_of(outlook)
         crafts = _crafts_passed_over(outlook, steps) if touches.crafts else []
         is_timed = not touches.between_turns <= self._blind
         is_scored = touches.score and not outlook.turns
-        # A hint tells of ordinary turns. In the last ones, more may hang on a second shift.
+        # A second shift can decide one of the last turns, whatever its hint says of usual ones.
         minds_places = is_timed or is_scored or (touches.end and outlook.turns < 2)
         minds_places |= touches.offers_of_cards and not had_offers
         if not (minds_places or crafts):
@@ -118,7 +118,7 @@ class _Contest:
         steps: list[PlannedAction],
         is_timed: bool,
     ) -> None:
-        """Unless an ability `is_timed`, nothing happens from the draws on that a layout changes."""
+        """`is_timed` says that an ability works between turns. If none does, stop at the draws."""
         self._stop_at = None if is_timed else Drawing
         self._before_the_end: Board | None = None
         self._usual_pay: float | None = None
@@ -204,7 +204,7 @@ def _layouts(contest: _Contest, place: zones.Zone) -> Iterator[Placement]:
 def _worth_their_place(
     pool: list[tuple[int, str]], best: float, pay: Callable[[Sequence[str]], float]
 ) -> Cards:
-    """Of a `pool` of costs and pieces that together pay `best`, those that pay, the best first."""
+    """The pieces that earn more than they cost, best first. The whole `pool` pays `best`."""
     kept, earned = [piece for _, piece in pool], dict[str, float]()
     wanted: list[tuple[float, str]] = []
     for cost, piece in pool:

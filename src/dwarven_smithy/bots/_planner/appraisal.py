@@ -12,17 +12,60 @@ from dwarven_smithy._base.blame import BASE, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.rulebook import BareRules, Rulebook, rulebook_of
+from dwarven_smithy._engine.extend.effects import worth_of
+from dwarven_smithy._engine.table.board import Board
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
+from dwarven_smithy._engine.turn.game_end import score_lines
 from dwarven_smithy._records import zones
-from dwarven_smithy.bots._planner.hints import varies
+from dwarven_smithy._records.zones import KINGS_ITEMS
 from dwarven_smithy.bots._planner.style import Earnings, Rates
 from dwarven_smithy.plugin import Counters, Discount, Modifier, Score, StandIn, Worth
+
+
+def varies(hint: BoundEffect) -> bool:
+    """Whether a `Worth` needs a position. The others are a part of their cards' appraisal."""
+    return hint.card is None or hint.effect.when is not None or callable(hint.effect.coins)
+
+
+def hinted(board: Board, seat: int, turns: float) -> float:
+    """What the seat's hints that vary come to, with so many turns ahead."""
+    hints = board.seat_rules[seat].worths
+    return fsum([worth_of(board, h, seat, turns) for h in hints if varies(h)]) if hints else 0
+
+
+def gain_by(board: Board, seat: int, card: str, turns: float) -> float:
+    """What one more completed copy would add to the hints, and a King's item in its end bonus."""
+    zone = board.book.kind_of[card].completes_to
+    if zone is None or not (zone.active or zone is KINGS_ITEMS):
+        return 0
+    work = WorkingCopy(board)
+    work.put(zone, seat, card)
+    gain = hinted(work, seat, turns) - hinted(board, seat, turns)
+    if zone is KINGS_ITEMS:
+        gain += _score(work, seat) - _score(board, seat) - board.book.card_of[card].value
+    return gain
+
+
+def loss_by(board: Board, seat: int, card: str, turns: float) -> float:
+    """What the hints would lose with an active card; one that is not active yet counts as new."""
+    for zone in board.book.active_zones:
+        if card in board.cards(zone, seat):
+            work = WorkingCopy(board)
+            work.take(zone, seat, card, None)
+            return hinted(board, seat, turns) - hinted(work, seat, turns)
+    return gain_by(board, seat, card, turns)
+
+
+def _score(board: Board, seat: int) -> int:
+    return sum(line.coins for line in score_lines(board, seat))
+
 
 # Rough figures of ordinary play. Worths are in margins: what an average item earns over its parts.
 _CRAFTS_A_TURN = 0.8
 _SALES_A_TURN, _PURCHASES_A_TURN = 1.75, 0.5
 _RESOURCES_SEEN_A_TURN = 4
 _MARGINS_OF_SPARE = 0.1
-# A guild card whose chances are not known, and one that has no recipe but must have some use.
+# The worth of holding a guild card: one with a recipe, and one without.
 _MARGINS_OF_RECIPE = 0.4
 _MARGINS_OF_KEEPSAKE = 0.2
 _MOST_RATES = 64
@@ -60,13 +103,13 @@ class Appraisal:
             for r in book.resources
         }
 
-        # What cards sell for, as far as known, under each set of modifiers that read no position.
+        # What cards sell for, under each set of modifiers that do not depend on the position.
         self.sales: Cache[tuple[BoundEffect, ...], dict[str, int] | None] = Cache(_if_fixed, 256)
 
         # What one more turn is worth.
         self.turn = _CRAFTS_A_TURN * self.margin + book.options.draw_limit * self.mean_resource / 2
 
-        # How many discounts a card gives, and the counters that its lump is taken to be spent with.
+        # By card, how many discounts it gives, and how many counters it starts with.
         self.discounts: dict[str, int] = {}
         self.charges: dict[str, int] = {}
         # The cards that have to be judged in a position.
@@ -99,7 +142,7 @@ class Appraisal:
         """What one ability earns, if its numbers or its hints tell."""
         hints = [bound for bound in effects if isinstance(bound.effect, Worth)]
         fixed = [hint.effect for hint in hints if not varies(hint)]
-        # A saved game names a bundled word's effects by number, so its hint stands apart.
+        # A bundled word's hint is not among its effects, since saves name those by number.
         if book.registry.authors.get(type(ability), BASE) == BASE and hasattr(ability, "like"):
             hints, fixed = [], [ability.like]
         scores = any(isinstance(bound.effect, Score) for bound in effects)
@@ -129,7 +172,7 @@ class Appraisal:
 
     def _loose(self, book: Rulebook, card: str) -> float:
         if card in book.prices:
-            # With its promise counted, buying a rival's spare resource would seem to pay.
+            # Only its sale counts here, or else buying any rival's spare would seem to pay.
             return self.values[card]
         if card in book.craftable:
             return _MARGINS_OF_RECIPE * self.margin

@@ -1,4 +1,4 @@
-"""Made-up states for a view. A correct plugin may fail on one, as no real game need reach it."""
+"""Samples of a view. A correct plugin may fail on one that no game reaches, so there are a few."""
 
 from __future__ import annotations
 

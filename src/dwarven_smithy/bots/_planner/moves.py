@@ -14,6 +14,9 @@ from dwarven_smithy.bots._planner.outlook import Outlook
 
 OTHER_PLACE = {"market": "workshop", "workshop": "market"}
 
+# Actions that one seat takes in a row.
+Line = tuple[Action, ...]
+
 
 class PlannedAction(NamedTuple):
     """An action, and the hand, workshop and market that it expects to find."""

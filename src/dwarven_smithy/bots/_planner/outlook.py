@@ -13,9 +13,8 @@ from dwarven_smithy._engine.knowledge.views import PlayerView, turn_of
 from dwarven_smithy._engine.table.board import Smithy, board_of
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.state import Stack, Turn
-from dwarven_smithy.bots._planner.appraisal import appraisal_of
+from dwarven_smithy.bots._planner.appraisal import appraisal_of, gain_by, loss_by
 from dwarven_smithy.bots._planner.guess import Guess
-from dwarven_smithy.bots._planner.hints import gain_by, loss_by
 from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.plugin import Position
 
@@ -137,7 +136,7 @@ class Outlook:
         return {card: position.price(self.seat, card) for card in self.warehouse}
 
     def terms(self) -> object:
-        """All that the worth of a project depends on in one style, beside the cards and coins."""
+        """A key for caches: all that a project's worth depends on, but for its cards and coins."""
         if self._sales is None:
             return object()
         limits, prices = self.limits, map(self.prices.__getitem__, self.warehouse)
@@ -197,7 +196,7 @@ class Outlook:
         return self._hints[card, delay, held]
 
     def _share_spent(self, card: str) -> float:
-        """Of the charges of the seat's most spent copy."""
+        """The share of its charges that the seat's most used copy has spent."""
         left = [0] * (self.player.apprentices + self.player.tools).count(card)
         for counters in self._counters:
             if (counters.seat, counters.card) == (self.seat, card) and counters.copy < len(left):

@@ -44,7 +44,7 @@ class _Planner:
         stock = [(idle + outlook.keeping(card), card) for card in allotment.others]
         for gain, card, ready, raw, bought, lacking, craft_now in allotment.projects:
             if not craft_now:
-                # A project that waits ties up all its places, so they share what it gains.
+                # A project that has to wait takes up several places, so each gets a share.
                 share = gain / (1 + (len(ready) + len(raw) + len(bought)) / 2) if lacking else gain
                 prospect = faith * outlook.profit(card) if faith else 0
                 stock.append((share + prospect + idle, card))

@@ -1,4 +1,8 @@
-"""The planner's tastes. Worths are in margins: what an average item earns over its parts."""
+"""The numbers that steer the planner.
+
+Worths are in *margins*, so that they fit any card table. A margin is what an average item sells for
+beyond the worth of its resources.
+"""
 
 from __future__ import annotations
 
@@ -93,7 +97,7 @@ class Style(NamedTuple):
     twin: float = 1.0
     # The share of its profit that a guild card is kept for, however much its recipe lacks.
     faith: float = 0.0
-    # A King's item's worth beyond its value, for the say that it gives in when the game ends.
+    # A King's item's worth beyond its value, since it helps to decide when the game ends.
     ambition: float = 0.0
     # The worth of keeping a resource out of the warehouse while a rival's recipe lacks it.
     spite: float = 0.0

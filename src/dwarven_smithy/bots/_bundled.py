@@ -1,4 +1,4 @@
-"""The strongest opponent: it tries its best few ideas on many guesses at the hidden cards."""
+"""The four bundled opponents."""
 
 from __future__ import annotations
 
@@ -6,15 +6,61 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dwarven_smithy._api import View
+from dwarven_smithy._base.chance import below
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._records.actions import Action
+from dwarven_smithy.bots._bot import check_question, generator
 from dwarven_smithy.bots._candidates import candidates
 from dwarven_smithy.bots._planner.guess import next_seed
 from dwarven_smithy.bots._planner.outlook import Outlook
+from dwarven_smithy.bots._planner.style import Style
 from dwarven_smithy.bots._styles import CROWD, PLAIN, searching_style
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
 from dwarven_smithy.bots._turn_taker import TurnTaker
 from dwarven_smithy.errors import SmithyError
+
+_BEGINNERS = Style(hope=0, thrift=1_000, abilities=0, hoarding=0.5)
+
+
+class RandomBot:
+    """Picks any legal action, each as likely as the next.
+
+    :param seed: The same seed gives the same choices. `None` gives one that cannot be guessed.
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = generator(seed)
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action:
+        """One of `actions`."""
+        check_question(view, actions)
+        return actions[below(len(actions), self._random)]
+
+
+class EasyBot(TurnTaker):
+    """Plays as a beginner does: it crafts what it holds, and sells what it has no room for.
+
+    It never buys for a recipe, does not save up for one, and sees no worth in an apprentice.
+
+    :param seed: The same seed gives the same choices. `None` gives one that cannot be guessed.
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(_BEGINNERS, seed)
+
+
+class GreedyBot(TurnTaker):
+    """Shares its resources among its most profitable recipes, and plans the turn to suit.
+
+    It knows no card by name, so it plays any card table. Where an ability or a plugin has a say,
+    it tries the alternatives on a `sample_state`. It plays for its team.
+
+    :param seed: The same seed gives the same choices. `None` gives one that cannot be guessed.
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(PLAIN, seed)
+
 
 _DEFAULT_ITERATIONS = 2_000
 _HEAD_START = 0.1
@@ -29,12 +75,12 @@ class _Effort(NamedTuple):
 
 _PLAN = _Effort(0.9, 4)
 _HELPER = _Effort(0.15, 4)
-# Which deck is better hides behind the luck of the cards, until a draw can end the game.
+# Draws are searched only late in a game. Before that, luck hides which deck is better.
 _DRAW = _Effort(0.1, 2)
 # In a crowd, longer rollouts leave the budget too few samples to tell plans apart.
 _ROUNDS_IN_A_CROWD = 2
 _TURNS_OF_SEARCHED_DRAWS = 3
-# Only the last ones, as their order hardly matters.
+# Only a turn's last draws are searched, since their order hardly matters.
 _DRAWS_SEARCHED = 2
 
 
