@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, count
 from typing import Any
@@ -92,6 +93,8 @@ def edition_keywords(number: object, given: Mapping[str, Any]) -> dict[str, Any]
 
 
 class _Assembly:
+    """Builds its `book` as it is made. Each step fills in a part of the registry."""
+
     def __init__(self, options: Options, table: CardSet, plugins: Mapping[str, object]) -> None:
         self._vocabulary = Vocabulary(plugins)
         self._hooks, self._registry = self._vocabulary.hooks, self._vocabulary.registry
@@ -101,7 +104,7 @@ class _Assembly:
             check_wordings(phrases, self._registry)
         self._options = edited_options(options, self._hooks)
         self._read_cards(table)
-        by_id = tuple(self.cards[id] for id in sorted(self.cards))
+        by_id = tuple(self._cards[id] for id in sorted(self._cards))
         self._edit_cards()
         self._add_effects()
         self._add_replacements()
@@ -109,7 +112,8 @@ class _Assembly:
         self._add_seating()
         self._check_notations()
         given = GivenRules(options, by_id, tuple(map(identity, plugins.values())))
-        cards = CardSet(map(self._with_text, self.cards.values()))
+        abilities = self._read.abilities
+        cards = CardSet(self._texts.with_text(c, abilities[c.id]) for c in self._cards.values())
         self.book = compiled(given, self._options, cards, self._registry)
         check_payment_limit(self.book, table)
         if not isinstance(table, SavedCards):
@@ -136,24 +140,24 @@ class _Assembly:
                 warn_of_twin(author_of(card), "card", word, cure)
         rows = table.rows if isinstance(table, CardTable) else ()
         self._terms = terms = self._vocabulary.terms
-        self._reader = reader = check_cards(
+        self._read = read = check_cards(
             [*table.values(), *own], rows, terms, [self._options.variant]
         )
         own_ids = {card.id[:80]: author_of(card) for card in own}
-        if faults := [fault for fault in reader.faults if fault.card not in own_ids]:
+        if faults := [fault for fault in read.faults if fault.card not in own_ids]:
             raise card_error(faults)
-        if reader.faults:
-            error = card_error(reader.faults, "its card table")
+        if read.faults:
+            error = card_error(read.faults, "its card table")
             raise blame(own_ids[error.faults[0].card or ""], f"cannot be used: {error}") from error
-        self.cards = CardSet(map(self._without_generated_text, reader.cards.values()))
-        # With an add-on's changes to a plugin's cards go the rest, so that the table is whole.
+        self._cards = CardSet(map(self._without_generated_text, read.cards.values()))
+        # If a sheet changes some of a plugin's cards, the table keeps the rest of them too.
         authors = set(map(author_of, table.values()))
-        kept = [card for card in self.cards.values() if author_of(card) in authors]
+        kept = [card for card in self._cards.values() if author_of(card) in authors]
         if isinstance(table, SavedCards):
             self._registry.table = SavedCards(kept, table.rulings)
         else:
             self._registry.table = (CardSet if isinstance(table, Expanded) else type(table))(kept)
-        base_cards = {id: self.cards[id] for id in table if ":" not in id}
+        base_cards = {id: self._cards[id] for id in table if ":" not in id}
         for number, edition in EDITIONS.items():
             if edition.cards == base_cards:
                 self._registry.edition, self._registry.edition_options = number, edition.options
@@ -163,48 +167,40 @@ class _Assembly:
 
         def edited(plugin: str, given: Any, before: CardSet) -> CardSet:
             cards = edited_cards(plugin, given, before)
-            self._reader = check_cards(cards, (), self._terms, [self._options.variant])
-            if faults := self._reader.faults:
+            self._read = check_cards(cards, (), self._terms, [self._options.variant])
+            if faults := self._read.faults:
                 error = card_error(faults, "its edited card table")
                 raise blame(plugin, f"cannot be used: {error}") from error
-            return CardSet(self._reader.cards)
+            return CardSet(self._read.cards)
 
-        self.cards = self._hooks.chain(
-            "smithy_edit_cards", edited, {"cards": self.cards}, shown=lambda c: [*c.values()]
+        self._cards = self._hooks.chain(
+            "smithy_edit_cards", edited, {"cards": self._cards}, shown=lambda c: [*c.values()]
         )
 
     def _without_generated_text(self, card: Card) -> Card:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
         if isinstance(card.text, GeneratedText):
             return attrs.evolve(card, text=card.text.own)
-        is_its_own = card.text and card.text == self._said(card)
-        return (
-            attrs.evolve(card, text="") if is_its_own and card not in printings(card.id) else card
-        )
-
-    def _said(self, card: Card) -> GeneratedText:
-        return said(self._reader.abilities[card.id], self._registry)
-
-    def _with_text(self, card: Card) -> Card:
-        return self._texts.with_text(card, self._reader.abilities[card.id])
+        is_generated = card.text and card.text == said(self._read.abilities[card.id], self._registry)
+        if is_generated and card not in printings(card.id):
+            return attrs.evolve(card, text="")
+        return card
 
     def _add_effects(self) -> None:
         for hook, expected in _STANDING_EFFECTS.items():
-            counts: dict[str, int] = {}
+            counts = Counter[str]()
             for plugin, effect in self._hooks.declared(hook, expected):
                 if getattr(effect, "whose", "own") != "own":
                     raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
                 if isinstance(effect, fx.Counters):
-                    raise blame(
-                        plugin, f"gives Counters from {hook}, but only a card can hold them"
-                    )
-                counts[plugin] = counts.get(plugin, 0) + 1
+                    raise blame(plugin, f"gives Counters from {hook}, but only a card can hold them")
+                counts[plugin] += 1
+                # Saves name a spent effect by its mark, so marks must never change.
                 mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"
-                self._registry.standing_effects.append(
-                    BoundEffect(self._checked(plugin, effect), plugin, mark)
-                )
-        self._registry.card_abilities = self._reader.abilities
-        for id, abilities in sorted(self._reader.abilities.items()):
+                bound = BoundEffect(self._checked(plugin, effect), plugin, mark)
+                self._registry.standing_effects.append(bound)
+        self._registry.card_abilities = self._read.abilities
+        for id, abilities in sorted(self._read.abilities.items()):
             if found := list(self._card_effects(id, abilities)):
                 self._registry.card_effects[id] = tuple(found)
 
@@ -215,7 +211,7 @@ class _Assembly:
             for pending in guarded(plugin, ability.decisions):
                 if pending not in registry.names:
                     self._vocabulary.add_pending(plugin, pending)
-            for effect in _effects_of(plugin, ability, self._reader.cards[id]):
+            for effect in _effects_of(plugin, ability, self._read.cards[id]):
                 mark = f"{id}/{next(numbers)}"
                 yield BoundEffect(self._checked(plugin, effect), plugin, mark, id, ability=place)
                 if isinstance(effect, fx.Counters):
@@ -238,7 +234,7 @@ class _Assembly:
 
     def _resources(self, plugin: str, word: str) -> str:
         try:
-            return self._reader.resource_words.meaning(word, plugin)
+            return self._read.resource_words.meaning(word, plugin)
         except UnclearError as error:
             raise blame(plugin, f"changes what can be paid, but {error}") from None
 
@@ -272,7 +268,7 @@ class _Assembly:
     def _check_notations(self) -> None:
         authors = self._registry.authors
         for one, other in combinations(self._registry.actions.values(), 2):
-            if notations_overlap(one, other, self.cards):
+            if notations_overlap(one, other, self._cards):
                 culprit, rival = sorted((one, other), key=lambda action: authors[action] == BASE)
                 whose = "the base game" if authors[rival] == BASE else f"plugin {authors[rival]!r}"
                 fault = (
@@ -285,5 +281,6 @@ def _effects_of(plugin: str, ability: fx.Ability, card: Card) -> list[object]:
     def listed() -> list[object]:
         return list(ability.effects_on(card))
 
+    # An error in the plugin's code is reported under this name.
     listed.__qualname__ = f"{type(ability).__name__}.effects"
     return guarded(plugin, listed)

@@ -31,7 +31,7 @@ class CardTexts:
             self._written_for.setdefault(card.text, set()).add(_words(card))
 
     def with_text(self, card: Card, abilities: Sequence[Ability]) -> Card:
-        """A sentence is always printed, and then the card's own text. Words give way to that."""
+        """A card's own text replaces the text of its ability words, but follows its sentences."""
         own = "" if self._is_stale(card) else card.text
         has_sentences = any(isinstance(ability, Sentence) for ability in abilities)
         if (own and not has_sentences) or not (abilities or card.text):

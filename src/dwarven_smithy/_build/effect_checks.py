@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -40,12 +41,12 @@ _CALLBACKS = {
     "is_met": "position, seat",
     **dict.fromkeys(STAGES, "position, query"),
 }
+# The base zones whose limit is an option of the rules, and not the zone's own.
 _LIMITED = (
     *(zones.HAND, zones.WORKSHOP, zones.MARKET),
     *(zones.APPRENTICES, zones.TOOLS, zones.WAREHOUSE),
 )
-
-
+# The effects whose `whose` must be "own", and those that can also work on other seats.
 _OWNERS_ALONE = (fx.Offer, fx.Score, fx.Counters, fx.Grant, fx.Worth)
 _ANYBODYS = (fx.Modifier, fx.Trigger, fx.Intercept, fx.Prohibition, fx.Discount, fx.StandIn)
 _NO_EFFECTS: dict[type, str] = {
@@ -95,118 +96,107 @@ def is_lazy(function: object) -> bool:
 
 
 def check_effect(plugin: str, effect: object, registry: Registry) -> None:
+    for fault in _faults(plugin, effect, registry):
+        raise blame(plugin, fault)
+
+
+def _faults(plugin: str, effect: Any, registry: Registry) -> Iterator[str]:
+    """Only the first is ever asked for, so each check may rely on those before it."""
+    name = type(effect).__name__
     if type(effect) in _NO_EFFECTS:
-        name, cure = type(effect).__name__, _NO_EFFECTS[type(effect)]
-        raise blame(plugin, f"gives a {name} where an effect belongs; {cure}")
+        yield f"gives a {name} where an effect belongs; {_NO_EFFECTS[type(effect)]}"
     if not isinstance(effect, (*_OWNERS_ALONE, *_ANYBODYS)):
-        raise blame(plugin, f"gives {brief(effect)} where an effect belongs")
+        yield f"gives {brief(effect)} where an effect belongs"
     check_fields(plugin, effect)
     allowed = ("own",) if isinstance(effect, _OWNERS_ALONE) else ("own", "others", "any")
     if effect.whose not in allowed:
-        raise blame(plugin, f"gives a {type(effect).__name__} whose={brief(effect.whose)}")
+        yield f"gives a {name} whose={brief(effect.whose)}"
     match effect:
         case fx.Modifier():
-            _check_modifier(plugin, effect, registry)
+            yield from _modifier_faults(effect, registry)
         case fx.Trigger():
             for event in effect.event if type(effect.event) is tuple else (effect.event,):
-                _check_trigger(plugin, effect, event, registry)
+                yield from _trigger_faults(effect, event, registry)
         case fx.Offer():
-            _check_offer(plugin, effect, registry)
-        case fx.Intercept(happening):
-            _check_happening(plugin, happening)
+            yield from _offer_faults(effect, registry)
+        case fx.Intercept(sort) if sort is Action or not _is_class(sort, Action, *HAPPENINGS):
+            names = ", ".join(happening.__name__ for happening in HAPPENINGS)
+            fault = f"intercepts {brief(sort)}; name one class of action, or one of {names}"
+            if sort is not WouldAct and _is_class(sort, Event):
+                fault += ". An event has happened already, so only a Trigger can wait for it"
+            yield fault
         case fx.Counters(name, count):
             checked_name(plugin, name)
             if type(count) is not int or not 0 <= count <= MAX_COUNTERS or effect.when:
-                raise blame(
-                    plugin, f"must give Counters a count up to {MAX_COUNTERS:,}, and no `when`"
-                )
-        case fx.Prohibition(action):
-            if not (isinstance(action, type) and issubclass(action, Action)):
-                raise blame(plugin, f"forbids {brief(action)}, which is no class of action")
+                yield f"must give Counters a count up to {MAX_COUNTERS:,}, and no `when`"
+        case fx.Prohibition(action) if not _is_class(action, Action):
+            yield f"forbids {brief(action)}, which is no class of action"
         case fx.Score(label):
             checked_name(plugin, label)
-        case fx.Discount() | fx.StandIn():
-            _check_resources(plugin, effect)
+        case fx.Discount(resources):
+            yield from _resource_faults(resources)
+        case fx.StandIn(pay, instead_of, per_craft=uses):
+            yield from _resource_faults(pay, instead_of)
+            if uses is not None and (type(uses) is not int or uses < 1):
+                yield f"gives StandIn per_craft={brief(uses)}; use 1 or more, or None"
 
 
-def _check_offer(plugin: str, offer: fx.Offer[Any], registry: Registry) -> None:
+def _is_class(thing: object, *bases: type) -> bool:
+    return isinstance(thing, type) and issubclass(thing, bases)
+
+
+def _offer_faults(offer: fx.Offer[Any], registry: Registry) -> Iterator[str]:
     decisions = {n: r for n, r in registry.pending.items() if issubclass(r, DecisionRecord)}
     known = [name for name in decisions if ":" not in name and decisions[name] in BASE_DECISIONS]
     if offer.decision not in (*known, *decisions.values()):
         near = suggest(offer.decision, known) if isinstance(offer.decision, str) else ""
-        can_list = isinstance(offer.decision, type) and issubclass(offer.decision, DecisionRecord)
+        can_list = _is_class(offer.decision, DecisionRecord)
         cure = near or ("; list it in smithy_decisions" if can_list else "; name one's class")
-        raise blame(
-            plugin, f"makes an offer at {brief(offer.decision)}, which is no decision{cure}"
-        )
+        yield f"makes an offer at {brief(offer.decision)}, which is no decision{cure}"
     record = decisions[offer.decision] if isinstance(offer.decision, str) else offer.decision
-    own = (
-        [rule.action for rule in BASE_DECISIONS[record].answers] if record in BASE_DECISIONS else []
-    )
-    if offer.action in (*ACT_ACTIONS, Draw, *own):
-        raise blame(plugin, f"offers the base action {offer.action.__name__}; replace it")
+    base_rules = BASE_DECISIONS[record].answers if record in BASE_DECISIONS else ()
+    if offer.action in (*ACT_ACTIONS, Draw, *(rule.action for rule in base_rules)):
+        yield f"offers the base action {offer.action.__name__}; replace it"
     if offer.action in record.answers:
-        raise blame(plugin, f"offers {offer.action.__name__}, which answers that decision already")
+        yield f"offers {offer.action.__name__}, which answers that decision already"
 
 
-def _check_happening(plugin: str, sort: object) -> None:
-    is_class = isinstance(sort, type)
-    if isinstance(sort, type) and sort is not Action and issubclass(sort, (Action, *HAPPENINGS)):
-        return
-    names = ", ".join(happening.__name__ for happening in HAPPENINGS)
-    fault = f"intercepts {brief(sort)}; name one class of action, or one of {names}"
-    if sort is not WouldAct and is_class and issubclass(sort, Event):  # type: ignore[arg-type]
-        fault += ". An event has happened already, so only a Trigger can wait for it"
-    raise blame(plugin, fault)
-
-
-def _check_trigger(plugin: str, trigger: fx.Trigger[Any], event: Any, registry: Registry) -> None:
+def _trigger_faults(trigger: fx.Trigger[Any], event: Any, registry: Registry) -> Iterator[str]:
     if event is Event:
-        fault = "waits for every event; name the one that it needs, or a tuple of several"
-        raise blame(plugin, fault)
+        yield "waits for every event; name the one that it needs, or a tuple of several"
     if trigger.on_itself and event is not Completed:
-        raise blame(plugin, "sets on_itself for another event than Completed")
-    if isinstance(event, type) and issubclass(event, Action):
-        fault = f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
-        raise blame(plugin, fault)
+        yield "sets on_itself for another event than Completed"
+    if _is_class(event, Action):
+        yield f"waits for the action {event.__name__}; wait for its event, or for events.Acted"
     if event in HAPPENINGS:
-        raise blame(plugin, f"waits for {event.__name__}, which is no event; use an Intercept")
+        yield f"waits for {event.__name__}, which is no event; use an Intercept"
+    if not _is_class(event, Event):
+        yield f"waits for {brief(event)}, which is no class of event"
     if event not in registry.events.values():
-        can_list = isinstance(event, type) and issubclass(event, Event)
-        cure = "; list it in smithy_events" if can_list else ", which is no class of event"
-        raise blame(plugin, f"waits for {brief(event)}{cure}")
+        yield f"waits for {brief(event)}; list it in smithy_events"
     if event in (GameEnded, Left, Resigned, Undone):
-        raise blame(
-            plugin,
-            f"waits for {event.__name__}, to which nothing can react; "
-            "to count or show something at the end, use a Score",
-        )
+        cure = "to count or show something at the end, use a Score"
+        yield f"waits for {event.__name__}, to which nothing can react; {cure}"
     if trigger.cards and "card" not in attrs.fields_dict(event):
-        raise blame(plugin, f"picks cards for {event.__name__}, which has no `card`; use only=")
+        yield f"picks cards for {event.__name__}, which has no `card`; use only="
 
 
-def _check_modifier(plugin: str, modifier: fx.Modifier, registry: Registry) -> None:
+def _modifier_faults(modifier: fx.Modifier, registry: Registry) -> Iterator[str]:
     target = modifier.target
     if isinstance(target, zones.Zone):
         if target not in registry.names:
-            raise blame(plugin, f"modifies the zone {target.name}; list it in smithy_zones")
+            yield f"modifies the zone {target.name}; list it in smithy_zones"
         if target.limit is None and target not in _LIMITED:
-            raise blame(plugin, f"modifies the limit of {target.name}, which has none")
+            yield f"modifies the limit of {target.name}, which has none"
     elif not isinstance(target, zones.Quantity):
-        raise blame(plugin, f"modifies {brief(target)}, which is no Zone or Quantity")
+        yield f"modifies {brief(target)}, which is no Zone or Quantity"
     if modifier.cards and (isinstance(target, zones.Zone) or target is zones.DRAWS):
-        raise blame(plugin, f"picks cards for its Modifier of {target.name}, which is no card's")
+        yield f"picks cards for its Modifier of {target.name}, which is no card's"
     if all(getattr(modifier, stage) is None for stage in STAGES):
-        raise blame(plugin, f"must give its Modifier of {target.name} a number or a function")
+        yield f"must give its Modifier of {target.name} a number or a function"
 
 
-def _check_resources(plugin: str, effect: fx.Discount | fx.StandIn) -> None:
-    if isinstance(effect, fx.Discount):
-        words, uses = [effect.resources], None
-    else:
-        words, uses = [effect.pay, effect.instead_of], effect.per_craft
+def _resource_faults(*words: object) -> Iterator[str]:
     for word in words:
         if not isinstance(word, str):
-            raise blame(plugin, f"gives {brief(word)} where a resource's id or kind belongs")
-    if uses is not None and (type(uses) is not int or uses < 1):
-        raise blame(plugin, f"gives StandIn per_craft={brief(uses)}; use 1 or more, or None")
+            yield f"gives {brief(word)} where a resource's id or kind belongs"

@@ -25,6 +25,11 @@ from dwarven_smithy._engine.turn.base_rules import BASE_PHASES
 from dwarven_smithy._base.words import brief, listed, suggest
 from functools import partial
 
+MAX_PHASES = 100
+
+# The other base phases only mark the start and the end of a turn.
+_BASE_WORK = {name: begin for name, begin in BASE_PHASES.items() if begin}
+
 
 def edited_options(options: Options, hooks: HookManager) -> Options:
     def edited(plugin: str, changes: object, before: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -60,8 +65,9 @@ def edited_cards(plugin: str, given: Iterable[object], cards: CardSet) -> list[C
 
 
 def player_counts(options: Options, hooks: HookManager) -> tuple[int, ...]:
-    speakers = hooks.implementations("smithy_player_counts")
-    said: dict[str, set[int]] = {plugin: set() for plugin, hook in speakers if not hook.is_wrapper}
+    """Those that every plugin with an opinion allows, or else those of the options."""
+    callers = hooks.implementations("smithy_player_counts")
+    said = {plugin: set[int]() for plugin, hook in callers if not hook.is_wrapper}
     for plugin, count in hooks.declared("smithy_player_counts", int):
         if not 1 <= count <= MAX_PLAYERS:
             raise blame(plugin, f"allows {count} players; the range is 1 to {MAX_PLAYERS}")
@@ -77,7 +83,7 @@ def teams(hooks: HookManager, players: int) -> dict[str, Team]:
     """The teams of a game of so many players, by their qualified names."""
     found: dict[str, Team] = {}
     for plugin, given in hooks.declared("smithy_teams", Team, players=players):
-        team = _checked(plugin, given, players)
+        team = _checked_team(plugin, given, players)
         name = qualified(plugin, checked_name(plugin, team.name))
         for other, rival in found.items():
             if other == name or not set(rival.seats).isdisjoint(team.seats):
@@ -87,7 +93,7 @@ def teams(hooks: HookManager, players: int) -> dict[str, Team]:
     return found
 
 
-def _checked(plugin: str, team: Team, players: int) -> Team:
+def _checked_team(plugin: str, team: Team, players: int) -> Team:
     check_fields(plugin, team)
     seats = tuple(team.seats) if isinstance(team.seats, list | tuple | range) else (None,)
     if not all(type(seat) is int and 0 <= seat < players for seat in seats):
@@ -98,18 +104,13 @@ def _checked(plugin: str, team: Team, players: int) -> Team:
     return attrs.evolve(team, seats=tuple(sorted({seat or 0 for seat in seats})))
 
 
-MAX_PHASES = 100
-
-_REPLACEABLE = [name for name, begin in BASE_PHASES.items() if begin]
-
-
 def add_phases(registry: Registry, hooks: HookManager) -> None:
     replaced: dict[str, tuple[str, Phase]] = {}
     added: dict[str, tuple[str, Phase]] = {}
     for plugin, phase in hooks.declared("smithy_phases", Phase):
         name = qualified(plugin, checked_name(plugin, phase.name))
         check_fields(plugin, phase)
-        if phase.after is None and phase.name in _REPLACEABLE:
+        if phase.after is None and phase.name in _BASE_WORK:
             if phase.name in replaced:
                 rival = replaced[phase.name][0]
                 fault = f"replaces the {phase.name} phase, which plugin {rival!r} replaces too"
@@ -120,14 +121,14 @@ def add_phases(registry: Registry, hooks: HookManager) -> None:
         else:
             added[name] = plugin, phase
 
-    work = {name: begin for name, begin in BASE_PHASES.items() if begin}
-    registry.phase_work = work | {name: phase_start(*found) for name, found in added.items()}
+    registry.phase_work = _BASE_WORK | {name: phase_start(*found) for name, found in added.items()}
     work = registry.phase_work | {name: phase_start(*found) for name, found in replaced.items()}
-    order = hooks.chain("smithy_turn", partial(_edited, work), {"phases": _in_order(added)})
+    order = hooks.chain("smithy_turn", partial(_edited_turn, work), {"phases": _in_order(added)})
     registry.phases = [TurnPhase(name, work.get(name)) for name in ("start", *order, "end")]
 
 
 def _in_order(added: Mapping[str, tuple[str, Phase]]) -> tuple[str, ...]:
+    """The phases between the start and the end, each added one after the phase that it names."""
     known, follows = [*list(BASE_PHASES)[:-1], *added], {}
     for name, (plugin, phase) in added.items():
         if phase.after is None and phase.name in BASE_PHASES:
@@ -152,7 +153,7 @@ def _in_order(added: Mapping[str, tuple[str, Phase]]) -> tuple[str, ...]:
     return tuple(order[1:-1])
 
 
-def _edited(known: Mapping[str, object], plugin: str, given: Any, _: object) -> tuple[str, ...]:
+def _edited_turn(known: Mapping[str, object], plugin: str, given: Any, _: object) -> tuple[str, ...]:
     names: list[str] = []
     if given is None or isinstance(given, str):
         raise blame(plugin, f"must return or yield a list from smithy_turn, not {brief(given)}")

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.words import brief, printable
 from dwarven_smithy._engine.book.rulebook import Rulebook
+from dwarven_smithy._engine.extend.effects import Intercept
 from dwarven_smithy._records import zones
 from dwarven_smithy._sentences import deeds, standing
 from dwarven_smithy._sentences.conditions import KEPT, ZONES, Has, Thing
@@ -15,6 +16,7 @@ from dwarven_smithy._sentences.forms import Instead, Reaction, Sentence, parts_o
 from dwarven_smithy._sentences.phrases import COINS, Noun
 from dwarven_smithy._sentences.whens import Handles, is_purchase
 
+# What must be able to happen to a card. Of two verbs, the one that more cards can meet is enough.
 _DONE = {
     "play": "played",
     "buy": "bought",
@@ -45,12 +47,15 @@ def warn_of_idle_sentences(book: Rulebook) -> None:
 
 
 class _Possible:
+    """Which cards can ever be bought, sold, crafted and so on. In doubt, it allows them."""
+
     def __init__(self, book: Rulebook) -> None:
         self._book, registry = book, book.registry
         effects = [*registry.standing_effects]
         effects += [bound for id in book.copies for bound in registry.card_effects.get(id, ())]
         self._changed = {getattr(bound.effect, "target", None) for bound in effects}
-        if any(hasattr(bound.effect, "step_in") for bound in effects):
+        # An interception may put a card in a workshop that is full, as `prospect` does.
+        if any(isinstance(bound.effect, Intercept) for bound in effects):
             self._changed.add(zones.WORKSHOP)
         everything, resources = set(book.copies), set(book.resources)
         kinds = {id: book.kind_of[id] for id in everything}
@@ -76,6 +81,7 @@ class _Possible:
             self._changed.update(zones.BASE_ZONES)
 
     def _capacity(self, zone: zones.Zone) -> int | None:
+        """`None` if it has no limit, or one that an effect can change."""
         return None if zone in self._changed else self._book.printed_limits.get(zone)
 
     def _named(self, noun: Noun, state: str) -> list[str]:
@@ -87,9 +93,7 @@ class _Possible:
         for part in parts_of(sentence):
             for noun, state in _wants(part, sentence):
                 if not self._named(noun, state):
-                    name = " or ".join(
-                        single.word.replace("kings-", "King's ") for single in noun.singles
-                    )
+                    name = " or ".join(n.word for n in noun.singles).replace("kings-", "King's ")
                     yield f"no {name}{' of that worth' if noun.worth else ''} is ever {state}"
             yield from self._shortages(part)
 
@@ -109,11 +113,8 @@ class _Possible:
                 zone = ZONES.get(thing.place.rpartition(" ")[2])
                 if thing.is_kept and not thing.card.others:
                     zone = KEPT.get(thing.card.word)
-                if (
-                    zone
-                    and not thing.place.startswith("all")
-                    and (room := self._capacity(zone)) is not None
-                ):
+                room = self._capacity(zone) if zone and "all rivals" not in thing.place else None
+                if room is not None:
                     # A new apprentice is there before an old one is dismissed.
                     most = min(most, room + 1 if zone is zones.APPRENTICES else room)
                 if most < (count + 1 if part.bound.startswith("more") else count):

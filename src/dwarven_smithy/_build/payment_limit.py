@@ -42,7 +42,7 @@ def _places(effect: object) -> int:
 
 
 def _discounts(effect: object) -> int:
-    return isinstance(effect, Discount)
+    return 1 if isinstance(effect, Discount) else 0
 
 
 def _stand_ins(effect: object) -> int:
@@ -74,7 +74,7 @@ def _multisets(sorts: int, size: int) -> int:
 
 
 class _PaymentCount:
-    """Four counts of a card's payments, none of them too low. The least is the one that counts."""
+    """Bounds the number of a card's payments from above in four ways, and takes the lowest."""
 
     def __init__(self, book: Rulebook, places: int) -> None:
         self._book, self._places = book, places
@@ -107,8 +107,9 @@ class _PaymentCount:
         }
         is_discounted = self._book.kind_of[card.id].discounted or self._lowers_any_kind
         saved = {w for w in recipe if is_discounted and not self._saved.isdisjoint(self._words(w))}
+        # Each copy in the recipe is paid as it is printed, by a stand-in, or else is saved.
         card_by_card = prod(
-            _multisets(1 + payers[wanted] + (wanted in saved), copies)
+            _multisets(payers[wanted] + (2 if wanted in saved else 1), copies)
             for wanted, copies in recipe.items()
         )
         if card_by_card <= MAX_PAYMENTS:

@@ -38,7 +38,7 @@ def check_phrase(plugin: str, phrase: Any, registry: Registry) -> None:
 
 
 def check_wordings(phrases: tuple[type[Phrase], ...], registry: Registry) -> None:
-    """Each plugin's phrase must read back as itself, and so must each verb that it could split."""
+    """Reads back each plugin's phrase, and each bundled verb with an "and" or "or" to split at."""
     from dwarven_smithy._sentences.grammar import grammar_with, wordings  # Few plugins need them.
     from dwarven_smithy._sentences.parser import Parser
 

@@ -118,11 +118,11 @@ class Rules(BareRules):
         return _unpickled, (attrs.asdict(self._book.given.options), cards, plugins)
 
 
-_arrived: dict[object, Rules] = {}
-_MOST_ARRIVED = 16
+_unpickled_rules: dict[object, Rules] = {}
+_MOST_KEPT = 16
 
 
-def _maker(plugin: Any) -> object:
+def _cache_key(plugin: Any) -> object:
     """All that a plugin's behaviour can depend on."""
     if isinstance(plugin, ModuleType):
         return plugin
@@ -131,15 +131,15 @@ def _maker(plugin: Any) -> object:
 
 
 def _unpickled(options: dict[str, Any], cards: CardSet | None, plugins: list[object]) -> Rules:
-    """Every state and view that arrives names its rules, so each is built only once."""
+    """Every pickled state and view holds its rules, so equal rules are built only once."""
     found = [importlib.import_module(p) if isinstance(p, str) else p for p in plugins]
-    makers = tuple(map(_maker, found))
+    keys = tuple(map(_cache_key, found))
     rulings = getattr(cards, "rulings", RULINGS)
-    key = (*options.values(), rulings, type(cards), cards and tuple(cards.values()), makers)
-    if (rules := _arrived.get(key)) is None:
-        if len(_arrived) >= _MOST_ARRIVED:
-            _arrived.clear()
-        rules = _arrived[key] = Rules(cards=cards, plugins=found, **options)
+    key = (*options.values(), rulings, type(cards), cards and tuple(cards.values()), keys)
+    if (rules := _unpickled_rules.get(key)) is None:
+        if len(_unpickled_rules) >= _MOST_KEPT:
+            _unpickled_rules.clear()
+        rules = _unpickled_rules[key] = Rules(cards=cards, plugins=found, **options)
     return rules
 
 

@@ -1,4 +1,7 @@
-"""The named things that plugins add, which need no cards to make sense."""
+"""Gathers and checks what plugins declare by name: zones, kinds, abilities, records and phrases.
+
+None of it depends on the cards, so a card table can be read with it before any rules exist.
+"""
 
 from __future__ import annotations
 import sys
@@ -6,7 +9,7 @@ from typing import NamedTuple
 from dwarven_smithy._base.words import hyphenated
 from dwarven_smithy._base.blame import BASE, qualified
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 import attrs
 from dwarven_smithy._base.blame import BASE, blame, qualified
@@ -31,10 +34,13 @@ from dwarven_smithy._records.zones import Kind, Zone
 from dwarven_smithy._sentences.phrases import Phrase
 
 
+# Where a plugin's class keeps its `Origin`.
 _ATTRIBUTE = "_smithy_origin"
 
 
 class Origin(NamedTuple):
+    """What a record that is saved on its own, without rules, is known by."""
+
     name: str
     plugin: str
     version: int
@@ -79,12 +85,10 @@ class Vocabulary:
     def __init__(self, plugins: Mapping[str, object]) -> None:
         self.hooks = hooks = HookManager({BASE: base, **plugins}, hook_specs)
         hooks.add_own_hooks()
-        is_bundled = all(
-            getattr(p, "__package__", "") == base.__package__ for p in plugins.values()
-        )
-        self.registry = registry = Registry(
-            plugins=dict(plugins), hooks=hooks, is_bundled=is_bundled
-        )
+        packages = {getattr(plugin, "__package__", "") for plugin in plugins.values()}
+        is_bundled = packages <= {base.__package__}
+        registry = Registry(plugins=dict(plugins), hooks=hooks, is_bundled=is_bundled)
+        self.registry = registry
         self.abilities: dict[str, type[Ability]] = {}
         for table, things in (
             (registry.zones, zones.BASE_ZONES),
@@ -98,15 +102,17 @@ class Vocabulary:
 
         for plugin, zone in hooks.declared("smithy_zones", Zone):
             self._add(registry.zones, plugin, zone)
-            _check_zone(plugin, zone)
+            _refuse(plugin, _zone_faults(zone))
             if self.registry.zones.get(zone.name) in zones.BASE_ZONES:
                 cure = "to mean the base one, import it from dwarven_smithy.plugin"
                 warn_of_twin(plugin, "zone", zone.name, cure)
         for plugin, kind in hooks.declared("smithy_kinds", Kind):
             self._add(registry.kinds, plugin, kind)
-            self._check_kind(plugin, kind)
+            if registry.kinds.get(kind.name) in zones.BASE_KINDS:
+                raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
+            _refuse(plugin, _kind_faults(kind, registry))
         for zone in registry.zones.values():
-            self._check_holds(zone)
+            _refuse(registry.authors[zone], _holding_faults(zone, registry))
         for plugin, ability in hooks.declared("smithy_abilities"):
             self._add_record(self.abilities, plugin, ability, Ability)
             _check_ability(plugin, ability)
@@ -156,7 +162,7 @@ class Vocabulary:
         self._add(table, plugin, record)
         claim(record, self.registry.plugins.get(plugin))
 
-    def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> str:
+    def _add(self, table: dict[str, Any], plugin: str, thing: Any) -> None:
         word = hyphenated(thing.__name__) if isinstance(thing, type) else thing.name
         name = qualified(plugin, checked_name(plugin, word))
         if name in table or thing in self.registry.names:
@@ -165,50 +171,47 @@ class Vocabulary:
             raise blame(plugin, fault, "name-clash")
         table[name] = thing
         self.registry.names[thing], self.registry.authors[thing] = name, plugin
-        return name
-
-    def _check_kind(self, plugin: str, kind: Kind) -> None:
-        if kind.name in (base_kind.name for base_kind in zones.BASE_KINDS):
-            raise blame(plugin, f"cannot reuse the base kind {kind.name!r}", "name-clash")
-        for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone not in self.registry.zones.values():
-                raise blame(plugin, f"uses {brief(zone)} for {kind.name}; list it in smithy_zones")
-        if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
-            raise blame(
-                plugin, f"must give the kind {kind.name} a common face-down pile as its deck"
-            )
-        is_resource = kind.deck is zones.RESOURCE_DECK
-        if (kind.completes_to and is_resource) or (kind.arrives_raw and not is_resource):
-            raise blame(
-                plugin, f"mixes up {kind.name}: only resources are raw, and none is crafted"
-            )
-        choosy = (zones.KINGS_ITEMS, zones.WAREHOUSE, zones.GUILD_DECK, zones.RESOURCE_DECK)
-        if kind.completes_to in choosy:
-            raise blame(plugin, f"completes {kind.name} to a zone that cannot hold it")
-        for zone in (kind.deck, kind.completes_to or kind.deck):
-            if zone.holds and {kind.name, self.registry.names[kind]}.isdisjoint(zone.holds):
-                raise blame(plugin, f"puts {kind.name} in {zone.name}, which cannot hold it")
-
-    def _check_holds(self, zone: Zone) -> None:
-        known = {*self.registry.kinds, *map(short_name, self.registry.kinds)}
-        for word in zone.holds:
-            if word not in known:
-                fault = (
-                    f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
-                )
-                raise blame(self.registry.authors[zone], fault)
 
 
-def _check_zone(plugin: str, zone: Zone) -> None:
+def _refuse(plugin: str, faults: Iterator[str]) -> None:
+    for fault in faults:
+        raise blame(plugin, fault)
+
+
+def _zone_faults(zone: Zone) -> Iterator[str]:
     is_words = isinstance(zone.holds, tuple) and all(isinstance(w, str) for w in zone.holds)
     if not isinstance(zone.seen_by, Seen) or not is_words:
-        raise blame(plugin, f"must give {zone.name} a Seen for `seen_by`, and a tuple for `holds`")
+        yield f"must give {zone.name} a Seen for `seen_by`, and a tuple for `holds`"
     if zone.seen_by is Seen.OWNER and not zone.per_seat:
-        raise blame(plugin, f"shows {zone.name} to its owner, so it needs per_seat=True")
+        yield f"shows {zone.name} to its owner, so it needs per_seat=True"
     if zone.active and not (zone.per_seat and zone.seen_by is Seen.EVERYONE):
-        raise blame(plugin, f"makes {zone.name} active, so it must be public and per seat")
+        yield f"makes {zone.name} active, so it must be public and per seat"
     if zone.limit is not None and (type(zone.limit) is not int or zone.limit < 0):
-        raise blame(plugin, f"gives {zone.name} the limit {brief(zone.limit)}")
+        yield f"gives {zone.name} the limit {brief(zone.limit)}"
+
+
+def _kind_faults(kind: Kind, registry: Registry) -> Iterator[str]:
+    places = (kind.deck, kind.completes_to or kind.deck)
+    for zone in places:
+        if zone not in registry.zones.values():
+            yield f"uses {brief(zone)} for {kind.name}; list it in smithy_zones"
+    if kind.deck.per_seat or kind.deck.seen_by is not Seen.NOBODY:
+        yield f"must give the kind {kind.name} a common face-down pile as its deck"
+    is_resource = kind.deck is zones.RESOURCE_DECK
+    if (kind.completes_to and is_resource) or (kind.arrives_raw and not is_resource):
+        yield f"mixes up {kind.name}: only resources are raw, and none is crafted"
+    if kind.completes_to in (zones.KINGS_ITEMS, zones.WAREHOUSE, *zones.BASE_DECKS):
+        yield f"completes {kind.name} to a zone that cannot hold it"
+    for zone in places:
+        if zone.holds and {kind.name, registry.names[kind]}.isdisjoint(zone.holds):
+            yield f"puts {kind.name} in {zone.name}, which cannot hold it"
+
+
+def _holding_faults(zone: Zone, registry: Registry) -> Iterator[str]:
+    known = {*registry.kinds, *map(short_name, registry.kinds)}
+    for word in zone.holds:
+        if word not in known:
+            yield f"lets {zone.name} hold {brief(word)}, which is no kind{suggest(word, known)}"
 
 
 def _check_ability(plugin: str, ability: type[Ability]) -> None:

@@ -20,7 +20,9 @@ from dwarven_smithy._sentences.bookkeeping import CHARGES, counter_name
 from dwarven_smithy._sentences.forms import Limited
 from dwarven_smithy._sentences.words import quoted
 
+# No plugin may give these words another meaning.
 FIXED_ABILITIES = ("discount", "limit", "bonus")
+# Both are in words.
 _LONGEST_NAME = 8
 _SHORTEST_SENTENCE = 3
 _FULL_STOP = re.compile(r"(?<!\S)\S*\.(?!\S)")
@@ -82,7 +84,7 @@ def _read(text: str, card: Card, earlier: list[Ability], index: Index) -> tuple[
     try:
         return read_sentence(text, card, earlier, index)
     except UnclearError as error:
-        # The fault to tell is that of the reading which came further.
+        # It is neither a word nor a sentence. Tell the fault of the reading that came further.
         is_a_word = as_word.ability or nearest(text.split()[0], index.terms.abilities, 0.75)
         if not error.words_read:
             error.unknown = as_word.unknown
@@ -93,9 +95,8 @@ def _with_own_counters(abilities: list[Ability]) -> list[Ability]:
     """Bundled words share the card's charges, and each sentence has counters of its own."""
     earlier = Counter([CHARGES] if any(hasattr(a, "charges") for a in abilities) else [])
     for at, field in product(range(len(abilities)), ("counter", "countdown")):
-        if isinstance(sentence := abilities[at], Limited) and (
-            sort := getattr(sentence, field, "")
-        ):
+        sentence = abilities[at]
+        if isinstance(sentence, Limited) and (sort := getattr(sentence, field, "")):
             names: dict[str, Any] = {field: counter_name(sort, earlier[sort])}
             abilities[at] = attrs.evolve(sentence, **names)
             earlier[sort] += 1

@@ -141,6 +141,10 @@ def _read_recipe(card: Card, index: Index) -> tuple[list[str], list[_Reason]]:
     return words, reasons
 
 
+def _supply(card: Card, variant: str) -> int:
+    return card.copies if card.set in ("core", variant) else 0
+
+
 def _shortages(card: Card, cards: Mapping[str, Card], variants: Sequence[str]) -> Iterator[str]:
     for id, needed in Counter(card.recipe if card.copies else ()).items():
         resource = cards.get(id)
@@ -149,8 +153,7 @@ def _shortages(card: Card, cards: Mapping[str, Card], variants: Sequence[str]) -
         lacks = [
             f"the {variant} variant has {supply}"
             for variant in variants
-            if card.set in ("core", variant)
-            and (supply := resource.copies * (resource.set in ("core", variant))) < needed
+            if card.set in ("core", variant) and (supply := _supply(resource, variant)) < needed
         ]
         if lacks:
             yield f"it can never be paid: it needs {needed} {id}, but {listed(lacks)}"

@@ -49,6 +49,7 @@ _FOR_THEM = (
     },
     {"they|them|that rival": "you", "their": "your"},
 )
+# The verbs that speak of "it", and what the sentence must wait for.
 _NAMING_IT = {deeds.RefineIt: ("play", "buy"), deeds.TakeIt: ("sell", "discard")}
 
 
@@ -198,9 +199,8 @@ class _SentenceReader:
                 if part.place.endswith(("hand", "hands")) and not is_public:
                     yield f"{_SECRET}, as a hand is hidden; count 'cards in {part.place}'"
                 for single in singles if part.is_kept and noun != COINS else ():
-                    if self._kind(single) == KINGS_ITEM.name and (
-                        single.sort == "id" or not is_plain
-                    ):
+                    tells_apart = single.sort == "id" or not is_plain
+                    if tells_apart and self._kind(single) == KINGS_ITEM.name:
                         cure = 'count just "King\'s items you have"'
                         yield f"{_SECRET}, as a King's item lies face down; {cure}"
                     elif not self._is_kept(single):
@@ -217,11 +217,8 @@ class _SentenceReader:
                     yield f"a recipe needs only resources, and {brief(resource.word)} is none"
             case StandsIn(paid=paid, needed=needed):
                 for noun in (paid, needed):
-                    if (
-                        noun.others
-                        or noun.worth
-                        or self._kind(noun) not in self.index.resource_kinds
-                    ):
+                    is_resource = self._kind(noun) in self.index.resource_kinds
+                    if noun.others or noun.worth or not is_resource:
                         yield "name one resource, or one kind of resource, on each side"
 
     def _kind(self, noun: Noun) -> str:

@@ -31,7 +31,7 @@ class Shorthand(Ability):
 
 
 class _Padded(Shorthand):
-    """Saves name a card's effects by their numbers, and these words have always had two."""
+    """Adds an empty second effect. Saves name a card's effects by number, and expect two here."""
 
     __slots__ = ()
 

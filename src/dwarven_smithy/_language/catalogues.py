@@ -1,4 +1,8 @@
-"""Finds, reads and writes the gettext catalogues of a language: the game's, plugins' and users'."""
+"""Finds, reads and writes the gettext catalogues of a language: the game's, plugins' and users'.
+
+The standard library reads only compiled catalogues. Compiling them in memory, at first use,
+leaves no second file that could fall behind its source.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from gettext import NullTranslations
 from importlib import resources
 from importlib.resources.abc import Traversable
 from itertools import combinations
@@ -20,9 +23,16 @@ from dwarven_smithy._base.words import brief, listed, printable
 from dwarven_smithy._records.phrases import placeholders
 from dwarven_smithy.errors import PluginError, SmithyError
 
-# The standard library reads only compiled catalogues. Compiling them in memory, at first use,
-# leaves no second file that could fall behind its source.
+# A tag such as "cs", or the path of a catalogue. Text is never taken for a path, as it may come
+# from a server's client.
+Language = str | os.PathLike[str]
 
+MAX_CATALOGUE = 8 * 2**20
+GAME_FOLDER = resources.files(__package__) / "catalogues"
+
+# A `Path`, or a folder in a zip archive. Both are hashable, which `Traversable` does not say.
+_Folder = Any
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,4}")
 
 ENGLISH_PLURALS = "nplurals=2; plural=(n != 1);"
 _CZECH_PLURALS = "nplurals=3; plural=(n == 1) ? 0 : (n >= 2 && n <= 4) ? 1 : 2;"
@@ -57,6 +67,15 @@ class Message(NamedTuple):
     plural: str = ""
 
 
+class Catalogue(NamedTuple):
+    """One file. Its `author` is the plugin that ships it, or else empty."""
+
+    author: str
+    language: str
+    plurals: str
+    texts: gettext.NullTranslations
+
+
 class _Untranslated(gettext.NullTranslations):
     """Answers with nothing, and not with the English, so that the next catalogue can be asked."""
 
@@ -66,8 +85,8 @@ class _Untranslated(gettext.NullTranslations):
     gettext = ngettext = pgettext = npgettext = _nothing
 
 
-def compiled(text: str) -> tuple[str, str, gettext.NullTranslations]:
-    """A catalogue's language, its rule for plurals, and its texts. What it lacks is empty."""
+def _compiled(author: str, text: str) -> Catalogue:
+    """A language or a rule for plurals that its header lacks is left empty."""
     import polib  # English needs no catalogue.
 
     lines = re.split(r"\r\n?|\n", text)
@@ -97,7 +116,7 @@ def compiled(text: str) -> tuple[str, str, gettext.NullTranslations]:
     catalogue.metadata = _header(plurals or ENGLISH_PLURALS)
     texts = gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))
     texts.add_fallback(_Untranslated())
-    return header.get("language", ""), plurals, texts
+    return Catalogue(author, header.get("language", ""), plurals, texts)
 
 
 def _line_of(lines: Sequence[str], pattern: str, after: int = 0) -> int:
@@ -155,27 +174,6 @@ def template_text(messages: Iterable[Message], language: str, plurals: str) -> s
         forms = {"msgid_plural": plural, "msgstr_plural": blank} if plural else {}
         catalogue.append(polib.POEntry(msgid=text, msgctxt=context or None, **forms))
     return str(catalogue)
-
-
-# A tag such as "cs", or the path of a catalogue. Text is never taken for a path, as it may come
-# from a server's client.
-Language = str | os.PathLike[str]
-
-MAX_CATALOGUE = 8 * 2**20
-GAME_FOLDER = resources.files(__package__) / "catalogues"
-
-# A `Path`, or a folder in a zip archive. Both are hashable, which `Traversable` does not say.
-_Folder = Any
-_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,4}")
-
-
-class Catalogue(NamedTuple):
-    """One file. Its `author` is the plugin that ships it, or else empty."""
-
-    author: str
-    language: str
-    plurals: str
-    texts: NullTranslations
 
 
 def language_tag(text: object) -> str | None:
@@ -275,7 +273,7 @@ def _read(author: str, file: Traversable) -> Catalogue:
             data = stream.read(MAX_CATALOGUE + 1)
         if len(data) > MAX_CATALOGUE:
             raise _fault(author, file, f"it is larger than {MAX_CATALOGUE // 2**20} MiB")
-        return Catalogue(author, *compiled(decode(data)))
+        return _compiled(author, decode(data))
     except OSError as error:
         raise _fault(author, file, error.strerror or error) from error
     except UnicodeDecodeError as error:

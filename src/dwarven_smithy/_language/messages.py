@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any, cast
 
@@ -55,7 +55,7 @@ _OWN_CALLS = {
 def messages(rules: BareRules, plugin: str | None = None) -> list[Message]:
     """All of them or, with the name of a `plugin`, those that it adds to the game's."""
     found = [*_in_source(rules), *_of_records(rules), *_of_names(rules), *_of_cards(rules)]
-    found += [*_of_counters(rules), *_of_sentences(rules)]
+    found += _of_sentences(rules)
     firsts: dict[tuple[str, str], tuple[str, Message]] = {}
     for author, message in sorted(found, key=lambda pair: (pair[0] != "", pair[0] != plugin)):
         if message.text:
@@ -125,7 +125,7 @@ def _template(english: str, numbers: Iterable[str]) -> Message:
 
 
 def _of_records(rules: BareRules) -> Found:
-    # Some join only the rules that need them, but their words are the game's.
+    # Some bundled records are registered only where a card needs them, but are always listed.
     bundled = widest_rules()
     actions: dict[str, type[Action]] = {
         "done": Done,
@@ -158,28 +158,25 @@ def _told(record: type, english: str) -> Iterator[Message]:
 
 
 def _of_names(rules: BareRules) -> Found:
-    for name in registry_of(rules).zones:
+    registry = registry_of(rules)
+    for name in registry.zones:
         zone = english_zone(name)
         for text in (zone, *(place.format(zone=zone) for place in PLACES.values())):
             yield plugin_of(name), Message(text, "zone")
     for phase in rulebook_of(rules).phase_names:
         yield plugin_of(phase), Message(english_phase(phase), "phase")
-    for name in (*registry_of(rules).kinds, *registry_of(rules).team_names):
+    for name in (*registry.kinds, *registry.team_names):
         yield plugin_of(name), Message(plain_words(name), "word")
-    for bound in registry_of(rules).end_conditions:
+    for bound in registry.end_conditions:
         yield bound.plugin, Message(plain_words(bound.effect.name), "word")
-    for bound in registry_of(rules).standing_effects:
+    for bound in registry.standing_effects:
         if isinstance(bound.effect, Score):
             yield bound.plugin, Message(plain_words(bound.effect.label), "word")
-
-
-def _of_counters(rules: BareRules) -> Found:
-    for effects in registry_of(rules).card_effects.values():
-        for bound in effects:
-            # A sentence's counters are numbered, and have their words in any case.
-            if isinstance(bound.effect, Counters) and not is_sentences_counter(bound.effect.name):
-                author = "" if bound.plugin == BASE else bound.plugin
-                yield author, Message(plain_words(bound.effect.name), "word")
+    for bound in chain.from_iterable(registry.card_effects.values()):
+        # A sentence's counters are among the words of sentences, without their numbers.
+        if isinstance(bound.effect, Counters) and not is_sentences_counter(bound.effect.name):
+            author = "" if bound.plugin == BASE else bound.plugin
+            yield author, Message(plain_words(bound.effect.name), "word")
 
 
 def _of_sentences(rules: BareRules) -> Found:

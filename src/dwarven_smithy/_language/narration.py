@@ -60,7 +60,7 @@ LABELS: dict[type[Action], str] = {
 marked("craft {card} from the {source} with {paid}", "apprentice")
 marked("{seat} starts crafting {card:a secret King's item} with {paid}", "apprentice")
 
-# The engine and the command make up these names, so they are not anybody's own.
+# The engine and the command make up these names, so they are translated, unlike people's own.
 _NUMBERED_PLAYER = marked("Player {number}")
 _BOT_NAMES = (
     marked("{name} (bot)"),
@@ -70,6 +70,8 @@ _BOT_NAMES = (
 )
 _LAST_CHARGE = marked("{seat}'s {card} has no charges left")
 _PUT_BACK = marked("{card:A card} goes back into {target_seat:whose} {target}")
+# A placeholder with one of these forms is said in that form, whatever its field is declared to be.
+_FORMS = ("whose", "coin", "change", "reason", "phase", "zone", "word", *PLACES)
 _ZONE_FIELDS = ("zone", "source", "target")
 
 
@@ -79,8 +81,8 @@ def describe(thing: Tellable, game: BareState | BareView, *, language: Language 
     An event, an error, and one of ``view.pending`` or ``view.memory`` get a sentence. An action
     gets a label for its button. A card, or its id, gets its name, facts and text. A view gets its
     status line, a `Quote` how near its recipe is to being paid, an `Outcome` its price,
-    a `ScoreLine` its source, and a
-    `Result` who won. The text has no control characters, and its wording may improve.
+    a `ScoreLine` its source, and a `Result` who won. The text has no control characters, and its
+    wording may improve.
 
     :param game: Any view of the same game. An event is then told as that view's seat may know it,
         and one that the seat is not told of gives an empty text. With a state, all is told.
@@ -166,16 +168,7 @@ class Narrator(Wording):
 
     def _field(self, field: _Field, form: str | None) -> str:
         value = field.value
-        if value is None or form in (
-            "whose",
-            "coin",
-            "change",
-            "reason",
-            "phase",
-            "zone",
-            "word",
-            *PLACES,
-        ):
+        if value is None or form in _FORMS:
             return self.value(value, form)
         if field.sort in ("card", "piece", "seat"):
             return self.value(value, "seat" if field.sort == "seat" else "card")
@@ -193,11 +186,7 @@ class Narrator(Wording):
 
     def telling(self, event: Event) -> tuple[str, Mapping[str, object]]:
         """The translated template of an event, and its values."""
-        if (
-            isinstance(event, CountersChanged)
-            and event.name.startswith(CHARGES)
-            and not event.count
-        ):
+        if type(event) is CountersChanged and event.name.startswith(CHARGES) and not event.count:
             return self._telling(CountersChanged, _LAST_CHARGE, _values(event))
         if isinstance(event, CardMoved) and event.source_seat == event.target_seat:
             # The owner is named once.

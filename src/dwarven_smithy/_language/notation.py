@@ -121,10 +121,10 @@ class _NotationReader:
 
     def _element(self, shape: Shape, at: int) -> tuple[object, int] | None:
         word = self._words[at]
+        if shape.sort == "piece" and word == "raw" and at + 1 < len(self._words):
+            return (f"raw {card}", at + 2) if (card := self._card(at + 1)) else None
         if shape.sort in ("card", "piece"):
-            is_raw = shape.sort == "piece" and word == "raw" and at + 1 < len(self._words)
-            card = self._card(at + is_raw)
-            return (card and (f"raw {card}" if is_raw else card, at + is_raw + 1)) or None
+            return (card, at + 1) if (card := self._card(at)) else None
         if shape.sort in ("choice", "bool"):
             choices = {str(c): c for c in shape.choices or ()} or {"yes": True, "no": False}
             if word in choices:

@@ -30,8 +30,8 @@ _NOUN_FORMS = {
     "plural": "any number of {}",
     "counted": "{{count}} of {}",
 }
-# Each is for the nouns of its sort that have no forms of their own.
-_STAND_INS = {
+# A name that has no such forms follows one of these nouns, which is declined in its place.
+_UNDECLINED = {
     "id": "card {name}",
     "type": "item of the type {name}",
     "kind": "card of the kind {name}",
@@ -53,11 +53,8 @@ def _as_own(place: str) -> str:
 
 
 def _choice_message(form: str, value: str) -> str:
-    return (
-        f"that {value}"
-        if form == "in" and value.endswith((" have", " has"))
-        else in_form(form, value)
-    )
+    is_holding = form == "in" and value.endswith((" have", " has"))
+    return f"that {value}" if is_holding else in_form(form, value)
 
 
 def _of_another(template: str) -> str:
@@ -81,7 +78,7 @@ class Translator(Speaker):
         return str(self._words.find(english, context, count=None if context else count))
 
     def filled(self, template: str, values: dict[str, Any]) -> str:
-        """A choice is in its form already."""
+        """`choice` has put each choice in its form, so the placeholder must not do so again."""
         bare = PLACEHOLDER.sub(lambda p: f"{{{p[1]}}}" if p[2] in CHOICE_FORMS else p[0], template)
         return str(self._words.filled(bare, values))
 
@@ -102,10 +99,8 @@ class Translator(Speaker):
 
     def choice(self, form: str, value: str) -> str:
         if form not in ("have", "lack", "subject", "at"):
-            is_own = value.startswith(
-                ("your ", "you ") if self.subject == "you" else ("their ", "they ")
-            )
-            value = _as_own(value) if is_own else value
+            own = ("your ", "you ") if self.subject == "you" else ("their ", "they ")
+            value = _as_own(value) if value.startswith(own) else value
         return value and self.template(_choice_message(form, value), {}, "sentence")
 
     def nouns(self, noun: Noun, form: str, count: int, different: bool) -> str:
@@ -124,7 +119,7 @@ class Translator(Speaker):
             noun.sort != "id" and "{" not in noun.word and self._find(english, {"count": count})
         )
         if noun.sort != "general" and not has_forms:
-            english = shape.format(_STAND_INS[noun.sort])
+            english = shape.format(_UNDECLINED[noun.sort])
         name = words.card(noun.word) if noun.sort == "id" else words.name(noun.word)
         template = self.template(english, {"count": count, "name": name}, "")
         return self.filled(template, {"count": shown, "name": name})
@@ -152,5 +147,5 @@ def common_messages() -> Iterator[tuple[str, str]]:
     yield from (("", frame) for frame in FRAMES)
     yield from ((ANOTHER_ACTS, when.says) for when in (TurnBegins, TurnEnds))
     yield from (("sentence", subject) for subject in SUBJECTS)
-    nouns = (*_USUAL_NOUNS, *(_noun_word(kind.name) for kind in BASE_KINDS), *_STAND_INS.values())
+    nouns = (*_USUAL_NOUNS, *(_noun_word(kind.name) for kind in BASE_KINDS), *_UNDECLINED.values())
     yield from (("", form.format(noun)) for noun, form in product(nouns, _NOUN_FORMS.values()))

@@ -1,4 +1,4 @@
-"""What sentences keep track of: counters on their cards, and what only the engine can tell."""
+"""The counters on a sentence's card, and all that sentences need beyond a plugin's `Game`."""
 
 # ruff: noqa: SLF001
 
@@ -15,7 +15,8 @@ from dwarven_smithy._records import glimpses, zones
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._records.zones import Zone
 
-# A card leaves with the last of its charges, which frees its place. It outlasts the others.
+# They count "up to 3 times", "3 times a game" and "every third time". A card is discarded with the
+# last of its charges, but stays when the others run out.
 CHARGES, USES, COUNTDOWN = COUNTERS = ("charges", "uses", "countdown")
 
 
@@ -62,7 +63,7 @@ def is_first_time(
 
 
 def note_as_idle(game: Game) -> None:
-    """This trigger only counted, so no report may say that its card worked."""
+    """Keeps a trigger that only counts out of a simulation's figures of cards that worked."""
     if journal := game._board.journal:
         journal.used.pop()
 
@@ -72,7 +73,7 @@ def has_lost_track(position: Position) -> bool:
 
 
 def lose_track_of(game: Game, card: str) -> None:
-    """Copies of a card look alike, so other sentences must be told that "it" is dealt with."""
+    """Tells the other sentences that wait for this event that "it" is dealt with."""
     work = game._board
     work.triggered = tuple((b._replace(has_lost_track=True), event) for b, event in work.triggered)
     work.revise_pending(lambda record: record._losing_track_of(card))
@@ -84,7 +85,7 @@ def is_busy(game: Game) -> bool:
 
 
 def hide_from_others(game: Game, deck: Zone, seat: int) -> None:
-    """One who knew the top of the deck could otherwise tell which card is kept."""
+    """Others forget the top of the deck, or they could tell which card the seat keeps."""
     work = game._board
     location = deck.name, None
     work.glimpses = glimpses.edited(

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
@@ -49,6 +49,14 @@ MAX_AMOUNT = 10**8
 _RANKED = ("the richest rival", "the poorest rival")
 
 
+class Whereabouts(NamedTuple):
+    """A card, and where it went."""
+
+    card: str
+    zone: Zone
+    seat: int | None = None
+
+
 @attrs.define
 class Scene:
     """What a sentence's words stand for, in one use of it."""
@@ -64,13 +72,13 @@ class Scene:
     their: int | None = None
     # The richest and the poorest rival, as the effect began.
     ranked: tuple[int, ...] = ()
-    # The card that it waited for, and where that went.
-    it: tuple[str, Location] | None = None
+    # The card that it waited for.
+    it: Whereabouts | None = None
     # The card that it is on, once that lies in the discards.
     discarded: str | None = None
 
     def seats(self, position: Position, who: str) -> tuple[int, ...]:
-        """Clockwise from the owner."""
+        """The seats that `who` means, clockwise from the owner."""
         if who in ("you", "your", "they", "their"):
             return (self.seat(who),)
         if who in ("each player", "the next player"):
@@ -97,7 +105,7 @@ class Scene:
         return ZONES[name], None if whose == "the" else self.seat(whose)
 
     def locations(self, position: Position, place: str) -> list[tuple[Zone | None, Any]]:
-        """All that a place names. What a seat "has" is in no one zone."""
+        """Each zone and seat that a place names. For "you have", the zone is `None`."""
         whose, _, name = place.rpartition(" ")
         if whose == "the":
             return [(ZONES[name], None)]
@@ -113,19 +121,23 @@ class Scene:
 
 @attrs.frozen
 class Thing(Phrase):
+    """What is counted, such as "different gems in your market"."""
+
     says = "{card} {place:in}"
     also = ("of your {card}",)
     read_as = {"different {card} {place:in}": {"different": True}}
     card: Noun
-    # With none, it is what the one who is spoken of has.
+    # It is empty after "you have" or "they have", which say whose cards are counted.
     place: Literal[SeatsPlace, CommonPlace, OthersPlace, Holding, ""] = "you have"
     different: bool = False
 
     @property
     def is_kept(self) -> bool:
+        """Whether it counts what a player has in front of them, and no named place."""
         return not self.place or self.place.endswith((" have", " has"))
 
     def count(self, position: Position, scene: Scene, who: str = "you") -> int:
+        """Where a zone's size is enough, its cards are not looked at, as they may be hidden."""
         noun, nameless, cards = self.card, 0, list[str]()
         is_plain = not (noun.worth or self.different)
         for zone, seat in scene.locations(position, self.place or f"{who} have"):

@@ -29,7 +29,10 @@ _ONE = {"count": 1}
 
 
 class Verb(Phrase):
-    """`seat` is one of the subjects, and `amount` is the verb's `number` as it is multiplied."""
+    """A bundled verb. It is done for one `seat` of its subject at a time.
+
+    Its `amount` is its own `number`, times the count of any "for each".
+    """
 
     __slots__ = ()
 
@@ -51,14 +54,13 @@ class Verb(Phrase):
 
 @attrs.frozen
 class Clause:
-    """One effect: a subject, a verb and an amount. A plugin's deed is done once for each."""
+    """One effect: a subject, a verb and an amount. A plugin's deed is repeated by the amount."""
 
     deed: Verb | Deed
     subject: str = "you"
     per: Per | None = None
 
     def amount(self, position: Position, scene: Scene, seat: int) -> int:
-        """It also sets whom "their" means, for what this seat then does."""
         self.aim(scene, seat)
         number = self.deed.number(position, scene, seat) if isinstance(self.deed, Verb) else 1
         if self.per is None:
@@ -68,6 +70,7 @@ class Clause:
         )
 
     def aim(self, scene: Scene, seat: int) -> None:
+        """Sets whom "their" means while this seat acts."""
         scene.their = scene.them if self.subject == "you" else seat
 
     @property
@@ -104,7 +107,7 @@ class Lose(Verb):
 
 @attrs.frozen
 class Pay(Lose):
-    """Only a cost."""
+    """As a cost, it must be paid in full. It is never an effect."""
 
     says = "pay {coins:coin}"
     also = ("pay {coins}",)
@@ -169,9 +172,8 @@ class DrawInto(Verb):
     place: OpenPlace
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
-        return (
-            position.has_room(*scene.location(self.place)) and position.size(_DECKS[self.deck]) > 0
-        )
+        has_room = position.has_room(*scene.location(self.place))
+        return has_room and position.size(_DECKS[self.deck]) > 0
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
         for _ in range(min(amount, game.size(_DECKS[self.deck]))):
@@ -192,6 +194,12 @@ class RefineAll(Verb):
         game.refine(scene.seat(self.place), scene.location(self.place)[0])
 
 
+def _forget_it(game: Game, scene: Scene, card: str) -> None:
+    """Copies of a card look alike, so no effect may take another copy for "it" afterwards."""
+    scene.it = None
+    bookkeeping.lose_track_of(game, card)
+
+
 @attrs.frozen
 class RefineIt(Verb):
     says = "refine it"
@@ -199,16 +207,14 @@ class RefineIt(Verb):
     is_new = True
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
-        if scene.it is None:
+        if (it := scene.it) is None or it.seat is None:
             return False
-        card, (zone, owner) = scene.it
-        return owner is not None and f"raw {card}" in position.pieces(zone, owner)
+        return f"raw {it.card}" in position.pieces(it.zone, it.seat)
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
-        if scene.it and self.can(game, scene, seat):
-            (card, (zone, owner)), scene.it = scene.it, None
-            game.refine(owner or 0, zone, card=card)
-            bookkeeping.lose_track_of(game, card)
+        if (it := scene.it) and self.can(game, scene, seat):
+            game.refine(it.seat or 0, it.zone, card=it.card)
+            _forget_it(game, scene, it.card)
 
 
 @attrs.frozen
@@ -220,14 +226,13 @@ class TakeIt(Verb):
     place: SeatsPlace
 
     def can(self, position: Position, scene: Scene, seat: int) -> bool:
-        is_there = scene.it is not None and scene.it[0] in position.cards(*scene.it[1])
+        is_there = (it := scene.it) is not None and it.card in position.cards(it.zone, it.seat)
         return is_there and position.has_room(*scene.location(self.place))
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
-        if scene.it and self.can(game, scene, seat):
-            (card, (source, _)), scene.it = scene.it, None
-            game.move(card, source, *scene.location(self.place))
-            bookkeeping.lose_track_of(game, card)
+        if (it := scene.it) and self.can(game, scene, seat):
+            game.move(it.card, it.zone, *scene.location(self.place))
+            _forget_it(game, scene, it.card)
 
 
 @attrs.frozen
@@ -313,7 +318,7 @@ class LookAndKeep(LookAtDeck):
     kept: int
 
     def do(self, game: Game, scene: Scene, seat: int, amount: int) -> None:
-        """Only the looking."""
+        """This only looks. The run then asks which cards to `keep`, and calls `put_back`."""
         bookkeeping.hide_from_others(game, _DECKS[self.deck], seat)
         super().do(game, scene, seat, amount)
 

@@ -107,6 +107,8 @@ class Times(Phrase):
 
 @attrs.frozen
 class UpToTimes(Phrase):
+    """It gives the card charges."""
+
     says = "up to {times} times,"
     also = ("{times} times",)
     times: int
@@ -137,7 +139,7 @@ class Limited(Sentence):
 
 
 def _concerns(who: Who, position: Position, seat: int) -> bool:
-    """A partner is another player, but no rival."""
+    """An effect on "others" also sees a partner's events, but "a rival" must not."""
     return who != "a rival" or seat in position.rivals(position.owner)
 
 
@@ -153,7 +155,10 @@ class Doing(Limited):
 
     @cached_property
     def steps(self) -> tuple[tuple[Clause, ...], ...]:
-        """The sides of each thing that it does. Each card that the owner takes is a step."""
+        """What it does, in order. A step is one clause, or else all the sides of an "or".
+
+        Each card that the owner takes or discards is a step of its own, as stored games count so.
+        """
         if self.first_option:
             return (self.clauses,)
         steps: list[tuple[Clause, ...]] = []
@@ -196,6 +201,8 @@ class Doing(Limited):
 
 @attrs.frozen(kw_only=True)
 class Reaction(Doing):
+    """Such as "When you sell a gem, gain 2 coins"."""
+
     when: When
     is_optional: bool = False
     # 1 for "the first time each turn", and from 2 up for "every second time" and so on.
@@ -285,11 +292,13 @@ class Reaction(Doing):
             run.start(game)
             return
         newer = [c for c in game.copies(owner) if copy and c.card == card and c > copy]
-        game.ask(Considering(**run.memo(), copy=len(newer) if self.counter else 0))
+        game.ask(Considering(**run.common_fields(), copy=len(newer) if self.counter else 0))
 
 
 @attrs.frozen(kw_only=True)
 class OwnAction(Doing):
+    """Such as "As an action, pay 1 coin to draw a card"."""
+
     def effects_on(self, card: Card) -> Iterable[fx.Effect]:
         use = Use(card.id)
         yield from self._counters()

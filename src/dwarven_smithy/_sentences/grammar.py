@@ -10,7 +10,7 @@ import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
@@ -24,6 +24,7 @@ from dwarven_smithy._sentences.phrases import (
     Deed,
     Noun,
     Phrase,
+    ValueBound,
     When,
     slots_of,
     spellings,
@@ -76,12 +77,12 @@ class Rule(NamedTuple):
     build: Callable[..., Any]
     # Whether errors suggest its words.
     is_usual: bool = True
-    # Of several readings of the same words, the one wins in which plugins' phrases have the most.
+    # How many of its words are a plugin's. Of several readings, the one with the most wins.
     rank: int = 0
 
 
 class _Moment(NamedTuple):
-    when: When | str
+    when: When | Literal["action", "end"] | None
     nth: int = 0
 
 
@@ -126,6 +127,7 @@ class Grammar:
 
     def _add_frame(self) -> None:
         add, is_new = self._add, not self.is_old
+        # Whole sentences, with their parts in the usual order and in others that people write.
         add("start", "standing")
         add("start", "[limit] instead", _limited)
         add("start", "[limit] moment [if] body", _sentence)
@@ -149,6 +151,7 @@ class Grammar:
         add("moment", "when", _Moment)
         add("action", '"as an action"', lambda: _Moment("action"))
         add("if", '"if" condition')
+        # What is done: costs, and then effects.
         add("body", "effects", self._body)
         add("body", '"you may" made', lambda effects: self._body(effects, (), True))
         add("body", '"you may" costs paid', lambda costs, it: self._body(it, costs, True))
@@ -171,6 +174,7 @@ class Grammar:
         add("named_effect", "subject deed", lambda who, it: attrs.evolve(it, subject=who))
         for subject in SUBJECTS:
             add("subject", f'"{subject}"', partial(str, subject))
+        # The cards that are named. After "a", each noun of a list may have its own "a".
         add("a_card", "one_card")
         add("a_card", "cards", is_usual=False)
         add("a_card", "NUMBER cards", _one_at_a_time, is_usual=False)
@@ -186,8 +190,9 @@ class Grammar:
                 add(f"{name}_list", f'NOUN "or" {article} NOUN', _listed)
                 add(f"{name}_list", f'NOUN "or" {article} {name}_list', _listed)
                 add(f"{name}_list", f"NOUN COMMA {article} {name}_list", _listed, False)
-        add("worth", '"worth" NUMBER ["coins"] "or less"', lambda coins: (coins, "less"))
-        add("worth", '"worth" NUMBER ["coins"] "or more"', lambda coins: (coins, "more"))
+        for side in ("less", "more"):
+            add("worth", f'"worth" NUMBER ["coins"] "or {side}"', partial(ValueBound, side=side))
+        # What only one of the two rulings has.
         add("per", "each")
         if is_new:
             self._add_amounts()
@@ -201,7 +206,7 @@ class Grammar:
             add("effect", '"you" named_effect', is_usual=False)
 
     def _add_amounts(self) -> None:
-        """Caps, and coins as things to count. Half of someone's coins is 1 for every 2."""
+        """Adds "at most", and counts of coins. "Half your coins" is read as 1 for every 2."""
         add = partial(self._add, is_usual=False)
         cap = 'each "at most" COUNT ["coins"] ["in all"]'
         add("per", cap, lambda per, most: attrs.evolve(per, most=most))
@@ -210,11 +215,9 @@ class Grammar:
             add("each", f'"for each" COUNT "coins {holding}"', partial(Per, thing=purse))
             add("each", f'"for each coin {holding}"', partial(Per, 1, purse))
             whose = {"you": "your", "they": "their"}.get(who, f"{who}'s")
-            verb, deed = (
-                ("lose", Lose(1)) if who in ("you", "they") else ("take", TakeCoins(1, who))
-            )
+            deed = Lose(1) if who in ("you", "they") else TakeCoins(1, who)
             if who != "all rivals":
-                half = partial(Clause, deed, "", Per(2, purse))
+                verb, half = deed.says.split()[0], partial(Clause, deed, "", Per(2, purse))
                 add("deed", f'"{verb} half" ["of"] "{whose} coins"', half)
 
     def _add_misplaced(self) -> None:
@@ -236,6 +239,7 @@ class Grammar:
     def _add_phrase(
         self, phrase: Any, template: str, fields: dict[str, Any], is_usual: bool
     ) -> None:
+        """Adds one wording of a phrase, under the name of each part that it can be."""
         is_added = phrase in self._added
         is_once = fields.get("times") == 1 and fields.get("period") != "game"
         if self.is_old and (phrase.is_new or (phrase is Times and not is_once)):
@@ -283,17 +287,16 @@ class Grammar:
                 names.append(field if field in slots_of(phrase) else "")
         build = partial(_built, phrase, fields, names)
         is_usual = is_usual and not _SPECIAL.search(template)
-        rule = Rule(
-            tuple(symbols),
-            build,
-            is_usual,
-            rank=len(words_of(template.removesuffix("{per}"))) if is_added else 0,
-        )
-        if not (is_added and self.is_old and self._lost_then(name, rule)):
+        rank = len(words_of(template.removesuffix("{per}"))) if is_added else 0
+        rule = Rule(tuple(symbols), build, is_usual, rank)
+        if not (is_added and self.is_old and self._was_shadowed(name, rule)):
             self.rules.setdefault(name, []).append(rule)
 
-    def _lost_then(self, name: str, added: Rule) -> bool:
-        """Before rulings 3, a bundled phrase's synonym beat a plugin's by the alphabet."""
+    def _was_shadowed(self, name: str, added: Rule) -> bool:
+        """Whether, before rulings 3, a bundled phrase was read in place of this plugin's phrase.
+
+        That was so if it had the same words as synonyms, and its own came first in the alphabet.
+        """
 
         def spelt(rule: Rule) -> list[str]:
             return ["_".join(stems_of(s.english)) for s in rule.symbols if isinstance(s, Terminal)]
@@ -351,6 +354,7 @@ def _with_synonyms(english: str, is_old: bool, verbs: tuple[str, ...]) -> Termin
     return Terminal(english, tuple(ways), frozenset(way[0].stem for way in ways))
 
 
+# The symbol that reads a placeholder, by its field's class and its form.
 _SYMBOLS: dict[tuple[Any, str | None], str] = {
     (int, None): "NUMBER",
     (Per, None): "per",
@@ -381,7 +385,7 @@ def _listed(first: Noun, rest: Noun) -> Noun:
     return attrs.evolve(first, others=rest.singles)
 
 
-def _worth(noun: Noun, worth: tuple[int, str]) -> Noun:
+def _worth(noun: Noun, worth: ValueBound) -> Noun:
     return attrs.evolve(noun, worth=worth)
 
 
@@ -396,10 +400,11 @@ def _limited(*parts: Any) -> Instead:
 
 
 class Unsure(NamedTuple):
-    """Words with several `meanings`. Before rulings 3, some were read as the first of those."""
+    """Words that are refused, with the `meanings` that an error offers in their place."""
 
     why: str
     meanings: tuple[Sentence, ...]
+    # Whether it was accepted before rulings 3, with the first of those meanings.
     was_read: bool
 
 
@@ -407,9 +412,7 @@ def _ending_in_if(*parts: Any) -> Sentence | Unsure:
     sentence = _sentence(*parts)
     if isinstance(sentence, Unsure) or len(getattr(sentence, "clauses", ())) < 2:
         return sentence
-    why = (
-        "the 'if' could cover only the last effect, which then needs its own sentence, or else all"
-    )
+    why = "the 'if' could cover all effects, or only the last, which then needs its own sentence"
     return Unsure(why, (sentence,), was_read=True)
 
 
@@ -423,7 +426,7 @@ def _sentence(*parts: Any) -> Sentence | Unsure:
         return found[0] if found else None
 
     body, limit, condition = part(_Body), part(Times | UpToTimes), part(Condition)
-    when, nth = part(_Moment) or ("", 0)
+    when, nth = part(_Moment) or _Moment(None)
     if when == "end":
         return AtTheEnd(body.clauses, condition)
     fields = dict(limit=limit, condition=condition, costs=body.costs, clauses=body.clauses)
@@ -440,4 +443,5 @@ def _sentence(*parts: Any) -> Sentence | Unsure:
     return Unsure("it does not say when it happens", meanings, was_read=body.is_optional)
 
 
+# Given the plugins' phrases and `is_old`.
 grammar_with: Callable[[Any, bool], Grammar] = lru_cache(maxsize=8)(Grammar)

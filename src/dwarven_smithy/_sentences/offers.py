@@ -31,11 +31,15 @@ _Held = tuple[Zone, str]
 class Offering(Scene):
     """A sentence on its card, before anything is done."""
 
+    # One of the `forms`, which import this file.
     sentence: Any
     card: str
 
     def is_in_force(self, position: Position) -> bool:
-        """Its copy has not left, and has what the sentence spends. An imitator has none of that."""
+        """Whether its copy is still in play, with a use or charge left if it needs one.
+
+        A card that imitates it has neither the copy to discard nor its counters.
+        """
         sentence, copy = self.sentence, self.copy
         if not sentence.needs_its_copy:
             return copy is None or copy.number >= 0
@@ -48,7 +52,7 @@ class Offering(Scene):
         return sum([c.amount(position, self, self.owner) for c in costs if type(c.deed) is Pay])
 
     def is_allowed(self, position: Position) -> bool:
-        """All that an offer needs, but for cards to pay with and something to do."""
+        """Whether it is in force, meets its condition, and the owner has the coins for it."""
         return (
             self.is_in_force(position)
             and self.meets(position, self.sentence.condition)
@@ -76,6 +80,7 @@ class Offering(Scene):
         )
 
     def can_begin(self, position: Position) -> bool:
+        """Whether its first effect would do anything."""
         for clause in self.sentence.steps[0]:
             for seat in self.seats(position, clause.subject):
                 amount = clause.amount(position, self, seat)
@@ -105,7 +110,7 @@ class Offering(Scene):
     def can_pay(
         self, position: Position, needs: Sequence[int], spent: Sequence[_Held] = ()
     ) -> bool:
-        """One card pays for one need, so a card that would do for two goes where it must."""
+        """Whether every needed card can be matched with a different one that the owner holds."""
         if not any(needs):
             return True
         held: list[_Held] = []
@@ -126,6 +131,7 @@ class Offering(Scene):
         paying: dict[int, int] = {}
 
         def assign(need: int, tried: set[int]) -> bool:
+            """Finds a free card for the need, or frees one by moving another need on."""
             zone, noun = wanted[need]
             for at in sorted(range(len(held)), key=paying.__contains__):
                 if at not in tried and held[at][0] is zone and noun(position.card(held[at][1])):
@@ -153,6 +159,7 @@ class Offering(Scene):
     def _ways(
         self, position: Position, needs: tuple[int, ...], spent: list[_Held]
     ) -> Iterator[list[_Held]]:
+        """Each list of cards that pays the whole cost."""
         if not any(needs):
             yield spent
             return

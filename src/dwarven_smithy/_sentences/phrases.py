@@ -10,7 +10,7 @@ import typing
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import attrs
 
@@ -21,13 +21,24 @@ from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.phrases import PLACEHOLDER
 
 Who = Literal["you", "a rival", "any player"]
-# A choice in one of these forms, as in `{place:from}`, is translated apart from its phrase.
+# A `Literal` field is a choice of words. Usually each choice makes a message of its own. One with
+# such a form, as in `{place:from}`, is translated on its own and put into the phrase.
 CHOICE_FORMS = {
     **{word: f"{word} {{}}" for word in ("from", "in", "into", "to", "at")},
     "have": "{} have",
     "lack": "{} have no",
     "all": "{}",
 }
+
+
+class ValueBound(NamedTuple):
+    """Such as "worth 3 or less"."""
+
+    coins: int
+    side: Literal["less", "more"]
+
+    def admits(self, card: Card) -> bool:
+        return card.value <= self.coins if self.side == "less" else card.value >= self.coins
 
 
 @attrs.frozen
@@ -40,14 +51,11 @@ class Noun:
     kinds: frozenset[str] | None = None
     # For "gem or metal": the nouns after the first.
     others: tuple[Noun, ...] = ()
-    # For "worth 3 or less": the number, and "less" or "more".
-    worth: tuple[int, str] | None = None
+    worth: ValueBound | None = None
 
     def __call__(self, card: Card) -> bool:
-        if self.worth:
-            coins, bound = self.worth
-            if card.value > coins if bound == "less" else card.value < coins:
-                return False
+        if self.worth and not self.worth.admits(card):
+            return False
         if self.others and any(other(card) for other in self.others):
             return True
         if self.sort == "general":
@@ -58,7 +66,7 @@ class Noun:
 
     @property
     def singles(self) -> tuple[Noun, ...]:
-        """Each noun of its list, whatever it is worth."""
+        """The nouns of "gem or metal", one by one and without "worth"."""
         return Noun(self.sort, self.word, self.kinds), *self.others
 
     @property
@@ -71,7 +79,7 @@ class Noun:
 
 
 ANY_CARD = Noun("general", "card")
-# No card is one, but "for every 2 coins you have" counts them as it would count cards.
+# It matches no card. It lets "for every 2 coins you have" be read like a count of cards.
 COINS = Noun("general", "coin", frozenset())
 
 
@@ -155,7 +163,7 @@ def slots_of(phrase: Any) -> Mapping[str, Any]:
 
 
 def in_form(form: str | None, choice: str) -> str:
-    """Such as "from the warehouse". "You have" is a place that takes no "in"."""
+    """Such as "from the warehouse". The place "you have" gets no "in" before it."""
     if form not in CHOICE_FORMS or not choice or choice.endswith((" have", " has")):
         return choice
     return CHOICE_FORMS[form].format(choice)

@@ -1,7 +1,7 @@
 """Carries out a sentence: its costs, and then each effect for each subject.
 
-Where it needs an answer, all that it has come to is written into the question. So a game can be
-saved meanwhile, and the answer takes the run up again.
+When it needs an answer, it writes its whole progress into the question. So the game can be saved
+meanwhile, and the answer goes on from there.
 """
 
 # ruff: noqa: RUF009 - `_later` makes a field.
@@ -24,7 +24,7 @@ from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._sentences import bookkeeping
 from dwarven_smithy._sentences.bookkeeping import CHARGES, discard_if_spent, spend_a_charge
-from dwarven_smithy._sentences.conditions import MAX_AMOUNT, ZONES
+from dwarven_smithy._sentences.conditions import MAX_AMOUNT, ZONES, Whereabouts
 from dwarven_smithy._sentences.deeds import (
     Choice,
     Clause,
@@ -35,6 +35,7 @@ from dwarven_smithy._sentences.deeds import (
     Verb,
 )
 from dwarven_smithy._sentences.offers import Offering
+from dwarven_smithy._sentences.phrases import Deed
 
 
 @attrs.define(kw_only=True)
@@ -47,7 +48,8 @@ class Run(Offering):
     side: int | None = None
     # The subjects that have not finished that step.
     waiting: tuple[int, ...] = ()
-    # For each of those, the amount of each side. While paying, the cards that each cost lacks.
+    # The amount of each side, for each waiting subject in turn. While paying, it is instead the
+    # number of cards that each cost still needs.
     amounts: tuple[int, ...] = ()
     # How many cards the first subject has chosen; `None` until it has begun.
     done: int | None = None
@@ -60,7 +62,7 @@ class Run(Offering):
                 if type(cost.deed) is DiscardThis:
                     cost.deed.do(game, self, self.owner, 1)
         is_finished = self._go_on(game)
-        # The counter goes at once, or a second event could use it while this one waits.
+        # The counter is spent now, or a second event could use it while this run waits.
         counter, copy = self.sentence.counter, self.copy
         if counter and copy and game.counters(counter, copy):
             if counter.startswith(CHARGES) and (is_finished or self.is_old):
@@ -90,6 +92,10 @@ class Run(Offering):
             return next(cost for cost, count in zip(costs, self.amounts, strict=True) if count)
         return None if self.side is None and len(self.sides) > 1 else self.sides[self.side or 0]
 
+    @property
+    def deed(self) -> Verb | Deed | None:
+        return clause.deed if (clause := self.clause) else None
+
     def _go_on(self, game: Game) -> bool:
         """Do all that needs no answer. Returns whether that was the end of it."""
         while self.step < len(self.sentence.steps):
@@ -106,7 +112,7 @@ class Run(Offering):
                 self._do(game, clause)
                 self._next_subject()
             elif clause and isinstance(deed, LookAndKeep) and self.done is None:
-                # Whatever comes first could change the cards, so the look waits for its turn.
+                # Effects that are due first could change the deck, so the look waits for them.
                 if bookkeeping.is_busy(game):
                     break
                 deed.do(game, self, self.actor, self._amount)
@@ -138,7 +144,7 @@ class Run(Offering):
 
     @property
     def _amount(self) -> int:
-        """What is left of it."""
+        """What is left of the acting subject's amount."""
         return max(0, self.amounts[self.side or 0] - (self.done or 0))
 
     def _do(self, game: Game, clause: Clause) -> None:
@@ -185,7 +191,7 @@ class Run(Offering):
         return len(self.answers(position)) > 1
 
     def answer(self, game: Game, action: Action) -> None:
-        deed = self.clause and self.clause.deed
+        deed = self.deed
         if self.clause:
             self.clause.aim(self, self.actor)
         if isinstance(action, ChooseOption):
@@ -211,12 +217,11 @@ class Run(Offering):
             self._next_subject()
 
     def question(self) -> Decision:
-        deed = self.clause and self.clause.deed
-        sort = question_about(deed)
+        sort = question_about(self.deed)
         if self.is_old:
-            return sort(**self.memo(), deed=self.step)
+            return sort(**self.common_fields(), deed=self.step)
         return sort(
-            **self.memo(),
+            **self.common_fields(),
             deed=self.step,
             is_paying=self.is_paying,
             side=self.side,
@@ -226,7 +231,7 @@ class Run(Offering):
             ranked=self.ranked,
         )
 
-    def memo(self) -> dict[str, Any]:
+    def common_fields(self) -> dict[str, Any]:
         """The fields that every question has."""
         fields = dict[str, Any](seat=self.actor, card=self.card, them=self.them)
         fields["ability"] = self.sentence.number
@@ -235,8 +240,8 @@ class Run(Offering):
         fields["owner"] = self.owner
         if copy := self.copy:
             fields.update(host=None if copy.card == self.card else copy.card, number=copy.number)
-        if self.it:
-            fields.update(it=self.it[0], it_zone=self.it[1][0].name, it_seat=self.it[1][1])
+        if it := self.it:
+            fields.update(it=it.card, it_zone=it.zone.name, it_seat=it.seat)
         return fields
 
 
@@ -247,6 +252,8 @@ def _later(default: Any = None) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Question(Decision):
+    """A decision that holds a `Run`, in fields that can be saved."""
+
     seen_by = Seen.EVERYONE
     card: CardId
     ability: Annotated[int, Between(0, MAX_ABILITIES - 1)]
@@ -260,7 +267,7 @@ class Question(Decision):
     it_seat: Seat | None = _later()
 
     def run(self, position: Position) -> Run | None:
-        """`None` if its owner has left, and in a save that was edited."""
+        """The run as it stood. `None` if its owner has left, or the fields fit no sentence."""
         sentence = next(iter(position.abilities(self.card)[self.ability :]), None)
         if not hasattr(sentence, "steps") or self.owner in position.left:
             return None
@@ -269,7 +276,7 @@ class Question(Decision):
         if run.copy and run.copy.number < 0:
             run.discarded = run.copy.card
         if self.it and self.it_zone and ZONES[self.it_zone].per_seat == (self.it_seat is not None):
-            run.it = self.it, (ZONES[self.it_zone], self.it_seat)
+            run.it = Whereabouts(self.it, ZONES[self.it_zone], self.it_seat)
         return run
 
     @property
@@ -353,10 +360,9 @@ class Choosing(Question):
         run.waiting, run.amounts = self.waiting, self.amounts
         run.done, run.ranked = self.done, self.ranked if len(self.ranked) == 2 else ()
         if run.is_old:
-            run.waiting, run.amounts = (
-                (self.seat,),
-                (run.sides[0].amount(position, run, self.seat),),
-            )
+            run.waiting = (self.seat,)
+            run.amounts = (run.sides[0].amount(position, run, self.seat),)
+        # A save may have been edited, so the fields must fit the sentence.
         if self.is_paying:
             costs = run.sentence.costs
             owed = [cost for cost, count in zip(costs, run.amounts, strict=False) if count]
@@ -364,7 +370,7 @@ class Choosing(Question):
         else:
             fits = 0 < len(run.amounts) == len(run.waiting) * len(run.sides)
             fits = fits and (self.side or 0) < len(run.sides)
-        is_asked = fits and question_about(run.clause and run.clause.deed) is type(self)
+        is_asked = fits and question_about(run.deed) is type(self)
         return run if is_asked else None
 
     def is_moot(self, position: Position) -> bool:

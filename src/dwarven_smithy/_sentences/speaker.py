@@ -28,17 +28,14 @@ NTH_TIMES = (
     "the first time each turn that {when},",
     *(f"every {ordinal} time {{when}}," for ordinal in ORDINALS),
 )
+# The messages that join the phrases, listed for translators.
 FRAMES = (
     "{deed} (at most {most} in all)",
     *("{look} and keep {kept}", "{look} and keeps {kept}"),
     *("if {condition},", "{deeds} and {last}", "{deeds} or {last}", "at the end,", "make {deeds}"),
     *("you may {deeds}", "you may {costs} to {deeds}", *NTH_TIMES),
     *("as an action, {deeds}", "as an action, {costs} to {deeds}", "different {card}"),
-    *(
-        "{card} worth {coins} or less",
-        "{card} worth {coins} or more",
-        "does this: {deed}",
-    ),
+    *("{card} worth {coins} or less", "{card} worth {coins} or more", "does this: {deed}"),
 )
 
 
@@ -77,6 +74,7 @@ class Speaker:
             yield when
         if isinstance(sentence, AtTheEnd):
             yield self.say("at the end,")
+        # "Warehouse cards" reads better than "warehouse resources", and means the same.
         if isinstance(sentence, Costs) and sentence.cards.word == "resource":
             cards = attrs.evolve(sentence.cards, word="card", kinds=None)
             sentence = attrs.evolve(sentence, cards=cards)
@@ -127,6 +125,7 @@ class Speaker:
         return self.joined(parts, "or" if is_choice else "and")
 
     def clause(self, clause: Clause, voice: str = "") -> str:
+        """Without its subject. The `voice` is "cost", "score" or "made" (after "make"), if any."""
         self.subject = clause.subject
         deed = clause.deed
         verb = LookAtDeck(deed.count, deed.deck) if isinstance(deed, LookAndKeep) else deed
@@ -178,8 +177,8 @@ class Speaker:
     def worth(self, noun: Noun, said: str) -> str:
         if not noun.worth:
             return said
-        coins, bound = noun.worth
-        return self.say(f"{{card}} worth {{coins}} or {bound}", card=said, coins=coins)
+        coins, side = noun.worth
+        return self.say(f"{{card}} worth {{coins}} or {side}", card=said, coins=coins)
 
     # What depends on the language.
 

@@ -10,8 +10,7 @@ import attrs
 
 from dwarven_smithy._engine.extend.position import Position, own_copy
 from dwarven_smithy._records import events
-from dwarven_smithy._records.zones import Location
-from dwarven_smithy._sentences.conditions import ZONES
+from dwarven_smithy._sentences.conditions import ZONES, Whereabouts
 from dwarven_smithy._sentences.phrases import Noun, When, Who
 
 Handling = Literal[
@@ -102,19 +101,23 @@ def is_purchase(action: object) -> bool:
     )
 
 
-def whereabouts(event: Any) -> tuple[str, Location] | None:
-    """The card that was played, bought, sold or discarded, and where it went."""
+def whereabouts(event: Any) -> Whereabouts | None:
+    """Of the card that was played, bought, sold or discarded."""
     if type(event) is events.Acted:
-        # A card that came refined is none of the raw copies that may lie beside it.
+        # A card that came refined must not be taken for a raw copy that lies beside it.
         action: Any = event.action
-        return (action.piece.card, (ZONES[action.to], event.seat)) if action.piece.raw else None
+        piece = action.piece
+        return Whereabouts(piece.card, ZONES[action.to], event.seat) if piece.raw else None
     if type(event) in (events.Played, events.Bought):
-        return event.card, (ZONES[event.to], event.seat)
-    return event.card, (ZONES["warehouse" if type(event) is events.Sold else "discards"], None)
+        return Whereabouts(event.card, ZONES[event.to], event.seat)
+    return Whereabouts(event.card, ZONES["warehouse" if type(event) is events.Sold else "discards"])
 
 
 def _is_its_own(position: Position, event: events.Completed) -> bool:
-    """A new apprentice is active as its completion is told. A new tool is not kept until later."""
+    """Whether the sentence is on the very copy that has just completed.
+
+    A new apprentice is active by then. A new tool is not, as it is kept only later.
+    """
     copy = own_copy(position)
     if copy is None or copy[:2] != (event.seat, event.card):
         return False

@@ -1,4 +1,4 @@
-"""Splits a sentence into words that are alike wherever the rulings say that they are."""
+"""Splits a sentence into words, and knows their synonyms and plurals, and the names of cards."""
 
 from __future__ import annotations
 
@@ -75,7 +75,6 @@ _LETTERS = r"[^\s,.:_()+\u2010-\u2014-]+"
 _WORD = re.compile(
     rf"(?:{DASH}\s*|\.|(?<!\S),|(?<!\w))\d+(?:[.,/]\d+)*(?!\w)(?:\+|{DASH})?|\+(?!\d)|{_LETTERS}"
 )
-# Games that were stored before rulings 3 were read with most signs dropped.
 _LOOSE_WORD = re.compile(rf"(?<!\w)[-\u2212]?\d+(?:[.,/]\d+)*(?!\w)|{_LETTERS}")
 _QUOTES = "\"'!\u201c\u201d"
 _UNSPOKEN = str.maketrans("", "", _QUOTES + "`\u2018\u2019")
@@ -84,7 +83,7 @@ _UNSPOKEN = str.maketrans("", "", _QUOTES + "`\u2018\u2019")
 class Word(NamedTuple):
     # Without case, accents and apostrophes.
     plain: str
-    # The same for singular and plural, and for a few words that only look like them.
+    # Singular and plural share it. So do a few unrelated words, which `are_alike` tells apart.
     stem: str
     start: int
     end: int
@@ -95,6 +94,7 @@ Words = tuple[Word, ...]
 
 @lru_cache(maxsize=4096)
 def words_of(text: str, loosely: bool = False) -> Words:
+    """`loosely` drops most signs, as was done before rulings 3."""
     words = []
     for found in (_LOOSE_WORD if loosely else _WORD).finditer(text):
         typed, letters = found[0], found[0].translate(_UNSPOKEN).lower()
@@ -133,7 +133,7 @@ def _stem(word: str) -> str:
 
 
 def plural_of(word: str) -> str:
-    """Also a verb after "each rival"."""
+    """It also gives a verb its ending, as in "each rival loses"."""
     if re.search("[^aeiou]y$", word):
         return f"{word[:-1]}ies"
     return f"{word}es" if re.search("(s|x|z|ch|sh)$", word) else f"{word}s"
@@ -232,7 +232,7 @@ class Nouns:
 
 
 def _fit(entry: _KnownNoun, words: Sequence[Word], author: str) -> tuple[object, ...]:
-    """The plural ``capes`` is that of the card Cape, and not of Cap."""
+    """Higher is better. The longer name wins, so ``capes`` means the card Cape, and not Cap."""
     own, typed = (" ".join(w.plain for w in ws[: len(entry.words)]) for ws in (entry.words, words))
     shared = len(own) if typed.startswith(own) else 0
     return shared, -entry.rank, entry.author == author, not entry.author
