@@ -2,13 +2,11 @@ import json
 import random
 import statistics
 
-import attrs
 import jsonschema
 import pytest
 
 import cookbook
 import dwarven_smithy as ds
-from dwarven_smithy._saves import layout, update_layout
 from dwarven_smithy.testing import arrange
 from saves.kit import acted
 from support import RULES, eager_choice, random_match, rule_sets, rules_with
@@ -201,15 +199,3 @@ def test_the_schema_tells_an_updates_actions_and_events_by_their_types():
     assert definitions["LogEntry"]["properties"]["event"] == {"$ref": "#/$defs/Event"}
     assert {"unavailable", "reasons"} <= {*definitions["Update"]["required"]}
     assert "reasons" not in definitions["BriefUpdate"]["properties"]
-
-
-def test_what_is_sent_of_a_view_and_the_rules_has_the_keys_that_are_saved():
-    twins = [
-        (getattr(update_layout, name.replace("Saved", "Sent")), saved)
-        for name, saved in vars(layout).items()
-        if name.startswith("Saved") and hasattr(update_layout, name.replace("Saved", "Sent"))
-    ]
-    assert len(twins) >= 14
-    for sent, saved in twins:
-        needed = {field.name: field.default is attrs.NOTHING for field in attrs.fields(saved)}
-        assert {key: key in sent.__required_keys__ for key in sent.__annotations__} == needed

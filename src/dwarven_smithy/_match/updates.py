@@ -35,7 +35,6 @@ from dwarven_smithy._render.story import sentences
 from dwarven_smithy._saves import update_layout as sent
 from dwarven_smithy._saves.records import to_json
 from dwarven_smithy._saves.rules import saved_card, saved_rules
-from dwarven_smithy._saves.strict import unstructure
 from dwarven_smithy._saves.views import view_data
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
@@ -234,14 +233,14 @@ def _error(error: IllegalActionError, narrator: Narrator) -> sent.SentSmithyErro
 
 def _rules(rules: Rules, narrator: Narrator) -> sent.SentUpdateRules:
     saved = saved_rules(rules)
-    cards = tuple(
-        attrs.evolve(saved_card(card), name=narrator.card_name(card), text=narrator.card_text(card))
-        for card in rules.cards.values()
-    )
-    # A save has the options as they were given, which a plugin may have edited.
-    options = {name: getattr(rules, name) for name in saved.options}
-    told: sent.SentUpdateRules = unstructure(attrs.evolve(saved, options=options, cards=cards)) | {
+    return {
+        **saved,
+        # A save has the options as they were given, which a plugin may have edited.
+        "options": {name: getattr(rules, name) for name in saved["options"]},
+        "cards": [
+            {**saved_card(card), "name": narrator.card_name(card), "text": narrator.card_text(card)}
+            for card in rules.cards.values()
+        ],
         "labels": labels(rules, language=narrator.tag),
-        "brief": rules_in_brief(rules, language=narrator.tag),
+        "brief": cast(list[sent.SentRulesSection], rules_in_brief(rules, language=narrator.tag)),
     }
-    return told

@@ -1,1 +1,1 @@
-"""JSON saves, through cattrs. Their layout is their own, and is kept for good."""
+"""Saves, rows and match records. Their layout is apart from the engine's, and is kept for good."""

@@ -1,19 +1,20 @@
-"""The formats. These classes are the JSON, key for key, so a field is never renamed or removed.
+"""The JSON of saves, key for key. A key is never renamed or removed, as old saves must open.
 
-A field that is added has a default, and is left out of the JSON while it has that value.
+A key that is added is `NotRequired`, and is left out while it is empty, zero or null.
 
-A `Record` is an action, event, decision or memory: its ``type``, and then its own fields. A field
+A `Record` is an action, event, decision or memory: its ``type``, and then its own fields. A key
 that names a card, zone, phase or record is declared so, and migrations go by that alone.
+
+Annotations are not postponed here, as that would hide from Python which keys are required.
 """
 
-from __future__ import annotations
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 
-from typing import Annotated, Any, Literal, TypeAlias
-
-from attrs import field, frozen
+# Before Python 3.12, pydantic and so FastAPI refuse the standard library's.
+from typing_extensions import TypedDict
 
 # Format 2 adds a checksum to states, views, matches and rows, and an edition to records.
-# Format 3 adds the number of a game's rulings, which before was that of its format.
+# Format 3 adds the number of a game's rulings. Before, that was the number of its format.
 FORMAT = 3
 # Every save has these options. One that is added later has its default in a save that lacks it.
 FIRST_OPTIONS = (
@@ -33,15 +34,14 @@ EventRecord: TypeAlias = Annotated[Record, "events"]
 SavedPendingRecord: TypeAlias = Annotated[Record, "pending"]
 SavedMemoryRecord: TypeAlias = Annotated[Record, "memory"]
 Id: TypeAlias = Annotated[str, "card"]
-Ids: TypeAlias = tuple[Id, ...]
+Ids: TypeAlias = list[Id]
 SavedZoneName: TypeAlias = Annotated[str, "zone"]
 SavedPhaseName: TypeAlias = Annotated[str, "phase"]
 SavedCounterName: TypeAlias = Annotated[str, "counter"]
 SavedEffectName: TypeAlias = Annotated[str, "effect"]
 
 
-@frozen
-class SavedCard:
+class SavedCard(TypedDict):
     """A card, with the columns of the card table."""
 
     id: str
@@ -57,11 +57,10 @@ class SavedCard:
     text: str
     extra: dict[str, str]
     # Only in a view. It is for clients, and no part of the rules, since its wording may improve.
-    generated_text: str = ""
+    generated_text: NotRequired[str]
 
 
-@frozen
-class SavedPlugin:
+class SavedPlugin(TypedDict):
     """An active plugin, with the version of what it saves."""
 
     name: str
@@ -69,28 +68,25 @@ class SavedPlugin:
     options: dict[str, Any]
 
 
-@frozen
-class SavedRules:
+class SavedRules(TypedDict):
     """Every option, plugin and card of a game."""
 
     options: dict[str, Any]
-    plugins: tuple[SavedPlugin, ...]
-    cards: tuple[SavedCard, ...]
-    rulings: int | None = None
+    plugins: list[SavedPlugin]
+    cards: list[SavedCard]
+    rulings: NotRequired[int]
 
 
-@frozen
-class SavedStack:
+class SavedStack(TypedDict):
     """A guild card on the resources that were paid for it. Its `card` is null where unseen."""
 
     card: Id | None
     paid: Ids
     could_be: Ids
-    waits: int = 0
+    waits: NotRequired[int]
 
 
-@frozen
-class SavedSeat:
+class SavedSeat(TypedDict):
     """A seat's coins and cards."""
 
     name: str
@@ -98,22 +94,20 @@ class SavedSeat:
     hand: Ids
     workshop: Ids
     market: Ids
-    crafts: tuple[SavedStack, ...]
+    crafts: list[SavedStack]
     apprentices: Ids
     tools: Ids
-    kings_items: tuple[SavedStack, ...]
+    kings_items: list[SavedStack]
 
 
-@frozen
-class SavedUse:
+class SavedUse(TypedDict):
     """One use of an effect that works once a turn."""
 
     seat: int
     effect: SavedEffectName
 
 
-@frozen
-class SavedTurn:
+class SavedTurn(TypedDict):
     """Whose turn and which phase it is, and how near the game is to its end."""
 
     number: int
@@ -125,21 +119,20 @@ class SavedTurn:
     idle_turns: int
     ending: str | None
     turns_left: int | None
-    used: tuple[SavedUse, ...]
+    used: list[SavedUse]
     plugin_decisions: int
     # How many times the phase has come before in this turn.
-    repeat: int = 0
-    extra_turns: tuple[int, ...] = ()
-    regular_seat: int | None = None
-    drift: int = 0
-    left: tuple[int, ...] = ()
-    closed: tuple[int, ...] = ()
-    round_shift: int = 0
-    used_in_round: tuple[SavedUse, ...] = ()
+    repeat: NotRequired[int]
+    extra_turns: NotRequired[list[int]]
+    regular_seat: NotRequired[int | None]
+    drift: NotRequired[int]
+    left: NotRequired[list[int]]
+    closed: NotRequired[list[int]]
+    round_shift: NotRequired[int]
+    used_in_round: NotRequired[list[SavedUse]]
 
 
-@frozen
-class SavedCounters:
+class SavedCounters(TypedDict):
     """The counters of one name on one of a seat's active copies of a card."""
 
     seat: int
@@ -149,18 +142,16 @@ class SavedCounters:
     count: int
 
 
-@frozen
-class SavedTeamScore:
+class SavedTeamScore(TypedDict):
     """How a team did. A rival that is no seat has no `seats`."""
 
     name: str
-    seats: tuple[int, ...]
+    seats: list[int]
     score: int
     won: bool
 
 
-@frozen
-class SavedScoreLine:
+class SavedScoreLine(TypedDict):
     """One part of a score."""
 
     label: str
@@ -168,57 +159,51 @@ class SavedScoreLine:
     card: Id | None
 
 
-@frozen
-class SavedResult:
+class SavedResult(TypedDict):
     """How the game ended. `scores` and `breakdown` are by seat."""
 
-    scores: tuple[int, ...]
-    winners: tuple[int, ...]
-    breakdown: tuple[tuple[SavedScoreLine, ...], ...]
+    scores: list[int]
+    winners: list[int]
+    breakdown: list[list[SavedScoreLine]]
     reason: str
-    teams: tuple[SavedTeamScore, ...] = ()
+    teams: NotRequired[list[SavedTeamScore]]
 
 
-@frozen
-class SavedZone:
+class SavedZone(TypedDict):
     name: str
     seat: int | None
     cards: Ids
 
 
-@frozen
-class SavedGlimpse:
+class SavedGlimpse(TypedDict):
     viewer: int | None
     zone: SavedZoneName
     seat: int | None
     cards: Ids
 
 
-@frozen
-class SavedCommon:
+class SavedCommon(TypedDict):
     """What a state and a view have in common."""
 
     turn: SavedTurn
     result: SavedResult | None
     warehouse: Ids
     discards: Ids
-    pending: tuple[SavedPendingRecord, ...]
-    memory: tuple[SavedMemoryRecord, ...]
-    counters: tuple[SavedCounters, ...] = field(default=(), kw_only=True)
+    pending: list[SavedPendingRecord]
+    memory: list[SavedMemoryRecord]
+    counters: NotRequired[list[SavedCounters]]
 
 
-@frozen
 class SavedState(SavedCommon):
-    players: tuple[SavedSeat, ...]
+    players: list[SavedSeat]
     guild_deck: Ids
     resource_deck: Ids
-    zones: tuple[SavedZone, ...]
-    glimpses: tuple[SavedGlimpse, ...]
+    zones: list[SavedZone]
+    glimpses: list[SavedGlimpse]
     chance: str
 
 
-@frozen
-class SavedLimits:
+class SavedLimits(TypedDict):
     """How much a seat may hold and draw, with its abilities counted."""
 
     hand: int
@@ -229,7 +214,6 @@ class SavedLimits:
     draws: int
 
 
-@frozen
 class SavedSeatView(SavedSeat):
     """One seat as the viewer sees it. `hand` has the known cards, and `hand_counts` counts all."""
 
@@ -237,80 +221,78 @@ class SavedSeatView(SavedSeat):
     limits: SavedLimits
 
 
-@frozen
 class SavedZoneView(SavedZone):
     """A deck or a plugin's zone. `cards` has the known ones, and `counts` counts all by deck."""
 
     counts: dict[SavedZoneName, int]
 
 
-@frozen
-class SavedView(SavedCommon):
-    """All that one seat knows. A `seat` of null is a spectator."""
+class SavedUpdateView(SavedCommon):
+    """All that one seat knows, but for its actions. A `seat` of null is a spectator."""
 
     seat: int | None
     to_act: int | None
-    actions: tuple[ActionRecord, ...]
-    players: tuple[SavedSeatView, ...]
+    players: list[SavedSeatView]
     guild_deck: SavedZoneView
     resource_deck: SavedZoneView
-    zones: tuple[SavedZoneView, ...]
+    zones: list[SavedZoneView]
 
 
-@frozen
-class SavedSetup:
-    players: tuple[str, ...]
+class SavedView(SavedUpdateView):
+    """All that one seat knows. A `seat` of null is a spectator."""
+
+    actions: list[ActionRecord]
+
+
+class SavedSetup(TypedDict):
+    players: list[str]
     # Text, because many JSON readers round large numbers.
     seed: str
     first_player: int
     guild_deck: Ids
     resource_deck: Ids
     # What the plugins did before the first decision.
-    events: tuple[EventRecord, ...] = ()
+    events: NotRequired[list[EventRecord]]
 
 
-@frozen
-class SavedEntry:
+class SavedEntry(TypedDict):
     seat: int
     kind: Literal["act", "undo", "resign", "leave"]
     action: ActionRecord | None
-    events: tuple[EventRecord, ...]
+    events: list[EventRecord]
     revealing: bool
 
 
-@frozen
-class SavedUndoFloor:
+class SavedUndoFloor(TypedDict):
     """The state that the latest undoable moves began in."""
 
     revision: int
     state: SavedState
 
 
-@frozen
-class SavedMatch:
+class SavedMatch(TypedDict):
     """It starts from `setup` or from `start`, never both."""
 
     setup: SavedSetup | None
     start: SavedState | None
-    moves: tuple[SavedEntry, ...]
+    moves: list[SavedEntry]
     state: SavedState
     # Only where a corrected rule keeps the moves from being replayed from the start.
-    undo_floor: SavedUndoFloor | None = None
-    # Only in format 2, where it stands for rulings 1. So does that of a row.
-    old_ruling: bool = False
+    undo_floor: NotRequired[SavedUndoFloor | None]
+    # Only in format 2, where it means rulings 1, here and in a row.
+    old_ruling: NotRequired[bool]
 
 
-@frozen
-class SavedRow:
-    """The objects are those above. They are read later, once they have been migrated."""
+class SavedRow(TypedDict):
+    """One revision of a match. Its parts are checked later, once they have been migrated."""
 
     revision: int
-    format: int | None = None
-    rules: dict[str, Any] | None = None
-    setup: dict[str, Any] | None = None
-    move: dict[str, Any] | None = None
-    state: dict[str, Any] | None = None
-    changes: tuple[Any, ...] | None = None
-    check: str | None = None
-    old_ruling: bool = False
-    checksum: str | None = None
+    format: NotRequired[int | None]
+    rules: NotRequired[dict[str, Any] | None]
+    setup: NotRequired[dict[str, Any] | None]
+    move: NotRequired[dict[str, Any] | None]
+    state: NotRequired[dict[str, Any] | None]
+    changes: NotRequired[list[Any] | None]
+    check: NotRequired[str | None]
+    old_ruling: NotRequired[bool]
+    checksum: NotRequired[str | None]

@@ -25,7 +25,7 @@ from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.matches import Entry, History, begun
 from dwarven_smithy._saves.rules import read_rules, saved_card, saved_rules
 from dwarven_smithy._saves.states import saved_state
-from dwarven_smithy._saves.strict import parse_json, structure, unstructure
+from dwarven_smithy._saves.strict import parse_json, structure
 from dwarven_smithy._saves.text import MAX_SAVE, check_format, read_body
 from dwarven_smithy.errors import RecordError, SaveError, SmithyError
 
@@ -42,7 +42,7 @@ _UNCOMMENTED = re.compile(r'(?:[^"#]++|"(?:[^"\\]++|\\.)*+"?)*+')
 _REPEATED = ("plugin", "card")
 # Blank lines and comments, and then a line that says something.
 _NEXT_LINE = re.compile(r"((?:\s++|#[^\r\n]*+)*+)([^\r\n]*)")
-# It starts only where a run starts, or it would scan the rest of the run from each return.
+# The look-behind keeps the search linear in a long run of carriage returns.
 _EXTRA_RETURNS = re.compile(r"(?<!\r)\r+(?=\r\n)")
 _LIMITS = [
     (re.compile(rf"(?i)(?<![^\r\n])[^\S\r\n]*+{key}[^\S\r\n]*+:"), most, what)
@@ -67,16 +67,16 @@ def write_record(match: History) -> str:
         values = zip(_SETUP, start[1:], strict=True)
         header += [(key, value) for key, value in values if value != ()]
     usual = _options_of(number)
-    header += [(k, v) for k, v in rules.options.items() if v != usual[k] or isinstance(v, str)]
-    header += [("plugin", unstructure(plugin)) for plugin in rules.plugins]
+    header += [(k, v) for k, v in rules["options"].items() if v != usual[k] or isinstance(v, str)]
+    header += [("plugin", plugin) for plugin in rules["plugins"]]
     for edition in map(EDITIONS.__getitem__, whole):
         header += [("cards", edition.name)] if is_first else []
         cards -= set(edition.cards.values())
     if not (whole or is_first):
         header.append(("cards", _OWN))
-    header += [("card", unstructure(saved_card(c))) for c in sorted(cards, key=lambda c: c.id)]
+    header += [("card", saved_card(c)) for c in sorted(cards, key=lambda c: c.id)]
     if not isinstance(start, Setup):
-        header.append(("start", unstructure(saved_state(start))))
+        header.append(("start", saved_state(start)))
 
     lines = [_TITLE, *(f"{key.replace('_', '-')}: {_written(value)}" for key, value in header), ""]
     lines += [f"{entry.seat}: {_move_text(entry)}" for entry in match.entries]
@@ -181,6 +181,8 @@ def _moves(lines: Iterable[tuple[int, str, str]]) -> Iterator[tuple[int, int, st
 
 
 class _Header:
+    """The lines of a record's set-up, as they are read."""
+
     def __init__(self) -> None:
         self._values: dict[str, Any] = {key: [] for key in _REPEATED}
         self._lines: dict[str, int] = {}
@@ -204,9 +206,10 @@ class _Header:
             elif key in _REPEATED:
                 structure(value, layout.SavedCard if key == "card" else layout.SavedPlugin, "$")
         self._lines.setdefault(key, number)
-        self._values[key] = self._values[key] if key in _REPEATED else value
         if key in _REPEATED:
             self._values[key].append(value)
+        else:
+            self._values[key] = value
 
     def start(self, rules: Rules | None, plugins: Iterable[object], number: int) -> History:
         """The match before its first move, which is in line `number`."""
@@ -224,14 +227,14 @@ class _Header:
 
     def _match(self, rules: Rules | None, plugins: Iterable[object]) -> History:
         values, cards = self._values, list(self._values["card"])
-        # Format 1 takes what it leaves out from the first edition, but for cards beside its own.
+        # Format 1 has the first edition's options, and also its cards unless it lists any.
         is_old, number = values["format"] == 1, values.get("edition", 1)
         table = values.get("cards", _OWN if is_old and cards else EDITIONS[number].name)
         if table != _OWN:
-            cards += [unstructure(saved_card(card)) for card in _EDITIONS[table].cards.values()]
+            cards += map(saved_card, _EDITIONS[table].cards.values())
         options = {key: values.get(key, usual) for key, usual in _options_of(number).items()}
         cards.sort(key=lambda card: card["id"])
-        saved = json.loads(json.dumps(dict(options=options, plugins=values["plugin"], cards=cards)))
+        saved = {"options": options, "plugins": values["plugin"], "cards": cards}
         rules, migrations = read_rules(saved, rules, plugins, values["format"])
         setup = {key: values[key] for key in _SETUP if key in values}
         if "start" not in values:

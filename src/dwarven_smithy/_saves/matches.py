@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from dwarven_smithy._api import Rules, State, deal
@@ -21,7 +22,7 @@ from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader, to_json
 from dwarven_smithy._saves.states import read_state, saved_state
-from dwarven_smithy._saves.strict import at, fault
+from dwarven_smithy._saves.strict import at, fault, saved_as
 
 _ROUTINE = (RoundBegan, TurnBegan, PhaseBegan, Refined)
 
@@ -45,7 +46,7 @@ class History(NamedTuple):
     state: State
     # Some states of earlier revisions, which then need no replay.
     states: Mapping[int, State] = FrozenMap()
-    # Whether a row may hold only what changes in `state`, as no older form of it can be stored.
+    # Whether stored rows have `state` in today's form, so that the next may hold only its changes.
     continues_rows: bool = False
     # What the plugins did before the first decision.
     opening: tuple[Event, ...] = ()
@@ -68,84 +69,76 @@ def begun(start: Setup | State) -> History:
 
 
 def saved_match(match: History) -> layout.SavedMatch:
-    start, floors = match.start, match.states.items()
-    return layout.SavedMatch(
+    start = match.start
+    saved = layout.SavedMatch(
         setup=saved_setup(start, match.opening) if isinstance(start, Setup) else None,
         start=saved_state(start) if isinstance(start, State) else None,
-        moves=tuple(saved_entry(entry, match.rules) for entry in match.entries),
+        moves=[saved_entry(entry, match.rules) for entry in match.entries],
         state=saved_state(match.state),
-        undo_floor=next((layout.SavedUndoFloor(n, saved_state(s)) for n, s in floors), None),
     )
+    for revision, state in islice(match.states.items(), 1):
+        saved["undo_floor"] = {"revision": revision, "state": saved_state(state)}
+    return saved
 
 
 def saved_setup(setup: Setup, opening: tuple[Event, ...]) -> layout.SavedSetup:
-    decks, events = (
-        (setup.guild_deck, setup.resource_deck),
-        to_json(opening, setup.rules),
-    )
-    return layout.SavedSetup(
-        setup.names, str(setup.seed), setup.first_player, *decks, tuple(events)
-    )
+    players, seed, events = [*setup.names], str(setup.seed), to_json(opening, setup.rules)
+    return saved_as(layout.SavedSetup, setup, players=players, seed=seed, events=events)
 
 
 def saved_entry(entry: Entry, rules: Rules) -> layout.SavedEntry:
     action, events = to_json((entry.action, entry.events), rules)
-    return layout.SavedEntry(entry.seat, entry.kind, action, events, entry.revealing)
+    return saved_as(layout.SavedEntry, entry, action=action, events=events)
 
 
 def read_match(
     saved: layout.SavedMatch, rules: Rules, migrations: Migrations, path: str
 ) -> History:
-    state = read_state(saved.state, rules, migrations, f"{path}.state")
+    state = read_state(saved["state"], rules, migrations, f"{path}.state")
     start: Setup | State
     opening: tuple[Event, ...] = ()
-    if saved.setup is not None and saved.start is None:
-        start, opening = read_setup(saved.setup, rules, f"{path}.setup")
-    elif saved.start is not None and saved.setup is None:
-        start = read_state(saved.start, rules, migrations, f"{path}.start")
+    if saved["setup"] is not None and saved["start"] is None:
+        start, opening = read_setup(saved["setup"], rules, f"{path}.setup")
+    elif saved["start"] is not None and saved["setup"] is None:
+        start = read_state(saved["start"], rules, migrations, f"{path}.start")
     else:
         raise fault(f"{path}.setup", "a match has either a `setup` or a `start`")
     entries = [
         read_entry(entry, rules, len(state.players), f"{path}.moves[{index}]")
-        for index, entry in enumerate(saved.moves)
+        for index, entry in enumerate(saved["moves"])
     ]
     states = {}
-    if floor := saved.undo_floor:
-        where = f"{path}.undo_floor"
-        if not 0 < floor.revision < len(entries):
-            raise fault(f"{where}.revision", f"{brief(floor.revision)} is no earlier revision")
-        states[floor.revision] = read_state(floor.state, rules, migrations, f"{where}.state")
+    if floor := saved.get("undo_floor"):
+        where, revision = f"{path}.undo_floor", floor["revision"]
+        if not 0 < revision < len(entries):
+            raise fault(f"{where}.revision", f"{brief(revision)} is no earlier revision")
+        states[revision] = read_state(floor["state"], rules, migrations, f"{where}.state")
     history = History(start, entries, state, states, False, opening)
     return checked_history(history, path)
 
 
 def read_entry(saved: layout.SavedEntry, rules: Rules, seats: int, path: str) -> Entry:
     reader = record_reader(rules, seats)
-    if saved.seat not in range(seats):
-        raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
+    seat, kind, written = saved["seat"], saved["kind"], saved["action"]
+    if seat not in range(seats):
+        raise fault(f"{path}.seat", f"there is no seat {brief(seat)}")
     # A migration, now or before the match was last saved, may have dropped a plugin's action.
-    was_dropped = rules.plugins and saved.action is None
-    if (saved.action is None) == (saved.kind == "act") and not was_dropped:
+    was_dropped = rules.plugins and written is None
+    if (written is None) == (kind == "act") and not was_dropped:
         raise fault(f"{path}.action", "a move has an action exactly when its kind is 'act'")
-    action = None if saved.action is None else reader.action(saved.action, f"{path}.action")
-    events = tuple(reader.event(e, f"{path}.events[{n}]") for n, e in enumerate(saved.events))
-    return Entry(saved.seat, saved.kind, action, events, saved.revealing)
+    action = None if written is None else reader.action(written, f"{path}.action")
+    events = tuple(reader.event(e, f"{path}.events[{n}]") for n, e in enumerate(saved["events"]))
+    return Entry(seat, kind, action, events, saved["revealing"])
 
 
 def checked_history(history: History, path: str) -> History:
-    start, state = history.start, history.state
+    start, state, board = history.start, history.state, board_of(history.state)
     if isinstance(start, Setup):
         names, first_player, first_turn = start.names, start.first_player, 1
     else:
-        names = tuple(player.name for player in start.players)
-        first_player, first_turn = (
-            board_of(start).turn.first_player,
-            board_of(start).turn.number,
-        )
-    if (names, first_player) != (
-        tuple(p.name for p in state.players),
-        board_of(state).turn.first_player,
-    ):
+        first = board_of(start)
+        names, first_player, first_turn = first.names, first.turn.first_player, first.turn.number
+    if (tuple(names), first_player) != (tuple(board.names), board.turn.first_player):
         raise fault(f"{path}.state", "its players are not those that the match began with")
     for index, message in _history_faults(history.entries, first_turn, state):
         raise fault(f"{path}.moves[{index}]", message, "impossible-save")
@@ -183,12 +176,10 @@ def _history_faults(
 def read_setup(
     saved: layout.SavedSetup, rules: Rules, path: str
 ) -> tuple[Setup, tuple[Event, ...]]:
-    if not re.fullmatch("-?[0-9]{1,400}", saved.seed):
-        raise fault(f"{path}.seed", f"expected digits, not {brief(saved.seed)}")
+    if not re.fullmatch("-?[0-9]{1,400}", seed := saved["seed"]):
+        raise fault(f"{path}.seed", f"expected digits, not {brief(seed)}")
     with at(path):
-        setup = checked_setup(
-            *(rules, saved.players, int(saved.seed), saved.first_player),
-            *(saved.guild_deck, saved.resource_deck),
-        )
-    read = record_reader(rules, len(setup.names)).event
-    return setup, tuple(read(e, f"{path}.events[{n}]") for n, e in enumerate(saved.events))
+        decks = saved["guild_deck"], saved["resource_deck"]
+        setup = checked_setup(rules, saved["players"], int(seed), saved["first_player"], *decks)
+    read, events = record_reader(rules, len(setup.names)).event, saved.get("events", ())
+    return setup, tuple(read(event, f"{path}.events[{n}]") for n, event in enumerate(events))

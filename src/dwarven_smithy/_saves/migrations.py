@@ -6,9 +6,9 @@ import json
 import typing
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
-import attrs
+from typing_extensions import is_typeddict
 
 from dwarven_smithy._base.blame import blame
 from dwarven_smithy._base.hook_manager import HookManager
@@ -17,13 +17,15 @@ from dwarven_smithy._build.discovery import identity
 from dwarven_smithy._build.vocabulary import hooks_of
 from dwarven_smithy._records.cards import Piece
 from dwarven_smithy._records.fields import shapes
-from dwarven_smithy._saves.layout import SavedZone
+from dwarven_smithy._saves.layout import SavedZone, SavedZoneView
 from dwarven_smithy._saves.records import RecordReader
 
 _hints = cache(lambda saved: typing.get_type_hints(saved, include_extras=True))
 
 
 class Migrations:
+    """The migrations that one save needs. It is false if no plugin has a newer version."""
+
     def __init__(self, saved_versions: Mapping[str, int], plugins: Mapping[str, Any]) -> None:
         self._steps: dict[str, tuple[range, HookManager]] = {}
         # The new id of each card that was renamed, or `None` for one that was dropped.
@@ -44,7 +46,7 @@ class Migrations:
         return bool(self._steps)
 
     def __contains__(self, name: object) -> bool:
-        """Whether a qualified name belongs to a plugin that has moved on."""
+        """Whether a qualified name belongs to a plugin that is newer than the save."""
         return isinstance(name, str) and name.rpartition(":")[0] in self._steps
 
     def part(self, plugin: str, part: str, saved: dict[str, Any]) -> dict[str, Any]:
@@ -88,16 +90,18 @@ class Migrations:
             return self._name(parts[1], data)
         if origin is Annotated:
             return self.record(data, getattr(reader, parts[1]), reader)
-        if origin is tuple:
+        if origin is list:
             return _each(data, lambda item: self.value(item, parts[0], reader))
         if origin is dict and isinstance(data, dict):
             return {self.value(key, parts[0], reader): data[key] for key in data}
-        if type(None) in parts:
+        if origin is NotRequired or type(None) in parts:
             return self.value(data, parts[0], reader)
-        if not (attrs.has(hint) and isinstance(data, dict)):
+        if not (is_typeddict(hint) and isinstance(data, dict)):
             return data
-        if issubclass(hint, SavedZone) and data and not (data := self._owned(data, "name", "zone")):
-            return None
+        if hint in (SavedZone, SavedZoneView) and data:
+            data = self._owned(data, "name", "zone")
+            if not data:
+                return None  # Its plugin has dropped the zone.
         return {key: self.value(data[key], _hints(hint).get(key), reader) for key in data}
 
     def record(self, data: Any, classes: Mapping[str, type], reader: RecordReader) -> Any:
@@ -129,6 +133,7 @@ class Migrations:
         return self._card(name) if sort in ("card", "piece") else name
 
     def _mark(self, word: str) -> str:
+        """A used effect is saved as ``card/number``, and its card may have a new id."""
         card, slash, number = word.partition("/")
         return f"{self._card(card) or card}/{number}" if slash else word
 
@@ -140,7 +145,7 @@ class Migrations:
 
 
 def _each(items: Any, migrate: Callable[[Any], Any]) -> Any:
-    """A list loses what was dropped."""
+    """Migrate each item of a list, and leave out those that were dropped."""
     if not isinstance(items, list):
         return items
     return [new for old in items if (new := migrate(old)) is not None or old is None]

@@ -11,7 +11,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from dwarven_smithy._api import Rules, State, rules_or_default
 from dwarven_smithy._base.words import brief
@@ -29,7 +29,6 @@ from dwarven_smithy._saves.strict import (
     parse_json,
     structure,
     too_deep,
-    unstructure,
 )
 from dwarven_smithy._saves.text import (
     check_format,
@@ -41,14 +40,21 @@ from dwarven_smithy._saves.text import (
 )
 from dwarven_smithy.errors import SaveError
 
-# A change is ``[path, value]``, or for a part of a list ``[path, start, removed, items]``.
+_ROW_START = '{"revision":'
+# A crash can leave zeros where a file was to go on.
+_LINE = re.compile(r"[^\s\0][^\r\n\0]*")
+_BEFORE_A_ROW = re.compile(r'(?={"revision":[0-9]{1,9},"(?:move|format)":)')
+_TWO_OBJECTS = re.compile(r"\}[ \t]*+[\r\n]\s*+\{")
+# A whole state is remembered once the rows since the last one are this many times its size.
+_ROWS_FOR_A_SNAPSHOT = 4
 
 
 def changes(old: Any, new: Any, path: tuple[str | int, ...] = ()) -> Iterator[list[Any]]:
+    """Each is ``[path, value]``, or for a part of a list ``[path, start, removed, items]``."""
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
         for key in old:
             yield from changes(old[key], new[key], (*path, key))
-    elif not (isinstance(old, list | tuple) and isinstance(new, list | tuple)):
+    elif not (isinstance(old, list) and isinstance(new, list)):
         if type(old) is not type(new) or old != new:
             yield [path, new]
     elif len(old) == len(new) and old and isinstance(old[0], dict):
@@ -91,21 +97,12 @@ def changed(data: Any, made: Iterable[Any], path: str) -> Any:
     return root[0]
 
 
-_ROW_START = '{"revision":'
-# A crash can leave zeros where a file was to go on.
-_LINE = re.compile(r"[^\s\0][^\r\n\0]*")
-_BEFORE_A_ROW = re.compile(r'(?={"revision":[0-9]{1,9},"(?:move|format)":)')
-_TWO_OBJECTS = re.compile(r"\}[ \t]*+[\r\n]\s*+\{")
-# A whole state is remembered once the rows since the last one are this many times its size.
-_ROWS_FOR_A_SNAPSHOT = 4
-
-
 class RowWriter:
     """Writes the rows that follow the one whose state was `last`, or else the first rows."""
 
     def __init__(self, rules: Rules, last: State | None) -> None:
         self._rules = rules
-        self._last = last and _state_json(last)
+        self._last = None if last is None else saved_state(last)
         self._last_check = _check(self._last)
         self._owes_rules = last is None
 
@@ -117,11 +114,11 @@ class RowWriter:
         rules = rules_text(self._rules) if self._owes_rules else ""
         if rules:
             fields["format"] = layout.FORMAT
-        if isinstance(made_by, layout.SavedSetup):
-            fields["setup"] = unstructure(made_by)
+        if isinstance(made_by, Entry):
+            fields["move"] = matches.saved_entry(made_by, self._rules)
         elif made_by:
-            fields["move"] = unstructure(matches.saved_entry(made_by, self._rules))
-        now = state and _state_json(state)
+            fields["setup"] = made_by
+        now = None if state is None else saved_state(state)
         if now and self._last:
             fields["changes"] = list(changes(self._last, now))
         elif now:
@@ -133,16 +130,12 @@ class RowWriter:
         return readable(fields, rules)
 
 
-def _state_json(state: State) -> Any:
-    return unstructure(saved_state(state))
-
-
 def _check(state: object) -> str:
     return checksum(writable(canonical, state))
 
 
 def _row_checksum(fields: Mapping[str, Any], rules: str, last_check: str) -> str:
-    """Of the whole row, and of the state that its changes start from."""
+    """Covers the whole row, and the state that its changes start from."""
     own = {key: value for key, value in fields.items() if key not in ("rules", "checksum")}
     return checksum(writable(canonical, own), rules, last_check if "changes" in own else "")
 
@@ -166,40 +159,40 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
         raise fault("$", f"expected a match's rows, not {brief(rows)}")
     states, setup, entries, saved_rules = _StoredStates(), None, [], None
     opening, rulings, last_check, are_summed = tuple[Event, ...](), 0, "", False
-    for number, (text, data, row) in enumerate(_whole_rows(rows)):
-        path = f"$[{number}]"
-        if row.revision != number:
-            message = f"expected revision {number}, not {brief(row.revision)}: a row is missing, "
+    for number, (text, row) in enumerate(_whole_rows(rows)):
+        path, version, own_rules = f"$[{number}]", row.get("format"), row.get("rules")
+        if (revision := row["revision"]) != number:
+            message = f"expected revision {number}, not {brief(revision)}: a row is missing, "
             raise fault(f"{path}.revision", message + "repeated or out of order")
         if not number:
-            rulings, is_old = 1 if row.old_ruling else row.format or 1, row.checksum is None
-        if row.rules is not None or number == 0:
-            check_format(row.format, f"{path}.format")
-            saved_rules = row.rules
-            given = rules and rules_or_default(rules)
+            rulings = 1 if row.get("old_ruling") else version or 1
+            is_old = row.get("checksum") is None
+        if own_rules is not None or number == 0:
+            check_format(version, f"{path}.format")
+            saved_rules, given = own_rules, rules and rules_or_default(rules)
             rules, migrations = read_rules(saved_rules, given, plugins, rulings)
         assert rules is not None
         if number:
-            move = migrated(row.move, layout.SavedEntry, rules, migrations, f"{path}.move")
+            move = migrated(row.get("move"), layout.SavedEntry, rules, migrations, f"{path}.move")
             seats = len(setup.names if setup else states.first.players)
             entries.append(matches.read_entry(move, rules, seats, f"{path}.move"))
-        elif row.setup is not None:
-            saved = migrated(row.setup, layout.SavedSetup, rules, migrations, f"{path}.setup")
+        elif (dealt := row.get("setup")) is not None:
+            saved = migrated(dealt, layout.SavedSetup, rules, migrations, f"{path}.setup")
             setup, opening = matches.read_setup(saved, rules, f"{path}.setup")
-        # Rows of format 1 have none, but those that follow them may.
-        are_summed = are_summed or row.checksum is not None or (row.format or 1) > 1
-        rules_json = "" if row.rules is None else canonical(row.rules)
-        if are_summed and row.checksum != _row_checksum(data, rules_json, last_check):
+        # Rows of format 1 have no checksum, but those that were appended to them later do.
+        are_summed = are_summed or row.get("checksum") is not None or (version or 1) > 1
+        rules_json = "" if own_rules is None else canonical(own_rules)
+        if are_summed and row.get("checksum") != _row_checksum(row, rules_json, last_check):
             message = "the row is damaged, or is another match's: it is not as it was written"
             raise fault(f"{path}.checksum", message)
-        last_check = row.check or ""
+        last_check = row.get("check") or ""
         states.add(text, row, rules, migrations)
     if rules is None or saved_rules is None:
         raise fault("$", "it is empty: a match has at least the row of revision 0")
     state = states.required(len(entries))
     # After a migration, changes from today's form of the state would not fit the stored one.
     is_current = canonical(saved_rules) == rules_text(rules)
-    is_current = is_current and _check(_state_json(state)) == row.check
+    is_current = is_current and _check(saved_state(state)) == last_check
     start = setup or states.first
     history = History(start, entries, state, states, is_current, opening)
     matches.checked_history(history, "$")
@@ -208,7 +201,7 @@ def _read_rows(rows: object, rules: Rules | None, plugins: Iterable[object]) -> 
     return history
 
 
-def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, Any, layout.SavedRow]]:
+def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, layout.SavedRow]]:
     """Passes over a row that a crash cut short, if it is the last or its move was made anew."""
     torn, count = None, 0
     for text in _texts(rows):
@@ -224,12 +217,12 @@ def _whole_rows(rows: Iterable[object]) -> Iterator[tuple[str, Any, layout.Saved
                 raise torn from None
             continue
         row = structure(data, layout.SavedRow, path)
-        if torn and row.revision != count:
+        if torn and row["revision"] != count:
             raise torn
         if torn:
             _warn_of_torn_row(count)
         torn, count = None, count + 1
-        yield text, data, row
+        yield text, row
     if torn:
         _warn_of_torn_row(count)
 
@@ -246,29 +239,38 @@ def _warn_of_torn_row(revision: int) -> None:
     warnings.warn(message, stacklevel=6)
 
 
+class _Snapshot(NamedTuple):
+    """A whole state as JSON text, with what it takes to read it."""
+
+    revision: int
+    text: str
+    rules: Rules
+    migrations: Migrations
+
+
 class _StoredStates(Mapping[int, State]):
     """The state at each revision, put together from the rows when it is asked for."""
 
     def __init__(self) -> None:
         self._rows: list[str] = []
         # By revision, the nearest whole state at or before it, or `None` if its own is not known.
-        self._snapshots: list[tuple[int, str, Rules, Migrations] | None] = []
+        self._snapshots: list[_Snapshot | None] = []
         self._latest: Any = None
         self._size_since_snapshot = 0
 
     def add(self, text: str, row: layout.SavedRow, rules: Rules, migrations: Migrations) -> None:
         number, snapshot = len(self._rows), None
-        if row.changes is None:
-            self._latest = row.state
-        elif number and row.rules is None and (snapshot := self._snapshots[-1]):
-            self._latest = changed(self._latest, row.changes, f"$[{number}].changes")
+        if (made := row.get("changes")) is None:
+            self._latest = row.get("state")
+        elif number and row.get("rules") is None and (snapshot := self._snapshots[-1]):
+            self._latest = changed(self._latest, made, f"$[{number}].changes")
         else:
             raise fault(f"$[{number}].changes", "no state comes before them")
         self._size_since_snapshot += len(text)
         if self._latest is not None and (
-            not snapshot or self._size_since_snapshot > _ROWS_FOR_A_SNAPSHOT * len(snapshot[1])
+            not snapshot or self._size_since_snapshot > _ROWS_FOR_A_SNAPSHOT * len(snapshot.text)
         ):
-            snapshot = (number, json.dumps(self._latest), rules, migrations)
+            snapshot = _Snapshot(number, json.dumps(self._latest), rules, migrations)
             self._size_since_snapshot = 0
         self._rows.append(text)
         self._snapshots.append(snapshot)

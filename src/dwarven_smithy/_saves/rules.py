@@ -1,4 +1,4 @@
-"""The options, cards and plugins of a save, and plugins' migrations."""
+"""The rules of a save: its options, cards and plugins."""
 
 from __future__ import annotations
 
@@ -17,7 +17,15 @@ from dwarven_smithy._records.cards import COLUMNS, Card
 from dwarven_smithy._records.options import OPTION_NAMES, RULINGS
 from dwarven_smithy._saves.layout import FIRST_OPTIONS, SavedCard, SavedPlugin, SavedRules
 from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.strict import at, canonical, fault, require_keys, structure, unstructure
+from dwarven_smithy._saves.strict import (
+    at,
+    canonical,
+    fault,
+    read_as,
+    require_keys,
+    saved_as,
+    structure,
+)
 from dwarven_smithy.errors import PluginError, RulesError
 
 _MAX_REMEMBERED = 16
@@ -29,22 +37,21 @@ _remembered: dict[Hashable, tuple[Rules, Migrations, object]] = {}
 def saved_rules(rules: Rules) -> SavedRules:
     options, cards, plugins = rulebook_of(rules).given
     return SavedRules(
-        attrs.asdict(options),
-        tuple(SavedPlugin(p.name, p.version, dict(p.options)) for p in plugins),
-        tuple(map(saved_card, cards)),
-        rules.rulings,
+        options=attrs.asdict(options),
+        plugins=[saved_as(SavedPlugin, p, options=dict(p.options)) for p in plugins],
+        cards=[*map(saved_card, cards)],
+        rulings=rules.rulings,
     )
 
 
 def saved_card(card: Card) -> SavedCard:
-    cells = {column: getattr(card, column) for column in COLUMNS}
-    return SavedCard(**cells, extra=dict(sorted(card.extra.items())))
+    return saved_as(SavedCard, card, generated_text="")
 
 
 def rules_text(rules: Rules, *, for_clients: bool = False) -> str:
     texts, key = _texts.setdefault(rules, {}), (for_clients, rules.rulings)
     if key not in texts:
-        saved = unstructure(saved_rules(rules))
+        saved = saved_rules(rules)
         for card in saved["cards"] if for_clients else ():
             if card["text"] != (text := rules.cards[card["id"]].text):
                 card["generated_text"] = text
@@ -79,7 +86,10 @@ def found(name: str, given: Mapping[str, Any], rules: Rules | None, path: str) -
 def read_rules(
     data: object, rules: Rules | None, plugins: Iterable[object], rulings: int
 ) -> tuple[Rules, Migrations]:
-    """The game keeps its `rulings`, unless `data` names others, whatever those of `rules` are."""
+    """The rules that `data` saved, which must equal `rules` if those are given.
+
+    They have the rulings that `data` names, or else `rulings`, whatever those of `rules` are.
+    """
     data = {"rulings": rulings, **data} if isinstance(data, dict) else data
     text = canonical(data)
     if rules is not None and text in (rules_text(rules), rules_text(rules, for_clients=True)):
@@ -100,34 +110,23 @@ def read_rules(
 
 def _differ_only_in_rulings(data: Any, rules: Rules) -> bool:
     """A sentence of the same words may have been rewritten, to keep the meaning that it had."""
-    cards = [{**card, "generated_text": ""} for card in data["cards"]]
-    saved = structure({**data, "cards": cards, "rulings": rules.rulings}, SavedRules, "$.rules")
-    return bool(saved == saved_rules(rules))
+    cards = [{key: card[key] for key in card if key != "generated_text"} for card in data["cards"]]
+    return canonical({**data, "cards": cards, "rulings": rules.rulings}) == rules_text(rules)
 
 
 def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Rules, Migrations]:
-    require_keys(data, attrs.fields_dict(SavedRules), "$.rules")
-    entries = structure(data["plugins"], tuple[SavedPlugin, ...], "$.rules.plugins")
+    require_keys(data, SavedRules.__annotations__, "$.rules")
+    entries = structure(data["plugins"], list[SavedPlugin], "$.rules.plugins")
     plugins: dict[str, Any] = {}
     for index, entry in enumerate(entries):
         path = f"$.rules.plugins[{index}]"
-        if entry.version < 1 or entry.name in plugins:
+        if entry["version"] < 1 or entry["name"] in plugins:
             raise fault(path, "each plugin is listed once, with a version from 1")
-        plugins[entry.name] = found(entry.name, given, rules, f"{path}.name")
-    migrations = Migrations({entry.name: entry.version for entry in entries}, plugins)
-
-    for index, entry in enumerate(entries):
-        options = migrations.part(entry.name, "options", entry.options)
-        wanted = identity(plugins[entry.name]).options
-        # An option that the plugin has gained since the save has its default.
-        fields = attrs.fields(type(plugins[entry.name])) if wanted else ()
-        defaults = {f.name: f.default for f in fields if type(f.default) in (bool, int, str)}
-        options = {**{key: defaults[key] for key in wanted if key in defaults}, **options}
-        require_keys(options, wanted, f"$.rules.plugins[{index}].options")
-        frozen = {
-            key: tuple(value) if type(value) is list else value for key, value in options.items()
-        }
-        plugins[entry.name] = with_options(plugins[entry.name], frozen)
+        plugins[entry["name"]] = found(entry["name"], given, rules, f"{path}.name")
+    migrations = Migrations({entry["name"]: entry["version"] for entry in entries}, plugins)
+    for index, name in enumerate(plugins):
+        options = migrations.part(name, "options", entries[index]["options"])
+        plugins[name] = _with_saved(plugins[name], options, f"$.rules.plugins[{index}].options")
 
     options = data["options"]
     later = [name for name in OPTION_NAMES if isinstance(options, dict) and name in options]
@@ -137,7 +136,7 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
             "$.rules.rulings", f"expected a number from 1 to {RULINGS}, not {brief(rulings)}"
         )
     rows = migrations.cards(data["cards"])
-    saved_cards = structure(rows, tuple[SavedCard, ...], "$.rules.cards")
+    saved_cards = structure(rows, list[SavedCard], "$.rules.cards")
     with at("$.rules.cards"):
         cards = SavedCards(map(_card, saved_cards), rulings)
         try:
@@ -146,8 +145,17 @@ def _built(data: Any, rules: Rules | None, given: Mapping[str, Any]) -> tuple[Ru
             raise fault(f"$.rules.options.{error.option}", str(error)) from error
 
 
-def _card(saved: SavedCard) -> Card:
-    return Card(**{column: getattr(saved, column) for column in COLUMNS}, extra=saved.extra)
+def _with_saved(plugin: Any, options: dict[str, Any], path: str) -> Any:
+    """The plugin with these options. One that it has gained since the save has its default."""
+    wanted = identity(plugin).options
+    fields = attrs.fields(type(plugin)) if wanted else ()
+    defaults = {f.name: f.default for f in fields if type(f.default) in (bool, int, str)}
+    options = {**{key: defaults[key] for key in wanted if key in defaults}, **options}
+    return with_options(plugin, read_as(dict, require_keys(options, wanted, path)))
+
+
+def _card(saved: Mapping[str, Any]) -> Card:
+    return read_as(Card, {key: saved[key] for key in (*COLUMNS, "extra")})
 
 
 def _difference(saved: Rules, given: Rules) -> str:

@@ -70,7 +70,7 @@ def json_schema(rules: Rules | None = None) -> dict[str, Any]:
         ]
         union = {"anyOf": members + others} if members or others else {"not": {}, "tsType": "never"}
         definitions.add(family, {"description": description, **union})
-    view, saved_rules = definitions.layout(sent.SentView), definitions.layout(sent.SentRules)
+    view, saved_rules = definitions.layout(layout.SavedView), definitions.layout(layout.SavedRules)
     versions = {"plugins": {"type": "object", "additionalProperties": {"type": "integer"}}}
     checksum = {"checksum": _or_null({"type": "string"})}
     return {
@@ -145,7 +145,9 @@ class _Definitions:
     def _marked(self, hint: Any, mark: Any) -> Schema:
         if isinstance(mark, sent.Note):
             return {**self.layout(hint), "description": mark.text}
-        return self.add("Spot", _SPOT) if mark == "spot" else _ref(_FAMILIES[mark][0])
+        if mark == "spot":
+            return self.add("Spot", _SPOT)
+        return _ref(_FAMILIES[mark][0]) if mark in _FAMILIES else self.layout(hint)
 
     def _class(self, declared: Any) -> Schema:
         hints, optional = declared.__annotations__, {*declared.__optional_keys__}
@@ -154,7 +156,7 @@ class _Definitions:
                 optional.add(key)
         keys = {key: self.layout(hint) for key, hint in hints.items()}
         schema = {"description": _description(declared), **_object(keys, optional)}
-        return self.add(declared.__name__.removeprefix("Sent"), schema)
+        return self.add(declared.__name__.removeprefix("Sent").removeprefix("Saved"), schema)
 
 
 def _description(cls: type) -> str:

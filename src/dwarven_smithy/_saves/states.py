@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -37,57 +37,36 @@ from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import record_reader, to_json
-from dwarven_smithy._saves.strict import at, fault
+from dwarven_smithy._saves.strict import at, fault, read_as, saved_as
 from dwarven_smithy.errors import SaveError
 
 _USES = ("used", "used_in_round")
 
 
-def _as(target: type[Any], record: Any, **changes: object) -> Any:
-    """A record and its saved form have the same fields, but for `changes`."""
-    return target(**attrs.asdict(record, recurse=False) | changes)
-
-
-def saved_coins(coins: int) -> int:
+def check_coins(coins: int) -> None:
     if coins >= layout.COUNT_LIMIT:
         raise SaveError(f"a purse of {brief(coins)} is too large to be read back", "too-large")
-    return coins
-
-
-def saved_stacks(stacks: Iterable[Stack]) -> tuple[layout.SavedStack, ...]:
-    return tuple(_as(layout.SavedStack, stack) for stack in stacks)
-
-
-def saved_counters(counters: Iterable[CardCounters]) -> tuple[layout.SavedCounters, ...]:
-    return tuple(_as(layout.SavedCounters, found) for found in counters)
 
 
 def saved_turn(rules: BareRules, turn: Turn, phase: int, taken: int) -> layout.SavedTurn:
-    phases, fields = rulebook_of(rules).phase_names, turn._asdict()
+    phases = rulebook_of(rules).phase_names
     name = phases[phase]
-    for key in _USES:
-        fields[key] = tuple(layout.SavedUse(*use) for use in fields[key])
-    del fields["result"]
+    uses = {
+        key: [{"seat": seat, "effect": effect} for seat, effect in getattr(turn, key)]
+        for key in _USES
+    }
     repeat = phases[:phase].count(name)
-    return layout.SavedTurn(**fields, phase=name, repeat=repeat, taken=taken)
+    return saved_as(layout.SavedTurn, turn, phase=name, repeat=repeat, taken=taken, **uses)
 
 
-def saved_result(result: Result | None) -> layout.SavedResult | None:
-    saved: layout.SavedResult | None = _result_as(
-        layout.SavedResult, layout.SavedScoreLine, layout.SavedTeamScore, result
-    )
-    return saved
-
-
-def _result_as(whole: type[Any], line: type[Any], team: type[Any], result: Any) -> Any:
-    if result is None:
-        return None
-    breakdown = tuple(tuple(_as(line, each) for each in lines) for lines in result.breakdown)
-    return _as(whole, result, breakdown=breakdown, teams=tuple(_as(team, t) for t in result.teams))
+def _read_result(saved: layout.SavedResult) -> Result:
+    breakdown = tuple(tuple(read_as(ScoreLine, each) for each in own) for own in saved["breakdown"])
+    teams = tuple(read_as(TeamScore, team) for team in saved.get("teams", ()))
+    return read_as(Result, saved, breakdown=breakdown, teams=teams)
 
 
 class CommonReader:
-    """Checks names as it reads. `consistency` checks how the parts fit together."""
+    """Reads the parts that states and views share. `consistency` checks how they fit together."""
 
     def __init__(
         self, rules: BareRules, migrations: Migrations, seats: Sequence[layout.SavedSeat], path: str
@@ -95,32 +74,32 @@ class CommonReader:
         self.rules, self.migrations, self.path, self.seats = rules, migrations, path, len(seats)
         self.book = rulebook_of(rules)
         with at(f"{path}.players"):
-            checked_names(rules.player_counts, [seat.name for seat in seats])
+            checked_names(rules.player_counts, [seat["name"] for seat in seats])
         self.records = record_reader(rules, self.seats)
 
-    def cards(self, ids: Cards, where: str) -> Cards:
+    def cards(self, ids: Sequence[str], where: str) -> Cards:
         self._check_known(ids, self.book.copies, where)
         return tuple(map(self.book.id_of.__getitem__, ids))
 
-    def contents(self, zone: Zone, names: Cards, where: str) -> Any:
+    def contents(self, zone: Zone, names: Sequence[str], where: str) -> Any:
         if zone in HOLD_PIECES:
             self._check_known(names, self.book.pieces, where)
             return tuple(sorted(map(self.book.pieces.__getitem__, names)))
         cards = self.cards(names, where)
         return tuple(sorted(cards)) if is_sorted(zone) else cards
 
-    def smithy(self, seat: layout.SavedSeat, index: int) -> Smithy:
+    def smithy(self, seat: Mapping[str, Any], index: int) -> Smithy:
         where = f"players[{index}]"
         held = {
-            name: self.contents(zone, getattr(seat, name), f"{where}.{name}")
+            name: self.contents(zone, seat[name], f"{where}.{name}")
             for zone, name in FIELD_NAMES.items()
             if zone.per_seat and zone is not KINGS_ITEMS
         }
         for name in ("crafts", "kings_items"):
-            held[name] = self.stacks(getattr(seat, name), f"{where}.{name}")
-        return Smithy(seat.name, seat.coins, **held)
+            held[name] = self.stacks(seat[name], f"{where}.{name}")
+        return Smithy(seat["name"], seat["coins"], **held)
 
-    def _check_known(self, names: Cards, known: Any, where: str) -> None:
+    def _check_known(self, names: Sequence[str], known: Any, where: str) -> None:
         for index, name in enumerate(names):
             if name not in known:
                 message = f"{brief(name)} is no card of this game{suggest(name, known)}"
@@ -129,34 +108,34 @@ class CommonReader:
     def stacks(self, stacks: Iterable[layout.SavedStack], where: str) -> tuple[Stack, ...]:
         read = []
         for index, stack in enumerate(stacks):
-            if stack.card is not None and stack.card not in self.book.copies:
-                message = f"{brief(stack.card)} is no card of this game"
+            if stack["card"] is not None and stack["card"] not in self.book.copies:
+                message = f"{brief(stack['card'])} is no card of this game"
                 raise fault(f"{self.path}.{where}[{index}].card", message)
-            paid = tuple(sorted(self.cards(stack.paid, f"{where}[{index}].paid")))
-            could_be = tuple(sorted(self.cards(stack.could_be, f"{where}[{index}].could_be")))
-            read.append(_as(Stack, stack, paid=paid, could_be=could_be))
+            paid = tuple(sorted(self.cards(stack["paid"], f"{where}[{index}].paid")))
+            could_be = tuple(sorted(self.cards(stack["could_be"], f"{where}[{index}].could_be")))
+            read.append(read_as(Stack, stack, paid=paid, could_be=could_be))
         return tuple(read)
 
     def phase(self, turn: layout.SavedTurn) -> int:
-        if turn.phase not in (phases := rulebook_of(self.rules).phase_names):
-            near = suggest(turn.phase, dict.fromkeys(phases))
-            raise fault(f"{self.path}.turn.phase", f"{brief(turn.phase)} is no phase{near}")
-        numbers = [number for number, name in enumerate(phases) if name == turn.phase]
-        if turn.repeat not in range(len(numbers)):
-            raise fault(
-                f"{self.path}.turn.repeat", f"the {turn.phase} phase does not come so often"
-            )
-        return numbers[turn.repeat]
+        """The phase's place in a turn, which may have several of one name."""
+        name, repeat, where = turn["phase"], turn.get("repeat", 0), f"{self.path}.turn"
+        if name not in (phases := rulebook_of(self.rules).phase_names):
+            near = suggest(name, dict.fromkeys(phases))
+            raise fault(f"{where}.phase", f"{brief(name)} is no phase{near}")
+        numbers = [number for number, each in enumerate(phases) if each == name]
+        if repeat not in range(len(numbers)):
+            raise fault(f"{where}.repeat", f"the {name} phase does not come so often")
+        return numbers[repeat]
 
     def turn(self, common: layout.SavedCommon) -> Turn:
-        fields = {name: getattr(common.turn, name) for name in Turn._fields if name != "result"}
+        fields: dict[str, Any] = {k: v for k, v in common["turn"].items() if k in Turn._fields}
         for key in _USES:
-            fields[key] = tuple(sorted((use.seat, use.effect) for use in fields[key]))
-        result = _result_as(Result, ScoreLine, TeamScore, common.result)
-        return Turn(**fields, result=result)
+            fields[key] = sorted((use["seat"], use["effect"]) for use in fields.get(key, ()))
+        return read_as(Turn, fields, result=common["result"] and _read_result(common["result"]))
 
     def counters(self, common: layout.SavedCommon) -> tuple[CardCounters, ...]:
-        return tuple(_as(CardCounters, c) for c in sorted(common.counters, key=attrs.astuple))
+        counters = (read_as(CardCounters, each) for each in common.get("counters", ()))
+        return tuple(sorted(counters, key=attrs.astuple))
 
     def by_slot(
         self, where: str, declared: Mapping[str, Any], keys: Sequence[tuple[object, object]]
@@ -189,7 +168,7 @@ class CommonReader:
             registry_of(self.rules).names[zone]: zone
             for zone in rulebook_of(self.rules).extra_zones
         }
-        return self.by_slot("zones", declared, [(zone.name, zone.seat) for zone in zones])
+        return self.by_slot("zones", declared, [(zone["name"], zone["seat"]) for zone in zones])
 
     def memory_slots(self, memory: Sequence[layout.Record]) -> Any:
         keys = [(record.get("type"), record.get("seat", "no seat")) for record in memory]
@@ -198,50 +177,48 @@ class CommonReader:
 
 def saved_state(state: State) -> layout.SavedState:
     board = board_of(state)
-    rules = board.rules
-    return layout.SavedState(
+    rules, result, names = board.rules, board.turn.result, registry_of(board.rules).names
+    check_coins(max(board.coins))
+    return saved_as(
+        layout.SavedState,
+        board,
+        result=result and saved_as(layout.SavedResult, result),
+        players=[saved_as(layout.SavedSeat, board.smithy(seat)) for seat in board.seats],
         turn=saved_turn(rules, board.turn, board.phase, board.taken),
-        counters=saved_counters(board.counters),
-        result=saved_result(board.turn.result),
-        pending=tuple(to_json(record, rules) for record in reversed(board.pending)),
-        memory=tuple(
+        pending=[to_json(record, rules) for record in reversed(board.pending)],
+        memory=[
             {**to_json(record, rules), "seat": seat if record.per_seat else None}
             for by_seat in board.memory
             for seat, record in enumerate(by_seat)
-        ),
-        players=tuple(_saved_seat(board.smithy(seat)) for seat in board.seats),
-        zones=tuple(
-            layout.SavedZone(registry_of(rules).names[zone], owner, board.cards(zone, owner))
+        ],
+        zones=[
+            {"name": names[zone], "seat": owner, "cards": [*board.cards(zone, owner)]}
             for zone in rulebook_of(rules).extra_zones
             for owner in board.owners(zone)
-        ),
-        glimpses=tuple(layout.SavedGlimpse(*glimpse) for glimpse in board.glimpses),
-        chance=board.chance,
-        **{name: board.cards(zone) for zone, name in FIELD_NAMES.items() if not zone.per_seat},
+        ],
+        glimpses=[saved_as(layout.SavedGlimpse, g, seat=g.owner) for g in board.glimpses],
+        **{name: [*board.cards(zone)] for zone, name in FIELD_NAMES.items() if not zone.per_seat},
     )
 
 
-def _saved_seat(smithy: Smithy) -> layout.SavedSeat:
-    stacks: Any = {key: saved_stacks(getattr(smithy, key)) for key in ("crafts", "kings_items")}
-    return layout.SavedSeat(**smithy._asdict() | stacks | {"coins": saved_coins(smithy.coins)})
-
-
 def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, path: str) -> State:
-    reader = CommonReader(rules, migrations, saved.players, path)
+    reader = CommonReader(rules, migrations, saved["players"], path)
     pending = [
         reader.records.record(registry_of(rules).pending, record, f"{path}.pending[{index}]")
-        for index, record in enumerate(saved.pending)
+        for index, record in enumerate(saved["pending"])
     ]
-    smithies = [reader.smithy(seat, index) for index, seat in enumerate(saved.players)]
+    smithies = [reader.smithy(seat, index) for index, seat in enumerate(saved["players"])]
     contents: dict[Location, Cards] = {
-        (zone, owner): reader.contents(zone, saved.zones[index].cards, f"zones[{index}].cards")
-        for zone, owners in reader.zone_slots(saved.zones)
+        (zone, owner): reader.contents(
+            zone, saved["zones"][index]["cards"], f"zones[{index}].cards"
+        )
+        for zone, owners in reader.zone_slots(saved["zones"])
         for owner, index in owners
         if index is not None
     }
     for zone, name in FIELD_NAMES.items():
         if not zone.per_seat:
-            contents[zone, None] = reader.contents(zone, getattr(saved, name), name)
+            contents[zone, None] = reader.contents(zone, cast(Any, saved)[name], name)
         elif zone is not zones.KINGS_ITEMS:
             contents.update({(zone, at): getattr(s, name) for at, s in enumerate(smithies)})
     board = new_board(
@@ -255,15 +232,17 @@ def read_state(saved: layout.SavedState, rules: Rules, migrations: Migrations, p
         kings_items=tuple(smithy.kings_items for smithy in smithies),
         memory=tuple(
             tuple(_read_memory(reader, record, saved, index) for _, index in owners)
-            for record, owners in reader.memory_slots(saved.memory)
+            for record, owners in reader.memory_slots(saved["memory"])
         ),
-        chance=saved.chance,
+        chance=saved["chance"],
         turn=reader.turn(saved),
-        phase=reader.phase(saved.turn),
-        taken=saved.turn.taken,
+        phase=reader.phase(saved["turn"]),
+        taken=saved["turn"]["taken"],
         pending=tuple(reversed(pending)),
         counters=reader.counters(saved),
-        glimpses=in_order(Glimpse(g.viewer, g.zone, g.seat, g.cards) for g in saved.glimpses),
+        glimpses=in_order(
+            Glimpse(g["viewer"], g["zone"], g["seat"], tuple(g["cards"])) for g in saved["glimpses"]
+        ),
     )
     state = frozen(board)
     check_state(state, path)
@@ -275,7 +254,7 @@ def _read_memory(
 ) -> Any:
     if index is None:
         return cls()
-    data = {key: value for key, value in saved.memory[index].items() if key != "seat"}
+    data = {key: value for key, value in saved["memory"][index].items() if key != "seat"}
     return reader.records.record(
         registry_of(reader.rules).memory, data, f"{reader.path}.memory[{index}]"
     )

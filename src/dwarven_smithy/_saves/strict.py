@@ -1,24 +1,32 @@
-"""A cattrs converter that coerces nothing and allows no unknown key, and errors with a path."""
+"""Turns the engine's records into the layout's JSON, and checks JSON against the layout.
+
+The check coerces nothing and allows no unknown key, and each of its errors has the fault's path.
+"""
 
 from __future__ import annotations
 
 import json
 import typing
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 import attrs
 import cattrs
-from cattrs.gen import make_dict_structure_fn
+from cattrs.gen.typeddicts import make_dict_structure_fn
+from typing_extensions import is_typeddict
 
 from dwarven_smithy._base.words import brief, printable, suggest
 from dwarven_smithy.errors import PluginError, SaveError, SmithyError
 
+T = TypeVar("T")
+
 # Each value costs far more as an object than as text: `{},` is 3 bytes, and becomes 72.
 MAX_VALUES = 8_000_000
 
+_EMPTY: tuple[object, ...] = (0, "", [])
 _NOUNS = {
     int: "a whole number",
     str: "text",
@@ -44,6 +52,55 @@ def at(path: str) -> Iterator[None]:
         raise fault(path, str(error)) from error
 
 
+def saved_as(cls: type[T], record: object, /, **given: object) -> T:
+    """The JSON of the layout's class `cls`. Keys that are not `given` are fields of `record`."""
+    data = {}
+    for name, write, left_out in _keys(cls):  # type: ignore[arg-type]
+        value = given[name] if name in given else write(getattr(record, name))
+        if value not in left_out:
+            data[name] = value
+    return cast(T, data)
+
+
+class _Key(NamedTuple):
+    name: str
+    write: Callable[[Any], object]
+    # The values for which the key is not written.
+    left_out: tuple[object, ...]
+
+
+@cache
+def _keys(cls: Any) -> list[_Key]:
+    keys = []
+    for name, hint in typing.get_type_hints(cls).items():
+        # Where null says "none", 0 is a value like any other, such as a seat.
+        empty = (None,) if type(None) in typing.get_args(hint) else _EMPTY
+        keys.append(_Key(name, _writer(hint), empty if name in cls.__optional_keys__ else ()))
+    return keys
+
+
+def _writer(hint: Any) -> Callable[[Any], object]:
+    origin, parts = typing.get_origin(hint), typing.get_args(hint)
+    if is_typeddict(hint):
+        return partial(saved_as, hint)
+    if origin is dict:
+        return lambda items: dict(sorted(items.items()))
+    if origin is list:
+        write = _writer(parts[0])
+        return lambda items: [*map(write, items)]
+    if type(None) in parts:
+        write = _writer(parts[0])
+        return lambda value: None if value is None else write(value)
+    # Some texts, such as a `Piece`, are of a subclass.
+    return str.__str__ if hint is str else lambda value: value
+
+
+def read_as(cls: Callable[..., T], saved: Mapping[str, object], /, **given: object) -> T:
+    """The engine's record `cls`. Fields that are not `given` are the keys of `saved`."""
+    fields = {key: tuple(value) if type(value) is list else value for key, value in saved.items()}
+    return cls(**fields | given)
+
+
 def _exactly(kind: type, then: Callable[[Any, Any], Any] | None = None) -> Callable[..., Any]:
     def structure(value: object, hint: object) -> Any:
         if type(value) is not kind:
@@ -53,25 +110,24 @@ def _exactly(kind: type, then: Callable[[Any, Any], Any] | None = None) -> Calla
     return structure
 
 
-def _tuple_hook(hint: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
+def _list_hook(hint: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
     """cattrs' own hook gathers every fault of a list, which can take gigabytes."""
     item_type = typing.get_args(hint)[0]
     item = converter.get_structure_hook(item_type)
 
-    def structure(items: list[object], _: object) -> tuple[Any, ...]:
+    def structure(items: list[object], _: object) -> list[object]:
         read: list[object] = []
         try:
             for data in items:
                 read.append(item(data, item_type))
         except (cattrs.BaseValidationError, TypeError, SaveError) as error:
             raise _first_fault(error, f"[{len(read)}]") from None
-        return tuple(read)
+        return read
 
     return _exactly(list, structure)
 
 
 def _class_hook(cls: Any, converter: cattrs.BaseConverter) -> Callable[..., Any]:
-    attrs.resolve_types(cls)
     return _exactly(dict, make_dict_structure_fn(cls, converter))
 
 
@@ -87,17 +143,16 @@ def _is_a(container: object) -> Callable[[Any], bool]:
     return lambda hint: typing.get_origin(hint) is container
 
 
-_converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
+_converter = cattrs.Converter(forbid_extra_keys=True)
 for _kind in (int, str, bool):
     _converter.register_structure_hook(_kind, _exactly(_kind))
-_converter.register_structure_hook_factory(_is_a(tuple), _tuple_hook)
+_converter.register_structure_hook_factory(_is_a(list), _list_hook)
 _converter.register_structure_hook_factory(_is_a(dict), _dict_hook)
-_converter.register_structure_hook_factory(attrs.has, _class_hook)
-
-unstructure: Callable[[object], Any] = _converter.unstructure
+_converter.register_structure_hook_factory(is_typeddict, _class_hook)
 
 
 def structure(data: object, cls: Any, path: str) -> Any:
+    """`data`, if it has the type `cls` of the layout."""
     return within(path, _converter.structure, data, cls)
 
 
@@ -119,7 +174,8 @@ def _first_fault(error: BaseException, path: str) -> SaveError:
                 path += f".{note.name}"
         return _first_fault(inner, path)
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
-        return unknown_key(path, min(error.extra_fields), attrs.fields_dict(error.cl))
+        known = attrs.fields_dict(error.cl) if attrs.has(error.cl) else error.cl.__annotations__
+        return unknown_key(path, min(error.extra_fields), known)
     if isinstance(error, SaveError):
         facts = {**error.facts, "path": path + error.path}
         return SaveError(f"{path}{error}", error.code, **facts)
@@ -172,7 +228,7 @@ def canonical(data: object) -> str:
 
 
 def checksum(*texts: str) -> str:
-    """It finds damage. It is no signature, as anyone can work it out anew."""
+    """A CRC-32, which finds damage. It is no signature, as anyone can work it out anew."""
     total = 0
     for text in texts:
         total = zlib.crc32(text.encode(), total)

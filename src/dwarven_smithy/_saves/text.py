@@ -1,30 +1,25 @@
-"""The envelope round each kind of save."""
+"""A save as JSON text: its format, its type and its checksum, round the thing that is saved."""
 
 from __future__ import annotations
 
 import json
-import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from dwarven_smithy._api import Rules, State, View, rules_or_default
-from dwarven_smithy._base.blame import BASE
 from dwarven_smithy._base.files import decode
-from dwarven_smithy._base.words import brief, hyphenated, suggest
+from dwarven_smithy._base.words import brief, suggest
 from dwarven_smithy._build.rules import widest_rules
-from dwarven_smithy._build.vocabulary import claim, origin
-from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import values_of
 from dwarven_smithy._saves import layout, matches, states, views
 from dwarven_smithy._saves.layout import FORMAT, MESSAGE_FORMAT
 from dwarven_smithy._saves.ledger import check_ledger
 from dwarven_smithy._saves.matches import History
 from dwarven_smithy._saves.migrations import Migrations
-from dwarven_smithy._saves.records import RecordReader, origin_of, record_reader, to_json
-from dwarven_smithy._saves.rules import found, offered, read_rules, rules_text
+from dwarven_smithy._saves.records import record_reader
+from dwarven_smithy._saves.rules import read_rules, rules_text
+from dwarven_smithy._saves.single_records import read_single, saved_single
 from dwarven_smithy._saves.strict import (
     MAX_VALUES,
     canonical,
@@ -35,73 +30,8 @@ from dwarven_smithy._saves.strict import (
     require_keys,
     structure,
     too_deep,
-    unstructure,
 )
 from dwarven_smithy.errors import SaveError, SmithyError
-
-
-def saved_single(kind: str, record: Action | Event) -> dict[str, Any]:
-    origins = [origin_of(type(part)) for part in (record, *values_of(record, "action"))]
-    versions = {plugin: version for _, plugin, version in sorted(origins) if plugin != BASE}
-    return {**({"plugins": versions} if versions else {}), kind: to_json(record)}
-
-
-def read_single(kind: str, data: Any, rules: Rules | None, plugins: Iterable[object]) -> Any:
-    """A client may leave `plugins` out, and is then taken to speak the plugin's current version."""
-    require_keys({"plugins": None, **data}, ("format", "type", "plugins", kind), "$")
-    versions = structure(data.get("plugins", {}), dict[str, int], "$.plugins")
-    if min(versions.values(), default=1) < 1:
-        raise fault("$.plugins", "a plugin's version counts from 1")
-    given = offered(plugins)
-    reader = _reader_of(list(versions), given) if rules is None else record_reader(rules, None)
-    active = reader.plugins
-    migrations = Migrations({name: versions[name] for name in versions if name in active}, active)
-    classes = reader.actions if kind == "action" else reader.events
-    return reader.record(classes, migrations.record(data[kind], classes, reader), f"$.{kind}")
-
-
-def _reader_of(names: list[str], given: Mapping[str, Any]) -> RecordReader:
-    plugins: dict[str, object] = {}
-    for name in names:
-        if name not in plugins:
-            plugins[name] = found(name, given, None, "$.plugins")
-            names += getattr(plugins[name], "requires", ())
-    is_hashable = all(isinstance(plugin, Hashable) for plugin in plugins.values())
-    return (_remembered_reader if is_hashable else _PluginReader)(*plugins.values())
-
-
-class _PluginReader(RecordReader):
-    """Knows every record of some plugins, whichever options and cards would bring it into play."""
-
-    def __init__(self, *plugins: object) -> None:
-        super().__init__(Rules(plugins=plugins) if plugins else widest_rules(), None, any_card=True)
-
-    def named(self, classes: Mapping[str, type], name: str) -> type | None:
-        if name not in classes and classes is self.actions and ":" not in name:
-            return registry_of(widest_rules()).actions.get(name)
-        if name in classes or not (plugin := self.plugins.get(name.rpartition(":")[0])):
-            return classes.get(name)
-        records = list(_subclasses(Action if classes is self.actions else Event))
-        for record in records:
-            if hyphenated(record.__name__) == name.rpartition(":")[2] and _defines(plugin, record):
-                claim(record, plugin)
-        return next((r for r in reversed(records) if (own := origin(r)) and own.name == name), None)
-
-
-_remembered_reader = lru_cache(maxsize=8)(_PluginReader)
-
-
-def _subclasses(base: type[Any]) -> Iterator[type]:
-    for record in base.__subclasses__():
-        yield from (record, *_subclasses(record))
-
-
-def _defines(plugin: Any, record: type) -> bool:
-    """Whether the class stands at the top of a module in the plugin's own package."""
-    package = getattr(plugin, "__module__", None) or plugin.__name__
-    is_at_top = getattr(sys.modules.get(record.__module__), record.__name__, None) is record
-    return is_at_top and record.__module__.partition(".")[0] == package.partition(".")[0]
-
 
 MAX_SAVE = 64 * 2**20
 MAX_ACTION = 64 * 2**10
@@ -131,13 +61,14 @@ def write_save(thing: Any) -> str:
         raise SaveError(message, "cannot-save")
     if kind not in _GAMES:
         return readable({"format": MESSAGE_FORMAT, "type": kind, **saved_single(kind, thing)})
-    body = unstructure(_GAMES[kind].save(thing))
+    body = _GAMES[kind].save(thing)
     rules = rules_text(thing.rules, for_clients=kind == "view")
     total = checksum(writable(canonical, body), rules)
     return readable({"format": FORMAT, "type": kind, "checksum": total, kind: body}, rules)
 
 
 def writable(write: Callable[[object], str], data: object) -> str:
+    """`write(data)`, with a `SaveError` for a number that Python will not turn into text."""
     try:
         return write(data)
     except ValueError:
@@ -244,7 +175,11 @@ def _read_game(kind: str, data: Any, rules: Rules | None, plugins: Iterable[obje
 
 
 def _rulings(data: dict[str, Any], body: Any) -> int:
-    """Those of a save that does not name them. Format 2 had two ways to say that it kept 1's."""
+    """The rulings of a save from before format 3, which does not name them.
+
+    They are its format's number, unless it shows that it kept rulings 1: a match by `old_ruling`,
+    and a state or view by a seat that has left and whose cards still work.
+    """
     body = body if isinstance(body, dict) else {}
     turn = body["turn"] if isinstance(body.get("turn"), dict) else {}
     keeps_the_first = body.get("old_ruling") or (turn.get("left") and not turn.get("closed"))
@@ -258,7 +193,7 @@ def read_body(kind: str, data: object, rules: Rules, migrations: Migrations, pat
 
 
 def migrated(data: object, cls: type, rules: Rules, migrations: Migrations, path: str) -> Any:
-    """JSON as an object of the layout's class `cls`, in the terms of today's plugins."""
+    """JSON in the terms of today's plugins, checked against the layout's class `cls`."""
     if migrations:
         data = migrations.value(data, cls, record_reader(rules, None))
     return structure(data, cls, path)

@@ -13,14 +13,14 @@ from typing_extensions import TypedDict
 from dwarven_smithy._saves.layout import (
     ActionRecord,
     EventRecord,
-    SavedMemoryRecord,
-    SavedPendingRecord,
+    SavedRules,
+    SavedUpdateView,
 )
 
 
 @frozen
 class Note:
-    """Describes a key in the schema, which does not require one that early releases left out."""
+    """Describes a key in the schema. One that `is_new` is optional there: old releases lack it."""
 
     text: str
     is_new: bool = False
@@ -28,183 +28,6 @@ class Note:
 
 # `[card, zone, seat]`, which the schema describes.
 SentSpot: TypeAlias = Annotated[list[Any], "spot"]
-
-# The parts of a view and of the rules. They have the keys that `layout` saves.
-
-
-class SentCard(TypedDict):
-    """A card, with the columns of the card table."""
-
-    id: str
-    name: str
-    kind: str
-    type: str
-    set: str
-    copies: int
-    value: int
-    price: int
-    recipe: list[str]
-    ability: str
-    text: str
-    extra: dict[str, str]
-    generated_text: NotRequired[str]
-
-
-class SentPlugin(TypedDict):
-    """An active plugin, with the version of what it saves."""
-
-    name: str
-    version: int
-    options: dict[str, Any]
-
-
-class SentRules(TypedDict):
-    """Every option, plugin and card of a game."""
-
-    options: dict[str, Any]
-    plugins: list[SentPlugin]
-    cards: list[SentCard]
-    rulings: NotRequired[int]
-
-
-class SentStack(TypedDict):
-    """A guild card on the resources that were paid for it. Its `card` is null where unseen."""
-
-    card: str | None
-    paid: list[str]
-    could_be: list[str]
-    waits: NotRequired[int]
-
-
-class SentUse(TypedDict):
-    """One use of an effect that works once a turn."""
-
-    seat: int
-    effect: str
-
-
-class SentTurn(TypedDict):
-    """Whose turn and which phase it is, and how near the game is to its end."""
-
-    number: int
-    seat: int
-    first_player: int
-    phase: str
-    taken: int
-    drew: bool
-    idle_turns: int
-    ending: str | None
-    turns_left: int | None
-    used: list[SentUse]
-    plugin_decisions: int
-    repeat: NotRequired[int]
-    extra_turns: NotRequired[list[int]]
-    regular_seat: NotRequired[int | None]
-    drift: NotRequired[int]
-    left: NotRequired[list[int]]
-    closed: NotRequired[list[int]]
-    round_shift: NotRequired[int]
-    used_in_round: NotRequired[list[SentUse]]
-
-
-class SentCounters(TypedDict):
-    """The counters of one name on one of a seat's active copies of a card."""
-
-    seat: int
-    card: str
-    copy: int
-    name: str
-    count: int
-
-
-class SentTeamScore(TypedDict):
-    """How a team did. A rival that is no seat has no `seats`."""
-
-    name: str
-    seats: list[int]
-    score: int
-    won: bool
-
-
-class SentScoreLine(TypedDict):
-    """One part of a score."""
-
-    label: str
-    coins: int
-    card: str | None
-
-
-class SentResult(TypedDict):
-    """How the game ended. `scores` and `breakdown` are by seat."""
-
-    scores: list[int]
-    winners: list[int]
-    breakdown: list[list[SentScoreLine]]
-    reason: str
-    teams: NotRequired[list[SentTeamScore]]
-
-
-class SentLimits(TypedDict):
-    """How much a seat may hold and draw, with its abilities counted."""
-
-    hand: int
-    workshop: int
-    market: int
-    apprentices: int
-    tools: int
-    draws: int
-
-
-class SentSeatView(TypedDict):
-    """One seat as the viewer sees it. `hand` has the known cards, and `hand_counts` counts all."""
-
-    name: str
-    coins: int
-    hand: list[str]
-    workshop: list[str]
-    market: list[str]
-    crafts: list[SentStack]
-    apprentices: list[str]
-    tools: list[str]
-    kings_items: list[SentStack]
-    hand_counts: dict[str, int]
-    limits: SentLimits
-
-
-class SentZoneView(TypedDict):
-    """A deck or a plugin's zone. `cards` has the known ones, and `counts` counts all by deck."""
-
-    name: str
-    seat: int | None
-    cards: list[str]
-    counts: dict[str, int]
-
-
-class SentUpdateView(TypedDict):
-    """All that one seat knows, but for its actions. A `seat` of null is a spectator."""
-
-    turn: SentTurn
-    result: SentResult | None
-    warehouse: list[str]
-    discards: list[str]
-    pending: list[SavedPendingRecord]
-    memory: list[SavedMemoryRecord]
-    counters: NotRequired[list[SentCounters]]
-    seat: int | None
-    to_act: int | None
-    players: list[SentSeatView]
-    guild_deck: SentZoneView
-    resource_deck: SentZoneView
-    zones: list[SentZoneView]
-
-
-class SentView(SentUpdateView):
-    """All that one seat knows. A `seat` of null is a spectator."""
-
-    actions: list[ActionRecord]
-
-
-# What an update adds.
 
 
 class SentSmithyError(TypedDict):
@@ -288,7 +111,7 @@ class SentRulesSection(TypedDict):
     entries: list[SentRulesEntry]
 
 
-class SentUpdateRules(SentRules):
+class SentUpdateRules(SavedRules):
     """The rules as they are played, with the cards' names and texts in the update's language."""
 
     labels: Annotated[dict[str, dict[str, str]], Note("The words for names, by group and name.")]
@@ -304,7 +127,7 @@ class BriefUpdate(TypedDict):
     since: int | None
     seat: Annotated[int | None, Note("null is a spectator.")]
     language: str
-    view: SentUpdateView
+    view: SavedUpdateView
     status: Annotated[str, Note("Whose turn and which phase it is, or who has won.")]
     waiting: Annotated[list[int], Note("The seats that may decide now.")]
     pending: Annotated[list[str], Note("A sentence for each of `view.pending`.")]

@@ -30,106 +30,58 @@ from dwarven_smithy._saves import layout
 from dwarven_smithy._saves.consistency import check_state
 from dwarven_smithy._saves.migrations import Migrations
 from dwarven_smithy._saves.records import to_json
-from dwarven_smithy._saves.states import (
-    CommonReader,
-    saved_coins,
-    saved_counters,
-    saved_result,
-    saved_stacks,
-    saved_turn,
-)
-from dwarven_smithy._saves.strict import at, fault, require_keys, unstructure
+from dwarven_smithy._saves.states import CommonReader, check_coins, saved_turn
+from dwarven_smithy._saves.strict import at, fault, require_keys, saved_as
 
 
 def saved_view(view: View) -> layout.SavedView:
-    actions = tuple(to_json(action, view.rules) for action in view.actions)
-    return _saved_view(view, actions, tuple(map(_saved_seat, view.players)))
+    return {**view_data(view), "actions": to_json(view.actions, view.rules)}
 
 
-def view_data(view: View) -> Any:
-    """As a save has it, but for the actions. Other views' data may share its parts."""
-    data = unstructure(_saved_view(view, (), ()))
-    del data["actions"]
-    return data | {"players": [*map(_seat_data, view.players)]}
-
-
-@lru_cache(maxsize=4_096)
-def _seat_data(player: PlayerView) -> Any:
-    """A move changes one seat, and every update has them all."""
-    return unstructure(_saved_seat(player))
-
-
-def _saved_view(
-    view: View, actions: tuple[layout.Record, ...], players: tuple[layout.SavedSeatView, ...]
-) -> layout.SavedView:
-    return layout.SavedView(
+def view_data(view: View) -> layout.SavedUpdateView:
+    """The view without its actions. It shares parts with other views' data, so never change it."""
+    return saved_as(
+        layout.SavedUpdateView,
+        view,
         turn=saved_turn(view.rules, turn_of(view), phase_number_of(view), view.taken),
-        counters=saved_counters(view.counters),
-        result=saved_result(view.result),
-        warehouse=view.warehouse,
-        discards=view.discards,
-        pending=tuple(_saved_record(shown, view) for shown in view.pending),
-        memory=tuple(_saved_record(shown, view) for shown in view.memory),
-        seat=view.seat,
-        to_act=view.to_act,
-        actions=actions,
-        players=players,
-        guild_deck=_saved_zone(view.guild_deck),
-        resource_deck=_saved_zone(view.resource_deck),
-        zones=tuple(map(_saved_zone, view.zones)),
+        pending=[_saved_record(shown, view) for shown in view.pending],
+        memory=[_saved_record(shown, view) for shown in view.memory],
+        players=[*map(_saved_seat, view.players)],
     )
+
+
+# A move changes one seat, and every update has them all.
+@lru_cache(maxsize=4_096)
+def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
+    check_coins(player.coins)
+    return saved_as(layout.SavedSeatView, player)
 
 
 def _saved_record(shown: RecordView, view: View) -> layout.Record:
-    return {
-        "type": shown.name,
-        "seat": shown.seat,
-        **to_json(dict(shown.fields), view.rules),
-    }
-
-
-def _saved_zone(zone: ZoneView) -> layout.SavedZoneView:
-    return layout.SavedZoneView(zone.name, zone.seat, zone.cards, dict(sorted(zone.counts.items())))
-
-
-def _saved_seat(player: PlayerView) -> layout.SavedSeatView:
-    fields = attrs.asdict(player, recurse=False)
-    fields.update(
-        coins=saved_coins(player.coins),
-        crafts=saved_stacks(player.crafts),
-        kings_items=saved_stacks(player.kings_items),
-        hand_counts=dict(sorted(player.hand_counts.items())),
-        limits=layout.SavedLimits(**attrs.asdict(player.limits)),
-    )
-    return layout.SavedSeatView(**fields)
+    return {"type": shown.name, "seat": shown.seat, **to_json(dict(shown.fields), view.rules)}
 
 
 def read_view(saved: layout.SavedView, rules: Rules, migrations: Migrations, path: str) -> View:
-    reader = _ViewReader(rules, migrations, saved.players, path)
-    if saved.seat is not None and saved.seat not in range(reader.seats):
-        raise fault(f"{path}.seat", f"there is no seat {brief(saved.seat)}")
-    reader.viewer = saved.seat
-    phase = reader.phase(saved.turn)
-    for key, name in (("guild_deck", "guild"), ("resource_deck", "resource")):
-        if (getattr(saved, key).name, getattr(saved, key).seat) != (name, None):
-            raise fault(f"{path}.{key}", f"its name must be {name!r}, and its seat null")
+    reader, viewer = _ViewReader(rules, migrations, saved["players"], path), saved["seat"]
+    if viewer is not None and viewer not in range(reader.seats):
+        raise fault(f"{path}.seat", f"there is no seat {brief(viewer)}")
+    reader.viewer = viewer
+    phase, read_action = reader.phase(saved["turn"]), reader.records.action
     view = new_view(
         rules,
-        saved.seat,
-        saved.to_act,
-        tuple(
-            reader.records.action(a, f"{path}.actions[{n}]") for n, a in enumerate(saved.actions)
-        ),
-        tuple(reader.player(seat, index) for index, seat in enumerate(saved.players)),
-        reader.cards(saved.warehouse, "warehouse"),
-        reader.cards(saved.discards, "discards"),
-        reader.zone(saved.guild_deck, "guild_deck"),
-        reader.zone(saved.resource_deck, "resource_deck"),
+        viewer,
+        saved["to_act"],
+        tuple(read_action(a, f"{path}.actions[{n}]") for n, a in enumerate(saved["actions"])),
+        tuple(reader.player(seat, index) for index, seat in enumerate(saved["players"])),
+        reader.cards(saved["warehouse"], "warehouse"),
+        reader.cards(saved["discards"], "discards"),
+        reader.deck(saved["guild_deck"], "guild"),
+        reader.deck(saved["resource_deck"], "resource"),
         reader.zones(saved),
         reader.memory(saved),
-        tuple(reader.pending(record, f"pending[{n}]") for n, record in enumerate(saved.pending)),
-        saved.turn.phase,
-        saved.turn.taken,
+        tuple(reader.pending(record, f"pending[{n}]") for n, record in enumerate(saved["pending"])),
+        saved["turn"]["phase"],
+        saved["turn"]["taken"],
         reader.counters(saved),
         reader.turn(saved),
         phase,
@@ -167,39 +119,44 @@ class _ViewReader(CommonReader):
         return FrozenMap(counts)
 
     def player(self, saved: layout.SavedSeatView, index: int) -> PlayerView:
-        player, limits = self.smithy(saved, index), Limits(**attrs.asdict(saved.limits))
-        counts = self.counts(saved.hand_counts, f"players[{index}].hand_counts")
+        player, limits = self.smithy(saved, index), Limits(**saved["limits"])
+        counts = self.counts(saved["hand_counts"], f"players[{index}].hand_counts")
         return new_player_view(**player._asdict(), hand_counts=counts, limits=limits)
 
     def zone(self, saved: layout.SavedZoneView, where: str) -> ZoneView:
-        cards = self.cards(saved.cards, f"{where}.cards")
-        counts = self.counts(saved.counts, f"{where}.counts")
-        return new_zone_view(saved.name, saved.seat, cards, counts)
+        cards = self.cards(saved["cards"], f"{where}.cards")
+        counts = self.counts(saved["counts"], f"{where}.counts")
+        return new_zone_view(saved["name"], saved["seat"], cards, counts)
+
+    def deck(self, saved: layout.SavedZoneView, name: str) -> ZoneView:
+        where = f"{name}_deck"
+        if (saved["name"], saved["seat"]) != (name, None):
+            raise fault(f"{self.path}.{where}", f"its name must be {name!r}, and its seat null")
+        return self.zone(saved, where)
 
     def zones(self, saved: layout.SavedView) -> tuple[ZoneView, ...]:
         return tuple(
             new_zone_view(registry_of(self.rules).names[zone], owner, (), self.book.backs(()))
             if index is None
-            else self.zone(saved.zones[index], f"zones[{index}]")
-            for zone, owners in self.zone_slots(saved.zones)
+            else self.zone(saved["zones"][index], f"zones[{index}]")
+            for zone, owners in self.zone_slots(saved["zones"])
             for owner, index in owners
         )
 
     def memory(self, saved: layout.SavedView) -> tuple[RecordView, ...]:
-        views = []
-        for cls, owners in self.memory_slots(saved.memory):
-            for owner, index in owners:
-                if index is None:
-                    hidden = hidden_fields(cls(), self.viewer, owner)
-                    fields = {n: getattr(cls(), n) for n in shapes(cls) if n not in hidden}
-                    views.append(
-                        new_record_view(
-                            registry_of(self.rules).names[cls], owner, FrozenMap(fields)
-                        )
-                    )
-                else:
-                    views.append(self._record(cls, saved.memory[index], owner, f"memory[{index}]"))
-        return tuple(views)
+        return tuple(
+            self._new_memory(cls, owner)
+            if index is None
+            else self._record(cls, saved["memory"][index], owner, f"memory[{index}]")
+            for cls, owners in self.memory_slots(saved["memory"])
+            for owner, index in owners
+        )
+
+    def _new_memory(self, cls: Any, owner: int | None) -> RecordView:
+        """One that its plugin has added since the save, with its defaults."""
+        hidden = hidden_fields(cls(), self.viewer, owner)
+        fields = {name: getattr(cls(), name) for name in shapes(cls) if name not in hidden}
+        return new_record_view(registry_of(self.rules).names[cls], owner, FrozenMap(fields))
 
     def pending(self, data: layout.Record, where: str) -> RecordView:
         path = f"{self.path}.{where}"
