@@ -26,7 +26,7 @@ from dwarven_smithy.simulation._tune.search import FAIR_COINS, NumberSearch
 from dwarven_smithy.simulation._tune.swaps import CardTrial, tally_swaps
 
 # For two players. Each seat of a deal tries every card, so more players need fewer deals.
-_SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 24, 100, 7
+_SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 16, 100, 6
 
 
 def tune(

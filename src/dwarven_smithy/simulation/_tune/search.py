@@ -19,7 +19,7 @@ from dwarven_smithy.simulation._tune.swaps import CardTrial
 # A fair card is within so many coins of an average one.
 FAIR_COINS = 5
 # A number is not sought more finely than to so many coins of worth.
-_FINEST_COINS = 1.2
+_FINEST_COINS = 1.4
 # With fewer, an interval is too unsure for a verdict.
 _FEWEST_DEALS = 30
 # Stopping at the first clear verdict would stop on luck, and the intervals would miss too often.
