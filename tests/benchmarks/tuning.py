@@ -36,11 +36,11 @@ def tuned(rows, **options):
 
 
 def stand_in(seeds, jobs):
-    for name, (rungs, worth) in CARDS.items():
-        runs = [searched(rungs, worth, seed) for seed in range(seeds or 2000)]
+    for name, (pilot_numbers, worth) in CARDS.items():
+        runs = [searched(pilot_numbers, worth, seed) for seed in range(seeds or 2000)]
         held = fmean(r.worth().low <= worth(r.number) <= r.worth().high for r in runs)
         wrong = fmean(r.verdict() == "fair" and abs(worth(r.number)) > 5 for r in runs)
-        numbers = range(rungs[0], rungs[-1] + 1) if rungs else [None]
+        numbers = range(pilot_numbers[0], pilot_numbers[-1] + 1) if pilot_numbers else [None]
         deals = fmean(
             sum(s[0] for (_, name), s in r.totals.items() if name == "worth") for r in runs
         )

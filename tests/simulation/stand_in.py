@@ -8,7 +8,7 @@ from dwarven_smithy.simulation._tune.rounds import Rounds
 from dwarven_smithy.simulation._tune.search import NumberSearch
 
 ABILITY, VALUE = (1, 2, 4, 8, 16, 32), (0, 8, 16, 32, 64)
-# Each with its rungs, and its worth at a number. A card that is not made is worth about -4.
+# Each with its pilot_numbers, and its worth at a number. A card that is not made is worth about -4.
 CARDS = {
     "income": (ABILITY, lambda n: max(-4, 3.5 * n - 9)),
     "item": (VALUE, lambda n: max(-4, 0.7 * (n - 12.3))),
@@ -18,7 +18,7 @@ CARDS = {
 }
 
 
-def searched(rungs, worth, seed):
+def searched(pilot_numbers, worth, seed):
     """As in real games, a deal's luck has long tails, and is partly shared between numbers."""
     random = Random(seed)
 
@@ -37,6 +37,6 @@ def searched(rungs, worth, seed):
         totals |= {(card, "made"): Sums.of_hits(len(deals) // 2, len(deals)) for card in seen}
         yield len(deals), totals
 
-    search = NumberSearch("card", rungs)
+    search = NumberSearch("card", pilot_numbers)
     Rounds(SimpleNamespace(players=2), lambda card: None, [search], lambda *_: None).play(play)
     return search

@@ -52,7 +52,7 @@ def test_the_command_gives_the_same_json_on_a_cluster(client, capsys):
 
 @pytest.mark.slow
 def test_tune_gives_the_same_answers_on_a_cluster(client, tmp_path, monkeypatch, capsys):
-    for name, number in (("_SKETCH_DEALS", 1), ("_ROUND_DEALS", 2), ("_MOST_ROUNDS", 1)):
+    for name, number in (("_PILOT_DEALS", 1), ("_ROUND_DEALS", 2), ("_MOST_ROUNDS", 1)):
         monkeypatch.setattr(rounds, name, number)
     (path := tmp_path / "new.csv").write_text("name,kind,value,recipe\nPike,item,?,iron")
     arguments = ["tune", str(path), "--seed", "1", "--json"]

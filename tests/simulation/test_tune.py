@@ -23,7 +23,7 @@ axe,item,12,20,,iron
 def sheet(tmp_path, monkeypatch):
     """Writes new.csv, and makes the runs short."""
     monkeypatch.chdir(tmp_path)
-    for name, number in (("_SKETCH_DEALS", 4), ("_ROUND_DEALS", 15), ("_MOST_ROUNDS", 2)):
+    for name, number in (("_PILOT_DEALS", 4), ("_ROUND_DEALS", 15), ("_MOST_ROUNDS", 2)):
         monkeypatch.setattr(rounds, name, number)
     monkeypatch.setattr(search, "_FEWEST_DEALS", 10)
     Path("game.csv").write_text(TABLE)
@@ -148,7 +148,7 @@ def test_faults_are_found_before_any_game(row, more, message, sheet, monkeypatch
 @pytest.mark.parametrize("name", ["income", "item", "cost"])
 @pytest.mark.slow
 def test_the_search_finds_the_number_on_made_up_games(name):
-    rungs, worth = CARDS[name]
-    runs = [searched(rungs, worth, seed) for seed in range(20)]
+    pilot_numbers, worth = CARDS[name]
+    runs = [searched(pilot_numbers, worth, seed) for seed in range(20)]
     assert fmean(abs(worth(run.number)) for run in runs) < 2
     assert sum(run.worth().low <= worth(run.number) <= run.worth().high for run in runs) >= 17

@@ -15,7 +15,7 @@ from dwarven_smithy._cli.bots import BOTS_HELP, bot_kinds
 from dwarven_smithy._cli.lab import add_lab_arguments, run_games, say
 from dwarven_smithy._tables.card_tables import cards_and_notes, terms_of
 from dwarven_smithy.simulation import Comparison, Simulation, compare, simulate
-from dwarven_smithy.simulation._summary import add_on_summary, comparison_summary
+from dwarven_smithy.simulation._comparison import add_on_summary, comparison_summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""`load_cards` and `save_cards`, which bring files and plugins to the card tables of `_cards`."""
+"""`load_cards` and `save_cards`: from a file, through its rows, to checked cards, and back."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ from dwarven_smithy.errors import CardFault, SmithyError
 ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
 _HOOKS_THAT_CAN_EASE_A_RECIPE = ("smithy_modifiers", "smithy_payments", "smithy_replacements")
+
+_Cards = Mapping[str, Card] | Iterable[Card]
 
 
 def load_cards(
@@ -95,12 +97,9 @@ def cards_and_notes(
     encoding: str | None,
     terms: Terms,
     workshop_size: int = 7,
-    add_to: Mapping[str, Card] | Iterable[Card] | None = None,
+    add_to: _Cards | None = None,
 ) -> tuple[CardSet, list[CardFault]]:
-    if add_to is not None and not isinstance(add_to, CardSet):
-        add_to = CardSet(add_to)
-    with _blamed_on(path):
-        rows = _rows(files.read_bytes(path, MAX_FILE), encoding)
+    rows = read_rows(files.read_bytes(path, MAX_FILE), encoding, path)
     return checked_cards(rows, terms, workshop_size, add_to, path)
 
 
@@ -110,8 +109,10 @@ def read_rows(data: bytes, encoding: str | None, path: FilePath) -> list[Row]:
 
 
 def checked_cards(
-    rows: Iterable[Row], terms: Terms, workshop_size: int, add_to: CardSet | None, path: FilePath
+    rows: Iterable[Row], terms: Terms, workshop_size: int, add_to: _Cards | None, path: FilePath
 ) -> tuple[CardSet, list[CardFault]]:
+    if add_to is not None and not isinstance(add_to, CardSet):
+        add_to = CardSet(add_to)
     folder = files.checked_path(path).absolute().parent
     with _blamed_on(path):
         cards, faults, notes = read_table(iter(rows), terms, workshop_size, add_to, folder)
@@ -146,7 +147,8 @@ def _rows(data: bytes, encoding: str | None) -> Iterator[Row]:
     except (LookupError, TypeError, ValueError):
         fault = f"{brief(encoding)} is no encoding; some are 'utf-8', 'cp1250' and 'cp1252'"
         raise UnreadableError(fault) from None
-    # One `encoding` serves a table and its add-ons. No code page's accents read as UTF-8 by chance.
+    # One `encoding` is given for a table and all its add-ons, of which some may be UTF-8. Text that
+    # is valid UTF-8 is read as that, as a code page's accents never are by chance.
     with suppress(UnicodeDecodeError):
         text = files.decode(data) if encoding and b"\0" not in data else text
     return delimited.read(text)

@@ -37,13 +37,107 @@ from dwarven_smithy._tables.cells import (
 from dwarven_smithy._tables.sheet import Row
 from dwarven_smithy.errors import CardFault
 
+# A table may have a column for each resource, under a heading such as "Iron needed". A cell of it
+# holds a count such as "2x", a tick for one, or a word for none.
 _LABELS = {"cost", "costs", "recipe", "need", "needs", "needed", "req", "required", "qty", "count"}
 _TICKS = ("x", "\u00d7", "\u2713", "\u2714", "yes", "true")
 _NONE = (*DASHES, "no", "false")
 _TIMES = re.compile(r"^[x\u00d7] ?| ?[x\u00d7]$")
 
+TRANSLATION = re.compile(r"(?:name|text|type):[a-z]{2,3}(?:[-_.@][a-z0-9]{1,12})*")
 
-def resource_columns(own: Sequence[str], index: Index) -> dict[str, str]:
+# Taking one of these for a column of the designer's own would change the game in silence.
+_OTHER_WORDS = {
+    "copies": ("copy", "copys", "count", "quantity", "qty", "amount"),
+    "value": ("worth", "val"),
+    "price": ("cost",),
+    "recipe": ("ingredients",),
+    "ability": ("abilities",),
+}
+
+# So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
+_SAMPLE, _LONGEST_TRIED = 30, 300
+_LONGEST_SHOWN = 80  # Of a heading, in a fault.
+_SMALL_SAMPLE = 8  # Every column of notes is tried as sentences, which is slow.
+_USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
+# A heading with one of these words says that its column is for people, and not for the rules.
+_NOTES = {"note", "notes", "comment", "comments", "text", "description", "old", "idea", "ideas"}
+
+
+class ReadCards(NamedTuple):
+    cards: dict[int, Card]
+    faults: list[CardFault]
+    # Whether `save_cards` seems to have written it. Odd cells are then not taken for slips.
+    is_export: bool
+
+
+def settle_columns(
+    table: Table, columns: Sequence[str], header: int, index: Index, read: ReadCards
+) -> None:
+    """Read the resources' columns as recipes, and refuse the columns under a wrong heading."""
+    own = [c for c in columns if c not in (*COLUMNS, "image") and not TRANSLATION.fullmatch(c)]
+    missing = set(COLUMNS).difference(columns)
+    if not any(card.kind in index.terms.kinds for card in read.cards.values()):
+        missing.add("kind")
+    if counted := _read_counts(table, columns, own, header, index, read):
+        own = [column for column in own if column not in counted]
+        missing.discard("recipe")
+
+    held = {}
+    for column in (*own, *(c for c in columns if c in COLUMNS and c not in ("id", "name"))):
+        could_be = missing - {column} if column in own else missing - {column, *NUMBERS}
+        held[column] = _held_by(column, table, read.cards, index, could_be)
+    meant = _mistaken_headings(own, missing - {"kind"}, held)
+    for column in columns:
+        fault = None
+        if column in meant:
+            fault = (
+                f"did you mean {meant[column]!r}? Rename this column or, if it is one of your own, "
+                f"add an empty column {meant[column]!r}"
+            )
+            for cells in table.values():
+                if is_filled(cell := cells.pop(column, ""), meant[column]):
+                    cells[meant[column]] = cell
+        elif found := [c for c in held.get(column, ()) if c not in meant.values()]:
+            fault = _misnamed(found)
+        elif column in own and (first := _repeated_by(column, table, index)):
+            fault = (
+                f"only the column {first!r} is played; move these cells into it, joined by "
+                f"{'+' if first == 'recipe' else ';'!r} or, if they are notes, "
+                "put the word 'note' in this heading"
+            )
+        if fault:
+            read.faults.append(CardFault(fault, header, column[:_LONGEST_SHOWN]))
+
+
+def _read_counts(
+    table: Table,
+    columns: Sequence[str],
+    own: Sequence[str],
+    header: int,
+    index: Index,
+    read: ReadCards,
+) -> list[str]:
+    """Make recipes of the resources' columns, and return the columns that are dealt with."""
+    named = _resource_columns(own, index)
+    if not _are_in_use(named, table, read.cards, index):
+        if not read.is_export:
+            read.faults.extend(_stale_counts(named, table, read.cards, index))
+        return []
+    slips = []
+    for column, resource in _strays(own, named, table, read.cards, index):
+        if resource:
+            fault = f"is no resource; did you mean {brief(resource)}?"
+            read.faults.append(CardFault(fault, header, column[:_LONGEST_SHOWN]))
+            slips.append(column)
+        elif _is_beside(column, named, columns):
+            fault = "names no resource; name one, or move this column away from the resources'"
+            read.faults.append(CardFault(fault, header, column[:_LONGEST_SHOWN]))
+    read.faults.extend(_gather_recipes(named, table, read.cards, index))
+    return [*named, *slips]
+
+
+def _resource_columns(own: Sequence[str], index: Index) -> dict[str, str]:
     """The resource, or kind of resource, that each heading such as ``Iron cost`` names."""
     named = {}
     for column in own:
@@ -57,10 +151,10 @@ def resource_columns(own: Sequence[str], index: Index) -> dict[str, str]:
     return named
 
 
-def are_in_use(
+def _are_in_use(
     named: Mapping[str, str], table: Table, cards: Mapping[int, Card], index: Index
 ) -> bool:
-    """Beside a full `recipe` column they are the designer's own, as ``Gold`` may well be."""
+    """Whether some card's recipe is only in them. If not, a column such as ``Gold`` is notes."""
     return any(
         index.is_crafted(cards[row])
         and "recipe" not in cells
@@ -69,7 +163,7 @@ def are_in_use(
     )
 
 
-def gather_recipes(
+def _gather_recipes(
     named: Mapping[str, str], table: Table, cards: Mapping[int, Card], index: Index
 ) -> list[CardFault]:
     """Move each row's counts into its `recipe` cell."""
@@ -85,7 +179,7 @@ def gather_recipes(
     return faults
 
 
-def stale_counts(
+def _stale_counts(
     named: Mapping[str, str], table: Table, cards: Mapping[int, Card], index: Index
 ) -> list[CardFault]:
     """Where the columns repeat the `recipe` column, the rows in which they no longer do."""
@@ -99,7 +193,7 @@ def stale_counts(
     return [_disagreement(cards[row], row, counted[row]) for row in stale]
 
 
-def strays(
+def _strays(
     own: Sequence[str],
     named: Mapping[str, str],
     table: Table,
@@ -148,98 +242,6 @@ def _disagreement(card: Card, row: int, words: Sequence[str]) -> CardFault:
     return fault_at(card, row, "recipe", fault)
 
 
-TRANSLATION = re.compile(r"(?:name|text|type):[a-z]{2,3}(?:[-_.@][a-z0-9]{1,12})*")
-
-# Taking one of these for a column of the designer's own would change the game in silence.
-_OTHER_WORDS = {
-    "copies": ("copy", "copys", "count", "quantity", "qty", "amount"),
-    "value": ("worth", "val"),
-    "price": ("cost",),
-    "recipe": ("ingredients",),
-    "ability": ("abilities",),
-}
-
-# So many cells tell what a column holds, and a wide table then costs no more than a narrow one.
-_SAMPLE, _LONGEST_TRIED = 30, 300
-_SMALL_SAMPLE = 8  # Every column of notes is tried as sentences, which is slow.
-_USUAL_TYPES = ("weapon", "armour", "armor", "shield", "mundane")
-# A heading with one of these words says that its column is for people, and not for the rules.
-_NOTES = {"note", "notes", "comment", "comments", "text", "description", "old", "idea", "ideas"}
-
-
-class ReadCards(NamedTuple):
-    cards: dict[int, Card]
-    faults: list[CardFault]
-    # Whether `save_cards` seems to have written it. Odd cells are then not taken for slips.
-    is_export: bool
-
-
-def settle_columns(
-    table: Table, columns: Sequence[str], header: int, index: Index, read: ReadCards
-) -> None:
-    """Read the resources' columns as recipes, and refuse the columns under a wrong heading."""
-    own = [c for c in columns if c not in (*COLUMNS, "image") and not TRANSLATION.fullmatch(c)]
-    missing = set(COLUMNS).difference(columns)
-    if not any(card.kind in index.terms.kinds for card in read.cards.values()):
-        missing.add("kind")
-    if counted := _read_counts(table, columns, own, header, index, read):
-        own = [column for column in own if column not in counted]
-        missing.discard("recipe")
-
-    held = {}
-    for column in (*own, *(c for c in columns if c in COLUMNS and c not in ("id", "name"))):
-        could_be = missing - {column} if column in own else missing - {column, *NUMBERS}
-        held[column] = _held_by(column, table, read.cards, index, could_be)
-    meant = _mistaken_headings(own, missing - {"kind"}, held)
-    for column in columns:
-        found = [c for c in held.get(column, ()) if c not in meant.values()]
-        if column in meant:
-            fault = (
-                f"did you mean {meant[column]!r}? Rename this column or, if it is one of your own, "
-                f"add an empty column {meant[column]!r}"
-            )
-            read.faults.append(CardFault(fault, header, column[:80]))
-            for cells in table.values():
-                if is_filled(cell := cells.pop(column, ""), meant[column]):
-                    cells[meant[column]] = cell
-        elif found:
-            read.faults.append(CardFault(_misnamed(found), header, column[:80]))
-        elif column in own and (first := _repeated_by(column, table, index)):
-            fault = (
-                f"only the column {first!r} is played; move these cells into it, joined by "
-                f"{'+' if first == 'recipe' else ';'!r} or, if they are notes, "
-                "put the word 'note' in this heading"
-            )
-            read.faults.append(CardFault(fault, header, column[:80]))
-
-
-def _read_counts(
-    table: Table,
-    columns: Sequence[str],
-    own: Sequence[str],
-    header: int,
-    index: Index,
-    read: ReadCards,
-) -> list[str]:
-    """Make recipes of the resources' columns, and return the columns that are dealt with."""
-    named = resource_columns(own, index)
-    if not are_in_use(named, table, read.cards, index):
-        if not read.is_export:
-            read.faults.extend(stale_counts(named, table, read.cards, index))
-        return []
-    slips = []
-    for column, resource in strays(own, named, table, read.cards, index):
-        if resource:
-            fault = f"is no resource; did you mean {brief(resource)}?"
-            read.faults.append(CardFault(fault, header, column[:80]))
-            slips.append(column)
-        elif _is_beside(column, named, columns):
-            fault = "names no resource; name one, or move this column away from the resources'"
-            read.faults.append(CardFault(fault, header, column[:80]))
-    read.faults.extend(gather_recipes(named, table, read.cards, index))
-    return [*named, *slips]
-
-
 def _misnamed(meant: Sequence[str]) -> str:
     if "recipe" in meant and "price" in meant:
         return "holds both recipes and prices; part it into a column 'recipe' and a column 'price'"
@@ -270,7 +272,7 @@ def header_faults(header: Row, titles: Sequence[Row], columns: list[str]) -> Ite
             both = f"{_letters(columns.index(column))} and {_letters(index)}"
             fault = f"the columns {both} both have this name; rename one"
         if fault:
-            yield CardFault(fault, header.number, column[:80])
+            yield CardFault(fault, header.number, column[:_LONGEST_SHOWN])
 
 
 def _mistaken_headings(
@@ -300,8 +302,9 @@ def unnamed_cells(body: Sequence[Row], columns: Sequence[str]) -> Iterator[CardF
             if is_overrun or (cell and index in gaps):
                 gaps.discard(index)
                 fault = f"{brief(cell)} is in a column with no name; name the column"
-                cure = " or, if a cell of this row holds the delimiter, put it in quotation marks"
-                yield CardFault(fault + cure * is_overrun, number, _letters(index))
+                if is_overrun:
+                    fault += " or, if a cell holds the delimiter, put it in quotation marks"
+                yield CardFault(fault, number, _letters(index))
 
 
 def _letters(index: int) -> str:

@@ -1,4 +1,7 @@
-"""Turns rows into cards and back, passing over titles, units, totals and comments."""
+"""Turns rows into cards and back, passing over titles, units, totals and comments.
+
+It goes by what a row holds, and not by its words, so it works in any language.
+"""
 
 from __future__ import annotations
 
@@ -34,23 +37,67 @@ from dwarven_smithy._tables.columns import (
 from dwarven_smithy._tables.sheet import Row, UnreadableError
 from dwarven_smithy.errors import CardFault
 
-# It goes by what a row holds, and not by its words, so it works in any language.
-
-
 Cells = Mapping[str, str]
 # By column, each figure that a row of totals could show for some cards.
 Totals = Mapping[str, Sequence[float]]
 
-# A name may be marked wherever it stands. The rarer marks count only at the start of a row.
+_SOLD_OR_SCORED = ("tool", "item", "kings-item")
+# Marks of a comment. A name may be marked in any column, and rarer marks only begin a row.
 _MARKED_NAME = re.compile(r"#(?!\d|N/A)|//|~~")
 _MARKED_ROW = re.compile(rf"{_MARKED_NAME.pattern}|/\*|--|<!--|[;%]|REM |```")
-# For a figure that is no sum, or that was typed and has gone stale since.
+# A row of totals is known by its sums, or else by such a label, as its figures may be stale.
 _TOTAL = re.compile(
     r"((sub-?|grand-)?total[es]?|sum(a|me)?|average|celkem|(mezi)?soucet|prumer|gesamt|razem)-"
 )
 
 
-def drop_comments(table: Table, *, is_export: bool) -> Iterator[CardFault]:
+def rows_of(cards: CardSet) -> list[list[str | int]]:
+    extra = list(dict.fromkeys(column for card in cards.values() for column in card.extra))
+    rows: list[list[str | int]] = [[*COLUMNS, *extra]]
+    for card in cards.values():
+        cells = {column: getattr(card, column) for column in COLUMNS} | dict(card.extra)
+        # Text that the abilities wrote would go stale as soon as the designer changed them.
+        text = card.text.own if isinstance(card.text, GeneratedText) else card.text
+        cells.update(recipe=recipe_text(card.recipe), price=card.price or "", text=text)
+        rows.append([sheet.tidy(cells.get(column, "")) for column in (*COLUMNS, *extra)])
+    return rows
+
+
+def read_cards(rows: Iterator[Row], terms: Terms, *, is_add_on: bool) -> ReadCards:
+    """The cards by row, and the faults of their cells."""
+    titles, header, body = _parts(rows)
+    columns = sheet.column_names(header.cells)
+    faults = list(header_faults(header, titles, columns))
+    columns = [column[:MAX_NAME] for column in columns]
+    # Of two columns with one name, which is a fault, the first is read.
+    places = {column: columns.index(column) for column in columns if column}
+    table = {row: _cells(cells, places) for row, cells in body}
+    has_ids = all("id" in cells for cells in table.values() if "kind" in cells)
+    read = ReadCards({}, faults, has_ids and places.keys() >= set(COLUMNS))
+    faults += _drop_comments(table, is_export=read.is_export)
+    faults += _continued_cards(table, columns[0])
+    _drop_other_rows(table, columns)
+    if not (table or faults):
+        raise UnreadableError("there are no cards under the header", header.number)
+    faults += unnamed_cells([row for row in body if row.number in table], columns)
+    take_units_off(table)
+    # Names and kinds come first, since they tell what the other columns hold.
+    for row, cells in table.items():
+        read.cards[row], _ = read_card({c: cells[c] for c in ("id", "name", "kind") if c in cells})
+    index = Index([*read.cards.values(), *terms.cards], terms)
+    read.cards.update({row: index.with_kind(card) for row, card in read.cards.items()})
+    settle_columns(table, list(places), header.number, index, read)
+    faults += _empty_cells(table, read.cards, index, has_ids=has_ids, is_add_on=is_add_on)
+    faults += () if read.is_export else _spilt_recipes(table, read.cards, columns, index)
+    _merge_copies(table)
+    read.cards.clear()
+    for row, cells in table.items():
+        read.cards[row], unread = read_card(cells)
+        read.faults.extend(fault_at(read.cards[row], row, *fault) for fault in unread.items())
+    return read
+
+
+def _drop_comments(table: Table, *, is_export: bool) -> Iterator[CardFault]:
     """Take out the rows that are commented out, and refuse those that would still be in play."""
     for row, cells in list(table.items()):
         first, name = next(iter(cells.values()), ""), cells.get("name") or cells.get("id", "")
@@ -77,14 +124,14 @@ def _continued_cards(table: Table, column_of_titles: str) -> Iterator[CardFault]
                     yield CardFault(fault, row, column=column)
 
 
-def drop_other_rows(table: Table, columns: Sequence[str]) -> None:
+def _drop_other_rows(table: Table, columns: Sequence[str]) -> None:
     """Take out the titles, units and totals. A card that lacks its kind stays, and is refused."""
     first = next(iter(table), None)
     runs = [
         (are_cards, list(rows))
         for are_cards, rows in groupby(table, lambda row: _is_a_card(table[row], row == first))
     ]
-    sections = [_totals([table[row] for row in rows] * are_cards) for are_cards, rows in runs]
+    sections = [_totals([table[r] for r in rows]) if are_cards else {} for are_cards, rows in runs]
     whole = _totals([table[row] for are_cards, rows in runs if are_cards for row in rows])
     for at, (are_cards, rows) in enumerate(runs):
         nearby = (whole, *sections[max(at - 1, 0) : at + 2])
@@ -134,7 +181,7 @@ def _is_no_card(cells: Cells, nearby: Sequence[Totals]) -> bool:
 
 
 def _totals(cards: Sequence[Cells]) -> Totals:
-    """One card has none, as a card like it would then pass for its total."""
+    """A lone card has no totals, or a second card like it would be taken for them."""
     columns: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for cells in cards if len(cards) > 1 else ():
         copies = _number(cells.get("copies", "1")) or 0
@@ -145,55 +192,6 @@ def _totals(cards: Sequence[Cells]) -> Totals:
         column: (sum(n for n, _ in found), sum(n * copies for n, copies in found), len(cards))
         for column, found in columns.items()
     }
-
-
-_SOLD_OR_SCORED = ("tool", "item", "kings-item")
-
-
-def rows_of(cards: CardSet) -> list[list[str | int]]:
-    extra = list(dict.fromkeys(column for card in cards.values() for column in card.extra))
-    rows: list[list[str | int]] = [[*COLUMNS, *extra]]
-    for card in cards.values():
-        cells = {column: getattr(card, column) for column in COLUMNS} | dict(card.extra)
-        # Text that the abilities wrote would go stale as soon as the designer changed them.
-        text = card.text.own if isinstance(card.text, GeneratedText) else card.text
-        cells.update(recipe=recipe_text(card.recipe), price=card.price or "", text=text)
-        rows.append([sheet.tidy(cells.get(column, "")) for column in (*COLUMNS, *extra)])
-    return rows
-
-
-def read_cards(rows: Iterator[Row], terms: Terms, *, is_add_on: bool) -> ReadCards:
-    """The cards by row, and the faults of their cells."""
-    titles, header, body = _parts(rows)
-    columns = sheet.column_names(header.cells)
-    faults = list(header_faults(header, titles, columns))
-    columns = [column[:MAX_NAME] for column in columns]
-    # Of two columns with one name, which is a fault, the first is read.
-    places = {column: columns.index(column) for column in columns if column}
-    table = {row: _cells(cells, places) for row, cells in body}
-    has_ids = all("id" in cells for cells in table.values() if "kind" in cells)
-    read = ReadCards({}, faults, has_ids and places.keys() >= set(COLUMNS))
-    faults += drop_comments(table, is_export=read.is_export)
-    faults += _continued_cards(table, columns[0])
-    drop_other_rows(table, columns)
-    if not (table or faults):
-        raise UnreadableError("there are no cards under the header", header.number)
-    faults += unnamed_cells([row for row in body if row.number in table], columns)
-    take_units_off(table)
-    # Names and kinds come first, since they tell what the other columns hold.
-    for row, cells in table.items():
-        read.cards[row], _ = read_card({c: cells[c] for c in ("id", "name", "kind") if c in cells})
-    index = Index([*read.cards.values(), *terms.cards], terms)
-    read.cards.update({row: index.with_kind(card) for row, card in read.cards.items()})
-    settle_columns(table, list(places), header.number, index, read)
-    faults += _empty_cells(table, read.cards, index, has_ids=has_ids, is_add_on=is_add_on)
-    faults += () if read.is_export else _spilt_recipes(table, read.cards, columns, index)
-    _merge_copies(table)
-    read.cards.clear()
-    for row, cells in table.items():
-        read.cards[row], unread = read_card(cells)
-        read.faults.extend(fault_at(read.cards[row], row, *fault) for fault in unread.items())
-    return read
 
 
 def _parts(rows: Iterator[Row]) -> tuple[list[Row], Row, list[Row]]:
@@ -209,7 +207,7 @@ def _parts(rows: Iterator[Row]) -> tuple[list[Row], Row, list[Row]]:
 
 
 def _cells(cells: Sequence[str], places: Mapping[str, int]) -> dict[str, str]:
-    """A dash is a value that was thought of, and so differs from an empty cell."""
+    """The filled cells by column. A dash for a value means 0, and is not a forgotten cell."""
     found = {column: cells[at] for column, at in places.items() if at < len(cells)}
     if found.get("value") in DASHES and found.get("kind"):
         found["value"] = "0"

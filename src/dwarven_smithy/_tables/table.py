@@ -35,7 +35,7 @@ from dwarven_smithy.errors import CardFault
 _ACTIVE = ("apprentice", "tool")
 _WELL_KNOWN = {"kind": [kind.name for kind in BASE_KINDS], "ability": FIXED_ABILITIES}
 
-# No resource or kind can have these names.
+# Keys of `_best_gains`. No resource or kind can have these names.
 _PLACES, _ANY_DISCOUNT = "more places", "any discount"
 
 
@@ -226,7 +226,9 @@ def _overlong_recipes(
             continue  # Its plugin says how it is paid for.
         is_discounted = card.kind not in terms.kinds or terms.kinds[card.kind].discounted
         for variant, best in gains.items():
-            room = size + best[_PLACES] + is_discounted * _saved(card, checked.cards, best)
+            room = size + best[_PLACES]
+            if is_discounted:
+                room += _saved(card, checked.cards, best)
             if card.copies and card.set in ("core", variant) and len(card.recipe) > room:
                 fault = (
                     f"it can never be paid: it needs {len(card.recipe)} cards, but a workshop "
@@ -238,6 +240,7 @@ def _overlong_recipes(
 
 
 def _best_gains(checked: CheckedCards, variant: str) -> Counter[str]:
+    """The most workshop places, and discounts on each resource or kind, that a player can have."""
     usual = Options()
     places = {"apprentice": usual.apprentice_limit, "tool": usual.tool_limit}
     offers: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -258,6 +261,7 @@ def _best_gains(checked: CheckedCards, variant: str) -> Counter[str]:
 
 
 def _saved(card: Card, cards: CardSet, best: Counter[str]) -> int:
+    """The most cards that those discounts take off its recipe."""
     by_name = Counter(card.recipe) & best
     left = Counter(
         cards[id].kind for id in (Counter(card.recipe) - by_name).elements() if id in cards

@@ -1,6 +1,6 @@
 """Reads and writes Excel workbooks.
 
-openpyxl trusts what it is given, so each archive is surveyed first and held to the limits.
+openpyxl trusts what it is given, so each archive is scanned first and held to the limits.
 """
 
 from __future__ import annotations
@@ -50,20 +50,20 @@ def read(data: bytes, openpyxl: Any) -> Iterator[Row]:
 def _card_sheet(data: bytes, openpyxl: Any) -> tuple[str, list[Row]]:
     """Its part of the archive, and its rows."""
     try:
-        archive, surveys = _surveyed(data)
+        archive, scans = _scanned(data)
         reader = openpyxl.reader.excel.ExcelReader(
             archive, read_only=True, data_only=True, keep_links=False
         )
         with warnings.catch_warnings(action="ignore"), closing(reader.archive):  # Styles and such.
             reader.read()
-            for survey in surveys.values():
-                for number in survey.partly_struck_strings:
+            for scan in scans.values():
+                for number in scan.partly_struck_strings:
                     strings = reader.shared_strings
                     strings[number] = sheet.PartlyStruck(strings[number])
             parts = {tab.name: link.target for tab, link in reader.parser.find_sheets()}
             tabs = [tab for tab in reader.wb.worksheets if tab.sheet_state == "visible"]
-            is_uncalculated = any(survey.wants_calculation for survey in surveys.values())
-            tab, rows = _only_table({t: surveys[parts[t.title]] for t in tabs}, is_uncalculated)
+            is_uncalculated = any(scan.wants_calculation for scan in scans.values())
+            tab, rows = _only_table({t: scans[parts[t.title]] for t in tabs}, is_uncalculated)
             return parts[tab.title], rows
     except UnreadableError:
         raise
@@ -75,13 +75,13 @@ def _card_sheet(data: bytes, openpyxl: Any) -> tuple[str, list[Row]]:
 
 
 def _only_table(tabs: Mapping[Any, PartScan], is_uncalculated: bool) -> tuple[Any, list[Row]]:
-    if sum(max(survey.filled, default=(0, 0))[0] for survey in tabs.values()) > 2 * MAX_ROWS:
+    if sum(max(scan.filled, default=(0, 0))[0] for scan in tabs.values()) > 2 * MAX_ROWS:
         raise UnreadableError(f"the sheets have over {MAX_ROWS:,} rows")
     seen: list[Row] = []
     tables, letters = {}, 0
-    for tab, survey in tabs.items():
+    for tab, scan in tabs.items():
         rows: list[Row] = []
-        for row in islice(filled_rows(_rows(tab, survey, is_uncalculated)), sheet.MOST_ROWS_READ):
+        for row in islice(filled_rows(_rows(tab, scan, is_uncalculated)), sheet.MOST_ROWS_READ):
             rows.append(row)
             # A small file can show one long text in a great many cells.
             letters += sum(map(len, row.cells))
@@ -105,10 +105,10 @@ def _only_table(tabs: Mapping[Any, PartScan], is_uncalculated: bool) -> tuple[An
     return tab, rows
 
 
-def _rows(tab: Any, survey: PartScan, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
+def _rows(tab: Any, scan: PartScan, is_uncalculated: bool) -> Iterator[tuple[int, list[str]]]:
     """The size that a sheet declares may be wrong either way, so its cells decide."""
-    numbers = {row for row, _ in survey.filled}
-    width = min(max((column for _, column in survey.filled), default=1), MAX_COLUMNS)
+    numbers = {row for row, _ in scan.filled}
+    width = min(max((column for _, column in scan.filled), default=1), MAX_COLUMNS)
     # A cell that is merged down several rows speaks for each: its last row and text, by column.
     merged: dict[int, tuple[int, str]] = {}
     for number, cells in enumerate(tab.iter_rows(1, max(numbers, default=1), 1, width), 1):
@@ -118,13 +118,12 @@ def _rows(tab: Any, survey: PartScan, is_uncalculated: bool) -> Iterator[tuple[i
         for column, cell in enumerate(cells, 1):
             last_row, text = merged.get(column, (0, ""))
             if number > last_row:
-                text = _text(cell, (number, column) in survey.formulas, is_uncalculated)
+                text = _text(cell, (number, column) in scan.formulas, is_uncalculated)
                 if type(text) is str and (
-                    type(cell.value) is sheet.PartlyStruck
-                    or (number, column) in survey.partly_struck
+                    type(cell.value) is sheet.PartlyStruck or (number, column) in scan.partly_struck
                 ):
                     text = sheet.PartlyStruck(sheet.tidy(text))
-                merged[column] = survey.merged_down_to.get((number, column), 0), text
+                merged[column] = scan.merged_down_to.get((number, column), 0), text
             texts.append(text)
         yield number, texts
 
@@ -294,9 +293,9 @@ class PartScan:
         raise UnreadableError("the workbook's XML has a DOCTYPE, which no spreadsheet writes")
 
 
-def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, PartScan]]:
-    """A copy of the archive with only its XML, all within the limits, and each part's survey."""
-    copy, surveys, allowance = io.BytesIO(), {}, MAX_ELEMENTS
+def _scanned(data: bytes) -> tuple[io.BytesIO, dict[str, PartScan]]:
+    """A copy of the archive with only its XML, all within the limits, and each part's scan."""
+    copy, scans, allowance = io.BytesIO(), {}, MAX_ELEMENTS
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as safe:
         if "[Content_Types].xml" not in archive.namelist():
             raise UnreadableError(
@@ -319,7 +318,7 @@ def _surveyed(data: bytes) -> tuple[io.BytesIO, dict[str, PartScan]]:
                 raise ValueError("it is packed in a way that spreadsheets do not use")
             with archive.open(part) as file:
                 xml = file.read(part.file_size)
-            surveys[name] = PartScan(xml, allowance)
-            allowance -= surveys[name].elements
+            scans[name] = PartScan(xml, allowance)
+            allowance -= scans[name].elements
             safe.writestr(name, _STRICT.sub(_transitional, xml))
-    return copy, surveys
+    return copy, scans

@@ -1,9 +1,10 @@
-"""The results of `compare`, and what its report shows."""
+"""The results of `compare`, what its report shows, and the one screen on an add-on."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from math import hypot
 
 import attrs
 
@@ -11,31 +12,29 @@ from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import listed
 from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy.simulation._findings import Estimate, Figures
-from dwarven_smithy.simulation._output.plots import (
-    card_plots,
-    histograms,
-    names_of,
-    share_plots,
-)
-from dwarven_smithy.simulation._output.report import Block, Reported, crash_warning, grid
+from dwarven_smithy.simulation._output.plots import card_plots, histograms, names_of, share_plots
+from dwarven_smithy.simulation._output.report import Block, Reported, as_text, crash_warning, grid
 from dwarven_smithy.simulation._output.tables import (
     MARK_NOTE,
     NUMBER,
     PERCENT,
     POINTS,
     SHIFT_NOTE,
-    Cell,
     FigureTable,
+    LabelledFigures,
     NumberStyle,
-    Rows,
-    bare,
     ending_label,
     game_rows,
     headline,
     rules_line,
     use_tables,
 )
-from dwarven_smithy.simulation._simulation import Simulation
+from dwarven_smithy.simulation._simulation import Simulation, featured_tables
+
+_SUMMARY_NOTE = (
+    "Made: once drawn. Worked: once active. Win shift: the points that drawing it adds to the "
+    "chance of winning. * is a clear change. `tune` tells what is fair, and --all shows more."
+)
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -74,7 +73,7 @@ class Comparison(Reported):
             f"{deals} A change is the second less the first, in points where they are percentages.",
         ]
 
-    def _mishaps(self) -> Iterator[str]:
+    def _warnings(self) -> Iterator[str]:
         by_bot = Counter(self.first.crashed_by_bot) + Counter(self.second.crashed_by_bot)
         return crash_warning(self.first.crashed + self.second.crashed, by_bot)
 
@@ -86,10 +85,9 @@ class Comparison(Reported):
 
     def _tables(self) -> list[FigureTable]:
         wins, scores, games, endings, *cards = _changes(self, str)
-        return [
-            *map(bare, self._uses(str)),
-            *map(_narrowed, (*cards, wins, scores, games, endings)),
-        ]
+        # A comparison fits 80 columns if only the change keeps its interval.
+        changes = [table.narrowed(2) for table in (*cards, wins, scores, games, endings)]
+        return [*(table.narrowed() for table in self._uses(str)), *changes]
 
     def _blocks(self) -> Iterator[Block]:
         cards = {**self.first.rules.cards, **self.second.rules.cards}
@@ -108,24 +106,65 @@ class Comparison(Reported):
             yield from uses
 
 
+def add_on_summary(run: Simulation, without: Simulation | None) -> str:
+    """How the added cards fared, and what they changed. `without` them, other deals were played."""
+    if without is None:
+        return as_text(run, featured_tables(run, str))
+    old, new = _key_figures(without), _key_figures(run)
+    change = {label: (style, _unpaired(old[label][1], e)) for label, (style, e) in new.items()}
+    return _summary(
+        run, {"": run}, _change_table(("The game", "Without", "With"), old, new, change)
+    )
+
+
+def comparison_summary(both: Comparison) -> str:
+    figures = map(_key_figures, (both.first, both.second, both.difference))
+    changes = _change_table(("The game", "First", "Second"), *figures)
+    return _summary(both, {"first": both.first, "second": both.second}, changes)
+
+
+def _summary(results: Reported, runs: Mapping[str, Simulation], changes: FigureTable) -> str:
+    added = [table for side, run in runs.items() for table in featured_tables(run, str, side)]
+    last = changes.narrowed(2)._replace(note=_SUMMARY_NOTE)
+    return as_text(results, [*(table._replace(note="") for table in added), last])
+
+
+def _key_figures(figures: Figures) -> LabelledFigures:
+    return {
+        "turns a player": (NUMBER, figures.turns),
+        "top score": (NUMBER, figures.top_score),
+        "first seat wins": (PERCENT, figures.wins_by_seat[0]),
+    }
+
+
+def _unpaired(old: Estimate, new: Estimate) -> Estimate:
+    """The change between two figures that come from different deals."""
+    value, margin = new.value - old.value, hypot(old.high - old.low, new.high - new.low) / 2
+    return Estimate(value, value - margin, value + margin)
+
+
+def _change_table(
+    headings: tuple[str, ...], old: LabelledFigures, new: LabelledFigures, change: LabelledFigures
+) -> FigureTable:
+    rows = []
+    for label, (style, _) in (old | new).items():
+        a, b, c = (side[label][1] if label in side else None for side in (old, new, change))
+        rows.append((label, [style.cell(a), style.cell(b), style.change(c)]))
+    return FigureTable((*headings, "Change"), rows)
+
+
 def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[FigureTable]:
     sides = (comparison.first, comparison.second, comparison.difference)
 
-    def table(title: str, rows_of: Callable[[Figures], Rows], note: str = "") -> FigureTable:
-        first, second, change = map(rows_of, sides)
-        rows = []
-        for label, (style, _) in (first | second).items():
-            a, b, c = (side.get(label, (style, None))[1] for side in (first, second, change))
-            rows.append((label, [style.cell(a), style.cell(b), style.change(c)]))
-        return FigureTable((title, "First", "Second", "Change"), rows, note)
+    def table(title: str, rows_of: Callable[[Figures], LabelledFigures]) -> FigureTable:
+        return _change_table((title, "First", "Second"), *map(rows_of, sides))
 
     def cards(title: str, figure: str, style: NumberStyle, note: str = "") -> FigureTable:
-        def rows_of(side: Figures) -> Rows:
+        def rows_of(side: Figures) -> LabelledFigures:
             estimates = {id: getattr(card, figure) for id, card in side.cards.items()}
-            return {id: (style, estimate) for id, estimate in estimates.items() if estimate}
+            return {name(id): (style, e) for id, e in estimates.items() if e}
 
-        by_id = table(title, rows_of, note)
-        return by_id._replace(rows=[(name(id), cells) for id, cells in by_id.rows])
+        return table(title, rows_of)._replace(note=note)
 
     return [
         table("Wins", lambda side: _players(PERCENT, side.wins_by_seat, side.wins_by_bot)),
@@ -138,7 +177,9 @@ def _changes(comparison: Comparison, name: Callable[[str], str]) -> list[FigureT
     ]
 
 
-def _players(style: NumberStyle, seats: tuple[Estimate, ...], bots: Mapping[str, Estimate]) -> Rows:
+def _players(
+    style: NumberStyle, seats: tuple[Estimate, ...], bots: Mapping[str, Estimate]
+) -> LabelledFigures:
     rows = {f"seat {seat}": (style, estimate) for seat, estimate in enumerate(seats)}
     return rows | {f"bot {bot}": (style, estimate) for bot, estimate in bots.items()}
 
@@ -147,9 +188,3 @@ def _changed_cards(first: Rules, second: Rules) -> str:
     in_play = [{rules.cards[id] for id in rulebook_of(rules).copies} for rules in (first, second)]
     ids = sorted({card.id for card in in_play[0] ^ in_play[1]})
     return listed([*ids[:10], f"{len(ids) - 10} more"] if len(ids) > 12 else ids or ["none"])
-
-
-def _narrowed(table: FigureTable) -> FigureTable:
-    """A comparison fits 80 columns if only the change keeps its interval."""
-    rows = [(label, [Cell(a.text), Cell(b.text), change]) for label, (a, b, change) in table.rows]
-    return table._replace(rows=rows)

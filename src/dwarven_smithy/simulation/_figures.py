@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from math import inf
@@ -15,7 +14,7 @@ from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy.simulation._comparison import Comparison
-from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures, Use
+from dwarven_smithy.simulation._findings import CardFigures, Estimate, Figures, Use, rank
 from dwarven_smithy.simulation._play.plan import RunPlan, same_decks
 from dwarven_smithy.simulation._play.tally import Key, SumsByKey, Tally
 from dwarven_smithy.simulation._ratings import ratings
@@ -31,20 +30,20 @@ _SHARES = {
 
 
 def simulation(
-    plan: RunPlan, tally: Tally, asked: int, table: int = 0, *, featured: tuple[str, ...] = ()
+    plan: RunPlan, tally: Tally, asked: int, side: int = 0, *, featured: tuple[str, ...] = ()
 ) -> Simulation:
     def estimate(key: Key) -> Estimate:
-        sums = _sums(tally, table, key)
+        sums = _sums(tally, side, key)
         if key[0] == "wins_by_bot" and len(dict(plan.entrants)) == 1 and _is_steady(sums):
             return mean(sums)  # A bot that fills every seat has no luck with its wins.
         if key[0] in _SHARES:
             return share(sums)
         return mean(sums, 1.0 if key[0] == "win_shift" else inf)
 
-    totals, rules = tally.tables[table], plan.tables[table]
+    totals, rules = tally.sides[side], plan.sides[side]
     crashed = totals.faults.total()
     return Simulation(
-        **_figures(plan, [rules], _endings(tally, [table]), estimate),
+        **_figures(plan, [rules], _endings(tally, [side]), estimate),
         rules=rules,
         players=plan.players,
         bots=tuple(entrant.name for entrant in plan.entrants),
@@ -56,8 +55,8 @@ def simulation(
         crashes=totals.crashes,
         score_counts=FrozenMap(sorted(totals.scores.items())),
         turn_counts=FrozenMap(sorted(totals.turns.items())),
-        actions=action_uses(rules, totals.sums, tally.games - crashed),
-        abilities=ability_uses(rules, totals.sums, tally.games - crashed),
+        actions=_action_uses(rules, totals.sums, tally.games - crashed),
+        abilities=_ability_uses(rules, totals.sums, tally.games - crashed),
         featured=featured,
     )
 
@@ -69,26 +68,27 @@ def _is_steady(sums: Sums) -> bool:
 
 def comparison(plan: RunPlan, tally: Tally, asked: int) -> Comparison:
     def estimate(key: Key) -> Estimate:
+        # Two shares differ by at most 1, and two win shifts by at most 2.
         bound = 1.0 if key[0] in _SHARES else 2.0 if key[0] == "win_shift" else inf
         return difference(_sums(tally, 0, key), _sums(tally, 1, key), _products(tally, key), bound)
 
     return Comparison(
         first=simulation(plan, tally, asked, 0),
         second=simulation(plan, tally, asked, 1),
-        difference=Figures(**_figures(plan, plan.tables, _endings(tally, [0, 1]), estimate)),
-        same_decks=same_decks(*plan.tables),
+        difference=Figures(**_figures(plan, plan.sides, _endings(tally, [0, 1]), estimate)),
+        same_decks=same_decks(*plan.sides),
     )
 
 
 def _figures(
     plan: RunPlan,
-    tables: Sequence[Rules],
+    sides: Sequence[Rules],
     endings: Sequence[str],
     estimate: Callable[[Key], Estimate],
 ) -> dict[str, Any]:
     """The fields of `Figures`."""
     seats, bots = range(plan.players), [entrant.name for entrant in plan.entrants]
-    books = [rulebook_of(rules) for rules in tables]
+    books = [rulebook_of(rules) for rules in sides]
     cards = {
         card: CardFigures(
             drawn=estimate(("drawn", card)),
@@ -108,16 +108,16 @@ def _figures(
     return figures
 
 
-def _endings(tally: Tally, tables: Sequence[int]) -> list[str]:
-    seen = {reason for reasons in tally.reasons for table in tables if (reason := reasons[table])}
+def _endings(tally: Tally, sides: Sequence[int]) -> list[str]:
+    seen = {reason for reasons in tally.reasons for side in sides if (reason := reasons[side])}
     return [*_BASE_ENDINGS, *sorted(seen.difference(_BASE_ENDINGS))]
 
 
-def _sums(tally: Tally, table: int, key: Key) -> Sums:
+def _sums(tally: Tally, side: int, key: Key) -> Sums:
     if key[0] != "endings":
-        return Sums(*tally.tables[table].sums.get(key, ()))
-    games = tally.games - tally.tables[table].faults.total()
-    ended = sum(count for reasons, count in tally.reasons.items() if reasons[table] == key[1])
+        return Sums(*tally.sides[side].sums.get(key, ()))
+    games = tally.games - tally.sides[side].faults.total()
+    ended = sum(count for reasons, count in tally.reasons.items() if reasons[side] == key[1])
     return Sums.of_hits(ended, games)
 
 
@@ -125,14 +125,14 @@ def _products(tally: Tally, key: Key) -> Products:
     if key[0] != "endings":
         return Products(*tally.products.get((key, key), ()))
     terms = [
-        Products.of((count * (first == key[1]), count), (second == key[1], 1))
+        Products.of((count if first == key[1] else 0, count), (int(second == key[1]), 1))
         for (first, second), count in tally.reasons.items()
         if first and second
     ]
     return Products(*map(sum, zip(*terms, strict=True)))
 
 
-def action_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
+def _action_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
     names = {key[2] for key in totals if key[:2] == ("used", "action")}
     # A plugin's action is listed even if it was never offered, which is worth knowing too.
     answers = {name.partition("/")[2] for name in names}
@@ -140,7 +140,7 @@ def action_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str
     return FrozenMap({name: _use(totals, ("action", name), games) for name in sorted(names)})
 
 
-def ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
+def _ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[str, Use]:
     uses = {}
     for card in rulebook_of(rules).copies:
         if card in registry_of(rules).card_effects:
@@ -150,10 +150,9 @@ def ability_uses(rules: Rules, totals: SumsByKey[Key], games: int) -> Mapping[st
 
 
 def needs_use(rules: Rules, card: str) -> bool:
-    """Whether it has an effect that runs, rather than just holds. Those can be once a turn."""
-    return any(
-        hasattr(b.effect, "once_per_turn") for b in registry_of(rules).card_effects.get(card, ())
-    )
+    """Whether it has an effect that runs at some moment, unlike a discount, which just holds."""
+    effects = registry_of(rules).card_effects.get(card, ())
+    return any(hasattr(bound.effect, "once_per_turn") for bound in effects)
 
 
 def _use(totals: SumsByKey[Key], thing: Key, games: int) -> Use:
@@ -164,7 +163,7 @@ def _use(totals: SumsByKey[Key], thing: Key, games: int) -> Use:
 
 
 def tournament(plan: RunPlan, tally: Tally, asked: int) -> Tournament:
-    totals, names = tally.tables[0], [entrant.name for entrant in plan.entrants]
+    totals, names = tally.sides[0], [entrant.name for entrant in plan.entrants]
 
     def sums(*key: object) -> Sums:
         return Sums(*totals.sums.get(key, ()))
@@ -178,7 +177,7 @@ def tournament(plan: RunPlan, tally: Tally, asked: int) -> Tournament:
     pairs = {pair: sums("ahead", *pair) for pair in combinations(range(len(names)), 2)}
     products = {(a[1:], b[1:]): Products(*terms) for (a, b), terms in tally.products.items()}
     rated = ratings(len(names), pairs, products, tally.deals)
-    ranked = sorted(range(len(names)), key=lambda bot: _rank(rated[bot]))
+    ranked = sorted(range(len(names)), key=lambda bot: rank(rated[bot]))
     return Tournament(
         ratings=FrozenMap({names[bot]: rated[bot] for bot in ranked}),
         head_to_head=FrozenMap(
@@ -190,7 +189,7 @@ def tournament(plan: RunPlan, tally: Tally, asked: int) -> Tournament:
         wins_by_bot=FrozenMap({names[b]: share(sums("wins_by_bot", names[b])) for b in ranked}),
         score_by_bot=FrozenMap({names[b]: mean(sums("score_by_bot", names[b])) for b in ranked}),
         forfeits=FrozenMap({names[bot]: totals.faults[names[bot]] for bot in ranked}),
-        rules=plan.tables[0],
+        rules=plan.sides[0],
         players=plan.players,
         bots=tuple(names),
         seed=plan.seed,
@@ -200,8 +199,3 @@ def tournament(plan: RunPlan, tally: Tally, asked: int) -> Tournament:
         crashed=totals.faults[None],
         crashes=totals.crashes,
     )
-
-
-def _rank(rating: Estimate) -> float:
-    """The strongest first, and a bot that has not played last."""
-    return math.inf if math.isnan(rating.value) else -round(rating.value, 6)

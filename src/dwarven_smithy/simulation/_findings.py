@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import nan
+from math import inf, isnan, nan
 
 import attrs
 
@@ -21,6 +21,11 @@ class Estimate:
     """The interval's lower end, which is infinite if too few games leave it open."""
     high: float
     """Its upper end."""
+
+
+def rank(estimate: Estimate) -> float:
+    """A key that sorts the highest first and those with no data last, whatever floats round to."""
+    return inf if isnan(estimate.value) else -round(estimate.value, 6)
 
 
 @attrs.frozen(kw_only=True)

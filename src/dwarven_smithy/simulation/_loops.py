@@ -1,7 +1,7 @@
 """Finds moves that one player can repeat without end in a turn, gaining coins each time.
 
-It reads no ability. It sets active cards beside a few cards to handle, and tries every move on the
-engine, so what it finds is certain. A loop that needs a rarer position can escape it.
+It reads no ability. It gives a player some active cards and a small stock of other cards, and tries
+every move on the engine, so what it finds is certain. A loop that needs another stock is missed.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of, usual_players
+from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of, usual_players
 from dwarven_smithy._engine.book.shared_actions import END
 from dwarven_smithy._engine.table.board import Board, board_of
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
@@ -31,13 +31,15 @@ from dwarven_smithy.testing import arrange
 
 # Enough that no price stands in the way.
 _PURSE = 1_000
-_STEPS_A_POSITION = 400
+# The moves that are tried with one stock, and in a whole search.
+_STEPS_A_STOCK = 400
 _STEPS_IN_ALL = 500_000
+# These happen only so often in a turn, or use up a card.
 _NEVER_IN_A_LOOP = (TurnBegan, TurnEnded, PhaseBegan, Crafted, Completed)
 
 
-class ActiveCard(NamedTuple):
-    """An active card. Seat 0 is the one that moves."""
+class _ActiveCard(NamedTuple):
+    """Seat 0 is the one that moves, and seat 1 a rival."""
 
     seat: int
     card: str
@@ -52,15 +54,15 @@ class Loop:
     rival_cards: tuple[str, ...]
     """Those that a rival must have."""
     moves: tuple[str, ...]
-    """One lap, in notation."""
+    """The moves to repeat, in notation."""
     gain: int
-    """The coins that one lap brings."""
+    """The coins that they bring each time."""
 
     def __str__(self) -> str:
         own, needed = Counter(self.cards), dict.fromkeys((*self.cards, *self.rival_cards))
         held = [f"{n} copies of {card}" if n > 1 else card for card, n in own.items()]
         held += [f"a rival's {card}" for card in self.rival_cards]
-        mends = [f"make it pay {counted(self.gain, 'coin')} less"]
+        mends = [f"make those moves pay {counted(self.gain, 'coin')} less"]
         mends += [f"let {listed(needed, 'or')} work only once a turn"] if needed else []
         mends += [f"cut the copies of {card} to {n - 1}" for card, n in own.items() if n > 1]
         return (
@@ -84,7 +86,8 @@ class Loops(NamedTuple):
 @lru_cache(maxsize=8)
 def find_loops(rules: Rules) -> Loops:
     """The loops with the fewest cards. One that only adds cards to another is left out."""
-    if _is_as_bundled(rules):
+    # The editions have no loop, as a test shows, so their users need not wait for a search.
+    if registry_of(rules).edition is not None and not rules.plugins:
         return Loops((), is_complete=True)
     try:
         empty = board_of(arrange(rules, players=usual_players(rules, 2)))
@@ -95,9 +98,10 @@ def find_loops(rules: Rules) -> Loops:
     return Loops(found, is_complete=search.steps < _STEPS_IN_ALL)
 
 
-def _is_as_bundled(rules: Rules) -> bool:
-    """The editions have no loop, as a test shows, so their users need not wait for a search."""
-    return rulebook_of(rules).registry.edition is not None and not rules.plugins
+def repeatable_effects(rules: Ruleset, card: str) -> list[Any]:
+    """Those that can work again and again in a turn. A card with none is in no loop."""
+    effects = (bound.effect for bound in registry_of(rules).card_effects.get(card, ()))
+    return list(filter(_can_repeat, effects))
 
 
 class _Stock(NamedTuple):
@@ -109,7 +113,10 @@ class _Stock(NamedTuple):
 
 
 class _Visit(NamedTuple):
+    """A position that the search reached."""
+
     board: Board
+    # As `_places` gives them.
     places: object
     # What led here.
     move: Action | None = None
@@ -122,30 +129,31 @@ class _LoopSearch:
 
     def loops(self) -> Iterator[Loop]:
         """Tries single cards, and then ever more of those that changed what a move does."""
-        plain = {position: self._explore((), position) for position in self._positions()}
+        plain = {stock: self._explore((), stock) for stock in self._stocks()}
         if loop := next((loop for loop, _ in plain.values() if loop), None):
             yield loop
             return
-        # The positions in which each card makes a difference.
-        matters: dict[ActiveCard, list[_Stock]] = {}
-        for holding in self._holdings():
-            matters[holding] = []
-            for position in plain:
-                loop, outcomes = self._explore((holding,), position)
+        # The stocks in which each card makes a difference.
+        matters: dict[_ActiveCard, list[_Stock]] = {}
+        for active in self._candidates():
+            matters[active] = []
+            for stock in plain:
+                loop, outcomes = self._explore((active,), stock)
                 if loop:
                     yield loop
-                    matters[holding] = []
+                    matters[active] = []
                     break
-                if not outcomes <= plain[position][1]:
-                    matters[holding].append(position)
-        sets: deque[tuple[tuple[ActiveCard, ...], list[_Stock]]]
-        sets = deque(((holding,), where) for holding, where in matters.items() if where)
-        looping: list[Counter[ActiveCard]] = []
+                if not outcomes <= plain[stock][1]:
+                    matters[active].append(stock)
+        # Sets of cards that make no loop yet, each with the stocks in which all of them matter.
+        sets: deque[tuple[tuple[_ActiveCard, ...], list[_Stock]]]
+        sets = deque(((active,), where) for active, where in matters.items() if where)
+        looping: list[Counter[_ActiveCard]] = []
         while sets and self.steps < _STEPS_IN_ALL:
-            fewer, positions = sets.popleft()
-            for holding in matters:
-                held, shared = (*fewer, holding), [p for p in positions if p in matters[holding]]
-                if holding < fewer[-1] or not shared or not self._can_be_held(held):
+            fewer, stocks = sets.popleft()
+            for active in matters:
+                held, shared = (*fewer, active), [p for p in stocks if p in matters[active]]
+                if active < fewer[-1] or not shared or not self._can_be_held(held):
                     continue
                 if any(smaller <= Counter(held) for smaller in looping):
                     continue
@@ -155,22 +163,23 @@ class _LoopSearch:
                 else:
                     sets.append((held, shared))
 
-    def _holdings(self) -> Iterator[ActiveCard]:
+    def _candidates(self) -> Iterator[_ActiveCard]:
         """The cards that can be active, and have an effect that can work again and again."""
-        for card, effects in registry_of(self._empty.rules).card_effects.items():
+        for card in registry_of(self._empty.rules).card_effects:
             if card not in self._book.craftable or not self._zone_of(card).active:
                 continue
-            lasting = [bound.effect for bound in effects if _can_repeat(bound.effect)]
+            lasting = repeatable_effects(self._empty.rules, card)
             if any(effect.whose != "others" for effect in lasting):
-                yield ActiveCard(0, card)
+                yield _ActiveCard(0, card)
             if any(effect.whose != "own" for effect in lasting) and self._empty.names[1:]:
-                yield ActiveCard(1, card)
+                yield _ActiveCard(1, card)
 
     def _zone_of(self, card: str) -> Zone:
         return self._book.kind_of[card].completes_to or HAND
 
-    def _positions(self) -> Iterator[_Stock]:
+    def _stocks(self) -> Iterator[_Stock]:
         resources, limits = self._book.resources, self._empty.limits(0)
+        # One guild card of each kind and type stands for the others.
         sorts = {(card.kind, card.type): card.id for card in self._book.card_of.values()}
         guild = [card for card in sorts.values() if card not in resources]
         yield from (_Stock((card,)) for card in (*resources, *guild))
@@ -181,38 +190,39 @@ class _LoopSearch:
         # Only full zones allow a swap.
         yield _Stock((), resources[:1] * limits.workshop, resources[1:2] * limits.market)
 
-    def _can_be_held(self, held: Sequence[ActiveCard]) -> bool:
-        table, copies = self._laid_out(held, _Stock()), Counter(card for _, card in held)
+    def _can_be_held(self, held: Sequence[_ActiveCard]) -> bool:
+        board, copies = self._laid_out(held, _Stock()), Counter(card for _, card in held)
         return all(count <= self._book.copies[card] for card, count in copies.items()) and all(
-            table.size(zone, seat) <= table.limit(zone, seat)
+            board.size(zone, seat) <= board.limit(zone, seat)
             for seat, card in held
             for zone in [self._zone_of(card)]
         )
 
-    def _laid_out(self, held: Sequence[ActiveCard], position: _Stock) -> Board:
-        table = WorkingCopy(self._empty)
-        table.coins = (_PURSE,) * len(table.coins)
+    def _laid_out(self, held: Sequence[_ActiveCard], stock: _Stock) -> Board:
+        board = WorkingCopy(self._empty)
+        board.coins = (_PURSE,) * len(board.coins)
         for deck in BASE_DECKS:
-            table.store(deck, None, ())  # What draws a card then goes on as with a full hand.
+            board.store(deck, None, ())  # So no effect draws, as if the hand were full.
         for seat, card in held:
-            table.put(self._zone_of(card), seat, card)
-        table.store(HAND, 0, position.hand)
-        for zone, cards in ((WORKSHOP, position.workshop), (MARKET, position.market)):
-            table.store(zone, 0, tuple(self._book.refined[card] for card in cards))
-        return table
+            board.put(self._zone_of(card), seat, card)
+        board.store(HAND, 0, stock.hand)
+        for zone, cards in ((WORKSHOP, stock.workshop), (MARKET, stock.market)):
+            board.store(zone, 0, tuple(self._book.refined[card] for card in cards))
+        return board
 
     def _explore(
-        self, held: Sequence[ActiveCard], position: _Stock
+        self, held: Sequence[_ActiveCard], stock: _Stock
     ) -> tuple[Loop | None, set[object]]:
         """A loop if there is one, and what each move did."""
-        start = self._laid_out(held, position)
-        waiting, stop = deque([_Visit(start, _places(start))]), self.steps + _STEPS_A_POSITION
+        start = self._laid_out(held, stock)
+        waiting, stop = deque([_Visit(start, _places(start))]), self.steps + _STEPS_A_STOCK
+        # A position is worth a second visit only with more coins.
         richest = {(_places(start), _memory(start)): _PURSE}
         outcomes: set[object] = {(start.limits(0).apprentices, start.limits(0).tools)}
         tried = set()
         while waiting and self.steps < min(stop, _STEPS_IN_ALL):
             visit = waiting.popleft()
-            for move, after in self._moves(visit.board, position):
+            for move, after in self._moves(visit.board, stock):
                 arrival = _Visit(after, _places(after), move, visit)
                 paid = tuple(map(sub, after.coins, visit.board.coins))
                 outcomes.add((visit.places, arrival.places, paid))
@@ -229,30 +239,28 @@ class _LoopSearch:
                     waiting.append(arrival)
         return None, outcomes
 
-    def _moves(self, table: Board, position: _Stock) -> Iterator[tuple[Action, Board]]:
-        """Those that stay within the action phase, and leave the position's stock in place."""
+    def _moves(self, board: Board, stock: _Stock) -> Iterator[tuple[Action, Board]]:
+        """Those that stay within the action phase, and leave the workshop and market no emptier."""
         try:
-            moves = [move for move in legal(table) if move is not END and type(move) is not Craft]
+            moves = [move for move in legal(board) if move is not END and type(move) is not Craft]
         except SmithyError:
             return  # A faulty plugin is for the games to report.
         for move in moves:
-            after = self._after(table, move)
+            after = self._after(board, move)
             if after is None:
                 continue
             _, workshop, market, *_ = after.base_zones(0)
-            if len(workshop) >= len(position.workshop) and len(market) >= len(position.market):
+            if len(workshop) >= len(stock.workshop) and len(market) >= len(stock.market):
                 yield move, after
 
-    def _after(self, table: Board, move: Action) -> Board | None:
+    def _after(self, board: Board, move: Action) -> Board | None:
         self.steps += 1
         try:
-            after = after_action(table, move)
+            after = after_action(board, move)
         except SmithyError:
             return None
-        if not after.pending or (after.turn.number, after.phase) != (
-            table.turn.number,
-            table.phase,
-        ):
+        is_same_phase = (after.turn.number, after.phase) == (board.turn.number, board.phase)
+        if not (after.pending and is_same_phase):
             return None
         # The guards that keep programs' games finite are no part of the printed rules.
         after.taken = 0
@@ -260,16 +268,16 @@ class _LoopSearch:
             after.turn = after.turn._replace(plugin_decisions=0)
         return after
 
-    def _endless_gain(self, table: Board, lap: Sequence[Action]) -> int:
+    def _endless_gain(self, board: Board, lap: Sequence[Action]) -> int:
         """What the lap still gains after more laps than a card can have charges, or else 0."""
         gain = 0
         for _ in range(MAX_ARGUMENT + 1):
-            before, after = table, table
+            before, after = board, board
             for move in lap:
                 if (moved := self._after(after, move)) is None:
                     return 0
                 after = moved
-            table, gain = after, after.coins[0] - before.coins[0]
+            board, gain = after, after.coins[0] - before.coins[0]
             # Coins that only come from a rival run out.
             if gain <= 0 or sum(after.coins) <= sum(before.coins):
                 return 0
@@ -284,21 +292,16 @@ def _can_repeat(effect: Any) -> bool:
     return isinstance(effect, Modifier | Grant) and getattr(effect, "target", None) is not DRAWS
 
 
-def _places(table: Board) -> object:
+def _places(board: Board) -> object:
     """Where the cards lie, but for the active ones, and what is being asked."""
-    zones = [tuple(sorted(cards)) for (zone, _), cards in table.every_zone() if not zone.active]
-    return tuple(zones), table.pending
+    zones = [tuple(sorted(cards)) for (zone, _), cards in board.every_zone() if not zone.active]
+    return tuple(zones), board.pending
 
 
-def _memory(table: Board) -> object:
+def _memory(board: Board) -> object:
     """All else that a later move may depend on, but for the coins."""
-    return (
-        table.active_cards(0),
-        table.turn.used,
-        table.turn.used_in_round,
-        table.counters,
-        table.memory,
-    )
+    turn = board.turn
+    return board.active_cards(0), turn.used, turn.used_in_round, board.counters, board.memory
 
 
 def _lap_to(arrival: _Visit) -> tuple[Board, tuple[Action, ...]]:

@@ -55,7 +55,7 @@ def simulate(
         so far in ``facts["results"]``, if the workers are lost.
     """
     plan = checked_plan([rules], players, bots, seed)
-    ids = tuple(plan.tables[0].cards[id].id for id in featured)
+    ids = tuple(plan.sides[0].cards[id].id for id in featured)
     conclude = partial(_figures.simulation, featured=ids)
     return _run(plan, games, jobs, executor, progress, on_game, conclude)
 

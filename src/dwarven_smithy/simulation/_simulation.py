@@ -10,13 +10,8 @@ import attrs
 
 from dwarven_smithy._records.frozen import FrozenMap
 from dwarven_smithy._render.faces import card_html
-from dwarven_smithy.simulation._findings import Estimate, Figures, RunFacts, Use
-from dwarven_smithy.simulation._output.plots import (
-    card_plots,
-    histograms,
-    names_of,
-    share_plots,
-)
+from dwarven_smithy.simulation._findings import Estimate, Figures, RunFacts, Use, rank
+from dwarven_smithy.simulation._output.plots import card_plots, histograms, names_of, share_plots
 from dwarven_smithy.simulation._output.report import Block, Face, Reported, crash_warning, grid
 from dwarven_smithy.simulation._output.tables import (
     MARK_NOTE,
@@ -28,7 +23,6 @@ from dwarven_smithy.simulation._output.tables import (
     Cell,
     FigureTable,
     NumberStyle,
-    bare,
     ending_label,
     game_rows,
     headline,
@@ -65,20 +59,17 @@ class Simulation(Figures, RunFacts, Reported):
         games = f"{self.games} games for {self.players} players"
         return f"<Simulation of {games}, seed {self.seed}{bent}>"
 
-    def _runs(self) -> Mapping[str, RunFacts]:
-        return {"": self}
-
     def _head(self) -> list[str]:
         return ["Balance report", headline(self, self.games), f"Rules: {rules_line(self.rules)}."]
 
-    def _mishaps(self) -> Iterator[str]:
+    def _warnings(self) -> Iterator[str]:
         return crash_warning(self.crashed, Counter(self.crashed_by_bot))
 
     def _tables(self) -> list[FigureTable]:
         return [
             *featured_tables(self, str),
             _card_table(self, str),
-            *map(bare, use_tables(self.actions, self.abilities, str)),
+            *(table.narrowed() for table in use_tables(self.actions, self.abilities, str)),
             *_player_tables(self),
             *_game_tables(self),
             _glance(self, str),
@@ -112,11 +103,12 @@ class Simulation(Figures, RunFacts, Reported):
 def featured_tables(
     run: Simulation, name: Callable[[str], str], side: str = ""
 ) -> list[FigureTable]:
+    """The table of the added cards, if there are any. `name` says what to call a card's id."""
     rows = []
     for id in filter(run.cards.__contains__, run.featured):
         card, use = run.cards[id], run.abilities.get(id)
         made, (used, times) = card.crafted, (use.used, use.times) if use else (None, None)
-        cells = [PERCENT.cell(made), PERCENT.cell(used), NUMBER.cell(times)]
+        cells = [PERCENT.bare(made), PERCENT.bare(used), NUMBER.bare(times)]
         if use and use.used is None and use.available.value > 0:
             cells[1] = Cell("always")
         remark = ""
@@ -124,9 +116,9 @@ def featured_tables(
             remark = "seldom made" if made.value else "never made"
         elif used and used.value < SELDOM:
             remark = "seldom worked" if used.value else "never worked"
-        figures = [Cell(cell.text) for cell in cells]
-        rows.append((name(id), [*figures, POINTS.change(card.win_shift), Cell(remark)]))
-    headings = f"Added card{side and f' ({side})'}", "Made", "Worked", "Times", "Win shift", ""
+        rows.append((name(id), [*cells, POINTS.change(card.win_shift), Cell(remark)]))
+    title = f"Added card ({side})" if side else "Added card"
+    headings = title, "Made", "Worked", "Times", "Win shift", ""
     return [FigureTable(headings, rows, f"{_FEATURED_NOTE} {MARK_NOTE}")] if rows else []
 
 
@@ -162,7 +154,8 @@ def _glance(run: Simulation, name: Callable[[str], str]) -> FigureTable:
     ]
     if run.no_winner.value > 0:
         rows.append(("Won by no seat", PERCENT.cell(run.no_winner)))
-    if idle := [use for use in _uses(run) if use.used and use.used.value == 0]:
+    uses = *run.actions.values(), *run.abilities.values()
+    if idle := [use for use in uses if use.used and use.used.value == 0]:
         rows.append(("Actions and abilities never used", Cell(str(len(idle)))))
     return FigureTable(("At a glance", ""), [(label, [cell]) for label, cell in rows])
 
@@ -191,17 +184,6 @@ def _game_tables(run: Simulation) -> list[FigureTable]:
 def _card_table(run: Simulation, name: Callable[[str], str]) -> FigureTable:
     rows = [
         (name(id), [PERCENT.cell(c.drawn), PERCENT.cell(c.crafted), POINTS.change(c.win_shift)])
-        for id in _by_shift(run)
-        for c in [run.cards[id]]
+        for id, c in sorted(run.cards.items(), key=lambda card: rank(card[1].win_shift))
     ]
     return FigureTable(("Card", "Drawn", "Crafted", "Win shift"), rows, f"{SHIFT_NOTE} {MARK_NOTE}")
-
-
-def _uses(run: Simulation) -> list[Use]:
-    return [*run.actions.values(), *run.abilities.values()]
-
-
-def _by_shift(figures: Figures) -> list[str]:
-    """The cards' ids, the strongest first and those with no data last."""
-    shifts = {id: card.win_shift.value for id, card in figures.cards.items()}
-    return sorted(shifts, key=lambda id: math.inf if math.isnan(shifts[id]) else -shifts[id])

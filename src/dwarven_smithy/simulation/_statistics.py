@@ -54,7 +54,7 @@ class Sums(NamedTuple):
 
 
 class Products(NamedTuple):
-    """Sums over deals of the first table's amount or base times the second table's."""
+    """Sums over deals of the first side's amount or base times the second side's."""
 
     yy: int = 0
     yx: int = 0
@@ -93,7 +93,7 @@ def share(sums: Sums) -> Estimate:
 
 
 def difference(first: Sums, second: Sums, products: Products, bound: float = inf) -> Estimate:
-    """The second ratio less the first. Luck that both tables shared cancels out."""
+    """The second ratio less the first. Luck that both sides shared cancels out."""
     if not (first.games and second.games):
         return Estimate(nan, -bound, bound)
     a, b = first.ratio, second.ratio

@@ -11,10 +11,7 @@ import attrs
 from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy.simulation._findings import Estimate, RunFacts
 from dwarven_smithy.simulation._output import plots
-from dwarven_smithy.simulation._output.plots import (
-    BLUE,
-    Dot,
-)
+from dwarven_smithy.simulation._output.plots import BLUE, Dot
 from dwarven_smithy.simulation._output.report import Block, Reported, crash_warning, grid
 from dwarven_smithy.simulation._output.tables import (
     NUMBER,
@@ -54,9 +51,6 @@ class Tournament(RunFacts, Reported):
     def __repr__(self) -> str:
         return f"<Tournament of {len(self.bots)} bots in {self.games} games, seed {self.seed}>"
 
-    def _runs(self) -> Mapping[str, RunFacts]:
-        return {"": self}
-
     def _head(self) -> list[str]:
         return [
             "Tournament",
@@ -66,7 +60,7 @@ class Tournament(RunFacts, Reported):
             f"Rules: {rules_line(self.rules)}.",
         ]
 
-    def _mishaps(self) -> Iterator[str]:
+    def _warnings(self) -> Iterator[str]:
         if forfeits := +Counter(self.forfeits):
             lost = listed(f"{bot} forfeited {counted(n, 'game')}" for bot, n in forfeits.items())
             yield f"By an exception or an illegal choice, {lost}."
@@ -83,7 +77,7 @@ class Tournament(RunFacts, Reported):
                 [
                     RATING.cell(rating),
                     PERCENT.cell(self.wins_by_bot[bot]),
-                    Cell(NUMBER.cell(self.score_by_bot[bot]).text),
+                    NUMBER.bare(self.score_by_bot[bot]),
                     Cell(str(self.forfeits[bot])),
                 ],
             )

@@ -37,7 +37,7 @@ _STYLE = {
     "ytick.color": MUTED,
     "ytick.labelcolor": INK,
 }
-# In inches.
+# In inches: a plot, a row of it, the margins above and below it, and a letter of a label.
 _WIDTH, _ROW, _TOP, _BOTTOM, _LETTER = 5.4, 0.21, 0.3, 0.5, 0.075
 _LONGEST_LABEL = 28
 _BARS = 40
@@ -45,6 +45,7 @@ _BAND = {"color": "#009e73", "alpha": 0.15, "linewidth": 0}
 BLUE, _ORANGE = SEAT_COLOURS[5], SEAT_COLOURS[4]
 _MOST_CARDS_IN_A_PLOT = 80
 
+# How often each number came up.
 Counts = Mapping[int, int]
 
 
@@ -115,8 +116,8 @@ def curve(
         return _svg(axes.figure, title)
 
 
-def histogram(
-    title: str, axis: str, series: Mapping[str, tuple[Mapping[int, int], str]], *, per: int = 1
+def _histogram(
+    title: str, axis: str, series: Mapping[str, tuple[Counts, str]], *, per: int = 1
 ) -> SvgPlot | None:
     """Each of `series` is counts and a colour. The axis shows the counted numbers over `per`."""
     numbers = [number for counts, _ in series.values() for number in counts]
@@ -127,12 +128,12 @@ def histogram(
     edges = [(start - 0.5) / per for start in range(least, most + step + 1, step)]
     with _styled():
         axes = _axes(title, axis, 1.5, 0.6)
-        for later, (label, (counts, colour)) in enumerate(series.items()):
+        for place, (label, (counts, colour)) in enumerate(series.items()):
             bars: Counter[int] = Counter()
             for number, count in counts.items():
                 bars[(number - least) // step] += count
             shares = [100 * bars[bar] / max(bars.total(), 1) for bar in range(len(edges) - 1)]
-            look = {"linewidth": 1.5} if later else {"fill": True, "alpha": 0.6}
+            look = {"linewidth": 1.5} if place else {"fill": True, "alpha": 0.6}
             axes.stairs(shares, edges, color=colour, label=label, **look)
         if len(series) > 1:
             axes.legend(frameon=False)
@@ -184,12 +185,13 @@ def histograms(runs: Mapping[str, tuple[Counts, Counts]], players: int) -> list[
     sides = list(zip(runs.items(), (BLUE, _ORANGE), strict=False))
     scores, turns = ({side: (run[n], colour) for (side, run), colour in sides} for n in (0, 1))
     return [
-        histogram("Final scores", "coins", scores),
-        histogram("Length of games", "turns a player", turns, per=players),
+        _histogram("Final scores", "coins", scores),
+        _histogram("Length of games", "turns a player", turns, per=players),
     ]
 
 
 def names_of(cards: Mapping[str, Card]) -> dict[str, str]:
+    """What to call each card. Two of one name are told apart by their ids."""
     uses = Counter(card.name for card in cards.values())
     return {id: c.name if uses[c.name] == 1 else f"{c.name} ({id})" for id, c in cards.items()}
 

@@ -6,7 +6,7 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
@@ -27,7 +27,7 @@ JSON_FORMAT = 1
 
 
 class Face(NamedTuple):
-    """A card that earned a label."""
+    """A card's picture, with a caption such as "Highest win shift" and that figure."""
 
     html: str
     label: str
@@ -48,6 +48,8 @@ def grid(*columns: Sequence[FigureTable | SvgPlot | Face | None]) -> Grid:
 
 
 class Reported(ABC):
+    """The base of all results. A subclass says what to show, and this writes it out."""
+
     __slots__ = ()
 
     def to_json(self) -> str:
@@ -73,19 +75,20 @@ class Reported(ABC):
         )
 
     def __str__(self) -> str:
-        return as_text(self, self._tables)
+        return as_text(self, self._tables() if _has_games(self) else [])
 
-    @abstractmethod
     def _runs(self) -> Mapping[str, RunFacts]:
         """The two sides of a comparison by their names, or else the one run with no name."""
+        assert isinstance(self, RunFacts)
+        return {"": self}
 
     @abstractmethod
     def _head(self) -> list[str]:
         """The page's title, and then what was played."""
 
     @abstractmethod
-    def _mishaps(self) -> Iterator[str]:
-        """Warnings about crashes and forfeits."""
+    def _warnings(self) -> Iterator[str]:
+        """Such as about crashes and forfeits."""
 
     @abstractmethod
     def _tables(self) -> list[FigureTable]:
@@ -96,10 +99,10 @@ class Reported(ABC):
         """For the page."""
 
 
-def as_text(results: Reported, tables: Callable[[], Sequence[FigureTable]]) -> str:
+def as_text(results: Reported, tables: Sequence[FigureTable]) -> str:
     blocks = [[line for words in _signed_head(results)[1:] for line in wrap(words)]]
     if _has_games(results):
-        blocks += (table.lines() for table in tables())
+        blocks += (table.lines() for table in tables)
     blocks += (wrap(line) + wrap(crash.error, lead="  ") for line, crash in _crashes(results))
     blocks += map(wrap, warnings(results))
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
@@ -122,7 +125,7 @@ def _has_games(results: Reported) -> bool:
 def warnings(results: Reported) -> Iterator[str]:
     if any(run.interrupted for run in runs_of(results).values()):
         yield "The run was stopped early. These are the results so far."
-    yield from results._mishaps()
+    yield from results._warnings()
     loops = (line for run in runs_of(results).values() for line in find_loops(run.rules).lines())
     yield from dict.fromkeys(loops)
 

@@ -35,9 +35,14 @@ class NumberStyle(NamedTuple):
         interval = f"({self.number(estimate.low)} to {self.number(estimate.high)})"
         return Cell(self.number(estimate.value) + self.unit, interval)
 
+    def bare(self, estimate: Estimate | None) -> Cell:
+        """Without its interval."""
+        return Cell(self.cell(estimate).text)
+
     def change(self, estimate: Estimate | None) -> Cell:
         cell = NumberStyle(self.scale, sign="+").cell(estimate)
-        return cell._replace(marked=estimate is not None and _is_clear(estimate))
+        is_clear = estimate is not None and (estimate.low > 0 or estimate.high < 0)
+        return cell._replace(mark="*" if is_clear else "")
 
 
 NUMBER, PERCENT, POINTS = NumberStyle(), NumberStyle(100, "%"), NumberStyle(100, sign="+")
@@ -49,8 +54,8 @@ SELDOM = 0.2
 class Cell(NamedTuple):
     text: str
     interval: str = ""
-    # Whether the interval of a shift or a change leaves out zero.
-    marked: bool = False
+    # A star, where the interval of a shift or a change leaves out zero.
+    mark: str = ""
 
 
 class FigureTable(NamedTuple):
@@ -59,13 +64,21 @@ class FigureTable(NamedTuple):
     rows: list[tuple[str, list[Cell]]]
     note: str = ""
 
+    def narrowed(self, columns: int = 3) -> FigureTable:
+        """Without the intervals of its first `columns`, so that it fits a terminal."""
+        rows = [
+            (label, [*(Cell(cell.text) for cell in cells[:columns]), *cells[columns:]])
+            for label, cells in self.rows
+        ]
+        return self._replace(rows=rows)
+
     def lines(self) -> list[str]:
         rows = [[label] for label, _ in self.rows]
         for cells in zip(*(cells for _, cells in self.rows), strict=True):
             digits = max(len(cell.text) for cell in cells)
             side = "<" if all(cell.text[:1].isalpha() or not cell.text for cell in cells) else ">"
-            for row, (text, interval, marked) in zip(rows, cells, strict=True):
-                row.append(f"{text:{side}{digits}} {interval}{'*' * marked}".rstrip())
+            for row, (text, interval, mark) in zip(rows, cells, strict=True):
+                row.append(f"{text:{side}{digits}} {interval}{mark}".rstrip())
         return columns([self.headings, *rows]) + (wrap(self.note) if self.note else [])
 
 
@@ -83,10 +96,6 @@ _USE_NOTE = (
 MARK_NOTE = "* The interval leaves out zero. Chance alone does that to one figure in twenty."
 
 
-def _is_clear(estimate: Estimate) -> bool:
-    return estimate.low > 0 or estimate.high < 0
-
-
 def headline(run: RunFacts, games: int) -> str:
     return (
         f"{games:,} {'game' if games == 1 else 'games'} of {counted(run.players, 'player')} "
@@ -95,12 +104,10 @@ def headline(run: RunFacts, games: int) -> str:
 
 
 def rules_line(rules: Rules) -> str:
-    options, usual = (
-        attrs.asdict(rulebook_of(rules).given.options),
-        attrs.asdict(Options(variant=rules.variant)),
-    )
+    given = rulebook_of(rules).given
+    options, usual = attrs.asdict(given.options), attrs.asdict(Options(variant=rules.variant))
     changed = [f"{name} {value}" for name, value in options.items() if value != usual[name]]
-    plugins = [f"plugin {plugin.name}" for plugin in rulebook_of(rules).given.plugins]
+    plugins = [f"plugin {plugin.name}" for plugin in given.plugins]
     cards = f"{sum(rulebook_of(rules).copies.values()):,} cards"
     return ", ".join([f"{rules.variant} variant", cards, *changed, *plugins])
 
@@ -132,10 +139,11 @@ def _use_cells(use: Use) -> list[Cell]:
     return [PERCENT.cell(use.available), PERCENT.cell(use.used), NUMBER.cell(use.times)]
 
 
-Rows = dict[str, tuple[NumberStyle, Estimate]]
+# By its label, each figure of a table and how to write it.
+LabelledFigures = dict[str, tuple[NumberStyle, Estimate]]
 
 
-def game_rows(figures: Figures) -> Rows:
+def game_rows(figures: Figures) -> LabelledFigures:
     return {
         "turns a player": (NUMBER, figures.turns),
         "decisions": (NUMBER, figures.decisions),
@@ -143,9 +151,3 @@ def game_rows(figures: Figures) -> Rows:
         "action limit reached": (PERCENT, figures.action_limit_reached),
         **({"won by no seat": (PERCENT, figures.no_winner)} if figures.no_winner.value else {}),
     }
-
-
-def bare(table: FigureTable) -> FigureTable:
-    """Long labels leave no room for intervals."""
-    rows = [(label, [Cell(cell.text) for cell in cells]) for label, cells in table.rows]
-    return table._replace(rows=rows)

@@ -20,7 +20,7 @@ from dwarven_smithy._records.frozen import EngineMade, quick_constructor
 from dwarven_smithy._records.options import MAX_PLAYERS
 from dwarven_smithy.events import Crafted, TurnBegan
 from dwarven_smithy.simulation._findings import Crash
-from dwarven_smithy.simulation._play.plan import Booking, RunPlan
+from dwarven_smithy.simulation._play.plan import PlannedGame, RunPlan
 from dwarven_smithy.simulation._play.watch import Watch
 
 # Any number of winners can split this evenly.
@@ -40,8 +40,8 @@ class Failure(NamedTuple):
 
     def report(self, game: BotGame) -> Crash:
         return Crash(
-            game=game.booking.game,
-            seed=game.booking.setup.seed,
+            game=game.planned.game,
+            seed=game.planned.setup.seed,
             seat=self.seat,
             bot=None if self.seat is None else game.bots[self.seat],
             action=None if self.action is _UNCHOSEN else _notation(self.action),
@@ -55,15 +55,15 @@ class Failure(NamedTuple):
 class BotGame:
     """A game as it went. The lists are by seat, but for the moves."""
 
-    booking: Booking
+    planned: PlannedGame
     bots: list[str]
     crafted: list[list[str]]
-    # Partners have the same number.
+    # The lowest seat of each seat's team, so partners have the same number.
     teams: Sequence[int]
     moves: list[tuple[int, ds.Action]] = attrs.Factory(list)
     # Whose each turn was, by its number.
     turn_seats: dict[int, int] = attrs.Factory(dict)
-    # A tournament needs none.
+    # It gathers the balance figures, which a tournament does not need.
     watch: Watch | None = None
     result: ds.Result | None = None
     failure: Failure | None = None
@@ -92,25 +92,25 @@ class BotGame:
 
     def award(self, winners: Sequence[int]) -> None:
         """Rivals who tie split one win, and partners each have all that their team won."""
-        sides = len({self.teams[seat] for seat in winners})
+        teams = len({self.teams[seat] for seat in winners})
         if self.result is not None:
-            sides += sum(team.won and not team.seats for team in self.result.teams)
+            teams += sum(team.won and not team.seats for team in self.result.teams)
         seats = range(len(self.bots))
-        self.wins = [WHOLE_WIN // sides if seat in winners else 0 for seat in seats]
+        self.wins = [WHOLE_WIN // teams if seat in winners else 0 for seat in seats]
 
 
-def play(plan: RunPlan, booking: Booking) -> BotGame:
-    entrants, seats = [plan.entrants[bot] for bot in booking.seating], range(plan.players)
-    game = BotGame(booking, [entrant.name for entrant in entrants], [[] for _ in seats], seats)
+def play(plan: RunPlan, planned: PlannedGame) -> BotGame:
+    entrants, seats = [plan.entrants[bot] for bot in planned.seating], range(plan.players)
+    game = BotGame(planned, [entrant.name for entrant in entrants], [[] for _ in seats], seats)
     seat, action = None, _UNCHOSEN
     is_bots_doing = False
     try:
-        state, bots = deal(booking.setup), []
+        state, bots = deal(planned.setup), []
         game.begin(state)
         game.watch = watch = None if plan.is_tournament else Watch(state)
         is_bots_doing = True
         for seat, entrant in enumerate(entrants):
-            bots.append(entrant.factory(seed=plan.seed_for(booking.deal, f"bot {seat}")))
+            bots.append(entrant.factory(seed=plan.seed_for(planned.deal, f"bot {seat}")))
         is_bots_doing = False
         while (seat := state.to_act) is not None:
             view, journal = ds.view(state, seat), Journal(seat)
@@ -143,7 +143,7 @@ def _record(game: BotGame) -> str | None:
     record = None
     # A faulty plugin may fail sooner this time; then the record goes as far as it can.
     with contextlib.suppress(Exception):
-        match = new_match(game.booking.setup)
+        match = new_match(game.planned.setup)
         try:
             for seat, action in game.moves:
                 match = match.act(seat, action)
@@ -159,16 +159,13 @@ def _notation(action: object) -> str:
     return brief(action)
 
 
-SeatRow = dict[str, Any]
-
-
 class Transcript(NamedTuple):
     """What a worker tells of a game. It is plain data, since the rules are here already."""
 
     deal: int
     # Which of the deal's games it is.
     place: int
-    rows: tuple[SeatRow, ...]
+    rows: tuple[dict[str, Any], ...]
     moves: tuple[tuple[int, str], ...]
 
 
@@ -186,7 +183,7 @@ class PlayedGame(EngineMade):
     def match(self) -> ds.Match:
         """The game, played again from its moves. One that crashed goes as far as it got."""
         deal, place, _, moves = self._transcript
-        match = new_match(self._plan.bookings(deal)[place].setup)
+        match = new_match(self._plan.games_of(deal)[place].setup)
         for seat, action in moves:
             match = match.act(seat, ds.parse_action(action, match.state.rules))
         return match
@@ -213,18 +210,18 @@ def played_game(plan: RunPlan, transcript: Transcript) -> PlayedGame:
 
 def transcribed(plan: RunPlan, game: BotGame, place: int) -> Transcript:
     moves = tuple((seat, str(action)) for seat, action in game.moves)
-    return Transcript(game.booking.deal, place, tuple(_rows(plan, game)), moves)
+    return Transcript(game.planned.deal, place, tuple(_rows(plan, game)), moves)
 
 
-def _rows(plan: RunPlan, game: BotGame) -> Iterator[SeatRow]:
-    booking, result, failure = game.booking, game.result, game.failure
-    side = {"side": ("first", "second")[booking.table]} if plan.tables[1:] else {}
+def _rows(plan: RunPlan, game: BotGame) -> Iterator[dict[str, Any]]:
+    planned, result, failure = game.planned, game.result, game.failure
+    side_column = {"side": ("first", "second")[planned.side]} if plan.sides[1:] else {}
     for seat, bot in enumerate(game.bots):
         yield {
-            "game": booking.game,
-            "deal": booking.deal,
-            **side,
-            "seed": booking.setup.seed,
+            "game": planned.game,
+            "deal": planned.deal,
+            **side_column,
+            "seed": planned.setup.seed,
             "seat": seat,
             "bot": bot,
             "win": game.wins[seat] / WHOLE_WIN if game.wins else None,

@@ -20,10 +20,146 @@ from dwarven_smithy._records.zones import GUILD_DECK, HAND, RESOURCE_DECK, WORKS
 from dwarven_smithy.bots._factories import BUNDLED, BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
 
-# Seatings and line-ups are found by their number, because there can be too many to list.
-
-
 BotOrder = tuple[int, ...]
+Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
+MAX_BOTS = 64
+# As many as six bots have. One worker plays all the seatings of a deal.
+MAX_SEATINGS = 720
+
+
+class Entrant(NamedTuple):
+    """A bot that takes part in a run."""
+
+    name: str
+    factory: BotFactory
+
+
+class PlannedGame(NamedTuple):
+    """A game that is to be played."""
+
+    game: int
+    deal: int
+    # Which of the plan's `sides` it is played by.
+    side: int
+    seating: BotOrder
+    setup: Setup
+
+
+class RunPlan(NamedTuple):
+    """All that a worker needs to play any deal of a run."""
+
+    # One set of rules, or the two that are compared.
+    sides: tuple[Rules, ...]
+    players: int
+    entrants: tuple[Entrant, ...]
+    seed: int
+    is_tournament: bool = False
+    # Whether the caller wants each game's own data.
+    transcribes: bool = False
+
+    @property
+    def games_a_deal(self) -> int:
+        """Under each set of rules."""
+        bots = min(len(self.entrants), self.players)
+        return seating_count(bots, self.players) if self.is_tournament else 1
+
+    def games_of(self, deal: int) -> list[PlannedGame]:
+        """The deal in each of its seatings, under each set of rules."""
+        first = checked_setup(self.sides[0], self.players, self.seed_for(deal, "deal"), 0, (), ())
+        setups = [first, *(matching_setup(first, rules) for rules in self.sides[1:])]
+        bots = line_up(deal, len(self.entrants), min(len(self.entrants), self.players))
+        games = range(deal * self.games_a_deal, (deal + 1) * self.games_a_deal)
+        return [
+            PlannedGame(game, deal, side, tuple(bots[n] for n in order), setup)
+            for game, (side, setup) in product(games, enumerate(setups))
+            for order in [seating(game, len(bots), self.players)]
+        ]
+
+    def seed_for(self, deal: int, purpose: str) -> int:
+        # 48 bits pass through any JSON reader whole.
+        return int.from_bytes(sha256(f"{self.seed:x} {deal} {purpose}".encode()).digest()[:6])
+
+
+def checked_plan(
+    sides: Iterable[object], players: Any, bots: Any, seed: Any, *, is_tournament: bool = False
+) -> RunPlan:
+    all_rules, entrants = tuple(map(rules_or_default, sides)), checked_entrants(bots)
+    if players is None:
+        players = usual_players(all_rules[0], 2 if is_tournament else len(entrants))
+    for rules in all_rules:
+        # A bad count or too small a deck is the caller's mistake, and not a crash of every game.
+        dealt(setup := checked_setup(rules, players, 0, 0, (), ()))
+    seed = SystemRandom().getrandbits(32) if seed is None else checked_seed(seed)
+    plan = RunPlan(all_rules, len(setup.names), entrants, seed, is_tournament)
+    if fault := _tournament_fault(plan) if is_tournament else _simulation_fault(plan):
+        raise RulesError(fault, option="bots")
+    return plan
+
+
+def _simulation_fault(plan: RunPlan) -> str | None:
+    if (bots := len(plan.entrants)) <= plan.players:
+        return None
+    seats = counted(plan.players, "seat")
+    return f"{bots} bots do not fit {seats}; ask for more players, or for a tournament"
+
+
+def _tournament_fault(plan: RunPlan) -> str | None:
+    names = [entrant.name for entrant in plan.entrants]
+    if not 2 <= len(names) <= MAX_BOTS:
+        return f"a tournament takes 2 to {MAX_BOTS} bots, not {len(names)}"
+    for name in names:
+        if names.count(name) > 1:
+            return f"the bot {brief(name)} is entered twice"
+    if plan.players < 2:
+        return "bots cannot meet in a game for one player; simulate each, with the same seed"
+    if plan.games_a_deal > MAX_SEATINGS:
+        return (
+            f"each deal would have {plan.games_a_deal:,} seatings, and the most is {MAX_SEATINGS}; "
+            "ask for fewer players"
+        )
+    return None
+
+
+def checked_count(number: Any, option: str) -> int:
+    if (count := whole(number)) is None or count < 1:
+        message = f"{option} must be a whole number from 1 up, not {brief(number)}"
+        raise RulesError(message, option=option)
+    return count
+
+
+def checked_entrants(bots: Any) -> tuple[Entrant, ...]:
+    if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
+        message = f"bots must be a list, such as ['greedy', 'random'], not {brief(bots)}"
+        raise RulesError(message, option="bots")
+    if isinstance(bots, Mapping):
+        return tuple(Entrant(str(name), checked_factory(bot)) for name, bot in bots.items())
+    factories = [checked_factory(bot) for bot in bots]
+    entrants = [Entrant(_name(factory), factory) for factory in factories]
+    # Two versions of a bot are often one class name in two modules.
+    shared = _shared_names(entrants)
+    entrants = [
+        Entrant(_name(factory, with_module=name in shared), factory) for name, factory in entrants
+    ]
+    for name in _shared_names(entrants):
+        message = f"two bots are called {brief(name)}; name them, as bots={{'a': ..., 'b': ...}}"
+        raise RulesError(message, option="bots")
+    return tuple(entrants)
+
+
+def _shared_names(entrants: Sequence[Entrant]) -> list[str]:
+    by_name = dict(entrants)
+    return [name for name, factory in entrants if by_name[name] != factory]
+
+
+def _name(factory: BotFactory, *, with_module: bool = False) -> str:
+    if isinstance(factory, partial):
+        name = _name(factory.func, with_module=with_module)
+        options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
+        return f"{name}({options})" if options else name
+    name = getattr(factory, "__name__", type(factory).__name__)
+    if with_module:
+        name = f"{getattr(factory, '__module__', '')}:{name}"
+    return next((word for word, bundled in BUNDLED.items() if bundled is factory), name)
 
 
 def seating_count(bots: int, seats: int) -> int:
@@ -32,7 +168,10 @@ def seating_count(bots: int, seats: int) -> int:
 
 
 def seating(number: int, bots: int, seats: int) -> BotOrder:
-    """Each of those ways in turn. In every `bots` seatings, each bot has each seat once."""
+    """Each of those ways in turn. In every `bots` seatings, each bot has each seat once.
+
+    A seating is found by its number, as there can be too many to list.
+    """
     group, shift = divmod(number, bots)
     rank = _scattered(group, seating_count(bots, seats) // bots)
     order = [0]
@@ -64,7 +203,7 @@ def line_up(number: int, bots: int, size: int) -> tuple[int, ...]:
 
 def _scattered(number: int, count: int) -> int:
     """Visits all of `count` ranks in long strides, so that a short run is a fair sample too."""
-    stride = count * 618 // 1000
+    stride = count * 618 // 1000  # The golden ratio spreads them most evenly.
     while gcd(stride, count) != 1:
         stride += 1
     return number * stride % count
@@ -132,142 +271,3 @@ def restocked(order: Sequence[str], cards: Sequence[str], random: Random) -> tup
     for card in new:
         deck.insert(below(len(deck) + 1, random), card)
     return tuple(deck)
-
-
-Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
-MAX_BOTS = 64
-# Those of six bots. One worker plays them all.
-MAX_SEATINGS = 720
-
-
-class Entrant(NamedTuple):
-    name: str
-    factory: BotFactory
-
-
-def checked_entrants(bots: Any) -> tuple[Entrant, ...]:
-    if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
-        message = f"bots must be a list, such as ['greedy', 'random'], not {brief(bots)}"
-        raise RulesError(message, option="bots")
-    if isinstance(bots, Mapping):
-        return tuple(Entrant(str(name), checked_factory(bot)) for name, bot in bots.items())
-    factories = [checked_factory(bot) for bot in bots]
-    entrants = [Entrant(_name(factory), factory) for factory in factories]
-    # Two versions of a bot are often one class name in two modules.
-    shared = _shared_names(entrants)
-    entrants = [
-        Entrant(_name(factory, with_module=name in shared), factory) for name, factory in entrants
-    ]
-    for name in _shared_names(entrants):
-        message = f"two bots are called {brief(name)}; name them, as bots={{'a': ..., 'b': ...}}"
-        raise RulesError(message, option="bots")
-    return tuple(entrants)
-
-
-def _shared_names(entrants: Sequence[Entrant]) -> list[str]:
-    by_name = dict(entrants)
-    return [name for name, factory in entrants if by_name[name] != factory]
-
-
-def _name(factory: BotFactory, *, with_module: bool = False) -> str:
-    if isinstance(factory, partial):
-        name = _name(factory.func, with_module=with_module)
-        options = ", ".join(f"{key}={brief(value)}" for key, value in factory.keywords.items())
-        return f"{name}({options})" if options else name
-    name = getattr(factory, "__name__", type(factory).__name__)
-    if with_module:
-        name = f"{getattr(factory, '__module__', '')}:{name}"
-    return next((word for word, bundled in BUNDLED.items() if bundled is factory), name)
-
-
-class Booking(NamedTuple):
-    """A game that is to be played."""
-
-    game: int
-    deal: int
-    # Which of the plan's rules it is played by.
-    table: int
-    seating: BotOrder
-    setup: Setup
-
-
-class RunPlan(NamedTuple):
-    """All that a worker needs to play any deal of a run."""
-
-    # One set of rules, or the two that are compared.
-    tables: tuple[Rules, ...]
-    players: int
-    entrants: tuple[Entrant, ...]
-    seed: int
-    is_tournament: bool = False
-    # Whether the caller wants each game's own data.
-    transcribes: bool = False
-
-    @property
-    def games_a_deal(self) -> int:
-        """Under each set of rules."""
-        bots = min(len(self.entrants), self.players)
-        return seating_count(bots, self.players) if self.is_tournament else 1
-
-    def bookings(self, deal: int) -> list[Booking]:
-        """The deal in each of its seatings, under each set of rules."""
-        first = checked_setup(self.tables[0], self.players, self.seed_for(deal, "deal"), 0, (), ())
-        setups = [first, *(matching_setup(first, rules) for rules in self.tables[1:])]
-        bots = line_up(deal, len(self.entrants), min(len(self.entrants), self.players))
-        games = range(deal * self.games_a_deal, (deal + 1) * self.games_a_deal)
-        return [
-            Booking(game, deal, table, tuple(bots[n] for n in order), setup)
-            for game, (table, setup) in product(games, enumerate(setups))
-            for order in [seating(game, len(bots), self.players)]
-        ]
-
-    def seed_for(self, deal: int, purpose: str) -> int:
-        # 48 bits pass through any JSON reader whole.
-        return int.from_bytes(sha256(f"{self.seed:x} {deal} {purpose}".encode()).digest()[:6])
-
-
-def checked_plan(
-    tables: Iterable[object], players: Any, bots: Any, seed: Any, *, is_tournament: bool = False
-) -> RunPlan:
-    all_rules, entrants = tuple(map(rules_or_default, tables)), checked_entrants(bots)
-    if players is None:
-        players = usual_players(all_rules[0], 2 if is_tournament else len(entrants))
-    for rules in all_rules:
-        # A bad count or too small a deck is the caller's mistake, and not a crash of every game.
-        dealt(setup := checked_setup(rules, players, 0, 0, (), ()))
-    seed = SystemRandom().getrandbits(32) if seed is None else checked_seed(seed)
-    plan = RunPlan(all_rules, len(setup.names), entrants, seed, is_tournament)
-    if fault := _tournament_fault(plan) if is_tournament else _simulation_fault(plan):
-        raise RulesError(fault, option="bots")
-    return plan
-
-
-def _simulation_fault(plan: RunPlan) -> str | None:
-    if (bots := len(plan.entrants)) <= plan.players:
-        return None
-    seats = counted(plan.players, "seat")
-    return f"{bots} bots do not fit {seats}; ask for more players, or for a tournament"
-
-
-def _tournament_fault(plan: RunPlan) -> str | None:
-    names = [entrant.name for entrant in plan.entrants]
-    if not 2 <= len(names) <= MAX_BOTS:
-        return f"a tournament takes 2 to {MAX_BOTS} bots, not {len(names)}"
-    for name in names:
-        if names.count(name) > 1:
-            return f"the bot {brief(name)} is entered twice"
-    if plan.players < 2:
-        return "bots cannot meet in a game for one player; simulate each, with the same seed"
-    if plan.games_a_deal > MAX_SEATINGS:
-        return (
-            f"each deal would have {plan.games_a_deal:,} seatings, and the most is {MAX_SEATINGS}; "
-            "ask for fewer players"
-        )
-    return None
-
-
-def checked_count(number: Any, option: str) -> int:
-    if (count := whole(number)) is None or count < 1:
-        message = f"{option} must be a whole number from 1 up, not {brief(number)}"
-        raise RulesError(message, option=option)
-    return count

@@ -31,7 +31,7 @@ Observations = Iterator[tuple[Key, Contribution]]
 
 
 @attrs.define
-class TableTally:
+class SideTally:
     """The games under one set of rules."""
 
     sums: SumsByKey[Key] = attrs.Factory(dict)
@@ -57,8 +57,8 @@ class TableTally:
         add_to(self.sums, ((key, Sums.of(observation)) for key, observation in seen.items()))
         return seen
 
-    def __add__(self, later: TableTally) -> TableTally:
-        return TableTally(
+    def __add__(self, later: SideTally) -> SideTally:
+        return SideTally(
             _joined(self.sums, later.sums),
             self.scores + later.scores,
             self.turns + later.turns,
@@ -71,20 +71,20 @@ class TableTally:
 class Tally:
     """Some deals of a run, each played in all its seatings under all its rules."""
 
-    tables: tuple[TableTally, ...]
+    sides: tuple[SideTally, ...]
     deals: int = 0
-    # Of the figures whose shared luck matters: one on both sides of a comparison, or two of a
-    # tournament's pairings.
+    # For the covariance of two figures that share a deal's luck: one figure on both sides of a
+    # comparison, or two pairs of bots in a tournament.
     products: SumsByKey[tuple[Key, Key]] = attrs.Factory(dict)
-    # Games by what ended them under each table; `None` is a crash. Plugins' reasons cannot be
+    # Games by what ended them on each side; `None` is a crash. Plugins' reasons cannot be
     # known beforehand, so their sums are made from these counts at the end.
     reasons: Counter[tuple[str | None, ...]] = attrs.Factory(Counter)
-    # These are handed on, and left out of every sum of tallies.
+    # For `on_game`. A sum of tallies drops them, so that memory does not grow.
     transcripts: list[Transcript] = attrs.Factory(list)
 
     @classmethod
     def empty(cls, plan: RunPlan) -> Tally:
-        return cls(tuple(TableTally() for _ in plan.tables))
+        return cls(tuple(SideTally() for _ in plan.sides))
 
     @property
     def games(self) -> int:
@@ -94,10 +94,10 @@ class Tally:
     def add(self, games: Sequence[BotGame]) -> None:
         """Take in the games of one deal."""
         self.deals += 1
-        by_table = [[g for g in games if g.booking.table == n] for n in range(len(self.tables))]
-        for sides in zip(*by_table, strict=True):
+        by_side = [[g for g in games if g.planned.side == n] for n in range(len(self.sides))]
+        for sides in zip(*by_side, strict=True):
             self.reasons[tuple(game.result.reason if game.result else None for game in sides)] += 1
-        seen = [table.add(played) for table, played in zip(self.tables, by_table, strict=True)]
+        seen = [side.add(played) for side, played in zip(self.sides, by_side, strict=True)]
         first, last = seen[0], seen[-1]
         pairs = [*product([key for key in first if key[0] == "ahead"], repeat=2)]
         if first is not last:
@@ -107,7 +107,7 @@ class Tally:
     def __add__(self, later: Tally) -> Tally:
         """A new tally, so that Ctrl-C never leaves one half added."""
         return Tally(
-            tuple(map(add, self.tables, later.tables)),
+            tuple(map(add, self.sides, later.sides)),
             self.deals + later.deals,
             _joined(self.products, later.products),
             self.reasons + later.reasons,
@@ -117,7 +117,7 @@ class Tally:
 def tally_games(plan: RunPlan, deals: range) -> Tally:
     tally = Tally.empty(plan)
     for deal in deals:
-        games = [play(plan, booking) for booking in plan.bookings(deal)]
+        games = [play(plan, planned) for planned in plan.games_of(deal)]
         tally.add(games)
         if plan.transcribes:
             tally.transcripts += [transcribed(plan, game, n) for n, game in enumerate(games)]
@@ -155,7 +155,7 @@ def _meetings(game: BotGame) -> Observations:
     """Which of each two rivals finished ahead. Those who did not win go by their scores."""
     if not game.wins:
         return
-    seating = game.booking.seating
+    seating = game.planned.seating
     places = [(win > 0, 0) for win in game.wins]
     if game.result is not None:
         scores = zip(game.wins, game.result.scores, strict=True)
@@ -168,7 +168,9 @@ def _meetings(game: BotGame) -> Observations:
             continue
         # A forfeit tells nothing about two bots that were both still playing.
         if game.result is not None or places[one] != places[other]:
-            points = (places[one] > places[other]) + (places[one] >= places[other])
+            points = MEETING if places[one] > places[other] else 0
+            if places[one] == places[other]:
+                points = MEETING // 2
             yield ("ahead", seating[one], seating[other]), (points, MEETING)
 
 

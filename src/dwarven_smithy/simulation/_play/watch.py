@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import dwarven_smithy as ds
-from dwarven_smithy._api import State
 from dwarven_smithy._base.words import short_name
 from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._engine.table.board import Journal, board_of
@@ -18,23 +17,24 @@ from dwarven_smithy._records.fields import Seen
 from dwarven_smithy.events import Completed
 from dwarven_smithy.simulation._statistics import Contribution
 
-# Comparing players who drew a card with those who did not would credit it with all the good of
-# drawing many cards. But once a deck is chosen, the card that comes is pure chance. So a seat's
-# *luck* with a card, the copies that it drew less the chances that it had, has a mean of zero
-# however it plays, and goes with winning only as far as the card itself wins games.
-
-
 # Chances are whole numbers of this unit.
 CERTAIN = 2**40
+_BASE_ACTIONS = frozenset(BASE_ACTIONS)
 
 
 class Luck:
-    """The draws of one game, from the deal on."""
+    """The draws of one game, from the deal on.
 
-    def __init__(self, state: State) -> None:
+    Comparing players who drew a card with those who did not would credit it with all the good of
+    drawing many cards. But once a deck is chosen, the card that comes is pure chance. So a seat's
+    *luck* with a card, the copies that it drew less the chances that it had, has a mean of zero
+    however it plays, and goes with winning only as far as the card itself wins games.
+    """
+
+    def __init__(self, state: ds.State) -> None:
         self.drawn: set[str] = set()
         board = board_of(state)
-        self._rules = board.rules
+        self._zones = registry_of(board.rules).zones
         self._book = book = rulebook_of(board.rules)
         self._luck: list[dict[str, int]] = [defaultdict(int) for _ in state.players]
         # For each card, the sum over its draws of the chance that another would have come.
@@ -45,16 +45,16 @@ class Luck:
         ]
         # What a plugin's set-up dealt to its own zones may have been chosen, so it is no luck.
         for (zone, _), held in board.every_zone():
-            if zone.per_seat and zone in rulebook_of(board.rules).extra_zones:
+            if zone.per_seat and zone in book.extra_zones:
                 self.drawn.update(held)
         for deck in dict.fromkeys(book.deck_of.values()):
             dealt = [[card for card in held if book.deck_of[card] == deck] for held in holdings]
-            whole_deck = book.decks[registry_of(board.rules).zones[deck]]
+            whole_deck = book.decks[self._zones[deck]]
             for seat, cards in enumerate(dealt):
                 self._note(seat, cards, whole_deck)
                 self.drawn.update(cards)
 
-    def follow(self, before: State, events: Iterable[Event]) -> None:
+    def follow(self, before: ds.State, events: Iterable[Event]) -> None:
         """Take in the events of the action that was taken in `before`."""
         taken: dict[str, int] = {}
         # The decks that are no longer as they lay in `before`, less what was drawn.
@@ -64,7 +64,7 @@ class Luck:
                 self.drawn.add(event.card)
                 place = taken.get(event.deck, 0)
                 taken[event.deck] = place + 1
-                deck = registry_of(self._rules).zones[event.deck]
+                deck = self._zones[event.deck]
                 if deck.seen_by is not Seen.NOBODY or deck.per_seat or event.deck in disturbed:
                     continue
                 pile = board_of(before).cards(deck)[place:]
@@ -106,15 +106,14 @@ class Luck:
             self._surprise[card] += CERTAIN * others * (size - taken) // (size * (size - 1))
 
 
-def _cards_seen(state: State, deck: str) -> int:
+def _cards_seen(state: ds.State, deck: str) -> int:
     """How many of the deck's top cards somebody knows. Drawing those is a choice, not luck."""
     return max((len(g.cards) for g in board_of(state).glimpses if g.zone == deck), default=0)
 
 
-_BASE_ACTIONS = frozenset(BASE_ACTIONS)
-
-
 class Watch:
+    """Counts the actions and abilities that one game's bots could use, and did."""
+
     def __init__(self, state: ds.State) -> None:
         self._rules = state.rules
         self.cards = rulebook_of(state.rules).copies
@@ -137,18 +136,16 @@ class Watch:
 
         offered = set(map(type, actions))
         for action in offered - _BASE_ACTIONS if decision in BASE_PENDING else offered:
-            self._actions[self._name(decision, action)] += type(chosen) is action
+            self._actions[self._name(decision, action)] += int(type(chosen) is action)
         if board.seat_rules is not self._seat_rules:
             self._seat_rules = board.seat_rules
             for rules in board.seat_rules:
                 self._abilities.update({card: 0 for _, card, *_ in rules.influences})
         self._abilities.update(bound.card for bound, _ in journal.used if bound.card)
+        # A King's item is never active, but its bonus counts once it is made.
+        bonuses = rulebook_of(self._rules).kings_item_scores
         for event in journal.events:
-            # A King's item is never active, but its bonus counts once it is made.
-            if (
-                type(event) is Completed
-                and event.card in rulebook_of(self._rules).kings_item_scores
-            ):
+            if type(event) is Completed and event.card in bonuses:
                 self._abilities.setdefault(str(event.card), 0)
 
     def uses(self) -> dict[tuple[str, str], int]:

@@ -63,13 +63,10 @@ class Tuning(RunFacts, Reported):
     def __repr__(self) -> str:
         return f"<Tuning {dict(self.numbers)}, seed {self.seed}>"
 
-    def _runs(self) -> Mapping[str, RunFacts]:
-        return {"": self}
-
     def _head(self) -> list[str]:
         return ["Fair numbers", headline(self, self.games), f"Rules: {rules_line(self.rules)}."]
 
-    def _mishaps(self) -> Iterator[str]:
+    def _warnings(self) -> Iterator[str]:
         for id, card in self.cards.items():
             if card.reason:
                 yield f"{id}: {card.reason}."
@@ -82,7 +79,7 @@ class Tuning(RunFacts, Reported):
         for id, card in self.cards.items():
             number = "" if card.number is None else str(card.number)
             number = f"({number})" if number and self.numbers[id] is None else number
-            shares = [Cell(PERCENT.cell(figure).text) for figure in (card.made, card.worked)]
+            shares = [PERCENT.bare(figure) for figure in (card.made, card.worked)]
             rows.append(
                 (names[id], [Cell(number), COINS.cell(card.worth), *shares, Cell(card.verdict)])
             )

@@ -26,7 +26,7 @@ from dwarven_smithy.simulation._tune.search import FAIR_COINS, NumberSearch
 from dwarven_smithy.simulation._tune.swaps import CardTrial, tally_swaps
 
 # For two players. Each seat of a deal tries every card, so more players need fewer deals.
-_SKETCH_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 16, 100, 6
+_PILOT_DEALS, _ROUND_DEALS, _MOST_ROUNDS = 16, 100, 6
 
 
 def tune(
@@ -51,7 +51,7 @@ def tune(
     rules, sheet = rules_or_default(rules), OpenSheet(path, encoding)
     draft = Draft(sheet, rules)
     plan = checked_plan([draft.usual_rules], players, ["greedy"], seed)
-    searches = [NumberSearch(id, draft.rungs(id)) for id in draft.guild_cards]
+    searches = [NumberSearch(id, draft.pilot_numbers(id)) for id in draft.guild_cards]
     in_deck = [search for search in searches if search.card in draft.in_deck]
     rounds = Rounds(plan, cache(draft.rules_of), in_deck, progress or (lambda *_: None))
     conclude = partial(_concluded, rounds, searches, draft)
@@ -70,6 +70,8 @@ def tune(
 
 @attrs.define
 class Rounds:
+    """Plays the pilot run, and then rounds of deals for the searches that are still in doubt."""
+
     plan: RunPlan
     rules_of: Callable[[CardTrial], Rules]
     doubtful: list[NumberSearch]
@@ -77,12 +79,12 @@ class Rounds:
     games: int = 0
 
     def play(self, play: batches.Workers) -> None:
-        sketch, size = (max(2 * n // self.plan.players, 1) for n in (_SKETCH_DEALS, _ROUND_DEALS))
-        rungs = {CardTrial(s.card, number): s for s in self.doubtful for number in s.rungs}
-        for trial, figure, sums in self._played(play, rungs, range(sketch), _MOST_ROUNDS * size):
-            add_to(rungs[trial].sketch, [((trial, figure), sums)])
-        last = sketch + _MOST_ROUNDS * size
-        for start in range(sketch, last, size):
+        pilot, size = (max(2 * n // self.plan.players, 1) for n in (_PILOT_DEALS, _ROUND_DEALS))
+        trials = {CardTrial(s.card, n): s for s in self.doubtful for n in s.pilot_numbers}
+        for trial, figure, sums in self._played(play, trials, range(pilot), _MOST_ROUNDS * size):
+            add_to(trials[trial].pilot, [((trial, figure), sums)])
+        last = pilot + _MOST_ROUNDS * size
+        for start in range(pilot, last, size):
             trials = {CardTrial(search.card, search.fairest()): search for search in self.doubtful}
             deals = range(start, start + size)
             for trial, figure, sums in self._played(play, trials, deals, last - deals.stop):
@@ -156,10 +158,12 @@ def _judged(search: NumberSearch, draft: Draft, loops: Sequence[Loop]) -> TunedC
         reasons = [f"it may be too {'strong' if worth.value > 0 else 'weak'}"]
     if number is not None:
         if verdict.startswith("too") and not is_in_loop:
-            reasons.append(f"no number from {search.rungs[0]} to {search.rungs[-1]} is fair")
+            ends = search.pilot_numbers
+            reasons.append(f"no number from {ends[0]} to {ends[-1]} is fair")
         for beyond in (number - 1, number + 1):
             for loop in draft.loops.get(CardTrial(id, beyond), ())[:1]:
-                reasons.append(f"with {beyond} for its '?', a{str(loop)[1:-1]}")
+                moves = ", ".join(loop.moves)
+                reasons.append(f"with {beyond} for its '?', a loop makes coins: {moves!r}")
     curve = {n: worth if n == number else mean(sums) for n, sums in search.tried().items()}
     return TunedCard(
         number=number,

@@ -18,10 +18,11 @@ from dwarven_smithy.simulation._tune.swaps import CardTrial
 
 # A fair card is within so many coins of an average one.
 FAIR_COINS = 5
-# A number is not sought more finely than to so many coins of worth.
+# Once a fair card's worth is known to so many coins, no more games go to choosing its number.
 _FINEST_COINS = 1.4
-# With fewer, an interval is too unsure for a verdict.
+# With fewer deals, an interval is too unsure for a verdict.
 _FEWEST_DEALS = 30
+# A search stops only when its verdict would stand with an interval so many times as wide.
 # Stopping at the first clear verdict would stop on luck, and the intervals would miss too often.
 _CAUTION = 1.5
 # Even so they would miss a little over 5%, as the games so far also choose the number.
@@ -34,30 +35,32 @@ Fairness = Literal["fair", "too strong", "too weak", "not known yet"]
 class NumberSearch:
     """The search for one card's number. A card with no ``?`` has just the number `None`.
 
-    A few deals at each of the `rungs` give the shape of its worth against its number. Fresh deals
-    then go to the number that looks fairest, and mend that curve. Only they make the card's
-    interval, so a lucky rung cannot pass for a fair one.
+    A pilot run plays a few deals at each of the `pilot_numbers`, which shows roughly how the worth
+    goes with the number. Each later round goes to the number that looks fairest so far. Only those
+    rounds make the card's interval, so a number that was lucky in the pilot cannot pass for fair.
     """
 
     card: str
-    rungs: Sequence[int] = ()
-    sketch: SumsByKey[Key] = attrs.Factory(dict)
+    pilot_numbers: Sequence[int] = ()
+    # The sums of the pilot run, and those of the rounds.
+    pilot: SumsByKey[Key] = attrs.Factory(dict)
     totals: SumsByKey[Key] = attrs.Factory(dict)
-    # The number that was last played in earnest.
+    # The number of the latest round.
     number: int | None = None
 
-    def sums(self, figure: str, number: int | None, *, of_sketch: bool = False) -> Sums:
-        totals = self.sketch if of_sketch else self.totals
+    def sums(self, figure: str, number: int | None, *, of_pilot: bool = False) -> Sums:
+        totals = self.pilot if of_pilot else self.totals
         return Sums(*totals.get((CardTrial(self.card, number), figure), ()))
 
-    def played(self, *, of_sketch: bool = False) -> dict[int, Sums]:
+    def played(self, *, of_pilot: bool = False) -> dict[int, Sums]:
         """The worth at each number that has any deals."""
-        numbers = range(self.rungs[0], self.rungs[-1] + 1) if self.rungs else ()
-        return {n: s for n in numbers if (s := self.sums("worth", n, of_sketch=of_sketch)).games}
+        ends = self.pilot_numbers
+        numbers = range(ends[0], ends[-1] + 1) if ends else ()
+        return {n: s for n in numbers if (s := self.sums("worth", n, of_pilot=of_pilot)).games}
 
     def tried(self) -> dict[int, Sums]:
-        """The same with the sketch's rungs, in the order of the numbers."""
-        return dict(sorted((self.played(of_sketch=True) | self.played()).items()))
+        """The same with the pilot's too, in the order of the numbers."""
+        return dict(sorted((self.played(of_pilot=True) | self.played()).items()))
 
     def fairest(self, shift: float = 0) -> int | None:
         """The number whose worth looks nearest to nothing, were all worths `shift` coins more."""
@@ -68,12 +71,13 @@ class NumberSearch:
         return min(numbers, key=lambda n: (self._is_seldom_made(n), abs(curve(n) + shift)))
 
     def _is_seldom_made(self, number: int) -> bool:
-        """Between two rungs, that holds if it does at both."""
+        """A number with no round of its own goes by the pilot's numbers on either side of it."""
         if (made := self.sums("made", number)).games:
             return share(made).high < SELDOM
-        above = bisect_left(self.rungs, number)
-        around = self.rungs[above - (number not in self.rungs) : above + 1]
-        return all(share(self.sums("made", n, of_sketch=True)).high < SELDOM for n in around)
+        above = bisect_left(self.pilot_numbers, number)
+        below = above if number in self.pilot_numbers else above - 1
+        around = self.pilot_numbers[below : above + 1]
+        return all(share(self.sums("made", n, of_pilot=True)).high < SELDOM for n in around)
 
     def worth(self) -> Estimate:
         """At `number`."""

@@ -37,7 +37,7 @@ class _GuildDraw(NamedTuple):
     """A guild card, and the game just after it came into a hand."""
 
     card: str
-    table: Board
+    board: Board
 
 
 @attrs.define
@@ -59,7 +59,7 @@ def tally_swaps(
     totals: SumsByKey[Key] = {}
     for number in deals:
         seen: SumsByKey[Key] = {}
-        setup = plan.bookings(number)[0].setup
+        setup = plan.games_of(number)[0].setup
         usual = _played(plan, number, setup, deal(setup))
         # All seats swap at the same stage of the game, so that the usual game's luck cancels out.
         stage = Random(plan.seed_for(number, "stage")).random()
@@ -67,8 +67,8 @@ def tally_swaps(
             for trial, rules in trials.items() if draws else ():
                 state = _swapped(draws[int(stage * len(draws))], seat, trial.card, rules)
                 game, own = _played(plan, number, setup, state), (seat, trial.card)
-                table = board_of(state)
-                rivals = [s for s in table.seats if s != seat and s not in table.partners(seat)]
+                board = board_of(state)
+                rivals = [s for s in board.seats if s != seat and s not in board.partners(seat)]
                 gains = [new - old for new, old in zip(game.scores, usual.scores, strict=True)]
                 # The lead over the mean rival is a fraction, whose parts `Sums` keeps apart. This
                 # draw stands for all those of the seat, so it has their weight.
@@ -85,55 +85,55 @@ def tally_swaps(
 
 
 def _swapped(draw: _GuildDraw, seat: int, card: str, rules: ds.Rules) -> ds.State:
-    table = WorkingCopy(draw.table)
-    table.rules, table.book = rules, rulebook_of(rules)
-    table.find_seat_rules()
-    table.take(HAND, seat, draw.card, None)
-    table.put(DISCARDS, None, draw.card)
-    table.put(HAND, seat, card)
-    return frozen(table)
+    board = WorkingCopy(draw.board)
+    board.rules, board.book = rules, rulebook_of(rules)
+    board.find_seat_rules()
+    board.take(HAND, seat, draw.card, None)
+    board.put(DISCARDS, None, draw.card)
+    board.put(HAND, seat, card)
+    return frozen(board)
 
 
 def _played(plan: RunPlan, number: int, setup: Setup, state: ds.State) -> _SwapGame:
-    table, shuffled = board_of(state), dealt(setup)
-    bots = [plan.entrants[0].factory(seed=plan.seed_for(number, f"bot {s}")) for s in table.seats]
-    guild_cards = set(table.book.decks[GUILD_DECK])
-    hands = [table.cards(HAND, seat) for seat in table.seats]
+    board, shuffled = board_of(state), dealt(setup)
+    bots = [plan.entrants[0].factory(seed=plan.seed_for(number, f"bot {s}")) for s in board.seats]
+    guild_cards = set(board.book.decks[GUILD_DECK])
+    hands = [board.cards(HAND, seat) for seat in board.seats]
     game = _SwapGame(
-        [[_GuildDraw(card, table) for card in hand if card in guild_cards] for hand in hands]
+        [[_GuildDraw(card, board) for card in hand if card in guild_cards] for hand in hands]
     )
     while (seat := state.to_act) is not None:
-        view, journal, turn = ds.view(state, seat), Journal(seat), table.turn.number
+        view, journal, turn = ds.view(state, seat), Journal(seat), board.turn.number
         state = journaled(state, bots[seat].choose(view, view.actions), journal)
-        table = board_of(state)
-        if table.turn.number != turn and table.pending:
-            table = board_of(state := frozen(_with_decks_turned(table, shuffled)))
+        board = board_of(state)
+        if board.turn.number != turn and board.pending:
+            board = board_of(state := frozen(_with_decks_turned(board, shuffled)))
         game.used.update((owner, bound.card) for bound, owner in journal.used)
         for event in journal.events:
             if type(event) is Crafted:
                 game.crafted.add((event.seat, event.card))
             elif type(event) is Completed:
                 game.completed.add((event.seat, event.card))
-            elif type(event) is Drew and event.card in guild_cards and table.pending:
-                is_held = event.card in table.cards(HAND, event.seat)
-                game.draws[event.seat] += [_GuildDraw(event.card, table)] if is_held else []
+            elif type(event) is Drew and event.card in guild_cards and board.pending:
+                is_held = event.card in board.cards(HAND, event.seat)
+                game.draws[event.seat] += [_GuildDraw(event.card, board)] if is_held else []
     game.scores = ds.result(state).scores
     return game
 
 
-def _with_decks_turned(table: Board, shuffled: Board) -> Board:
+def _with_decks_turned(board: Board, shuffled: Board) -> Board:
     """Lets even seats draw from the top of each deck, and odd seats from its bottom.
 
     A shuffled deck is as fair from either end. But now a player who draws one card more does not
     shift the next player's cards, so two games of a deal stay alike, and a third fewer are needed.
     A deck that somebody has looked at or rearranged is left as it is.
     """
-    table = WorkingCopy(table)
+    board = WorkingCopy(board)
     for deck in BASE_DECKS:
-        if any(glimpse.zone == deck.name for glimpse in table.glimpses):
+        if any(glimpse.zone == deck.name for glimpse in board.glimpses):
             continue
-        order = shuffled.cards(deck)[:: -1 if table.turn.seat % 2 else 1]
-        turned = table.cards(deck)[::-1]
+        order = shuffled.cards(deck)[:: -1 if board.turn.seat % 2 else 1]
+        turned = board.cards(deck)[::-1]
         if f" {' '.join(turned)} " in f" {' '.join(order)} ":
-            table.store(deck, None, turned)
-    return table
+            board.store(deck, None, turned)
+    return board
