@@ -16,7 +16,7 @@ import attrs
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._base.words import counted, listed
-from dwarven_smithy._engine.book.rulebook import Ruleset, registry_of, rulebook_of, usual_players
+from dwarven_smithy._engine.book.rulebook import BareRules, registry_of, rulebook_of, usual_players
 from dwarven_smithy._engine.book.shared_actions import END
 from dwarven_smithy._engine.table.board import Board, board_of
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
@@ -98,7 +98,7 @@ def find_loops(rules: Rules) -> Loops:
     return Loops(found, is_complete=search.steps < _STEPS_IN_ALL)
 
 
-def repeatable_effects(rules: Ruleset, card: str) -> list[Any]:
+def repeatable_effects(rules: BareRules, card: str) -> list[Any]:
     """Those that can work again and again in a turn. A card with none is in no loop."""
     effects = (bound.effect for bound in registry_of(rules).card_effects.get(card, ()))
     return list(filter(_can_repeat, effects))
