@@ -218,7 +218,8 @@ def _judged(moves: Sequence[_PlayedMove], budget: Budget, random: Random) -> _Ga
     trial, (best,) = best_lines(start, budget.share(_SEARCH), random, rounds=_ROUNDS, keep=1)
     if_best, if_played = _measured(trial, (best, played), budget.share(1 - _SEARCH), start)
     chance, coins = gaps(if_best, if_played, trial.seat)
-    if coins.mean > -2 * coins.error and (lying := _left_lying(start, best, played)) > coins.mean:
+    did_better = -coins.mean > max(_least_coins(start), _MARGIN * coins.error)
+    if not did_better and (lying := _left_lying(start, best, played)) > coins.mean:
         coins = Gap(lying, 0)
     is_surer = -chance.mean > max(_LEAST_MARGIN, chance.error)
     if is_surer or (coins.mean <= 0 and chance.mean <= max(_LEAST_MARGIN, chance.error)):
