@@ -46,6 +46,16 @@ def test_a_second_server_and_a_database_in_memory_are_refused(server):
     assert "name a file" in refused_start(":memory:")
 
 
+@pytest.mark.parametrize("older", [None, "format-1.sqlite"])
+def test_a_new_or_upgraded_file_closes_whole_though_no_game_was_stored(tmp_path, older):
+    path = tmp_path / "games.sqlite"
+    if older:
+        shutil.copyfile(Path(__file__).with_name("fixtures") / older, path)
+    command.Store(path).close()
+    with closing(sqlite3.connect(shutil.copy(path, tmp_path / "copy"))) as copy:
+        assert copy.execute("PRAGMA user_version").fetchone() == (2,)
+
+
 def test_commits_are_durable_on_macos_too(tmp_path):
     with closing(command.Store(tmp_path / "games.sqlite")) as store:
         assert store._writer.execute("PRAGMA fullfsync").fetchone() == (1,)

@@ -66,7 +66,9 @@ class Store:
             file.chmod(_OWNER_ONLY)
         _prepare(self._writer)
         self._reader = sqlite3.connect(path, isolation_level=None)
-        (seconds,) = self._reader.execute("SELECT seconds FROM uptime").fetchone()
+        # The writer reads this, as SQLite refuses the checkpoint in `close` to a connection that
+        # has not read the tables since it changed them.
+        (seconds,) = self._writer.execute("SELECT seconds FROM uptime").fetchone()
         self._uptime_offset: float = seconds - time.monotonic()
         self._queue: list[tuple[list[Statement], asyncio.Future[None]]] = []
         self._flusher: asyncio.Task[None] | None = None
