@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
+# Chromium's headless shell does the same work as the whole browser in less than half the time.
 PROGRAMS = {
-    "chromium": (("chromium", "chromium-browser"), None),
+    "chromium": (("chromium-headless-shell", "chromium", "chromium-browser"), None),
     "firefox": (("firefox-esr", "firefox"), "moz-firefox"),
 }
 

@@ -1,6 +1,7 @@
 """Real servers on 127.0.0.1, and clients that talk to them as the page does."""
 
 import json
+import os
 import secrets
 import shutil
 import sqlite3
@@ -8,8 +9,9 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import ExitStack, closing
-from functools import cache
+from collections import defaultdict
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 import attrs
@@ -18,6 +20,11 @@ import pytest
 import dwarven_smithy as ds
 
 PATIENCE = 60
+# Chromium's headless shell does the same work as the whole browser in less than half the time.
+PROGRAMS = {
+    "chromium": ("chromium-headless-shell", "chromium", "chromium-browser"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 SIZES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
@@ -25,9 +32,9 @@ SIZES = {
 
 
 class Server:
-    def __init__(self, folder, *flags):
+    def __init__(self, folder, *flags, **environment):
         self.database, self.log = folder / "games.sqlite", folder / "server.log"
-        self.flags, self.port = flags, 0
+        self.flags, self.environment, self.port = flags, environment, 0
         self.process, self.sockets = None, ExitStack()
 
     def start(self):
@@ -39,6 +46,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
+                env=os.environ | self.environment,
             )
         with self.process.stdout as output:
             greeting = output.readline()
@@ -145,22 +153,44 @@ def short_game(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, short_game):
-    """One for all the tests of a file that leave it running. It must log no fault."""
-    server = Server(tmp_path_factory.mktemp("server"), "--cards", short_game).start()
-    yield server
-    server.kill()
-    assert "Traceback" not in server.log.read_text()
+@pytest.fixture(scope="session")
+def bytecode(tmp_path_factory):
+    """Where Python may not store it by the source, each server and worker would compile anew."""
+    if not sys.dont_write_bytecode:
+        return {}
+    folder = tmp_path_factory.mktemp("bytecode")
+    return {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory, short_game, bytecode):
+    """Runs a server for many tests. It must log no fault."""
+
+    @contextmanager
+    def running(**environment):
+        folder = tmp_path_factory.mktemp("server")
+        server = Server(folder, "--cards", short_game, **bytecode, **environment).start()
+        yield server
+        server.kill()
+        assert "Traceback" not in server.log.read_text()
+
+    return running
+
+
+@pytest.fixture(scope="session")
+def server(shared_server):
+    """One for all the tests that leave it running."""
+    with shared_server() as server:
+        yield server
 
 
 @pytest.fixture
-def own_server(tmp_path):
+def own_server(tmp_path, bytecode):
     """Makes a server that the test starts and may kill."""
     servers = []
 
     def make(*flags):
-        servers.append(Server(tmp_path, *flags))
+        servers.append(Server(tmp_path, *flags, **bytecode))
         return servers[-1]
 
     yield make
@@ -176,8 +206,7 @@ def browsers():
 
     @cache
     def browser(name):
-        programs = (name, f"{name}-browser", f"{name}-esr")
-        if not (path := next(filter(None, map(shutil.which, programs)), None)):
+        if not (path := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
             pytest.skip(f"{name} is not on the PATH")
         channel = "moz-firefox" if name == "firefox" else None
         return getattr(driver, name).launch(executable_path=path, channel=channel)
@@ -186,24 +215,45 @@ def browsers():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def spare_pages(browsers):
+    """Pages that earlier tests are done with, by their manner. A new one is slow to open."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def opened(browsers):
+def opened(browsers, spare_pages, server):
     """Opens an address, and fails the test on any error, alert or request to elsewhere."""
-    trouble, pages = [], []
+    trouble, stack = [], ExitStack()
+    watchers = {
+        "pageerror": lambda error: trouble.append(error),
+        "dialog": lambda alert: trouble.append(alert),
+        # The browser itself reports each try to reach a server that is down.
+        "console": lambda line: "WebSocket" in line.text or trouble.append(line),
+        "request": lambda r: r.url.startswith("http://127.0.0.1") or trouble.append(r),
+    }
+
+    def put_back(page, spares):
+        page.goto(f"{server.address}/static/icon.svg")
+        page.evaluate("localStorage.clear()")
+        spares.append(page)
 
     def open_page(address, size="desktop", language="en", browser="chromium"):
-        page = browsers(browser).new_page(**SIZES[size], locale=language, reduced_motion="reduce")
-        page.set_default_timeout(60_000)
-        pages.append(page)
-        for event in ("pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
-        # The browser itself reports each try to reach a server that is down.
-        page.on("console", lambda line: "WebSocket" in line.text or trouble.append(line))
-        page.on("request", lambda r: r.url.startswith("http://127.0.0.1") or trouble.append(r))
+        """A page that begins at the shared server is used again, so a test must not route it."""
+        spares, is_shared = spare_pages[size, language, browser], server.address in address
+        if is_shared and spares:
+            page = spares.pop()
+        else:
+            manner = {**SIZES[size], "locale": language, "reduced_motion": "reduce"}
+            page = browsers(browser).new_page(**manner)
+            page.set_default_timeout(PATIENCE * 1000)
+        stack.callback(partial(put_back, page, spares) if is_shared else page.close)
+        for event, watcher in watchers.items():
+            page.on(event, watcher)
+            stack.callback(page.remove_listener, event, watcher)
         page.goto(address)
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with stack:
+        yield open_page
     assert trouble == []

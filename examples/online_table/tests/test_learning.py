@@ -14,12 +14,11 @@ POSITION = {"hand": "horned-helm, gold, ruby", "workshop": "iron, copper, silver
 IDLE = "[data-busy=false]"
 
 
-@pytest.fixture(scope="module", autouse=True)
-def thorough():
-    """The server starts after this, so its advice is the real one, and the same on any machine."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("THOROUGH", "1")
-        yield
+@pytest.fixture(scope="module")
+def server(shared_server):
+    """Its advice is the real one, which is the same on any machine."""
+    with shared_server(THOROUGH="1") as server:
+        yield server
 
 
 def press(page, control):
@@ -40,8 +39,8 @@ def test_a_hint_stays_ticks_off_its_steps_and_covers_no_card(server, opened, siz
     page.click("#hint")
     page.wait_for_selector("#take-hint:focus")
     orders = page.locator(".orders li").all_inner_texts()
-    assert orders[-1] in page.inner_text("#take-plan")
-    assert orders[-1].startswith("End the action phase")
+    assert orders[-1] == "End the action phase."
+    assert page.inner_text("#take-plan small") == "up to “End the action phase”"
     is_on_top = """(card) => {
         const { x, y, width, height } = card.getBoundingClientRect();
         return card.contains(document.elementFromPoint(x + width / 2, y + height / 2));
