@@ -35,7 +35,11 @@ def guarded(plugin: str, function: Callable[..., T], *arguments: object) -> T:
 
 def failure(plugin: str, function: object, error: Exception) -> PluginError:
     where = getattr(function, "__qualname__", type(function).__name__)
-    return blame(plugin, f"failed in {where}: {type(error).__name__}: {error}", "plugin-failed")
+    what = str(error)
+    # A `__getattr__` on `Position` could say this, but would slow down every query.
+    if isinstance(error, AttributeError) and type(error.obj).__name__ == "Position":
+        what = f"this callback has a Position, which cannot {error.name}()"
+    return blame(plugin, f"failed in {where}: {type(error).__name__}: {what}", "plugin-failed")
 
 
 def signature_of(function: Callable[..., Any], *, follow_wrapped: bool = True) -> inspect.Signature:

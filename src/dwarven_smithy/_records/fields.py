@@ -27,11 +27,13 @@ class Seen(enum.Enum):
     """No seat."""
 
 
+# For the hot paths, as Python 3.11 is slow to find a member of an enum.
+EVERYONE, OWNER, NOBODY = Seen
+
+
 def admits(seen_by: Seen, viewer: int | None, owner: int | None) -> bool:
     """Whether `viewer` sees something of `owner`'s."""
-    return seen_by is Seen.EVERYONE or (
-        seen_by is Seen.OWNER and viewer is not None and viewer == owner
-    )
+    return seen_by is EVERYONE or (seen_by is OWNER and viewer is not None and viewer == owner)
 
 
 @attrs.frozen
@@ -126,22 +128,26 @@ class Shape(NamedTuple):
     ) -> bool:
         if value is None:
             return self.optional
-        if self.sort == "seat" and type(value) is int:
-            return not self.is_tuple and 0 <= value < seats
-        if self.sort == "card" and type(value) is str:
-            return not self.is_tuple and value in cards
         if not self.is_tuple:
-            value = (value,)
+            return self._admits_element(value, seats, cards, pieces)
         if type(value) is not tuple or (self.longest is not None and len(value) > self.longest):
             return False
-        if self.sort == "action":
-            return all(map(self.has_type, value)) and all(
-                shape.admits(getattr(action, name), seats, cards, pieces)
-                for action in value
-                for name, shape in shapes(type(action)).items()
+        return all(self._admits_element(element, seats, cards, pieces) for element in value)
+
+    def _admits_element(
+        self, element: Any, seats: int, cards: Collection[str], pieces: Collection[str]
+    ) -> bool:
+        sort = self.sort
+        if sort == "seat":
+            return type(element) is int and 0 <= element < seats
+        if sort in ("card", "piece"):
+            return isinstance(element, str) and element in (cards if sort == "card" else pieces)
+        if sort == "action":
+            return self.has_type(element) and all(
+                shape.admits(getattr(element, name), seats, cards, pieces)
+                for name, shape in shapes(type(element)).items()
             )
-        allowed = self.elements(seats, cards, pieces)
-        return all(self.has_type(v) and (allowed is None or v in allowed) for v in value)
+        return self.has_type(element) and (self.choices is None or element in self.choices)
 
     def has_type(self, element: object) -> bool:
         """Checked apart from the range, because ``True == 1`` and ``1.0 == 1``."""

@@ -17,8 +17,9 @@ NamedLocation = tuple[str, int | None]
 
 
 def known(glimpses: Glimpses, viewer: int | None, location: NamedLocation) -> Cards:
+    zone, owner = location
     for glimpse in glimpses:
-        if glimpse[:3] == (viewer, *location):
+        if glimpse.viewer == viewer and glimpse.owner == owner and glimpse.zone == zone:
             return glimpse.cards
     return ()
 
@@ -30,17 +31,20 @@ def noted(
     learn: Callable[[Cards], Cards],
 ) -> Glimpses:
     """`glimpses` with `learn` applied to what each of `viewers` knows of `location`."""
+    zone, owner = location
     found = {glimpse[:3]: glimpse for glimpse in glimpses}
     for viewer in viewers:
-        old = found.get((viewer, *location))
-        found[viewer, *location] = Glimpse(viewer, *location, learn(old.cards if old else ()))
-    return in_order(glimpse for glimpse in found.values() if glimpse.cards)
+        old = found.pop(key := (viewer, zone, owner), None)
+        if cards := learn(old.cards if old else ()):
+            found[key] = Glimpse(viewer, zone, owner, cards)
+    return tuple([found[key] for key in sorted(found, key=_sort_key)])
 
 
 def in_order(glimpses: Iterable[Glimpse]) -> Glimpses:
     return tuple(sorted(glimpses, key=lambda glimpse: _sort_key(glimpse[:3])))
 
 
+# A viewer or an owner may be `None`, which sorts only as text.
 _sort_key = lru_cache(maxsize=1024)(str)
 
 
@@ -48,13 +52,13 @@ def edited(
     glimpses: Glimpses, location: NamedLocation, edit: Callable[[int | None, Cards], Cards]
 ) -> Glimpses:
     """`glimpses` with `edit` applied to each viewer's knowledge of `location`."""
-    found = []
+    (zone, owner), found = location, []
     for glimpse in glimpses:
-        viewer, zone, owner, cards = glimpse
-        if (zone, owner) != location:
+        if glimpse.owner != owner or glimpse.zone != zone:
             found.append(glimpse)
-        elif cards := edit(viewer, cards):
-            found.append(Glimpse(viewer, zone, owner, cards))
+        elif cards := edit(glimpse.viewer, glimpse.cards):
+            is_same = cards is glimpse.cards
+            found.append(glimpse if is_same else Glimpse(glimpse.viewer, zone, owner, cards))
     return tuple(found)
 
 

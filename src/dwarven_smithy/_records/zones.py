@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import attrs
 
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import OWNER, Seen
 
 
 @attrs.frozen(eq=False)
@@ -56,7 +56,7 @@ Location = tuple[Zone, int | None]
 
 def is_sorted(zone: Zone) -> bool:
     """Whether the order in which a zone's cards came is forgotten."""
-    return zone.seen_by is Seen.OWNER or (zone.per_seat and zone in BASE_ZONES)
+    return zone.seen_by is OWNER or (zone.per_seat and zone in BASE_ZONES)
 
 
 @attrs.frozen(eq=False)

@@ -129,7 +129,8 @@ class Inspector:
 
     def check_position(self, state: State) -> None:
         legal = legal_actions(state)
-        require_same(legal, legal_actions(state), "legal_actions")
+        # A state may keep its list, so a copy is asked.
+        require_same(legal, legal_actions(frozen(WorkingCopy(board_of(state)))), "legal_actions")
         for action in legal:
             self._check_listed(state, action)
         for seat in state.waiting[1:]:

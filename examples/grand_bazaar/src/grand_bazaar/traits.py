@@ -6,7 +6,6 @@ An adopted trait lies in the base game's own zone, so limits, dismissing and sel
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Annotated, Literal
-from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -53,10 +52,7 @@ CARDS = (
 )
 
 _PLACES: dict[Place, Zone] = {"apprentice": APPRENTICES, "tool": TOOLS}
-_ON_THE_TABLE = (MARKET, WORKSHOP)
-_SOURCES = (HAND, *_ON_THE_TABLE)
-# A card table may bring traits of its own, so they are looked up once for each `Rules`.
-_known_traits: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
+_SOURCES = (HAND, MARKET, WORKSHOP)
 
 
 @attrs.frozen
@@ -126,16 +122,10 @@ class Vain(Ability):
 
 def _traits(position: Position, seat: int, zones: Iterable[Zone]) -> dict[str, Zone]:
     """The seat's traits in these zones, and where each lies."""
-    if (known := _known_traits.get(rules := position.rules)) is None:
-        known = _known_traits[rules] = {
-            card.id for card in rules.cards.values() if card.is_a("trait")
-        }
     found = {}
     for zone in zones:
-        # A trait is never raw, so its piece is its id, and pieces are the quicker query.
-        cards = position.pieces(zone, seat) if zone in _ON_THE_TABLE else position.cards(zone, seat)
-        if not known.isdisjoint(cards):
-            found.update({str(card): zone for card in cards if card in known})
+        for trait in position.cards(zone, seat, KIND):
+            found[trait] = zone
     return found
 
 
@@ -153,13 +143,10 @@ _adoption = lru_cache(maxsize=256)(Adopt)
 
 
 def _adoptions(position: Position, seat: int) -> Iterable[Adopt]:
-    traits = _traits(position, seat, _SOURCES)
-    free = (
-        [place for place, zone in _PLACES.items() if position.has_room(zone, seat)]
-        if traits
-        else ()
-    )
-    return [_adoption(trait, place) for trait in traits for place in free] if free else ()
+    if not (traits := _traits(position, seat, _SOURCES)):
+        return ()
+    free = [place for place, zone in _PLACES.items() if position.has_room(zone, seat)]
+    return [_adoption(trait, place) for trait in traits for place in free]
 
 
 def _why_not_adopt(position: Position, seat: int, action: Adopt) -> str:

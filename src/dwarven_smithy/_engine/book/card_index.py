@@ -35,6 +35,7 @@ class CardIndex:
     def _index_cards(self, cards: Sequence[Card]) -> None:
         """Tables by id and by piece. A refined piece equals its id, so one table serves both."""
         self.kind_of: dict[str, Kind] = {}
+        self.of_kind: dict[Kind, set[str]] = {kind: set() for kind in self.registry.kinds.values()}
         self.card_of: dict[str, Card] = {}
         self.id_of: dict[str, str] = {}
         self.deck_of: dict[str, str] = {}
@@ -49,6 +50,7 @@ class CardIndex:
             self.decks.setdefault(kind.deck, []).extend([card.id] * card.copies)
             for piece in (refined, self.arriving[card.id]):
                 self.kind_of[piece] = kind
+                self.of_kind[kind].add(piece)
                 self.card_of[piece] = card
                 self.id_of[piece] = card.id
                 self.refined[piece] = refined

@@ -130,13 +130,13 @@ class Rulebook(CardIndex):
     ) -> tuple[SeatRules, ...] | None:
         """Each seat's rules by the `active` cards, or `None` if a `Grant` must first be asked."""
         rules = self.table_rules[active, ()]
-        return self._with_grants.get((active, left)) if rules[0].minds_grants else rules
+        return self._with_grants.get((active, left)) if rules[0].any_grants else rules
 
     def note_grants(
         self, active: Sequence[Cards], left: Sequence[int], rules: tuple[SeatRules, ...]
     ) -> None:
-        """A bundled `Grant` reads only the active cards and who has left, so its answer holds."""
-        if self.registry.is_bundled:
+        """Keep the rules that the grants have led to, if the same cards always lead to them."""
+        if not rules[0].grants_may_change:
             if len(self._with_grants) >= _MOST_GRANTS:
                 self._with_grants.clear()
             self._with_grants[active, left] = rules
@@ -189,6 +189,8 @@ class BareRules(Options, Immutable):
         return self._book.registry.rulings
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         if not isinstance(other, BareRules):
             return NotImplemented
         return self._hash == other._hash and self._book.given == other._book.given

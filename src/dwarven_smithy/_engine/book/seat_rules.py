@@ -60,8 +60,11 @@ class Menu:
     performers: Mapping[type, Callable[..., None]]
     # Raises the reason against an action that no performer takes.
     refuse: Callable[..., None]
-    # Whether the decision is to be asked, now that its time has come. `None` is always.
-    is_due: Callable[..., bool] | None = None
+    # Whether the decision is to be asked, now that its time has come. `None` is always. If it had
+    # to list the options to tell, it gives them in place of `True`.
+    is_due: Callable[..., bool | Sequence[Action]] | None = None
+    # By class of action: carries out one that is known to be legal, with no checks.
+    unchecked: Mapping[type, Callable[..., None]] = attrs.Factory(dict)
     # Whether the decision outlasts its answers, which then count as `taken`.
     stays: bool = False
     # The performers that run no plugin's code, and after which the decision is still due.
@@ -87,8 +90,11 @@ class SeatRules:
     interceptions: Mapping[type, Sequence[BoundEffect]]
     prohibitions: Sequence[BoundEffect]
     grants: Sequence[BoundEffect]
-    # Whether any seat has a `Grant`. If so, every step may change the rules of all.
-    minds_grants: bool
+    # Whether any seat has a `Grant`.
+    any_grants: bool
+    # Whether one is a plugin's, which may read anything, and so is asked again after every step.
+    # A bundled one reads only the active cards and who has left.
+    grants_may_change: bool
     worths: Sequence[BoundEffect]
     scores: Sequence[BoundEffect]
     discounts: Sequence[BoundEffect]
@@ -97,6 +103,9 @@ class SeatRules:
     fixed: Mapping[object, int] = attrs.Factory(dict)
     limits: Limits | None = None
     recipe_book: RecipeBook | None = None
+    # The discounts and stand-ins that have a condition, and the recipes by which of them hold.
+    conditional: Sequence[BoundEffect] = ()
+    recipe_books: Mapping[tuple[bool, ...], RecipeBook] = attrs.Factory(dict)
 
 
 def staged(

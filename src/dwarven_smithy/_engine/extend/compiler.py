@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain, starmap
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 import attrs
 
-from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
+from dwarven_smithy._engine.book.payments import RecipeBook
 from dwarven_smithy._engine.book.registry import BoundEffect, Registry
 from dwarven_smithy._engine.book.rulebook import GivenRules, Rulebook
 from dwarven_smithy._engine.book.seat_rules import (
@@ -40,7 +41,7 @@ from dwarven_smithy._records.cards import CardSet
 from dwarven_smithy._records.events import Acted
 from dwarven_smithy._records.fields import Seen, hidden_fields
 from dwarven_smithy._records.options import Options
-from dwarven_smithy._records.state import Cards, Limits, copies_of
+from dwarven_smithy._records.state import Cards, Limits
 
 
 def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
@@ -51,7 +52,7 @@ def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     def options(board: Board, seat: int) -> Sequence[Action]:
         if is_limited and (board.is_spent(bound, seat) or not board.applies(bound, seat)):
             return ()
-        listed = board.collect(plugin, offer.options, seat, this=(bound, seat))
+        listed = board.collect(plugin, offer.options, seat, (bound, seat))
         return listed and checked(listed)
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:
@@ -91,20 +92,20 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
     # These tell events of their own, which keep a face-down craft secret.
     by_base_rule = EXTRA_ACTIONS if issubclass(record, ExtraAction) else ()
 
-    def top(board: Board) -> Any:
-        return board.pending[-1]
-
     def options(board: Board, seat: int) -> Sequence[Action]:
-        return checked(board.collect(plugin, top(board).options))
+        decision: Any = board.pending[-1]
+        return checked(board.collect(plugin, decision.options))
 
     def explain(board: Board, seat: int, action: Action) -> object:
-        reason = board.ask(plugin, top(board).why_not, action)
+        decision: Any = board.pending[-1]
+        reason = board.ask(plugin, decision.why_not, action)
         if not reason and type(action) in by_base_rule:
             BASE_RULES[type(action)].explain(WorkingCopy(board), seat, action)
         return reason
 
     def is_moot(board: Board, seat: int) -> bool:
-        return bool(board.ask(plugin, top(board).is_moot))
+        decision: Any = board.pending[-1]
+        return bool(board.ask(plugin, decision.is_moot))
 
     def perform(work: WorkingCopy, seat: int, action: Action) -> None:
         decision = work.pop()
@@ -117,11 +118,17 @@ def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
         guarded(plugin, decision.resolve, work.book.new_game(work, plugin, cause), action)
 
     def seals(board: Board, action: Action) -> bool:
-        return bool(board.ask(plugin, top(board)._is_answered_by, action))
+        decision: Any = board.pending[-1]
+        return bool(board.ask(plugin, decision._is_answered_by, action))
 
     answers = dict.fromkeys(record.answers)
     rules = tuple(ActionRule(answer, options, explain, perform, plugin) for answer in answers)
-    return DecisionRule(rules, plugin, is_moot, seals=seals if record.at_once is True else None)
+    return DecisionRule(
+        rules,
+        plugin,
+        is_moot=None if record.is_moot is Decision.is_moot else is_moot,
+        seals=seals if record.at_once is True else None,
+    )
 
 
 def _why_not(bound: BoundEffect, board: Board, seat: int, action: Action) -> object:
@@ -132,7 +139,8 @@ def _why_not(bound: BoundEffect, board: Board, seat: int, action: Action) -> obj
 def _announce(work: WorkingCopy, plugin: str, seat: int, action: Action, seen_by: Seen) -> None:
     if misfit := work.book.action_misfits[action, len(work.names)]:
         raise blame(plugin, f"lists an action outside its declared range: {misfit}")
-    work.tell(Acted, seat, action=action, secret=seen_by is not Seen.EVERYONE)
+    if work.hears(Acted, seat):
+        work.emit(Acted(seat=seat, action=action, secret=seen_by is not Seen.EVERYONE))
 
 
 def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], list[Action]]:
@@ -141,18 +149,15 @@ def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], l
     keys = {cls: attrgetter("notation", *attrs.fields_dict(cls)) for cls in classes}
 
     def checked(actions: list[Action]) -> list[Action]:
-        sorts = set(map(type, actions))
-        if not sorts <= keys.keys():
-            stray = next(action for action in actions if type(action) not in keys)
-            declared = ", ".join(cls.__name__ for cls in keys) or "no answers"
-            cure = "name its class in the Offer, or in the decision's `answers`"
-            if isinstance(stray, str):
-                cure = f"list an action, such as actions.Choose({brief(stray)})"
-            raise blame(plugin, f"lists {brief(stray)}, but declares {declared}; {cure}")
-        if len(sorts) == 1:
-            distinct = set(map(keys[sorts.pop()], actions))
-        else:
-            distinct = {keys[type(action)](action) for action in actions}
+        distinct = set()
+        for action in actions:
+            if (key := keys.get(type(action))) is None:
+                declared = ", ".join(cls.__name__ for cls in keys) or "no answers"
+                cure = "name its class in the Offer, or in the decision's `answers`"
+                if isinstance(action, str):
+                    cure = f"list an action, such as actions.Choose({brief(action)})"
+                raise blame(plugin, f"lists {brief(action)}, but declares {declared}; {cure}")
+            distinct.add(key(action))
         return actions if len(distinct) == len(actions) else list(dict.fromkeys(actions))
 
     return checked
@@ -173,7 +178,12 @@ def compiled(given: GivenRules, options: Options, cards: CardSet, registry: Regi
     # Few cards have a say in any decision, so most combinations of cards share their menus.
     menus = Cache(partial(_menus, book, decisions), 256)
     seat_rules = Cache(partial(_seat_rules, book, menus), 1024)
-    book.table_rules = Cache(partial(_table_rules, book, seat_rules), 256)
+    # For each card that has effects, whether they bear on other seats than its owner's.
+    reaches_all = {
+        card: any(bound.effect.whose != "own" or _is_grant(bound) for bound in effects)
+        for card, effects in registry.card_effects.items()
+    }
+    book.table_rules = Cache(partial(_table_rules, reaches_all, seat_rules), 256)
     return book
 
 
@@ -194,20 +204,22 @@ def phase_start(plugin: str, phase: fx.Phase) -> Callable[[WorkingCopy, int], No
 
 
 def _table_rules(
-    book: Rulebook,
+    reaches_all: Mapping[str, bool],
     seat_rules: Mapping[Influences, SeatRules],
     cards: tuple[Sequence[Cards], Sequence[CardInForce]],
 ) -> tuple[SeatRules, ...]:
     active, granted = cards
-    copies = chain.from_iterable(starmap(copies_of, enumerate(active)))
-    own = [CardInForce(owner, card, card, number) for owner, card, number in copies]
+    own = [
+        CardInForce(owner, card, card, held[:at].count(card))
+        for owner, held in enumerate(active)
+        for at, card in enumerate(held)
+    ]
     seats = len(active)
     influences: list[list[CardInForce]] = [[] for _ in active]
-    for owner, card, host, copy in (*own, *granted):
-        if (effects := book.registry.card_effects.get(card)) is not None:
-            concerns_all = any(b.effect.whose != "own" or _is_grant(b) for b in effects)
-            for offset in range(seats if concerns_all else 1):
-                influences[(owner - offset) % seats].append(CardInForce(offset, card, host, copy))
+    for owner, card, host, number in (*own, *granted):
+        if card in reaches_all:
+            for offset in range(seats if reaches_all[card] else 1):
+                influences[(owner - offset) % seats].append(CardInForce(offset, card, host, number))
     return tuple([seat_rules[tuple(sorted(found))] for found in influences])
 
 
@@ -219,20 +231,22 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
     effects = _in_order(book, influences)
 
     def of(*sorts: type) -> tuple[BoundEffect, ...]:
-        return tuple(bound for bound in effects if isinstance(bound.effect, sorts))
+        return tuple([bound for bound in effects if isinstance(bound.effect, sorts)])
 
     interceptions = _grouped(of(fx.Intercept), "happening")
     of_cards = [book.registry.card_effects[card] for _, card, *_ in influences]
-    minds_grants = any(map(_is_grant, chain(book.registry.standing_effects, *of_cards)))
+    all_grants = list(filter(_is_grant, chain(book.registry.standing_effects, *of_cards)))
+    may_change = any(bound.plugin != BASE for bound in all_grants)
     rules = SeatRules(
         influences,
         prohibitions=of(fx.Prohibition),
-        menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions), minds_grants],
+        menus=menus[of(fx.Offer), of(fx.Prohibition), frozenset(interceptions), may_change],
         modifiers=_grouped(of(fx.Modifier), "target"),
         triggers=_grouped([b for b in of(fx.Trigger) if not b.effect.on_itself], "event"),
         interceptions=interceptions,
         grants=of(fx.Grant),
-        minds_grants=minds_grants,
+        any_grants=bool(all_grants),
+        grants_may_change=may_change,
         worths=of(fx.Worth),
         scores=tuple(bound for bound in of(fx.Score) if not bound.effect.on_kings_item),
         discounts=of(fx.Discount),
@@ -241,9 +255,19 @@ def _seat_rules(book: Rulebook, menus: Any, influences: Influences) -> SeatRules
     fixed = rules.fixed = _fixed_limits(book, rules)
     if all(of in fixed for of in LIMITED.values()):
         rules.limits = Limits(**{name: fixed[of] for name, of in LIMITED.items()})
-    if not any(bound.effect.when for bound in of(fx.Discount, fx.StandIn)):
-        rules.recipe_book = book.recipe_book(rules.discounts, rules.stand_ins)
+    rules.conditional = [bound for bound in of(fx.Discount, fx.StandIn) if bound.effect.when]
+    rules.recipe_books = Cache(partial(_recipe_book, book, rules), 16)
+    if not rules.conditional:
+        rules.recipe_book = rules.recipe_books[()]
     return rules
+
+
+def _recipe_book(book: Rulebook, rules: SeatRules, holds: Sequence[bool]) -> RecipeBook:
+    idle = [bound for bound, is_met in zip(rules.conditional, holds, strict=True) if not is_met]
+    return book.recipe_book(
+        [bound for bound in rules.discounts if bound not in idle],
+        [bound for bound in rules.stand_ins if bound not in idle],
+    )
 
 
 def _in_order(book: Rulebook, influences: Influences) -> list[BoundEffect]:
@@ -282,7 +306,7 @@ def _menus(
     decisions: dict[type, DecisionRule],
     effects: tuple[Sequence[BoundEffect], Sequence[BoundEffect], frozenset[type], bool],
 ) -> dict[type, Menu]:
-    offers, prohibitions, intercepted, minds_grants = effects
+    offers, prohibitions, intercepted, grants_may_change = effects
     menus = {}
     for record, decision in decisions.items():
         replacements = [
@@ -296,7 +320,7 @@ def _menus(
             if bound.effect.decision in (record, book.registry.names[record])
         ]
         menus[record] = MenuMaker(decision, replacements, offered, prohibitions, intercepted).menu()
-        if minds_grants and not book.registry.is_bundled:
+        if grants_may_change:
             menus[record].quiet = ()  # Any action may change what a plugin grants.
     limit, end = book.options.action_limit, BASE_RULES[End].perform
     menus[Acting] = with_action_limit(menus[Acting], limit, end)

@@ -375,7 +375,7 @@ class Game(EngineMade, Position):
 
     def _checked(self, record: T) -> T:
         """The record with its cards' short names qualified, if it fits what it declares."""
-        if self._board.book.misfit(record, len(self.seats)) is None:
+        if self._board.book.misfit(record, len(self._board.names)) is None:
             return record
         changes = {
             name: self._qualified(getattr(record, name), shape.sort == "piece")
@@ -383,7 +383,7 @@ class Game(EngineMade, Position):
             if shape.sort in ("card", "piece")
         }
         record = attrs.evolve(record, **changes)  # type: ignore[misc]
-        if misfit := self._board.book.misfit(record, len(self.seats)):
+        if misfit := self._board.book.misfit(record, len(self._board.names)):
             raise SmithyError(misfit)
         return record
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 
@@ -27,7 +27,7 @@ from dwarven_smithy._records.cards import Card, Piece
 from dwarven_smithy._records.fields import hidden_fields
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Copy, Stack
-from dwarven_smithy._records.zones import HOLD_PIECES, Quantity, Zone
+from dwarven_smithy._records.zones import HOLD_PIECES, Kind, Quantity, Zone
 from dwarven_smithy.errors import SmithyError
 
 T = TypeVar("T")
@@ -54,13 +54,6 @@ class Position:
     def __init__(self, state: BareState) -> None:
         self._board, self._plugin = board_of(state), BASE
         self._this: InForce | None = None
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            raise AttributeError(
-                f"this callback has a {type(self).__name__}, which cannot {name}()"
-            )
 
     @property
     def rules(self) -> BareRules:
@@ -196,15 +189,23 @@ class Position:
         """The seat's coins."""
         return self._board.coins[self._seat(seat)]
 
-    def cards(self, zone: Zone, seat: int | None = None) -> tuple[str, ...]:
-        """The ids in a zone. Piles are top first, rows oldest first, and the rest sorted.
+    def cards(
+        self, zone: Zone, seat: int | None = None, kind: Kind | None = None
+    ) -> tuple[str, ...]:
+        """The ids in a zone, or just those of one `kind`. A workshop's crafts are not among them.
 
-        A workshop's crafts are not among them.
+        Piles are top first, rows oldest first, and the rest sorted.
         """
         board = self._board
         cards = self._contents(zone, seat)
         if board.journal is not None:
             board.note_secret(zone, self._owner(zone, seat))
+        if kind is not None:
+            if not isinstance(kind, Kind) or (wanted := board.book.of_kind.get(kind)) is None:
+                raise SmithyError(f"{brief(kind)} is no Kind of these rules")
+            if wanted.isdisjoint(cards):
+                return ()
+            cards = tuple(filter(wanted.__contains__, cards))
         return board.book.ids_of[cards] if zone in HOLD_PIECES else cards
 
     def pieces(self, zone: Zone, seat: int) -> tuple[Piece, ...]:
@@ -336,7 +337,7 @@ class Position:
         return self._seat(seat)
 
     def _contents(self, zone: Zone, seat: int | None) -> tuple[str, ...]:
-        # Most queries come here, so the arguments are looked into only if they lead nowhere.
+        # Most queries come here, so the arguments are checked only if the lookup fails.
         board = self._board
         try:
             if type(board.journal) is WatchingJournal:

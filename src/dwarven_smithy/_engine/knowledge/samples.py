@@ -163,7 +163,7 @@ class _Sampler:
             counters=view.counters,
         )
         self._run_samplers(board)
-        if board.seat_rules[0].minds_grants:
+        if board.seat_rules[0].grants_may_change:
             board.find_seat_rules()
         return board
 

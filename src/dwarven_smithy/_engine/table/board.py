@@ -23,6 +23,7 @@ from dwarven_smithy._engine.book.seat_rules import (
     is_number,
     staged,
 )
+from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.frozen import EngineMade, Immutable
@@ -90,6 +91,8 @@ class _Scratch:
     scheduled: tuple[Pending, ...]
     # The interceptions that stay out of whatever happens now.
     intercepting: tuple[str, ...]
+    # The legal actions, if they were already listed to see whether the decision has an answer.
+    listed: Sequence[Action]
 
     __slots__ = tuple(__annotations__)
 
@@ -204,12 +207,16 @@ class Board(_Scratch):
         self,
         plugin: str,
         function: Callable[..., Iterable[T]],
-        *given: object,
+        seat: int | None = None,
         this: InForce | None = None,
     ) -> list[T]:
-        """As `ask`, for a function that may be a generator."""
+        """Call a `function` that lists things, with a `Position` and perhaps a `seat`.
+
+        It runs at every step, so it avoids the cost of ``*arguments``.
+        """
+        position = self.book.new_position(self, plugin, this)
         try:
-            return list(function(self.book.new_position(self, plugin, this), *given))
+            return list(function(position) if seat is None else function(position, seat))
         except PluginError:
             raise
         except Exception as error:
@@ -281,10 +288,9 @@ class Board(_Scratch):
 
     def recipe_book(self, seat: int) -> RecipeBook:
         rules = self.seat_rules[seat]
-        return rules.recipe_book or self.book.recipe_book(
-            [bound for bound in rules.discounts if self.applies(bound, seat)],
-            [bound for bound in rules.stand_ins if self.applies(bound, seat)],
-        )
+        if rules.recipe_book:
+            return rules.recipe_book
+        return rules.recipe_books[tuple([bool(self.applies(b, seat)) for b in rules.conditional])]
 
     def refined(self, seat: int) -> Cards:
         return tuple(filter(self.book.is_refined_resource, self.cards(WORKSHOP, seat)))

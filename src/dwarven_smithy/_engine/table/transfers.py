@@ -11,7 +11,7 @@ from dwarven_smithy._engine.table.interceptions import intercepted
 from dwarven_smithy._engine.table.working_copy import WorkingCopy, inserted, without
 from dwarven_smithy._records import events, glimpses
 from dwarven_smithy._records.events import CoinsChanged
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import EVERYONE, NOBODY
 from dwarven_smithy._records.happenings import (
     WouldBeginLastRound,
     WouldDiscard,
@@ -56,7 +56,7 @@ def move(
     if source[0].active and source[1] is not None:
         copy = copy or work.leaving(source[1], id)
         counts = counters.on(work.counters, copy)
-    if source == target and source[0].seen_by is Seen.NOBODY:
+    if source == target and source[0].seen_by is NOBODY:
         knowers = _lift(work, id, source)
     else:
         knowers = work.take(*source, leaving, witnesses, copy)
@@ -87,7 +87,7 @@ def _lift(work: WorkingCopy, card: str, pile: Location) -> list[int | None]:
 def _witnesses(
     work: WorkingCopy, card: str, source: Location, target: Location
 ) -> tuple[int, ...] | None:
-    if Seen.EVERYONE in (source[0].seen_by, target[0].seen_by):
+    if EVERYONE in (source[0].seen_by, target[0].seen_by):
         return None
     if source[0] is KINGS_ITEMS and source[1] is not None:
         stacks = work.kings_items[source[1]]
@@ -138,11 +138,12 @@ def draw(work: WorkingCopy, seat: int, deck: Zone, to: Zone = HAND) -> str | Non
         if not (top and work.book.fits(top[0], to)):
             return None
     cards = work.cards(deck, seat if deck.per_seat else None)
-    if to is not HAND or deck.per_seat or deck.seen_by is not Seen.NOBODY:
+    if to is not HAND or deck.per_seat or deck.seen_by is not NOBODY:
         move(work, seat, cards[0], location_of(deck, seat), location_of(to, seat))
         return None if is_diverted else work.book.id_of[cards[0]]
     card: str = cards[0]
-    if work.glimpses or work.journal or deck not in BASE_DECKS:
+    is_known = work.glimpses and any(glimpse.zone == deck.name for glimpse in work.glimpses)
+    if is_known or work.journal or deck not in BASE_DECKS:
         work.put(HAND, seat, card, work.take(deck, None, card, (seat,)))
     else:
         # The same, without the general bookkeeping: one decision in seven is a draw.
@@ -241,8 +242,8 @@ def refine(work: WorkingCopy, seat: int, zone: Zone = WORKSHOP, card: str | None
 def reveal(
     work: WorkingCopy, location: Location, to: int | None, top: int | None, cards: Cards | None
 ) -> Cards:
-    (zone, owner), is_pile = location, location[0].seen_by is Seen.NOBODY
-    if zone.seen_by is Seen.EVERYONE:
+    (zone, owner), is_pile = location, location[0].seen_by is NOBODY
+    if zone.seen_by is EVERYONE:
         raise SmithyError(f"everyone sees the {zone.name} already")
     if (cards if is_pile else top) is not None:
         raise SmithyError("top= is for piles, and cards= is for hands")

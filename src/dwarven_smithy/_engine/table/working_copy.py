@@ -16,7 +16,7 @@ from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.board import Board, Journal, ids_of
 from dwarven_smithy._records import glimpses
 from dwarven_smithy._records.events import Event
-from dwarven_smithy._records.fields import Seen
+from dwarven_smithy._records.fields import EVERYONE, NOBODY
 from dwarven_smithy._records.pending import Pending
 from dwarven_smithy._records.state import Cards, Copy, Stack, Turn
 from dwarven_smithy._records.zones import BASE_DECKS, KINGS_ITEMS, Zone, is_sorted
@@ -72,7 +72,7 @@ class WorkingCopy(Board):
         self.book = original.book
         self.seat_rules = original.seat_rules
         self.journal = journal
-        self.triggered = self.scheduled = self.intercepting = ()
+        self.triggered = self.scheduled = self.intercepting = self.listed = ()
 
     def find_seat_rules(self) -> None:
         """To be called whenever the active cards change, or anything that a `Grant` may read."""
@@ -232,9 +232,9 @@ class WorkingCopy(Board):
         self.store(zone, owner, cards[:at] + cards[at + 1 :])
         if zone in BASE_DECKS:
             self.note_draw()
-        if not self.glimpses or zone.seen_by is Seen.EVERYONE:
+        if not self.glimpses or zone.seen_by is EVERYONE:
             return []
-        if zone.seen_by is Seen.NOBODY:
+        if zone.seen_by is NOBODY:
             return self.forget_in_pile(zone, owner, at)
         deck_of = self.book.deck_of
         alike = (
@@ -323,7 +323,7 @@ class WorkingCopy(Board):
 
         In an active zone it has the counters `counts`, or else those that it starts with.
         """
-        is_open, is_pile = zone.seen_by is Seen.EVERYONE, zone.seen_by is Seen.NOBODY
+        is_open, is_pile = zone.seen_by is EVERYONE, zone.seen_by is NOBODY
         knowers = [] if is_open else [v for v in knowers if not self.sees(v, zone, owner)]
         if zone is KINGS_ITEMS and owner is not None:
             could_be = () if None in knowers else self.book.kings_items
@@ -362,7 +362,7 @@ def new_board(*fields: Any, **named: Any) -> WorkingCopy:
     work = object.__new__(WorkingCopy)
     Board.__init__(work, *fields, **named)
     work.book, work.journal = rulebook_of(work.rules), None
-    work.triggered = work.scheduled = work.intercepting = ()
+    work.triggered = work.scheduled = work.intercepting = work.listed = ()
     work.zones = list(work.zones)
     for seat, stacks in enumerate(work.kings_items):
         work.zones[work.book.slots[KINGS_ITEMS][seat]] = ids_of(stacks)

@@ -105,7 +105,12 @@ class MenuMaker:
 
     def menu(self) -> Menu:
         performers = {action: self.performer(action) for action in self.rules}
-        menu = Menu(self.options, performers, self.refuse, self.is_due, self.decision.stays)
+        menu = Menu(self.options, performers, self.refuse, self.is_due, stays=self.decision.stays)
+        menu.unchecked = {
+            action: rule.perform
+            for action, (rule, *others) in self.rules.items()
+            if not (others or action in self.intercepted or self.decision.seals)
+        }
         menu.unrestricted = self.unrestricted
         menu.offers = [rule.offer for rule in self.offers if rule.offer]
         menu.resume = self.resume
@@ -142,16 +147,14 @@ class MenuMaker:
             return actions
         raise self.no_answer(board, seat)
 
-    def is_due(self, board: Board, seat: int) -> bool:
+    def is_due(self, board: Board, seat: int) -> bool | Sequence[Action]:
         """A decision with no answer raises now, and not later, for whoever looks at it."""
         decision = self.decision
         if decision.is_moot is not None and decision.is_moot(board, seat):
             return False
         if decision.has_run_dry is not None and decision.has_run_dry(board):
-            return bool(self.offers and self.allowed(board, seat))
-        return self.is_sure or bool(
-            (self.allowed if decision.lapses else self.options)(board, seat)
-        )
+            return bool(self.offers) and self.allowed(board, seat)
+        return self.is_sure or (self.allowed if decision.lapses else self.options)(board, seat)
 
     def ban(self, board: Board, seat: int, action: Action) -> tuple[str, object] | None:
         """The plugin that forbids the action, and its reason."""
@@ -169,7 +172,7 @@ class MenuMaker:
     def rule_for(self, board: Board, seat: int, action: Action) -> ActionRule | None:
         """The first rule that lists the action."""
         for rule in self.rules.get(type(action), ()):
-            if _is_among(action, rule.options(board, seat)):
+            if is_among(action, rule.options(board, seat)):
                 return rule
         return None
 
@@ -272,7 +275,7 @@ def _would_list(board: Board, seat: int, bound: BoundEffect, action: Action) -> 
     return is_open and action in board.collect(bound.plugin, options, seat, this=this)
 
 
-def _is_among(action: Action, listed: Sequence[Action]) -> bool:
+def is_among(action: Action, listed: Sequence[Action]) -> bool:
     # Most actions are the very objects that were listed, and equality runs Python code.
     return id(action) in map(id, listed) or action in listed
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from dwarven_smithy._base.blame import BASE, blame, guarded
@@ -13,6 +14,7 @@ from dwarven_smithy._engine.table.refusals import not_an_action, refusal
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy._engine.turn import game_end, turn_order
 from dwarven_smithy._engine.turn.base_rules import Beginning, NestedPhase
+from dwarven_smithy._engine.turn.menus import is_among
 from dwarven_smithy._records.actions import Action, Decline, Done, End
 from dwarven_smithy._records.events import Left, PhaseBegan, Resigned, TurnEnded
 from dwarven_smithy._records.fields import hidden_fields
@@ -23,17 +25,20 @@ MAX_TRIGGERS_IN_A_ROW = 1_000
 MAX_STEPS_IN_A_ROW = 10_000
 
 
-def advance(work: WorkingCopy) -> None:
-    """Run all that is automatic, until a seat must decide or the game is over."""
+def advance(work: WorkingCopy) -> Sequence[Action]:
+    """Run all that is automatic, until a seat must decide or the game is over.
+
+    Returns the legal actions if it had to list them, and otherwise none.
+    """
     author, steps = BASE, work.book.steps
     for _ in range(MAX_STEPS_IN_A_ROW):
         if work.triggered:
             _run_triggers(work)
-        if work.seat_rules[0].minds_grants and not work.book.registry.is_bundled:
+        if work.seat_rules[0].grants_may_change:
             work.find_seat_rules()
         if work.turn.result is not None:
             work.pending = work.scheduled = work.triggered = ()
-            return
+            return ()
         if work.scheduled:
             work.pending += work.scheduled[::-1]
             work.scheduled = ()
@@ -42,10 +47,12 @@ def advance(work: WorkingCopy) -> None:
             continue
         top: Any = work.pending[-1]
         step = steps.get(type(top))
-        if step is None and (work.turn.left or top.at_once is True) and _answer_for_others(work):
-            continue
-        if step is None and ((is_due := work.menu().is_due) is None or is_due(work, top.seat)):
-            return
+        if step is None:
+            if (work.turn.left or top.at_once is True) and _answer_for_others(work):
+                continue
+            is_due = work.menu().is_due
+            if due := is_due is None or is_due(work, top.seat):
+                return () if due is True else due
         plugin = work.book.registry.authors[type(top)]
         author = author if plugin == BASE else plugin
         work.pop()
@@ -138,7 +145,7 @@ def _next_phase(work: WorkingCopy) -> None:
 def legal(board: Board) -> tuple[Action, ...]:
     if not (pending := board.pending):
         return ()
-    return tuple(board.menu().options(board, pending[-1].seat))
+    return tuple(board.listed or board.menu().options(board, pending[-1].seat))
 
 
 def after_action(board: Board, action: Action, journal: Journal | None = None) -> Board:
@@ -146,12 +153,15 @@ def after_action(board: Board, action: Action, journal: Journal | None = None) -
         raise game_over(action)
     work, menu = WorkingCopy(board, journal), board.menu()
     perform = menu.performers.get(type(action), menu.refuse)
+    # With a journal the action is checked again, as listing it may look at a secret.
+    if board.listed and journal is None and is_among(action, board.listed):
+        perform = menu.unchecked.get(type(action), perform)
     perform(work, pending[-1].seat, action)
     if menu.stays:
         work.taken += 1
     # After most actions the same decision goes on, and there is nothing to look into.
     if work.pending is not pending or work.triggered or perform not in menu.quiet:
-        advance(work)
+        work.listed = advance(work)
     return work
 
 
