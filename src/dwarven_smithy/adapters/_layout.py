@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
@@ -46,7 +47,9 @@ class Layout:
         self._add_records()
         self._add_chosen()
         # The discards are most of the cards in sight, and seldom change.
-        self.with_discards: Cache[Cards, array[float]] = Cache(self._with_discards, 64)
+        self.discard_counts: Cache[Cards, array[float]] = Cache(self._counts, 64)
+        # By viewer: what its latest background was written from, and the cells. See `Observation`.
+        self.backgrounds: list[tuple[object, array[float]]] = [(None, array("f"))] * axes.players
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -58,15 +61,12 @@ class Layout:
             for column in map(labelled, self.rows[0][name])
         )
 
-    def _with_discards(self, discards: Cards) -> array[float]:
-        """An observation that has nothing else yet."""
-        cells, part = (
-            array("f", bytes(self.high.itemsize * len(self.high))),
-            self.rows[0]["discards"],
-        )
-        for card in discards:
-            cells[part[card]] += 1
-        return cells
+    def _counts(self, cards: Cards) -> array[float]:
+        counts, first = array("f", [0]) * len(self.axes.cards), self.slices["discards"].start
+        cell_of = self.rows[0]["discards"]
+        for card, count in Counter(cards).items():
+            counts[cell_of[card] - first] = count
+        return counts
 
     def _add(
         self,

@@ -149,7 +149,7 @@ class Numbering:
     def numbers(self, action: Action, seat: int) -> Numbers:
         if not isinstance(action, Action):
             raise not_an_action(action)
-        return self._known[action, seat]
+        return self._known[action, seat if type(action) in self._naming_seats else 0]
 
     def following(
         self, actions: Iterable[Action], seat: int, chosen: Numbers
@@ -160,11 +160,13 @@ class Numbering:
             by_id.clear()
         found: dict[int, Action | None] = {}
         for action in actions:
-            if (entry := by_id.get(id(action))) is None:
-                key = action, seat if type(action) in self._naming_seats else 0
-                entry = by_id[id(action)] = action, self._known[key]
-            numbers = entry[1]
-            if not at or (len(numbers) > at and numbers[:at] == chosen):
+            try:
+                numbers = by_id[id(action)][1]
+            except KeyError:
+                _, numbers = by_id[id(action)] = action, self.numbers(action, seat)
+            if not at:
+                found[numbers[0]] = action if len(numbers) == 1 else None
+            elif len(numbers) > at and numbers[:at] == chosen:
                 found[numbers[at]] = action if len(numbers) == at + 1 else None
         return found
 

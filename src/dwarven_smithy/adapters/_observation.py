@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import permutations
 from operator import attrgetter
 from typing import Any
+
+import attrs
 
 from dwarven_smithy._api import View
 from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
@@ -31,30 +34,50 @@ from dwarven_smithy.adapters._layout import (
 )
 from dwarven_smithy.adapters._numbering import Numbers
 
-_LOOSE = ("hand", "workshop", "market", "apprentices", "tools")
-_limits, _loose = attrgetter(*LIMITS), attrgetter(*_LOOSE)
+_limits = attrgetter(*LIMITS)
+_limit_cells = lru_cache(maxsize=256)(partial(array, "f"))
+
+# Most actions change only these fields of the viewer's view, and of `players` only its own entry.
+_RESTLESS = ("actions", "players", "warehouse", "discards", "taken")
+_steady_fields = attrgetter(*(f.name for f in attrs.fields(View) if f.name not in _RESTLESS))
+_player_fields = attrgetter(*attrs.fields_dict(PlayerView))
 
 
 class Observation:
     """After construction, `cells` holds it, not yet clipped to the layout's bounds."""
 
     def __init__(self, layout: Layout, view: View, chosen: Numbers) -> None:
-        self.cells = layout.with_discards[view.discards][:]
-        self._axes, self._numbering = layout.axes, layout.numbering
+        self._layout, self._axes, self._common = layout, layout.axes, layout.rows[0]
         self._viewer = viewer = view.seat or 0
-        self._common = common = layout.rows[0]
-        self._by_seat = layout.rows[-viewer:] + layout.rows[:-viewer]
-        self._write_turn(view)
-        for row, player in zip(self._by_seat, view.players, strict=True):
-            self._write_player(row, player)
+        rivals = view.players[viewer + 1 :] + view.players[:viewer]
+        steady = (_steady_fields(view), *map(_player_fields, rivals))
+        kept_for, cells = layout.backgrounds[viewer]
+        if kept_for != steady:
+            self._write_background(view, rivals)
+            layout.backgrounds[viewer] = steady, (cells := self.cells)
+        self.cells = cells = cells[:]
+
+        common = self._common
+        self._write_player(common, view.players[viewer])
+        cells[common["taken"][""]] = view.taken
+        cells[layout.slices["discards"]] = layout.discard_counts[view.discards]
         if view.warehouse:
             self._list(common, "warehouse", view.warehouse)
+        if chosen:
+            self._list(common, "chosen", chosen)
+
+    def _write_background(self, view: View, rivals: Sequence[PlayerView]) -> None:
+        """All that usually stays the same from one of the viewer's actions to the next."""
+        rows, viewer = self._layout.rows, self._viewer
+        self.cells: array[float] = array("f", [0]) * len(self._layout.high)
+        self._by_seat = rows[-viewer:] + rows[:-viewer]
+        self._write_turn(view)
+        for row, player in zip(rows[1:], rivals, strict=True):
+            self._write_player(row, player)
         for zone in (view.guild_deck, view.resource_deck, *view.zones):
             self._write_zone(zone)
         self._write_changes(view)
         self._write_records(view)
-        if chosen:
-            self._list(common, "chosen", chosen)
 
     def _row(self, seat: int | None) -> Columns:
         return self._common if seat is None else self._by_seat[seat]
@@ -83,7 +106,6 @@ class Observation:
         cells[by_seat[turn.seat]["turn-seat"][""]] = 1
         cells[by_seat[turn.first_player]["first-player"][""]] = 1
         cells[common["phase"][view.phase]] = 1
-        cells[common["taken"][""]] = view.taken
         cells[common["turn"][""]] = turn.number
         if turn.turns_left is not None:
             cells[common["last-round"][""]] = 1
@@ -97,12 +119,19 @@ class Observation:
         cells = self.cells
         cells[row["coins"][""]] = player.coins
         first = row["limits"][LIMITS[0]]
-        cells[first : first + len(LIMITS)] = array("f", _limits(player.limits))
+        cells[first : first + len(LIMITS)] = _limit_cells(_limits(player.limits))
         self._set_each(row["hand.backs"], player.hand_counts)
-        for name, cards in zip(_LOOSE, _loose(player), strict=True):
-            part = row[name]
-            for card in cards:
-                cells[part[card]] += 1.0
+        for name, cards in (
+            ("hand", player.hand),
+            ("workshop", player.workshop),
+            ("market", player.market),
+            ("apprentices", player.apprentices),
+            ("tools", player.tools),
+        ):
+            if cards:
+                part = row[name]
+                for card in cards:
+                    cells[part[card]] += 1.0
         for stack in player.crafts:
             self._write_stack(row, "crafts", stack)
         for stack in player.kings_items:
@@ -112,6 +141,8 @@ class Observation:
         if stack.card is not None:
             self.cells[row[name][stack.card]] += 1
         self._count(row[f"{name}.paid"], stack.paid)
+        if stack.waits and "crafts.waits" in row and name == "crafts":
+            self.cells[row["crafts.waits"][stack.card or FACE_DOWN]] += stack.waits
         if stack.could_be:
             self.cells[row[f"{name}.face-down"][""]] += 1
             self._count(row[f"{name}.could-be"], stack.could_be)
@@ -132,10 +163,11 @@ class Observation:
             cells[part[counters.card]] += counters.count
         if "waiting" not in common:
             return  # These rules can bring about none of the rest.
-        for seats in view.teams.values():
-            for seat, partner in permutations(seats, 2):
-                column = f"+{(partner - self._viewer) % len(by_seat)}"
-                cells[by_seat[seat]["partners"][column]] = 1
+        if "partners" in common:
+            for seats in view.teams.values():
+                for seat, partner in permutations(seats, 2):
+                    column = f"+{(partner - self._viewer) % len(by_seat)}"
+                    cells[by_seat[seat]["partners"][column]] = 1
         if "phase.repeat" in common:
             repeat = rulebook_of(view.rules).phase_names[: phase_number_of(view)].count(view.phase)
             cells[common["phase.repeat"][""]] = repeat
@@ -145,9 +177,6 @@ class Observation:
             cells[by_seat[seat]["extra-turns"][""]] += 1
         if turn.regular_seat is not None:
             cells[by_seat[turn.regular_seat]["regular-seat"][""]] = 1
-        for row, player in zip(by_seat, view.players, strict=True):
-            for stack in player.crafts:
-                cells[row["crafts.waits"][stack.card or FACE_DOWN]] += stack.waits
 
     def _write_records(self, view: View) -> None:
         cells, rules = self.cells, self._axes.rules
@@ -191,4 +220,6 @@ class Observation:
     def _numbers(self, actions: Iterable[Action]) -> list[int]:
         """An action that nothing in these rules offers has none."""
         possible = [action for action in actions if type(action) in self._axes.actions]
-        return [n for action in possible for n in self._numbering.numbers(action, self._viewer)]
+        return [
+            n for action in possible for n in self._layout.numbering.numbers(action, self._viewer)
+        ]

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -25,34 +26,31 @@ from dwarven_smithy.adapters._episode import (
 from dwarven_smithy.adapters.encoding import Encoding, codec_of
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
-# Each wrapper finds an attribute by failing to, and then asking the next. At some twenty lookups a
-# step, that costs more than the game does.
+__all__ = ["env", "raw_env"]
 
-
-_wrappers = require("pettingzoo.utils.wrappers", "pettingzoo", "the PettingZoo environment")
-
-
-class _Forwarded:
-    """Before `reset` the attribute is missing, and the wrapper's own lookup says so."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, wrapper: Any, owner: type) -> Any:
-        return self if wrapper is None else getattr(wrapper.bare_env, self._name)
+_pettingzoo, _wrappers, _gymnasium = (
+    require(module, "pettingzoo", "the PettingZoo environment")
+    for module in ("pettingzoo", "pettingzoo.utils.wrappers", "gymnasium")
+)
 
 
 class _OrderEnforcing(_wrappers.OrderEnforcingWrapper):
-    agents = _Forwarded()
-    agent_selection = _Forwarded()
-    terminations = _Forwarded()
-    truncations = _Forwarded()
-    infos = _Forwarded()
-    _cumulative_rewards = _Forwarded()
+    """Reads the bare environment directly.
+
+    PettingZoo's wrappers find an attribute by failing to, and then asking the next wrapper. At
+    some twenty lookups a step, that costs more than the game does.
+    """
+
+    # Before `reset` these are missing, and the inherited lookup says so.
+    agents = property(attrgetter("bare_env.agents"))
+    agent_selection = property(attrgetter("bare_env.agent_selection"))
 
     def __init__(self, env: Any) -> None:
         super().__init__(env)
         self.bare_env = env.unwrapped
+
+    def last(self, observe: bool = True) -> Any:
+        return self.bare_env.last(observe) if self._has_reset else super().last(observe)
 
     def __str__(self) -> str:
         return str(self.bare_env)
@@ -75,18 +73,6 @@ class _Guarded(_wrappers.AssertOutOfBoundsWrapper):
             super().step(action)
 
 
-def wrapped(env: Any) -> Any:
-    return _OrderEnforcing(_Guarded(env))
-
-
-__all__ = ["env", "raw_env"]
-
-_pettingzoo, _gymnasium = (
-    require(module, "pettingzoo", "the PettingZoo environment")
-    for module in ("pettingzoo", "gymnasium")
-)
-
-
 def env(
     players: int = 2,
     rules: Rules | None = None,
@@ -100,7 +86,7 @@ def env(
     :param render_mode: ``"ansi"`` returns the table as text, and ``"human"`` prints it.
     :param version: Fixes the action numbers and the observation.
     """
-    return wrapped(raw_env(players, rules, render_mode, version))
+    return _OrderEnforcing(_Guarded(raw_env(players, rules, render_mode, version)))
 
 
 class raw_env(_pettingzoo.AECEnv):

@@ -157,6 +157,8 @@ class BareView(_Advised, EngineMade):
     @property
     def waiting(self) -> tuple[int, ...]:
         """The seats that may answer now: `to_act`, and any that decide at the same time."""
+        if len(self.pending) == 1:
+            return (self.to_act or 0,)
         records = rulebook_of(self.rules).registry.pending
         return seats_at_once((records[shown.name], shown.seat) for shown in self.pending)
 
@@ -219,10 +221,20 @@ def seen(board: Board, seat: int | None, new_view: Callable[..., V]) -> V:
             crafts = crafts and _face_down(crafts)
             if kings_items and pending:
                 kings_items = _face_down(kings_items)
+        coins, limits = board.coins[owner], board.seat_rules[owner].limits or board.limits(owner)
         players.append(
             new_player_view(
-                *(name, board.coins[owner], hand, counts, workshop, market),
-                *(crafts, apprentices, tools, kings_items, board.limits(owner)),
+                name,
+                coins,
+                hand,
+                counts,
+                workshop,
+                market,
+                crafts,
+                apprentices,
+                tools,
+                kings_items,
+                limits,
             )
         )
 
