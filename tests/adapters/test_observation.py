@@ -171,3 +171,15 @@ def test_a_view_of_another_game_or_a_finished_choice_is_refused():
         encoding.observe(state)
     with pytest.raises(ds.IllegalActionError, match="is complete"):
         encoding.observe(ds.view(state, 0), [0])
+
+
+@pytest.mark.parametrize("game", ["default", "bazaar"])
+def test_an_observation_does_not_depend_on_those_before_it(game):
+    rules = GAMES[game]()
+    states = itertools.islice(random_states(rules, 3, 1), 250)
+    views = [ds.view(state, seat) for state in states for seat in (0, 2)]
+    encoding, stranger = Encoding(3, rules), ds.new_game(3, seed=2, rules=rules, first_player=1)
+    in_order = [encoding.observe(view) for view in views]
+    for view, observation in zip(views, in_order, strict=True):
+        encoding.observe(ds.view(stranger, view.seat))
+        assert numpy.array_equal(encoding.observe(view), observation)

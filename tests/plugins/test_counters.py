@@ -4,7 +4,7 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events as ev
-from dwarven_smithy._engine.table.board import Board
+from dwarven_smithy._engine.table.working_copy import WorkingCopy
 from dwarven_smithy.plugin import APPRENTICES, HAND, MARKET, Counters, Grant, Position, Trigger
 from dwarven_smithy.testing import arrange, play
 from plugins.kit import apprentice, coins, going, rules
@@ -91,7 +91,7 @@ def test_a_rivals_grant_follows_the_position():
 def test_a_grant_costs_nothing_until_its_card_is_active(monkeypatch):
     state = arrange(rules(apprentice(Grant(lambda position, seat: ["porter"]))), market="ruby")
     lookups = []
-    monkeypatch.setattr(Board, "find_seat_rules", lookups.append)
+    monkeypatch.setattr(WorkingCopy, "find_seat_rules", lookups.append)
     play(state, "sell ruby", "end")
     assert lookups == []
 

@@ -15,6 +15,7 @@ from dwarven_smithy.plugin import (
     TOOLS,
     WAREHOUSE,
     WORKSHOP,
+    Kind,
     Memory,
     Modifier,
     Position,
@@ -137,3 +138,13 @@ def test_memory_starts_at_its_defaults():
 def test_a_bad_question_says_what_is_wrong(question, message):
     with pytest.raises(ds.SmithyError, match=message):
         question(table())
+
+
+def test_the_cards_of_one_kind():
+    ore = Kind("ore", deck=RESOURCE_DECK, arrives_raw=True)
+    house = plugin(kinds=[ore], cards=[ds.Card(id="slag", kind="ore", copies=3, value=1, price=2)])
+    position = table(house, hand="iron", market="raw house:slag, house:slag, ruby")
+    assert position.cards(MARKET, 0, ore) == ("house:slag", "house:slag")
+    assert position.cards(HAND, 0, kind=ore) == ()
+    with pytest.raises(ds.SmithyError, match="'ore' is no Kind of these rules"):
+        position.cards(HAND, 0, "ore")

@@ -6,11 +6,16 @@ import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import attrs
 import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy import events
 from dwarven_smithy._base.cache import Cache
+from dwarven_smithy.actions import Choose
+from dwarven_smithy.plugin import Decision
+from dwarven_smithy.testing import arrange
+from plugins.kit import Go, going, plugin
 from support import CARDS, random_game
 
 
@@ -26,6 +31,28 @@ def test_apply_builds_no_event_and_no_error_that_nobody_asked_for(monkeypatch):
     for cls in (ds.SmithyError, *(getattr(events, name) for name in events.__all__)):
         monkeypatch.setattr(cls, "__init__", unwanted)
     assert final_state(rules, 1).is_over
+
+
+def test_a_plugins_decision_is_listed_once_and_still_refuses_what_it_does_not_list():
+    listings = []
+
+    @attrs.frozen
+    class Asking(Decision):
+        answers = (Choose,)
+
+        def options(self, position):
+            listings.append(self.seat)
+            return [Choose("iron")]
+
+        def resolve(self, game, action):
+            game.gain(self.seat, 2)
+
+    house = plugin(decisions=[Asking], actions=[going(lambda game: game.ask(Asking(1)))])
+    asked = ds.apply(arrange(ds.Rules(plugins=[house])), Go())
+    assert ds.legal_actions(asked) == (Choose("iron"),)
+    assert ds.apply(asked, Choose("iron")).players[1].coins == asked.players[1].coins + 2
+    assert listings == [1]
+    assert ds.why_not(asked, Choose("ruby")).code == "not-offered"
 
 
 def test_a_cache_stays_within_its_size():

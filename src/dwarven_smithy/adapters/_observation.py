@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import permutations
 from operator import attrgetter
@@ -35,7 +35,7 @@ from dwarven_smithy.adapters._layout import (
 from dwarven_smithy.adapters._numbering import Numbers
 
 _limits = attrgetter(*LIMITS)
-_limit_cells = lru_cache(maxsize=256)(partial(array, "f"))
+_limit_cells: Callable[..., Any] = lru_cache(maxsize=256)(partial(array, "f"))
 
 # Most actions change only these fields of the viewer's view, and of `players` only its own entry.
 _RESTLESS = ("actions", "players", "warehouse", "discards", "taken")
@@ -45,6 +45,8 @@ _player_fields = attrgetter(*attrs.fields_dict(PlayerView))
 
 class Observation:
     """After construction, `cells` holds it, not yet clipped to the layout's bounds."""
+
+    cells: array[float]
 
     def __init__(self, layout: Layout, view: View, chosen: Numbers) -> None:
         self._layout, self._axes, self._common = layout, layout.axes, layout.rows[0]
@@ -69,7 +71,7 @@ class Observation:
     def _write_background(self, view: View, rivals: Sequence[PlayerView]) -> None:
         """All that usually stays the same from one of the viewer's actions to the next."""
         rows, viewer = self._layout.rows, self._viewer
-        self.cells: array[float] = array("f", [0]) * len(self._layout.high)
+        self.cells = array("f", [0]) * len(self._layout.high)
         self._by_seat = rows[-viewer:] + rows[:-viewer]
         self._write_turn(view)
         for row, player in zip(rows[1:], rivals, strict=True):
