@@ -125,7 +125,7 @@ def test_coins_tell_a_mistake_in_a_game_that_is_already_won_or_lost(rivals_coins
     assert not turn_of(state, "sell diamond", "end").is_mistake
 
 
-@pytest.mark.parametrize("market", ["3 iron", "3 copper", "amber, 2 copper"])
+@pytest.mark.parametrize("market", ["3 iron", "2 iron, gold", "3 ruby"])
 def test_coins_that_an_ability_offers_and_a_turn_leaves_lying_are_lost(market):
     state = taught("When you discard a resource, gain 10 coins.", market=market, coins=0)
     turn = turn_of(state, "end")

@@ -13,7 +13,7 @@ from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._engine.book.shared_actions import DRAW_GUILD, DRAW_RESOURCE, END
 from dwarven_smithy._engine.table.board import Journal, board_of
 from dwarven_smithy._records.actions import Action, Craft, Draw, Move, Play, Swap
-from dwarven_smithy._records.zones import BASE_DECKS
+from dwarven_smithy._records.zones import BASE_DECKS, WAREHOUSE
 from dwarven_smithy.bots._last_turn import SMALL, best_line, is_worth_a_search
 from dwarven_smithy.bots._planner.moves import Line, PlannedAction, places_of
 from dwarven_smithy.bots._planner.outlook import Outlook
@@ -69,7 +69,13 @@ def candidates(view: View, seed: int, usual: Style) -> list[Candidate]:
                 bot = TurnTaker(style._replace(last_turn_moves=0), seed, variations)
                 steps, after = _played(view, sample, opening, bot)
                 upshot = _upshot(after, [step.action for step in steps], minds_places)
-                if upshot not in found or len(steps) < len(found[upshot].steps):
+                other = found.get(upshot)
+                # The usual way's order of moves is easier to follow than one found by a search.
+                if (
+                    other is None
+                    or len(steps) < len(other.steps)
+                    or (not opening and style is usual)
+                ):
                     found[upshot] = Candidate(steps, style)
     return list(found.values())
 
@@ -141,7 +147,9 @@ def _upshot(after: State, line: Sequence[Action], minds_places: bool) -> object:
     places = places_of(board, seat)
     cards = _cards_left([*(PlannedAction(action, places) for action in line)])
     offers = sorted(str(action) for action in line if type(action) not in BASE_MOVES)
-    return board.coins, cards, tuple(offers), places if minds_places else None
+    if not minds_places:
+        return board.coins, cards, tuple(offers)
+    return board.coins, cards, tuple(offers), places, tuple(sorted(board.cards(WAREHOUSE)))
 
 
 def _played(
