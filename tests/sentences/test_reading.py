@@ -157,6 +157,8 @@ def test_everyday_wording(typed, usual):
         ("As your turn begins, refine it", "'refine it' needs"),
         ("As an action, refine their workshop", "'when a rival'"),
         ("At the end, each rival loses 2 coins", "only 'score' or 'lose' coins"),
+        ("As an action, each rival loses 2 coins and gain 2 coins", "'gains' or 'you gain'"),
+        ("Up to 2 times each turn, gain 1 coin", "'Up to 2 times, as your turn begins, gain"),
         ("As an action, put an extra turn", "word 'extra'"),
         ("As an action, return 2 coins from each rival", "word 'coins'"),
         ("When you sell a gem, you may draw a card. If you do, gain 1", "only costs come before"),

@@ -16,7 +16,17 @@ import attrs
 
 from dwarven_smithy._records.phrases import PLACEHOLDER
 from dwarven_smithy._sentences.conditions import CONDITIONS, HasCoins, Holding, Per, Thing
-from dwarven_smithy._sentences.deeds import COSTS, VERBS, Clause, Gain, Lose, Pay, TakeCoins, Verb
+from dwarven_smithy._sentences.deeds import (
+    COSTS,
+    VERBS,
+    Clause,
+    DiscardThis,
+    Gain,
+    Lose,
+    Pay,
+    TakeCoins,
+    Verb,
+)
 from dwarven_smithy._sentences.forms import Instead, OwnAction, Reaction, Sentence, Times, UpToTimes
 from dwarven_smithy._sentences.phrases import (
     COINS,
@@ -37,6 +47,7 @@ from dwarven_smithy._sentences.words import (
     SUBJECTS,
     SYNONYMS,
     Words,
+    plural_of,
     stems_of,
     subject_in,
     words_of,
@@ -84,6 +95,12 @@ class Rule(NamedTuple):
 class _Moment(NamedTuple):
     when: When | Literal["action", "end"] | None
     nth: int = 0
+
+
+class _Effect(NamedTuple):
+    # Whether its verb was typed as in "gains".
+    has_ending: bool
+    clause: Clause
 
 
 class _Body(NamedTuple):
@@ -169,9 +186,9 @@ class Grammar:
         add("join", '"and"', lambda: "and")
         add("join", '"or"', lambda: "or")
         add("join", "COMMA", lambda: ",")
-        add("effect", "deed")
+        add("effect", "ENDING deed", _Effect)
         add("effect", "named_effect")
-        add("named_effect", "subject deed", lambda who, it: attrs.evolve(it, subject=who))
+        add("named_effect", "subject ENDING deed", _with_named_subject)
         for subject in SUBJECTS:
             add("subject", f'"{subject}"', partial(str, subject))
         # The cards that are named. After "a", each noun of a list may have its own "a".
@@ -318,11 +335,18 @@ class Grammar:
         self, parts: tuple[Any, ...], costs: tuple[Clause, ...] = (), is_optional: bool = False
     ) -> _Body:
         """`parts` are the clauses, with the words that join them."""
-        joins, clauses, subject = set(parts[1::2]), [], "you"
-        for clause in parts[::2]:
+        joins, clauses = set(parts[1::2]), []
+        subject, had_ending = "you", False
+        for part in parts[::2]:
+            has_ending, clause = part if isinstance(part, _Effect) else (False, part)
             own = subject_in(clause.deed.says) if isinstance(clause.deed, Deed) else ""
             # Before rulings 3, a subject was that of its own verb alone.
-            subject = own or clause.subject or ("you" if self.is_old else subject)
+            if own or clause.subject or self.is_old:
+                subject, had_ending = own or clause.subject or "you", has_ending
+            elif subject != "you" and had_ending and not has_ending and _is_anyones(clause.deed):
+                verb = clause.deed.says.split()[0]
+                cure = repr(plural_of(verb)) + ("" if "or" in joins else f" or 'you {verb}'")
+                raise ValueError(f"{verb!r} could be meant for you or for {subject}; write {cure}")
             clauses.append(_with_subject(clause, "you" if own else subject))
         if {"and", "or"} <= joins:
             raise ValueError(
@@ -372,6 +396,15 @@ def _built(phrase: Any, fields: dict[str, Any], names: list[str], *values: Any) 
     per = given.pop("", None)
     record = phrase(**fields, **given)
     return Clause(record, "", per) if isinstance(record, Verb | Deed) else record
+
+
+def _is_anyones(deed: Verb | Deed) -> bool:
+    """Only the owner discards this, and a plugin's deed need not begin with its verb."""
+    return not isinstance(deed, DiscardThis | Deed)
+
+
+def _with_named_subject(subject: str, has_ending: bool, clause: Clause) -> _Effect:
+    return _Effect(has_ending, attrs.evolve(clause, subject=subject))
 
 
 def _with_subject(clause: Clause, subject: str) -> Clause:
@@ -439,7 +472,11 @@ def _sentence(*parts: Any) -> Sentence | Unsure:
         return reaction
     if when or (limit and is_optional):
         return OwnAction(**fields)
-    meanings = OwnAction(**fields), Reaction(**fields, when=TurnBegins(), is_optional=is_optional)
+    each_turn = Reaction(**fields, when=TurnBegins(), is_optional=is_optional)
+    # A turn begins only once, so "2 times each turn" can then only mean 2 turns in all.
+    if isinstance(limit, Times) and limit.period == "turn" and limit.times > 1:
+        each_turn = attrs.evolve(each_turn, limit=UpToTimes(limit.times))
+    meanings = OwnAction(**fields), each_turn
     return Unsure("it does not say when it happens", meanings, was_read=body.is_optional)
 
 

@@ -80,7 +80,9 @@ class Parser:
         self._text, self._grammar, self._nouns, self._author = text, grammar, nouns, author
         self._words = words_of(text, grammar.is_old)
         self._found: dict[tuple[Terminal | str, int, bool], list[Parse]] = {}
-        self._furthest = _Furthest()
+        # It starts past the end, so that nothing is noted. That is slow, and only `error` needs it.
+        self._furthest = _Furthest(len(self._words) + 1)
+        self._stems = [*(word.stem for word in self._words), ""]
 
     def parses(self, symbol: str = "start") -> list[Parse]:
         """Each reading of the whole text, the best first."""
@@ -93,6 +95,13 @@ class Parser:
         return [parse for parse in found if parse.end == len(self._words)]
 
     def _read(self, symbol: Terminal | str, at: int, is_usual: bool) -> list[Parse]:
+        is_noted = at >= self._furthest.at
+        if (
+            not is_noted
+            and isinstance(symbol, Terminal)
+            and self._stems[at] not in symbol.first_stems
+        ):
+            return []
         if (found := self._found.get((symbol, at, is_usual))) is None:
             if isinstance(symbol, Terminal):
                 found = [*self._fixed_words(symbol, at, is_usual)]
@@ -129,16 +138,13 @@ class Parser:
 
     def _fixed_words(self, terminal: Terminal, at: int, is_usual: bool) -> Iterator[Parse]:
         usual, words, loosely = terminal.ways[0], self._words[at:], self._grammar.is_old
-        furthest = self._furthest.at
-        if at < furthest and not (words and words[0].stem in terminal.first_stems):
-            return
         for way in terminal.ways:
             same = 0
             while same < min(len(way), len(words)) and are_alike(way[same], words[same], loosely):
                 same += 1
             if same == len(way):
                 yield Parse(at + same)
-            elif (same or way is usual) and at + same >= furthest:
+            elif (same or way is usual) and at + same >= self._furthest.at:
                 # Only the usual words are suggested, though a synonym may come before them.
                 if (rest := way[same:]) == usual[-len(rest) :]:
                     self._expect(at + same, repr(terminal.english[rest[0].start :]), is_usual)
@@ -165,6 +171,8 @@ class Parser:
         elif name == "COMMA":
             if at and words and "," in self._text[self._words[at - 1].end : words[0].start]:
                 yield Parse(at)
+        elif name == "ENDING":
+            yield Parse(at, (bool(words) and words[0].plain.endswith("s"),))
         elif name == "SINGULAR":  # "Discard gems" could mean all of them.
             if is_old or not (words and re.search("[^su]s$", words[0].plain)):
                 yield Parse(at)
@@ -198,6 +206,8 @@ class Parser:
         self, is_refused: Callable[[str], bool], is_mend: Callable[[str, int], bool]
     ) -> SentenceError:
         """Why there is no reading. The two functions judge the texts that it might suggest."""
+        self._found, self._furthest = {}, _Furthest()
+        self.parses()
         furthest, words, text = self._furthest, self._words, self._text
         at, choices = furthest.at, furthest.usual | furthest.unusual
         if at == len(words):
