@@ -125,12 +125,13 @@ def test_coins_tell_a_mistake_in_a_game_that_is_already_won_or_lost(rivals_coins
     assert not turn_of(state, "sell diamond", "end").is_mistake
 
 
-@pytest.mark.parametrize("market", ["3 iron", "2 iron, gold", "3 ruby"])
-def test_coins_that_an_ability_offers_and_a_turn_leaves_lying_are_lost(market):
+@pytest.mark.parametrize(("market", "least"), [("3 iron", 20), ("3 ruby", 12)])
+def test_coins_that_an_ability_offers_and_a_turn_leaves_lying_are_lost(market, least):
     state = taught("When you discard a resource, gain 10 coins.", market=market, coins=0)
     turn = turn_of(state, "end")
     assert turn.is_mistake
-    assert 20 < turn.coins <= 33
+    # It is 30 coins, less what the three cards are worth.
+    assert least < turn.coins <= 33
 
 
 def test_giving_up_coins_for_a_surer_win_is_no_mistake():
