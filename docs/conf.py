@@ -89,7 +89,7 @@ class HookSignatures(SphinxDirective):
 
 
 def tidy_signature(app, what, name, obj, options, signature, returns):
-    is_engines = what == "class" and any(base.__name__ == "Dealt" for base in obj.__mro__)
+    is_engines = what == "class" and any(base.__name__ == "EngineMade" for base in obj.__mro__)
     if is_engines or name.endswith(".Game"):
         return "", None
     if what == "class" and attrs.has(obj):
