@@ -12,16 +12,20 @@ import attrs
 
 from dwarven_smithy._base.blame import BASE, blame, guarded, qualified
 from dwarven_smithy._base.words import brief, listed, short_name, whole
-from dwarven_smithy._build.game_shape import player_counts, teams
 from dwarven_smithy._build.card_texts import CardTexts, said
 from dwarven_smithy._build.discovery import activated, identity
-from dwarven_smithy._build.game_shape import edited_cards, edited_options
 from dwarven_smithy._build.effect_checks import check_effect, check_fields, is_lazy
+from dwarven_smithy._build.game_shape import (
+    add_phases,
+    edited_cards,
+    edited_options,
+    player_counts,
+    teams,
+)
 from dwarven_smithy._build.idle_sentences import warn_of_idle_sentences
 from dwarven_smithy._build.payment_limit import check_payment_limit
 from dwarven_smithy._build.phrase_checks import check_wordings
 from dwarven_smithy._build.record_checks import notations_overlap
-from dwarven_smithy._build.game_shape import add_phases
 from dwarven_smithy._build.vocabulary import Vocabulary, checked_name, warn_of_twin
 from dwarven_smithy._cards.checks import check_cards
 from dwarven_smithy._cards.names import UnclearError
@@ -120,9 +124,7 @@ class _Assembly:
             warn_of_idle_sentences(self.book)
         for record in self._registry.memory.values():
             if misfit := self.book.misfit(record(), min(self._registry.player_counts)):
-                raise blame(
-                    self._registry.authors[record], f"has a default out of range: {misfit}"
-                )
+                raise blame(self._registry.authors[record], f"has a default out of range: {misfit}")
 
     def _read_cards(self, table: CardSet) -> None:
         # A table that holds some of a plugin's cards replaces that plugin's own.
@@ -181,7 +183,9 @@ class _Assembly:
         """Wording may improve, so text that the abilities wrote is not part of the rules."""
         if isinstance(card.text, GeneratedText):
             return attrs.evolve(card, text=card.text.own)
-        is_generated = card.text and card.text == said(self._read.abilities[card.id], self._registry)
+        is_generated = card.text and card.text == said(
+            self._read.abilities[card.id], self._registry
+        )
         if is_generated and card not in printings(card.id):
             return attrs.evolve(card, text="")
         return card
@@ -193,7 +197,9 @@ class _Assembly:
                 if getattr(effect, "whose", "own") != "own":
                     raise blame(plugin, f"sets `whose` in {hook}, whose effects are for every seat")
                 if isinstance(effect, fx.Counters):
-                    raise blame(plugin, f"gives Counters from {hook}, but only a card can hold them")
+                    raise blame(
+                        plugin, f"gives Counters from {hook}, but only a card can hold them"
+                    )
                 counts[plugin] += 1
                 # Saves name a spent effect by its mark, so marks must never change.
                 mark = f"{plugin}/{hook.removeprefix('smithy_')}/{counts[plugin]}"

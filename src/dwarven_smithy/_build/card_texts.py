@@ -51,7 +51,9 @@ class CardTexts:
     @cached_property
     def _generated(self) -> re.Pattern[str]:
         """Matches what abilities say, whatever their arguments."""
-        templates = [ability.says for ability in self._vocabulary.abilities.values() if ability.says]
+        templates = [
+            ability.says for ability in self._vocabulary.abilities.values() if ability.says
+        ]
         forms = [r"\S+".join(map(re.escape, PLACEHOLDER.split(says)[::3])) for says in templates]
         return re.compile(f"(?:(?:{'|'.join(forms)}) )++")
 
@@ -69,8 +71,6 @@ def _sentence(ability: Ability, registry: Registry) -> AbilitySentence:
     plain = " ".join((name.replace("-", " ").capitalize(), *values.values())) + "."
     english = guarded(author, ability.says.format_map, values) or plain
     return AbilitySentence(english, author, ability.says, arguments)
-
-
 
 
 def _words(card: Card) -> str:

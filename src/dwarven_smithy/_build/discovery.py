@@ -8,16 +8,16 @@ from types import MemberDescriptorType, ModuleType
 from typing import Any
 
 import attrs
+import pluggy
 
+from dwarven_smithy._base.blame import BASE, blame, guarded
+from dwarven_smithy._base.hook_checks import PROJECT
+from dwarven_smithy._base.words import brief, is_id, suggest
+from dwarven_smithy._build.record_checks import check_record
 from dwarven_smithy._engine.book.rulebook import PluginIdentity
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._base.words import brief, is_id, suggest
-from dwarven_smithy._build.record_checks import check_record
-from dwarven_smithy._base.blame import BASE, blame, guarded
 from dwarven_smithy.errors import PluginError, RulesError
-import pluggy
-from dwarven_smithy._base.hook_checks import PROJECT
 
 _BUNDLED = {
     "open-market": "dwarven_smithy._content.open_market",

@@ -8,20 +8,19 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.extend import effects as fx
-from dwarven_smithy._engine.table.counters import MAX_COUNTERS
+from dwarven_smithy._base.blame import blame, signature_of
+from dwarven_smithy._base.words import brief, suggest
+from dwarven_smithy._build.vocabulary import checked_name
 from dwarven_smithy._engine.book.registry import Registry
 from dwarven_smithy._engine.book.seat_rules import STAGES, is_number
+from dwarven_smithy._engine.extend import effects as fx
+from dwarven_smithy._engine.table.counters import MAX_COUNTERS
 from dwarven_smithy._engine.turn.base_rules import BASE_DECISIONS
 from dwarven_smithy._records import zones
 from dwarven_smithy._records.actions import ACT_ACTIONS, Action, Draw
 from dwarven_smithy._records.events import Completed, Event, GameEnded, Left, Resigned, Undone
 from dwarven_smithy._records.happenings import HAPPENINGS, WouldAct
 from dwarven_smithy._records.pending import DecisionRecord
-from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._build.vocabulary import checked_name
-from dwarven_smithy._base.blame import blame
-from dwarven_smithy._base.blame import signature_of
 
 # The arguments that each callback is given.
 _CALLBACKS = {

@@ -1,29 +1,26 @@
 """Applies what plugins declare about the shape of a game: options, cards, teams and phases."""
 
 from __future__ import annotations
-from collections.abc import Callable, Iterable, Mapping
-import attrs
-from dwarven_smithy._records.cards import Card, CardSet
-from dwarven_smithy._records.frozen import FrozenMap
-from dwarven_smithy._records.options import OPTION_NAMES, Options
-from dwarven_smithy._base.words import brief, suggest
-from dwarven_smithy._base.hook_manager import HookManager
-from dwarven_smithy._base.blame import blame, guarded
-from dwarven_smithy.errors import RulesError
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
-from dwarven_smithy._engine.extend.effects import Team
-from dwarven_smithy._records.options import MAX_PLAYERS, Options
-from dwarven_smithy._base.words import brief
+
+import attrs
+
+from dwarven_smithy._base.blame import blame, qualified
+from dwarven_smithy._base.hook_manager import HookManager
+from dwarven_smithy._base.words import brief, listed, suggest
 from dwarven_smithy._build.effect_checks import check_fields
 from dwarven_smithy._build.vocabulary import checked_name
-from dwarven_smithy._base.blame import blame, guarded, qualified
-from collections.abc import Iterator, Mapping
-from dwarven_smithy._engine.extend.compiler import phase_start
-from dwarven_smithy._engine.extend.effects import Phase
 from dwarven_smithy._engine.book.registry import Registry, TurnPhase, resolved
+from dwarven_smithy._engine.extend.compiler import phase_start
+from dwarven_smithy._engine.extend.effects import Phase, Team
 from dwarven_smithy._engine.turn.base_rules import BASE_PHASES
-from dwarven_smithy._base.words import brief, listed, suggest
-from functools import partial
+from dwarven_smithy._records.cards import Card, CardSet
+from dwarven_smithy._records.frozen import FrozenMap
+from dwarven_smithy._records.options import MAX_PLAYERS, OPTION_NAMES, Options
+from dwarven_smithy.errors import RulesError
 
 MAX_PHASES = 100
 
@@ -153,7 +150,9 @@ def _in_order(added: Mapping[str, tuple[str, Phase]]) -> tuple[str, ...]:
     return tuple(order[1:-1])
 
 
-def _edited_turn(known: Mapping[str, object], plugin: str, given: Any, _: object) -> tuple[str, ...]:
+def _edited_turn(
+    known: Mapping[str, object], plugin: str, given: Any, _: object
+) -> tuple[str, ...]:
     names: list[str] = []
     if given is None or isinstance(given, str):
         raise blame(plugin, f"must return or yield a list from smithy_turn, not {brief(given)}")

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable
 from math import comb, prod
 from typing import Any
 
-from dwarven_smithy._engine.extend.effects import Discount, Modifier, StandIn
-from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.payments import MAX_PAYMENTS
+from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.rulebook import Rulebook
+from dwarven_smithy._engine.extend.effects import Discount, Modifier, StandIn
 from dwarven_smithy._records.cards import MAX_RECIPE, Card, CardSet, CardTable, card_error
 from dwarven_smithy._records.zones import WORKSHOP, Zone
 from dwarven_smithy.errors import CardFault

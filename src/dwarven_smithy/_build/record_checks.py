@@ -12,15 +12,14 @@ from typing import Any
 
 import attrs
 
-from dwarven_smithy._engine.extend.plugin_records import Picking
-from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Step
+from dwarven_smithy._base.blame import blame, guarded
+from dwarven_smithy._base.words import brief, is_id
+from dwarven_smithy._engine.extend.effects import Ability
+from dwarven_smithy._engine.extend.plugin_records import Decision, Memory, Picking, Step
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Event
 from dwarven_smithy._records.fields import Seen, Shape, UnsavableError, shapes
 from dwarven_smithy._records.pending import StateRecord
-from dwarven_smithy._base.words import brief, is_id
-from dwarven_smithy._base.blame import blame, guarded
-from dwarven_smithy._engine.extend.effects import Ability
 
 _WIDEST_RANGE = 2**31 - 1
 
@@ -74,12 +73,15 @@ def _faults(record: Any) -> Iterator[str]:
             if name not in (*fields, *extra):
                 yield f"its `{attribute}` names {{{name}}}, which is not one of its fields"
 
+
 def _types_for(record: type) -> str:
     """What a field of such a record can be, so that the advice is never refused in its turn."""
     if issubclass(record, Ability):
         return "int, str, Literal, CardId or Resources"
     if not issubclass(record, Action | Event | StateRecord):
-        return "bool, int (for a fraction, in hundredths), str, Literal, or a tuple[..., ...] of one"
+        return (
+            "bool, int (for a fraction, in hundredths), str, Literal, or a tuple[..., ...] of one"
+        )
     if issubclass(record, Event):
         return "bool, int, str, Literal, Seat, CardId or Piece, or a tuple[..., ...] of one"
     return "bool, Annotated[int, Between(0, 9)], Literal, Seat, CardId or Piece"

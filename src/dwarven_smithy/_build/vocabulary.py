@@ -4,14 +4,14 @@ None of it depends on the cards, so a card table can be read with it before any 
 """
 
 from __future__ import annotations
+
 import sys
-from typing import NamedTuple
-from dwarven_smithy._base.words import hyphenated
-from dwarven_smithy._base.blame import BASE, qualified
 import warnings
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
+
 import attrs
+
 from dwarven_smithy._base.blame import BASE, blame, qualified
 from dwarven_smithy._base.hook_manager import HookManager
 from dwarven_smithy._base.words import brief, hyphenated, is_id, short_name, suggest
@@ -32,7 +32,6 @@ from dwarven_smithy._records.events import BASE_EVENTS, Event
 from dwarven_smithy._records.fields import Seen, shapes
 from dwarven_smithy._records.zones import Kind, Zone
 from dwarven_smithy._sentences.phrases import Phrase
-
 
 # Where a plugin's class keeps its `Origin`.
 _ATTRIBUTE = "_smithy_origin"

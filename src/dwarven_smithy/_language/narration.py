@@ -12,13 +12,7 @@ from dwarven_smithy._engine.knowledge.views import BareView, RecordView, turn_of
 from dwarven_smithy._engine.table.board import BareState, board_of
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.error_sentences import error_template
-from dwarven_smithy._language.wording import (
-    PLACES,
-    Wording,
-    capitalized,
-    marked,
-    plugin_of,
-)
+from dwarven_smithy._language.wording import PLACES, Wording, capitalized, marked, plugin_of
 from dwarven_smithy._records import actions
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card, Piece

@@ -22,24 +22,10 @@ from dwarven_smithy._records.pending import Pending
 from dwarven_smithy._records.phrases import Refusal
 from dwarven_smithy._records.state import Copy
 from dwarven_smithy._records.zones import MARKET
-from dwarven_smithy._sentences import bookkeeping
+from dwarven_smithy._sentences import bookkeeping, deeds
 from dwarven_smithy._sentences.bookkeeping import CHARGES, spend_a_charge
 from dwarven_smithy._sentences.conditions import PLACES
-from dwarven_smithy._sentences.deeds import (
-    Choice,
-    Clause,
-    DiscardCards,
-    DiscardThis,
-    Gain,
-    LookAndKeep,
-    LookAtDeck,
-    Lose,
-    Pay,
-    RefineIt,
-    TakeCards,
-    TakeCoins,
-    TakeIt,
-)
+from dwarven_smithy._sentences.deeds import Clause
 from dwarven_smithy._sentences.phrases import Condition, Deed, Noun, Phrase, When, Who
 from dwarven_smithy._sentences.runs import ChoosingOption, Considering, Run, question_about
 from dwarven_smithy._sentences.whens import Handles, ThisCompletes, whereabouts
@@ -164,7 +150,7 @@ class Doing(Limited):
         steps: list[tuple[Clause, ...]] = []
         for clause in self.clauses:
             deed: Any = clause.deed
-            if type(deed) in (TakeCards, DiscardCards) and clause == Clause(deed):
+            if type(deed) in (deeds.TakeCards, deeds.DiscardCards) and clause == Clause(deed):
                 steps += [(Clause(attrs.evolve(deed, count=1)),)] * deed.count
             else:
                 steps.append((clause,))
@@ -172,7 +158,7 @@ class Doing(Limited):
 
     @cached_property
     def needs_its_copy(self) -> bool:
-        return bool(self.counter) or self.has(DiscardThis)
+        return bool(self.counter) or self.has(deeds.DiscardThis)
 
     @cached_property
     def reads_hand(self) -> bool:
@@ -183,19 +169,19 @@ class Doing(Limited):
     @cached_property
     def depends_on_cost(self) -> bool:
         """Whether paying can change if its first effect does anything, as by making room."""
-        deeds = [clause.deed for clause in self.steps[0]]
+        verbs = [clause.deed for clause in self.steps[0]]
         if any(clause.per for clause in self.steps[0]):
             return True
-        if all(type(cost.deed) is Pay for cost in self.costs):
-            return any(isinstance(deed, Lose | TakeCoins) for deed in deeds)
-        return not all(isinstance(deed, Gain | LookAtDeck) for deed in deeds)
+        if all(type(cost.deed) is deeds.Pay for cost in self.costs):
+            return any(isinstance(deed, deeds.Lose | deeds.TakeCoins) for deed in verbs)
+        return not all(isinstance(deed, deeds.Gain | deeds.LookAtDeck) for deed in verbs)
 
     def has(self, *verbs: type) -> bool:
         return any(isinstance(clause.deed, verbs) for clause in (*self.costs, *self.clauses))
 
     def decisions(self) -> Iterable[type[Pending]]:
         clauses = (*self.costs, *(clause for step in self.steps for clause in step))
-        asking = (c.deed for c in clauses if isinstance(c.deed, Choice | LookAndKeep))
+        asking = (c.deed for c in clauses if isinstance(c.deed, deeds.Choice | deeds.LookAndKeep))
         return [*map(question_about, asking), *([ChoosingOption] if self.first_option else [])]
 
 
@@ -218,7 +204,7 @@ class Reaction(Doing):
 
     @cached_property
     def _says_it(self) -> bool:
-        return self.has(RefineIt, TakeIt)
+        return self.has(deeds.RefineIt, deeds.TakeIt)
 
     def decisions(self) -> Iterable[type[Pending]]:
         return [*super().decisions(), *([Considering] if self.is_optional else [])]

@@ -12,13 +12,7 @@ from dwarven_smithy._engine.extend.position import Position
 from dwarven_smithy._records.zones import Zone
 from dwarven_smithy._sentences import bookkeeping
 from dwarven_smithy._sentences.conditions import Scene
-from dwarven_smithy._sentences.deeds import (
-    Clause,
-    DiscardCards,
-    DiscardThis,
-    Pay,
-    Verb,
-)
+from dwarven_smithy._sentences.deeds import Clause, DiscardCards, DiscardThis, Pay, Verb
 
 # An offer looks for a way to pay that leaves its effect something to do, but only among so many.
 _WAYS_TRIED = 64

@@ -37,6 +37,9 @@ from dwarven_smithy._sentences.deeds import (
 from dwarven_smithy._sentences.offers import Offering
 from dwarven_smithy._sentences.phrases import Deed
 
+# The fields that a `Run` and a `Choosing` share.
+_PROGRESS = ("is_paying", "side", "waiting", "amounts", "done", "ranked")
+
 
 @attrs.define(kw_only=True)
 class Run(Offering):
@@ -217,19 +220,8 @@ class Run(Offering):
             self._next_subject()
 
     def question(self) -> Decision:
-        sort = question_about(self.deed)
-        if self.is_old:
-            return sort(**self.common_fields(), deed=self.step)
-        return sort(
-            **self.common_fields(),
-            deed=self.step,
-            is_paying=self.is_paying,
-            side=self.side,
-            waiting=self.waiting,
-            amounts=self.amounts,
-            done=self.done,
-            ranked=self.ranked,
-        )
+        progress = {} if self.is_old else {name: getattr(self, name) for name in _PROGRESS}
+        return question_about(self.deed)(**self.common_fields(), deed=self.step, **progress)
 
     def common_fields(self) -> dict[str, Any]:
         """The fields that every question has."""
@@ -356,9 +348,9 @@ class Choosing(Question):
     def run(self, position: Position) -> Run | None:
         if (run := super().run(position)) is None or self.deed >= len(run.sentence.steps):
             return None
-        run.step, run.is_paying, run.side = self.deed, self.is_paying, self.side
-        run.waiting, run.amounts = self.waiting, self.amounts
-        run.done, run.ranked = self.done, self.ranked if len(self.ranked) == 2 else ()
+        for name in _PROGRESS:
+            setattr(run, name, getattr(self, name))
+        run.step, run.ranked = self.deed, self.ranked if len(self.ranked) == 2 else ()
         if run.is_old:
             run.waiting = (self.seat,)
             run.amounts = (run.sides[0].amount(position, run, self.seat),)
