@@ -79,7 +79,7 @@ def _run(arguments: Sequence[str]) -> int:
             options.plugins = plugins_from(options.plugins_as_typed)
         status: int = options.run(options)
     except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):  # As rich answers a closed pipe.
+        if isinstance(stop.__context__, BrokenPipeError):  # rich exits if the pipe is closed.
             raise stop.__context__ from None
         raise
     finally:
@@ -91,7 +91,7 @@ def _open_closed_streams() -> None:
     """After ``>&-`` Python has no `sys.stdout`, and the next file to open would take its place."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115 - for good
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _set_encodings() -> None:

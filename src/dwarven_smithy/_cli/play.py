@@ -26,7 +26,7 @@ from dwarven_smithy._saves.rows import are_rows
 from dwarven_smithy._saves.text import MAX_SAVE
 
 
-def _words(text: str) -> list[str]:
+def _names(text: str) -> list[str]:
     return [word.strip() for word in text.split(",")]
 
 
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "the first free smithy-N.json",
     )
     parser.add_argument("--players", type=int, metavar="N", help="seats; bots fill the free ones")
-    parser.add_argument("--names", type=_words, metavar="ANN,BEN", help="the people who play")
+    parser.add_argument("--names", type=_names, metavar="ANN,BEN", help="the people who play")
     parser.add_argument("--bots", type=bot_kinds, metavar="KINDS", help=BOTS_HELP)
     parser.add_argument("--first", type=int, metavar="SEAT", help="who begins; default: 0")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
@@ -124,14 +124,14 @@ def _resumed(path: str, options: argparse.Namespace) -> tuple[ds.Match, SaveFile
     if options.revision is not None:
         branch = match.branch(options.revision)
         return branch, SaveFile.numbered(branch, os.path.dirname(path))
-    if decode(held).lstrip().startswith("{") and not are_rows(decode(held).lstrip()):
+    if (text := decode(held).lstrip()).startswith("{") and not are_rows(text):
         return match, SaveFile(path, held)
     # Rows are a server's, and a record may have comments that saving would drop.
     return match, SaveFile.numbered(match)
 
 
 def _differences(options: argparse.Namespace, match: ds.Match) -> list[str]:
-    """The options that ask for another game. The command that began a game also resumes it."""
+    """The flags that ask for another game. Those that began this one may be given again."""
     view = match.view(None)
     rules, names = view.rules, [player.name for player in view.players]
     kinds = list(filter(None, map(bot_kind, names)))

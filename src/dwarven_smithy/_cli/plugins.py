@@ -21,14 +21,21 @@ _FILE = re.compile(r"(.*?\.py)(?::|$)(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def names_a_file(text: str) -> bool:
+    return _split(text)[0].lower().endswith(".py")
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The name or path, and the options after it."""
     # A path may hold a colon, and an option's value may end as a file does.
-    file = _FILE.match(text)
-    return file is not None and not is_setting(file[1].partition(":")[2])
+    if (file := _FILE.match(text)) and not is_setting(file[1].partition(":")[2]):
+        return file[1], file[2]
+    name, _, settings = text.partition(":")
+    return name, settings
 
 
 def plugins_from(texts: Sequence[str]) -> list[object]:
     """Each plugin or its name, from ``NAME`` or ``FILE.py``, and then ``:OPTION=VALUE,...``."""
-    paths = [file[1] for text in texts if (file := _FILE.match(text)) and names_a_file(text)]
+    paths = [_split(text)[0] for text in texts if names_a_file(text)]
     files = [source_file(os.path.abspath(path), read_bytes(path, _MAX_FILE)) for path in paths]
     for source in files:
         if (folder := os.path.dirname(source.path)) not in sys.path:
@@ -37,9 +44,9 @@ def plugins_from(texts: Sequence[str]) -> list[object]:
 
 
 def _plugin_from(text: str, files: Sequence[SourceFile]) -> object:
-    name, _, settings = text.partition(":")
-    if (file := _FILE.match(text)) and names_a_file(text):
-        return with_options(_plugin_in(file[1], files), settings_from(file[2]))
+    name, settings = _split(text)
+    if names_a_file(text):
+        return with_options(_plugin_in(name, files), settings_from(settings))
     return with_options(find_plugin(name), settings_from(settings)) if settings else name
 
 

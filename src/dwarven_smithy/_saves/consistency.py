@@ -1,4 +1,4 @@
-"""Refuses a state that no game could be in. Paths are those of its save.
+"""Refuses a state that no game could be in. Each check yields a path in the save, and the fault.
 
 Limits are not checked, since a zone may be over a limit that has dropped.
 """
@@ -72,9 +72,8 @@ def _numbers(board: Board) -> Faults:
     for where, count in counts.items():
         if not 0 <= count < COUNT_LIMIT:
             yield where, f"{brief(count)} is negative, or far too large"
-    if (turn.ending is None) != (turn.turns_left is None) or (turn.turns_left or 0) > 2 * len(
-        seats
-    ):
+    is_too_long = (turn.turns_left or 0) > 2 * len(seats)
+    if is_too_long or (turn.ending is None) != (turn.turns_left is None):
         yield "turn.turns_left", "it does not fit `ending` and the number of players"
     if list(turn.left) != sorted(set(turn.left)) or (
         len(turn.left) == len(seats) and not turn.result
@@ -262,7 +261,7 @@ def _glimpses(board: Board) -> Faults:
 
 
 def _base_rules(board: Board) -> Faults:
-    """What is certain only where no plugin can have changed it."""
+    """The checks that hold only under the bundled plugins, as another may change these rules."""
     book, turn, result = board.book, board.turn, board.turn.result
     if not registry_of(board.rules).is_bundled:
         return

@@ -48,7 +48,7 @@ def to_json(value: object, rules: BareRules | None = None) -> Any:
 
 
 def _required_fields(record: type) -> list[Any]:
-    """Shapes say what the types are, and a save leaves out only fields that were added later."""
+    """The fields for cattrs: untyped, as shapes check them, and required unless added later."""
     return [
         field.evolve(
             type=Any, default=field.default if field.metadata == ADDED_LATER else attrs.NOTHING

@@ -22,7 +22,7 @@ from dwarven_smithy.testing._invariants import Inspector, require_same, without_
 
 # Playing costs far less than checking, so each game is the most useful of a few.
 _CANDIDATES = 6
-# Most games soon stall to their end. Abilities must also meet each deck empty.
+# Most games soon stall. Of every eight, these two race to empty a deck, to test that too.
 _RACES = {1: "guild", 7: "resource"}
 _MOST_MOVES_SHOWN = 2_000
 
@@ -94,6 +94,8 @@ def _subject(names: Collection[str]) -> str:
 
 
 class _Check:
+    """One run of games with the `active` plugins, steered to what the `checked` ones add."""
+
     def __init__(
         self,
         base: Rules,
@@ -155,7 +157,7 @@ class _Check:
         rules = self._variants[number % len(self._variants)]
         players = self._counts[number % len(self._counts)]
         dealt(checked_setup(rules, players, 0, 0, (), ()))  # Too few cards are no plugin's fault.
-        # Every card gets its game first. What is left may take several of them at once.
+        # Each card is brought into play first. Other goals may need many cards in one zone.
         has_met_every_card = all(goal.sort != "card" for goal in self._unmet)
         candidates = []
         for attempt in range(_CANDIDATES):

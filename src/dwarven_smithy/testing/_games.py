@@ -26,8 +26,12 @@ from dwarven_smithy._records.cards import author_of
 from dwarven_smithy.plugin import Ability, Decision, Intercept, Position, Trigger
 
 MOST_STEPS = 20_000
+# For so many steps the players try to craft. After that they pass, or race to empty a deck.
 _LIVELY_STEPS = 70
 _RACING_STEPS = 600
+# How many of the plugins' cards, and of the resources for them, lie ready to be drawn.
+_STACKED_GUILD_CARDS = 8
+_STACKED_RESOURCES = 12
 _PASSES = (actions.End, actions.Decline, actions.Done)
 _MOVING_EVENTS = (events.CardMoved, events.Drew, events.Crafted, events.Played, events.Discarded)
 
@@ -44,7 +48,7 @@ class Goal(NamedTuple):
 
 @attrs.define
 class Playthrough:
-    """If something raised, it was the deal, or else listing or taking the last of the `moves`."""
+    """One game as it was played. Its `error` came from the deal, or from the last of `moves`."""
 
     rules: Rules
     setup: dict[str, Any]
@@ -78,13 +82,9 @@ def goals_of(rules: Rules, plugins: Collection[str]) -> set[Goal]:
 
 def _plugins_of(rules: Rules, id: str) -> set[str]:
     """Those that made the card, its kind or one of its abilities."""
-    card = rules.cards[id]
-    of_kind = registry_of(rules).authors[registry_of(rules).kinds[card.kind]]
-    return {
-        author_of(card),
-        of_kind,
-        *(bound.plugin for bound in registry_of(rules).card_effects.get(id, ())),
-    }
+    card, registry = rules.cards[id], registry_of(rules)
+    of_abilities = (bound.plugin for bound in registry.card_effects.get(id, ()))
+    return {author_of(card), registry.authors[registry.kinds[card.kind]], *of_abilities}
 
 
 def play_through(
@@ -149,7 +149,7 @@ def _stacked(
         hands = [taken([*guild[n:], *guild, *any_guild], min(each, 1)) for n in range(players)]
     hands = [hand + taken(any_guild, each - len(hand)) for hand in hands]
     undealt = [card for card in guild if all(card not in hand for hand in hands)]
-    to_draw = taken(crowd * 8 or undealt, 8)
+    to_draw = taken(crowd * _STACKED_GUILD_CARDS or undealt, _STACKED_GUILD_CARDS)
 
     workshops, held = [], []
     size = rules.starting_workshop
@@ -159,7 +159,8 @@ def _stacked(
         dealt = taken([*needs, *any_resource], size + rules.starting_resources)
         workshops += dealt[:size]
         held += dealt[size:]
-    later = taken([*spare, *(r for card in to_draw for r in book.card_of[card].recipe)], 12)
+    needed_later = [resource for card in to_draw for resource in book.card_of[card].recipe]
+    later = taken([*spare, *needed_later], _STACKED_RESOURCES)
     return {
         "guild_deck": [*(card for hand in hands for card in hand), *to_draw],
         "resource_deck": [*workshops, *held, *later],
@@ -183,6 +184,7 @@ def _is_passive(state: State, card: str) -> bool:
 
 
 def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
+    """The goals that one step exercised."""
     board = board_of(state)
     names = registry_of(board.rules).names
     met = {Goal("action", names[type(action)]), Goal("decision", names[type(board.pending[-1])])}
@@ -217,14 +219,12 @@ def _met(state: State, action: Action, journal: Journal) -> set[Goal]:
 
 def _in_play(state: State, cards: Iterable[str]) -> set[Goal]:
     """The cards, and their abilities."""
-    met = set()
+    met, effects = set(), registry_of(state.rules).card_effects
     for card in cards:
         met.add(Goal("card", card))
-        for plugin in {
-            bound.plugin for bound in registry_of(state.rules).card_effects.get(card, ())
-        }:
-            texts = state.rules.cards[card].ability.split(";")
-            words = [word for text in texts for word in text.split()[:1]]
+        texts = state.rules.cards[card].ability.split(";")
+        words = [word for text in texts for word in text.split()[:1]]
+        for plugin in {bound.plugin for bound in effects.get(card, ())}:
             met.update(Goal("ability", qualified(plugin, short_name(word))) for word in words)
     return met
 
@@ -237,7 +237,7 @@ class _RandomPlayer:
 
     def choose(self, state: State, steps: int) -> Action:
         legal = legal_actions(state)
-        # Should stalling not end the game, everything else gets its chance again.
+        # If passing does not end the game under these plugins, begin the cycle again.
         steps %= 2 * _RACING_STEPS
         if steps >= _LIVELY_STEPS and not (self._race_to and steps < _RACING_STEPS):
             odds = [50.0 if type(action) in _PASSES else 1.0 for action in legal]

@@ -59,7 +59,7 @@ _USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
 
 @contextmanager
 def without_global_random() -> Iterator[None]:
-    """This fault comes before any other, which it may well have caused."""
+    """Report a use of the global random in place of any other fault, which it may have caused."""
     before = global_random.getstate()
     try:
         yield
@@ -119,7 +119,7 @@ class Inspector:
             _check_possible(real.state)
         twins = Twins(state, action, run, real, self._random)
         for viewer in (*range(len(state.players)), None):
-            # A plugin bears on a plain step only in public, and a spectator's twin differs most.
+            # Where no plugin acted, one twin will do: a spectator's, which differs the most.
             if viewer is None or not is_plain:
                 twins.check(viewer)
             for event in (*real.events, *real.told(viewer)):
@@ -253,7 +253,7 @@ def _set_up(table: State, journal: Journal) -> State:
 
 
 def _check_hints(state: State) -> None:
-    """No rule reads a `Worth`, and a bot would take its failure for that of an odd sample."""
+    """Call each `Worth`. Only bots do so in play, and they would pass over its failure."""
     board = board_of(state)
     for seat, rules in enumerate(board.seat_rules):
         for hint in rules.worths:

@@ -40,10 +40,13 @@ from dwarven_smithy.plugin import Position
 from dwarven_smithy.testing._faults import FaultError, difference
 
 Transition = Callable[[State, Journal], State]
+# The hidden cards that a twin must have in the same places as the real game.
 Pins = dict[NamedLocation, Cards]
 
 
 class Stepped(NamedTuple):
+    """What a step led to. It is `disclosed` if a plugin said that it gives a secret away."""
+
     state: State
     events: tuple[Event, ...]
     disclosed: bool
@@ -76,17 +79,14 @@ def random_value(shape: Any, state: State, random: Random, length: int) -> Any:
 
 
 class Twins:
-    """The secrecy of one step. `action` is `None` for the set-up."""
+    """Compares one step with the same step in its twins. `action` is `None` for the set-up."""
 
     def __init__(
         self, state: State, action: Action | None, run: Transition, real: Stepped, random: Random
     ) -> None:
         self._state, self._action, self._run, self._real = state, action, run, real
-        self._board, self._book, self._random = (
-            board_of(state),
-            rulebook_of(state.rules),
-            random,
-        )
+        self._board, self._zones = board_of(state), registry_of(state.rules).zones
+        self._random = random
 
     def check(self, viewer: int | None) -> None:
         if self._real.disclosed:
@@ -102,7 +102,7 @@ class Twins:
             self._compare(viewer, self._state, secret, taking(instead))
 
     def _other_secret_action(self) -> Action | None:
-        """Only a class that asks for secrecy is held to it, not one that has it by default."""
+        """Another legal action of the same class, if that class itself declares it secret."""
         sort = type(self._action)
         if vars(sort).get("seen_by", Seen.EVERYONE) is Seen.EVERYONE:
             return None
@@ -112,7 +112,7 @@ class Twins:
     def _compare(
         self, viewer: int | None, twin: State, secret: str, run: Transition | None = None
     ) -> bool:
-        """Whether the twin could be compared."""
+        """Raise if the viewer can tell the twin from the game. Returns whether that was tested."""
         real = self._real
         try:
             other = outcome_of(run or self._run, twin)
@@ -155,7 +155,7 @@ class Twins:
                     location, cards = (event.zone, event.owner), event.cards
                 case _:
                     continue
-            zone = registry_of(self._state.rules).zones.get(location[0])
+            zone = self._zones.get(location[0])
             if zone and zone.seen_by is not Seen.EVERYONE and cards and None not in cards:
                 yield event, (location[0], location[1] if zone.per_seat else None), cards
 
@@ -163,25 +163,21 @@ class Twins:
         """The faces that the step shows the viewer by right, and the backs of what else moves."""
         faces, backs = [], []
         for event, location, cards in self._passages(outcome):
-            if self._board.sees(
-                viewer, registry_of(self._state.rules).zones[location[0]], location[1]
-            ):
+            if self._board.sees(viewer, self._zones[location[0]], location[1]):
                 continue
             if event.for_seat(viewer) == event:
                 faces.append((location, cards))
             elif not isinstance(event, events.Revealed):
-                backs.append(self._book.deck_of[cards[0]])
+                backs.append(self._board.book.deck_of[cards[0]])
         return faces, backs
 
     def _contents(self, location: NamedLocation) -> Cards:
-        cards: Cards = self._board.cards(
-            registry_of(self._state.rules).zones[location[0]], location[1]
-        )
+        cards: Cards = self._board.cards(self._zones[location[0]], location[1])
         return cards
 
     def _pinnings(self, viewer: int | None) -> Iterator[Pins]:
         """The hidden cards to leave where they are: first as few as might do, and then more."""
-        actor, zones = self._state.to_act, registry_of(self._state.rules).zones
+        actor, zones = self._state.to_act, self._zones
         own = [
             (n, actor) for n, z in zones.items() if z.seen_by is Seen.OWNER and actor is not None
         ]
@@ -204,7 +200,7 @@ class Twins:
         """Those of `cards` that a hand has, or the top of a pile down to the last of them."""
         contents = self._contents(location)
         left = cards & Counter(contents)
-        if registry_of(self._state.rules).zones[location[0]].seen_by is not Seen.NOBODY:
+        if self._zones[location[0]].seen_by is not Seen.NOBODY:
             return tuple(sorted(left.elements()))
         depth = 0
         while +left:
@@ -216,7 +212,7 @@ class Twins:
         real, informed = self._board, WorkingCopy(self._board)
         informed.glimpses = own = tuple(g for g in real.glimpses if g.viewer == viewer)
         for location, cards in pins.items():
-            pile = registry_of(self._state.rules).zones[location[0]].seen_by is Seen.NOBODY
+            pile = self._zones[location[0]].seen_by is Seen.NOBODY
             informed.glimpses = glimpses.shown(
                 informed.glimpses, viewer, location, cards, is_pile=pile
             )
@@ -245,9 +241,10 @@ class Twins:
         return frozen(twin), f"the hidden fields of {' and '.join(sorted(varied))}"
 
     def _varied(self, record: Any, owner: int | None, hidden: tuple[str, ...]) -> Any:
-        """A tuple keeps its length and `None` stays, as all can count the sealed bids so far."""
-        if not hidden:
-            return record
+        """The record with other values in its hidden fields.
+
+        A tuple keeps its length and `None` stays, since all can count the sealed bids so far.
+        """
         changes = {}
         for name in hidden:
             shape, value = shapes(type(record))[name], getattr(record, name)

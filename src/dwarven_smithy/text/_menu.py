@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from itertools import chain, count
+from typing import NamedTuple
 
 from dwarven_smithy import actions
 from dwarven_smithy._api import View
@@ -21,15 +22,22 @@ _VERBS = ("craft", "keep", "draw", "play", "sell", "buy", "move", "swap", "disca
 _LONGEST_GROUP = 16
 
 
+class MenuEntry(NamedTuple):
+    """An action as the menu shows it, such as "Sell", "Iron" and " +1"."""
+
+    group: str
+    label: str
+    price: str
+
+
 class NumberedActions:
     """What the seat to act may do."""
 
     def __init__(self, view: View, words: Narrator) -> None:
         self._view, self._words = view, words
         self._groups: dict[str, list[tuple[Action, str]]] = {}
-        # Each action's group, its label there, and its price.
         self.entries = {
-            a: (*self._entry(a), self._price(a)) for a in sorted(view.actions, key=_rank)
+            a: MenuEntry(*self._entry(a), self._price(a)) for a in sorted(view.actions, key=_rank)
         }
         for action, (group, label, price) in self.entries.items():
             self._groups.setdefault(printable(group), []).append((action, label + price))

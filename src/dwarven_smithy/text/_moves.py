@@ -23,7 +23,7 @@ from dwarven_smithy._records.actions import Action, Craft, Draw, Play
 from dwarven_smithy._records.fields import shapes
 from dwarven_smithy.errors import IllegalActionError, NotationError, SmithyError, WrongSeatError
 from dwarven_smithy.text._menu import NumberedActions
-from dwarven_smithy.text._reader import MoveReader, cards_of, counted_out, fits
+from dwarven_smithy.text._reader import MoveReader, cards_of, counted_out, fits, held_cards
 from dwarven_smithy.text._terms import ZONES, Term, spelling
 
 MAX_TYPED = 1_000
@@ -267,8 +267,7 @@ class _Reading:
 
     def _attempts(self, typed: list[Term]) -> Iterator[Action]:
         """The actions that can be made of the typed verb, cards and numbers."""
-        own = self._view.players[self._view.seat or 0]
-        held = {*own.hand, *(piece.card for piece in (*own.market, *own.workshop))}
+        held = set(held_cards(self._view))
         numbers = [term.number for term in typed if term.number is not None]
         for sort in registry_of(self._view.rules).actions.values():
             if sort.notation.split()[0] not in typed[0].words:

@@ -61,6 +61,13 @@ def cards_of(action: Action) -> list[str]:
     return [Piece(name).card for name in values_of(action, "card", "piece")]
 
 
+def held_cards(view: View) -> list[str]:
+    """Each different card of the viewer's hand, workshop and market."""
+    assert view.seat is not None
+    own = view.players[view.seat]
+    return [*dict.fromkeys((*own.hand, *(piece.card for piece in (*own.workshop, *own.market))))]
+
+
 class MoveReader:
     """Knows each way to write each legal move of the seat that is to act."""
 
@@ -186,19 +193,18 @@ class MoveReader:
     def in_reach(self, action: Action) -> list[str]:
         """The cards that a player could have in mind for such an action, legal or not."""
         view = self._view
-        own = view.players[view.seat or 0]
-        placed = [piece.card for piece in (*own.market, *own.workshop)]
+        own, held = view.players[view.seat or 0], held_cards(view)
         match action:
             case actions.Play():
                 return [*own.hand]
             case actions.Buy():
                 return [*view.warehouse]
             case actions.Craft():
-                return [c for c in (*own.hand, *placed) if c in rulebook_of(view.rules).craftable]
+                return [c for c in held if c in rulebook_of(view.rules).craftable]
         crafts = [stack.card for stack in own.crafts if stack.card]
         is_acting = self._decision == "acting" and type(action) in ACT_ACTIONS
         active = [] if is_acting else [*own.apprentices, *own.tools, *crafts, *view.warehouse]
-        return [*own.hand, *placed, *active]
+        return [*held, *active]
 
 
 def fits(typed: Sequence[Term], steps: Steps, patterns: Iterable[Pattern]) -> bool:

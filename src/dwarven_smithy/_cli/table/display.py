@@ -18,10 +18,8 @@ from dwarven_smithy._render.cells import pad, width, wrap
 from dwarven_smithy._render.story import closing_lines, story_lines
 from dwarven_smithy.analysis import Plan, plans
 from dwarven_smithy.events import TurnBegan, TurnEnded, Undone
-from dwarven_smithy.text import _page as panels
 from dwarven_smithy.text._menu import NumberedActions
-from dwarven_smithy.text._moves import cause
-from dwarven_smithy.text._page import own_lines, rival_lines
+from dwarven_smithy.text._page import card_lines, is_about, obstacle_lines, own_lines, rival_lines
 
 _COMMANDS = {
     "3": marked("Take the action with that number."),
@@ -46,35 +44,12 @@ _COMMANDS = {
 }
 
 
-def _definitions(meanings: dict[str, str], cells: int) -> list[str]:
-    column = max(map(width, meanings)) + 4 if any(meanings) else 2
-    return [
-        line
-        for word, meaning in meanings.items()
-        for line in wrap(meaning, cells, lead=pad(f"  {word}", column))
-    ]
-
-
 def welcome(rules: BareRules, language: Language, cells: int) -> list[str]:
     aim = rules_in_brief(rules, language=language)[0]["entries"][0]["text"]
     keys = Wording(rules, language).text(
         "Type a number to act, 'hint' for a good move, 'rules' to learn more, or 'help'."
     )
     return ["Dwarven Smithy", *wrap(f"{aim} {keys}", cells, lead="  ")]
-
-
-def command_lines(words: Wording, cells: int) -> list[str]:
-    meanings = {words.word("help", word): words.text(what) for word, what in _COMMANDS.items()}
-    return [words.text("What you can type"), *_definitions(meanings, cells)]
-
-
-def rules_lines(rules: BareRules, language: Language, cells: int) -> list[str]:
-    """All but the aim, which the welcome has told, so that they fit on one screen."""
-    lines = []
-    for section in rules_in_brief(rules, language=language)[1:]:
-        meanings = {entry["term"]: entry["text"] for entry in section["entries"]}
-        lines += [*wrap(section["heading"], cells), *_definitions(meanings, cells)]
-    return lines
 
 
 def recent(match: ds.Match, seat: int | None) -> list[ds.Event]:
@@ -86,6 +61,8 @@ def recent(match: ds.Match, seat: int | None) -> list[ds.Event]:
 
 
 class UnreadEvents:
+    """For each person, the events that they have yet to be told."""
+
     def __init__(self, match: ds.Match, people: Iterable[int]) -> None:
         self._unread = {seat: recent(match, seat) for seat in people}
 
@@ -108,14 +85,13 @@ class UnreadEvents:
 
 
 class Display:
+    """Puts the parts of the game on the screen."""
+
     def __init__(self, screen: Screen, state: ds.State, language: Language) -> None:
         self._screen, self._language = screen, language
         self.words = Narrator(state, language)
         self._hinted: dict[ds.View, Plan] = {}
         screen.learn_names(self.words)
-
-    def menu(self, view: ds.View) -> NumberedActions:
-        return NumberedActions(view, self.words)
 
     def story(self, events: list[ds.Event], state: ds.State) -> None:
         view, cells = ds.view(state, None), self._screen.cells
@@ -141,15 +117,15 @@ class Display:
         self._screen.show([self.words.text("Which one?"), *lines])
 
     def cards(self, cards: list[ds.Card]) -> None:
-        self._screen.show(panels.card_lines(cards, self.words, self._screen.cells))
+        self._screen.show(card_lines(cards, self.words, self._screen.cells))
 
     def uses(self, card: ds.Card, menu: NumberedActions, view: ds.View) -> None:
         """A card, with what can and cannot be done with it."""
         cells = self._screen.cells
         self.cards([card])
-        possible = [action for action in menu.numbers if panels.is_about(action, card.id)]
+        possible = [action for action in menu.numbers if is_about(action, card.id)]
         self._screen.show(menu.lines(cells, only=possible))
-        self._screen.show(panels.obstacle_lines(view, card.id, self.words, cells))
+        self._screen.show(obstacle_lines(view, card.id, self.words, cells))
 
     def hint(self, state: ds.State, seat: int) -> None:
         view, words = ds.view(state, seat), self.words
@@ -164,16 +140,25 @@ class Display:
         action = best.actions[0]
         # Notation reads well in English alone, where it also teaches what to type.
         what = as_sentence(str(action) if words.is_english else words.label(action))
-        number = self.menu(view).numbers[action]
+        number = NumberedActions(view, words).numbers[action]
         self._screen.say(words.text("Hint: [{number}] {action}", number=number, action=what))
         steps, why = best.explain(view, language=self._language)
         self._screen.say(words.text("The whole plan: {steps} {why}", steps=steps, why=why))
 
     def commands(self) -> None:
-        self._screen.show(command_lines(self.words, self._screen.cells))
+        words = self.words
+        meanings = {words.word("help", word): words.text(what) for word, what in _COMMANDS.items()}
+        self._definitions(words.text("What you can type"), meanings)
 
     def rules(self) -> None:
-        self._screen.show(rules_lines(self.words.rules, self._language, self._screen.cells))
+        """All but the aim, which the welcome has told, so that they fit on one screen."""
+        for section in rules_in_brief(self.words.rules, language=self._language)[1:]:
+            meanings = {entry["term"]: entry["text"] for entry in section["entries"]}
+            self._definitions(section["heading"], meanings)
 
-    def cause(self, error: ds.SmithyError) -> str:
-        return cause(error, self.words)
+    def _definitions(self, heading: str, meanings: dict[str, str]) -> None:
+        cells = self._screen.cells
+        column = max(map(width, meanings)) + 4 if any(meanings) else 2
+        self._screen.show(wrap(heading, cells))
+        for word, meaning in meanings.items():
+            self._screen.show(wrap(meaning, cells, lead=pad(f"  {word}", column)))

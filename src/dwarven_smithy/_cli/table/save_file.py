@@ -11,13 +11,11 @@ import dwarven_smithy as ds
 from dwarven_smithy._base.files import write_atomically
 from dwarven_smithy._cli.arguments import quoted
 
-_NUMBERED = "smithy-[0-9]*.json"
-
 
 class SaveFile:
     def __init__(self, path: str, held: bytes = b"") -> None:
         self.path = path
-        # Several until a write is known to be done, as Ctrl-C may leave any in the file.
+        # What the file may hold: the old save and the new one, if Ctrl-C came during a write.
         self._ours = [held]
 
     @classmethod
@@ -33,23 +31,18 @@ class SaveFile:
     @staticmethod
     def is_free(path: str) -> bool:
         """An empty file has nothing to lose, so its name is free too."""
-        return not os.path.lexists(path) or _is_empty(path)
+        return not os.path.lexists(path) or (os.path.isfile(path) and not os.path.getsize(path))
 
     @classmethod
     def numbered(cls, match: ds.Match, folder: str = "") -> SaveFile:
         """Save to the first free name of ``smithy-1.json``, ``smithy-2.json``, ..."""
-        for number in count(1):
-            try:
-                return cls.create(os.path.join(folder, f"smithy-{number}.json"), match)
-            except ds.SmithyError as error:
-                if error.code != "file-exists":
-                    raise
-        raise AssertionError
+        paths = (os.path.join(folder, f"smithy-{number}.json") for number in count(1))
+        return cls.create(next(filter(cls.is_free, paths)), match)
 
     @staticmethod
     def latest() -> str | None:
         """The numbered file in this folder that was written last."""
-        paths = filter(os.path.isfile, glob.glob(_NUMBERED))
+        paths = filter(os.path.isfile, glob.glob("smithy-[0-9]*.json"))
         return max(paths, key=os.path.getmtime, default=None)
 
     @property
@@ -62,7 +55,7 @@ class SaveFile:
         return "\0" not in path and os.path.realpath(path) == os.path.realpath(self.path)
 
     def keep(self, match: ds.Match) -> SaveFile:
-        """Save, and return the file that was written: a new one if another has changed this."""
+        """Save, and return the file written: a new one, if something else has changed this."""
         try:
             is_ours = Path(self.path).read_bytes() in self._ours
         except FileNotFoundError:
@@ -76,7 +69,3 @@ class SaveFile:
         write_atomically(self.path, data)
         self._ours = [data]
         return self
-
-
-def _is_empty(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.getsize(path)

@@ -35,9 +35,9 @@ class Screen:
         self._styles: dict[str, str] = {}
         self._names = re.compile("(?!)")
         self._readline: Any = None
-        self.is_interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.is_interactive = sys.stdin.isatty()
         if self.is_interactive:
-            with contextlib.suppress(ImportError):  # Line editing is a comfort, where there is any.
+            with contextlib.suppress(ImportError):  # Windows has no line editing.
                 import readline
 
                 self._readline = readline
@@ -73,8 +73,6 @@ class Screen:
 
     def ask(self, prompt: str = "> ") -> str:
         """One line of input. Raises `EOFError` when there is no more."""
-        if sys.stdin is None:
-            raise EOFError
         try:
             answer = input(prompt)
         except UnicodeDecodeError:

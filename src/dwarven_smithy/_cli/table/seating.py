@@ -41,12 +41,12 @@ def seated_bots(state: ds.State, seed: int | None, asked: Sequence[str]) -> dict
             message = f"this game is against the bot {brief(kind)}; if you trust it, give {flags}"
             raise ds.RulesError(message, option="bots")
         factory, own_seed = bot_factory(kind), None if seed is None else seed + seat
-        bots[seat] = _Guest(kind, factory, own_seed) if is_imported(kind) else factory(own_seed)
+        bots[seat] = _OwnBot(kind, factory, own_seed) if is_imported(kind) else factory(own_seed)
     return bots
 
 
-class _Guest:
-    """The user's own bot, whose faults are told in a line. The game is saved up to them."""
+class _OwnBot:
+    """The user's own bot, whose faults are told in a line. The game stays saved."""
 
     def __init__(self, kind: str, factory: BotFactory, seed: int | None) -> None:
         self._kind = kind
@@ -72,17 +72,17 @@ class _Guest:
 
 
 def seat_names(
-    rules: ds.Rules, people: Sequence[str] | None, kinds: Sequence[str] | None, seats: int | None
+    rules: ds.Rules, people: Sequence[str], kinds: Sequence[str] | None, seats: int | None
 ) -> list[str]:
     """People first, then the bots asked for, then more of the last kind to fill the seats."""
-    people, kinds = people or ["Smith"], list(kinds or ())
+    kinds = list(kinds or ())
     for name in people:
         if bot_kind(name):
             raise ds.RulesError(f"{brief(name)} would be taken for a bot; choose another name")
         if people.count(name) > 1:
             raise ds.RulesError(f"two players are called {brief(name)}; tell them apart")
     for kind in kinds:
-        bot_factory(kind)
+        bot_factory(kind)  # Refuses an unknown one before any file is written.
     asked = len(people) + len(kinds)
     seats = max(asked, usual_players(rules, asked)) if seats is None else seats
     checked_names(rules.player_counts, seats)

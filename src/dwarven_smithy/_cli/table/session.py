@@ -16,7 +16,8 @@ from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import as_sentence
 from dwarven_smithy._language.wording import marked
 from dwarven_smithy.bots import SearchBot
-from dwarven_smithy.text._moves import meanings, which_one
+from dwarven_smithy.text._menu import NumberedActions
+from dwarven_smithy.text._moves import cause, meanings, which_one
 from dwarven_smithy.text._terms import KnownTerms
 
 _SHORT_COMMANDS = {
@@ -80,7 +81,7 @@ class Session:
         except KeyboardInterrupt:
             status = 130
         self._leave()
-        return status or int(self._saved is not self.match)
+        return status or (0 if self._saved is self.match else 1)
 
     def _leave(self) -> None:
         screen, view, words = self._screen, self.match.view(None), self._words
@@ -120,7 +121,7 @@ class Session:
         except ds.SmithyError as error:
             warning = self._words.text(
                 "Not saved: {why} Type 'save FILE' to save elsewhere.",
-                why=self._display.cause(error),
+                why=cause(error, self._words),
             )
             self._screen.say(warning, "red")
             return
@@ -205,8 +206,11 @@ class Session:
         except ds.PluginError:
             raise
         except ds.SmithyError as error:
-            self._screen.say(self._words.text("No: {why}", why=self._display.cause(error)), "red")
+            self._refuse(cause(error, self._words))
             return False
+
+    def _refuse(self, why: str) -> None:
+        self._screen.say(self._words.text("No: {why}", why=why), "red")
 
     def _is_move(self, seat: int, text: str) -> bool:
         """A plugin's action may begin with the same word as a command."""
@@ -219,7 +223,7 @@ class Session:
 
     def _act(self, seat: int, text: str) -> bool:
         view = self.match.view(seat)
-        menu, cards = self._display.menu(view), self._vocabulary.cards_called(text)
+        menu, cards = NumberedActions(view, self._words), self._vocabulary.cards_called(text)
         if len(cards) == 1 and not (text.isdecimal() or self._is_verb(text)):
             self._display.uses(view.rules.cards[cards.pop()], menu, view)
             return False
@@ -229,8 +233,7 @@ class Session:
                 self._screen.say(str(which_one(view, meant, self._words)))
                 return False
         except ds.SmithyError as error:
-            why = self._unknown(error.word) if error.code == "unknown-move" else str(error)
-            self._screen.say(self._words.text("No: {why}", why=why), "red")
+            self._refuse(self._unknown(error.word) if error.code == "unknown-move" else str(error))
             return False
         # A verb alone asks what can be done with it, even where that is one thing.
         verb, *rest = str(meant[0][0]).split()
@@ -243,6 +246,7 @@ class Session:
         return True
 
     def _unknown(self, word: str) -> str:
+        """Why a first word is refused. Here it may also be a misspelt command."""
         words, known = self._words, (*self._commands, *self._vocabulary.verbs)
         if self._command(word):
             return as_sentence(words.text("type {word} by itself", word=brief(word)))
@@ -301,11 +305,9 @@ class Session:
         else:
             self._keep()
         if self._saved is self.match:
-            self._screen.say(
-                self._words.text(
-                    "Saved in {file}, as it will be after every action.", file=self._file.path
-                )
-            )
+            path, words = self._file.path, self._words
+            done = words.text("Saved in {file}, as it will be after every action.", file=path)
+            self._screen.say(done)
 
     def _resign(self, seat: int, _: str) -> bool:
         self._screen.say(
