@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from dwarven_smithy._base.words import folded, short_name, slug
@@ -101,7 +102,9 @@ class KnownTerms:
     def __init__(self, wording: Wording) -> None:
         self._wording, rules = wording, wording.rules
         self._in_play = rulebook_of(rules).copies
+        # The names that hold each word, and those that are just these words.
         self._names: defaultdict[str, set[_Name]] = defaultdict(set)
+        self._whole_names: defaultdict[tuple[str, ...], set[_Name]] = defaultdict(set)
         self._written: dict[tuple[str, ...], list[Term]] = {}
         classes = registry_of(rules).actions.values()
         self.verbs = {action.notation.split()[0] for action in classes}
@@ -116,6 +119,7 @@ class KnownTerms:
 
     def _learn(self, text: str, meaning: str, *, is_card: bool = False) -> None:
         name = _Name(spelling(text), meaning, is_card)
+        self._whole_names[name.words].add(name)
         for word in name.words:
             self._names[word].add(name)
 
@@ -133,9 +137,8 @@ class KnownTerms:
 
     def cards_called(self, text: str) -> set[str]:
         """The cards whose whole name is `text`."""
-        words = spelling(text)
-        names = self._names.get(words[0], ()) if words else ()
-        return {name.meaning for name in names if name.is_card and name.words == words}
+        names = self._whole_names.get(spelling(text), ())
+        return {name.meaning for name in names if name.is_card and name.words}
 
     def written(self, text: str) -> list[Term]:
         """The terms of a move's own notation or label. Its other words become known ones."""
@@ -190,8 +193,14 @@ class KnownTerms:
 
         A whole name goes before a part of one, so that "iron" is never the Iron Axe.
         """
+        if is_written:
+            # A label has only whole names, so the many that share a word need not be tried.
+            beginnings = accumulate(map(tuple, known_as))
+            names = {name for words in beginnings for name in self._whole_names.get(words, ())}
+        else:
+            names = {name for word in known_as[0] for name in self._names.get(word, ())}
         fits = {}
-        for name in {name for word in known_as[0] for name in self._names.get(word, ())}:
+        for name in names:
             left, nearness = iter(name.words), []
             for known in known_as:
                 if (found := next((word for word in left if word in known), None)) is None:
@@ -201,7 +210,7 @@ class KnownTerms:
             # In "kroužek do dílny", the preposition is no part of "Kroužek do vousů".
             while nearness and not is_whole and self._is_small(nearness[-1][1]):
                 nearness.pop()
-            if nearness and (is_whole or not (is_written or self._is_small(nearness[0][1]))):
+            if nearness and (is_whole or not self._is_small(nearness[0][1])):
                 near = min(nearness)[0]
                 is_dealt = name.meaning in self._in_play
                 fits[name] = _Fit(len(nearness), near, is_whole and near > _SHORTENED, is_dealt)
