@@ -134,6 +134,8 @@ def test_the_command_writes_the_fair_numbers_and_a_plot(sheet, capsys):
         ("Pike,item,iron,?,", ["--report", "new.csv"], "this command reads it"),
         ("Pike,item,irn,?,", [], "row 2, card 'pike', column 'recipe'"),
         ('Fan,apprentice,iron,,"As your turn begins, grab ? coins."', [], "'grab'"),
+        ("Fan,apprentice,iron,,?", [], "with 1 for its '?', '1' is no ability"),
+        ("Pike,item,? iron,9,", [], "only in 'value' or 'ability'"),
         ("Tin,metal,,?,", [], "only a guild card"),
     ],
 )

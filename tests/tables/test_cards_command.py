@@ -75,3 +75,8 @@ def test_an_export_leaves_out_the_text_that_abilities_write(cards, write, sample
     cards(source, "--export", path)
     assert ds.load_cards(path) == ds.load_cards(source)
     assert ds.load_cards(path)["anvil"].text == ""
+
+
+def test_it_says_which_bundled_cards_an_add_on_replaces(cards, write):
+    path = write("name,kind,recipe,value\nIron Axe,item,iron,5\nPike,item,iron,5")
+    assert "This replaces the bundled Iron Axe." in cards("--add", path)[1]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,6 +19,7 @@ from dwarven_smithy._cli.arguments import (
     edition_rules,
     player_counts,
 )
+from dwarven_smithy._cli.lab import check_unused
 from dwarven_smithy._engine.book.rulebook import registry_of
 from dwarven_smithy._language.wording import Wording
 from dwarven_smithy._pages.print_sheets import print_sheets
@@ -88,6 +88,10 @@ def run(options: argparse.Namespace) -> int:
         # With an add-on, the designer is asking about that.
         listed_cards = ds.CardSet(cards[id] for id in added if id in cards) if added else cards
         print(*_listing(listed_cards, checked_wording(options.language, games[0])), sep="\n")
+        # A designer may well think of a name that the game already has.
+        bundled = edition_rules(options).cards if added and options.file is None else {}
+        if replaced := [card.name for id, card in listed_cards.items() if id in bundled]:
+            print("", *wrap(f"This replaces the bundled {listed(replaced)}."), sep="\n")
         copies = sum(card.copies for card in cards.values())
         verdict = "." if loops else ", and no faults."
         print(f"\n{counted(len(cards), 'card')} ({copies} with their copies){verdict}")
@@ -102,9 +106,7 @@ def run(options: argparse.Namespace) -> int:
 def _export(cards: ds.CardSet, options: argparse.Namespace) -> None:
     target = options.export
     check_target(target, "card table", inputs=options.add)
-    if os.path.isfile(target) and os.path.getsize(target) and not options.force:
-        message = f"{target} exists already; choose another name, or add --force to replace it"
-        raise ds.SmithyError(printable(message), "bad-file", file=target)
+    check_unused(target, options)
     ds.save_cards(cards, target)
     if Path(target).is_file():  # It may be standard output.
         print(printable(f"Wrote {counted(len(cards), 'card')} to {target}."))

@@ -27,6 +27,123 @@ from dwarven_smithy.simulation._loops import find_loops
 from dwarven_smithy.simulation._output.report import Reported, runs_of, warnings
 from dwarven_smithy.simulation._play.batches import cores
 
+R = TypeVar("R", bound=Reported)
+
+_DASK_SECONDS = 10  # To wait for the scheduler.
+_WIDEST_BAR, _ROOM_FOR_WORDS = 30, 42
+
+
+def add_run_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--seed", type=int, metavar="N", help="default: a new one, which is shown")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
+    where.add_argument("--dask", metavar="ADDRESS", help="play on this Dask scheduler's workers")
+    add("--json", action="store_true", help="print JSON in place of tables")
+    add("--report", metavar="FILE.html", help="also write a web page with plots")
+    parser.set_defaults(rows=None, records=None, crashes=None)
+
+
+def add_lab_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--games", type=int, default=1000, metavar="N", help="default: 1000")
+    add_run_arguments(parser)
+    add("--rows", metavar="FILE", help="write a row for each seat of each game, as .csv or .jsonl")
+    add("--records", metavar="FOLDER", help="write the record of each game here")
+    add("--crashes", metavar="FOLDER", help="write the records of crashed games here")
+
+
+def run_games(
+    play: Callable[..., Reported],
+    options: argparse.Namespace,
+    text: Callable[[Any], str] = str,
+    more_games: int = 0,
+) -> int:
+    """Call `simulate`, `compare` or `tournament`, deliver its results, and give the exit status."""
+    bots, games = bot_factories(options.bots), options.games + more_games
+
+    def play_games(progress: Callable[[int, int], None], **settings: object) -> Reported:
+        progress(0, games)
+        with _game_writer(options) as on_game:
+            return play(
+                games=options.games,
+                bots=bots,
+                # A tournament finishes its last deal.
+                progress=lambda done: progress(min(done, games), games),
+                on_game=on_game,
+                **settings,
+            )
+
+    return exit_status(delivered(play_games, options, "{:,}/{:,} games".format, text))
+
+
+def delivered(
+    play: Callable[..., R],
+    options: argparse.Namespace,
+    count: Callable[[int, int], str],
+    text: Callable[[R], str] = str,
+) -> R:
+    """Play with the workers and a bar, and print and write the results, partial ones too."""
+    _check_outputs(options)
+    try:
+        with _workers(options) as (executor, jobs), progress_bar(count) as progress:
+            results = play(
+                players=options.players,
+                seed=options.seed,
+                jobs=jobs,
+                executor=executor,
+                progress=progress,
+            )
+    except ds.SmithyError as error:
+        if "results" in error.facts:
+            _deliver(error.facts["results"], options, str)
+        raise
+    _deliver(results, options, text)
+    return results
+
+
+def exit_status(results: Reported) -> int:
+    runs = runs_of(results).values()
+    if any(run.interrupted for run in runs):
+        return 130
+    return 1 if any(run.crashed for run in runs) else 0
+
+
+def _deliver(results: R, options: argparse.Namespace, text: Callable[[R], str]) -> None:
+    try:
+        print(results.to_json() if options.json else text(results), flush=True)
+        if options.json:
+            runs = runs_of(results).values()
+            if any(run.crashes or find_loops(run.rules).found for run in runs):
+                for warning in warnings(results):
+                    say(warning)
+    finally:  # The files are wanted even if a pager has closed the pipe.
+        _write_results(results, options)
+
+
+@contextlib.contextmanager
+def _workers(options: argparse.Namespace) -> Iterator[tuple[Executor | None, int]]:
+    if options.dask is None:
+        yield None, cores() if options.jobs is None else options.jobs
+        return
+    distributed = require("distributed", "dask", "--dask")
+    # Dask logs with tracebacks what we tell in one line.
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    try:
+        if not options.dask.strip():
+            raise ValueError("the address is empty")
+        client = distributed.Client(options.dask, timeout=_DASK_SECONDS, set_as_default=False)
+    except Exception as error:
+        message = f"cannot reach a Dask scheduler at {brief(options.dask)}: {error}"
+        raise ds.SmithyError(message, "no-scheduler") from error
+    with contextlib.closing(client):
+        threads = sum(client.nthreads().values())
+        if not threads:
+            say("The scheduler has no workers yet; waiting for some.")
+        # Twice as many, to have work ready for workers that join later.
+        yield client.get_executor(pure=False), 2 * max(threads, cores())
+
 
 @contextlib.contextmanager
 def progress_bar(count: Callable[[int, int], str]) -> Iterator[Callable[[int, int], None]]:
@@ -41,7 +158,7 @@ def progress_bar(count: Callable[[int, int], str]) -> Iterator[Callable[[int, in
         if done:
             left = round((time.monotonic() - began) * (total - done) / done)
             words += f", -{left // 60}:{left % 60:02}"
-        width = max(0, min(30, columns - 42))
+        width = max(0, min(_WIDEST_BAR, columns - _ROOM_FOR_WORDS))
         line = f"[{'#' * (width * done // max(total, 1)):.<{width}}]{words}"
         print(f"\r{line[:columns]:<{columns}}", end="", file=sys.stderr, flush=True)
 
@@ -55,7 +172,7 @@ def say(words: str) -> None:
     print(printable(words), file=sys.stderr)
 
 
-def check_outputs(options: argparse.Namespace) -> None:
+def _check_outputs(options: argparse.Namespace) -> None:
     """Fail now, and not after an hour of games."""
     tables = [options.cards, *options.add, *map(vars(options).get, ("compare", "file"))]
     if options.report is not None:
@@ -80,6 +197,12 @@ def check_file(file: Path, kind: FileKind, tables: list[str | None]) -> None:
         _check_folder(Path(os.path.realpath(file)).parent, file)
 
 
+def check_unused(file: str, options: argparse.Namespace) -> None:
+    if os.path.isfile(file) and os.path.getsize(file) and not options.force:
+        message = f"{file} exists already; choose another name, or add --force to replace it"
+        raise ds.SmithyError(printable(message), "bad-file", file=file)
+
+
 def _check_folder(folder: Path, target: Path) -> None:
     with _writing(target):
         tempfile.TemporaryFile(dir=folder).close()
@@ -100,7 +223,7 @@ def _unwritable(path: Path, why: object) -> ds.SmithyError:
 
 
 @contextlib.contextmanager
-def game_writer(options: argparse.Namespace) -> Iterator[Callable[[PlayedGame], None] | None]:
+def _game_writer(options: argparse.Namespace) -> Iterator[Callable[[PlayedGame], None] | None]:
     """What writes each game's rows and record as it comes, if either was asked for."""
     rows = None if options.rows is None else _RowFile(Path(options.rows))
 
@@ -163,7 +286,7 @@ def _write(path: Path, kind: FileKind, text: str) -> None:
     write_atomically(path, text)
 
 
-def write_results(results: Reported, options: argparse.Namespace) -> None:
+def _write_results(results: Reported, options: argparse.Namespace) -> None:
     _write_crashes(results, options.crashes)
     if options.report is not None:
         write_atomically(options.report, results.to_html())
@@ -187,120 +310,3 @@ def _write_crashes(results: Reported, folder: str | None) -> None:
         if crash.record is not None:
             _write(place / f"{name}.txt", "record", crash.record)
     say(f"Records (.txt, for `replay --all-hands`) and tracebacks (.log) are in {place}")
-
-
-R = TypeVar("R", bound=Reported)
-
-_DASK_SECONDS = 10
-
-
-def add_run_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--seed", type=int, metavar="N", help="default: a new one, which is shown")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
-    where.add_argument("--dask", metavar="ADDRESS", help="play on this Dask scheduler's workers")
-    add("--json", action="store_true", help="print JSON in place of tables")
-    add("--report", metavar="FILE.html", help="also write a web page with plots")
-    parser.set_defaults(rows=None, records=None, crashes=None)
-
-
-def add_lab_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--games", type=int, default=1000, metavar="N", help="default: 1000")
-    add_run_arguments(parser)
-    add("--rows", metavar="FILE", help="write a row for each seat of each game, as .csv or .jsonl")
-    add("--records", metavar="FOLDER", help="write the record of each game here")
-    add("--crashes", metavar="FOLDER", help="write the records of crashed games here")
-
-
-def run_games(
-    play: Callable[..., Reported],
-    options: argparse.Namespace,
-    text: Callable[[Any], str] = str,
-    more_games: int = 0,
-) -> int:
-    """Call `simulate`, `compare` or `tournament`, deliver its results, and give the exit status."""
-    bots, games = bot_factories(options.bots), options.games + more_games
-
-    def play_games(progress: Callable[[int, int], None], **settings: object) -> Reported:
-        progress(0, games)
-        with game_writer(options) as on_game:
-            return play(
-                games=options.games,
-                bots=bots,
-                # A tournament finishes its last deal.
-                progress=lambda done: progress(min(done, games), games),
-                on_game=on_game,
-                **settings,
-            )
-
-    return exit_status(delivered(play_games, options, "{:,}/{:,} games".format, text))
-
-
-def delivered(
-    play: Callable[..., R],
-    options: argparse.Namespace,
-    count: Callable[[int, int], str],
-    text: Callable[[R], str] = str,
-) -> R:
-    """Play with the workers and a bar, and print and write the results, partial ones too."""
-    check_outputs(options)
-    try:
-        with _workers(options) as (executor, jobs), progress_bar(count) as progress:
-            results = play(
-                players=options.players,
-                seed=options.seed,
-                jobs=jobs,
-                executor=executor,
-                progress=progress,
-            )
-    except ds.SmithyError as error:
-        if "results" in error.facts:
-            _deliver(error.facts["results"], options, str)
-        raise
-    _deliver(results, options, text)
-    return results
-
-
-def exit_status(results: Reported) -> int:
-    runs = runs_of(results).values()
-    if any(run.interrupted for run in runs):
-        return 130
-    return 1 if any(run.crashed for run in runs) else 0
-
-
-def _deliver(results: R, options: argparse.Namespace, text: Callable[[R], str]) -> None:
-    try:
-        print(results.to_json() if options.json else text(results), flush=True)
-        if options.json:
-            runs = runs_of(results).values()
-            if any(run.crashes or find_loops(run.rules).found for run in runs):
-                for warning in warnings(results):
-                    say(warning)
-    finally:  # The files are wanted even if a pager has closed the pipe.
-        write_results(results, options)
-
-
-@contextlib.contextmanager
-def _workers(options: argparse.Namespace) -> Iterator[tuple[Executor | None, int]]:
-    if options.dask is None:
-        yield None, cores() if options.jobs is None else options.jobs
-        return
-    distributed = require("distributed", "dask", "--dask")
-    # Dask logs with tracebacks what we tell in one line.
-    for logger in ("distributed", "distributed.client"):
-        logging.getLogger(logger).setLevel(logging.CRITICAL)
-    try:
-        if not options.dask.strip():
-            raise ValueError("the address is empty")
-        client = distributed.Client(options.dask, timeout=_DASK_SECONDS, set_as_default=False)
-    except Exception as error:
-        message = f"cannot reach a Dask scheduler at {brief(options.dask)}: {error}"
-        raise ds.SmithyError(message, "no-scheduler") from error
-    with contextlib.closing(client):
-        threads = sum(client.nthreads().values())
-        if not threads:
-            say("The scheduler has no workers yet; waiting for some.")
-        # Twice as many, to have work ready for workers that join later.
-        yield client.get_executor(pure=False), 2 * max(threads, cores())

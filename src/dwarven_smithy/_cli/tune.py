@@ -7,11 +7,17 @@ import os
 from functools import partial
 from pathlib import Path
 
-import dwarven_smithy as ds
 from dwarven_smithy._base.files import write_atomically
-from dwarven_smithy._base.words import counted, listed, printable
+from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
-from dwarven_smithy._cli.lab import add_run_arguments, check_file, delivered, exit_status, say
+from dwarven_smithy._cli.lab import (
+    add_run_arguments,
+    check_file,
+    check_unused,
+    delivered,
+    exit_status,
+    say,
+)
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.simulation import tune
 
@@ -49,7 +55,5 @@ def _check_out(sheet: OpenSheet, options: argparse.Namespace) -> None:
     out = options.out
     check_file(Path(out), "card table", [options.cards, *options.add])
     sheet.contents(dict.fromkeys(sheet.columns, 1), out)
-    is_taken = os.path.isfile(out) and os.path.getsize(out)
-    if is_taken and not os.path.samefile(out, sheet.path) and not options.force:
-        message = f"{out} exists already; choose another name, or add --force to replace it"
-        raise ds.SmithyError(printable(message), "bad-file", file=out)
+    if not (os.path.exists(out) and os.path.samefile(out, sheet.path)):
+        check_unused(out, options)

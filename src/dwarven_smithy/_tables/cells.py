@@ -81,6 +81,8 @@ def unusable(cell: str, column: str) -> str | None:
         return "has text that is struck through; delete that text, or take the line off it"
     if column in MAY_BE_OPEN and OPEN_NUMBER.search(cell):
         return "has a '?' for a number; `dwarven-smithy tune FILE --out NEW` fills in a fair one"
+    if column in ("copies", "price", "recipe") and OPEN_NUMBER.search(cell):
+        return "has a '?', which `tune` fills in only in 'value' or 'ability'; write the number"
     if isinstance(cell, sheet.Date) and column in COLUMNS:
         return (
             f"the spreadsheet made a date or time of it ({cell}); format the cell as "

@@ -17,11 +17,11 @@ from dwarven_smithy._tables import sheet
 from dwarven_smithy._tables.card_tables import ZIP, checked_cards, file_contents, read_rows
 from dwarven_smithy._tables.cells import MAY_BE_OPEN, OPEN_NUMBER, read_card
 from dwarven_smithy._tables.sheet import MAX_FILE, Row
-from dwarven_smithy.errors import CardFault, SmithyError
+from dwarven_smithy.errors import CardFault, CardTableError, SmithyError
 
 
 class OpenSheet:
-    """Its `numbers` are by the ids of the cards. A card that is left out keeps its ``?``."""
+    """Its methods take `numbers` by the cards' ids. A card that has none keeps its ``?``."""
 
     def __init__(self, path: FilePath, encoding: str | None = None) -> None:
         self.path, self._data = path, files.read_bytes(path, MAX_FILE)
@@ -46,7 +46,18 @@ class OpenSheet:
     def cards(
         self, numbers: Mapping[str, int], terms: Terms, workshop_size: int, add_to: CardSet
     ) -> tuple[CardSet, list[CardFault]]:
-        return checked_cards(self._filled(numbers), terms, workshop_size, add_to, self.path)
+        try:
+            return checked_cards(self._filled(numbers), terms, workshop_size, add_to, self.path)
+        except CardTableError as error:
+            faults = [self._with_its_number(fault, numbers) for fault in error.faults]
+            raise card_error(faults, str(self.path)) from None
+
+    def _with_its_number(self, fault: CardFault, numbers: Mapping[str, int]) -> CardFault:
+        """A fault may quote a number that the designer never wrote."""
+        card = short_name(fault.card or "")
+        if card not in numbers or fault.column != self.columns[card]:
+            return fault
+        return fault._replace(message=f"with {numbers[card]} for its '?', {fault.message}")
 
     def contents(self, numbers: Mapping[str, int], target: FilePath) -> str | bytes:
         """The file to write. In the sheet's own format, nothing but the ``?`` changes."""
