@@ -1,4 +1,4 @@
-"""The front door of play."""
+"""The functions that users play by."""
 
 from __future__ import annotations
 

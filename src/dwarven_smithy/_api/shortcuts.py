@@ -1,4 +1,4 @@
-"""What takes several actions, but is one thought to a player."""
+"""Several actions that are one move to a player, such as playing a card and selling it."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def shortcuts(view: View) -> Iterator[Shortcut]:
 def refused_shortcuts(
     view: View, refused: Mapping[Action, IllegalActionError]
 ) -> Iterator[tuple[Steps, IllegalActionError]]:
-    """Those that a player would reach for and may not take, given the `refused` actions."""
+    """The shortcuts that a player might try but may not take, given the `refused` actions."""
     for first in (*view.actions, *refused):
         then = _way_out(first, view)
         if then and first in refused:

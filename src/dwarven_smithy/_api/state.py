@@ -72,7 +72,7 @@ _new_player: Callable[..., Player] = quick_constructor(Player)
 
 
 class _Unfinished(Immutable, EngineMade):
-    """As `quick_constructor` makes a record, but with no Python call: there is one an action."""
+    """A `State` before it is frozen. It is `quick_constructor`'s trick, without the Python call."""
 
     __slots__ = ("_board", "to_act")
     __init__ = object.__init__

@@ -5,10 +5,11 @@ Only `Random.random` and seeding from text are promised to stay the same, so not
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from hashlib import sha256
 from random import Random, SystemRandom
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy.errors import RulesError
@@ -35,8 +36,9 @@ def advanced(chance: str) -> str:
 
 
 def shuffled(items: Iterable[T], random: Random) -> list[T]:
-    uniform = random.random
-    return sorted(items, key=lambda _: uniform())
+    # Each item's key is the next random number. Unlike a lambda, this runs no Python code.
+    next_number: Callable[[T], Any] = partial(next, iter(random.random, None))
+    return sorted(items, key=next_number)
 
 
 def below(limit: int, random: Random) -> int:

@@ -265,7 +265,7 @@ class CardTable(CardSet):
 
 
 class Expanded(CardSet):
-    """Cards with an add-on, which changes some cards of the plugins `in_part`, and not all."""
+    """Cards with an add-on. It changes some cards of the plugins `in_part`, who keep the rest."""
 
     __slots__ = ("in_part",)
     in_part: frozenset[str]
@@ -279,7 +279,7 @@ class Expanded(CardSet):
 
 
 def whole_plugins(cards: CardSet) -> set[str]:
-    """The plugins whose own cards give way to those that `cards` holds of theirs."""
+    """The plugins whose cards all come from `cards`, in place of those that they declare."""
     authors = set(map(author_of, cards.values()))
     return authors - cards.in_part if isinstance(cards, Expanded) else authors
 

@@ -185,8 +185,8 @@ _NOUNS = {
     "action": "an action",
 }
 
-# Kept on the class, and so sent with one from `__main__` that goes to a Dask worker by value.
-# The names in its annotations mean nothing there.
+# The shapes are kept on the class itself. Dask sends a class of `__main__` to its workers by value,
+# and they could not read its annotations again.
 _SHAPES = "_smithy_shapes"
 
 

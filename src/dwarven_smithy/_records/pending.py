@@ -36,12 +36,12 @@ class Pending(StateRecord):
     seat: Seat
     """The seat that decides, or that the step is about."""
 
-    # A sentence's question names a copy of its card, and perhaps the card that set it off.
-
     def _losing_copy(self, gone: Copy) -> Self:
+        """This record once an active copy has left, which renumbers any copy that it names."""
         return self
 
     def _losing_track_of(self, card: str) -> Self:
+        """This record once another sentence has dealt with the card that set it off."""
         return self
 
 

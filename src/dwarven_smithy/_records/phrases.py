@@ -12,7 +12,7 @@ from dwarven_smithy._base.words import brief, counted, is_id
 # `{name}` or `{name:form}`.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 
-# A prohibition may give its reason for every action that is listed.
+# Cached, as a prohibition may make a refusal for every action that is listed.
 _is_code = lru_cache(maxsize=256)(is_id)
 _OWN_TO_AN_ERROR = frozenset(("action", "args", "code", "facts", "plugin", "reason", "to_data"))
 

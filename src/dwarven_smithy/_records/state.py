@@ -118,12 +118,15 @@ class Turn(NamedTuple):
     number: int
     seat: int
     first_player: int
+    # The turns in a row in which no card was drawn, and whether one has been in this.
     idle_turns: int = 0
     drew: bool = False
+    # Once the last round is triggered: why, and how many regular turns follow this one.
     ending: str | None = None
     turns_left: int | None = None
     # One (owner, effect) for each use of a once-a-turn effect.
     used: tuple[tuple[int, str], ...] = ()
+    # How many of plugins' decisions this turn has had, so that an endless one is caught.
     plugin_decisions: int = 0
     result: Result | None = None
     # The seats that are owed a turn, and during one, the seat of the last regular turn.
@@ -131,6 +134,7 @@ class Turn(NamedTuple):
     regular_seat: int | None = None
     # The extra turns so far, less those that were skipped. Neither is a part of a round.
     drift: int = 0
+    # The seats that have left the game.
     left: tuple[int, ...] = ()
     # Those of `left` whose cards do nothing: all, except in a game that was stored in format 1.
     closed: tuple[int, ...] = ()
@@ -138,14 +142,18 @@ class Turn(NamedTuple):
     round_shift: int = 0
     used_in_round: tuple[tuple[int, str], ...] = ()
 
+    @property
+    def last_regular_seat(self) -> int:
+        return self.seat if self.regular_seat is None else self.regular_seat
+
     def round(self, seats: int) -> int:
         return (self.number - self.drift - 1) // seats + 1 + self.round_shift
 
     def turns_to_follow(self, seats: int) -> int | None:
-        """`turns_left` counts regular turns, also those that will be skipped."""
+        """As `turns_left`, but with the extra turns, and without those of seats that have left."""
         if self.turns_left is None or not (self.left or self.extra_turns):
             return self.turns_left
-        last = self.seat if self.regular_seat is None else self.regular_seat
+        last = self.last_regular_seat
         regular = [(last + step) % seats for step in range(1, self.turns_left + 1)]
         return sum(seat not in self.left for seat in (*self.extra_turns, *regular))
 

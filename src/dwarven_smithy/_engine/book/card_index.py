@@ -18,6 +18,8 @@ _BITS_FOR_A_COUNT = 24
 
 
 class CardIndex:
+    """The part of a `Rulebook` that is about cards."""
+
     def __init__(self, cards: CardSet, variant: str, registry: Registry) -> None:
         self.all_cards, self.registry, self._variant = cards, registry, variant
         in_play = [cards[id] for id in sorted(cards) if cards[id].set in ("core", variant)]
@@ -26,6 +28,7 @@ class CardIndex:
         id_of = self.id_of.__getitem__
         self.ids_of: Cache[Cards, Cards] = Cache(lambda held: tuple(sorted(map(id_of, held))), 1024)
         self._deck_names = [registry.names[deck] for deck in self.decks]
+        # Each deck has its own bits of one number, so a single `sum` counts a hand by deck.
         self._back_of = {
             card: 1 << _BITS_FOR_A_COUNT * self._deck_names.index(deck)
             for card, deck in self.deck_of.items()

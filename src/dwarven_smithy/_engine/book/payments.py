@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from dwarven_smithy._base.blame import guarded
 from dwarven_smithy._base.cache import Cache
@@ -24,18 +25,32 @@ from dwarven_smithy.errors import SmithyError
 MAX_PAYMENTS = 20_000
 # Longer lists of payments are worked out anew, so that the caches stay small.
 _MOST_KEPT = 40
+_MOST_WORKSHOPS_KEPT = 512
 # A table with no more cards to craft, and no longer recipe, is quickest worked out whole.
 _FEW_CARDS, _SHORT_RECIPE = 128, 6
 
 Payments = tuple[Cards, ...]
-# Each is a word for resources. One for only some cards has its plugin, and which cards.
-Discounts = tuple[tuple[str, str, Callable[[Card], bool] | None], ...]
-StandIns = tuple[tuple[str, str, int | None], ...]
 # For each card that can be paid for, its actions from the hand, the market and the workshop.
 Crafts = dict[str, tuple[tuple[Craft, ...], ...]]
 # Resources with each copy numbered, so that "is it enough" is a subset test.
 Numbered = frozenset[tuple[str, int]]
+# The arguments of a `Bill`.
 BillKey = tuple[str, tuple[Saving, ...], tuple[Substitution, ...]]
+
+
+class DiscountTerms(NamedTuple):
+    """A `Discount` as a value, so that seats with equal ones share their recipes."""
+
+    resources: str
+    # Which cards it lowers, and the plugin to blame if that fails.
+    cards: Callable[[Card], bool] | None
+    plugin: str
+
+
+class StandInTerms(NamedTuple):
+    pay: str
+    instead_of: str
+    per_craft: int | None
 
 
 class Bill:
@@ -78,7 +93,7 @@ class Bill:
                 found = ()
             elif (found := self._known.get(useful)) is None:
                 found = self._payments(useful)
-            if len(self._known) >= 512:
+            if len(self._known) >= _MOST_WORKSHOPS_KEPT:
                 self._known.clear()
             if len(found) <= _MOST_KEPT:
                 self._known[refined] = self._known[useful] = found
@@ -105,7 +120,7 @@ class Bill:
         What none of them has, it takes as the recipe names it. Also gives the discounted recipe
         that it pays.
         """
-        # A stand-in is the second choice.
+        # Within a stock, what the recipe names goes before what only stands in for it.
         offered = [
             resource
             for stock in stocks
@@ -123,14 +138,14 @@ class RecipeBook:
         self,
         book: CardIndex,
         bills: Cache[BillKey, Bill],
-        discounts: Discounts,
-        stand_ins: StandIns,
+        discounts: Sequence[DiscountTerms],
+        stand_ins: Sequence[StandInTerms],
     ) -> None:
         self._book, self._shared_bills = book, bills
         called = book.resources_called
         self._savings = [
             (Saving(called(word), uses), plugin, lowers)
-            for (word, plugin, lowers), uses in Counter(discounts).items()
+            for (word, lowers, plugin), uses in Counter(discounts).items()
         ]
         merged = Counter[tuple[str, str]]()
         for pay, instead_of, per_craft in stand_ins:
@@ -156,7 +171,7 @@ class RecipeBook:
             ids = map(self._book.id_of.__getitem__, cards)
             payments = {card: self.payments(card, refined) for card in ids}
             found = crafts_of(payments)
-            if len(self._known) >= 256:
+            if len(self._known) >= _MOST_WORKSHOPS_KEPT:
                 self._known.clear()
             if sum(map(len, payments.values())) <= _MOST_KEPT:
                 self._known[cards, refined] = found
@@ -202,7 +217,8 @@ class RecipeBook:
         return self.bills[card].recipes if card in self._book.craftable else ()
 
     def _kings_items_for(self, paid: Cards) -> Cards:
-        # A card that `paid` would overpay has other payments here, which are not worth listing.
+        """The King's items that `paid` pays exactly. It avoids listing all their payments."""
+
         def takes(card: str) -> bool:
             recipe = self._book.card_of[card].recipe
             if not all(resource in recipe or resource in self.substitutes for resource in paid):
@@ -222,7 +238,7 @@ def crafts_of(payments: Mapping[str, Payments]) -> Crafts:
 
 
 def _numbered(resources: Cards) -> Numbered:
-    """`resources` is sorted."""
+    """Two iron become ``("iron", 0)`` and ``("iron", 1)``. `resources` must be sorted."""
     return frozenset([(card, at - resources.index(card)) for at, card in enumerate(resources)])
 
 

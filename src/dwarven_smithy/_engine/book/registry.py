@@ -15,18 +15,18 @@ from dwarven_smithy._records.zones import Kind, Zone
 
 
 class BoundEffect(NamedTuple):
-    """An effect, and where it comes from."""
+    """An effect, with the plugin and the card that it comes from."""
 
     effect: Any
     plugin: str
-    # Names it in saves, for once-a-turn effects.
+    # Its name in saves, such as `anvil/1`, by which its uses in a turn are counted.
     mark: str = ""
     card: str | None = None
     # How many seats clockwise its owner sits, and which of the owner's copies it is.
     offset: int = 0
     copy: int = 0
-    # The active card that it works through, which is another than `card` if it is granted, and
-    # the number of that copy.
+    # The id and number of the active copy that it works through. For a granted effect, that is the
+    # card with the `Grant`. The number is -1 once the copy has left.
     host: tuple[str, int] | None = None
     # Which of the card's abilities it comes from.
     ability: int = 0
@@ -35,19 +35,24 @@ class BoundEffect(NamedTuple):
 
     @property
     def copys_mark(self) -> str:
-        """Names it in saves, if its uses are counted for each copy apart."""
+        """Its name in saves, if its uses are counted for each copy apart."""
         return f"{self.mark} {self.host[0]}/{self.host[1]}" if self.host else self.mark
 
 
 def resolved(word: object, plugin: str, names: Collection[str]) -> str | None:
-    """What a plugin means by a name: just that, or its own, or that of the one plugin with it."""
+    """The one of `names` that a plugin means by `word`.
+
+    That is the word itself, or else the plugin's own, or else that of the only plugin that has it.
+    """
+    for name in (word, f"{plugin}:{word}"):
+        if isinstance(name, str) and name in names:
+            return name
     alike = [name for name in names if name.partition(":")[2] == word]
-    found = [n for n in (word, f"{plugin}:{word}") if isinstance(n, str) and n in names] or alike
-    return found[0] if found and (found is not alike or len(alike) == 1) else None
+    return alike[0] if len(alike) == 1 else None
 
 
 class TurnPhase(NamedTuple):
-    """`begin` takes the working copy and the seat."""
+    """One phase of the turn. `begin` takes the working copy and the seat."""
 
     name: str
     begin: Callable[..., None] | None
@@ -55,7 +60,7 @@ class TurnPhase(NamedTuple):
 
 @attrs.define(kw_only=True, eq=False, repr=False)
 class Registry:
-    """Names are qualified, and the order is fixed."""
+    """What is declared, by its qualified name, such as ``plugin:name``, and in a fixed order."""
 
     plugins: dict[str, object]
     hooks: HookManager

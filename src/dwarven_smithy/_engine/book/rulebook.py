@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import attrs
@@ -11,10 +11,17 @@ import attrs
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
 from dwarven_smithy._engine.book.card_index import CardIndex
-from dwarven_smithy._engine.book.payments import Bill, BillKey, Crafts, RecipeBook
+from dwarven_smithy._engine.book.payments import (
+    Bill,
+    BillKey,
+    Crafts,
+    DiscountTerms,
+    RecipeBook,
+    StandInTerms,
+)
 from dwarven_smithy._engine.book.registry import BoundEffect, Registry
 from dwarven_smithy._engine.book.seat_rules import CardInForce, SeatRules
-from dwarven_smithy._engine.book.shared_actions import SharedActions
+from dwarven_smithy._engine.book.shared_actions import FREE_PLACES, action_tables, swaps_of
 from dwarven_smithy._records import zones as base
 from dwarven_smithy._records.cards import Card, CardSet
 from dwarven_smithy._records.fields import admits, shapes
@@ -48,7 +55,7 @@ class GivenRules(NamedTuple):
 class Rulebook(CardIndex):
     """Everything that play needs of a `Rules`. Only its caches change.
 
-    `compiling` fills in the attributes below, since they lead to code that is built on this.
+    `extend/compiler.py` fills in the attributes below, as they need code that imports this.
     """
 
     # The rules of all the seats, by each one's active cards and by the cards that are granted.
@@ -97,7 +104,8 @@ class Rulebook(CardIndex):
         # By action and number of seats. An action's types are checked when it is made.
         self.action_misfits: Cache[Any, str | None] = Cache(lambda key: self.misfit(*key), 4096)
         self._with_grants: dict[object, tuple[SeatRules, ...]] = {}
-        self.shared = SharedActions(self)
+        self.actions_by_free_places = [action_tables(self, places) for places in FREE_PLACES]
+        self.swaps = Cache(swaps_of, 256)
         bills: Cache[BillKey, Bill] = Cache(lambda key: Bill(self, *key), 2048)
         self._recipe_books: Cache[Any, RecipeBook] = Cache(
             lambda key: RecipeBook(self, bills, *key), 256
@@ -144,9 +152,12 @@ class Rulebook(CardIndex):
     def recipe_book(
         self, discounts: Iterable[BoundEffect], stand_ins: Iterable[BoundEffect]
     ) -> RecipeBook:
-        saved = [(d.resources, plugin if d.cards else "", d.cards) for d, plugin, *_ in discounts]
-        saved.sort(key=itemgetter(0))
-        swaps = [(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
+        saved = [
+            DiscountTerms(discount.resources, discount.cards, plugin if discount.cards else "")
+            for discount, plugin, *_ in discounts
+        ]
+        saved.sort(key=attrgetter("resources"))
+        swaps = [StandInTerms(s.pay, s.instead_of, s.per_craft) for s, *_ in stand_ins]
         return self._recipe_books[tuple(saved), tuple(swaps)]
 
     def sees(self, viewer: int | None, zone: Zone, owner: int | None, seats: int) -> bool:

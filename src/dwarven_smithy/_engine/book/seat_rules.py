@@ -15,6 +15,8 @@ from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.cards import Card
 from dwarven_smithy._records.state import Limits
 
+_NO_LIMIT = 2**29  # Python compares small integers the fastest.
+
 STAGES = ("set", "add", "multiply", "at_least", "at_most")
 LIMITED = {
     "hand": zones.HAND,
@@ -72,7 +74,7 @@ class Menu:
     # Carries out an action that has waited, given the interceptions that it is past.
     resume: Callable[..., None] = lambda *_: None
     # After so many actions, another menu takes over.
-    most: int = 2**29
+    most: int = _NO_LIMIT
     afterwards: Any = None
     # For telling a client what is unavailable: the options before prohibitions, and the offers.
     unrestricted: Callable[..., Sequence[Action]] = lambda *_: ()
@@ -81,7 +83,10 @@ class Menu:
 
 @attrs.define(eq=False, repr=False)
 class SeatRules:
-    """`limits` and `recipe_book` are `None` where they depend on the position."""
+    """The effects that bear on one seat, by sort, and what follows from them.
+
+    `limits` and `recipe_book` are `None` where they depend on the position.
+    """
 
     influences: Influences
     menus: Mapping[type, Menu]

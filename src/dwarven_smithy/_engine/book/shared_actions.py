@@ -26,9 +26,9 @@ END = End()
 DRAW_GUILD = Draw("guild")
 DRAW_RESOURCE = Draw("resource")
 
-# Which zones have a free place, as an index into the tables below.
+# Which zones have a free place, as an index into `FREE_PLACES`.
 MARKET_FREE, WORKSHOP_FREE = 1, 2
-_FREE_PLACES: tuple[tuple[Place, ...], ...] = (
+FREE_PLACES: tuple[tuple[Place, ...], ...] = (
     (),
     ("market",),
     ("workshop",),
@@ -47,13 +47,9 @@ _buy = quick_constructor(Buy)
 _craft = quick_constructor(Craft)
 
 
-class SharedActions:
-    def __init__(self, book: CardIndex) -> None:
-        self.by_free_places = [_tables(book, places) for places in _FREE_PLACES]
-        self.swaps: Cache[str, Cache[str, Swap | None]] = Cache(_swaps_of, 256)
-
-
-def _tables(book: CardIndex, places: tuple[Place, ...]) -> tuple[ByCard, ByCard, ByCard, ByCard]:
+def action_tables(
+    book: CardIndex, places: tuple[Place, ...]
+) -> tuple[ByCard, ByCard, ByCard, ByCard]:
     """For the hand, market, workshop and warehouse: the actions that start from each card."""
     pieces = book.pieces.values()
     return (
@@ -71,7 +67,7 @@ def _market_actions(book: CardIndex, piece: Piece, places: tuple[Place, ...]) ->
     return (*actions, _discard(piece))
 
 
-def _swaps_of(market: str) -> Cache[str, Swap | None]:
+def swaps_of(market: str) -> Cache[str, Swap | None]:
     return Cache(lambda workshop: None if market == workshop else _swap(market, workshop), 256)
 
 

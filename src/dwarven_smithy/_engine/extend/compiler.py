@@ -29,7 +29,7 @@ from dwarven_smithy._engine.book.seat_rules import (
 from dwarven_smithy._engine.extend import effects as fx
 from dwarven_smithy._engine.extend.game import Game
 from dwarven_smithy._engine.extend.plugin_records import EXTRA_ACTIONS, Decision, ExtraAction, Step
-from dwarven_smithy._engine.extend.position import Position, face_maker
+from dwarven_smithy._engine.extend.position import Position, position_maker
 from dwarven_smithy._engine.table.board import Board
 from dwarven_smithy._engine.table.waiting_actions import audience
 from dwarven_smithy._engine.table.working_copy import WorkingCopy
@@ -44,7 +44,7 @@ from dwarven_smithy._records.options import Options
 from dwarven_smithy._records.state import Cards, Limits
 
 
-def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
+def _offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     offer, plugin = bound.effect, bound.plugin
     checked = _checker(plugin, (offer.action,))
     is_limited = offer.once_per_turn or offer.once_per_round or offer.when is not None
@@ -66,7 +66,7 @@ def offer_rule(bound: BoundEffect, *, stays: bool) -> ActionRule:
     return ActionRule(offer.action, options, partial(_why_not, bound), perform, plugin, bound)
 
 
-def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> ActionRule:
+def _replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> ActionRule:
     replacement, plugin = bound.effect, bound.plugin
     checked = _checker(plugin, (usual.action,))
 
@@ -87,9 +87,9 @@ def replacement_rule(bound: BoundEffect, usual: ActionRule, *, stays: bool) -> A
     return ActionRule(usual.action, options, partial(_why_not, bound), perform, plugin)
 
 
-def decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
+def _decision_rule(plugin: str, record: type[Decision]) -> DecisionRule:
     checked = _checker(plugin, record.answers)
-    # These tell events of their own, which keep a face-down craft secret.
+    # These are not announced. They emit events of their own, which keep a face-down craft secret.
     by_base_rule = EXTRA_ACTIONS if issubclass(record, ExtraAction) else ()
 
     def options(board: Board, seat: int) -> Sequence[Action]:
@@ -165,11 +165,11 @@ def _checker(plugin: str, classes: Iterable[type]) -> Callable[[list[Action]], l
 
 def compiled(given: GivenRules, options: Options, cards: CardSet, registry: Registry) -> Rulebook:
     book = Rulebook(given, options, cards, registry)
-    book.new_position, book.new_game = face_maker(Position), face_maker(Game)
+    book.new_position, book.new_game = position_maker(Position), position_maker(Game)
     decisions, steps = dict(BASE_DECISIONS), dict(BASE_STEPS)
     for record in registry.pending.values():
         if issubclass(record, Decision):
-            decisions[record] = decision_rule(registry.authors[record], record)
+            decisions[record] = _decision_rule(registry.authors[record], record)
         elif issubclass(record, Step):
             steps[record] = partial(_run_step, registry.authors[record])
     book.steps = steps
@@ -271,6 +271,7 @@ def _recipe_book(book: Rulebook, rules: SeatRules, holds: Sequence[bool]) -> Rec
 
 
 def _in_order(book: Rulebook, influences: Influences) -> list[BoundEffect]:
+    """All the effects that bear on a seat, in the order in which they work."""
     found = list(book.registry.standing_effects)
     for position, (offset, card, host, number) in enumerate(influences):
         copy = sum(earlier[:2] == (offset, card) for earlier in influences[:position])
@@ -310,12 +311,12 @@ def _menus(
     menus = {}
     for record, decision in decisions.items():
         replacements = [
-            replacement_rule(bound, BASE_RULES[action], stays=decision.stays)
+            _replacement_rule(bound, BASE_RULES[action], stays=decision.stays)
             for action, bound in book.registry.replacements.items()
             if BASE_RULES[action] in decision.answers
         ]
         offered = [
-            offer_rule(bound, stays=decision.stays)
+            _offer_rule(bound, stays=decision.stays)
             for bound in offers
             if bound.effect.decision in (record, book.registry.names[record])
         ]

@@ -298,7 +298,8 @@ class Game(EngineMade, Position):
         It lapses if 100 are owed already.
         """
         work = self._board
-        is_endless = 2 * work.turn.drift - work.turn.number > MAX_EXTRA_TURNS
+        extra, regular = work.turn.drift, work.turn.number - work.turn.drift
+        is_endless = extra - regular > MAX_EXTRA_TURNS
         if is_endless and self._plugin != BASE:
             fault = f"gives over {MAX_EXTRA_TURNS} more extra turns than there were regular ones"
             raise blame(self._plugin, fault, "endless-turns")
@@ -349,7 +350,7 @@ class Game(EngineMade, Position):
         game_end.end_game(self._board, self._reason(reason))
 
     def _cause(self) -> dict[str, str | None]:
-        """A sentence is the base game's code, but on a plugin's card it acts for that plugin."""
+        """The plugin and card behind a change. A sentence acts for the author of its card."""
         card = self._this[0].card if self._this else None
         plugin = self._plugin if self._plugin != BASE else (card or "").rpartition(":")[0]
         return {"by_plugin": plugin or None, "by_card": card}

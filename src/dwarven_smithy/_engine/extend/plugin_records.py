@@ -81,6 +81,7 @@ class Decision(DecisionRecord):
         return None
 
     def _is_answered_by(self, position: Position, action: Action) -> bool:
+        """Whether `action` is the seat's last word, and so is sealed where all decide at once."""
         return True
 
 

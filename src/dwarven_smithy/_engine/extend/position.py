@@ -15,7 +15,7 @@ from dwarven_smithy._engine.table import counters
 from dwarven_smithy._engine.table.board import (
     BareState,
     Board,
-    InForce,
+    EffectOnSeat,
     Journal,
     board_of,
     checked_seat,
@@ -53,7 +53,7 @@ class Position:
 
     def __init__(self, state: BareState) -> None:
         self._board, self._plugin = board_of(state), BASE
-        self._this: InForce | None = None
+        self._this: EffectOnSeat | None = None
 
     @property
     def rules(self) -> BareRules:
@@ -305,10 +305,10 @@ class Position:
         Its ``position`` or ``game`` is not among the `arguments`: each plugin is handed its own.
         """
         board, book = self._board, self._board.book
-        faces = {"position": partial(book.new_position, board)}
+        makers = {"position": partial(book.new_position, board)}
         if self._may_change:
-            faces["game"] = partial(book.new_game, board)
-        return book.registry.hooks.call_own(spec, arguments, faces)
+            makers["game"] = partial(book.new_game, board)
+        return book.registry.hooks.call_own(spec, arguments, makers)
 
     # What follows checks a plugin's arguments.
 
@@ -378,12 +378,12 @@ def _is_counter_name(name: str) -> bool:
     return all(map(is_id, name.split(":", 1)))
 
 
-def face_maker(face: type[Position]) -> Callable[..., Any]:
+def position_maker(sort: type[Position]) -> Callable[..., Any]:
     """A function that puts a `Position` or a `Game` on a board, for one plugin's callback."""
     new = object.__new__
 
-    def make(board: Board, plugin: str, this: InForce | None = None) -> Position:
-        made = new(face)
+    def make(board: Board, plugin: str, this: EffectOnSeat | None = None) -> Position:
+        made = new(sort)
         made._board, made._plugin, made._this = board, plugin, this
         return made
 
@@ -391,13 +391,13 @@ def face_maker(face: type[Position]) -> Callable[..., Any]:
 
 
 def as_author(method: Any, position: Position, *given: object) -> Any:
-    """Call a record's method with a face of its own plugin, which then answers for any fault."""
+    """Call a record's method as the record's plugin, for short names and for blame."""
     board = position._board
     plugin = board.book.registry.authors.get(type(method.__self__), BASE)
     if plugin == position._plugin:
         return method(position, *given)
-    face = board.book.new_game if position._may_change else board.book.new_position
-    return guarded(plugin, method, face(board, plugin, position._this), *given)
+    make = board.book.new_game if position._may_change else board.book.new_position
+    return guarded(plugin, method, make(board, plugin, position._this), *given)
 
 
 def own_copy(position: Position) -> Copy | None:

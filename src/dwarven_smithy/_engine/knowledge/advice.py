@@ -17,7 +17,7 @@ from dwarven_smithy._base.words import brief, short_name, suggest
 from dwarven_smithy._engine.book.registry import BoundEffect
 from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._engine.book.seat_rules import SeatRules
-from dwarven_smithy._engine.extend.position import Position, face_maker
+from dwarven_smithy._engine.extend.position import Position, position_maker
 from dwarven_smithy._engine.knowledge.outcomes import FREE, plain_classes, tried_outcome
 from dwarven_smithy._engine.knowledge.progress import (
     HeldResources,
@@ -49,103 +49,14 @@ from dwarven_smithy._records.zones import (
 )
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
-# They are kept few: one craft for each card, and of a plugin's actions only those that make sense
-# for the cards at hand.
-
-
-MOST_OF_ONE_CLASS = 32
-
-_PLACES: tuple[Place, ...] = ("market", "workshop")
-_SPARE_COINS = 100
-
-
-class _Unhindered(Position):
-    """Shows an offer what it would list if its seat were not short of coins or room."""
-
-    __slots__ = ()
-
-    def coins(self, seat: int) -> int:
-        return super().coins(seat) + _SPARE_COINS
-
-    def has_room(self, zone: Zone, seat: int | None = None) -> bool:
-        return True
-
-
-_unhindered = face_maker(_Unhindered)
-
-
-def attempts(board: Board, seat: int, payment_for: Callable[[str], Cards]) -> Iterator[Action]:
-    """At the decision on top of the stack. There may be repeats."""
-    decision = board.pending[-1]
-    menu = board.seat_rules[seat].menus[type(decision)]
-    if isinstance(decision, Acting):
-        yield from with_base_cards(board, seat, payment_for)
-    elif isinstance(decision, Keeping):
-        yield Keep(decision.tool)
-    # These include whatever is forbidden.
-    for action in menu.unrestricted(board, seat):
-        if type(action) is not Craft or not isinstance(decision, Acting):
-            yield action
-    for action_class in menu.performers:
-        yield from _every_form(action_class, len(board.names))
-    for bound in menu.offers:
-        yield from _would_offer(board, seat, bound)
-
-
-def with_base_cards(
-    board: Board, seat: int, payment_for: Callable[[str], Cards]
-) -> Iterator[Action]:
-    """Not swaps, as a move does as well wherever a swap is refused."""
-    for card in board.cards(HAND, seat):
-        yield from (Play(card, place) for place in _PLACES)
-    for piece in board.cards(MARKET, seat):
-        yield from (Move(piece, "workshop"), Sell(piece))
-    for piece in board.cards(WORKSHOP, seat):
-        yield Move(piece, "market")
-    for card in board.cards(WAREHOUSE):
-        yield from (Buy(card, place) for place in _PLACES)
-    for zone in (HAND, MARKET, WORKSHOP):
-        source: Any = zone.name
-        for card in dict.fromkeys(board.book.ids_of[board.cards(zone, seat)]):
-            if card in board.book.craftable:
-                yield Craft(card, source, payment_for(card))
-
-
-def _every_form(action_class: Any, seats: int) -> Iterator[Action]:
-    """All the actions of a class that names no cards and no amounts."""
-    fields = shapes(action_class)
-    if any(s.is_tuple or s.sort not in ("bool", "choice", "seat") for s in fields.values()):
-        return
-    forms = product(*(shape.elements(seats, (), ()) for shape in fields.values()))
-    for values in islice(forms, MOST_OF_ONE_CLASS):
-        # The author's own validators may refuse it.
-        with suppress(Exception):
-            yield action_class(**dict(zip(fields, values, strict=True)))
-
-
-def _would_offer(board: Board, seat: int, bound: BoundEffect) -> list[Action]:
-    """What the offer would list if it were not spent, and coins and room were no object."""
-    offer = bound.effect
-    # With more coins there would only be more amounts, and no end to them.
-    face = board.book.new_position if _has_amounts(offer.action) else _unhindered
-    try:
-        if not board.applies(bound, seat):
-            return []
-        position = face(board, bound.plugin, (bound, seat))
-        listed = islice(offer.options(position, seat), MOST_OF_ONE_CLASS)
-        return [action for action in listed if type(action) is offer.action]
-    except Exception:
-        return []  # It was never written for such a position.
-
-
-def _has_amounts(action_class: type) -> bool:
-    return any(shape.sort == "int" for shape in shapes(action_class).values())
-
-
 T = TypeVar("T")
 
 # A plugin may fail on a made-up state that no real game reaches. Another one may do.
 MOST_SAMPLES = 8
+# Of one class of action, `unavailable` tries no more than this.
+_MOST_OF_ONE_CLASS = 32
+_SPARE_COINS = 100
+_PLACES: tuple[Place, ...] = ("market", "workshop")
 
 _paying: Cache[int, Outcome] = Cache(Outcome, 256)
 
@@ -163,7 +74,7 @@ def seat_rules_in(view: BareView) -> tuple[SeatRules, ...] | None:
 
 
 class Adviser:
-    """`sample` makes a state that fits the view, from a seed."""
+    """Answers for one view. `sample` makes a state that fits it, from a seed."""
 
     def __init__(self, view: BareView, sample: Callable[[int], Board] | None = None) -> None:
         self._view, self._book = view, rulebook_of(view.rules)
@@ -194,13 +105,12 @@ class Adviser:
         )
 
     def outcome(self, action: Action) -> Outcome:
-        """Of one of the view's actions."""
         if type(action) in self._plain:
             return self._plain_outcome(action)
         return self._tried((action,)) or Outcome(0, "chance")
 
     def outcome_of_all(self, steps: Sequence[Action]) -> Outcome | None:
-        """Of a shortcut; `None` unless each step is sure to be legal after the one before."""
+        """The outcome of several actions; `None` unless each is sure to be legal in its turn."""
         rules, last = self._own_rules, steps[-1]
         is_plain = {*map(type, steps)} <= self._plain and self._book.registry.is_bundled
         # A sale's value may depend on where the cards lie, which the first step changes.
@@ -225,7 +135,7 @@ class Adviser:
 
     @cached_property
     def _own_rules(self) -> SeatRules | None:
-        """Those of the seat to act, if the view tells. Bundled words grant by what is public."""
+        """The rules of the seat to act, unless a plugin's `Grant` may have read a secret."""
         seat = self._view.to_act or 0
         if seat in self._settled or not self._book.registry.is_bundled:
             return self._settled.get(seat)
@@ -252,7 +162,7 @@ class Adviser:
 
         return tuple(
             (action, self.refusal(action))
-            for action in dict.fromkeys(tried(attempts) or tried(with_base_cards) or ())
+            for action in dict.fromkeys(tried(_attempts) or tried(_with_base_cards) or ())
             if action not in legal
             and not (type(action) is Craft and (action.card, action.source) in crafted)
         )
@@ -290,12 +200,8 @@ class Adviser:
         seat, owned, book = self._view.seat, self._owned, self._book
         if seat is None:
             return progress(book.recipe_book((), ()).bills[card], owned)
-
-        if (
-            (settled := self._settled.get(seat))
-            and settled.recipe_book
-            and not book.has_payment_hooks
-        ):
+        settled = self._settled.get(seat)
+        if settled and settled.recipe_book and not book.has_payment_hooks:
             return progress(settled.recipe_book.bills[card], owned)
 
         def without_callbacks(board: Board) -> Progress:
@@ -338,3 +244,90 @@ def adviser_of(view: BareView) -> Adviser:
     if adviser is None:
         object.__setattr__(view, "_adviser", adviser := Adviser(view))
     return adviser
+
+
+class _Unhindered(Position):
+    """Shows an offer what it would list if its seat were not short of coins or room."""
+
+    __slots__ = ()
+
+    def coins(self, seat: int) -> int:
+        return super().coins(seat) + _SPARE_COINS
+
+    def has_room(self, zone: Zone, seat: int | None = None) -> bool:
+        return True
+
+
+_unhindered = position_maker(_Unhindered)
+
+
+def _attempts(board: Board, seat: int, payment_for: Callable[[str], Cards]) -> Iterator[Action]:
+    """The actions that a player might try at this decision, legal or not, perhaps with repeats.
+
+    They are kept few: one craft for each card, and of a plugin's actions only those that make sense
+    for the cards at hand.
+    """
+    decision = board.pending[-1]
+    menu = board.seat_rules[seat].menus[type(decision)]
+    if isinstance(decision, Acting):
+        yield from _with_base_cards(board, seat, payment_for)
+    elif isinstance(decision, Keeping):
+        yield Keep(decision.tool)
+    # These include whatever is forbidden.
+    for action in menu.unrestricted(board, seat):
+        if type(action) is not Craft or not isinstance(decision, Acting):
+            yield action
+    for action_class in menu.performers:
+        yield from _every_form(action_class, len(board.names))
+    for bound in menu.offers:
+        yield from _would_offer(board, seat, bound)
+
+
+def _with_base_cards(
+    board: Board, seat: int, payment_for: Callable[[str], Cards]
+) -> Iterator[Action]:
+    """The base actions on the cards in sight. Swaps are left out, as a move would do instead."""
+    for card in board.cards(HAND, seat):
+        yield from (Play(card, place) for place in _PLACES)
+    for piece in board.cards(MARKET, seat):
+        yield from (Move(piece, "workshop"), Sell(piece))
+    for piece in board.cards(WORKSHOP, seat):
+        yield Move(piece, "market")
+    for card in board.cards(WAREHOUSE):
+        yield from (Buy(card, place) for place in _PLACES)
+    for zone in (HAND, MARKET, WORKSHOP):
+        source: Any = zone.name
+        for card in dict.fromkeys(board.book.ids_of[board.cards(zone, seat)]):
+            if card in board.book.craftable:
+                yield Craft(card, source, payment_for(card))
+
+
+def _every_form(action_class: Any, seats: int) -> Iterator[Action]:
+    """All the actions of a class that names no cards and no amounts."""
+    fields = shapes(action_class)
+    if any(s.is_tuple or s.sort not in ("bool", "choice", "seat") for s in fields.values()):
+        return
+    forms = product(*(shape.elements(seats, (), ()) for shape in fields.values()))
+    for values in islice(forms, _MOST_OF_ONE_CLASS):
+        # The author's own validators may refuse it.
+        with suppress(Exception):
+            yield action_class(**dict(zip(fields, values, strict=True)))
+
+
+def _would_offer(board: Board, seat: int, bound: BoundEffect) -> list[Action]:
+    """What the offer would list if it were not spent, and coins and room were no object."""
+    offer = bound.effect
+    # An action that names an amount gets no spare coins, which would only list more amounts.
+    make = board.book.new_position if _has_amounts(offer.action) else _unhindered
+    try:
+        if not board.applies(bound, seat):
+            return []
+        position = make(board, bound.plugin, (bound, seat))
+        listed = islice(offer.options(position, seat), _MOST_OF_ONE_CLASS)
+        return [action for action in listed if type(action) is offer.action]
+    except Exception:
+        return []  # It was never written for such a position.
+
+
+def _has_amounts(action_class: type) -> bool:
+    return any(shape.sort == "int" for shape in shapes(action_class).values())

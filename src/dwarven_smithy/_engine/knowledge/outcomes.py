@@ -55,7 +55,7 @@ def plain_classes(book: Rulebook, rules: SeatRules) -> set[type]:
 
 
 def tried_outcome(samples: Iterable[Board], steps: Sequence[Action]) -> Outcome | None:
-    """Of one seat's actions in a row. `None` unless each is sure to be legal after the last.
+    """The outcome of one seat's actions in a row; `None` unless each is sure to be legal.
 
     One sample settles it, unless something secret or random bore on it.
     """

@@ -131,7 +131,7 @@ class _Trials:
         work = self._imagined(self._owned.elsewhere + self._usual.missing)
         card, usual = book.card_of[self._card], (self._usual.payment,)
         with suppress(SmithyError):
-            work.ask_in_turn("smithy_payments", noted, seat=self._seat, card=card, payments=usual)
+            work.ask_chain("smithy_payments", noted, seat=self._seat, card=card, payments=usual)
         payable = [payment for payment in named if all(map(book.is_refined_resource, payment))]
         return [beyond(payment, chain(*self._owned)) for payment in payable]
 

@@ -32,7 +32,7 @@ from dwarven_smithy._records.state import Cards, Glimpse, Stack
 from dwarven_smithy._records.zones import Location, Zone
 from dwarven_smithy.errors import SmithyError
 
-# The cards that a view shows in a zone, and how many of each deck it holds if it may hold more.
+# The cards that a view shows in a zone, and its counts by deck, or `None` if none can be hidden.
 _Shown = tuple[Cards, Mapping[str, int] | None]
 
 
@@ -45,7 +45,7 @@ def _impossible(why: str) -> SmithyError:
 
 
 def _every_zone(view: BareView) -> Iterator[tuple[Location, _Shown]]:
-    """What a view has of each zone. The King's items are stacks, and are filled as crafts are."""
+    """What a view shows of each zone. The King's items are stacks, and are filled apart."""
     book = rulebook_of(view.rules)
     extra = {(book.registry.zones[shown.name], shown.seat): shown for shown in view.zones}
     for zone, owner in book.locations(len(view.players)):
@@ -92,7 +92,7 @@ class _Sampler:
         return {deck: shuffled(cards, self.random) for deck, cards in unseen.items()}
 
     def _choosy_places(self) -> Iterator[tuple[str, Collection[str]]]:
-        """The deck and possible cards of each such place, in the order that they are filled."""
+        """The deck and possible cards of each hidden place that takes only some, in order."""
         for player in self.view.players:
             for stack in player.crafts + player.kings_items:
                 if stack.card is None:
@@ -187,7 +187,7 @@ class _Sampler:
         return tuple(values[below(len(values), random)] for _ in range(length))
 
     def _any_action(self, shape: Shape) -> object:
-        """One that fits the field. Only the record's author knows which are plausible."""
+        """An action that fits the field. Only the record's author knows which are plausible."""
         if shape.is_tuple or shape.optional:
             return () if shape.is_tuple else None
         if issubclass(Decline, shape.action):

@@ -203,7 +203,7 @@ _new_stack = quick_constructor(Stack)
 
 
 def seen(board: Board, seat: int | None, new_view: Callable[..., V]) -> V:
-    """`new_view` takes the fields of a `BareView`, in order."""
+    """What `seat` knows of the board. `new_view` takes the fields of a `BareView`, in order."""
     if seat is not None and (type(seat) is not int or not 0 <= seat < len(board.names)):
         seat = checked_seat(seat, len(board.names))
     if len(board.pending) > 1 and seat is not None:

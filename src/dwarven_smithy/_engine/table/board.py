@@ -44,8 +44,8 @@ from dwarven_smithy.errors import PluginError, SmithyError
 
 T = TypeVar("T")
 
-# An effect, and the seat that it bears on.
-InForce = tuple[BoundEffect, int]
+# An effect, and the seat that it bears on. It is a plain tuple, as every callback needs one.
+EffectOnSeat = tuple[BoundEffect, int]
 
 _limits: Cache[tuple[Any, ...], Limits] = Cache(
     lambda numbers: Limits(**dict(zip(LIMITED, numbers, strict=True))), 256
@@ -54,14 +54,16 @@ _limits: Cache[tuple[Any, ...], Limits] = Cache(
 
 @attrs.define
 class Journal:
-    """What an action did, kept only for callers that ask."""
+    """What an action did. It is kept only for callers that ask, such as a match."""
 
+    # The seat that acts, whose knowledge decides what counts as a secret.
     seat: int | None
     events: list[Event] = attrs.Factory(list)
     # Whether the outcome may depend on something that `seat` did not know.
     used_secrets: bool = False
+    # Whether players were shown a secret on purpose, as when sealed bids are opened.
     disclosed: bool = False
-    # For each time that such a thing was looked at, how many events had happened by then.
+    # For each time that a secret was looked at, how many events had happened by then.
     secrets_at: list[int] = attrs.Factory(list)
     # The effects that ran, each with the seat of its owner.
     used: list[tuple[BoundEffect, int]] = attrs.Factory(list)
@@ -82,14 +84,19 @@ class Smithy(NamedTuple):
 
 
 class _Scratch:
-    """What is no part of a game's value: it follows from the rest, or lasts for one action."""
+    """The fields that are neither saved nor compared.
+
+    They follow from the others, or last only for one action.
+    """
 
     book: Rulebook
     seat_rules: tuple[SeatRules, ...]
     journal: Journal | None
+    # The triggers that are still to run, each with the event that set it off.
     triggered: tuple[tuple[BoundEffect, Event], ...]
+    # What goes on the stack once the current step is done.
     scheduled: tuple[Pending, ...]
-    # The interceptions that stay out of whatever happens now.
+    # The interceptions that are under way, which must not intercept their own work.
     intercepting: tuple[str, ...]
     # The legal actions, if they were already listed to see whether the decision has an answer.
     listed: Sequence[Action]
@@ -114,8 +121,10 @@ class Board(_Scratch):
     kings_items: tuple[tuple[Stack, ...], ...]
     # By class, and then by seat.
     memory: tuple[tuple[MemoryRecord, ...], ...]
+    # The state of the random generator.
     chance: str
     turn: Turn
+    # An index into `Rulebook.phases`.
     phase: int
     # Actions taken, or cards drawn, in this phase.
     taken: int = 0
@@ -163,7 +172,7 @@ class Board(_Scratch):
         return self.zones[self.book.slots[zone][owner]]
 
     def base_zones(self, seat: int) -> Sequence[Any]:
-        """The seat's hand, workshop, market, apprentices and tools, at the price of one."""
+        """The seat's hand, workshop, market, apprentices and tools, which lie side by side."""
         slot = self.book.slots[HAND][seat]
         return self.zones[slot : slot + 5]  # type: ignore[no-any-return]
 
@@ -194,11 +203,15 @@ class Board(_Scratch):
             self.journal.used_secrets = True
             self.journal.secrets_at.append(len(self.journal.events))
 
-    # Calling plugins' code, with their name on whatever it raises. `this` is the effect that the
-    # code belongs to, from which it can learn its own copy of a card.
+    # These call a plugin's code, and put its name on whatever it raises. `this` is the effect that
+    # the code belongs to, which tells it its own copy of a card.
 
     def ask(
-        self, plugin: str, function: Callable[..., T], *given: object, this: InForce | None = None
+        self,
+        plugin: str,
+        function: Callable[..., T],
+        *given: object,
+        this: EffectOnSeat | None = None,
     ) -> T:
         """Call `function` with a `Position`, and what is `given`."""
         return guarded(plugin, function, self.book.new_position(self, plugin, this), *given)
@@ -208,7 +221,7 @@ class Board(_Scratch):
         plugin: str,
         function: Callable[..., Iterable[T]],
         seat: int | None = None,
-        this: InForce | None = None,
+        this: EffectOnSeat | None = None,
     ) -> list[T]:
         """Call a `function` that lists things, with a `Position` and perhaps a `seat`.
 
@@ -229,10 +242,10 @@ class Board(_Scratch):
         position = self.book.new_position(self, bound.plugin, (bound, seat))
         return guarded(bound.plugin, function, position, self.owner_of(bound, seat), *given)
 
-    def ask_in_turn(self, hook: str, accept: Accept, **arguments: object) -> Any:
+    def ask_chain(self, hook: str, accept: Accept, **arguments: object) -> Any:
         """Call a hook whose last argument is the answer so far, and give the final answer."""
-        faces = {"position": partial(self.book.new_position, self)}
-        return self.book.registry.hooks.chain(hook, accept, arguments, faces)
+        makers = {"position": partial(self.book.new_position, self)}
+        return self.book.registry.hooks.chain(hook, accept, arguments, makers)
 
     def owner_of(self, bound: BoundEffect, seat: int) -> int:
         return (seat + bound.offset) % len(self.names)
@@ -242,15 +255,17 @@ class Board(_Scratch):
         return when is None or self.ask_effect(bound, seat, when)
 
     def is_spent(self, bound: BoundEffect, seat: int) -> bool:
+        """Whether an effect has had all its uses of this turn, or of this round."""
         effect = bound.effect
         if not (effect.once_per_turn or effect.once_per_round):
             return False
         used = self.turn.used_in_round if effect.once_per_round else self.turn.used
         if effect._times:
             return bool(used.count((self.owner_of(bound, seat), bound.copys_mark)) >= effect._times)
+        # Copies share one count, and are spent in their order.
         return used.count((self.owner_of(bound, seat), bound.mark)) > bound.copy
 
-    # Numbers and recipes, as effects leave them.
+    # These give numbers and recipes after the effects on them.
 
     def modified(self, target: object, seat: int, number: int, card: Card | None = None) -> int:
         modifiers = self.seat_rules[seat].modifiers.get(target)
@@ -306,7 +321,7 @@ class Board(_Scratch):
             return tuple([payment for payment in named if not beyond(payment, refined)])
 
         asked = {"seat": seat, "card": book.card_of[card], "payments": payments}
-        allowed: Payments = self.ask_in_turn("smithy_payments", covered, **asked)
+        allowed: Payments = self.ask_chain("smithy_payments", covered, **asked)
         return allowed
 
 

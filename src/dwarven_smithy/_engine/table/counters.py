@@ -32,10 +32,12 @@ def with_counts(counters: AllCounters, copy: Copy, counts: Mapping[str, int]) ->
 
 
 def without_copy(counters: AllCounters, copy: Copy) -> AllCounters:
-    return tuple(
-        attrs.evolve(c, copy=c.copy - ((c.seat, c.card) == copy[:2] and c.copy > copy.number))
-        for c in with_counts(counters, copy, {})
-    )
+    """`counters` once `copy` has left, and the later copies of its card have moved down."""
+    kept = []
+    for c in with_counts(counters, copy, {}):
+        is_later = (c.seat, c.card) == (copy.seat, copy.card) and c.copy > copy.number
+        kept.append(attrs.evolve(c, copy=c.copy - 1) if is_later else c)
+    return tuple(kept)
 
 
 def most_spent(counters: AllCounters, copies: Iterable[Copy]) -> Copy:

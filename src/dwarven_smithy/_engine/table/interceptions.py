@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -19,37 +19,45 @@ from dwarven_smithy._records.zones import HOLD_PIECES, Zone
 H = TypeVar("H", bound=Happening)
 
 
+class Intercepted(NamedTuple):
+    """What the interceptions have made of a happening."""
+
+    # The happening in its latest form, and whether it is cancelled or must wait.
+    happening: Any
+    verdict: Verdict | None
+    # The interceptions that have had their say.
+    passed: tuple[str, ...]
+
+
 def intercepted(work: WorkingCopy, would: H) -> H | None:
     """What is to happen once every interception has had its say; `None` if nothing is."""
-    outcome, _, _ = run_interceptions(work, would, ())
-    return None if isinstance(outcome, Verdict) else outcome
+    found = run_interceptions(work, would, ())
+    return None if found.verdict else found.happening
 
 
-def run_interceptions(
-    work: WorkingCopy, would: H, passed: Iterable[str]
-) -> tuple[H | Verdict, tuple[str, ...], H]:
-    """The outcome, the interceptions that are done with the happening, and its latest form.
+def run_interceptions(work: WorkingCopy, would: Happening, passed: Iterable[str]) -> Intercepted:
+    """Show the happening to each interception that is not yet `passed`.
 
-    Those that are done also stay out of whatever happens in its place, so no chain is endless.
+    One that has had its say stays out of what happens in its place, so that no chain is endless.
     """
     outer, done = work.intercepting, [*passed]
-    outcome: H | Verdict = would
-    while not isinstance(outcome, Verdict):
-        would, seat = outcome, outcome.seat
-        sort = type(outcome.action if isinstance(outcome, WouldAct) else outcome)
+    while True:
+        seat, sort = would.seat, type(would.action if isinstance(would, WouldAct) else would)
         for bound in work.seat_rules[seat].interceptions.get(sort, ()):
             key = f"{bound.plugin} {bound.mark} {work.owner_of(bound, seat)} {bound.copy}"
-            if key not in done and key not in outer and _concerns(work, bound, outcome):
+            if key not in done and key not in outer and _concerns(work, bound, would):
                 break
         else:
-            break
+            return Intercepted(would, None, tuple(done))
         done.append(key)
         work.intercepting = (*outer, *done)
         work.spend(bound, seat)
-        answer = work.run_effect(bound, seat, bound.effect.step_in, outcome)
+        answer = work.run_effect(bound, seat, bound.effect.step_in, would)
         work.intercepting = outer
-        outcome = CANCEL if work.turn.result else _checked(work, bound.plugin, outcome, answer)
-    return outcome, tuple(done), would
+        answer = CANCEL if work.turn.result else _checked(work, bound.plugin, would, answer)
+        if isinstance(answer, Verdict):
+            return Intercepted(would, answer, tuple(done))
+        would = answer
 
 
 def author_of_interception(key: str) -> str:

@@ -81,7 +81,7 @@ def unpaid(board: Board, seat: int, action: Craft) -> IllegalActionError:
         message = f"{card} is paid with {ways}, not {brief(recipe_text(action.paid))}"
         return refusal(action, "wrong-payment", message, card=card, payments=payments)
     workshop = Counter(board.cards(WORKSHOP, seat))
-    # Stand-ins and discounts do what they can, and then the payment that was meant has its say.
+    # Of the recipes that the discounts leave, name the one nearest to what the player meant to pay.
     recipe, _ = board.recipe_book(seat).bills[card].nearest(stock, beyond(action.paid, stock))
     for resource, needed in Counter(recipe).items():
         refined, raw = workshop[Piece(resource)], workshop[Piece(f"raw {resource}")]

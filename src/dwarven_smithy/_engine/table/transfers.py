@@ -46,6 +46,7 @@ def move(
     bottom: bool = False,
     copy: Copy | None = None,
 ) -> None:
+    """Move the card or piece `leaving`, with its counters and all that is known of it."""
     book, id = work.book, work.book.id_of[leaving]
     arriving: str = id
     if target[0] in HOLD_PIECES:
@@ -87,6 +88,7 @@ def _lift(work: WorkingCopy, card: str, pile: Location) -> list[int | None]:
 def _witnesses(
     work: WorkingCopy, card: str, source: Location, target: Location
 ) -> tuple[int, ...] | None:
+    """The seats that see which card moves; `None` is everyone."""
     if EVERYONE in (source[0].seen_by, target[0].seen_by):
         return None
     if source[0] is KINGS_ITEMS and source[1] is not None:
@@ -101,7 +103,7 @@ def _viewers(work: WorkingCopy, witnesses: Iterable[int] | None) -> list[int | N
 
 
 def check_emptied(work: WorkingCopy, zone: Zone) -> None:
-    """To be called once a card that was taken from `zone` has arrived."""
+    """Begin the last round if a deck is now empty. Call it after the card has arrived."""
     if zone in BASE_DECKS and not work.cards(zone):
         begin_last_round(work, f"{zone.name}-deck")
 
@@ -114,6 +116,7 @@ def begin_last_round(work: WorkingCopy, reason: str) -> None:
         reason = would.reason
     if (turn := work.turn).turns_left is None:
         is_equal = work.book.options.last_round == "equal-turns"
+        # `drift` corrects the turn's number for extra and skipped turns.
         rest_of_round = (turn.drift - turn.number) % seats if is_equal else 0
         work.turn = turn._replace(ending=reason, turns_left=rest_of_round + seats)
         work.tell(events.LastRoundBegan, seat, reason=reason)

@@ -55,7 +55,7 @@ def nearest_waiting(stack: Sequence[Pending]) -> WaitingAction | None:
 
 
 def audience(decision: Pending, action: Action) -> Seen:
-    """A base action has no secrecy of its own to declare, so it takes its decision's."""
+    """Who is told of an action. A base action declares nothing, so its decision says."""
     if getattr(decision, "_has_secret_answers", False):
         return Seen.OWNER
     return (decision if type(action) in BASE_ACTIONS else action).seen_by
@@ -94,7 +94,7 @@ def resume(work: WorkingCopy, waiting: WaitingAction) -> None:
 
 
 def _answers_the_top(board: Board, waiting: WaitingAction) -> bool:
-    """A response may have ended the phase that the action belongs to."""
+    """Whether its decision is still there, as a response may have ended that phase."""
     top = board.pending[-1] if board.pending else None
     return isinstance(top, DecisionRecord) and top.seat == waiting.seat
 
@@ -120,7 +120,7 @@ def cancel(work: WorkingCopy, classes: tuple[type, ...], plugin: str) -> Any:
 
 
 def _without_questions(board: Board, stack: Sequence[Pending], plugin: str) -> list[Pending]:
-    """A decision whose answer is announced stays, and one whose answer is still sealed goes."""
+    """`stack` without the plugin's decisions, except those whose answer is announced."""
     authors, kept = board.book.registry.authors, list(stack)
     for at in reversed(range(len(stack))):
         if isinstance(stack[at], DecisionRecord) and authors[type(stack[at])] == plugin:
@@ -166,7 +166,7 @@ def seal(work: WorkingCopy, seat: int, action: Action) -> None:
 
 
 def open_answers(work: WorkingCopy, first: SealedAnswer) -> None:
-    """All are carried out before anything that one of them asks for."""
+    """Carry out all the sealed answers, before anything that one of them asks for."""
     answer: Any = first
     unanswered: list[Pending] = []
     subject = nearest_waiting(work.pending)

@@ -48,7 +48,7 @@ def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
 
 
 class WorkingCopy(Board):
-    """A refused or failed action just drops its working copy, and so changes nothing."""
+    """A board that can change. A refused or failed action just drops it, so changes nothing."""
 
     __slots__ = ()
     __setattr__ = object.__setattr__
@@ -132,6 +132,7 @@ class WorkingCopy(Board):
             self.triggered += ((bound, event),)
 
     def tell(self, event: type[Event], seat: int, **facts: Any) -> None:
+        """Build and emit the event, if anybody `hears` it."""
         if self.journal is not None or event in self.seat_rules[seat].triggers:
             self.emit(event(seat=seat, **facts))
 
@@ -146,12 +147,13 @@ class WorkingCopy(Board):
         return Random(f"roll {chance}")
 
     def spend(self, bound: BoundEffect, seat: int) -> None:
+        """Count one use of an effect."""
         if self.journal is not None:
             self.journal.used.append((bound, self.owner_of(bound, seat)))
         if bound.effect._times:
             self._recount(bound, self.owner_of(bound, seat), lambda uses: uses + 1)
         elif bound.effect.once_per_turn or bound.effect.once_per_round:
-            # Copies are spent in their order, so one that passes its turn counts as used.
+            # Copies are spent in their order, so an earlier one that was skipped is spent too.
             self._recount(bound, self.owner_of(bound, seat), lambda n: max(n, bound.copy + 1))
 
     def give_back(self, bound: BoundEffect, owner: int) -> None:
@@ -236,13 +238,9 @@ class WorkingCopy(Board):
             return []
         if zone.seen_by is NOBODY:
             return self.forget_in_pile(zone, owner, at)
-        deck_of = self.book.deck_of
-        alike = (
-            [id for id in deck_of if deck_of[id] == deck_of.get(card)]
-            if witnesses is not None
-            else ()
-        )
-        self.forget_in_hand(zone, owner, card, witnesses, alike)
+        # Those who did not see the card saw its back, and so know its deck.
+        alike = self.book.decks[self.book.kind_of[card].deck] if witnesses is not None else ()
+        self.forget_in_hand(zone, owner, card, witnesses, set(alike))
         return []
 
     def leaving(self, seat: int, card: str) -> Copy:
@@ -263,7 +261,8 @@ class WorkingCopy(Board):
                 bound = bound._replace(copy=bound.copy - 1)
             return bound._replace(host=(card, number - 1))
 
-        def moved_up(uses: tuple[tuple[int, str], ...]) -> Iterator[tuple[int, str]]:
+        def renamed(uses: tuple[tuple[int, str], ...]) -> Iterator[tuple[int, str]]:
+            # A use that is counted for one copy has its number, as `copys_mark` writes it.
             for seat, name in uses:
                 mark, is_its, number = name.partition(f" {gone.card}/")
                 if seat != gone.seat or not is_its or int(number) < gone.number:
@@ -277,8 +276,8 @@ class WorkingCopy(Board):
                 if is_in_order and self.is_spent(bound._replace(copy=gone.number), gone.seat):
                     self.give_back(bound, gone.seat)
         self.turn = self.turn._replace(
-            used=tuple(sorted(moved_up(self.turn.used))),
-            used_in_round=tuple(sorted(moved_up(self.turn.used_in_round))),
+            used=tuple(sorted(renamed(self.turn.used))),
+            used_in_round=tuple(sorted(renamed(self.turn.used_in_round))),
         )
         self.counters = counters.without_copy(self.counters, gone)
         self.triggered = tuple((renumbered(b, event.seat), event) for b, event in self.triggered)
@@ -291,6 +290,7 @@ class WorkingCopy(Board):
             self.pending = pending
 
     def forget_in_pile(self, zone: Zone, owner: int | None, at: int) -> list[int | None]:
+        """The card at this place has left the pile. Returns the viewers who knew it."""
         location, before = (self.book.registry.names[zone], owner), self.glimpses
         self.glimpses = glimpses.edited(before, location, lambda _, top: top[:at] + top[at + 1 :])
         return [g.viewer for g in before if g[1:3] == location and at < len(g.cards)]
@@ -354,6 +354,7 @@ class WorkingCopy(Board):
     def note_draw(self) -> None:
         turn = self.turn
         if not turn.drew:
+            # This is `turn._replace(drew=True)`, at a fraction of the cost.
             self.turn = tuple.__new__(Turn, (*turn[:4], True, *turn[5:]))
 
 

@@ -27,7 +27,10 @@ from dwarven_smithy._records.zones import HAND, MARKET, PRICE, WAREHOUSE, WORKSH
 
 
 def act_actions(board: Board, seat: int) -> list[Action]:
-    """Zones are sorted, so copies of a card are neighbours."""
+    """The legal actions of the phase, as objects that all games share.
+
+    Zones are sorted, so a card that equals the `previous` one is a copy, and adds no action.
+    """
     book, rules = board.book, board.seat_rules[seat]
     hand, workshop, market = board.zones[book.seat_slices[seat]]
     if limits := rules.limits:
@@ -38,7 +41,7 @@ def act_actions(board: Board, seat: int) -> list[Action]:
     free = MARKET_FREE if len(market) < market_size else 0
     if len(workshop) + len(board.crafts[seat]) < workshop_size:
         free += WORKSHOP_FREE
-    from_hand, from_market, from_workshop, from_warehouse = book.shared.by_free_places[free]
+    from_hand, from_market, from_workshop, from_warehouse = book.actions_by_free_places[free]
 
     refined = tuple(filter(book.is_refined_resource, workshop))
     craftable = None if book.has_payment_hooks else book.all_crafts[recipes, refined]
@@ -76,7 +79,7 @@ def act_actions(board: Board, seat: int) -> list[Action]:
                 actions += craftable[card][2]
 
     if not free:
-        swaps, others = book.shared.swaps, dict.fromkeys(workshop)
+        swaps, others = book.swaps, dict.fromkeys(workshop)
         for card in dict.fromkeys(market):
             # A card has no swap with its own kind, and `filter` drops that `None`.
             actions += filter(None, map(swaps[card].__getitem__, others))
@@ -214,7 +217,7 @@ def _craft(work: WorkingCopy, seat: int, action: actions.Craft) -> None:
 
 
 def _kings_items_for(work: WorkingCopy, seat: int, paid: Cards, refined: Cards) -> Cards:
-    """What onlookers can work out about a face-down card. Later discounts must not change it."""
+    """The King's items that a face-down card could be, by its payment and today's discounts."""
     if not work.book.has_payment_hooks:
         return work.recipe_book(seat).kings_items_for[paid]
     return tuple(k for k in work.book.kings_items if paid in work.payments(seat, k, refined))

@@ -65,9 +65,8 @@ def unfinished(work: WorkingCopy, seat: int) -> list[Stack]:
     """The seat's crafts, without the tools that have completed and wait to be kept."""
     crafts = list(work.crafts[seat])
     for record in (*work.pending, *work.scheduled):
-        is_own = isinstance(record, Keeping) and record.seat == seat
-        if isinstance(record, Keeping) and is_own and (tool := _bare(record.tool)) in crafts:
-            crafts.remove(tool)
+        if isinstance(record, Keeping) and record.seat == seat and _bare(record.tool) in crafts:
+            crafts.remove(_bare(record.tool))
     return crafts
 
 
@@ -102,8 +101,8 @@ def begin_completing(work: WorkingCopy, seat: int) -> None:
         work.push(Completing(seat))
 
 
-# Plugins' kinds complete after items and before King's items.
 _COMPLETION_ORDER = {zones.APPRENTICE: 0, zones.TOOL: 1, zones.ITEM: 2, zones.KINGS_ITEM: 4}
+_PLUGINS_KINDS = 3
 
 
 def complete_next(work: WorkingCopy, step: Completing) -> None:
@@ -112,7 +111,9 @@ def complete_next(work: WorkingCopy, step: Completing) -> None:
         nearer = [attrs.evolve(s, waits=max(0, s.waits - 1)) for s in work.crafts[seat]]
         work.store_crafts(seat, tuple(nearer))
         return
-    stack = min(due, key=lambda stack: _COMPLETION_ORDER.get(kind_of[stack.card or ""], 3))
+    stack = min(
+        due, key=lambda stack: _COMPLETION_ORDER.get(kind_of[stack.card or ""], _PLUGINS_KINDS)
+    )
     if may_complete(work, seat, stack):
         if len(crafts) > 1:
             work.push(step)

@@ -107,8 +107,8 @@ def at_first_decision(setup: Setup, journal: Journal | None = None) -> Board:
 
 
 def run_setup_hooks(work: WorkingCopy) -> None:
-    faces = {"game": partial(work.book.new_game, work)}
-    work.book.registry.hooks.results("smithy_setup", {}, faces)
+    makers = {"game": partial(work.book.new_game, work)}
+    work.book.registry.hooks.results("smithy_setup", {}, makers)
 
 
 def dealt(setup: Setup) -> Board:

@@ -67,7 +67,7 @@ def _breakdown(board: Board) -> tuple[tuple[ScoreLine, ...], ...]:
     breakdown = []
     for seat in board.seats:
         team = board.team_of(seat)
-        first = int(bool(team and team.shared_purse))
+        first = 1 if team and team.shared_purse else 0  # Line 0 is the coins.
         theirs = [line for partner in board.partners(seat) for line in own[partner][first:]]
         breakdown.append((*own[seat], *theirs))
     return tuple(breakdown)
@@ -92,7 +92,7 @@ def score_lines(board: Board, seat: int) -> list[ScoreLine]:
     for bound in effects:
         for line in _scored(board, seat, bound) if board.applies(bound, seat) else ():
             (losses if line.coins < 0 and bound.plugin == BASE else lines).append(line)
-    # By a sentence, nobody loses more than they have.
+    # A loss that a sentence scores takes no more than the seat has.
     for loss in losses:
         owned = max(0, sum(line.coins for line in lines))
         lines.append(attrs.evolve(loss, coins=max(loss.coins, -owned)))
@@ -126,8 +126,7 @@ def _winners(
     *,
     has_resigned: bool,
 ) -> tuple[int, ...]:
-    best = richest(scores, eligible)
-    winners = best = tuple(seat for seat in best if to_beat is None or scores[seat] >= to_beat)
+    best = tuple(s for s in richest(scores, eligible) if to_beat is None or scores[s] >= to_beat)
 
     def checked(plugin: str, given: Any, _: object) -> tuple[int, ...]:
         named = list(given)
@@ -135,5 +134,5 @@ def _winners(
             raise blame(plugin, f"names the winners {brief(named)}, which are not all seats")
         return tuple(seat for seat in eligible if seat in named)
 
-    winners = work.ask_in_turn("smithy_winners", checked, scores=scores, winners=winners)
+    winners = work.ask_chain("smithy_winners", checked, scores=scores, winners=best)
     return winners or (best if has_resigned else ())

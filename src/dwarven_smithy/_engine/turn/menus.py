@@ -42,8 +42,8 @@ class ActionRule(NamedTuple):
     action: type[Action]
     # Several rules may share one, which then lists all their actions.
     options: Lister
-    # Gives the reason against an action that is not listed, or raises it. A rule that refuses as
-    # it performs has its `perform` here, and is then applied with nothing listed.
+    # Gives or raises the reason against an action that is not listed. A base rule that checks as it
+    # performs has its `perform` here too, and then runs without any listing.
     explain: Callable[[WorkingCopy, int, Any], object]
     perform: Performer
     plugin: str = BASE
@@ -72,6 +72,8 @@ class DecisionRule(NamedTuple):
 
 
 class MenuMaker:
+    """One sort of decision with the effects on it. Its methods become those of a `Menu`."""
+
     def __init__(
         self,
         decision: DecisionRule,
@@ -193,7 +195,7 @@ class MenuMaker:
         return None if rule is None or self.ban(board, seat, action) else rule
 
     def resume(self, work: WorkingCopy, seat: int, action: Action, passed: Sequence[str]) -> None:
-        """Take an action that was legal past its interceptions. It lapses if it no longer is."""
+        """Show an action to its interceptions, and do it. It is dropped if it is now illegal."""
         stack = work.pending
         if not (rule := self.legal_rule(work, seat, action)):
             # A sealed answer that lapses is asked again.
@@ -203,16 +205,16 @@ class MenuMaker:
         if type(action) not in self.intercepted:
             rule.perform(work, seat, action)
             return
-        outcome, passed, last = run_interceptions(work, WouldAct(seat, action), passed)
+        last, verdict, passed = run_interceptions(work, WouldAct(seat, action), passed)
         if work.pending is not stack or work.turn.result:
             return
         rule_now = self.legal_rule(work, seat, last.action)
         if not rule_now and last.action != action:
             fault = f"changes '{action}' to '{last.action}', which is not legal"
             raise blame(author_of_interception(passed[-1]), fault)
-        if not rule_now or outcome is CANCEL:
+        if not rule_now or verdict is CANCEL:
             self.cancel(work, seat, last.action)
-        elif outcome is WAIT:
+        elif verdict is WAIT:
             waiting_actions.suspend(work, seat, last.action, passed)
         else:
             rule_now.perform(work, seat, last.action)

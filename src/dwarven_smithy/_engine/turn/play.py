@@ -108,6 +108,7 @@ def _run_triggers(work: WorkingCopy) -> None:
 
 
 def _counts(work: WorkingCopy, bound: BoundEffect, event: Any) -> bool:
+    """Whether the event passes the trigger's `cards` and `only`."""
     trigger, plugin = bound.effect, bound.plugin
     if trigger.cards:
         card = event.card and guarded(plugin, work.book.find_card, event.card, plugin)

@@ -18,7 +18,7 @@ MAX_EXTRA_TURNS = 100
 
 @attrs.frozen
 class PassingTurn(Pending):
-    """The start of the next turn, which had to wait for what an interception of the end began."""
+    """The start of the next turn, which had to wait for reactions to the end of this one."""
 
     seen_by = Seen.EVERYONE
 
@@ -44,16 +44,29 @@ def pass_turn(work: WorkingCopy, step: PassingTurn | None = None) -> None:
     old, regular_seat = work.turn, None
     owed = old.extra_turns and tuple(seat for seat in old.extra_turns if seat not in old.left)
     if owed and old.number:
-        regular_seat = old.seat if old.regular_seat is None else old.regular_seat
+        regular_seat = old.last_regular_seat
         seat, owed, turns_left, drift = owed[0], owed[1:], old.turns_left, old.drift + 1
     elif found := _regular_turn(work):
         seat, turns_left, drift = found
     else:
         game_end.end_game(work, old.ending or "")
         return
-    new = (old.number + 1, seat, old.first_player, _idle_turns(old), False, old.ending, turns_left)
-    lasting = (old.left, old.closed, old.round_shift, old.used_in_round)
-    work.turn = Turn._make((*new, (), 0, None, owed, regular_seat, drift, *lasting))
+    # The fields that are not named here last for one turn.
+    work.turn = Turn(
+        old.number + 1,
+        seat,
+        old.first_player,
+        idle_turns=_idle_turns(old),
+        ending=old.ending,
+        turns_left=turns_left,
+        extra_turns=owed,
+        regular_seat=regular_seat,
+        drift=drift,
+        left=old.left,
+        closed=old.closed,
+        round_shift=old.round_shift,
+        used_in_round=old.used_in_round,
+    )
     work.phase = work.taken = 0
     if regular_seat is None:
         _count_round(work, old)
@@ -66,13 +79,13 @@ def _count_round(work: WorkingCopy, old: Turn) -> None:
     turn, seats = work.turn, len(work.names)
     before = old.round(seats)
     if old.number and work.book.registry.hooks.has("smithy_next_seat"):
+        # With a plugin's order of play, the number of turns no longer tells the round.
         passed = [turn.first_player]
         while passed[-1] in turn.left:
             passed.append(_next_seat(work, passed[-1], ask_plugins=len(passed) <= seats))
-        last = old.seat if old.regular_seat is None else old.regular_seat
-        begins = turn.seat == passed.pop() and last not in passed
-        shift = turn.round_shift + before + begins - turn.round(seats)
-        turn = work.turn = turn._replace(round_shift=shift)
+        begins = turn.seat == passed.pop() and old.last_regular_seat not in passed
+        now = before + 1 if begins else before
+        turn = work.turn = turn._replace(round_shift=turn.round_shift + now - turn.round(seats))
     if turn.round(seats) > before:
         if turn.used_in_round:
             work.turn = turn._replace(used_in_round=())
@@ -80,12 +93,9 @@ def _count_round(work: WorkingCopy, old: Turn) -> None:
 
 
 def _regular_turn(work: WorkingCopy) -> tuple[int, int | None, int] | None:
-    """Its seat, `turns_left` and `drift`; `None` if the last round is over."""
+    """The next regular turn's `seat`, `turns_left` and `drift`; `None` if the game is over."""
     turn, skipped = work.turn, 0
-    seat, turns_left = (
-        turn.seat if turn.regular_seat is None else turn.regular_seat,
-        turn.turns_left,
-    )
+    seat, turns_left = turn.last_regular_seat, turn.turns_left
     while True:
         if turn.number or skipped:
             if turns_left == 0:
@@ -110,6 +120,6 @@ def _next_seat(work: WorkingCopy, after: int, *, ask_plugins: bool) -> int:
 
     # Plugins are shown every seat, as a skipped turn still counts towards the last round.
     work.turn = turn._replace(seat=after, closed=())
-    named: int = work.ask_in_turn("smithy_next_seat", checked, seat=seat)
+    named: int = work.ask_chain("smithy_next_seat", checked, seat=seat)
     work.turn = turn
     return named
