@@ -3,6 +3,7 @@
 import pickle
 
 import pluggy
+import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy.plugin import Card, hookimpl
@@ -72,3 +73,15 @@ def test_the_manager_is_pluggys_and_traces_and_the_rules_still_pickle():
     undo()
     assert "smithy_winners" in calls
     assert pickle.loads(pickle.dumps(rules)) == rules
+
+
+def test_a_wrapper_must_be_a_generator():
+    class Plain:
+        name = "plain"
+
+        @hookimpl(wrapper=True)
+        def smithy_winners(self):
+            return (0,)
+
+    with pytest.raises(ds.PluginError, match=r"'plain'.*smithy_winners.*not a generator function"):
+        ds.Rules(plugins=[Plain])

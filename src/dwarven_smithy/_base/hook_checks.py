@@ -47,16 +47,11 @@ def candidates(plugin: object) -> list[PossibleHook]:
             continue
         function = getattr(plugin, attribute)
         marks = marks or _marks(function, _IMPLEMENTATION)
-        if marks is not None or spec_marks(function) is None:
+        if marks is not None or _marks(function, _SPEC) is None:
             found.append(
                 PossibleHook((marks and marks.get("specname")) or attribute, function, marks)
             )
     return found
-
-
-def spec_marks(function: object) -> Mapping[str, Any] | None:
-    """The keywords of the function's `hookspec`; `None` if it has none."""
-    return _marks(function, _SPEC)
 
 
 def _marks(thing: object, mark: str) -> Mapping[str, Any] | None:
@@ -82,7 +77,7 @@ def _wrapped_by(thing: object) -> object:
 
 def checked_spec(plugin: str, spec: Any, known: Collection[str]) -> str:
     """The name of a plugin's own hook."""
-    if not isfunction(spec) or (marks := spec_marks(spec)) is None:
+    if not isfunction(spec) or (marks := _marks(spec, _SPEC)) is None:
         fault = f"gives {brief(spec)} from smithy_hooks, which takes functions"
         raise blame(plugin, f"{fault} marked with @hookspec")
     hook, parameters = spec.__name__, signature_of(spec).parameters
@@ -131,6 +126,10 @@ def check_implementation(plugin: str, candidate: PossibleHook, arguments: Collec
         raise blame(plugin, f"must decorate {hook} with @hookimpl", "undecorated-hook")
     if not callable(function):
         raise blame(plugin, f"must make {hook} a function or a method")
+    if marks["wrapper"] and marks["hookwrapper"]:
+        raise blame(plugin, f"has a bad hook: {hook} cannot be both a wrapper and a hookwrapper")
+    if candidate.is_wrapper and not inspect.isgeneratorfunction(inspect.unwrap(function)):
+        raise blame(plugin, f"has a bad hook: {hook} is a wrapper, but not a generator function")
     parameters = guarded(plugin, signature_of, function).parameters.values()
     _check_no_defaults(plugin, hook, parameters)
     for name in (p.name for p in parameters if p.kind not in _CATCH_ALLS):

@@ -1,8 +1,8 @@
 """pluggy's manager, with what these hooks need beyond pytest's.
 
 Each plugin is handed a `Position` or `Game` of its own, an error names the plugin at fault, and
-some hooks form a chain. So pluggy is given a relay for each implementation. A relay's one argument
-is the `_Call` that is under way, from which it takes what the implementation asks for.
+some hooks form a chain. So pluggy is given a small function, a relay, in place of each
+implementation. A relay's one argument is the `_Call` that is under way.
 """
 
 from __future__ import annotations
@@ -11,8 +11,8 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import partial
-from inspect import isfunction, isgenerator, isgeneratorfunction, unwrap
-from types import ModuleType, SimpleNamespace
+from inspect import isfunction, isgenerator
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import pluggy
@@ -26,15 +26,16 @@ from dwarven_smithy.errors import PluginError, SmithyError
 # Checks one plugin's answer in a chain, given the plugin, its answer and the one before.
 Accept = Callable[[str, Any, Any], Any]
 # By the argument's name, makes a plugin's own `Position` or `Game`.
-Faces = Mapping[str, Callable[[str], object]]
+Makers = Mapping[str, Callable[[str], object]]
 
 _mark = pluggy.HookimplMarker(PROJECT)
 
 
 class _Call(NamedTuple):
     arguments: dict[str, Any]
-    faces: Faces
-    # Each takes a plugin and its result: an implementation's, and a wrapper's.
+    makers: Makers
+    # Each is given a plugin and its result, checks it, and returns what pluggy is to pass on. The
+    # first is for a plain implementation, and the second for a wrapper.
     take: Callable[[str, Any], Any]
     take_wrapped: Callable[[str, Any], Any]
     # What the innermost wrapper is shown, made from the list of results.
@@ -42,14 +43,6 @@ class _Call(NamedTuple):
 
     def __repr__(self) -> str:
         return "<call>"  # A trace lists the arguments themselves.
-
-
-_Relay = Callable[[_Call], Any]
-
-
-@pluggy.HookspecMarker(PROJECT)
-def _relay_spec(smithy_call: _Call) -> None:
-    """What pluggy takes every hook to be. `hook_checks` holds plugins to the real arguments."""
 
 
 class _Declared(list[Any]):
@@ -68,7 +61,13 @@ class HookManager(pluggy.PluginManager):
         self._plugins, self._own = plugins, dict[object, str]()
         self._found = {name: guarded(name, candidates, plugins[name]) for name in _ordered(plugins)}
         self._implemented = {c.hook for found in self._found.values() for c in found}
-        self._wrappers: dict[str, str] = {}
+        # By hook, the first plugin that wraps it.
+        self._wrappers = {
+            c.hook: name
+            for name, found in reversed(self._found.items())
+            for c in found
+            if c.is_wrapper
+        }
         self._arguments: dict[str, tuple[str, ...]] = {}
         if os.environ.get("DWARVEN_SMITHY_DEBUG"):
             self.trace.root.setwriter(sys.stderr.write)
@@ -76,12 +75,9 @@ class HookManager(pluggy.PluginManager):
         self._add_specs(
             {name: spec for name, spec in vars(specs).items() if name.startswith(PREFIX)}
         )
-        relay_specs = dict.fromkeys((*self._arguments, *self._implemented), _relay_spec)
-        self.add_hookspecs(SimpleNamespace(**relay_specs))  # type: ignore[arg-type]
         # pluggy calls the last one first.
         for name, found in reversed(self._found.items()):
-            relays = [self._relay(name, c) for c in reversed(found) if c.marks is not None]
-            self._register(name, relays)
+            self._register(name, [_relay(name, c) for c in reversed(found) if c.marks is not None])
         self._register("(innermost)", [_innermost(hook) for hook in self._wrappers])
 
     def add_own_hooks(self) -> None:
@@ -135,7 +131,7 @@ class HookManager(pluggy.PluginManager):
         hook: str,
         accept: Accept,
         arguments: dict[str, Any],
-        faces: Faces | None = None,
+        makers: Makers | None = None,
         shown: Callable[[Any], Any] = lambda answer: answer,
     ) -> Any:
         """The last of the `arguments`, once each plugin in turn has answered in its place.
@@ -148,15 +144,19 @@ class HookManager(pluggy.PluginManager):
             arguments[last] = accept(plugin, answer, arguments[last])
             return shown(arguments[last])
 
-        self._run(hook, _Call(arguments, faces or {}, take, take, lambda _: shown(arguments[last])))
+        self._run(
+            hook, _Call(arguments, makers or {}, take, take, lambda _: shown(arguments[last]))
+        )
         return arguments[last]
 
-    def results(self, hook: str, arguments: Mapping[str, Any], faces: Faces) -> tuple[Any, ...]:
+    def results(self, hook: str, arguments: Mapping[str, Any], makers: Makers) -> tuple[Any, ...]:
         """Each result but `None`."""
-        call = _Call(dict(arguments), faces, _finished, lambda _, results: list(results or ()))
+        call = _Call(dict(arguments), makers, _finished, lambda _, results: list(results or ()))
         return tuple(self._run(hook, call))
 
-    def call_own(self, spec: object, arguments: Mapping[str, Any], faces: Faces) -> tuple[Any, ...]:
+    def call_own(
+        self, spec: object, arguments: Mapping[str, Any], makers: Makers
+    ) -> tuple[Any, ...]:
         hook = self._own.get(spec) if isfunction(spec) else None
         if hook is None:
             name = getattr(spec, "__name__", None) or brief(spec)
@@ -164,16 +164,16 @@ class HookManager(pluggy.PluginManager):
         wanted = [name for name in self._arguments[hook] if name not in ("position", "game")]
         if arguments.keys() != set(wanted):
             raise SmithyError(f"{hook} is called with {listed(wanted)}, not {listed(arguments)}")
-        if "game" in self._arguments[hook] and "game" not in faces:
+        if "game" in self._arguments[hook] and "game" not in makers:
             raise SmithyError(f"only a callback that is given a Game can call {hook}")
-        return self.results(hook, arguments, faces)
+        return self.results(hook, arguments, makers)
 
     def _run(self, hook: str, call: _Call) -> Any:
         if hook not in self._implemented:
             return []
         # All but `smithy_call` are only for whoever traces the call.
-        faces = {n: make(BASE) for n, make in call.faces.items() if n in self._arguments[hook]}
-        run = partial(getattr(self.hook, hook), **faces, **call.arguments, smithy_call=call)
+        makers = {n: make(BASE) for n, make in call.makers.items() if n in self._arguments[hook]}
+        run = partial(getattr(self.hook, hook), **makers, **call.arguments, smithy_call=call)
         if (wrapper := self._wrappers.get(hook)) is None:
             return run()
         # An old-style wrapper's result, and any wrapper's breach of protocol, show only here.
@@ -185,50 +185,42 @@ class HookManager(pluggy.PluginManager):
             for plugin, candidate in self.implementations(hook):
                 hook_checks.check_implementation(plugin, candidate, self._arguments[hook])
 
-    def _register(self, name: str, relays: list[_Relay]) -> None:
+    def _register(self, name: str, relays: list[object]) -> None:
         module = ModuleType(name)
         vars(module).update({f"relay_{number:04}": relay for number, relay in enumerate(relays)})
+        self.register(module, name)
+
+
+def _relay(plugin: str, candidate: PossibleHook) -> object:
+    hook, function, marks = candidate
+    assert marks is not None
+    by_place, by_name = hook_checks.parameters_of(plugin, candidate)
+
+    def start(call: _Call) -> Any:
+        given = call.arguments | {name: make(plugin) for name, make in call.makers.items()}
+        return function(*[given[name] for name in by_place], **{n: given[n] for n in by_name})
+
+    def plain(smithy_call: _Call) -> Any:
         try:
-            self.register(module, name)
-        except pluggy.PluginValidationError as error:
-            raise blame(name, f"has a bad hook: {str(error).splitlines()[-1]}") from error
+            return smithy_call.take(plugin, start(smithy_call))
+        except PluginError:
+            raise
+        except Exception as error:
+            raise failure(plugin, function, error) from error
 
-    def _relay(self, plugin: str, candidate: PossibleHook) -> _Relay:
-        hook, function, marks = candidate
-        assert marks is not None
-        by_place, by_name = hook_checks.parameters_of(plugin, candidate)
+    def wrapper(smithy_call: _Call) -> Generator[None, Any, Any]:
+        try:
+            result = yield from start(smithy_call)
+            return smithy_call.take_wrapped(plugin, result) if marks["wrapper"] else None
+        except PluginError:
+            raise
+        except Exception as error:
+            raise failure(plugin, function, error) from error
 
-        def start(call: _Call) -> Any:
-            given = {**call.arguments}
-            given.update((n, call.faces[n](plugin)) for n in call.faces if n in by_place + by_name)
-            return function(*[given[name] for name in by_place], **{n: given[n] for n in by_name})
-
-        def relay(smithy_call: _Call) -> Any:
-            try:
-                return smithy_call.take(plugin, start(smithy_call))
-            except PluginError:
-                raise
-            except Exception as error:
-                raise failure(plugin, function, error) from error
-
-        def wrapping_relay(smithy_call: _Call) -> Generator[None, Any, Any]:
-            try:
-                result = yield from start(smithy_call)
-                return smithy_call.take_wrapped(plugin, result) if marks["wrapper"] else None
-            except PluginError:
-                raise
-            except Exception as error:
-                raise failure(plugin, function, error) from error
-
-        options = {**marks, "specname": hook}
-        # pluggy refuses a wrapper that is no generator, so such a one gets the plain relay.
-        if candidate.is_wrapper and isgeneratorfunction(unwrap(function)):
-            self._wrappers[hook] = plugin
-            return _mark(**options)(wrapping_relay)  # type: ignore[no-any-return]
-        return _mark(**options)(relay)  # type: ignore[no-any-return]
+    return _mark(**{**marks, "specname": hook})(wrapper if candidate.is_wrapper else plain)
 
 
-def _innermost(hook: str) -> _Relay:
+def _innermost(hook: str) -> object:
     """Turns the list of results into what the hook's wrappers are sent."""
 
     @_mark(specname=hook, wrapper=True, trylast=True)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from dwarven_smithy._api import Rules
 from dwarven_smithy._engine.book.registry import BoundEffect
-from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
+from dwarven_smithy._engine.book.rulebook import rulebook_of
 from dwarven_smithy._engine.table.waiting_actions import SealedAnswer, WaitingAction
 from dwarven_smithy._engine.turn.base_rules import PLUGIN_STEPS
 from dwarven_smithy._records.actions import BASE_ACTIONS, Action
@@ -24,6 +24,7 @@ class Axes:
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
         self.book = book = rulebook_of(rules)
+        self.registry = registry = book.registry
         self.players = players
         self.cards = tuple(sorted(book.copies))
         self.pieces = tuple(sorted(book.pieces.values()))
@@ -33,22 +34,22 @@ class Axes:
         self.cards_in_all = sum(book.copies.values())
         self.effects = self._effects(self.cards)
         if self.effects_of(Grant):  # It may name a card that is not in play.
-            self.effects = self._effects(sorted(registry_of(rules).card_effects))
+            self.effects = self._effects(sorted(registry.card_effects))
         # An action that only the other variant's cards offer needs no numbers.
         possible: set[type] = {*BASE_ACTIONS, *(offer.action for offer in self.effects_of(Offer))}
-        for record in registry_of(rules).pending.values():
+        for record in registry.pending.values():
             possible.update(getattr(record, "answers", ()))
-        self.actions = [kind for _, kind in by_name(registry_of(rules).actions) if kind in possible]
+        self.actions = [kind for _, kind in by_name(registry.actions) if kind in possible]
         self.records = [
-            (name, kind) for name, kind in by_name(registry_of(rules).pending) if self._shows(kind)
+            (name, kind) for name, kind in by_name(registry.pending) if self._shows(kind)
         ]
 
     @property
     def may_change_rules(self) -> bool:
-        """Any plugin or sentence may. Each bundled word that does has one of these effects."""
+        """Whether play may leave the usual course of a turn, as any plugin or sentence can."""
         if self.rules.plugins or any(map(self.effects_of, (Counters, Grant, Intercept))):
             return True
-        abilities = registry_of(self.rules).card_abilities
+        abilities = self.registry.card_abilities
         return any(isinstance(a, Sentence) for card in self.cards for a in abilities.get(card, ()))
 
     def effects_of(self, kind: type[T]) -> list[T]:
@@ -57,7 +58,7 @@ class Axes:
     def values(self, shape: Shape) -> Sequence[Any]:
         """What one element of a field can be. Seats count clockwise from the agent's own."""
         if shape.sort == "phase":
-            return sorted(registry_of(self.rules).phase_work)
+            return sorted(self.registry.phase_work)
         if shape.sort == "int" and shape.choices is None:  # The engine's own count of actions.
             return range(max(self.rules.action_limit, self.rules.draw_limit) + 1)
         values: Sequence[Any] = shape.elements(self.players, self.cards, self.pieces)
@@ -84,10 +85,8 @@ class Axes:
         return (Action,) if WouldAct in kinds else tuple(k for k in kinds if issubclass(k, Action))
 
     def _effects(self, cards: Sequence[str]) -> list[BoundEffect]:
-        of_cards = [
-            bound for card in cards for bound in registry_of(self.rules).card_effects.get(card, ())
-        ]
-        return [*registry_of(self.rules).standing_effects, *of_cards]
+        of_cards = [bound for card in cards for bound in self.registry.card_effects.get(card, ())]
+        return [*self.registry.standing_effects, *of_cards]
 
     def _shows(self, record: type) -> bool:
         """Whether an observation has cells for this kind of pending record.
@@ -98,9 +97,7 @@ class Axes:
         if record not in PLUGIN_STEPS:
             return True
         if record is SealedAnswer:
-            return any(
-                getattr(k, "at_once", False) for k in registry_of(self.rules).pending.values()
-            )
+            return any(getattr(k, "at_once", False) for k in self.registry.pending.values())
         if issubclass(record, WaitingAction):
             return bool(self._intercepted())
         return self.may_change_rules

@@ -1,4 +1,4 @@
-"""The inside of an `Encoding`: plain names for the adapters, and the checks of users' input."""
+"""The inside of an `Encoding`, which the adapters share: its parts, and its checks of input."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from dwarven_smithy._api import Rules, View, rules_or_default
+from dwarven_smithy._api import Rules, View, checked_view, rules_or_default
 from dwarven_smithy._base.extras import require
 from dwarven_smithy._base.words import brief, counted, whole
 from dwarven_smithy._engine.turn.deal import checked_names
@@ -57,9 +57,7 @@ class Codec(Immutable):
         return mask
 
     def checked_view(self, view: View) -> View:
-        if type(view) is not View:
-            raise SmithyError(f"expected a View, not {brief(view)}", "not-a-view")
-        if view.rules != self.rules or len(view.players) != self.players:
+        if checked_view(view).rules != self.rules or len(view.players) != self.players:
             raise SmithyError(
                 f"this encoding is for {counted(self.players, 'player')} and {self.rules!r}, "
                 f"but the game has {len(view.players)} and {view.rules!r}",
@@ -84,7 +82,7 @@ class Codec(Immutable):
         return IllegalActionError(message, "bad-action-number", number=number)
 
     def _finished(self, cells: array[float]) -> NDArray[float32]:
-        """The cells, clipped where they lie, and perhaps scaled."""
+        """The cells as a NumPy array, clipped in place, and perhaps scaled."""
         row: NDArray[float32] = numpy().frombuffer(cells, self._bounds.dtype)
         numpy().minimum(row, self._bounds, out=row)
         if self.scaled:

@@ -18,6 +18,12 @@ from dwarven_smithy.bots import Bot
 from dwarven_smithy.bots._factories import BotFactory, checked_factory
 from dwarven_smithy.errors import RulesError
 
+Opponent = str | Bot | BotFactory
+
+
+RenderMode = Literal["ansi", "human"]
+RENDER_MODES = [*get_args(RenderMode)]
+
 
 def scores(state: State) -> Sequence[int]:
     """Until the end, coins and King's items alone: a plugin's scoring may read any secret."""
@@ -38,8 +44,9 @@ def lead(state: State, seat: int) -> int:
     if not state.is_over:  # A final score is already the whole team's.
         for member in board.seats:
             for partner in board.partners(member):
-                is_shared = board.team_of(member).shared_purse
-                totals[member] += by_seat[partner] - is_shared * board.coins[partner]
+                totals[member] += by_seat[partner]
+                if board.team_of(member).shared_purse:
+                    totals[member] -= board.coins[partner]
     no_rivals = (seat, *board.partners(seat), *board.turn.left)
     rivals = [total for other, total in enumerate(totals) if other not in no_rivals]
     if state.is_over:
@@ -59,7 +66,7 @@ def returns(state: State) -> list[float]:
     won = [*(team.won for team in teams), *(seat in winners for seat in alone)]
     if len(won) == 1:
         return [1.0 if seat in winners else -1.0 for seat in seats]
-    shares = [(seat in winners) / sum(won) for seat in seats]
+    shares = [1 / sum(won) if seat in winners else 0.0 for seat in seats]
     return [(share * len(won) - 1) / (len(won) - 1) for share in shares]
 
 
@@ -68,9 +75,6 @@ def is_zero_sum(rules: Rules, players: int) -> bool:
     return players > 1 and not (
         registry_of(rules).hooks.has("smithy_winners") or registry_of(rules).teams.get(players, {})
     )
-
-
-Opponent = str | Bot | BotFactory
 
 
 def factory_of(opponent: Any) -> BotFactory:
@@ -82,10 +86,6 @@ def factory_of(opponent: Any) -> BotFactory:
 
 def _the_same(bot: Bot, seed: int | None) -> Bot:
     return bot
-
-
-RenderMode = Literal["ansi", "human"]
-RENDER_MODES = [*get_args(RenderMode)]
 
 
 class Episode(Immutable):

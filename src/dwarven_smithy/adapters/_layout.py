@@ -11,7 +11,6 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._base.cache import Cache
-from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._records.fields import ADDED_LATER, Seen, Shape, shapes
 from dwarven_smithy._records.pending import MemoryRecord
 from dwarven_smithy._records.state import Cards
@@ -31,7 +30,7 @@ Columns = dict[str, dict[Any, int]]
 
 
 class Layout:
-    """The order of the parts, and of their columns, is for good: trained agents rely on it."""
+    """The order of the parts and of their columns must never change, as agents learn it."""
 
     def __init__(self, axes: Axes, numbering: Numbering) -> None:
         self.axes, self.numbering = axes, numbering
@@ -98,7 +97,7 @@ class Layout:
         axes, options = self.axes, self.axes.rules
         for name in ("to-act", "turn-seat", "first-player"):
             self._add(name, per_seat=True)
-        self._add("phase", list(dict.fromkeys(rulebook_of(axes.rules).phase_names)))
+        self._add("phase", list(dict.fromkeys(axes.book.phase_names)))
         self._add("taken", high=max(options.action_limit, options.draw_limit))
         self._add("turn", high=_PLENTY)
         self._add("last-round")
@@ -132,15 +131,10 @@ class Layout:
     def _add_table(self) -> None:
         axes = self.axes
         self._add_cards("discards", axes.cards, per_seat=False)
-        self._add_zone("warehouse", registry_of(axes.rules).zones["warehouse"])
+        self._add_zone("warehouse", axes.registry.zones["warehouse"])
         for name in ("guild", "resource"):
-            self._add_zone(f"zone.{name}", registry_of(axes.rules).zones[name])
-        for name, zone in by_name(
-            {
-                registry_of(axes.rules).names[zone]: zone
-                for zone in rulebook_of(axes.rules).extra_zones
-            }
-        ):
+            self._add_zone(f"zone.{name}", axes.registry.zones[name])
+        for name, zone in by_name({axes.registry.names[z]: z for z in axes.book.extra_zones}):
             self._add_zone(f"zone.{name}", zone)
 
     def _add_zone(self, name: str, zone: Zone) -> None:
@@ -156,16 +150,16 @@ class Layout:
         """Departures, teams, extra turns and counters, each only where the rules can have it."""
         axes = self.axes
         self._add("left", per_seat=True)
-        if registry_of(axes.rules).teams.get(axes.players, {}):
+        if axes.registry.teams.get(axes.players, {}):
             self._add("partners", [f"+{row}" for row in range(axes.players)], per_seat=True)
-        if len(set(phases := rulebook_of(axes.rules).phase_names)) < len(phases):
+        if len(set(phases := axes.book.phase_names)) < len(phases):
             self._add("phase.repeat", high=len(phases))
         if axes.may_change_rules:
             self._add("waiting", per_seat=True)
             self._add("extra-turns", high=_PLENTY, per_seat=True)
             self._add("regular-seat", per_seat=True)
             self._add("crafts.waits", (*axes.cards, FACE_DOWN), _PLENTY, per_seat=True)
-        starting = registry_of(axes.rules).starting_counters
+        starting = axes.registry.starting_counters
         names = sorted({name for card in axes.cards for name in starting.get(card, ())})
         # In play, a plugin can put down counters of a name that no card starts with.
         for name in (*names, OTHER_COUNTERS) if axes.may_change_rules else names:
@@ -179,7 +173,7 @@ class Layout:
             if any(_ever_seen(record)):
                 self._add(f"pending.{name}.seat", per_seat=True)
             self._add_fields(f"pending.{name}", record, per_seat=False)
-        for name, memory in by_name(registry_of(self.axes.rules).memory):
+        for name, memory in by_name(self.axes.registry.memory):
             self._add_fields(f"memory.{name}", memory, per_seat=memory.per_seat)
 
     def _add_chosen(self) -> None:
@@ -197,7 +191,7 @@ class Layout:
                 continue
             if is_number(shape):
                 places = [str(n + 1) for n in range(shape.longest or 0)] or [""]
-                self._add(name, places, size(values) - 1 + lift(shape), per_seat=per_seat)
+                self._add(name, places, size(values) - 1 + lowest_cell(shape), per_seat=per_seat)
                 continue
             how: dict[str, Any] = {"per_seat": per_seat, "names": partial(label, shape)}
             if shape.is_tuple:
@@ -222,9 +216,9 @@ def _is_limited(effect: object) -> bool:
 
 
 def _ever_seen(record: Any) -> Iterator[Shape]:
-    """The engine's own bookkeeping, whose values have no list, gets no cells.
+    """The fields of a record that get cells: those that an agent can see, and that have a range.
 
-    Nor does a field that a record gained later, as that would move the cells after it.
+    A field that the record gained later gets none, as that would move the cells after it.
     """
     later = [field.name for field in attrs.fields(record) if field.metadata == ADDED_LATER]
     has_owner = not issubclass(record, MemoryRecord) or record.per_seat
@@ -240,6 +234,6 @@ def is_number(shape: Shape) -> bool:
     return shape.sort in ("int", "bool")
 
 
-def lift(shape: Shape) -> int:
-    """Where a number may be missing, 0 says so, and the lowest value is 1."""
-    return int(shape.optional or shape.is_tuple)
+def lowest_cell(shape: Shape) -> int:
+    """The cell of a field's lowest value. Where it may be missing, 0 is kept to say so."""
+    return 1 if shape.optional or shape.is_tuple else 0

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from dwarven_smithy._base.cache import Cache
 from dwarven_smithy._base.words import brief
-from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._engine.table.refusals import not_an_action
 from dwarven_smithy._records.actions import Action, Craft
 from dwarven_smithy._records.fields import Shape, shapes
@@ -19,86 +18,17 @@ from dwarven_smithy.adapters._axes import Axes, label, size
 from dwarven_smithy.errors import IllegalActionError
 from dwarven_smithy.plugin import Discount
 
-# Part of the encoding, like all else here: another limit would renumber some games.
+# A kind of action with more forms than this is spelt. Changing it would renumber some games.
 _MOST_OF_ONE_KIND = 1_000
-
-Values = tuple[Any, ...]
-
-
-def listed_whole(axes: Axes, kind: type) -> tuple[list[Values], bool]:
-    """The field values of each action that is one choice, and whether that is all of its kind."""
-    if kind is Craft:
-        return _crafts(axes), False
-    fields = shapes(kind).values()
-    if prod(_count(axes, shape) for shape in fields) > _MOST_OF_ONE_KIND:
-        return [], False
-    return list(product(*(_all_values(axes, shape) for shape in fields))), True
-
-
-def _count(axes: Axes, shape: Shape) -> int:
-    """How many values a field has. It stops counting past the limit."""
-    elements: int = size(axes.values(shape))
-    if not shape.is_tuple:
-        return elements + shape.optional
-    count = 1
-    for _ in range(shape.longest or 0):
-        count = count * elements + 1
-        if count > _MOST_OF_ONE_KIND:
-            break
-    return count
-
-
-def _all_values(axes: Axes, shape: Shape) -> Iterator[Any]:
-    if shape.is_tuple:
-        for length in range((shape.longest or 0) + 1):
-            yield from product(axes.values(shape), repeat=length)
-        return
-    yield from axes.values(shape)
-    if shape.optional:
-        yield None
-
-
-def _crafts(axes: Axes) -> list[Values]:
-    """With every payment that the effects could allow, or else with the printed recipes."""
-    book, sources = axes.book, axes.values(shapes(Craft)["source"])
-    cards = [card for card in axes.cards if card in book.craftable]
-    most = _MOST_OF_ONE_KIND // len(sources)
-    payments = _possible_payments(axes, cards, most) or {
-        card: [book.card_of[card].recipe] for card in cards
-    }
-    return [(card, source, paid) for card in cards for source in sources for paid in payments[card]]
-
-
-def _possible_payments(axes: Axes, cards: Sequence[str], most: int) -> dict[str, list[Cards]]:
-    """By card, as if every discount could be used at once. Empty if above `most`.
-
-    It leaves out the stand-ins, which make the most payments and are the least used.
-    """
-    book = axes.book
-    saved: set[str] = set()
-    for bound in axes.effects:
-        if isinstance(bound.effect, Discount):
-            saved |= book.resources_called(bound.effect.resources)
-
-    found = {}
-    for card in cards:
-        payments: set[Cards] = {()}
-        for wanted in book.card_of[card].recipe:
-            longer = {tuple(sorted((*paid, wanted))) for paid in payments}
-            is_saved = wanted in saved and book.kind_of[card].discounted
-            payments = longer | payments if is_saved else longer
-            if len(payments) - (() in payments) > most:
-                return {}
-        found[card] = sorted(payments - {()})
-        most -= len(found[card])
-    return found
-
 
 Numbers = tuple[int, ...]
 
 # A range of more values than this is spelt as digits of this base, the highest first.
 _BASE = 100
 _REMEMBERED = 16_384
+
+
+Values = tuple[Any, ...]
 
 
 class _Whole(NamedTuple):
@@ -128,7 +58,7 @@ class Numbering:
         letters: list[_Letter] = []
         self.longest = 1
         for kind in axes.actions:
-            listed, is_all = listed_whole(axes, kind)
+            listed, is_all = _listed_whole(axes, kind)
             wholes += [_Whole(kind, values) for values in listed]
             if not is_all:
                 letters += self._alphabet(kind)
@@ -222,7 +152,7 @@ class Numbering:
             words = map(label, fields.values(), choice.values)
             return str(choice.kind.notation.format_map(dict(zip(fields, words, strict=True))))
         shape = fields[choice.field]
-        field = f"{registry_of(self._axes.rules).names[choice.kind]}.{choice.field}"
+        field = f"{self._axes.registry.names[choice.kind]}.{choice.field}"
         if choice.weight:
             return f"{field} += {choice.value} * {choice.weight}"
         if shape.is_tuple and choice.value is None:
@@ -314,7 +244,7 @@ class Numbering:
         if type(action) not in self._axes.actions:
             message = f"these rules have no action {brief(action)}"
             raise IllegalActionError(message, "unknown-action", action=action)
-        if misfit := rulebook_of(self._axes.rules).misfit(action, self._axes.players):
+        if misfit := self._axes.book.misfit(action, self._axes.players):
             message = f"{brief(str(action))} has no number: {misfit}"
             raise IllegalActionError(message, "unknown-action", action=action)
 
@@ -322,3 +252,72 @@ class Numbering:
         number = self._number_of[choice]
         message = f"the numbers spell no action: {number} ({self.name(number)}) is out of place"
         return IllegalActionError(message, "bad-action-number", number=number)
+
+
+def _listed_whole(axes: Axes, kind: type) -> tuple[list[Values], bool]:
+    """The field values of each action that is one choice, and whether that is all of its kind."""
+    if kind is Craft:
+        return _crafts(axes), False
+    fields = shapes(kind).values()
+    if prod(_count(axes, shape) for shape in fields) > _MOST_OF_ONE_KIND:
+        return [], False
+    return list(product(*(_all_values(axes, shape) for shape in fields))), True
+
+
+def _count(axes: Axes, shape: Shape) -> int:
+    """How many values a field has. It stops counting past the limit."""
+    elements: int = size(axes.values(shape))
+    if not shape.is_tuple:
+        return elements + 1 if shape.optional else elements
+    count = 1
+    for _ in range(shape.longest or 0):
+        count = count * elements + 1
+        if count > _MOST_OF_ONE_KIND:
+            break
+    return count
+
+
+def _all_values(axes: Axes, shape: Shape) -> Iterator[Any]:
+    if shape.is_tuple:
+        for length in range((shape.longest or 0) + 1):
+            yield from product(axes.values(shape), repeat=length)
+        return
+    yield from axes.values(shape)
+    if shape.optional:
+        yield None
+
+
+def _crafts(axes: Axes) -> list[Values]:
+    """With every payment that the effects could allow, or else with the printed recipes."""
+    book, sources = axes.book, axes.values(shapes(Craft)["source"])
+    cards = [card for card in axes.cards if card in book.craftable]
+    most = _MOST_OF_ONE_KIND // len(sources)
+    payments = _possible_payments(axes, cards, most) or {
+        card: [book.card_of[card].recipe] for card in cards
+    }
+    return [(card, source, paid) for card in cards for source in sources for paid in payments[card]]
+
+
+def _possible_payments(axes: Axes, cards: Sequence[str], most: int) -> dict[str, list[Cards]]:
+    """Each card's payments if every discount could be used at once. Empty if above `most`.
+
+    It leaves out the stand-ins, which make the most payments and are the least used.
+    """
+    book = axes.book
+    saved: set[str] = set()
+    for bound in axes.effects:
+        if isinstance(bound.effect, Discount):
+            saved |= book.resources_called(bound.effect.resources)
+
+    found = {}
+    for card in cards:
+        payments: set[Cards] = {()}
+        for wanted in book.card_of[card].recipe:
+            longer = {tuple(sorted((*paid, wanted))) for paid in payments}
+            is_saved = wanted in saved and book.kind_of[card].discounted
+            payments = longer | payments if is_saved else longer
+            if len(payments - {()}) > most:
+                return {}
+        found[card] = sorted(payments - {()})
+        most -= len(found[card])
+    return found

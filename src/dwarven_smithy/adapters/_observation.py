@@ -12,7 +12,6 @@ from typing import Any
 import attrs
 
 from dwarven_smithy._api import View
-from dwarven_smithy._engine.book.rulebook import registry_of, rulebook_of
 from dwarven_smithy._engine.knowledge.views import (
     PlayerView,
     RecordView,
@@ -30,7 +29,7 @@ from dwarven_smithy.adapters._layout import (
     Columns,
     Layout,
     is_number,
-    lift,
+    lowest_cell,
 )
 from dwarven_smithy.adapters._numbering import Numbers
 
@@ -171,7 +170,7 @@ class Observation:
                     column = f"+{(partner - self._viewer) % len(by_seat)}"
                     cells[by_seat[seat]["partners"][column]] = 1
         if "phase.repeat" in common:
-            repeat = rulebook_of(view.rules).phase_names[: phase_number_of(view)].count(view.phase)
+            repeat = self._axes.book.phase_names[: phase_number_of(view)].count(view.phase)
             cells[common["phase.repeat"][""]] = repeat
         for seat in view.waiting:
             cells[by_seat[seat]["waiting"][""]] = 1
@@ -181,7 +180,7 @@ class Observation:
             cells[by_seat[turn.regular_seat]["regular-seat"][""]] = 1
 
     def _write_records(self, view: View) -> None:
-        cells, rules = self.cells, self._axes.rules
+        cells, registry = self.cells, self._axes.registry
         if view.pending:
             cells[self._common["decision"][view.pending[0].name]] = 1
         # Of several alike, the one that shows the most stays, and of those the one that is next.
@@ -195,10 +194,10 @@ class Observation:
                 shown[record.name] = record
         for name, record in shown.items():
             cells[self._row(record.seat)[f"pending.{name}.seat"][""]] = 1
-            self._write_fields(self._common, "pending", registry_of(rules).pending[name], record)
+            self._write_fields(self._common, "pending", registry.pending[name], record)
         for record in view.memory:
             self._write_fields(
-                self._row(record.seat), "memory", registry_of(rules).memory[record.name], record
+                self._row(record.seat), "memory", registry.memory[record.name], record
             )
 
     def _write_fields(self, row: Columns, prefix: str, kind: type, record: RecordView) -> None:
@@ -211,7 +210,7 @@ class Observation:
             if shape.sort == "action":
                 self._list(row, name, [n for n in self._numbers(elements) if n in row[name]])
             elif is_number(shape):
-                zero = self._axes.values(shape)[0] - lift(shape)
+                zero = self._axes.values(shape)[0] - lowest_cell(shape)
                 for cell, element in zip(row[name].values(), elements, strict=False):
                     self.cells[cell] = element - zero
             elif shape.is_tuple:

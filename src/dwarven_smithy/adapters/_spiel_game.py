@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from hashlib import sha256
-from typing import Any, Protocol
+from typing import Any
 
 import attrs
 
@@ -22,10 +22,20 @@ from dwarven_smithy.adapters.encoding import Encoding, codec_of
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 from dwarven_smithy.plugin import Position
 
+pyspiel = require("pyspiel", "openspiel", "the OpenSpiel game")
+
+# Chance picks the seed a byte at a time, and no player sees it. All else follows from the seed.
+_SEED_BYTES = 8
+_OUTCOMES = 256
+# So much of the digest of a seat's past goes into its information state.
+_HISTORY_BYTES = 8
+# Plugins can lengthen a game at will, so this is only what OpenSpiel's 32 bits can add to.
+_LONGEST = 2**30
+
 
 @attrs.frozen
 class Recall(Immutable):
-    """The digests as of `state`, and the actions since.
+    """For each seat, a digest of all that it has seen up to `state`; and the actions since.
 
     Those are worked in only on demand, so that a rollout, which never asks, builds no events.
     """
@@ -64,32 +74,23 @@ def _digest(codec: Codec, state: State, seat: int, *facts: object) -> str:
     return sha256(observation + repr(facts).encode()).hexdigest()[:32]
 
 
-_HISTORY_BYTES = 8
-
-
-class _Observed(Protocol):
-    episode: Episode | None
-
-    def recollection(self, seat: int) -> str: ...
-
-
 class Observer:
     """One that `recalls` gives the information state: the observation, and a digest of the past."""
 
     def __init__(self, codec: Codec, *, recalls: bool) -> None:
         self._codec, self._recalls = codec, recalls
         self._cells = cells = len(codec.layout.high)
-        self.tensor = numpy().zeros(cells + 8 * _HISTORY_BYTES * recalls, "float32")
+        self.tensor = numpy().zeros(cells + 8 * _HISTORY_BYTES if recalls else cells, "float32")
         parts = {**codec.layout.slices, "history": slice(cells, len(self.tensor))}
         self.dict = {name: self.tensor[at] for name, at in parts.items() if at.stop > at.start}
 
-    def set_from(self, state: _Observed, player: int) -> None:
+    def set_from(self, state: SpielState, player: int) -> None:
         self.tensor[: self._cells] = 0 if state.episode is None else state.episode.observe(player)
         if self._recalls:
             digest = sha256(f"{player} {state.recollection(player)}".encode()).digest()
             self.dict["history"][:] = numpy().unpackbits(bytearray(digest[:_HISTORY_BYTES]))
 
-    def string_from(self, state: _Observed, player: int) -> str:
+    def string_from(self, state: SpielState, player: int) -> str:
         if state.episode is None:
             return f"seat {player}, {state.recollection(player)}"
         cells: Any = state.episode.observe(player)
@@ -99,15 +100,6 @@ class Observer:
         if self._recalls:
             lines.append(state.recollection(player))
         return "\n".join(lines)
-
-
-pyspiel = require("pyspiel", "openspiel", "the OpenSpiel game")
-
-# Chance picks the seed a byte at a time, and no player sees it. All else follows from the seed.
-_SEED_BYTES = 8
-_OUTCOMES = 256
-# Plugins can lengthen a game at will, so this is only what OpenSpiel's 32 bits can add to.
-_LONGEST = 2**30
 
 
 def game_type(name: str, parameters: Mapping[str, Any], rules: Rules, players: int) -> Any:

@@ -19,29 +19,6 @@ from dwarven_smithy.bots import Bot
 from dwarven_smithy.bots._bot import check_question
 from dwarven_smithy.errors import IllegalActionError, RulesError
 
-
-@attrs.frozen
-class PolicyBot:
-    """It keeps nothing between choices, so one serves any number of seats and games."""
-
-    _codec: Codec
-    _policy: Callable[[Any, Any], Any]
-
-    def choose(self, view: View, actions: Sequence[Action]) -> Action:
-        codec, seat = self._codec, check_question(view, actions)
-        codec.checked_view(view)
-        chosen: Numbers = ()
-        while True:
-            following = codec.numbering.following(actions, seat, chosen)
-            answer = self._policy(codec.observe(view, chosen), codec.mask(following).astype(bool))
-            number = codec.checked_number(answer)
-            if number not in following:
-                raise codec.masked_out(number)
-            if (action := following[number]) is not None:
-                return action
-            chosen = (*chosen, number)
-
-
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
@@ -148,6 +125,28 @@ class Encoding(Immutable):
         return numbers
 
 
+@attrs.frozen
+class PolicyBot:
+    """It keeps nothing between choices, so one serves any number of seats and games."""
+
+    _codec: Codec
+    _policy: Callable[[Any, Any], Any]
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action:
+        codec, seat = self._codec, check_question(view, actions)
+        codec.checked_view(view)
+        chosen: Numbers = ()
+        while True:
+            following = codec.numbering.following(actions, seat, chosen)
+            answer = self._policy(codec.observe(view, chosen), codec.mask(following).astype(bool))
+            number = codec.checked_number(answer)
+            if number not in following:
+                raise codec.masked_out(number)
+            if (action := following[number]) is not None:
+                return action
+            chosen = (*chosen, number)
+
+
 def codec_of(encoding: Encoding) -> Codec:
-    """The adapters' one way behind the public face."""
+    """The inside of an encoding, for the adapters."""
     return encoding._codec  # noqa: SLF001

@@ -156,13 +156,8 @@ class env(_gymnasium.Env):  # type: ignore[misc,name-defined]
             self._has_forfeited = True
             warnings.warn(_FORFEIT_WARNING, stacklevel=2)
             observation, info = self._shown()
-            return (
-                observation,
-                _FORFEITS[self._reward],
-                True,
-                False,
-                info | {"illegal_action": True},
-            )
+            info["illegal_action"] = True
+            return observation, _FORFEITS[self._reward], True, False, info
         episode, _ = episode.after(action)
         state = _played_by(self._bots, episode.state)
         self._episode = episode if state is episode.state else Episode(self._codec, state)

@@ -23,38 +23,6 @@ from dwarven_smithy.adapters.encoding import Encoding, codec_of
 from dwarven_smithy.bots import Bot
 from dwarven_smithy.errors import RulesError, SmithyError
 
-
-class SpielBot(pyspiel.Bot):
-    def __init__(self, bot: Bot) -> None:
-        super().__init__()
-        self._bot = bot
-        # The bot is asked once for each action, however many numbers spell it.
-        self._asked_at: State | None = None
-        self._numbers: Numbers = ()
-
-    def step(self, state: Any) -> int:
-        if not isinstance(state, SpielState):
-            message = f"this bot plays Dwarven Smithy, and not {brief(state)}"
-            raise SmithyError(message, "not-a-state")
-        episode = state.episode
-        if episode is None or (seat := episode.state.to_act) is None:
-            raise SmithyError("there is nothing to choose: no seat is to act", "nothing-to-choose")
-        chosen = episode.chosen_by(seat)
-        at = len(chosen)
-        if not chosen or episode.state is not self._asked_at or self._numbers[:at] != chosen:
-            numbering, view = codec_of(state.get_game().encoding).numbering, episode.view(seat)
-            actions = tuple(a for a in view.actions if numbering.numbers(a, seat)[:at] == chosen)
-            self._numbers = numbering.numbers(self._bot.choose(view, actions), seat)
-            self._asked_at = episode.state
-        return self._numbers[at]
-
-    def restart(self) -> None:
-        self._asked_at = None
-
-    def restart_at(self, state: Any) -> None:
-        self.restart()
-
-
 __all__ = ["register", "spiel_bot"]
 
 _NAME = "dwarven_smithy"
@@ -91,7 +59,7 @@ def register(name: str, rules: Rules) -> None:
     _registered.add(name)
 
     # A class, as OpenSpiel drops it after Python has shut down, which a function does not survive.
-    class RegisteredGame(_Game):
+    class RegisteredGame(_PicklableGame):
         def __init__(self, given: Mapping[str, Any]) -> None:
             encoding = Encoding(given["players"], rules, version=given["version"])
             super().__init__(name, parameters, given, encoding)
@@ -104,10 +72,41 @@ def spiel_bot(bot: Opponent, seed: int | None = None) -> Any:
 
     :param bot: A bundled bot's name, a bot, or a class or function that makes one from ``seed=``.
     """
-    return SpielBot(factory_of(bot)(seed=seed))
+    return _SpielBot(factory_of(bot)(seed=seed))
 
 
-class _Game(SpielGame):
+class _SpielBot(pyspiel.Bot):
+    def __init__(self, bot: Bot) -> None:
+        super().__init__()
+        self._bot = bot
+        # The bot is asked once for each action, however many numbers spell it.
+        self._asked_at: State | None = None
+        self._numbers: Numbers = ()
+
+    def step(self, state: Any) -> int:
+        if not isinstance(state, SpielState):
+            message = f"this bot plays Dwarven Smithy, and not {brief(state)}"
+            raise SmithyError(message, "not-a-state")
+        episode = state.episode
+        if episode is None or (seat := episode.state.to_act) is None:
+            raise SmithyError("there is nothing to choose: no seat is to act", "nothing-to-choose")
+        chosen = episode.chosen_by(seat)
+        at = len(chosen)
+        if not chosen or episode.state is not self._asked_at or self._numbers[:at] != chosen:
+            numbering, view = codec_of(state.get_game().encoding).numbering, episode.view(seat)
+            actions = tuple(a for a in view.actions if numbering.numbers(a, seat)[:at] == chosen)
+            self._numbers = numbering.numbers(self._bot.choose(view, actions), seat)
+            self._asked_at = episode.state
+        return self._numbers[at]
+
+    def restart(self) -> None:
+        self._asked_at = None
+
+    def restart_at(self, state: Any) -> None:
+        self.restart()
+
+
+class _PicklableGame(SpielGame):
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickling drops the Python half of a game.
         return _loaded, (self.get_type().short_name, self.get_parameters())
@@ -117,7 +116,7 @@ def _loaded(name: str, parameters: dict[str, Any]) -> Any:
     return pyspiel.load_game(name, parameters)
 
 
-class _StandardGame(_Game):
+class _StandardGame(_PicklableGame):
     def __init__(self, given: Mapping[str, Any]) -> None:
         plugins = [name.strip() for name in given["plugins"].split("+") if name.strip()]
         options = {"variant": given["variant"], "plugins": plugins}
