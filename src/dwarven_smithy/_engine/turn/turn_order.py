@@ -51,21 +51,17 @@ def pass_turn(work: WorkingCopy, step: PassingTurn | None = None) -> None:
     else:
         game_end.end_game(work, old.ending or "")
         return
-    # The fields that are not named here last for one turn.
-    work.turn = Turn(
-        old.number + 1,
-        seat,
-        old.first_player,
+    work.turn = old._replace(
+        number=old.number + 1,
+        seat=seat,
         idle_turns=_idle_turns(old),
-        ending=old.ending,
+        drew=False,
         turns_left=turns_left,
+        used=(),
+        plugin_decisions=0,
         extra_turns=owed,
         regular_seat=regular_seat,
         drift=drift,
-        left=old.left,
-        closed=old.closed,
-        round_shift=old.round_shift,
-        used_in_round=old.used_in_round,
     )
     work.phase = work.taken = 0
     if regular_seat is None:
