@@ -7,21 +7,14 @@ from typing import Literal, overload
 
 import attrs
 
-from dwarven_smithy._api import (
-    Rules,
-    State,
-    View,
-    journaled,
-    turned_to,
-    view,
-)
+from dwarven_smithy._api import Rules, State, View, journaled, turned_to, view
 from dwarven_smithy._base.files import FilePath, decode, read_bytes, write_atomically
 from dwarven_smithy._base.words import brief, whole
 from dwarven_smithy._build.rules import rules_for_a_new_game
 from dwarven_smithy._engine.table.board import Journal, board_of, checked_seat
 from dwarven_smithy._engine.turn.deal import Setup, checked_setup
 from dwarven_smithy._language.notation import parse_action
-from dwarven_smithy._match.timeline import Revision, Timeline, history_changed
+from dwarven_smithy._match.timeline import Revision, Timeline, departed, history_changed
 from dwarven_smithy._match.updates import News, update
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy._records.events import Drew, Event, Undone
@@ -40,7 +33,7 @@ from dwarven_smithy.errors import (
     WrongSeatError,
 )
 
-MAX_UNDOS = 10_000
+_MAX_UNDOS = 10_000
 
 
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False)
@@ -66,16 +59,15 @@ class Match(Immutable):
         guild_deck: Iterable[str] = (),
         resource_deck: Iterable[str] = (),
     ) -> None:
-        arguments = (seed, first_player, guild_deck, resource_deck)
         if isinstance(players, State):
             is_dealt = seed is not None or first_player or [*guild_deck, *resource_deck]
             if is_dealt or rules not in (None, players.rules):
                 raise RulesError("a match that starts from a state takes no other arguments")
             self.__setstate__(begun(players))
         else:
-            self.__setstate__(
-                begun(checked_setup(rules_for_a_new_game(rules), players, *arguments))
-            )
+            rules = rules_for_a_new_game(rules)
+            setup = checked_setup(rules, players, seed, first_player, guild_deck, resource_deck)
+            self.__setstate__(begun(setup))
 
     @property
     def revision(self) -> int:
@@ -305,6 +297,7 @@ class Match(Immutable):
     def __getstate__(self) -> History:
         """What pickles, saves and records keep."""
         timeline, floor, states = self._timeline, self._latest.undo_floor(), {}
+        # If the moves no longer replay, the earliest state that an undo needs is stored too.
         has_floor = floor.number > 0 and floor is not self._latest.standing
         if has_floor and not timeline.replays_from(0) and timeline.reaches(floor):
             states[floor.number] = timeline.state_of(floor)
@@ -322,13 +315,13 @@ class Match(Immutable):
         return [revision.entry for revision in self._latest.since(0) if revision.entry]
 
     def _events(self, since: int | None, last: Revision) -> list[tuple[int, Event]]:
-        """Each with its revision."""
+        """The events after revision `since` up to `last`, each with its revision's number."""
         opening = [(0, event) for event in self._timeline.opening if since is None]
         moves = [(r.number, r.entry.events) for r in last.since(since or 0) if r.entry]
         return opening + [(number, event) for number, events in moves for event in events]
 
     def _draws_up_to(self, number: int | None, seat: int | None) -> list[Event]:
-        """The run of one player's draws that this revision's events end with, as `seat` is told."""
+        """One player's draws in a row that end at revision `number`, as `seat` is told them."""
         draws: list[Event] = []
         revision = None if number is None else self._revision(number)
         while revision and revision.entry:
@@ -351,7 +344,7 @@ class Match(Immutable):
         if seat in board_of(self.state).turn.left:
             raise IllegalActionError(f"seat {seat} has left already", "already-left", seat=seat)
         journal = Journal(seat)
-        state = self._timeline.departed(self.state, kind, seat, journal)
+        state = departed(self.state, kind, seat, journal)
         return self._after(Entry(seat, kind, None, tuple(journal.events), True), state)
 
     def _undone(self, seat: int) -> Match:
@@ -410,15 +403,15 @@ class Match(Immutable):
         if entry is None or latest is None:
             return UndoError("there is nothing to undo", "nothing-to-undo")
         # Another seat's move may have shown a card, so it counts even if it was undone.
-        for other in {entry.seat, latest.seat} - {seat}:
-            return UndoError(f"seat {other} has decided since", "another-seat-decided")
+        if others := {entry.seat, latest.seat} - {seat}:
+            return UndoError(f"seat {min(others)} has decided since", "another-seat-decided")
         if entry.revealing:
             return UndoError("your last action revealed something", "learned-something")
         if not self._timeline.reaches(self._latest.standing.before):
             return UndoError(str(history_changed()), "history-changed")
-        if self._latest.undos.get(seat, 0) >= MAX_UNDOS:
-            message = f"a seat may take back at most {MAX_UNDOS:,} actions in a match"
-            return UndoError(message, "too-many-undos", limit=MAX_UNDOS)
+        if self._latest.undos.get(seat, 0) >= _MAX_UNDOS:
+            message = f"a seat may take back at most {_MAX_UNDOS:,} actions in a match"
+            return UndoError(message, "too-many-undos", limit=_MAX_UNDOS)
         return None
 
 
@@ -435,7 +428,7 @@ def checked_match(match: object) -> Match:
 
 
 def standing_moves(match: Match) -> list[tuple[int, Entry]]:
-    """The moves that were not undone, each after the revision in which it was made."""
+    """The moves that were not undone, each with the revision that it was made at."""
     standing: list[tuple[int, Entry]] = []
     for before, entry in enumerate(match.__getstate__().entries):
         if entry.kind == "undo":

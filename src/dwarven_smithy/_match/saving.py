@@ -1,4 +1,4 @@
-"""`dumps` and `loads`. They stand above `_saves`, which knows a match only as its `History`."""
+"""`dumps` and `loads`. They are here because `_saves` knows a match only as its `History`."""
 
 from __future__ import annotations
 

@@ -13,9 +13,16 @@ from dwarven_smithy._engine.turn.play import after_leaving, after_resigning
 from dwarven_smithy._saves.matches import Entry, History
 from dwarven_smithy.errors import IllegalActionError, SmithyError
 
+_DEPARTURES = {"resign": after_resigning, "leave": after_leaving}
+# One state is kept for each so many moves. A state has decks of its own, so with more cards the
+# gap is wider.
+_LEAST_SPACING = 32
+_CARDS_FOR_EACH_MOVE_OF_SPACING = 16
+_RECENT_STATES = 4
+
 
 class Revision:
-    """Only `state` ever changes, when a `Timeline` chooses to keep it."""
+    """One move or undo, linked to the one before. Only `state` changes, if it comes to be kept."""
 
     __slots__ = ("depth", "entry", "jump", "number", "previous", "returns_to", "state", "undos")
 
@@ -75,14 +82,6 @@ class Revision:
         return floor
 
 
-_DEPARTURES = {"resign": after_resigning, "leave": after_leaving}
-
-# A state has decks of its own, so the more cards a game has, the fewer states are kept.
-_LEAST_SPACING = 32
-_CARDS_FOR_EACH_MOVE_OF_SPACING = 16
-_RECENT_STATES = 4
-
-
 def history_changed() -> SmithyError:
     return SmithyError(
         "the earlier states of this match cannot be reached: under today's rules its moves "
@@ -92,9 +91,9 @@ def history_changed() -> SmithyError:
 
 
 class Timeline:
-    """It is shared by all the matches that grow from one that was dealt or loaded.
+    """The states of a match, shared by all the matches that grow from it once dealt or loaded.
 
-    Moves made since then are replayed on trust. Those that were loaded may have been made under a
+    A state that is not kept is found by replaying moves. Loaded moves may have been made under a
     rule that is now corrected, so they must first be shown to lead to the state that was loaded.
     """
 
@@ -116,7 +115,7 @@ class Timeline:
         self._spacing = max(_LEAST_SPACING, cards // _CARDS_FOR_EACH_MOVE_OF_SPACING)
 
     def note(self, revision: Revision, state: State) -> None:
-        """The last few states are at hand, as the next question is most often about one of them."""
+        """Keep this among the last few states, as the next question is most often about one."""
         revision = revision.standing
         self._recent = (*self._recent[1 - _RECENT_STATES :], (revision, state))
         if revision.depth % self._spacing == 0:
@@ -148,7 +147,7 @@ class Timeline:
             known = known.before
         for entry in reversed(entries):
             assert entry is not None
-            state = self._replayed(state, entry)
+            state = _replayed(state, entry)
         self.note(revision, state)
         return state
 
@@ -174,7 +173,7 @@ class Timeline:
                 if not states:
                     return False
                 continue
-            states.append(self._replayed(states[-1], entry))
+            states.append(_replayed(states[-1], entry))
             if entry.revealing:
                 del states[:-1]
             if revision.depth % self._spacing == 0:
@@ -194,13 +193,15 @@ class Timeline:
         work.turn = work.turn._replace(round_shift=board_of(loaded).turn.round_shift)
         return frozen(work) == loaded
 
-    def departed(self, state: State, kind: str, seat: int, journal: Journal) -> State:
-        depart = _DEPARTURES[kind]
-        return frozen(depart(board_of(state), seat, journal))
 
-    def _replayed(self, state: State, entry: Entry) -> State:
-        if entry.kind in _DEPARTURES:
-            return self.departed(state, entry.kind, entry.seat, Journal(entry.seat))
-        if entry.action is None or entry.seat not in state.waiting:
-            raise IllegalActionError(f"seat {entry.seat} is not to decide")
-        return apply(turned_to(state, entry.seat), entry.action)
+def departed(state: State, kind: str, seat: int, journal: Journal) -> State:
+    """The state after `seat` resigns or leaves."""
+    return frozen(_DEPARTURES[kind](board_of(state), seat, journal))
+
+
+def _replayed(state: State, entry: Entry) -> State:
+    if entry.kind in _DEPARTURES:
+        return departed(state, entry.kind, entry.seat, Journal(entry.seat))
+    if entry.action is None or entry.seat not in state.waiting:
+        raise IllegalActionError(f"seat {entry.seat} is not to decide")
+    return apply(turned_to(state, entry.seat), entry.action)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -17,7 +17,7 @@ from dwarven_smithy._engine.knowledge.advice import adviser_of
 from dwarven_smithy._engine.knowledge.outcomes import FREE
 from dwarven_smithy._language.labels import labels, rules_in_brief
 from dwarven_smithy._language.narration import Narrator
-from dwarven_smithy._match.whereabouts import CardFinder, destination
+from dwarven_smithy._match.card_places import CardFinder, destination
 from dwarven_smithy._records.actions import (
     ACT_ACTIONS,
     BASE_ACTIONS,
@@ -41,9 +41,9 @@ from dwarven_smithy.errors import IllegalActionError, SmithyError
 T = TypeVar("T")
 
 # Labels and quotes come up again and again, and read the same in every game of the same rules.
-_kept: WeakKeyDictionary[CardIndex, dict[tuple[str, object], Any]] = WeakKeyDictionary()
-_MOST_KEPT = 20_000
-# What a craft leads to depends on the position.
+_caches: WeakKeyDictionary[CardIndex, dict[tuple[str, object], Any]] = WeakKeyDictionary()
+_CACHE_SIZE = 20_000
+# The actions whose buttons can be cached. That of a craft depends on the position.
 _PLAIN_ACTIONS = frozenset((*ACT_ACTIONS, Draw)) - {Craft}
 
 
@@ -55,29 +55,36 @@ class News:
     since: int | None
     why_no_undo: SmithyError | None
     log: Iterable[tuple[int, Event]]
-    # The draws in a row that the log goes on from.
+    # The draws just before the log, so that a run of draws is still told in one sentence.
     draws: Sequence[Event]
 
 
+class _NamedAction(NamedTuple):
+    data: Any
+    label: str
+
+
 def update(view: View, news: News, language: str, *, brief: bool) -> sent.BriefUpdate:
-    """Through JSON, it comes out in plain types and shares nothing with what is kept here."""
-    teller = _Teller(view, language)
-    told = teller.brief(news)
-    text = json.dumps(told if brief else teller.whole(told, news), check_circular=False)
+    writer = _UpdateWriter(view, language)
+    told = writer.brief(news)
+    # The trip through JSON gives plain types, and a copy that shares nothing with the cache.
+    text = json.dumps(told if brief else writer.whole(told, news), check_circular=False)
     data: sent.BriefUpdate = json.loads(text)
     return data
 
 
-class _Teller:
+class _UpdateWriter:
     def __init__(self, view: View, language: str) -> None:
         self._view, self._adviser = view, adviser_of(view)
         self._narrator, self._finder = Narrator(view, language), CardFinder(view)
         book = rulebook_of(view.rules)
-        if (kept := _kept.get(book)) is None or len(kept) >= _MOST_KEPT:
-            kept = _kept[book] = {}
-        self._kept = kept
+        if (cache := _caches.get(book)) is None or len(cache) >= _CACHE_SIZE:
+            cache = _caches[book] = {}
+        self._cache = cache
         decision = view.pending[0].name if view.pending else None
-        self._is_usual = decision in ("acting", "drawing") and registry_of(view.rules).is_bundled
+        self._has_base_moves = (
+            decision in ("acting", "drawing") and registry_of(view.rules).is_bundled
+        )
 
     def brief(self, news: News) -> sent.BriefUpdate:
         view, narrator, say = self._view, self._narrator, self._narrator.describe
@@ -109,7 +116,7 @@ class _Teller:
             "memory_cards": [cards_named(kept, view.rules) for kept in view.memory],
             "actions": actions,
             "shortcuts": [self._priced(self._shortcut, *each) for each in shortcuts(view)],
-            "quotes": {quote.card: self._once(quote, self._quote, quote) for quote in quotes},
+            "quotes": {quote.card: self._cached(quote, self._quote, quote) for quote in quotes},
             "can_undo": view.seat is not None and news.why_no_undo is None,
             "events": [*self._log(news)],
         }
@@ -140,32 +147,32 @@ class _Teller:
             told["why_no_undo"] = self._narrator.describe(news.why_no_undo)
         return told
 
-    def _once(self, key: object, make: Callable[..., T], *given: object) -> T:
-        found: T | None = self._kept.get((self._narrator.tag, key))
+    def _cached(self, key: object, make: Callable[..., T], *given: object) -> T:
+        found: T | None = self._cache.get((self._narrator.tag, key))
         if found is None:
-            found = self._kept[self._narrator.tag, key] = make(*given)
+            found = self._cache[self._narrator.tag, key] = make(*given)
         return found
 
     def _priced(self, make: Callable[[Steps, Outcome], T], steps: Steps, outcome: Outcome) -> T:
-        """Under the base rules, a plain move's card lies in the same zone in every game."""
-        if self._is_usual and type(steps[0]) in _PLAIN_ACTIONS:
-            return self._once((self._view.seat, steps, outcome), make, steps, outcome)
+        """A move's button. Without outside plugins, a plain move has the same in every game."""
+        if self._has_base_moves and type(steps[0]) in _PLAIN_ACTIONS:
+            return self._cached((self._view.seat, steps, outcome), make, steps, outcome)
         return make(steps, outcome)
 
-    def _named(self, action: Action) -> tuple[Any, str]:
-        """As data, and its label. That of a plugin's action may name a player, and is not kept."""
+    def _named(self, action: Action) -> _NamedAction:
+        """A plugin's action is not cached, as its label may name a player."""
 
-        def named() -> tuple[Any, str]:
-            return to_json(action, self._view.rules), self._narrator.describe(action)
+        def named() -> _NamedAction:
+            return _NamedAction(to_json(action, self._view.rules), self._narrator.describe(action))
 
-        return self._once(action, named) if type(action) in BASE_ACTIONS else named()
+        return self._cached(action, named) if type(action) in BASE_ACTIONS else named()
 
     def _shown(self, steps: Steps, outcome: Outcome = FREE) -> sent.SentAction:
-        """Several steps begin where the card lies, and are called for what becomes of it."""
+        """A move of several steps has the cards of its first, and the label of its last."""
         places = self._finder.of(steps[0], outcome)
         shown: sent.SentAction = {
-            "action": self._named(steps[0])[0],
-            "label": self._named(steps[-1])[1],
+            "action": self._named(steps[0]).data,
+            "label": self._named(steps[-1]).label,
             "cards": [[*place] for place in places],
         }
         to = destination(steps[-1])
@@ -197,7 +204,7 @@ class _Teller:
         return option
 
     def _shortcut(self, steps: Steps, outcome: Outcome) -> sent.SentShortcut:
-        return {**self._option(steps, outcome), "then": [self._named(a)[0] for a in steps[1:]]}
+        return {**self._option(steps, outcome), "then": [self._named(a).data for a in steps[1:]]}
 
     def _log(self, news: News) -> Iterator[sent.SentLogEntry]:
         draws = list(news.draws)

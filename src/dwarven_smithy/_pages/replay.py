@@ -24,47 +24,10 @@ from dwarven_smithy._render.story import opening_events, sentences, turn_heading
 from dwarven_smithy.analysis import TurnReview, chances
 from dwarven_smithy.analysis._review import turning_points
 
-LEFT, RIGHT = 34, 292
-_TOP, _BOTTOM = 8, 112
-
-
-class Plot(NamedTuple):
-    """Its x is a revision."""
-
-    last: int
-    least: float
-    most: float
-    ticks: Sequence[float]
-    # By seat, the corners of its line.
-    lines: Sequence[Sequence[tuple[int, float]]]
-
-    def x(self, revision: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * revision / max(1, self.last), 1)
-
-    def y(self, amount: float) -> float:
-        share = (amount - self.least) / (self.most - self.least)
-        return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
-
-
-def coin_plot(coins: Sequence[Sequence[int]], scores: Sequence[int]) -> Plot:
-    """`coins` is by revision and then by seat. It has room for the final `scores`."""
-    least, most = min([0, *scores]), max(1, *scores, *map(max, coins))
-    gap = next(n * 10**p for p in count() for n in (1, 2, 5) if n * 10**p * 5 >= most - least)
-    last, lines = len(coins) - 1, []
-    for purse in zip(*coins, strict=True):
-        changes = (n for n in range(1, len(purse)) if purse[n] != purse[n - 1])
-        steps = [corner for n in changes for corner in ((n, purse[n - 1]), (n, purse[n]))]
-        lines.append([(0, purse[0]), *steps, (last, purse[-1])])
-    return Plot(last, least, most, range(0, most + 1, gap), lines)
-
-
-def chance_plot(reviews: Sequence[TurnReview], last: int, final: Sequence[float]) -> Plot:
-    """In percent. `final` has the chances at the `last` revision."""
-    points = [*((turn.revision, turn.chances) for turn in reviews), (last, final)]
-    lines = [[(at, 100 * chances[seat]) for at, chances in points] for seat in range(len(final))]
-    return Plot(last, 0, 100, (0, 25, 50, 75, 100), lines)
-
-
+# The edges of a graph within its picture, which is 300 by 120.
+_LEFT, _RIGHT, _TOP, _BOTTOM = 34, 292, 8, 112
+_MOST_TICKS = 5
+# Each has its id, its English title and the SVG path of its icon.
 _BUTTONS = (
     ("first", marked("The start (Home)"), "M5 5h2v14H5zM19 5v14L8 12z"),
     ("turn-back", marked("A turn back (Shift and Left)"), "M12 5v14l-9-7zM21 5v14l-9-7z"),
@@ -92,6 +55,44 @@ _LABELS = {
     "why": marked("Why"),
     "play_on": marked("Try it again"),
 }
+
+
+class _Plot(NamedTuple):
+    """A graph with a line for each seat, from revision 0 to the `last`."""
+
+    last: int
+    least: float
+    most: float
+    ticks: Sequence[float]
+    # By seat, the corners of its line.
+    lines: Sequence[Sequence[tuple[int, float]]]
+
+    def x(self, revision: int) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * revision / max(1, self.last), 1)
+
+    def y(self, amount: float) -> float:
+        share = (amount - self.least) / (self.most - self.least)
+        return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
+
+
+def _coin_plot(coins: Sequence[Sequence[int]], scores: Sequence[int]) -> _Plot:
+    """`coins` is by revision and then by seat. It has room for the final `scores`."""
+    least, most = min([0, *scores]), max(1, *scores, *map(max, coins))
+    round_numbers = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    gap = next(gap for gap in round_numbers if gap * _MOST_TICKS >= most - least)
+    last, lines = len(coins) - 1, []
+    for purse in zip(*coins, strict=True):
+        changes = (n for n in range(1, len(purse)) if purse[n] != purse[n - 1])
+        steps = [corner for n in changes for corner in ((n, purse[n - 1]), (n, purse[n]))]
+        lines.append([(0, purse[0]), *steps, (last, purse[-1])])
+    return _Plot(last, least, most, range(0, most + 1, gap), lines)
+
+
+def _chance_plot(reviews: Sequence[TurnReview], last: int, final: Sequence[float]) -> _Plot:
+    """In percent. `final` has the chances at the `last` revision."""
+    points = [*((turn.revision, turn.chances) for turn in reviews), (last, final)]
+    lines = [[(at, 100 * chances[seat]) for at, chances in points] for seat in range(len(final))]
+    return _Plot(last, 0, 100, (0, 25, 50, 75, 100), lines)
 
 
 @attrs.frozen
@@ -185,8 +186,8 @@ def replay_page(
         game=packed.replace("</", "<\\/").replace("<!", "\\u003c!"),
         table=joined(artist.table(view)),
         outlook=words.text("This replay shows {outlook}.", outlook=witness.outlook(words)),
-        edges=(LEFT, RIGHT),
-        coins=coin_plot(coins, scores or ()),
+        edges=(_LEFT, _RIGHT),
+        coins=_coin_plot(coins, scores or ()),
         scores=scores or (),
         back=back,
         play_on=play_on,
@@ -195,6 +196,7 @@ def replay_page(
 
 
 def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -> dict[str, object]:
+    """The template's values for a review."""
     match = witness.match
     shown = [turn for turn in review if witness.sees_all or turn.seat == witness.seat]
     final = shown and chances(match.view(witness.seat))
@@ -204,7 +206,7 @@ def _reviewed(witness: Witness, review: Sequence[TurnReview], words: Narrator) -
     return {
         "opening": worst and worst.revision,
         "summary": summary(summed, words),
-        "chances": final and chance_plot(shown, match.revision, final),
+        "chances": final and _chance_plot(shown, match.revision, final),
         "verdicts": [verdict(match, turn, words) for turn in shown],
         "worst": [(turn, cost(turn, words)) for turn in turning_points(shown)],
     }

@@ -18,7 +18,7 @@ from dwarven_smithy._render.layout import Slot, candidates, guesses, remarks, st
 from dwarven_smithy._render.page import asset, macro
 from dwarven_smithy.errors import SmithyError
 
-# Outlines on a square of 24, by type or else by kind.
+# SVG paths in a square of 24, by an item's type or another card's kind.
 _EMBLEMS = {
     "metal": "M1 21l2-7h7l1.5 7zM12.5 21l1.5-7h7l2 7zM6.5 12.5l2-7h7l2 7z",
     "gem": "M6 3h3L7 8H2zM10.2 3h3.6l2 5H8.2zM15 3h3l4 5h-5zM2 9.2h5L11 21zM8.3 9.2h7.4L12"
@@ -63,7 +63,7 @@ _BACKS = {
     "kings-item": ("kings-item", "#46296b"),
 }
 _OTHER_BACK = ("other", "#37523b")
-# The rest are in the tooltip.
+# A secret King's item lists so many of the cards that it could be. Its tooltip has them all.
 _MOST_CANDIDATES = 4
 # A name with a longer word is set smaller, so that it need not be broken.
 _LONG_WORD = 9
@@ -122,7 +122,7 @@ def slot_html(slot: Slot, words: Wording, *, full: bool = False) -> str:
         ("back", _back(slot, words)) if slot.card is None else ("face", _face(slot, words))
     )
     looks = {"raw": slot.raw, "full": full, "craft": slot.paid is not None, "secret": slot.could_be}
-    values["looks"] += [look for look, applies in looks.items() if applies]
+    values["looks"] = [look for look, applies in (values["looks"] | looks).items() if applies]
     values["text"] = values["tooltip"][-1] if full and slot.card else None
     values["remarks"] = remarks(slot, words)
     values["banner"] = ""
@@ -152,7 +152,7 @@ def _face(slot: Slot, words: Wording) -> dict[str, Any]:
     caption = words.word("word", "raw") if slot.raw else kind
     is_long = max(map(len, words.card(card.id).split()), default=0) > _LONG_WORD
     return {
-        "looks": ["plain"] * (not card.recipe) + ["long"] * is_long,
+        "looks": {"plain": not card.recipe, "long": is_long},
         "colour": card_colour(card),
         "emblem": _EMBLEMS.get(card.type if card.kind == "item" else card.kind, _EMBLEMS["other"]),
         # The replay page's close-up shows all but the first line.
@@ -174,7 +174,7 @@ def _back(slot: Slot, words: Wording) -> dict[str, Any]:
         lines[_MOST_CANDIDATES - 2 : -1] = [("…", "")]
     guess = words.text("It could be: {cards}.", cards=guesses(slot, words))
     return {
-        "looks": ["back"],
+        "looks": {"back": True},
         "colour": colour,
         "emblem": _EMBLEMS[emblem],
         "tooltip": [capitalized(caption), guess] if lines else [],

@@ -11,7 +11,6 @@ from dwarven_smithy._render import layout
 from dwarven_smithy._render.faces import slot_html
 from dwarven_smithy._render.layout import ZoneRow
 from dwarven_smithy._render.page import asset, macro
-from dwarven_smithy._render.text import is_worth_drawing
 
 # HTML in nested pieces, so that a replay can store each card, row and seat once.
 Markup: TypeAlias = "str | tuple[Markup, ...]"
@@ -57,25 +56,29 @@ class TableArtist:
     def _seat(self, view: BareView, seat: int) -> Markup:
         words, is_to_act = self._words, seat in view.waiting
         marks = layout.seat_marks(view, seat, words)
-        # People count seats from 1, and a page has no command that takes a seat's number.
-        marks[:1] = [words.text("you")] * (seat == view.seat)
+        if seat == view.seat:
+            marks.insert(0, words.text("you"))
         name, coins = words.seat(seat), words.word("word", "coins")
         heading = _part("seat_start")(seat, name, marks, coins, is_to_act, seat in view.left)
         return (
             (heading, str(view.players[seat].coins), '</b></div><div class="ds-rows">'),
-            *map(self._row, filter(is_worth_drawing, layout.seat_rows(view, seat))),
+            *map(self._row, layout.seat_rows(view, seat)),
             f"</div>{_part('notes')(layout.notes(view, seat, words))}</section>",
         )
 
     def _draw_row(self, row: ZoneRow) -> Markup:
         slots: list[Markup] = []
         for slot, count in row.slots:
-            if row.is_pile or count <= _MOST_BACKS:
-                slots += [self._slot(slot)] * (1 if row.is_pile else count)
+            if row.is_pile:
+                slots.append(self._slot(slot))
+            elif count <= _MOST_BACKS:
+                slots += [self._slot(slot)] * count
             else:
                 slots.append((self._slot(slot), f'<span class="ds-muted">× {count}</span>'))
         free = 0 if row.is_pile or row.is_active else (row.limit or 0) - row.size
-        slots += ['<span class="ds-card ds-free"></span>'] * max(not slots, min(free, _MOST_BACKS))
+        if not slots:
+            free = max(free, 1)
+        slots += ['<span class="ds-card ds-free"></span>'] * min(free, _MOST_BACKS)
         return (
             _part("row_start")(row.title(self._words), row.is_pile),
             row.filling,
@@ -87,7 +90,7 @@ class TableArtist:
 
 def _scores(view: BareView, words: Narrator) -> str:
     rows = [
-        (name + " ★" * has_won, score, ", ".join(parts))
+        (f"{name} ★" if has_won else name, score, ", ".join(parts))
         for name, score, has_won, parts in layout.standings(view, words)
     ]
     headings = words.text("Player"), words.text("Score"), words.text("From")

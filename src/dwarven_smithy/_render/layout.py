@@ -36,7 +36,7 @@ _ROUTINE = (
     "nested-phase",
     "outer-phase",
 )
-# Each lies on the decision that it answers, which is then no longer a question.
+# Answers that are given but not yet carried out. The decision below each is no longer asked.
 _CHOSEN = ("waiting-action", "waiting-secret", "sealed-answer")
 
 
@@ -57,7 +57,7 @@ class Slot(NamedTuple):
 
 
 class ZoneRow(NamedTuple):
-    """A zone. Its slots are counted, as a deck may hold thousands of alike backs."""
+    """A zone as it is drawn. Each slot has a count, as a deck may hold thousands of cards."""
 
     zone: str
     slots: tuple[tuple[Slot, int], ...]
@@ -88,7 +88,7 @@ def common_rows(view: BareView) -> list[ZoneRow]:
 
 
 def seat_rows(view: BareView, seat: int) -> list[ZoneRow]:
-    """All of a seat's zones, plugins' included, whether or not they hold anything."""
+    """A seat's workshop, market and hand, and those of its other zones that hold anything."""
     player = view.players[seat]
     limits = player.limits
     hand = _open(player.hand) + _backs(view.rules, player.hand, player.hand_counts)
@@ -105,11 +105,12 @@ def seat_rows(view: BareView, seat: int) -> list[ZoneRow]:
         _row("kings-items", [(slot, 1) for slot in kings_items]),
         *(_zone_row(view, zone) for zone in view.zones if zone.seat == seat),
     ]
+    rows = [row for row in rows if row.size or row.zone in ("workshop", "market", "hand")]
     return list(_with_counters(rows, view, seat)) if view.counters else rows
 
 
 def _with_counters(rows: list[ZoneRow], view: BareView, seat: int) -> Iterator[ZoneRow]:
-    """A seat's active copies of a card are numbered through all its zones."""
+    """Puts counters on their cards. A seat's active copies are numbered through all its zones."""
     on_copy: defaultdict[tuple[str | None, int], list[tuple[str, int]]] = defaultdict(list)
     for counters in view.counters:
         if counters.seat == seat:
@@ -205,9 +206,8 @@ def cards_named(shown: RecordView, rules: BareRules) -> list[str]:
 
 def seat_marks(view: BareView, seat: int, words: Narrator) -> list[str]:
     """What is said of a seat beside its name."""
-    marks = [words.text("seat {seat}", seat=seat)]
-    for team in (name for name, seats in view.teams.items() if seat in seats):
-        marks.append(words.text("team {team}", team=words.team(team)))
+    teams = (name for name, seats in view.teams.items() if seat in seats)
+    marks = [words.text("team {team}", team=words.team(team)) for team in teams]
     if seat in view.left:
         marks.append(words.text("has left"))
     elif owed := turn_of(view).extra_turns.count(seat):
@@ -261,7 +261,7 @@ def open_view(state: BareState) -> BareView:
     public = own[None]
 
     def as_owners_see(field: str) -> tuple[RecordView | ZoneView, ...]:
-        # Not by place, as each seat that decides at once finds its own decision first.
+        # Parts are matched by seat and not by index, since a view lists its own decision first.
         theirs = {
             seat: iter([part for part in getattr(view, field) if part.seat == seat])
             for seat, view in own.items()

@@ -22,7 +22,7 @@ SEAT_COLOURS = (
     "#999999",
 )
 # The light page's colours, as in shared.css, for plots that are drawn by other means.
-PAPER, INK, MUTED, RULE = "#fbf7ee", "#2b2420", "#6f6357", "#ddd2bd"
+INK, MUTED, RULE = "#2b2420", "#6f6357", "#ddd2bd"
 
 
 def seat_colour(seat: int) -> str:

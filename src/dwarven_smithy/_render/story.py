@@ -18,11 +18,11 @@ from dwarven_smithy._render.cells import GLUE, WIDTH, wrap
 from dwarven_smithy._render.text import score_lines
 
 # A translated template, and its values.
-Fragment = tuple[str, Mapping[str, object]]
+_Clause = tuple[str, Mapping[str, object]]
 
-# The turns' headings and the score table say as much.
+# These get no sentence, as the turns' headings and the score table tell them.
 _UNTOLD = (happened.RoundBegan, happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
-_STALL_WORK = (happened.Played, happened.Moved, happened.Sold, happened.Discarded)
+_CARD_HANDLING = (happened.Played, happened.Moved, happened.Sold, happened.Discarded)
 # A line does not break between a count and what it counts.
 _COUNT = re.compile(r"(\d×?) (?=\w)")
 # These words take the second place in a sentence, so with no subject they follow the verb.
@@ -82,7 +82,7 @@ def story_lines(
 
 
 def opening_events(view: BareView) -> list[Event]:
-    """What heads a story that begins at `view`: a deal has no events."""
+    """The start of the turn at `view`, to head a story. The deal itself has no such event."""
     return [happened.TurnBegan(seat=view.turn_seat, turn=view.turn)] if view.turn else []
 
 
@@ -108,18 +108,19 @@ def sentences(
 
 
 def _topic(event: Event) -> tuple[int, type]:
-    if isinstance(event, _STALL_WORK):
+    """Events in a row that have the same seat and topic are told together."""
+    if isinstance(event, _CARD_HANDLING):
         return event.seat, happened.Played
     return event.seat, happened.Completed if type(event) is happened.SoldToBank else type(event)
 
 
-def _clause(english: str, event: Event, words: Narrator, **values: object) -> Fragment:
+def _clause(english: str, event: Event, words: Narrator, **values: object) -> _Clause:
     return words.find(english) or english, {"seat": words.seat(event.seat), **values}
 
 
-def _clauses(run: list[Event], words: Narrator) -> Iterator[Fragment]:
-    if isinstance(run[0], _STALL_WORK):
-        yield from _stall_work(run, words)
+def _clauses(run: list[Event], words: Narrator) -> Iterator[_Clause]:
+    if isinstance(run[0], _CARD_HANDLING):
+        yield from _card_handling(run, words)
     elif draws := [event for event in run if isinstance(event, happened.Drew)]:
         known = words.counted_cards(draw.card for draw in draws if draw.card)
         backs = Counter(draw.deck for draw in draws if not draw.card)
@@ -129,7 +130,7 @@ def _clauses(run: list[Event], words: Narrator) -> Iterator[Fragment]:
         yield from _one_by_one(run, words)
 
 
-def _one_by_one(run: list[Event], words: Narrator) -> Iterator[Fragment]:
+def _one_by_one(run: list[Event], words: Narrator) -> Iterator[_Clause]:
     """Each event by itself, but for an item's sale, which is told with its completion."""
     at = 0
     while at < len(run):
@@ -144,9 +145,10 @@ def _one_by_one(run: list[Event], words: Narrator) -> Iterator[Fragment]:
                 at += 1
 
 
-def _stall_work(run: list[Event], words: Narrator) -> Iterator[Fragment]:
+def _card_handling(run: list[Event], words: Narrator) -> Iterator[_Clause]:
     """Placing, selling and discarding, which players interleave to make room in the market."""
-    placed: dict[int, tuple[str, str, str]] = {}
+    # By the event's index: the sentence's template and the zone, and the card that went there.
+    placed: dict[int, tuple[tuple[str, str], str]] = {}
     # By card, when it came to the market. One that is sold from there is told as sold alone.
     arrivals: defaultdict[str, deque[int]] = defaultdict(deque)
     discards: defaultdict[str, list[str]] = defaultdict(list)
@@ -154,7 +156,7 @@ def _stall_work(run: list[Event], words: Narrator) -> Iterator[Fragment]:
     for at, event in enumerate(run):
         if isinstance(event, happened.Played | happened.Moved):
             card = event.card if isinstance(event, happened.Played) else event.piece.card
-            placed[at] = _PLAYS if isinstance(event, happened.Played) else _MOVES, event.to, card
+            placed[at] = (_PLAYS if isinstance(event, happened.Played) else _MOVES, event.to), card
             if event.to == "market":
                 arrivals[card].append(at)
         elif isinstance(event, happened.Discarded):
@@ -165,8 +167,8 @@ def _stall_work(run: list[Event], words: Narrator) -> Iterator[Fragment]:
                 del placed[arrivals[event.card].popleft()]
                 selling = _SELLS_THROUGH
 
-    for english, to in dict.fromkeys(step[:2] for step in placed.values()):
-        cards = tuple(step[2] for step in placed.values() if step[:2] == (english, to))
+    for english, to in dict.fromkeys(way for way, _ in placed.values()):
+        cards = tuple(card for way, card in placed.values() if way == (english, to))
         yield _clause(english, run[0], words, cards=cards, to=to)
     if sales:
         sold, takings = tuple(sale.card for sale in sales), sum(sale.coins for sale in sales)

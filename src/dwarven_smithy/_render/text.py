@@ -12,7 +12,10 @@ from dwarven_smithy._render import layout
 from dwarven_smithy._render.cells import WIDTH, clip, columns, glued, pad, width, wrap
 from dwarven_smithy._render.layout import Slot, ZoneRow
 
-LABEL = 18
+# The column of the zones' names is at least this wide, and grows for a name up to the second width.
+_LEAST_LABEL, _LONGEST_TITLE = 18, 30
+# A plugin's zone may have a name of any length.
+_LONGEST_LABEL = 40
 
 
 def table_text(view: BareView, language: Language = "en") -> str:
@@ -41,10 +44,10 @@ def common_lines(
                 glued(words.text("{card:card} for {price}", card=card, price=price))
                 for card, price in zip(view.warehouse, prices, strict=True)
             )
-            lines += wrap(", ".join(offers) or "-", cells, lead=row_label(row, words))
+            lines += wrap(", ".join(offers) or "-", cells, lead=_row_label(row, words))
         else:
-            is_open = row.size and not row.is_pile and all(slot.card for slot, _ in row.slots)
-            lines += (_explained if explains and is_open else row_lines)(row, words, cells)
+            is_open = row.size > 0 and not row.is_pile and all(slot.card for slot, _ in row.slots)
+            lines += _row_lines(row, words, cells, explains=explains and is_open)
     return lines + _notes(view, None, words, cells)
 
 
@@ -52,9 +55,9 @@ def seat_lines(
     view: BareView, seat: int, words: Narrator, cells: int = WIDTH, *, explains: bool = False
 ) -> list[str]:
     """With `explains`, each active card has a line to say what it does."""
-    lines = wrap(seat_title(view, seat, words), cells)
-    for row in filter(is_worth_drawing, layout.seat_rows(view, seat)):
-        lines += (_explained if explains and row.is_active else row_lines)(row, words, cells)
+    lines = wrap(_seat_title(view, seat, words), cells)
+    for row in layout.seat_rows(view, seat):
+        lines += _row_lines(row, words, cells, explains=explains and row.is_active)
     return lines + _notes(view, seat, words, cells)
 
 
@@ -63,62 +66,53 @@ def _notes(view: BareView, seat: int | None, words: Narrator, cells: int) -> lis
     return [line for sentence in notes for line in wrap(sentence, cells, lead="  ")]
 
 
-def _explained(row: ZoneRow, words: Narrator, cells: int) -> list[str]:
-    """A row with a line for each card, to say what it does."""
-    lines: list[str] = []
-    margin = " " * label_width(words)
-    for slot, _ in row.slots:
-        if slot.card:
-            text = f"{slot_text(slot, words)}: {words.card_text(words.rules.cards[slot.card])}"
-            lead = margin if lines else row_label(row, words)
-            lines += wrap(text, cells, lead=lead, indent=f"{margin}  ")
-    return lines
-
-
-def is_worth_drawing(row: ZoneRow) -> bool:
-    return bool(row.size) or row.zone in ("workshop", "market", "hand")
-
-
-def seat_title(view: BareView, seat: int, words: Narrator) -> str:
+def _seat_title(view: BareView, seat: int, words: Narrator) -> str:
     name = words.seat(seat) + (f" ({words.text('you')})" if seat == view.seat else "")
-    who = ", ".join((name, *layout.seat_marks(view, seat, words)))
+    who = ", ".join(
+        (name, words.text("seat {seat}", seat=seat), *layout.seat_marks(view, seat, words))
+    )
     coins = view.players[seat].coins
     return words.plural("{who}: {count} coin", "{who}: {count} coins", coins, who=who)
 
 
-def label_width(words: Narrator) -> int:
+def _label_width(words: Narrator) -> int:
     """Room for the game's own zones, whose names are longer in some languages."""
     titles = (f"{words.zone('warehouse')} 0/0", words.zone("kings-items"), words.zone("guild"))
-    return max(LABEL, *(min(width(title), 30) + 3 for title in titles))
+    return max(_LEAST_LABEL, *(min(width(title), _LONGEST_TITLE) + 3 for title in titles))
 
 
-def row_label(row: ZoneRow, words: Narrator) -> str:
+def _row_label(row: ZoneRow, words: Narrator) -> str:
     label = row.title(words) if row.is_pile else f"{row.title(words)} {row.filling}"
-    return f"  {pad(clip(label, 40), label_width(words) - 3)} "
+    return f"  {pad(clip(label, _LONGEST_LABEL), _label_width(words) - 3)} "
 
 
-def row_lines(row: ZoneRow, words: Narrator, cells: int = WIDTH) -> list[str]:
-    indent = " " * label_width(words)
-    return wrap(_row_text(row, words), cells, lead=row_label(row, words), indent=indent)
+def _row_lines(row: ZoneRow, words: Narrator, cells: int, *, explains: bool) -> list[str]:
+    """With `explains`, each card has a line to say what it does."""
+    label, margin = _row_label(row, words), " " * _label_width(words)
+    if not explains:
+        return wrap(_row_text(row, words), cells, lead=label, indent=margin)
+    lines: list[str] = []
+    for slot, _ in row.slots:
+        if slot.card:
+            text = f"{_slot_text(slot, words)}: {words.card_text(words.rules.cards[slot.card])}"
+            lines += wrap(text, cells, lead=margin if lines else label, indent=f"{margin}  ")
+    return lines
 
 
 def _row_text(row: ZoneRow, words: Narrator) -> str:
     if row.is_pile:
         size = words.plural("{count} card", "{count} cards", row.size)
         # Their order matters, so alike cards are not counted together.
-        top = ", ".join(glued(slot_text(slot, words)) for slot, _ in row.slots if slot.card)
+        top = ", ".join(glued(_slot_text(slot, words)) for slot, _ in row.slots if slot.card)
         return words.text("{size}; on top: {cards}", size=size, cards=top) if top else size
     counts: Counter[Slot] = Counter()
     for slot, count in row.slots:
         counts[slot] += count
-    if row.zone == "warehouse":
-        names = [slot_text(slot, words) for slot, _ in row.slots]
-    else:
-        names = [slot_text(slot, words, count) for slot, count in counts.items()]
+    names = [_slot_text(slot, words, count) for slot, count in counts.items()]
     return ", ".join(map(glued, names)) or "-"
 
 
-def slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
+def _slot_text(slot: Slot, words: Narrator, count: int = 1) -> str:
     if slot.card is not None:
         name = words.card(f"raw {slot.card}" if slot.raw else slot.card)
         name = words.text("{card} (face down)", card=name) if slot.could_be else name
