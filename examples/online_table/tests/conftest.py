@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -65,6 +66,18 @@ class Server:
         lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
         return [int(pid) for children in lists for pid in children.read_text().split()]
 
+    @contextmanager
+    def workers_stopped(self):
+        """Those that it has now get no time at all, as on a very busy host."""
+        workers = self.workers()
+        for pid in workers:
+            os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for pid in workers:
+                os.kill(pid, signal.SIGCONT)
+
     def request(self, path, body=None, content_type="application/json"):
         """The status and the body. With a `body` it is a POST."""
         data = json.dumps(body).encode() if isinstance(body, dict) else body
@@ -85,13 +98,14 @@ class Server:
         assert status == 201, links
         return links
 
-    def store(self, state):
-        """Puts a position into the database as a table of people, and gives their links."""
+    def store(self, state, rows=None):
+        """Puts a position, or its `rows`, into the database, and gives its people's links."""
         id, seats = secrets.token_hex(6), range(len(state.players))
         with closing(sqlite3.connect(self.database)) as database, database:
             run = database.execute
             run("INSERT INTO tables VALUES (?, 'watch', NULL, NULL, 0, 0, NULL, NULL)", [id])
-            run("INSERT INTO revisions VALUES (?, 0, ?, 0, NULL)", [id, *ds.Match(state).rows()])
+            for revision, row in enumerate(rows or ds.Match(state).rows()):
+                run("INSERT INTO revisions VALUES (?, ?, ?, 0, NULL)", [id, revision, row])
             for seat in seats:
                 run("INSERT INTO seats VALUES (?, ?, ?, NULL)", [id, seat, f"key-{seat}"])
         return [f"/table/{id}/key-{seat}" for seat in seats]
@@ -135,10 +149,20 @@ class Client:
         self.send(type, **fields)
         return self.answer()
 
-    def move(self, index=0):
-        """The fields of the request that takes one of the actions."""
-        action = self.update["actions"][index]["action"]
-        return {"revision": self.update["revision"], "action": action}
+    def move(self):
+        """The fields of the request that takes the first action."""
+        return {"revision": self.update["revision"], "action": self.update["actions"][0]["action"]}
+
+    def hint(self):
+        """Asks for one, and waits for it."""
+        self.ask("hint")
+        self.until(lambda: self.news["hint"])
+        return self.news["hint"]
+
+    def take_hint(self):
+        """Makes the hint's next move, and gives the answer."""
+        action = self.hint()["rest"][0]
+        return self.ask("act", revision=self.update["revision"], action=action)
 
 
 @pytest.fixture(scope="session")
@@ -160,6 +184,12 @@ def bytecode(tmp_path_factory):
         return {}
     folder = tmp_path_factory.mktemp("bytecode")
     return {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+
+
+@pytest.fixture(autouse=True)
+def _quick_subprocesses(bytecode, monkeypatch):
+    for name, value in bytecode.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(scope="session")
@@ -185,12 +215,12 @@ def server(shared_server):
 
 
 @pytest.fixture
-def own_server(tmp_path, bytecode):
+def own_server(tmp_path):
     """Makes a server that the test starts and may kill."""
     servers = []
 
     def make(*flags):
-        servers.append(Server(tmp_path, *flags, **bytecode))
+        servers.append(Server(tmp_path, *flags))
         return servers[-1]
 
     yield make

@@ -110,11 +110,16 @@ def test_time_that_was_used_stays_used_after_a_kill(own_server):
     assert 500 < seconds_left(server.start().visit(link), 0) <= 600 - 1.5
 
 
-def test_bots_that_always_fail_do_not_stop_their_table(own_server, tmp_path, monkeypatch):
-    broken = "from dwarven_smithy import bots\nbots.EasyBot.choose = bots.GreedyBot.choose = None"
+def test_bots_and_hints_that_always_fail_do_not_stop_their_table(own_server, tmp_path, monkeypatch):
+    broken = (
+        "from dwarven_smithy import analysis, bots\n"
+        "bots.EasyBot.choose = bots.GreedyBot.choose = analysis.plans = None"
+    )
     (tmp_path / "sitecustomize.py").write_text(broken)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("HINT_WAIT", "60")
     server = own_server().start()
     person = server.visit(server.open_table("easy", None)["seats"][1])
     person.until(lambda: person.update["actions"])
     assert "the bot 'easy' failed" in server.log.read_text()
+    assert person.ask("hint")["code"] == "hint-failed"

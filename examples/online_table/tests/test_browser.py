@@ -81,7 +81,7 @@ def test_two_people_and_a_bot_play_a_game_across_a_restart(own_server, short_gam
     reach(guest, stored)
     assert guest.inner_text("#story") == before[1]
 
-    play([host, guest], 10, follow_the_hint)
+    play([host, guest], 3, follow_the_hint)
     play([host, guest], 100, press_a_button)
     scores = host.locator("#ending .score").all_inner_texts()
     assert len(scores) == 3
@@ -134,6 +134,15 @@ def test_the_keyboard_alone_plays_and_a_double_click_moves_once(server, opened):
     assert revision(page) == 5
 
 
+def test_a_rematch_with_cards_that_only_an_earlier_release_took_says_why_not(server, opened):
+    # Release 3 stored this game, which has a card that draws 0 resources.
+    rows = (Path(__file__).with_name("fixtures") / "draws-nothing.jsonl").read_text().splitlines()
+    page = opened(server.address + server.store(ds.Match.from_rows(rows).state, rows)[0])
+    page.click("#rematch")
+    assert "there can be no rematch" in page.inner_text("#toast:not(:empty)")
+    assert "card 'idler'" in server.log.read_text()
+
+
 def test_a_move_that_is_lost_with_the_connection_is_sent_again(server, opened):
     def lose_the_first_move(socket):
         def forward(message):
@@ -155,7 +164,7 @@ def test_a_move_that_is_lost_with_the_connection_is_sent_again(server, opened):
 
 def test_a_player_comes_back_changes_language_and_leaves(own_server, opened):
     server = own_server("--bot-pause", 600).start()
-    link = server.open_table(None, "greedy", turn_seconds=3)["seats"][0]
+    link = server.open_table(None, "greedy", turn_seconds=1)["seats"][0]
     page = opened(server.address + link)
     page.click("#back")
     page.wait_for_selector("#dock:has-text('A bot finishes this turn')")

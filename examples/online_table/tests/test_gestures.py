@@ -1,6 +1,7 @@
 """Dragging, quick clicks, the layout and the focus, in real headless Chromium."""
 
 import json
+import re
 
 import pytest
 
@@ -121,6 +122,16 @@ def test_an_item_that_is_dropped_on_one_of_its_resources_is_crafted(seated, size
     assert cards_in(page, "workshop") == ["horned-helm", "gold", "war-pick"]
 
 
+def test_an_item_that_cannot_be_crafted_yet_is_told_where_it_can_be_laid(seated):
+    page = seated(arrange(hand="iron-axe", workshop="iron"), "phone")
+    said = drag(page, "[data-id=iron-axe]", ".own [data-id=iron]")
+    assert said.startswith("Iron Axe needs 1 refined Ruby")
+    assert said.endswith("drop it beside its resources.")
+    drag(page, "[data-id=iron-axe]", ".own [data-zone=workshop]")
+    reach(page, 1)
+    assert cards_in(page, "workshop") == ["iron", "iron-axe"]
+
+
 def test_a_swap_is_made_from_either_side(seated):
     page = seated(arrange(workshop="6 iron, gold", market="3 copper, ruby"))
     drag(page, ".own [data-id=gold]", ".own [data-id=ruby]")
@@ -155,6 +166,11 @@ def test_a_new_tool_that_is_dropped_on_an_old_one_takes_its_place(seated):
     assert cards_in(page, "tools") == ["anvil", "silver-tongs"]
 
 
+def with_helper(ability):
+    helper = Card(name="Helper", kind="apprentice", recipe="gold", ability=ability)
+    return ds.Rules(cards=[*ds.Rules().cards.values(), helper])
+
+
 @pytest.mark.parametrize(
     ("effect", "card", "target", "hand"),
     [
@@ -164,15 +180,35 @@ def test_a_new_tool_that_is_dropped_on_an_old_one_takes_its_place(seated):
     ],
 )
 def test_what_a_designers_card_asks_is_answered_by_a_drag(seated, effect, card, target, hand):
-    ability = f"Once a turn, you may pay 1 coin to {effect}."
-    helper = Card(name="Helper", kind="apprentice", recipe="gold", ability=ability)
-    rules = ds.Rules(cards=[*ds.Rules().cards.values(), helper])
+    rules = with_helper(f"Once a turn, you may pay 1 coin to {effect}.")
     state = arrange(rules, apprentices="helper", hand="iron, gold", guild_deck="anvil, miner")
     page = seated(play(state, "use helper"))
     assert effect in page.inner_text("#dock .abilities")
     drag(page, card, target)
     reach(page, 1)
     assert cards_in(page, "hand") == (hand or ["anvil", "gold", "iron"])
+
+
+def test_a_rivals_card_asks_for_a_choice_and_a_discard_on_a_phone(seated):
+    ability = "As your turn ends, each rival loses 2 coins or discards a card from their hand."
+    state = arrange(with_helper(ability), apprentices="helper", others={1: {"hand": "iron, gold"}})
+    while state.to_act == 0:
+        state = ds.apply(state, ds.legal_actions(state)[-1])
+    page = seated(state, "phone")
+    assert ability in page.inner_text("#dock .abilities")
+    assert page.locator("#dock .moves").bounding_box()["width"] > 370
+    page.tap("#dock .move:has-text('discard')")
+    reach(page, 1)
+    drag(page, "#hand [data-id=iron]", "[data-zone=discards]")
+    reach(page, 2)
+    assert cards_in(page, "hand") == ["gold"]
+
+
+def test_a_move_that_costs_and_brings_coins_tells_both(seated):
+    rules = with_helper("Once a turn, as an action, pay 1 coin to gain 3 coins.")
+    page = seated(arrange(rules, apprentices="helper"))
+    page.click("[data-id=helper]")
+    assert re.findall(r"\d+", page.inner_text("#menu .move:has-text('Use') small")) == ["1", "3"]
 
 
 def test_one_undo_takes_back_a_whole_gesture_even_after_a_restart(own_server, opened):
@@ -269,13 +305,21 @@ def test_at_the_end_the_result_stands_once_and_nothing_covers_it(seated, size):
     assert page.is_hidden("#hand")
 
 
-@both_sizes
-def test_late_in_a_game_of_four_all_of_ones_own_is_in_view_and_no_word_is_cut(seated, size):
+@pytest.fixture(scope="module")
+def late_game():
     pytest.importorskip("grand_bazaar")
     state, bot = ds.new_game(4, seed=3, rules=ds.Rules(plugins=["grand-bazaar"])), GreedyBot(1)
     while (view := ds.view(state, state.to_act)).turn < 29 or view.pending[0].name != "acting":
         state = ds.apply(state, bot.choose(view, view.actions))
-    page = seated(state, size, "cs")
+    return state
+
+
+@both_sizes
+def test_late_in_a_game_of_four_all_of_ones_own_is_in_view_and_no_word_is_cut(
+    seated, late_game, size
+):
+    page = seated(late_game, size, "cs")
+    assert page.locator("[data-zone='grand-bazaar:lot']").count() == 0
     zones = [f".own [data-zone={zone}]" for zone in ("workshop", "market", "hand")]
     for part in ("#status", *zones, "[data-zone=warehouse]", "#dock .prompt", "#dock .move"):
         on_top = "([x, y, part]) => !!document.elementFromPoint(x, y)?.closest(part)"
@@ -326,8 +370,12 @@ def test_the_arrows_go_along_the_bar_and_tab_leaves_no_menu_open(seated):
     assert page.inner_text("[data-zone=guild] .count") == str(ds.view(arrange(), 0).guild_deck.size)
 
 
-def test_the_others_hand_a_seat_to_a_bot_and_the_story_says_so(server, opened):
-    page = opened(server.address + server.open_table(None, None)["seats"][1])
+@pytest.mark.parametrize("turn_seconds", [None, 86_400])
+def test_the_others_hand_a_seat_to_a_bot_and_the_story_says_so(server, opened, turn_seconds):
+    links = server.open_table(None, None, turn_seconds=turn_seconds)["seats"]
+    server.visit(links[0]).socket.close()
+    page = opened(server.address + links[1])
+    assert bool(page.inner_text("#dock .clock")) == bool(turn_seconds)
     page.click(".hand-over")
     page.wait_for_selector("#dock.own-move")
     assert "A bot stands in for Smith 0." in page.inner_text("#story")

@@ -1,12 +1,18 @@
 """Hints, the review and a turn that is tried again, in real headless browsers."""
 
+import asyncio
 import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 
+import dwarven_smithy as ds
+from dwarven_smithy.analysis import Plan
 from dwarven_smithy.testing import arrange
 
+hints = pytest.importorskip("online_table.hints")
 reviews = pytest.importorskip("online_table.reviews")
 
 # In the last round the best is plain: craft the helm.
@@ -17,7 +23,7 @@ IDLE = "[data-busy=false]"
 @pytest.fixture(scope="module")
 def server(shared_server):
     """Its advice is the real one, which is the same on any machine."""
-    with shared_server(THOROUGH="1") as server:
+    with shared_server(THOROUGH="1", HINT_WAIT="0.1") as server:
         yield server
 
 
@@ -67,11 +73,84 @@ def test_a_hint_stays_ticks_off_its_steps_and_covers_no_card(server, opened, siz
     assert (page.locator("#hand .card").count(), ticks(page)) == (hand, 0)
 
 
+def test_with_full_zones_a_hint_can_be_followed_in_its_order_to_the_end(server, opened):
+    state = arrange(
+        hand="war-pick, gold, ruby, amber, anvil, copper",
+        workshop="3 iron, 2 silver, 2 mithril",
+        market="2 copper, diamond, miner",
+    )
+    page = opened(server.address + server.store(state)[0])
+    for phase in ("act", "draw"):
+        page.click("#hint")
+        page.wait_for_selector("#take-hint:focus")
+        assert page.inner_text("#coach .why"), phase
+        for done in range(page.locator(".orders li").count()):
+            assert ticks(page) == done
+            press(page, "#take-hint")
+        assert page.is_hidden("#coach")
+    assert page.inner_text("#status").startswith("Turn 2")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_hint_that_a_busy_host_holds_up_is_the_same_and_still_takes_the_focus(server, opened):
+    prompt, held_up = (server.store(arrange(**POSITION))[0] for _ in range(2))
+    player = server.visit(prompt)
+    player.hint()
+    page = opened(server.address + held_up)
+    with server.workers_stopped():
+        page.click("#hint")
+        page.wait_for_selector(f"{IDLE} #coach:has-text('Thinking')")
+    page.wait_for_selector("#take-hint:focus")
+    orders = [order["text"] for order in player.news["hint"]["orders"]]
+    assert page.locator(".orders li").all_inner_texts() == orders
+
+
+def test_a_menu_opens_on_the_one_move_that_the_hint_means(server, opened):
+    page = opened(server.address + server.store(arrange(hand="diamond", turns_left=0))[0])
+    page.click("#hint")
+    page.click("#hand .card.hinted")
+    assert page.locator("#menu .move.hinted").count() == 1
+    assert page.inner_text("#menu .move.hinted:focus").startswith("Sell")
+
+
+def test_a_hint_offers_no_step_that_the_game_has_made_impossible():
+    async def shown_after_the_first_step():
+        match = ds.Match(arrange(hand="gold"))
+        first, second = (ds.parse_action(f"play {card} to market", ds.Rules()) for card in steps)
+        planning = asyncio.create_task(asyncio.sleep(0, Plan((first, second), 0.5)))
+        hint = hints.Hint(match, 0, planning)
+        await planning
+        later = match.act(0, first)
+        hint.follow(match.state, first, later.state)
+        return hint.shown(later, "en")
+
+    # As if the plan had counted on drawing a ruby.
+    steps = "gold", "ruby"
+    # Playwright keeps an event loop running in this thread.
+    with ThreadPoolExecutor() as thread:
+        shown = thread.submit(asyncio.run, shown_after_the_first_step()).result()
+    assert (shown["is_followed"], shown["step"]) == (False, [])
+
+
+def test_the_same_game_gets_the_same_hint_and_review_in_any_language(server):
+    found = []
+    for language in ("en", "cs"):
+        link = server.store(arrange(**POSITION))[0]
+        player = server.visit(link, f"language={language}")
+        plan = player.hint()["rest"]
+        player.ask("act", revision=0, action={"type": "end"})
+        player.ask("leave")
+        page = server.request(f"{link}/review?language={language}")[1]
+        judgement = re.search(r"<article.*?</b>(.*?)</p>", page)[1]
+        found.append((plan, re.findall(r"\d+", judgement)))
+    assert found[0] == found[1]
+    assert len(found[0][1]) > 1
+
+
 def test_a_hints_steps_may_be_made_in_another_order_and_outlast_the_connection(server):
     link = server.store(arrange(**POSITION))[0]
     player = server.visit(link)
-    player.ask("hint")
-    plan = player.news["hint"]["rest"]
+    plan = player.hint()["rest"]
     later = next(a for a in plan[1:-1] if a in [o["action"] for o in player.update["actions"]])
     player.ask("act", revision=0, action=later)
     plan.remove(later)

@@ -81,14 +81,16 @@ class Party:
                     with suppress(RefusedError, ds.UndoError):
                         await doing(seat)
                     await self.pass_time(MOMENT)
-            self.last_company = self.table.company()
+            self.last_company = self.table.seats_news()
 
-    async def choose(self, kind, view, mind):
+    async def choose(self, kind, view, pickled):
         return len(view.actions) - 1, b""
 
     async def begin(self):
         seats = tuple(messages.Guest(f"Smith {n}", bot) for n, bot in enumerate(self.bots))
-        booking = await self.hall.open(messages.Order(seats=seats, turn_seconds=self.limit), RULES)
+        booking = await self.hall.open(
+            messages.NewTable(seats=seats, turn_seconds=self.limit), RULES
+        )
         await self.sit_down({seat: hall.link(booking, seat) for seat in self.people})
 
     async def sit_down(self, links):
@@ -105,7 +107,7 @@ class Party:
 
     async def resume(self):
         await self.find_seats()
-        for before, after in zip(self.last_company, self.table.company(), strict=True):
+        for before, after in zip(self.last_company, self.table.seats_news(), strict=True):
             assert before["is_away"] == after["is_away"]
             if before["seconds_left"]:
                 lost = before["seconds_left"] - after["seconds_left"]
@@ -155,7 +157,7 @@ class Party:
     async def hand_over(self, seat):
         absent = self.chance.choice(self.people)
         is_gone = absent not in self.pages and now() - self.closed_at[absent] >= GONE - MOMENT
-        silence = self.table.company()[absent]["seconds_left"] is None and now() >= SILENT
+        silence = self.table.seats_news()[absent]["seconds_left"] is None and now() >= SILENT
         await self.table.hand_over(absent, seat)
         assert is_gone or silence
 
@@ -165,7 +167,7 @@ class Party:
             return
         await self.table.come_back(seat)
         revision, waiting = self.table.match.revision, self.table.match.state.waiting
-        if seat in waiting and not self.table.company()[seat]["is_out_of_time"]:
+        if seat in waiting and not self.table.seats_news()[seat]["is_out_of_time"]:
             return
         is_gone = self.pages.keys().isdisjoint(waiting)
         for _ in range((GONE if is_gone else max(SILENT, self.limit or 0)) // GONE + 1):
@@ -175,7 +177,7 @@ class Party:
             await self.pass_time(GONE)
             if self.table.match.revision > revision:
                 return
-        pytest.fail(f"the game is stuck: {self.table.company()}")
+        pytest.fail(f"the game is stuck: {self.table.seats_news()}")
 
     async def rematch(self, seat):
         await self.hall.rematch(self.table, seat)
@@ -185,7 +187,7 @@ class Party:
         for each in list(self.pages):
             self.close(each)
         await self.sit_down(links)
-        assert [n for n, each in enumerate(self.table.company()) if each["is_away"]] == absent
+        assert [n for n, each in enumerate(self.table.seats_news()) if each["is_away"]] == absent
         self.seen["rematch"] += 1
 
     def is_playing(self, seat):
@@ -194,7 +196,7 @@ class Party:
 
     def thinkers(self):
         """Those whose time should be running, with the turn."""
-        match, company = self.table.match, self.table.company()
+        match, company = self.table.match, self.table.seats_news()
         ready = {seat for seat in self.people if seat in self.has_come or company[seat]["is_away"]}
         if not self.limit or (match.revision == 0 and ready != set(self.people)):
             return set()
@@ -209,7 +211,7 @@ class Party:
         await asyncio.sleep(seconds)
         for seat, turn in self.thinkers():
             self.thought[seat, turn] += seconds if (seat, turn) in before else 0
-            left = self.table.company()[seat]["seconds_left"]
+            left = self.table.seats_news()[seat]["seconds_left"]
             assert 0 <= left <= self.limit - self.thought[seat, turn] + MOMENT
 
     def check_marks(self):

@@ -1,8 +1,6 @@
 """Playing over the socket."""
 
 import json
-import os
-import signal
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -39,7 +37,7 @@ def test_a_client_is_sent_its_own_update_and_nobody_elses_link(server):
     clients = {seat: server.visit(path) for seat, path in paths.items()}
     for revision in range(1, 21):
         mover = clients[clients[None].update["waiting"][0]]
-        assert mover.ask("act", **mover.move(mover.ask("hint")["hint"])) == DONE
+        assert mover.take_hint() == DONE
         match = stored_match(server, paths[None])
         for seat, client in clients.items():
             while client.update["revision"] < revision:
@@ -178,16 +176,10 @@ def test_other_tables_go_on_however_long_a_bot_thinks(own_server):
     server = own_server("--bot-pause", 0.1).start()
     watcher = server.visit(server.open_table("search", "search")["spectators"])
     watcher.until(lambda: watcher.update["revision"] > 0)
-    thinkers = server.workers()
-    for pid in thinkers:
-        os.kill(pid, signal.SIGSTOP)
-    try:
+    with server.workers_stopped():
         player = server.visit(server.open_table("greedy", None)["seats"][1])
         player.until(lambda: player.update["actions"])
-        assert player.ask("act", **player.move(player.ask("hint")["hint"])) == DONE
-    finally:
-        for pid in thinkers:
-            os.kill(pid, signal.SIGCONT)
+        assert player.take_hint() == DONE
 
 
 def test_several_actions_go_as_one_request_for_as_long_as_they_are_legal(server):
@@ -208,11 +200,9 @@ def test_the_reasons_come_when_they_are_asked_for(server):
 
 def test_a_hint_keeps_to_its_plan_while_the_player_follows_it(server):
     player = server.visit(server.open_table(None, None)["seats"][0])
-    first = player.ask("hint")
-    assert player.ask("act", **player.move(first["hint"])) == DONE
-    second = player.ask("hint")
-    assert [player.move(second["hint"])["action"], *second["then"]] == first["then"]
-    assert player.news["hint"]["rest"] == first["then"]
+    _, *rest = player.hint()["rest"]
+    assert (player.take_hint(), player.ask("hint")) == (DONE, DONE)
+    assert player.news["hint"]["rest"] == rest
     assert player.news["hint"]["why"]
 
 

@@ -45,7 +45,8 @@ def test_no_card_plugin_or_sentence_of_the_game_is_in_the_app(edition, language)
     sentences = [entry["text"] for section in sections for entry in section["entries"]]
     text = source(".py", ".js", ".json", ".html", ".css")
     phrases = [*names, *names.values(), *sentences, *ds.installed_plugins()]
-    assert [each for each in phrases if re.search(rf"(?<![\w-]){re.escape(each)}\b", text)] == []
+    found = [each for each in phrases if each in text]
+    assert [each for each in found if re.search(rf"(?<![\w-]){re.escape(each)}\b", text)] == []
 
 
 def test_nothing_is_fetched_from_elsewhere():

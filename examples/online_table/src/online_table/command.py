@@ -16,7 +16,7 @@ import uvicorn
 import dwarven_smithy as ds
 from online_table.hall import Hall
 from online_table.limits import MAX_MESSAGE_BYTES, MAX_TABLES
-from online_table.offer import Offer
+from online_table.lobby import Lobby
 from online_table.store import Store
 from online_table.web import application
 
@@ -24,7 +24,7 @@ from online_table.web import application
 def main() -> None:
     options = _parser().parse_args()
     try:
-        offer = Offer(options.cards, options.add, options.encoding)
+        lobby = Lobby(options.cards, options.add, options.encoding)
     except (ds.SmithyError, OSError) as error:
         sys.exit(f"smithy-online: {error}")
     try:
@@ -44,7 +44,7 @@ def main() -> None:
     gc.set_threshold(20_000)
     hall = Hall(store, max_tables=options.max_tables, bot_pause=options.bot_pause)
     config = uvicorn.Config(
-        application(hall, offer, public_host=host if is_everywhere else None),
+        application(hall, lobby, public_host=host if is_everywhere else None),
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         # Below this level uvicorn logs each address, and a seat's address is its secret.

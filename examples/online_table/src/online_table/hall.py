@@ -13,15 +13,16 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import dwarven_smithy as ds
-from online_table.limits import RefusedError
-from online_table.messages import Order
+from online_table.limits import RefusedError, no_such_table
+from online_table.messages import NewTable
 from online_table.seating import Note
 from online_table.store import BEAT_SECONDS, Booking, Seat, Store
 from online_table.table import Services, Table
-from online_table.workers import HELPER, Workers
+from online_table.workers import STAND_IN, Workers
 
-# 128 bits.
+# A link's key has 128 bits, too many to guess.
 _KEY_BYTES = 16
+# So many of the tables that were opened last stay in memory, even if nobody is at them.
 _WARM_TABLES = 250
 # A round of the event loop that is this short had no move in it.
 _LULL_SECONDS = 0.0003
@@ -34,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 
 def link(booking: Booking, seat: int | None) -> str | None:
-    """The path that admits to a seat, or to the spectators' bench. A bot's seat has none."""
+    """The secret path of a seat, or for `None` that of the spectators. A bot's seat has none."""
     key = booking.spectators_key if seat is None else booking.seats[seat].key
     return key and f"/table/{booking.id}/{key}"
 
@@ -97,7 +98,7 @@ class Hall:
             await asyncio.gather(*self._tasks, return_exceptions=True)
             self.workers.close()
 
-    async def open(self, order: Order, rules: ds.Rules) -> Booking:
+    async def open(self, order: NewTable, rules: ds.Rules) -> Booking:
         names = [guest.name for guest in order.seats]
         _check_names(names)
         seats = [Seat(None if guest.bot else _new_key(), guest.bot) for guest in order.seats]
@@ -119,11 +120,17 @@ class Hall:
             ]
             names = [player.name for player in view.players]
             first = (view.first_player + 1) % len(names)
-            match = ds.Match(names, rules=view.rules, first_player=first)
+            try:
+                match = ds.Match(names, rules=view.rules, first_player=first)
+            except ds.SmithyError as error:
+                # A stored game keeps an ability that an earlier release took, but no new one does.
+                _log.error("Table %s can have no rematch: %s", booking.id, error)
+                message = "this game's cards cannot start a new one; the server's log says why"
+                raise RefusedError("no-rematch", message, status=409) from None
             again = _new_booking(booking.seats, booking.turn_seconds)
             await self._book(again, match, rematch_of=booking.id, notes=absences)
             booking.rematch = again.id
-            table.stir()
+            table.after_change()
 
     async def branch(self, table: Table, seat: int, revision: int) -> Booking:
         """A new table at which `seat` plays on from `revision`, and bots play all the others."""
@@ -132,7 +139,7 @@ class Hall:
         match = await asyncio.to_thread(table.match.branch, revision)
         if match.state.is_over or seat in match.view(None).left:
             raise RefusedError("nothing-to-play", "there is nothing to play from that point")
-        seats = [Seat(None, other.bot or HELPER) for other in table.booking.seats]
+        seats = [Seat(None, other.bot or STAND_IN) for other in table.booking.seats]
         seats[seat] = Seat(_new_key(), None)
         booking = _new_booking(seats, None)
         booking.origin = table.booking.id, revision
@@ -154,7 +161,7 @@ class Hall:
                 expected = link(booking, seat) or ""
                 if secrets.compare_digest(expected.encode(), f"/table/{id}/{key}".encode()):
                     return await self._table(booking), seat
-        raise RefusedError("no-such-table", "this link leads to no table", status=404)
+        raise no_such_table()
 
     async def give_way(self) -> None:
         """Those who only hear of a move wait for a lull, one at a time, so that movers go first."""
@@ -169,7 +176,7 @@ class Hall:
         """A table whose id the server knows from elsewhere than a link."""
         if booking := self.store.booking(id):
             return await self._table(booking)
-        raise RefusedError("no-such-table", "this link leads to no table", status=404)
+        raise no_such_table()
 
     async def _book(
         self,
@@ -204,7 +211,7 @@ class Hall:
     def _keep(self, booking: Booking, match: ds.Match) -> Table:
         table = self._tables[booking.id] = Table(booking, match, self._services)
         self._warm.append(table)
-        table.stir()
+        table.after_change()
         return table
 
     async def _resume(self) -> None:
@@ -216,7 +223,7 @@ class Hall:
                     await self._table(booking)
 
     async def _keep_time(self) -> None:
-        """So that a restart gives no running clock its time back."""
+        """Store the uptime while any clock runs, so that a restart gives no time back."""
         while True:
             if any(table.alarm for table in self._tables.values()):
                 with suppress(RefusedError):

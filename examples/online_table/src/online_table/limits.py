@@ -25,6 +25,17 @@ class RefusedError(Exception):
         self.code, self.status, self.facts = code, status, facts
 
 
+def no_such_table() -> RefusedError:
+    return RefusedError("no-such-table", "this link leads to no table", status=404)
+
+
+def seated(seat: int | None) -> int:
+    """The seat of a link, for a request that a spectator may not make."""
+    if seat is None:
+        raise RefusedError("spectator", "a spectator can only watch", status=403)
+    return seat
+
+
 def refusal(
     error: RefusedError | ds.SmithyError, game: ds.State | ds.View, language: str
 ) -> dict[str, Any]:

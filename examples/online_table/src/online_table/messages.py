@@ -1,6 +1,8 @@
 """All that a client can send. Anything else is refused."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, overload
 
 import msgspec
 from msgspec import Meta
@@ -16,7 +18,7 @@ from online_table.limits import (
 
 T = TypeVar("T")
 BotKind = Literal["easy", "greedy", "search", "random"]
-# Nobody enjoys a game against chance, but a program may want one.
+# The lobby leaves out the random bot, which only a program would want to play.
 OFFERED_BOTS = ("easy", "greedy", "search")
 Language = Annotated[str, Meta(pattern=r"\A[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}\Z")]
 Revision = Annotated[int, Meta(ge=0)]
@@ -26,13 +28,18 @@ class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Choice(_Strict, frozen=True):
+class Posted(_Strict, frozen=True, kw_only=True):
+    """The body of a POST, which may name the language of its answer."""
+
+    language: Language = "en"
+
+
+class Choice(Posted, frozen=True):
     """Which rules to play by. What is left out is as the newest edition has it."""
 
     edition: int | None = None
     variant: str | None = None
     plugins: tuple[str, ...] | None = None
-    language: Language = "en"
 
 
 class Guest(_Strict, frozen=True):
@@ -40,31 +47,21 @@ class Guest(_Strict, frozen=True):
     bot: BotKind | None = None
 
 
-class Order(Choice, frozen=True, kw_only=True):
-    """A new table."""
-
+class NewTable(Choice, frozen=True, kw_only=True):
     seats: tuple[Guest, ...]
     turn_seconds: Annotated[int, Meta(ge=MIN_TURN_SECONDS, le=MAX_TURN_SECONDS)] | None = None
 
 
-class Branch(_Strict, frozen=True):
+class Branch(Posted, frozen=True):
     """A new table that goes on against bots, from one point of a finished game."""
 
     revision: Revision
-    language: Language = "en"
 
 
-class Games(_Strict, frozen=True):
+class Games(Posted, frozen=True):
     """The links of the games that a lobby lists."""
 
     links: Annotated[tuple[str, ...], Meta(max_length=MAX_LISTED_GAMES)]
-    language: Language = "en"
-
-
-class Reader(_Strict, frozen=True):
-    """A request that says nothing but the language of its answer."""
-
-    language: Language = "en"
 
 
 class Greeting(_Strict, frozen=True):
@@ -89,7 +86,7 @@ class Leave(_Strict, frozen=True, tag="leave"):
     pass
 
 
-class Hint(_Strict, frozen=True, tag="hint"):
+class AskHint(_Strict, frozen=True, tag="hint"):
     pass
 
 
@@ -115,19 +112,18 @@ class Ping(_Strict, frozen=True, tag="ping"):
     """A page cannot see the socket's own pings, so it asks whether the line is alive."""
 
 
-Request = Act | Undo | Leave | Hint | Back | Why | HandOver | Rematch | Ping
-
-CHOICE = msgspec.json.Decoder(Choice)
-BRANCH = msgspec.json.Decoder(Branch)
-GAMES = msgspec.json.Decoder(Games)
-READER = msgspec.json.Decoder(Reader)
-ORDER = msgspec.json.Decoder(Order)
-REQUEST: "msgspec.json.Decoder[Request]" = msgspec.json.Decoder(Request)
+Request = Act | Undo | Leave | AskHint | Back | Why | HandOver | Rematch | Ping
+# A decoder is slow to build for a union, so each is kept.
+_decoder = cache(msgspec.json.Decoder)
 
 
-def read(decoder: "msgspec.json.Decoder[T]", text: str | bytes) -> T:
+@overload
+def read(kind: type[T], text: str | bytes) -> T: ...
+@overload
+def read(kind: UnionType, text: str | bytes) -> Request: ...
+def read(kind: Any, text: str | bytes) -> Any:
     try:
-        return decoder.decode(text)
+        return _decoder(kind).decode(text)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise _unreadable(error) from None
     except RecursionError:

@@ -69,7 +69,7 @@ class Retry(NamedTuple):
 
 
 class Reviews:
-    """The latest few. One that is worked out anew, as after a restart, has the same figures."""
+    """Keeps the latest reviews. One that is made anew, as after a restart, is the same."""
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall

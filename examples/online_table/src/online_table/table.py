@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import dwarven_smithy as ds
 from online_table.bot_player import BotPlayer
+from online_table.hints import Hint
 from online_table.limits import (
     MAX_SPECTATORS,
     MAX_TABS,
@@ -19,7 +20,7 @@ from online_table.limits import (
 )
 from online_table.seating import Note, NoteKind, Progress, Seating
 from online_table.store import Booking, Store
-from online_table.workers import HELPER, Workers
+from online_table.workers import STAND_IN, Workers
 
 _LONGEST_RETRY_SECONDS = 300
 _log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ class Services(NamedTuple):
 
 
 class Table:
-    """It stores each change, and only then tells its `Seating` and its pages."""
+    """A game in play. It stores each change, and only then tells its `Seating` and its pages."""
 
     def __init__(self, booking: Booking, match: ds.Match, services: Services) -> None:
         self.booking, self._services = booking, services
@@ -55,6 +56,8 @@ class Table:
         self.seating = Seating(
             people, booking.turn_seconds, self.progress, self.notes, store.clocks(id), store.uptime
         )
+        # By seat. They are kept here, so that they outlast a connection.
+        self.hints: dict[int, Hint] = {}
         self.lock = asyncio.Lock()
         self.allowances: dict[int | None, Allowance] = defaultdict(message_allowance)
         # It is set while a clock runs.
@@ -74,15 +77,15 @@ class Table:
         if seat is not None:
             self.seating.open_page(seat)
         try:
-            self.stir()
+            self.after_change()
             yield changed
         finally:
             self._listeners[seat].remove(changed)
             if seat is not None:
                 self.seating.close_page(seat)
-            self.stir()
+            self.after_change()
 
-    def company(self) -> list[dict[str, Any]]:
+    def seats_news(self) -> list[dict[str, Any]]:
         """What everyone may know of each seat."""
         seating = self.seating
         return [
@@ -127,8 +130,8 @@ class Table:
         if asker in (seat, *self.progress.left) or not await self._note(seat, "handed-over"):
             raise RefusedError("not-absent", "that seat cannot be handed to a bot now")
 
-    def stir(self) -> None:
-        """After any change: wake the listeners, keep the clocks, and start the bots."""
+    def after_change(self) -> None:
+        """Wake the listeners, keep the clocks, and start the bots."""
         for listeners in self._listeners.values():
             for changed in listeners:
                 changed.set()
@@ -156,10 +159,10 @@ class Table:
                 self.stand_in_moves[first] = stand_in_for
             self.match, self.progress = later, _progress(later)
             self.seating.follow(self.progress, undone_by)
-            self.stir()
+            self.after_change()
 
     async def _note(self, seat: int, kind: NoteKind) -> bool:
-        """Whether the seat's state allowed it."""
+        """Store that `kind` befell the seat, if its state allows that, and say whether it did."""
         is_noted = False
 
         async def write() -> None:
@@ -172,17 +175,17 @@ class Table:
                     self.notes.append(note)
                     self.seating.note(seat, kind)
                     is_noted = True
-                self.stir()
+                self.after_change()
 
         if self.seating.can_note(seat, kind):
             await asyncio.shield(self._services.start(write()))
         return is_noted
 
     def _keep_clocks(self) -> None:
-        """Store those that have changed, and set the alarm for the first to run out."""
+        """Store the clocks that have changed, and set the alarm for the first to run out."""
         if changed := self.seating.unstored:
             self.seating.unstored = set()
-            self._services.start(self._persist(partial(self._store_clocks, changed)))
+            self._services.start(self._keep_trying(partial(self._store_clocks, changed)))
         if self.alarm:
             self.alarm.cancel()
         times = (self.seating.seconds_left(seat) for seat in self.progress.waiting)
@@ -191,23 +194,23 @@ class Table:
         self.alarm = None if soonest is None else loop.call_later(soonest, self._ring)
 
     async def _store_clocks(self, keys: set[tuple[int, int]]) -> None:
-        # As they are now, since a later change may have been stored while this one failed.
+        # They are read at each try, so that a late write never undoes a newer one.
         clocks = [self.seating.clocks[key] for key in keys]
         await self._services.store.set_clocks(self.booking.id, clocks)
 
     def _ring(self) -> None:
         late = [seat for seat in self.progress.waiting if self.seating.can_note(seat, "timed-out")]
         for seat in late:
-            self._services.start(self._persist(partial(self._note, seat, "timed-out")))
+            self._services.start(self._keep_trying(partial(self._note, seat, "timed-out")))
         if not late:  # An alarm can be a moment early.
             self._keep_clocks()
 
     async def _play_for(self, seat: int) -> None:
-        kind, booking = self.booking.seats[seat].bot or HELPER, self.booking
+        kind, booking = self.booking.seats[seat].bot or STAND_IN, self.booking
         player = BotPlayer(kind, self._services.workers, booking.id)
         try:
             while self.seating.is_bots_move(seat):
-                await self._persist(partial(self._bots_move, seat, player))
+                await self._keep_trying(partial(self._bots_move, seat, player))
         finally:
             self._thinking.remove(seat)
 
@@ -230,8 +233,8 @@ class Table:
             is_persons = not self.booking.seats[seat].bot
             await self._advance(step, stand_in_for=seat if is_persons else None)
 
-    async def _persist(self, job: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """No person will try again for a bot or a clock, so it does, ever more slowly."""
+    async def _keep_trying(self, job: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Repeat a bot's or a clock's job until it succeeds, as no person will ask again."""
         delay = 1
         while True:
             try:

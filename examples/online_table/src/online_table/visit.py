@@ -17,7 +17,7 @@ from online_table import messages
 from online_table.faces import Faces
 from online_table.hall import Hall, link
 from online_table.hints import Hint
-from online_table.limits import RefusedError, refusal
+from online_table.limits import RefusedError, refusal, seated
 from online_table.reviews import Retry
 from online_table.table import Table
 
@@ -39,7 +39,7 @@ def _last_undone(match: ds.Match) -> int:
 
 
 class Visit:
-    """Each request gets one answer, after the news of what it did."""
+    """Answers a page's requests in order, each after the news of what it did."""
 
     def __init__(
         self,
@@ -48,11 +48,9 @@ class Visit:
         table: Table,
         seat: int | None,
         greeting: messages.Greeting,
-        hints: dict[int, Hint],
     ) -> None:
-        """`hints` are the table's, by seat. They outlast a connection."""
         self._socket, self._hall, self._table, self._seat = socket, hall, table, seat
-        self._language, self._hints = greeting.language, hints
+        self._language = greeting.language
         self._faces = Faces(table.match.state.rules, greeting.language)
         # A page is ahead of the table only if the database was put back from a copy.
         self._since = greeting.since if (greeting.since or 0) <= table.match.revision else None
@@ -104,7 +102,7 @@ class Visit:
         self._notes_told += len(notes)
         news: dict[str, Any] = {
             "type": "news",
-            "seats": self._table.company(),
+            "seats": self._table.seats_news(),
             "turn_seconds": booking.turn_seconds,
             "spectators_link": link(booking, None),
             "rematch": self._hall.rematch_link(booking, self._seat),
@@ -122,17 +120,15 @@ class Visit:
 
     async def _answer(self, text: str | bytes) -> dict[str, Any]:
         try:
-            request = messages.read(messages.REQUEST, text)
+            request = messages.read(messages.Request, text)
             return {"type": "done", **(await self._carry_out(request) or {})}
         except (RefusedError, ds.SmithyError) as error:
             return refusal(error, self._table.match.view(self._seat), self._language)
 
     async def _carry_out(self, request: messages.Request) -> dict[str, Any] | None:
-        table, seat = self._table, self._seat
         if isinstance(request, messages.Ping):
             return None
-        if seat is None:
-            raise RefusedError("spectator", "a spectator can only watch")
+        table, seat = self._table, seated(self._seat)
         match request:
             case messages.Act(revision, first, then):
                 rules = table.match.state.rules
@@ -147,8 +143,8 @@ class Visit:
                 await table.hand_over(absent, seat)
             case messages.Rematch():
                 await self._hall.rematch(table, seat)
-            case messages.Hint():
-                return await self._hint(seat)
+            case messages.AskHint():
+                await self._hint(seat)
             case messages.Why():
                 update = table.match.update(seat, table.match.revision, language=self._language)
                 return {key: update.get(key) for key in _REASONS}
@@ -159,7 +155,7 @@ class Visit:
     async def _act(self, seat: int, revision: int, actions: Sequence[ds.Action]) -> None:
         def act(match: ds.Match, action: ds.Action, revision: int | None = None) -> ds.Match:
             later = match.act(seat, action, revision)
-            if hint := self._hints.get(seat):
+            if hint := self._table.hints.get(seat):
                 hint.follow(match.state, action, later.state)
             return later
 
@@ -176,34 +172,32 @@ class Visit:
         await self._table.move(seat, step)
 
     def _undo(self, seat: int, revision: int, match: ds.Match) -> ds.Match:
-        """All the actions that came in one request, as far back as the game allows."""
+        """Take back all the actions that came in one request, as far back as the game allows."""
         match = match.undo(seat, revision)
         while match.can_undo(seat) and _last_undone(match) in self._table.continued:
             match = match.undo(seat)
         return match
 
-    async def _hint(self, seat: int) -> dict[str, Any] | None:
+    async def _hint(self, seat: int) -> None:
         """One who follows a hint gets the rest of the same plan, and is not led in circles."""
         table, match = self._table, self._table.match
-        view, hint = match.view(seat), self._hints.get(seat)
+        view, hint = match.view(seat), self._table.hints.get(seat)
         if not view.actions:
             raise RefusedError("no-hint", "there is nothing to decide")
         if not (hint and hint.is_followed(match.state)):
             if hint:
-                hint.thought.cancel()
-            thought = asyncio.create_task(self._hall.workers.plan(view))
-            thought.add_done_callback(lambda _: table.stir())
-            hint = self._hints[seat] = Hint(match, seat, thought)
-        await asyncio.wait([hint.thought], timeout=_LONGEST_WAIT_SECONDS)
+                hint.planning.cancel()
+            planning = asyncio.create_task(self._hall.workers.plan(view))
+            planning.add_done_callback(lambda _: table.after_change())
+            hint = self._table.hints[seat] = Hint(match, seat, planning)
+        await asyncio.wait([hint.planning], timeout=_LONGEST_WAIT_SECONDS)
         self._changed.set()
-        shown = hint.shown(match, self._language)
-        if not (shown and shown["rest"]):
-            return None
-        first = view.actions.index(hint.next_action(match.state))
-        return {"revision": match.revision, "hint": first, "then": shown["rest"][1:]}
+        if hint.has_failed:
+            _log.error("Table %s has no hint: %r", table.booking.id, hint.planning.exception())
+            raise RefusedError("hint-failed", "no hint could be worked out", status=500)
 
     def _shown_hint(self) -> dict[str, Any] | None:
-        hints, match = self._hints, self._table.match
+        hints, match = self._table.hints, self._table.match
         if self._seat not in hints:
             return None
         shown = hints[self._seat].shown(match, self._language)

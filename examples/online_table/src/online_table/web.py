@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -20,13 +20,21 @@ import dwarven_smithy as ds
 from dwarven_smithy import analysis, drawing
 from online_table import messages
 from online_table.hall import Hall, finished, link
-from online_table.hints import Hint
-from online_table.limits import MAX_MESSAGE_BYTES, RefusedError, refusal, request_allowance
-from online_table.offer import Offer
+from online_table.limits import (
+    MAX_MESSAGE_BYTES,
+    RefusedError,
+    no_such_table,
+    refusal,
+    request_allowance,
+    seated,
+)
+from online_table.lobby import Lobby
 from online_table.refusal_page import refusal_page, wished_language
 from online_table.reviews import Reviews
 from online_table.table import Table
 from online_table.visit import Visit, send
+
+_Posted = TypeVar("_Posted", bound=messages.Posted)
 
 _STATIC = Path(__file__).with_name("static")
 # A seat's address is its secret, so it is not passed on.
@@ -37,8 +45,6 @@ _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; frame-ancestors 'none'",
 }
-
-
 # Starlette would take these from the Windows registry, where they can be wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _TYPES |= {".html": "text/html", ".json": "application/json"}
@@ -61,9 +67,9 @@ def _page(name: str) -> Callable[[Request], Response]:
     return lambda _: FileResponse(_STATIC / name, headers=_PAGE_HEADERS, media_type="text/html")
 
 
-def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlette:
+def application(hall: Hall, lobby: Lobby, *, public_host: str | None) -> Starlette:
     """`public_host` is this machine's name, for links that are made on it but sent to others."""
-    site = _Site(hall, offer)
+    site = _Site(hall, lobby)
     styles = drawing.card_css()
     return Starlette(
         routes=[
@@ -78,7 +84,7 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
             Route("/table/{id}/{key}/review", site.review_progress, methods=["POST"]),
             Route("/table/{id}/{key}/branch", site.branch, methods=["POST"]),
             Route("/table/{id}/{key}/comparison", site.comparison, methods=["POST"]),
-            # Of a link that was cut short, too, the page says that it leads nowhere.
+            # A link that was cut short gets the page too, which then says that it leads nowhere.
             Route("/table/{link:path}", _page("table.html")),
             WebSocketRoute("/table/{link:path}", site.socket),
             Route("/cards.css", lambda _: Response(styles, headers=_FRESH, media_type="text/css")),
@@ -94,36 +100,27 @@ def application(hall: Hall, offer: Offer, *, public_host: str | None) -> Starlet
     )
 
 
-def _seated(seat: int | None) -> int:
-    if seat is None:
-        raise RefusedError("spectator", "a spectator can only watch", status=403)
-    return seat
-
-
 class _Site:
-    def __init__(self, hall: Hall, offer: Offer) -> None:
-        self._hall, self._offer = hall, offer
+    def __init__(self, hall: Hall, lobby: Lobby) -> None:
+        self._hall, self._lobby = hall, lobby
         self._allowance_of = lru_cache(maxsize=10_000)(lambda _address: request_allowance())
         self._working: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._hints: WeakKeyDictionary[Table, dict[int, Hint]] = WeakKeyDictionary()
         self._reviews = Reviews(hall)
         # `describe` takes its names from a game, and the lobby's refusals come before there is one.
         self._any_game = ds.new_game(2)
 
     async def form(self, request: Request) -> Response:
-        choice = messages.read(messages.CHOICE, await self._body(request))
-        request.state.language = choice.language
-        return JSONResponse(self._offer.form(choice))
+        choice = await self._read(request, messages.Choice)
+        return JSONResponse(self._lobby.form(choice))
 
     async def open_table(self, request: Request) -> Response:
-        order = messages.read(messages.ORDER, await self._body(request))
-        request.state.language = order.language
-        booking = await self._hall.open(order, self._offer.rules(order))
+        order = await self._read(request, messages.NewTable)
+        booking = await self._hall.open(order, self._lobby.rules(order))
         seats = [link(booking, seat) for seat in range(len(booking.seats))]
         return JSONResponse({"seats": seats, "spectators": link(booking, None)}, 201, _PRIVATE)
 
     async def games(self, request: Request) -> Response:
-        links = messages.read(messages.GAMES, await self._body(request)).links
+        links = (await self._read(request, messages.Games)).links
         return JSONResponse([await self._standing(link) for link in links], headers=_PRIVATE)
 
     async def _standing(self, link: str) -> dict[str, Any] | None:
@@ -132,12 +129,13 @@ class _Site:
             table, seat = await self._hall.admit(id, key)
         except RefusedError:
             return None
-        turn, waiting, is_over = (
-            table.progress.turn,
-            table.progress.waiting,
-            table.match.state.is_over,
-        )
-        return {"seat": seat, "turn": turn, "waiting": waiting, "is_over": is_over}
+        progress, is_over = table.progress, table.match.state.is_over
+        return {
+            "seat": seat,
+            "turn": progress.turn,
+            "waiting": progress.waiting,
+            "is_over": is_over,
+        }
 
     async def replay(self, request: Request) -> Response:
         table, seat, language = await self._finished(request)
@@ -145,7 +143,7 @@ class _Site:
 
     async def review(self, request: Request) -> Response:
         table, seat, language = await self._finished(request)
-        seat = _seated(seat)
+        seat = seated(seat)
         turns = await self._reviews.of(table).result()
         return HTMLResponse(await self._drawn(table, seat, language, turns), headers=_PRIVATE)
 
@@ -163,10 +161,9 @@ class _Site:
         return JSONResponse(comparison, headers=_PRIVATE)
 
     async def branch(self, request: Request) -> Response:
-        order = messages.read(messages.BRANCH, await self._body(request))
-        request.state.language = order.language
+        order = await self._read(request, messages.Branch)
         table, seat = await self._hall.admit(**request.path_params)
-        booking = await self._hall.branch(table, _seated(seat), order.revision)
+        booking = await self._hall.branch(table, seated(seat), order.revision)
         return JSONResponse({"link": link(booking, seat)}, 201, _PRIVATE)
 
     async def _finished(self, request: Request) -> tuple[Table, int | None, str]:
@@ -177,10 +174,9 @@ class _Site:
         return table, seat, language
 
     async def _reader(self, request: Request) -> tuple[Table, int, str]:
-        language = messages.read(messages.READER, await self._body(request)).language
-        request.state.language = language
+        language = (await self._read(request, messages.Posted)).language
         table, seat = await self._hall.admit(**request.path_params)
-        return table, _seated(seat), language
+        return table, seated(seat), language
 
     async def _drawn(
         self,
@@ -203,8 +199,7 @@ class _Site:
             greeting = messages.read_greeting(dict(socket.query_params))
             id, key = (socket.path_params.get(part, "") for part in ("id", "key"))
             table, seat = await self._hall.admit(id, key)
-            hints = self._hints.setdefault(table, {})
-            await Visit(socket, self._hall, table, seat, greeting, hints).run()
+            await Visit(socket, self._hall, table, seat, greeting).run()
         except RefusedError as error:
             await send(socket, {**refusal(error, self._any_game, "en"), "type": "turned-away"})
             with suppress(WebSocketDisconnect, RuntimeError):
@@ -220,15 +215,17 @@ class _Site:
         return JSONResponse(data, status)
 
     async def not_found(self, request: Request, _: Exception) -> Response:
-        error = RefusedError("no-such-table", "this link leads to no table", status=404)
-        return await self.refuse(request, error)
+        return await self.refuse(request, no_such_table())
 
-    async def _body(self, request: Request) -> bytes:
+    async def _read(self, request: Request, kind: type[_Posted]) -> _Posted:
+        """The request's body. Any later refusal is in the language that it names."""
         self._count(request)
         # A browser lets no other site send this type, so no other site can open tables.
         if request.headers.get("Content-Type", "").split(";")[0] != "application/json":
             raise RefusedError("not-json", "send the type application/json", status=415)
-        return await request.body()
+        posted = messages.read(kind, await request.body())
+        request.state.language = posted.language
+        return posted
 
     def _count(self, request: Request) -> None:
         self._allowance_of(request.client and request.client.host).spend()

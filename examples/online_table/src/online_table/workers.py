@@ -26,7 +26,7 @@ _BOTS: dict[BotKind, Callable[[], bots.Bot]] = {
     "random": bots.RandomBot,
 }
 # It plays for a person who is away, and for a bot that fails.
-HELPER: BotKind = "greedy"
+STAND_IN: BotKind = "greedy"
 # With no limit of time, the analysis does a fixed amount of work. So a busy host gives the same
 # advice and the same figures, only later.
 _ANALYSIS_SECONDS: float | None = None
@@ -37,10 +37,12 @@ class Workers:
         # A pool for each length of job, so that a quick answer never queues behind a long one.
         self._quick, self._slow, self._hints, self._pages = map(_Pool, (2, 8, 4, 3))
 
-    async def choose(self, kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, bytes]:
-        """The index of a bot's choice in `view.actions`, and its `mind` for the next question."""
+    async def choose(
+        self, kind: BotKind, view: ds.View, pickled: bytes | None
+    ) -> tuple[int, bytes]:
+        """The index of a bot's choice in `view.actions`, and the bot, pickled for next time."""
         pool = self._slow if kind == "search" else self._quick
-        return await pool.run(partial(_choose, kind, view, mind))
+        return await pool.run(partial(_choose, kind, view, pickled))
 
     async def plan(self, view: ds.View) -> analysis.Plan:
         return await self._hints.run(partial(_plan, view))
@@ -48,7 +50,7 @@ class Workers:
     async def review(
         self, rows: list[str], turns: Collection[int], stand_in_moves: Mapping[int, int]
     ) -> list[analysis.TurnReview]:
-        """Those of `turns` that their own players made, and no bot that stood in for them."""
+        """The reviews of `turns`, but not of those in which a bot stood in for a person."""
         return await self._pages.run(partial(_review, rows, turns, stand_in_moves))
 
     async def page(
@@ -66,9 +68,9 @@ class Workers:
             pool.close()
 
 
-def _choose(kind: BotKind, view: ds.View, mind: bytes | None) -> tuple[int, bytes]:
-    """A bot plans a whole turn, so it travels with each question. No client sees or sends it."""
-    bot = pickle.loads(mind) if mind else _BOTS[kind]()
+def _choose(kind: BotKind, view: ds.View, pickled: bytes | None) -> tuple[int, bytes]:
+    """A bot remembers its turn's plan, so it is passed along. No client sees or sends it."""
+    bot = pickle.loads(pickled) if pickled else _BOTS[kind]()
     return view.actions.index(bot.choose(view, view.actions)), pickle.dumps(bot)
 
 

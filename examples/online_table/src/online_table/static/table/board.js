@@ -98,8 +98,8 @@ export function drawBoard(table) {
   const seats = view.players.map((_, n) => (n + (seat ?? -1) + 1) % count);
   const others = seats.filter((other) => other !== seat);
   const common = commonZones(table.update).filter((zone) => !zone.isExtra || isInUse(table.update, zone));
-  // On a phone, a plugin's zones take only a line.
-  const lines = common.filter(({ isExtra }) => isExtra && isNarrow.matches);
+  // On a phone, or with several rivals to show, a plugin's zones take only a line.
+  const lines = common.filter(({ isExtra }) => isExtra && (isNarrow.matches || others.length > 1));
   const whole = common.filter((zone) => !lines.includes(zone));
   const needsWelcome = isNewcomer && seat !== null && !table.news.retry;
   const banner = view.result ? ending(table) : needsWelcome && welcome(table);

@@ -20,9 +20,8 @@ export function toggleMenu(table, key) {
   openKey = key;
   drawMenu(table);
   table.explain();
-  (menu.querySelector(".move, select") ?? menu.querySelector(".close")).focus({
-    preventScroll: true,
-  });
+  const choices = [".move.hinted", ".move, select", ".close"].map((it) => menu.querySelector(it));
+  choices.find(Boolean).focus({ preventScroll: true });
 }
 
 export function closeMenu() {

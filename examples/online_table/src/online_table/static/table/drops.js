@@ -2,7 +2,7 @@
 
 import { say } from "../words.js";
 import { idOf, printed, quoteOf } from "./cards.js";
-import { allMoves, concerns, isChieflyAbout, refusedMoves } from "./moves.js";
+import { allMoves, concerns, hintedMoves, isChieflyAbout, refusedMoves } from "./moves.js";
 
 // A move with no zone to go to lays its first card on the others.
 const isStacking = ({ to, cards }) => !to && cards.length > 1;
@@ -51,7 +51,11 @@ export function meaningOf(table, item, { zone, seat, under }) {
     const moves = movesOnto(table, item, under);
     if (moves.length) return { moves };
     const unpaid = isInRecipe(table, item, under) && refused.find(({ to }) => !to);
-    if (unpaid) return { moves, reason: unpaid.because };
+    // It reads as a craft, unless the hint has just said to lay the card in this zone.
+    const [laying] = movesInto(table, item, zone);
+    if (unpaid && !hintedMoves(table).includes(laying)) {
+      return { moves, reason: unpaid.because + (laying ? ` ${say("or-beside")}` : "") };
+    }
   }
   const isInReach = zone && [null, update.seat].includes(seat);
   const moves = isInReach ? movesInto(table, item, zone) : [];

@@ -27,11 +27,11 @@ export function revealLiveCards(isFirst) {
   else if (!live.some(isInSight)) live[0]?.scrollIntoView({ block: "nearest" });
 }
 
-// A hint's next step, and the card that it begins with.
+// A hint's next step, and the card that it begins with, unless its move is in the bar.
 export function revealHint() {
-  for (const part of ["#board .card.hinted", "#coach [aria-current]"]) {
-    document.querySelector(part)?.scrollIntoView({ block: "nearest" });
-  }
+  const reveal = (part) => document.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  if (!document.querySelector("#dock .move.hinted")) reveal("#board .card.hinted");
+  reveal("#coach [aria-current]");
 }
 
 export function withMotion(draw) {

@@ -24,13 +24,20 @@ export const optionFor = ({ actions }, action) =>
 export const hintedMoves = ({ update, hint }) =>
   (hint?.step ?? []).map((action) => optionFor(update, action)).filter(Boolean);
 
-// A shortcut is hinted if the hint's next step has all of it.
-function isHinted({ hint }, { action, then = [] }) {
+// Whether the hint's next step has all the actions of this move.
+function isInStep({ hint }, { action, then = [] }) {
   const left = (hint?.step ?? []).map((each) => JSON.stringify(each));
   return [action, ...then].every((wanted) => {
     const at = left.indexOf(JSON.stringify(wanted));
     return at >= 0 && left.splice(at, 1);
   });
+}
+
+// "Sell it" is hinted, and not "Move it to the market" as well, which is only its first half.
+function isHinted(table, move) {
+  const goesFurther = (shortcut) =>
+    JSON.stringify(shortcut.action) === JSON.stringify(move.action) && isInStep(table, shortcut);
+  return isInStep(table, move) && Boolean(move.then || !table.update.shortcuts.some(goesFurther));
 }
 
 // A move that takes the top of a pile names no card, and can be made again at once.

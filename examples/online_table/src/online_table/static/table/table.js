@@ -67,6 +67,7 @@ function onNews(news) {
   const isFirst = !table.update;
   const hasTried = table.news?.retry?.is_done === false && news.retry.is_done;
   const isNewTurn = update?.view.turn.number !== table.update?.view.turn.number;
+  const awaitedHint = table.wantsHint && !table.hint && !table.busy;
   Object.assign(table, { news, heardAt: performance.now() });
   if (!news.hint && !table.busy) table.wantsHint = false;
   if (update) {
@@ -78,6 +79,9 @@ function onNews(news) {
   withMotion(draw);
   if (update && (isFirst || byId("dock").matches(".on-cards"))) revealLiveCards(isFirst);
   if (table.hint) revealHint();
+  // A busy server's hint comes after its answer. It takes the focus unless the player has gone on.
+  const hasGoneOn = document.activeElement.closest(".zone, #menu, dialog");
+  if (awaitedHint && !hasGoneOn) byId("take-hint")?.focus();
   // Whoever opens their link is back. A line that mends itself proves nothing.
   if (isFirst && news.seats[update.seat]?.is_away) ask({ type: "back" });
   if (isFirst) playOnIfAsked();

@@ -18,8 +18,8 @@ _MOST_SPECIMENS = 7
 _MOST_PLUGINS_NEEDED = 3
 
 
-class Offer:
-    """It is for the host's own `table` of cards and the sheets to `add` to it, if there are any."""
+class Lobby:
+    """`table` is the host's own table of cards, if any, and `add` has sheets to add to it."""
 
     def __init__(self, table: Path | None, add: Sequence[Path], encoding: str | None) -> None:
         self._table, self._add, self._encoding = table, add, encoding
