@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
@@ -7,7 +8,8 @@ import pytest
 
 import dwarven_smithy as ds
 from dwarven_smithy._cli.main import main
-from dwarven_smithy.simulation import tune
+from dwarven_smithy.simulation import Tuning, tune
+from dwarven_smithy.simulation._loops import find_loops
 from dwarven_smithy.simulation._tune import rounds, search
 from simulation.stand_in import CARDS, searched
 
@@ -122,6 +124,29 @@ def test_the_command_writes_the_fair_numbers_and_a_plot(sheet, capsys):
     assert Path("fair.csv").read_text() == path.read_text().replace("?", str(numbers["pike"]), 1)
     assert "The '?' is still in folly" in err
     assert Path("fair.html").read_text(encoding="utf-8").count("the number for its ?") == 2
+
+
+def test_the_sheet_is_written_even_if_a_pager_has_closed(sheet, monkeypatch):
+    def closed(results):
+        raise BrokenPipeError
+
+    sheet("Pike,item,iron,?,")
+    monkeypatch.setattr(Tuning, "__str__", closed)
+    monkeypatch.setattr("dwarven_smithy._cli.main._silence", lambda stream: None)
+    assert command("--out", "fair.csv") == 141
+    assert ds.load_cards("fair.csv", add_to=ds.load_cards("game.csv"))["pike"].value in range(
+        18, 23
+    )
+
+
+@pytest.mark.slow
+def test_the_guides_cards_are_its_open_sheet_with_numbers_and_make_no_loop():
+    examples = Path(__file__).parents[2] / "examples"
+    draft, fair = ((examples / name).read_text() for name in ("open_cards.csv", "new_cards.csv"))
+    assert re.fullmatch(re.escape(draft).replace(r"\?", r"\d+"), fair)
+    rules = ds.Rules(cards=ds.load_cards(examples / "new_cards.csv", add_to=ds.Rules().cards))
+    assert len(rules.cards) == len(ds.Rules().cards) + 10
+    assert find_loops(rules) == ((), True)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def run_games(
                 **settings,
             )
 
-    return exit_status(delivered(play_games, options, "{:,}/{:,} games".format, text))
+    return delivered(play_games, options, "{:,}/{:,} games".format, text)
 
 
 def delivered(
@@ -82,8 +82,12 @@ def delivered(
     options: argparse.Namespace,
     count: Callable[[int, int], str],
     text: Callable[[R], str] = str,
-) -> R:
-    """Play with the workers and a bar, and print and write the results, partial ones too."""
+    write: Callable[[R], None] = lambda results: None,
+) -> int:
+    """Play with the workers and a bar, print and write the results, and give the exit status.
+
+    That holds for partial results too. `write` is for a file of the command's own.
+    """
     _check_outputs(options)
     try:
         with _workers(options) as (executor, jobs), progress_bar(count) as progress:
@@ -96,20 +100,18 @@ def delivered(
             )
     except ds.SmithyError as error:
         if "results" in error.facts:
-            _deliver(error.facts["results"], options, str)
+            _deliver(error.facts["results"], options, str, write)
         raise
-    _deliver(results, options, text)
-    return results
-
-
-def exit_status(results: Reported) -> int:
+    _deliver(results, options, text, write)
     runs = runs_of(results).values()
     if any(run.interrupted for run in runs):
         return 130
     return 1 if any(run.crashed for run in runs) else 0
 
 
-def _deliver(results: R, options: argparse.Namespace, text: Callable[[R], str]) -> None:
+def _deliver(
+    results: R, options: argparse.Namespace, text: Callable[[R], str], write: Callable[[R], None]
+) -> None:
     try:
         print(results.to_json() if options.json else text(results), flush=True)
         if options.json:
@@ -118,7 +120,11 @@ def _deliver(results: R, options: argparse.Namespace, text: Callable[[R], str]) 
                 for warning in warnings(results):
                     say(warning)
     finally:  # The files are wanted even if a pager has closed the pipe.
-        _write_results(results, options)
+        write(results)
+        _write_crashes(results, options.crashes)
+        if options.report is not None:
+            write_atomically(options.report, results.to_html())
+            say(f"Wrote {options.report}")
 
 
 @contextlib.contextmanager
@@ -284,13 +290,6 @@ def _write_record(game: PlayedGame, folder: Path) -> None:
 def _write(path: Path, kind: FileKind, text: str) -> None:
     check_target(path, kind)
     write_atomically(path, text)
-
-
-def _write_results(results: Reported, options: argparse.Namespace) -> None:
-    _write_crashes(results, options.crashes)
-    if options.report is not None:
-        write_atomically(options.report, results.to_html())
-        say(f"Wrote {options.report}")
 
 
 def _write_crashes(results: Reported, folder: str | None) -> None:

@@ -10,16 +10,9 @@ from pathlib import Path
 from dwarven_smithy._base.files import write_atomically
 from dwarven_smithy._base.words import counted, listed
 from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
-from dwarven_smithy._cli.lab import (
-    add_run_arguments,
-    check_file,
-    check_unused,
-    delivered,
-    exit_status,
-    say,
-)
+from dwarven_smithy._cli.lab import add_run_arguments, check_file, check_unused, delivered, say
 from dwarven_smithy._tables.open_sheet import OpenSheet
-from dwarven_smithy.simulation import tune
+from dwarven_smithy.simulation import Tuning, tune
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,16 +31,20 @@ def run(options: argparse.Namespace) -> int:
     if options.out is not None:
         _check_out(sheet, options)
     play = partial(tune, options.file, rules=rules, encoding=options.encoding)
-    results = delivered(play, options, "{:,} of at most {:,} games".format)
-    if options.out is not None:
-        numbers = {id: number for id, number in results.numbers.items() if number is not None}
-        # It is read again, so that what the designer has saved in the meantime is kept.
-        sheet = OpenSheet(options.file, options.encoding)
-        write_atomically(options.out, sheet.contents(numbers, options.out))
-        left = [id for id in results.numbers if id not in numbers]
-        rest = f" The '?' is still in {listed(left)}." if left else ""
-        say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
-    return exit_status(results)
+    count = "{:,} of at most {:,} games".format
+    return delivered(play, options, count, write=partial(_write_out, options))
+
+
+def _write_out(options: argparse.Namespace, results: Tuning) -> None:
+    if options.out is None:
+        return
+    numbers = {id: number for id, number in results.numbers.items() if number is not None}
+    # It is read again, so that what the designer has saved in the meantime is kept.
+    sheet = OpenSheet(options.file, options.encoding)
+    write_atomically(options.out, sheet.contents(numbers, options.out))
+    left = [id for id in results.numbers if id not in numbers]
+    rest = f" The '?' is still in {listed(left)}." if left else ""
+    say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
 
 
 def _check_out(sheet: OpenSheet, options: argparse.Namespace) -> None:
