@@ -9,6 +9,7 @@ import enum
 import types
 import typing
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import attrs
@@ -264,8 +265,12 @@ def values_of(record: object, *sorts: Sort) -> list[Any]:
 
 def hidden_fields(record: Any, viewer: int | None, owner: int | None) -> tuple[str, ...]:
     """The fields of `record` that `viewer` does not see."""
-    return tuple(
-        name
-        for name, shape in shapes(type(record)).items()
-        if name != "seat" and not admits(shape.seen_by or record.seen_by, viewer, owner)
-    )
+    sort: Any = type(record)
+    return _hidden_fields(sort, record.seen_by, viewer is not None and viewer == owner)
+
+
+@lru_cache(maxsize=1024)
+def _hidden_fields(record: type, usually: Seen, is_owner: bool) -> tuple[str, ...]:
+    seen = (EVERYONE, OWNER) if is_owner else (EVERYONE,)
+    fields = shapes(record).values()
+    return tuple(f.name for f in fields if f.name != "seat" and (f.seen_by or usually) not in seen)

@@ -137,9 +137,8 @@ class Adviser:
     def _own_rules(self) -> SeatRules | None:
         """The rules of the seat to act, unless a plugin's `Grant` may have read a secret."""
         seat = self._view.to_act or 0
-        if seat in self._settled or not self._book.registry.is_bundled:
-            return self._settled.get(seat)
-        return self._ask(lambda board: board.seat_rules[seat])
+        rules = self._settled.get(seat) or self._ask(lambda board: board.seat_rules[seat])
+        return None if rules is None or rules.grants_may_change else rules
 
     @cached_property
     def _plain(self) -> set[type]:
