@@ -5,7 +5,7 @@ import dwarven_smithy as ds
 from dwarven_smithy._cli.main import main
 from dwarven_smithy.events import Moved, Swapped
 from dwarven_smithy.plugin import Ability, Trigger, hookimpl
-from dwarven_smithy.simulation import _loops
+from dwarven_smithy.simulation import _loops, compare
 from dwarven_smithy.testing import arrange, play
 
 # Buying an amber back costs 2 more than selling it brought, and an iron 1 more.
@@ -122,3 +122,9 @@ def test_the_commands_name_a_loop_only_if_there_is_one(more, tmp_path, capsys):
     assert "no faults" not in text
     for words in ("A loop", "2 copies of a", "sell raw amber", "gains 2 coins", "once a turn"):
         assert words in text
+
+
+def test_a_comparison_says_which_side_has_the_loop():
+    both = compare(game(pays(1)), game(pays(2)), 1, bots=["random"], seed=1)
+    assert "Second: A loop" in str(both)
+    assert "First: A loop" not in str(both)

@@ -96,6 +96,8 @@ class Comparison(Reported):
         by_seat, by_bot, by_ending = share_plots(self.difference, change, fair=0)
         counts = {side: (run.score_counts, run.turn_counts) for side, run in self._runs().items()}
         lengths = [*histograms(counts, self.first.players), by_ending]
+        for side, run in self._runs().items():
+            yield from featured_tables(run, name, side)
         yield from ("Who wins", grid([by_seat], [by_bot]), wins, scores)
         yield from ("How games go", grid(*([plot] for plot in lengths)), games, endings)
         yield "Cards"

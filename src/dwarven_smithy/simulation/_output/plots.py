@@ -98,7 +98,10 @@ def curve(
     """Estimates against whole numbers, seen closely where they cross the `band` around 0."""
     numbers, values = list(points), [point.value for point in points.values()]
     lows, highs = zip(*((point.low, point.high) for point in points.values()), strict=True)
-    near = [n for n in numbers if abs(points[n].value) <= 5 * band or n == chosen] or numbers
+    # Far numbers would flatten the part that matters, but the chosen one keeps its neighbours.
+    at = 0 if chosen is None else numbers.index(chosen)
+    around = numbers[max(at - 1, 0) : at + 2]
+    near = [n for n in numbers if abs(points[n].value) <= 5 * band or n in around]
     ends = [end for n in near for end in (points[n].low, points[n].high) if math.isfinite(end)]
     with _styled():
         axes = _axes(clip(title, 2 * _LONGEST_LABEL), "the number for its ?", 1.9, 0.7)

@@ -7,6 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
@@ -126,8 +127,10 @@ def warnings(results: Reported) -> Iterator[str]:
     if any(run.interrupted for run in runs_of(results).values()):
         yield "The run was stopped early. These are the results so far."
     yield from results._warnings()
-    loops = (line for run in runs_of(results).values() for line in find_loops(run.rules).lines())
-    yield from dict.fromkeys(loops)
+    loops = {side: [*find_loops(run.rules).lines()] for side, run in runs_of(results).items()}
+    for line in dict.fromkeys(chain(*loops.values())):
+        sides = [side for side in loops if line in loops[side]]
+        yield line if len(sides) == len(loops) else f"{sides[0].title()}: {line}"
 
 
 def crash_warning(crashed: int, by_bot: Counter[str]) -> Iterator[str]:

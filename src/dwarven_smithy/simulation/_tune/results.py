@@ -26,6 +26,7 @@ _NOTE = (
     f"It is fair if its whole interval is within {FAIR_COINS} coins. Made: how often it was "
     "crafted once drawn. Worked: how often its ability was then used."
 )
+_PLOT_NOTE = "In the plots, the green band is fair, and a ring marks the chosen number."
 
 
 @attrs.frozen(kw_only=True)
@@ -96,5 +97,6 @@ class Tuning(RunFacts, Reported):
             for id, card in self.cards.items()
             if card.worth_by_number
         ]
-        yield self._verdicts(names)
+        table = self._verdicts(names)
+        yield table._replace(note=f"{table.note} {_PLOT_NOTE}")
         yield grid(*([plot] for plot in (worths, *curves)))

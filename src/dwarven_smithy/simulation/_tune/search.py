@@ -19,7 +19,7 @@ from dwarven_smithy.simulation._tune.swaps import CardTrial
 # A fair card is within so many coins of an average one.
 FAIR_COINS = 5
 # Once a fair card's worth is known to so many coins, no more games go to choosing its number.
-_FINEST_COINS = 1.4
+_FINEST_COINS = 1.8
 # With fewer deals, an interval is too unsure for a verdict.
 _FEWEST_DEALS = 30
 # A search stops only when its verdict would stand with an interval so many times as wide.
