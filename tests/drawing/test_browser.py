@@ -149,6 +149,17 @@ def test_a_review_opens_on_the_worst_turn_and_sums_up_rivals_only_after_the_game
 
 
 @pytest.mark.slow
+def test_a_review_tells_a_plan_that_goes_on_after_the_end_of_the_phase(opened):
+    hand = "starlight-plate, iron, copper, mithril"
+    match = ds.Match(arrange(apprentices="night-smith", hand=hand, turns_left=2))
+    match = acted(match, "end").leave(1)
+    page = opened(replay_page(match, 0, review=review(match, seat=0)))
+    better = page.locator(".plans > div").last.locator("p").all_inner_texts()
+    goes_on = better.index("End the phase, which goes on for Night Smith.")
+    assert any(order.startswith("Craft Starlight Plate") for order in better[goes_on:])
+
+
+@pytest.mark.slow
 def test_a_phone_gets_links_for_a_finger_no_talk_of_keys_and_the_winner_at_the_end(opened):
     match = acted(ds.Match(arrange(RULES, hand="iron")), "end").leave(1)
     html = replay_page(match, 0, review=review(match, seat=0), back="#", play_on="#")
