@@ -43,6 +43,18 @@ def test_a_plan_stops_where_a_secret_comes_to_light():
     assert {str(actions[-1]) for actions in drawing} == {"use pupil"}
 
 
+@pytest.mark.parametrize("draw", ["draw a card", "draw 2 cards"])
+def test_a_plan_names_no_card_that_it_has_yet_to_draw(draw):
+    state = taught(f"Once a turn, as an action, gain 9 coins and {draw}.", hand="iron, gold")
+    view = ds.view(state, 0)
+    found = [plan for plan in plans(view) if "use pupil" in map(str, plan.actions)]
+    assert found
+    for plan in found:
+        assert str(plan.actions[-1]).startswith("draw")
+        for seed in range(5):
+            reduce(ds.apply, plan.actions, ds.sample_state(view, seed))
+
+
 def test_a_plan_says_what_it_does_and_why_in_both_languages():
     view = ds.view(arrange(hand="war-pick", workshop="iron, silver"), 0)
     crafting = next(plan for plan in plans(view) if "craft" in str(plan.actions[0]))

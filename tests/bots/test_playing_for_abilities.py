@@ -123,6 +123,7 @@ def test_it_ends_its_turn_in_a_loop():
         ("Up to 2 times, as an action, gain 10 coins.", "lump", 15, 20),
         ("When you complete this, gain 7 coins.", "on_completion", 7, 7),
         ("At the end, score 11 coins.", "at_the_end", 11, 16),
+        ("As your turn ends, each rival loses 2 coins.", "each_turn", 1.5, 2.5),
     ],
 )
 def test_a_card_is_worth_what_it_earns_when_played_for(sentence, part, least, most):

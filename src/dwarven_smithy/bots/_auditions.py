@@ -155,7 +155,8 @@ class _Audition:
         if state.is_over or instead.is_over:
             return 0
         judge = Judge(_STYLE, board_of(instead).turn.number - 1)
-        return judge.standing(state, seat) - judge.standing(instead, seat)
+        # A card's worth is what it adds to the lead, so what rivals lose by it counts in full.
+        return judge.standing(state, seat, envy=1) - judge.standing(instead, seat, envy=1)
 
     def _a_round_on(self, state: State, seat: int) -> State:
         """The seat's next regular turn. Extra turns on the way are played."""

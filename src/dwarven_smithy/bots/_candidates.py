@@ -160,6 +160,8 @@ def _played(
     It gives the steps, and the state before the last.
     """
     steps, view, seat, first = list[PlannedAction](), start, start.seat or 0, list(opening)
+    # The last state in which the seat holds no card that the sample has only guessed.
+    known: State | None = None
     while True:
         action = first.pop(0) if first else None
         if action is None or action not in view.actions:
@@ -169,10 +171,12 @@ def _played(
         view = view_of(state, seat)
         if not view.actions or (view.turn, view.phase) != (start.turn, start.phase):
             return steps, before
+        if journal.used_secrets:
+            known = known or before
         # Whichever card is drawn, the same decks are on offer, unless a plugin says otherwise.
-        is_blind = type(action) is Draw and registry_of(view.rules).is_bundled
-        if journal.used_secrets and not is_blind:
-            return steps + _sure_crafts(before, state, bot.style), before
+        draws_on = all(type(each) is Draw for each in (action, *view.actions))
+        if known and not (draws_on and registry_of(view.rules).is_bundled):
+            return steps + _sure_crafts(known, state, bot.style), before
         if len(steps) == _LONGEST_LINE:
             return steps, before
 

@@ -100,15 +100,17 @@ class Judge:
         # Most alternatives leave most seats' cards as they were.
         self._assessments = {} if known is None else known
 
-    def standing(self, state: State, seat: int, *, closely: bool = True) -> float:
-        """What the seat's side should end with, less a share of the others'.
+    def standing(
+        self, state: State, seat: int, *, closely: bool = True, envy: float = _ENVY
+    ) -> float:
+        """What the seat's side should end with, less the share `envy` of its rivals' mean.
 
         Only the seat's own side is judged `closely`, recipe by recipe. A rival's hand is a guess.
         """
         board = board_of(state)
         side = (seat, *board.partners(seat)) if closely else ()
         own, *theirs = by_side(board, seat, lambda s: self.worth(state, s, closely=s in side))
-        total = own - _ENVY * sum(theirs) / max(1, len(theirs))
+        total = own - envy * sum(theirs) / max(1, len(theirs))
         result = board.turn.result
         return total - _LOST_GAME if result and seat not in result.winners else total
 
