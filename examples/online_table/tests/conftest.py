@@ -264,7 +264,10 @@ def opened(browsers, spare_pages, server):
     }
 
     def put_back(page, spares):
-        page.goto(f"{server.address}/static/icon.svg")
+        # The storage is cleared from a page of the same origin that asks for nothing, nor an icon.
+        blank = {"body": "<link rel=icon href=data:,>", "content_type": "text/html"}
+        page.route(f"{server.address}/blank", lambda route: route.fulfill(**blank), times=1)
+        page.goto(f"{server.address}/blank")
         page.evaluate("localStorage.clear()")
         spares.append(page)
 
