@@ -139,11 +139,22 @@ def test_the_sheet_is_written_even_if_a_pager_has_closed(sheet, monkeypatch):
     )
 
 
+def test_a_1_before_a_plural_is_pointed_out(sheet, monkeypatch, capsys):
+    monkeypatch.setattr(search.NumberSearch, "fairest", lambda search: 1)
+    monkeypatch.setattr(search.NumberSearch, "verdict", lambda *_: "fair")
+    sheet('Pike,item,iron,19,"When you complete this, gain ? coins."')
+    assert command("--out", "fair.csv") == 0
+    assert "gain 1 coins" in Path("fair.csv").read_text()
+    assert "plural after the 1 in pike" in capsys.readouterr().err
+
+
 @pytest.mark.slow
 def test_the_guides_cards_are_its_open_sheet_with_numbers_and_make_no_loop():
     examples = Path(__file__).parents[2] / "examples"
     draft, fair = ((examples / name).read_text() for name in ("open_cards.csv", "new_cards.csv"))
-    assert re.fullmatch(re.escape(draft).replace(r"\?", r"\d+"), fair)
+    assert re.fullmatch(
+        re.escape(draft).replace(r"\?", r"\d+"), fair.replace("1 coin f", "1 coins f")
+    )
     rules = ds.Rules(cards=ds.load_cards(examples / "new_cards.csv", add_to=ds.Rules().cards))
     assert len(rules.cards) == len(ds.Rules().cards) + 10
     assert find_loops(rules) == ((), True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from dwarven_smithy._cli.arguments import add_rules_arguments, rules_from
 from dwarven_smithy._cli.lab import add_run_arguments, check_file, check_unused, delivered, say
 from dwarven_smithy._tables.open_sheet import OpenSheet
 from dwarven_smithy.simulation import Tuning, tune
+
+_PLURAL_OF_ONE = re.compile(r"\b1 (more |guild )?\w+s\b(?<!less)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +47,9 @@ def _write_out(options: argparse.Namespace, results: Tuning) -> None:
     write_atomically(options.out, sheet.contents(numbers, options.out))
     left = [id for id in results.numbers if id not in numbers]
     rest = f" The '?' is still in {listed(left)}." if left else ""
+    # A sentence is printed as it was typed, and only the "?" may change.
+    if ones := [id for id in numbers if _PLURAL_OF_ONE.search(results.rules.cards[id].ability)]:
+        rest += f" Check the plural after the 1 in {listed(ones)}."
     say(f"Wrote {options.out}, with {counted(len(numbers), 'number')} in it.{rest}")
 
 
