@@ -1,7 +1,6 @@
 """What the core's tests share: a small set of cards, and seeded random games."""
 
 import random
-from collections import Counter
 
 from hypothesis import HealthCheck, settings
 
@@ -94,19 +93,6 @@ def random_game(rules, players, seed):
         yield state, action
         state = ds.apply(state, action)
     yield state, None
-
-
-def varied_steps(rules, players, seed):
-    """For costly checks: a random game's first 8 steps of each sort, and every fifth of the rest.
-
-    Most of a game is the same few moves at the same two decisions.
-    """
-    counts = Counter()
-    for state, action in random_game(rules, players, seed):
-        sort = tuple(map(type, (action, *state._board.pending)))
-        counts[sort] += 1
-        if counts[sort] <= 8 or counts[sort] % 5 == 0:
-            yield state, action
 
 
 def random_match(rules, players, seed, moves=10_000, undos=0.0):

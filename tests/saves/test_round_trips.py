@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import dwarven_smithy as ds
 from dwarven_smithy import actions
-from support import CARDS, RULES, random_game, random_match, rule_sets, seeded, varied_steps
+from support import CARDS, RULES, random_game, random_match, rule_sets, seeded
 
 
 def everything_in(game, chance):
@@ -27,8 +27,8 @@ def everything_in(game, chance):
 @pytest.mark.parametrize("rules", rule_sets(), ids=repr)
 @settings(seeded, max_examples=1)
 @given(seed=st.integers(1, 2**32))
-def test_everything_comes_back_equal_and_gives_the_same_text(rules, seed):
-    for thing in everything_in(varied_steps(rules, 2 + seed % 3, seed), random.Random(seed)):
+def test_everything_comes_back_equal_at_every_step_and_gives_the_same_text(rules, seed):
+    for thing in everything_in(random_game(rules, 2 + seed % 3, seed), random.Random(seed)):
         text = ds.dumps(thing)
         loaded = ds.loads(text, plugins=rules.plugins)
         assert (loaded, type(loaded), ds.dumps(loaded)) == (thing, type(thing), text)

@@ -12,7 +12,7 @@ import dwarven_smithy as ds
 from dwarven_smithy import events
 from dwarven_smithy.plugin import GUILD_DECK, RESOURCE_DECK, Position
 from dwarven_smithy.testing import arrange, next_turn, play
-from support import RULES, rule_sets, seeded, varied_steps
+from support import RULES, random_game, rule_sets, seeded
 
 
 def twin(state, viewer, chance, keep=None):
@@ -76,7 +76,7 @@ def shows_a_secret(event):
 @given(seed=st.integers(1, 2**32))
 def test_hidden_cards_change_nothing_that_a_seat_is_sent(rules, seed):
     chance, changed, steps, refused = random.Random(seed), 0, 0, None
-    for state, action in varied_steps(rules, 2 + seed % 3, seed):
+    for state, action in random_game(rules, 2 + seed % 3, seed):
         viewer = chance.choice([None, state.to_act, *range(len(state.players))])
         named = getattr(action, "card", None)
         state, other = ds.loads(ds.dumps(state), rules=rules), twin(state, viewer, chance, named)
@@ -96,7 +96,7 @@ def test_hidden_cards_change_nothing_that_a_seat_is_sent(rules, seed):
 @given(seed=st.integers(1, 2**32))
 def test_samples_keep_the_view_and_are_whole_games(rules, seed):
     chance = random.Random(seed)
-    for state, _ in varied_steps(rules, 2 + seed % 3, seed):
+    for state, _ in random_game(rules, 2 + seed % 3, seed):
         viewer = chance.choice([None, *range(len(state.players))])
         view = ds.view(state, viewer)
         sample = ds.sample_state(view, chance.getrandbits(32))
