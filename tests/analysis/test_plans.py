@@ -55,6 +55,14 @@ def test_a_plan_names_no_card_that_it_has_yet_to_draw(draw):
             reduce(ds.apply, plan.actions, ds.sample_state(view, seed))
 
 
+def test_a_card_goes_straight_to_where_it_is_to_lie():
+    sentence = "As your turn begins, if your workshop is empty, gain 15 coins."
+    state = taught(sentence, workshop="2 iron", hand="ruby")
+    moves = [str(action) for action in plans(ds.view(state, 0))[0].actions]
+    assert moves.count("move iron to market") == 2
+    assert not [move for move in moves if move.endswith("to workshop")]
+
+
 def test_a_plan_says_what_it_does_and_why_in_both_languages():
     view = ds.view(arrange(hand="war-pick", workshop="iron, silver"), 0)
     crafting = next(plan for plan in plans(view) if "craft" in str(plan.actions[0]))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import combinations
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
@@ -10,10 +13,10 @@ from typing import NamedTuple
 
 import attrs
 
-from dwarven_smithy._api import View, checked_view
+from dwarven_smithy._api import State, View, apply, checked_view, sample_state, turned_to
 from dwarven_smithy._language.catalogues import Language
 from dwarven_smithy._language.narration import Narrator
-from dwarven_smithy._records.actions import Action
+from dwarven_smithy._records.actions import Action, Buy, Move, Play
 from dwarven_smithy.analysis._chances import chances, steady_generator
 from dwarven_smithy.analysis._orders import Order, Telling, percent
 from dwarven_smithy.bots._candidates import candidates
@@ -22,6 +25,7 @@ from dwarven_smithy.bots._planner.guess import next_seed
 from dwarven_smithy.bots._planner.moves import Line
 from dwarven_smithy.bots._styles import PLAIN, searching_style
 from dwarven_smithy.bots._trials import Budget, Trial, checked_seconds
+from dwarven_smithy.errors import SmithyError
 
 _TURNS, _MOST_PLANS = 1_600, 4
 # The share of the budget that finds the best lines. The rest measures them.
@@ -135,7 +139,34 @@ def best_lines(
     lines = [candidate.line for candidate in candidates(view, next_seed(random), style)]
     lines = lines or [(action,) for action in view.actions[:keep]]
     trial = Trial(view, PLAIN, rounds, random)
-    return trial, [lines[number] for number in trial.best(lines, budget, _HEAD_START, keep=keep)]
+    best = trial.best(lines, budget, _HEAD_START, keep=keep)
+    return trial, [_without_needless_moves(view, lines[number]) for number in best]
+
+
+def _without_needless_moves(view: View, line: Line) -> Line:
+    """The line, with no card moved to and fro where the engine shows that nothing comes of it."""
+
+    def end_of(line: Line) -> State | None:
+        with suppress(SmithyError):
+            return reduce(apply, line, turned_to(sample_state(view, 0), view.seat or 0))
+        return None
+
+    goal = end_of(line)
+    while goal and (shorter := next((s for s in _shortened(line) if end_of(s) == goal), None)):
+        line = shorter
+    return line
+
+
+def _shortened(line: Line) -> Iterator[Line]:
+    """Each way to do without one `Move`: the card goes there at once, or never leaves."""
+    for (at, first), (then, move) in combinations(enumerate(line), 2):
+        if type(move) is Move and isinstance(first, Play | Buy | Move) and first.to != move.to:
+            before, after = line[:at], line[at + 1 : then] + line[then + 1 :]
+            if isinstance(first, Move):
+                if first.piece == move.piece:
+                    yield before + after
+            elif first.card == move.piece.card:
+                yield (*before, attrs.evolve(first, to=move.to), *after)
 
 
 def _ranked(
