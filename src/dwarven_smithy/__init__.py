@@ -20,7 +20,7 @@ from dwarven_smithy.errors import (
     WrongSeatError,
 )
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each name loads on first use. So a program that only plays never imports cattrs, and one that
 # only catches errors imports nothing more.
