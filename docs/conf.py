@@ -7,6 +7,7 @@ import inspect
 import attrs
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.inspect import stringify_signature
 
 import dwarven_smithy as ds
 from dwarven_smithy._engine.extend import hooks
@@ -81,7 +82,7 @@ class CommandHelp(SphinxDirective):
 class HookSignatures(SphinxDirective):
     def run(self):
         lines = [
-            f"def {name}{inspect.signature(hook)}".replace("'", "").replace("effects.", "")
+            f"def {name}{stringify_signature(inspect.signature(hook))}".replace("effects.", "")
             for name, hook in vars(hooks).items()
             if name.startswith("smithy_")
         ]
