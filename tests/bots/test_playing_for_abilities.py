@@ -123,6 +123,8 @@ def test_it_ends_its_turn_in_a_loop():
         ("Up to 2 times, as an action, gain 10 coins.", "lump", 15, 20),
         ("When you complete this, gain 7 coins.", "on_completion", 7, 7),
         ("At the end, score 11 coins.", "at_the_end", 11, 16),
+        ("When you sell a resource, you may discard this to gain 12 coins.", "lump", 7, 12),
+        ("Every second time you complete an item, gain 8 coins.", "each_turn", 1, 4),
         ("As your turn ends, each rival loses 2 coins.", "each_turn", 1.5, 2.5),
     ],
 )

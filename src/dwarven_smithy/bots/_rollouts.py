@@ -41,6 +41,8 @@ class Rollouts:
         self._variations, self._random = Variations(), Random(0)
         self._bots: dict[int, TurnTaker] = {}
         self._first_turn, self._turns = 0, 0.0
+        # Each answer that has been given to a completed tool or apprentice.
+        self.helper_answers: set[Action] = set()
 
     @property
     def work(self) -> float:
@@ -77,7 +79,8 @@ class Rollouts:
                 state = state if is_own else _with_decks_turned(state)
             elif decision is Keeping or decision is Dismissing:
                 outlook = Outlook(state, actor, self._style_of(actor, turn))
-                state = apply(state, pick_helper(outlook, legal_actions(state)))
+                self.helper_answers.add(answer := pick_helper(outlook, legal_actions(state)))
+                state = apply(state, answer)
             else:
                 state = apply(state, self.choice(state))
         self._turns += 1 + turn - self._first_turn
