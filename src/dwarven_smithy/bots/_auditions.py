@@ -105,13 +105,13 @@ class _Audition:
                 lump = fmean(map(fsum, gains))
                 found = Earnings(lump=lump * _WORTH_OF_AN_UNSPENT_CHARGE if lump > 0 else lump)
             else:
-                found = Earnings(each_turn=_mean(gains))
+                found = Earnings(each_turn=_estimate(gains))
         if zone and scores:
             gains = self._by_game(lambda game: map(self._at_the_end, game[-seats:]))
-            found = found._replace(at_the_end=_mean(gains))
+            found = found._replace(at_the_end=_estimate(gains))
         if on_itself:
             gains = self._by_game(lambda game: map(self._on_completion, game[seats * 2 :: 5]))
-            found = found._replace(on_completion=_mean(gains))
+            found = found._replace(on_completion=_estimate(gains))
         return found
 
     def _by_game(self, gains_in: Callable[[list[_Start]], Iterable[float]]) -> list[list[float]]:
@@ -236,10 +236,19 @@ class _Audition:
         return frozen(work)
 
 
-def _mean(by_game: Sequence[Sequence[float]]) -> float:
-    gains = [gain for game in by_game for gain in game]
-    return fmean(gains) if gains else 0
+def _estimate(by_game: Sequence[Sequence[float]]) -> float:
+    """The mean gain. One that luck may have hidden counts as its standard error.
+
+    Otherwise a useful card could never be made, and a simulation could not show its worth.
+    """
+    gains = [gain for game in by_game for gain in game] or [0]
+    mean, error = fmean(gains), _standard_error(gains)
+    return error if abs(mean) < error else mean
+
+
+def _standard_error(numbers: Sequence[float]) -> float:
+    return stdev(numbers) / sqrt(len(numbers)) if len(numbers) > 1 else 0
 
 
 def _is_precise(means: Sequence[float]) -> bool:
-    return stdev(means) / sqrt(len(means)) < _PRECISION * abs(fmean(means))
+    return _standard_error(means) < _PRECISION * abs(fmean(means))
