@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import inspect
+import re
 
 import attrs
 from docutils import nodes
@@ -95,8 +96,14 @@ def tidy_signature(app, what, name, obj, options, signature, returns):
         return "", None
     if what == "class" and attrs.has(obj):
         # attrs spells out the types at length, and each field's own entry has its type.
-        parameters = inspect.signature(obj).parameters.values()
+        private = {field.alias for field in attrs.fields(obj) if field.name.startswith("_")}
+        parameters = [
+            p for p in inspect.signature(obj).parameters.values() if p.name not in private
+        ]
         return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters])), None
+    if signature and "Bare" in signature:
+        # The lower layers know `State`, `View` and `Rules` by the classes of their data.
+        return re.sub(r"[~\w.]*\bBare(State|View|Rules)\b", r"\1", signature), returns
     return None
 
 
