@@ -18,7 +18,7 @@ from dwarven_smithy._render.cells import GLUE, WIDTH, wrap
 from dwarven_smithy._render.text import score_lines
 
 # A translated template, and its values.
-_Clause = tuple[str, Mapping[str, object]]
+_Fragment = tuple[str, Mapping[str, object]]
 
 # These get no sentence, as the turns' headings and the score table tell them.
 _UNTOLD = (happened.RoundBegan, happened.PhaseBegan, happened.TurnEnded, happened.GameEnded)
@@ -114,11 +114,11 @@ def _topic(event: Event) -> tuple[int, type]:
     return event.seat, happened.Completed if type(event) is happened.SoldToBank else type(event)
 
 
-def _clause(english: str, event: Event, words: Narrator, **values: object) -> _Clause:
+def _clause(english: str, event: Event, words: Narrator, **values: object) -> _Fragment:
     return words.find(english) or english, {"seat": words.seat(event.seat), **values}
 
 
-def _clauses(run: list[Event], words: Narrator) -> Iterator[_Clause]:
+def _clauses(run: list[Event], words: Narrator) -> Iterator[_Fragment]:
     if isinstance(run[0], _CARD_HANDLING):
         yield from _card_handling(run, words)
     elif draws := [event for event in run if isinstance(event, happened.Drew)]:
@@ -130,7 +130,7 @@ def _clauses(run: list[Event], words: Narrator) -> Iterator[_Clause]:
         yield from _one_by_one(run, words)
 
 
-def _one_by_one(run: list[Event], words: Narrator) -> Iterator[_Clause]:
+def _one_by_one(run: list[Event], words: Narrator) -> Iterator[_Fragment]:
     """Each event by itself, but for an item's sale, which is told with its completion."""
     at = 0
     while at < len(run):
@@ -145,7 +145,7 @@ def _one_by_one(run: list[Event], words: Narrator) -> Iterator[_Clause]:
                 at += 1
 
 
-def _card_handling(run: list[Event], words: Narrator) -> Iterator[_Clause]:
+def _card_handling(run: list[Event], words: Narrator) -> Iterator[_Fragment]:
     """Placing, selling and discarding, which players interleave to make room in the market."""
     # By the event's index: the sentence's template and the zone, and the card that went there.
     placed: dict[int, tuple[tuple[str, str], str]] = {}

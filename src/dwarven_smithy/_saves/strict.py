@@ -62,7 +62,7 @@ def saved_as(cls: type[T], record: object, /, **given: object) -> T:
     return cast(T, data)
 
 
-class _Key(NamedTuple):
+class _JsonKey(NamedTuple):
     name: str
     write: Callable[[Any], object]
     # The values for which the key is not written.
@@ -70,12 +70,12 @@ class _Key(NamedTuple):
 
 
 @cache
-def _keys(cls: Any) -> list[_Key]:
+def _keys(cls: Any) -> list[_JsonKey]:
     keys = []
     for name, hint in typing.get_type_hints(cls).items():
         # Where null says "none", 0 is a value like any other, such as a seat.
         empty = (None,) if type(None) in typing.get_args(hint) else _EMPTY
-        keys.append(_Key(name, _writer(hint), empty if name in cls.__optional_keys__ else ()))
+        keys.append(_JsonKey(name, _writer(hint), empty if name in cls.__optional_keys__ else ()))
     return keys
 
 

@@ -97,7 +97,7 @@ class _Moment(NamedTuple):
     nth: int = 0
 
 
-class _Effect(NamedTuple):
+class _TypedClause(NamedTuple):
     # Whether its verb was typed as in "gains".
     has_ending: bool
     clause: Clause
@@ -186,7 +186,7 @@ class Grammar:
         add("join", '"and"', lambda: "and")
         add("join", '"or"', lambda: "or")
         add("join", "COMMA", lambda: ",")
-        add("effect", "ENDING deed", _Effect)
+        add("effect", "ENDING deed", _TypedClause)
         add("effect", "named_effect")
         add("named_effect", "subject ENDING deed", _with_named_subject)
         for subject in SUBJECTS:
@@ -338,7 +338,7 @@ class Grammar:
         joins, clauses = set(parts[1::2]), []
         subject, had_ending = "you", False
         for part in parts[::2]:
-            has_ending, clause = part if isinstance(part, _Effect) else (False, part)
+            has_ending, clause = part if isinstance(part, _TypedClause) else (False, part)
             own = subject_in(clause.deed.says) if isinstance(clause.deed, Deed) else ""
             # Before rulings 3, a subject was that of its own verb alone.
             if own or clause.subject or self.is_old:
@@ -403,8 +403,8 @@ def _is_anyones(deed: Verb | Deed) -> bool:
     return not isinstance(deed, DiscardThis | Deed)
 
 
-def _with_named_subject(subject: str, has_ending: bool, clause: Clause) -> _Effect:
-    return _Effect(has_ending, attrs.evolve(clause, subject=subject))
+def _with_named_subject(subject: str, has_ending: bool, clause: Clause) -> _TypedClause:
+    return _TypedClause(has_ending, attrs.evolve(clause, subject=subject))
 
 
 def _with_subject(clause: Clause, subject: str) -> Clause:

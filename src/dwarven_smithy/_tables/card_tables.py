@@ -26,7 +26,7 @@ ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
 _HOOKS_THAT_CAN_EASE_A_RECIPE = ("smithy_modifiers", "smithy_payments", "smithy_replacements")
 
-_Cards = Mapping[str, Card] | Iterable[Card]
+_GivenCards = Mapping[str, Card] | Iterable[Card]
 
 
 def load_cards(
@@ -97,7 +97,7 @@ def cards_and_notes(
     encoding: str | None,
     terms: Terms,
     workshop_size: int = 7,
-    add_to: _Cards | None = None,
+    add_to: _GivenCards | None = None,
 ) -> tuple[CardSet, list[CardFault]]:
     rows = read_rows(files.read_bytes(path, MAX_FILE), encoding, path)
     return checked_cards(rows, terms, workshop_size, add_to, path)
@@ -109,7 +109,11 @@ def read_rows(data: bytes, encoding: str | None, path: FilePath) -> list[Row]:
 
 
 def checked_cards(
-    rows: Iterable[Row], terms: Terms, workshop_size: int, add_to: _Cards | None, path: FilePath
+    rows: Iterable[Row],
+    terms: Terms,
+    workshop_size: int,
+    add_to: _GivenCards | None,
+    path: FilePath,
 ) -> tuple[CardSet, list[CardFault]]:
     if add_to is not None and not isinstance(add_to, CardSet):
         add_to = CardSet(add_to)

@@ -52,7 +52,7 @@ class Order:
     """What carries it out. A card is sold or discarded by way of the market."""
 
 
-class _PlannedAction(NamedTuple):
+class _TriedAction(NamedTuple):
     action: Action
     # What the player sees before it. It is `None` once the sample has gone another way.
     view: View | None
@@ -68,7 +68,7 @@ def percent(chance: float, words: Narrator) -> str:
 class Telling:
     def __init__(self, view: View, actions: Sequence[Action], words: Narrator) -> None:
         self._view, self._words, self._seat = view, words, view.seat or 0
-        self._steps: list[_PlannedAction] = []
+        self._steps: list[_TriedAction] = []
         self._takings: list[SoldToBank] = []
         # Whether nothing hidden has a part in what the actions lead to.
         self._is_sure = True
@@ -80,18 +80,18 @@ class Telling:
     def _take(self, action: Action, *, is_last: bool) -> None:
         state, seat = self._state, self._seat
         if state.to_act != seat or action not in legal_actions(state):
-            self._steps.append(_PlannedAction(action, None))
+            self._steps.append(_TriedAction(action, None))
             self._is_sure = False
             return
         view, after = view_of(state, seat), journaled(state, action, journal := Journal(seat))
         goes_on = view_of(after, seat).pending[:1] == view.pending[:1]
         if action == END and is_last and not (goes_on and _turn_of(after) == view.turn):
-            self._steps.append(_PlannedAction(action, view))
+            self._steps.append(_TriedAction(action, view))
             return
         self._ends_phase &= not is_last
         self._is_sure &= not journal.used_secrets
         cards, coins = _abilities_in(journal, seat)
-        self._steps.append(_PlannedAction(action, view, cards, coins if self._is_sure else 0))
+        self._steps.append(_TriedAction(action, view, cards, coins if self._is_sure else 0))
         self._takings += [e for e in journal.events if type(e) is SoldToBank and e.seat == seat]
         self._state = after
 
@@ -109,7 +109,7 @@ class Telling:
                 text = self._words.text(_ORDERS[kind], cards=[m.card for m in moves], place=place)
             yield Order(as_sentence(text), tuple(step.action for step in steps))
 
-    def _order(self, step: _PlannedAction) -> str:
+    def _order(self, step: _TriedAction) -> str:
         words = self._words
         if step.action == END and step.cards:
             return words.text("End the phase, which goes on for {cards:card}.", cards=step.cards)
@@ -219,10 +219,10 @@ class _ToldMove(NamedTuple):
     # The class of the order and its place, for moves that can be told together.
     gist: tuple[type[Action], str] | None
     card: str
-    steps: Sequence[_PlannedAction]
+    steps: Sequence[_TriedAction]
 
 
-def _moves(steps: Sequence[_PlannedAction]) -> Iterator[_ToldMove]:
+def _moves(steps: Sequence[_TriedAction]) -> Iterator[_ToldMove]:
     """A card that only passes through the market is sold or discarded from where it lay."""
     at = 0
     while at < len(steps):
@@ -245,7 +245,7 @@ def _moves(steps: Sequence[_PlannedAction]) -> Iterator[_ToldMove]:
         at += length
 
 
-def _is_about_a_tool(step: _PlannedAction) -> bool:
+def _is_about_a_tool(step: _TriedAction) -> bool:
     return step.view is not None and step.view.pending[0].name == "keeping"
 
 

@@ -88,7 +88,7 @@ class _PlayedMove(NamedTuple):
     is_revealing: bool
 
 
-class _Gap(NamedTuple):
+class _Finding(NamedTuple):
     """On one stretch of a turn. The gaps are 0 where what was played is the best."""
 
     best: Line
@@ -211,7 +211,7 @@ def _least_coins(view: View) -> float:
     return _LEAST_COINS_MARGIN_AT_THE_END if is_last else _LEAST_COINS_MARGIN
 
 
-def _judged(moves: Sequence[_PlayedMove], budget: Budget, random: Random) -> _Gap:
+def _judged(moves: Sequence[_PlayedMove], budget: Budget, random: Random) -> _Finding:
     start, played = moves[0].view, tuple(move.action for move in moves)
     if start.pending[0].name != "acting":
         budget = budget.share(_SMALL_DECISION)
@@ -223,9 +223,9 @@ def _judged(moves: Sequence[_PlayedMove], budget: Budget, random: Random) -> _Ga
         coins = Gap(lying, 0)
     is_surer = -chance.mean > max(_LEAST_MARGIN, chance.error)
     if is_surer or (coins.mean <= 0 and chance.mean <= max(_LEAST_MARGIN, chance.error)):
-        return _Gap(played, fmean(each.lead for each in if_played), Gap(0, 0), Gap(0, 0))
+        return _Finding(played, fmean(each.lead for each in if_played), Gap(0, 0), Gap(0, 0))
     lost = [gap._replace(mean=max(0, gap.mean)) for gap in (chance, coins)]
-    return _Gap(best, fmean(each.lead for each in if_best), *lost)
+    return _Finding(best, fmean(each.lead for each in if_best), *lost)
 
 
 def _left_lying(start: View, best: Line, played: Line) -> float:
