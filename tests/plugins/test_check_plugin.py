@@ -6,6 +6,7 @@ import pickle
 import random
 import sys
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 import attrs
@@ -176,6 +177,14 @@ def test_the_global_random_in_making_cards():
     dealer = plugin(cards=lambda: [Card(id="tin", kind="metal", copies=random.randint(1, 2))])
     with pytest.raises(ds.PluginError, match="'house', as Rules is built, uses the global random"):
         check(dealer)
+
+
+def test_what_another_thread_draws_is_no_fault_of_the_plugin():
+    with ThreadPoolExecutor(1) as thread:
+        # Waiting for the thread makes sure that it draws while a step is being checked.
+        bystander = plugin(actions=[going(lambda game: thread.submit(random.random).result())])
+        assert check(bystander).games == 1
+        caught(plugin(actions=[going(lambda game: random.choice("ab"))]), code="global-random")
 
 
 def test_state_kept_outside_the_game():

@@ -18,7 +18,8 @@ from dwarven_smithy.errors import PluginError, RulesError, SmithyError
 from dwarven_smithy.testing import _hash_seeds
 from dwarven_smithy.testing._faults import CheckError, CheckReport, CheckWarning, FaultError
 from dwarven_smithy.testing._games import MOST_STEPS, Goal, Playthrough, goals_of, play_through
-from dwarven_smithy.testing._invariants import Inspector, require_same, without_global_random
+from dwarven_smithy.testing._global_random import Watch, watched
+from dwarven_smithy.testing._invariants import Inspector, require_same
 
 # Playing costs far less than checking, so each game is the most useful of a few.
 _CANDIDATES = 6
@@ -56,25 +57,30 @@ def check_plugin(
     others = {identity(plugin).name: plugin for plugin in base.plugins}
     given = activated(plugins, present=others)
     active = {**others, **given}
-    try:
-        report, doubts = _Check(base, active, given, seed, players).run(games)
-    except CheckError as error:
-        if len(active) == 1 or isinstance(error.__cause__, PluginError):
-            raise
-        raise _narrowed(base, active, seed, error.setup["players"], games) or error from None
+
+    def check(watch: Watch) -> tuple[CheckReport, bool]:
+        try:
+            return _Check(base, active, given, seed, players, watch).run(games)
+        except CheckError as error:
+            if len(active) == 1 or isinstance(error.__cause__, PluginError):
+                raise
+            alone = _narrowed(base, active, seed, error.setup["players"], games, watch)
+            raise alone or error from None
+
+    report, doubts = watched(check)
     if report.unexercised or doubts:
         warnings.warn(f"{', '.join(given)}: {report}", CheckWarning, stacklevel=2)
     return report
 
 
 def _narrowed(
-    base: Rules, active: dict[str, Any], seed: int, players: int, games: int
+    base: Rules, active: dict[str, Any], seed: int, players: int, games: int, watch: Watch
 ) -> CheckError | None:
     """The fault of one plugin that fails without the others, if there is one."""
     groups = {name: _with_needs(name, active) for name in sorted(active)}
     for name in sorted(groups, key=lambda name: len(groups[name])):
         try:
-            _Check(base, groups[name], (name,), seed, players, suspects=(name,)).run(games)
+            _Check(base, groups[name], (name,), seed, players, watch, suspects=(name,)).run(games)
         except CheckError as error:
             return error
         except SmithyError:
@@ -103,11 +109,13 @@ class _Check:
         checked: Collection[str],
         seed: int,
         players: int | None,
+        watch: Watch,
         suspects: Sequence[str] = (),
     ) -> None:
         self._random, self._suspects = Random(f"check {seed:x}"), suspects or sorted(active)
+        self._watch = watch
         try:
-            with without_global_random():
+            with self._watch():
                 rules = base.replace(plugins=active.values())
                 require_same(rules.cards, base.replace(plugins=active.values()).cards, "cards")
         except FaultError as fault:
@@ -178,14 +186,14 @@ class _Check:
                 fault = f"keeps a game from ending: it still goes on after {MOST_STEPS:,} actions"
                 raise FaultError("endless-game", fault)
             made = 0
-            with without_global_random():
+            with self._watch():
                 inspector.check_set_up(game.setup, next(iter(states), None))
             for at, state in enumerate(states):
-                with without_global_random():
+                with self._watch():
                     inspector.check_position(state)
                 if at < len(game.moves):
                     made = at + 1
-                    with without_global_random():
+                    with self._watch():
                         after = states[made] if made < len(states) else None
                         inspector.check_step(state, game.moves[at], after)
             if game.error is not None:

@@ -10,6 +10,8 @@ import attrs
 from dwarven_smithy._records.actions import Action
 from dwarven_smithy.errors import PluginError
 
+USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
+
 
 class CheckError(PluginError, AssertionError):
     """`check_plugin` found a fault. Its message ends with code that reproduces it."""

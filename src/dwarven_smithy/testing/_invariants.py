@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import random as global_random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from random import Random
@@ -41,7 +39,7 @@ from dwarven_smithy.errors import (
     SaveError,
     SmithyError,
 )
-from dwarven_smithy.testing._faults import FaultError, difference
+from dwarven_smithy.testing._faults import USE_THE_GAME, FaultError, difference
 from dwarven_smithy.testing._secrecy import (
     Transition,
     Twins,
@@ -54,19 +52,6 @@ from dwarven_smithy.testing._secrecy import (
 
 # Saving a position and questioning its views take long, and the results change slowly.
 _POSITIONS_FOR_EACH_SLOW_CHECK = 8
-_USE_THE_GAME = "take chance from game.roll(), game.pick() or game.shuffle()"
-
-
-@contextmanager
-def without_global_random() -> Iterator[None]:
-    """Report a use of the global random in place of any other fault, which it may have caused."""
-    before = global_random.getstate()
-    try:
-        yield
-    finally:
-        if global_random.getstate() != before:
-            fault = f"uses the global random, so a seed does not fix the game; {_USE_THE_GAME}"
-            raise FaultError("global-random", fault)
 
 
 def require_same(one: object, other: object, path: str) -> None:
@@ -74,7 +59,7 @@ def require_same(one: object, other: object, path: str) -> None:
         raise FaultError(
             "not-deterministic",
             f"does not do the same thing twice: {difference(one, other, path)}. Keep state in a "
-            f"Memory, not in a module or class, and {_USE_THE_GAME}",
+            f"Memory, not in a module or class, and {USE_THE_GAME}",
         )
 
 
