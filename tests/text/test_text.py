@@ -56,12 +56,14 @@ def asked_by(ability):
         apprentices="pupil",
         hand="gold, iron",
         market="ruby",
+        workshop="raw gold, raw iron",
     )
     return play(state, "use pupil")
 
 
 OPTIONS = ds.view(asked_by("lose 2 coins or draw a card"), 0)
 PAYING = ds.view(asked_by("discard a metal from your hand to gain 2 coins"), 0)
+REFINING = ds.view(asked_by("refine a metal in your workshop"), 0)
 
 
 def refusal(view, typed, **options):
@@ -128,6 +130,9 @@ def test_what_is_obvious_may_be_left_out(typed, language, meant):
         (OPTIONS, "dobrat kartu", "cs", "option 2 of pupil"),
         (PAYING, "Gold", "en", "choose gold"),
         (PAYING, "discard the gold", "en", "choose gold"),
+        (REFINING, "refine iron", "en", "choose iron"),
+        (REFINING, "refine raw iron", "en", "choose iron"),
+        (REFINING, "zpracovat železo", "cs", "choose iron"),
         (ASKED, "no", "en", "decline"),
         (ASKED, "pass", "en", "decline"),
         (ASKED, "ano", "cs", "use pupil"),
@@ -165,6 +170,7 @@ def test_what_people_type_is_read(view, typed, language, meant):
         (OPTIONS, "2 coins", "is no action"),
         (OPTIONS, "lose 1 coin", "'1' does not go with 'lose'"),
         (PAYING, "keep gold", "not possible now"),
+        (PAYING, "refine gold", "refine"),
         (TABLE, "yes", "is no action"),
         (TABLE, "end" + " " * 1000 + "not yet", "at most 1000 characters"),
         (TABLE, "0" + " " * 100 + "not yet", "is no action"),

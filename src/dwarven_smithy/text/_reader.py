@@ -187,8 +187,9 @@ class MoveReader:
         # The game's own questions say what is done to the chosen card, as in "discard a metal".
         if type(action) is actions.Choose and ":" not in self._decision:
             question = spelling(Narrator(self._view).describe(self._view.pending[0]))
-            if len(verbs := {"discard", "keep", "buy"}.intersection(question)) == 1:
-                yield f"{min(verbs)} {action.card}"
+            if len(verbs := {"discard", "keep", "buy", "refine"}.intersection(question)) == 1:
+                raw = "raw " if "refine" in verbs else ""
+                yield f"{min(verbs)} {raw}{action.card}"
 
     def in_reach(self, action: Action) -> list[str]:
         """The cards that a player could have in mind for such an action, legal or not."""

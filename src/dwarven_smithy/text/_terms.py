@@ -30,6 +30,7 @@ _OTHER_WAYS = {
     "to": "into in on onto",
     marked("no", "typed"): "",
     marked("raw", "typed"): "",
+    marked("refine", "typed"): "",
     marked("refined", "typed"): "",
     marked("turn", "typed"): "",
     marked("phase", "typed"): "",
