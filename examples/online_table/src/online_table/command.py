@@ -39,9 +39,9 @@ def main() -> None:
     # "Every address" is none that a friend could open.
     is_everywhere = ipaddress.ip_address(listener.getsockname()[0]).is_unspecified
     host = socket.gethostname() if is_everywhere else options.host
-    # A full collection stops every table for a sixth of a second. By default one comes every few
-    # seconds under load; this makes it rare.
-    gc.set_threshold(20_000)
+    # A garbage collection stops every table. This keeps those of new objects small, and so short,
+    # and makes the long, full ones rare. By default they come every few seconds under load.
+    gc.set_threshold(700, 10, 300)
     hall = Hall(store, max_tables=options.max_tables, bot_pause=options.bot_pause)
     config = uvicorn.Config(
         application(hall, lobby, public_host=host if is_everywhere else None),
