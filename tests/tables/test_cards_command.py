@@ -80,3 +80,5 @@ def test_an_export_leaves_out_the_text_that_abilities_write(cards, write, sample
 def test_it_says_which_bundled_cards_an_add_on_replaces(cards, write):
     path = write("name,kind,recipe,value\nIron Axe,item,iron,5\nPike,item,iron,5")
     assert "This replaces the bundled Iron Axe." in cards("--add", path)[1]
+    renamed = write("id,name,kind,recipe,value\niron-axe,Hatchet,item,iron,5")
+    assert "This replaces the bundled Iron Axe." in cards("--add", renamed)[1]

@@ -90,7 +90,7 @@ def run(options: argparse.Namespace) -> int:
         print(*_listing(listed_cards, checked_wording(options.language, games[0])), sep="\n")
         # A designer may well think of a name that the game already has.
         bundled = edition_rules(options).cards if added and options.file is None else {}
-        if replaced := [card.name for id, card in listed_cards.items() if id in bundled]:
+        if replaced := [bundled[id].name for id in listed_cards if id in bundled]:
             print("", *wrap(f"This replaces the bundled {listed(replaced)}."), sep="\n")
         copies = sum(card.copies for card in cards.values())
         verdict = "." if loops else ", and no faults."
