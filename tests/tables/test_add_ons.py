@@ -80,6 +80,25 @@ def test_a_known_name_under_a_new_id_is_refused(fault, load, name):
     assert (renamed["itm-01"].value, renamed["iron-axe"].name) == (20, "Old Axe")
 
 
+@pytest.mark.parametrize(
+    ("rows", "twin"),
+    [
+        ("a,Pike,item,5,iron,core\nb,PIKE,item,6,iron,full", "a"),
+        ("feast-horn,Iron Axe,item,5,iron,core", "iron-axe"),
+    ],
+)
+def test_two_cards_of_one_name_are_pointed_out(load, rows, twin):
+    with pytest.warns(UserWarning, match=f"by name from the card '{twin}'"):
+        load(f"id,name,kind,value,recipe,set\n{rows}", add_to=ds.Rules().cards)
+
+
+@pytest.mark.filterwarnings("error")
+def test_cards_that_never_meet_may_share_a_name(load):
+    sheet = "id,name,kind,value,recipe,set\na,Pike,item,5,iron,starter\nb,Pike,item,6,iron,full"
+    cards = load(sheet, add_to=ds.Rules().cards)
+    assert (cards["a"].value, cards["b"].value) == (5, 6)
+
+
 def test_a_row_of_units_may_hold_only_dashes(load):
     sheet = "name,kind,copies,value,recipe\n,,-,-,\nPick,item,2,7,iron"
     assert load(sheet, add_to=ds.Rules().cards)["pick"].value == 7

@@ -54,7 +54,8 @@ j,Železo,metal,9,
     ],
 )
 def test_a_recipe_may_use_names_that_look_like_its_own_marks(load, recipe, ids):
-    assert load(f'{NAMES}ring,,item,1,"{recipe}"')["ring"].recipe == tuple(ids)
+    with pytest.warns(UserWarning, match="by name from the card 'g'"):
+        assert load(f'{NAMES}ring,,item,1,"{recipe}"')["ring"].recipe == tuple(ids)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from dwarven_smithy._content.ability_words import Assortment, Discount
 from dwarven_smithy._content.shorthands import Bonus, Limit, Tribute
 from dwarven_smithy._records.cards import (
     COLUMNS,
+    SETS,
     Card,
     CardSet,
     CardTable,
@@ -72,7 +73,7 @@ def read_table(
         faults += _taken_names({r: c for r, c in cards.items() if c.id not in known}, others)
     for card, message in _overlong_recipes(checked, terms, variants, workshop_size):
         (doubts or faults).append(fault_at(card, row_of.get(card.id), "recipe", message))
-    notes = list(_idle_cards(checked, row_of))
+    notes = [*_idle_cards(checked, row_of), *_shared_names(cards, others)]
     (notes if is_export else faults).extend(_misplaced_words(checked, terms, row_of))
     if not (of_cells or faults):
         read = {card.id: with_folder(checked.cards[card.id], folder) for card in cards.values()}
@@ -104,12 +105,30 @@ def _taken_names(new: Mapping[int, Card], others: Iterable[Card]) -> Iterator[Ca
     by_name = {slug(card.name): card for card in others if card.copies and slug(card.name)}
     for row, card in new.items():
         known = by_name.get(slug(card.name))
-        if known and not author_of(card) and {card.set, known.set} != {"starter", "full"}:
+        if known and not author_of(card) and _can_meet(card, known):
             fault = (
                 f"the game already has a card {brief(known.name)}; to change that card, "
                 f"give this row the id {known.id!r}, or to add one, give it another name"
             )
             yield fault_at(card, row, "id", fault)
+
+
+def _shared_names(rows: Mapping[int, Card], others: Iterable[Card]) -> Iterator[CardFault]:
+    """Warnings for cards that load and play, but that a player cannot tell apart by name."""
+    earlier = {(card.name.casefold(), card.set): card for card in others if card.copies}
+    for row, card in rows.items():
+        if not card.copies:
+            continue
+        name = card.name.casefold()
+        namesakes = filter(None, (earlier.get((name, card_set)) for card_set in SETS))
+        if twin := next((other for other in namesakes if _can_meet(card, other)), None):
+            note = f"players cannot tell it by name from the card {twin.id!r}; rename one of them"
+            yield fault_at(card, row, "name", note)
+        earlier[name, card.set] = card
+
+
+def _can_meet(card: Card, other: Card) -> bool:
+    return {card.set, other.set} != {"starter", "full"}
 
 
 def _not_replaced(known: Mapping[str, Card], rows: Iterable[Card], add_to: CardSet) -> list[Card]:
