@@ -7,9 +7,9 @@ import pytest
 
 import dwarven_smithy as ds
 from bots.kit import action_phase, choice
-from dwarven_smithy.bots import GreedyBot, SearchBot, _trials
+from dwarven_smithy.bots import GreedyBot, SearchBot, _trials, _turn_taker
 from dwarven_smithy.bots._rollouts import Rollouts
-from dwarven_smithy.bots._styles import SHREWD
+from dwarven_smithy.bots._styles import PLAIN, SHREWD
 from dwarven_smithy.events import PhaseBegan
 from dwarven_smithy.plugin import GUILD_DECK, Trigger
 from dwarven_smithy.testing import arrange, play
@@ -111,3 +111,19 @@ def test_a_rollout_stops_at_the_seats_turn_and_loses_no_card():
     view = ds.view(state, 0)
     assert (view.turn, view.phase, view.to_act) == (7, "act", 0)
     assert ds.loads(ds.dumps(state)) == state
+
+
+def test_it_draws_as_its_rollouts_assume_whichever_plan_it_chose(monkeypatch):
+    styles, pick_deck = set(), _turn_taker.pick_deck
+
+    def noted(rules, style, *rest):
+        styles.add(style)
+        return pick_deck(rules, style, *rest)
+
+    monkeypatch.setattr(_turn_taker, "pick_deck", noted)
+    # The last plan is never the usual one, where there are several.
+    monkeypatch.setattr(_trials.Trial, "best", lambda self, lines, *_: [len(lines) - 1])
+    state, bot = ds.new_game(4, seed=2), SearchBot(0)
+    while (view := ds.view(state, state.to_act)).turn < 12:
+        state = ds.apply(state, bot.choose(view, view.actions))
+    assert styles == {PLAIN}

@@ -124,6 +124,8 @@ class SearchBot(TurnTaker):
         super()._plan(view, seat, actions, outlook)
 
     def _draw(self, view: View, seat: int, actions: Sequence[Action]) -> Action:
+        # The chosen plan's style ends with the plan, as it did in the rollouts.
+        self.style = searching_style(len(view.players))
         usual, player = super()._draw(view, seat, actions), view.players[seat]
         draws = min(player.limits.draws - view.taken, player.limits.hand - len(player.hand))
         is_late = 0 < (self._turns_to_come or 0) <= _TURNS_OF_SEARCHED_DRAWS
