@@ -36,6 +36,7 @@ def test_an_export_loads_back_equal(tmp_path, cards, suffix):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @settings(derandomize=True, max_examples=25, deadline=None, database=None)
 @given(st.lists(st.text("'\"=-+@;,\t\n a\\ž\0_", max_size=6).map(tidy), min_size=5, max_size=20))
+@pytest.mark.filterwarnings(r"ignore:[\s\S]*cannot tell it by name")  # Drawn names may repeat.
 def test_any_text_loads_back_equal(tmp_path_factory, suffix, texts):
     cards = cards_saying(texts)
     ds.save_cards(cards, path := tmp_path_factory.getbasetemp() / f"any.{suffix}")
